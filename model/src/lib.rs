@@ -1,0 +1,32 @@
+//! Problems, plans and golden models: everything in lehr that is arithmetic rather than circuit.
+//!
+//! A [`Problem`](problem::Problem) yields an [`Energy`](energy::Energy), which is quantised and ordered
+//! into a [`Plan`](plan::Plan). A plan, a [`Recipe`](recipe::Recipe) and a run number decide every bit of
+//! a run, and [`Golden`](golden::Golden) is the definition of those bits.
+//!
+//! This crate is internal to `lehr`, which is the stable interface.
+
+pub mod energy;
+pub mod formats;
+pub mod golden;
+pub mod lfsr;
+pub mod network;
+mod order;
+pub mod plan;
+pub mod problem;
+pub mod quantise;
+pub mod recipe;
+pub mod registers;
+pub mod schedule;
+pub mod sigmoid;
+pub mod software;
+
+/// The number of bits that hold every value up to `largest`; at least one.
+pub fn bits_for(largest: u64) -> usize {
+    largest.max(1).ilog2() as usize + 1
+}
+
+/// A word whose low `bits` bits are set, for 1 to 64 bits.
+pub fn low_bits(bits: u32) -> u64 {
+    u64::MAX >> (64 - bits)
+}

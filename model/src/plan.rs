@@ -1,0 +1,189 @@
+//! Everything about a machine that decides the bits of its runs.
+
+use crate::energy::Energy;
+use crate::lfsr::Taps;
+use crate::network::Network;
+use crate::quantise::{Quantisation, quantise};
+use crate::sigmoid::Sigmoid;
+use crate::{bits_for, order};
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+/// Under one version, the same input and seed give the same bits in every release.
+pub const PLAN_VERSION: u32 = 1;
+/// The most constituents that an ensemble unit can have.
+pub const MAX_ENSEMBLE: u32 = 65_535;
+/// A gap times the mantissa of an inverse temperature has to fit 64 bits.
+const MAX_GAP_BITS: usize = 42;
+
+/// The rule by which a probed unit takes its new state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum UnitKind {
+    /// On unless its gap is negative.
+    Hopfield,
+    /// The mean of so many Boltzmann units. An ensemble of one is a Boltzmann unit.
+    Ensemble(u32),
+    /// The sigmoid of its gap: the limit of an infinite ensemble.
+    HopfieldTank,
+}
+
+impl UnitKind {
+    /// On with the probability `1 / (1 + exp(-gap / T))`.
+    pub const BOLTZMANN: Self = Self::Ensemble(1);
+}
+
+impl fmt::Display for UnitKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Hopfield => write!(f, "Hopfield units"),
+            Self::BOLTZMANN => write!(f, "Boltzmann units"),
+            Self::Ensemble(size) => write!(f, "ensembles of {size}"),
+            Self::HopfieldTank => write!(f, "Hopfield-Tank units"),
+        }
+    }
+}
+
+/// The choices that go into a plan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PlanOptions {
+    /// The kind of every unit.
+    pub unit: UnitKind,
+    /// The width of a signed weight, from 2 to 16.
+    pub weight_bits: u32,
+    /// The width of a probability and of a random word, from 6 to 16.
+    pub prob_bits: u32,
+}
+
+impl Default for PlanOptions {
+    fn default() -> Self {
+        Self { unit: UnitKind::BOLTZMANN, weight_bits: 16, prob_bits: 12 }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum PlanError {
+    #[error("weights take 2 to 16 bits, not {0}")]
+    WeightBits(u32),
+    #[error("probabilities take 6 to 16 bits, not {0}")]
+    ProbBits(u32),
+    #[error("an ensemble has 1 to {MAX_ENSEMBLE} constituents, not {0}")]
+    EnsembleSize(u32),
+    #[error(
+        "a gap would need {0} bits and the limit is {MAX_GAP_BITS}; use fewer weight or probability bits"
+    )]
+    GapTooWide(usize),
+}
+
+/// Integer weights, probe order, random streams and word widths.
+///
+/// A unit's state is a level from 0 to [`Plan::top_level`]. With `L` for that, its gap is the integer
+/// `L * field + sum weight * (2 * level - L)` over its neighbours.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    pub options: PlanOptions,
+    pub quantisation: Quantisation,
+    pub taps: Taps,
+    pub network: Network,
+    /// A sweep probes these groups in turn. No link joins two units of a group.
+    pub colours: Vec<Vec<u32>>,
+    /// The random source that each unit draws from.
+    pub slot_of: Vec<u32>,
+}
+
+impl Plan {
+    pub fn new(energy: Energy, options: PlanOptions) -> Result<Self, PlanError> {
+        let taps = Taps::for_word_bits(options.prob_bits).ok_or(PlanError::ProbBits(options.prob_bits))?;
+        if !(2..=16).contains(&options.weight_bits) {
+            return Err(PlanError::WeightBits(options.weight_bits));
+        }
+        if let UnitKind::Ensemble(size) = options.unit
+            && !(1..=MAX_ENSEMBLE).contains(&size)
+        {
+            return Err(PlanError::EnsembleSize(size));
+        }
+        let (network, quantisation) = quantise(energy, options.weight_bits);
+        let colours = order::colour(&network);
+        let slot_of = order::share_slots(&network, &colours);
+        let plan = Self { options, quantisation, taps, network, colours, slot_of };
+        match bits_for(plan.largest_gap()) {
+            bits if bits > MAX_GAP_BITS => Err(PlanError::GapTooWide(bits)),
+            _ => Ok(plan),
+        }
+    }
+
+    pub fn units(&self) -> usize {
+        self.network.units()
+    }
+
+    pub fn slots(&self) -> usize {
+        self.slot_of.iter().max().map_or(0, |&last| last as usize + 1)
+    }
+
+    /// The units in the order in which a sweep probes them.
+    pub fn probe_order(&self) -> impl Iterator<Item = usize> {
+        self.colours.iter().flatten().map(|&unit| unit as usize)
+    }
+
+    /// The level of a unit that is fully on.
+    pub fn top_level(&self) -> u32 {
+        match self.options.unit {
+            UnitKind::Hopfield => 1,
+            UnitKind::Ensemble(size) => size,
+            UnitKind::HopfieldTank => 1 << self.options.prob_bits,
+        }
+    }
+
+    /// The random words that one probe takes.
+    pub fn draws_per_probe(&self) -> u32 {
+        match self.options.unit {
+            UnitKind::Ensemble(size) => size,
+            UnitKind::Hopfield | UnitKind::HopfieldTank => 1,
+        }
+    }
+
+    /// Reads levels as bits: on above one half.
+    pub fn round(&self, levels: &[u32]) -> Vec<bool> {
+        levels.iter().map(|&level| 2 * level > self.top_level()).collect()
+    }
+
+    /// No gap, and no partial sum of one, is larger in magnitude.
+    pub fn largest_gap(&self) -> u64 {
+        let reach = |unit| self.network.swing(unit) + self.network.field(unit).abs();
+        (0..self.units()).map(reach).max().unwrap_or(0) as u64 * u64::from(self.top_level())
+    }
+
+    /// One integer step of a gap, in the units of the objective.
+    pub fn gap_step(&self) -> f64 {
+        self.quantisation.scale / f64::from(self.top_level())
+    }
+
+    pub fn sigmoid(&self) -> Sigmoid {
+        Sigmoid::new(self.options.prob_bits)
+    }
+
+    /// A checksum of what hardware is built from, by which a driver knows that it has the right machine.
+    pub fn fingerprint(&self) -> u32 {
+        let mut hasher = crc32fast::Hasher::new();
+        let mut add = |value: i64| hasher.update(&value.to_le_bytes());
+        let hopfield = u32::from(self.options.unit == UnitKind::Hopfield);
+        for value in
+            [PLAN_VERSION, hopfield, self.top_level(), self.draws_per_probe(), self.options.prob_bits]
+        {
+            add(value.into());
+        }
+        for unit in self.probe_order() {
+            for value in [unit as i64, self.slot_of[unit].into(), self.network.field(unit)] {
+                add(value);
+            }
+            add(self.network.degree(unit) as i64);
+            for (neighbour, weight) in self.network.links(unit) {
+                add((neighbour as i64) << 16 | i64::from(weight as u16));
+            }
+        }
+        hasher.finalize()
+    }
+}

@@ -1,0 +1,115 @@
+//! The register table, from which the decoder, the driver and the manual are all made.
+//!
+//! Registers are 32 bits wide, and addresses count words.
+
+use crate::bits_for;
+use crate::plan::Plan;
+
+pub const ADDRESS_BITS: usize = 22;
+/// What [`ID`] reads as: "lehr" in ASCII.
+pub const MAGIC: u32 = 0x6C65_6872;
+/// What [`VERSION`] reads as. It covers this table and the link protocol.
+pub const INTERFACE_VERSION: u32 = 1;
+
+/// Bit of [`CONTROL`]: clear all states and clamps, and seed the random sources.
+pub const CONTROL_SEED: u32 = 1;
+/// Bit of [`CONTROL`]: run the schedule from its first step.
+pub const CONTROL_START: u32 = 2;
+/// Bit of [`CONTROL`]: go on after a pause.
+pub const CONTROL_RESUME: u32 = 4;
+/// Bit of [`STATUS`]: seeding or sweeping.
+pub const STATUS_BUSY: u32 = 1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    Read,
+    Write,
+    ReadWrite,
+}
+
+/// A register, or a window of `words` registers that starts at a multiple of its size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Register {
+    pub name: &'static str,
+    pub address: u32,
+    pub words: u32,
+    pub access: Access,
+    pub meaning: &'static str,
+}
+
+macro_rules! register_table {
+    ($($name:ident, $address:literal, $words:literal, $access:ident, $meaning:literal;)*) => {
+        $(
+            #[doc = $meaning]
+            pub const $name: Register = Register {
+                name: stringify!($name),
+                address: $address,
+                words: $words,
+                access: Access::$access,
+                meaning: $meaning,
+            };
+        )*
+        /// Every register, in the order of their addresses.
+        pub const TABLE: &[Register] = &[$($name),*];
+    };
+}
+
+register_table! {
+    ID, 0x00, 1, Read, "Always 0x6C656872, which spells lehr.";
+    VERSION, 0x01, 1, Read, "Version of this table and of the link protocol: 1.";
+    PLAN, 0x02, 1, Read, "Fingerprint of the plan that the core was built for.";
+    SWEEP_CYCLES, 0x03, 1, Read, "Clock cycles a sweep.";
+    SCRATCH, 0x04, 1, ReadWrite, "Holds what is written, to test the link.";
+    CONTROL, 0x05, 1, Write, "Write one command: 1 clears states and clamps and seeds the random sources, 2 starts the schedule, 4 resumes after a pause.";
+    STATUS, 0x06, 1, Read, "Bit 0 is set while the core seeds or sweeps.";
+    SEED_LOW, 0x07, 1, ReadWrite, "Low half of the seed.";
+    SEED_HIGH, 0x08, 1, ReadWrite, "High half of the seed.";
+    RUN, 0x09, 1, ReadWrite, "Run number.";
+    STEPS, 0x0A, 1, ReadWrite, "Number of steps in the schedule, up to 256.";
+    PAUSE_AFTER, 0x0B, 1, ReadWrite, "Pause this many sweeps after a start or a resume; 0 never pauses.";
+    BETA, 0x0C, 1, Read, "Inverse temperature of the current step.";
+    CYCLES_LOW, 0x0D, 1, Read, "Busy cycles since the last seed command, low half.";
+    CYCLES_HIGH, 0x0E, 1, Read, "Busy cycles, high half.";
+    STEP_BETA, 0x100, 256, Write, "Inverse temperature of each step.";
+    STEP_SWEEPS, 0x200, 256, Write, "Sweeps of each step.";
+    CLAMP, 0x10_0000, 0x10_0000, Write, "One bit a unit, lowest first. A unit whose bit is set keeps its state.";
+    STATE, 0x20_0000, 0x20_0000, ReadWrite, "The level of each unit, lowest first, as many whole levels a word as fit.";
+}
+
+/// How values of one width are packed into the words of a window.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Packing {
+    pub value_bits: usize,
+}
+
+impl Packing {
+    pub const CLAMPS: Self = Self { value_bits: 1 };
+
+    pub fn states(plan: &Plan) -> Self {
+        Self { value_bits: bits_for(plan.top_level().into()) }
+    }
+
+    pub fn per_word(self) -> usize {
+        32 / self.value_bits
+    }
+
+    pub fn words(self, values: usize) -> usize {
+        values.div_ceil(self.per_word())
+    }
+
+    /// The word that holds a value, and the bit at which the value starts.
+    pub fn place(self, index: usize) -> (usize, usize) {
+        (index / self.per_word(), index % self.per_word() * self.value_bits)
+    }
+
+    pub fn pack(self, values: &[u32]) -> Vec<u32> {
+        let word =
+            |values: &[u32]| values.iter().rev().fold(0, |word, value| word << self.value_bits | value);
+        values.chunks(self.per_word()).map(word).collect()
+    }
+
+    pub fn unpack(self, words: &[u32], values: usize) -> Vec<u32> {
+        let value = |(word, bit): (usize, usize)| (words[word] >> bit) % (1 << self.value_bits);
+        (0..values).map(|index| value(self.place(index))).collect()
+    }
+}

@@ -1,0 +1,75 @@
+//! Temperature schedules, and the default one for a plan.
+
+use crate::plan::{Plan, UnitKind};
+use crate::sigmoid::Beta;
+
+/// A cooling schedule has at most this many steps, so that it loads quickly and fits a small RAM.
+const MOST_STEPS: u64 = 128;
+/// The quench at zero temperature takes one sweep in this many, up to [`LONGEST_QUENCH`].
+const QUENCH_SHARE: u32 = 50;
+const LONGEST_QUENCH: u32 = 16;
+
+/// So many sweeps at one inverse temperature.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Step {
+    pub beta: Beta,
+    pub sweeps: u32,
+}
+
+/// Where cooling starts and ends, in the units of the objective.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TempRange {
+    /// The first temperature.
+    pub hot: f64,
+    /// The last temperature before the quench.
+    pub cold: f64,
+}
+
+impl TempRange {
+    /// From where a random state starts to order to where the weakest coupling is frozen.
+    pub fn default_for(plan: &Plan) -> Self {
+        let network = &plan.network;
+        let mean_square = |unit| {
+            let from_links: f64 = network.links(unit).map(|(_, weight)| f64::from(weight).powi(2)).sum();
+            from_links + (network.field(unit) as f64).powi(2)
+        };
+        let squares: Vec<f64> = (0..plan.units()).map(mean_square).filter(|&square| square > 0.0).collect();
+        let rms_gap = (squares.iter().sum::<f64>() / squares.len().max(1) as f64).sqrt().max(1.0);
+        // A neighbour that changes its state moves a gap by twice the weight.
+        let weakest_link = network.weight_magnitudes().min().map(|weight| 2.0 * f64::from(weight));
+        let fields =
+            (0..plan.units()).filter(|&unit| network.degree(unit) == 0).map(|unit| network.field(unit));
+        let weakest_field = fields.filter(|&field| field != 0).map(|field| field.abs() as f64);
+        let weakest = weakest_field.chain(weakest_link).reduce(f64::min).unwrap_or(1.0);
+        // Averaging hides thermal noise, so an ensemble orders at up to twice the temperature.
+        let ordering = 1.0 - 0.5 / f64::from(plan.top_level()).sqrt();
+        let scale = plan.quantisation.scale;
+        Self { hot: ordering * rms_gap * scale, cold: 0.1 * weakest.min(2.0 * rms_gap) * scale }
+    }
+
+    fn geometric(self, progress: f64) -> f64 {
+        libm::pow(self.hot, 1.0 - progress) * libm::pow(self.cold, progress)
+    }
+}
+
+/// Geometric cooling over `sweeps` sweeps, the last few of them a quench unless the temperature is constant.
+pub fn cooling(plan: &Plan, range: TempRange, sweeps: u32) -> Vec<Step> {
+    let sigmoid = plan.sigmoid();
+    let step = |temperature: f64, sweeps| Step { beta: sigmoid.beta(temperature / plan.gap_step()), sweeps };
+    let mut steps = if plan.options.unit == UnitKind::Hopfield {
+        vec![step(0.0, sweeps)]
+    } else if range.hot == range.cold {
+        vec![step(range.hot, sweeps)]
+    } else {
+        let quench = sweeps.div_ceil(QUENCH_SHARE).min(LONGEST_QUENCH);
+        let warm = u64::from(sweeps - quench);
+        let count = warm.min(MOST_STEPS - 1);
+        let cooled = (0..count).map(|index| {
+            let length = (index + 1) * warm / count - index * warm / count;
+            step(range.geometric(index as f64 / (count - 1).max(1) as f64), length as u32)
+        });
+        cooled.chain([step(0.0, quench)]).collect()
+    };
+    steps.retain(|step| step.sweeps > 0);
+    steps
+}

@@ -1,0 +1,116 @@
+//! The fixed-point sigmoid: from the size of a gap to the chance of going against it.
+
+use crate::low_bits;
+
+/// The table covers `|gap| / T` below 2 to this power; beyond it the chance is zero at any precision.
+pub const RANGE_BITS: u32 = 4;
+/// Entries carry this many bits below the last bit of a result.
+pub const GUARD_BITS: u32 = 3;
+/// The width of the shift in a [`Beta`].
+pub const SHIFT_BITS: u32 = 6;
+
+/// An inverse temperature as hardware holds it: a mantissa above a right shift.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Beta(pub u32);
+
+impl Beta {
+    /// Infinite temperature, at which every unit is a fair coin.
+    pub const ZERO: Self = Self(0);
+
+    pub fn mantissa(self) -> u64 {
+        (self.0 >> SHIFT_BITS).into()
+    }
+
+    pub fn shift(self) -> u32 {
+        self.0 % (1 << SHIFT_BITS)
+    }
+}
+
+/// One straight piece of the curve: its height at the left end, and how far it falls.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Segment {
+    pub height: u32,
+    pub fall: u32,
+}
+
+/// `2^b / (1 + exp(|gap| / T))` to within one last bit, by linear interpolation in a table.
+///
+/// The table is folded at zero, which halves it and treats the two states of a unit exactly alike.
+#[derive(Clone, Debug)]
+pub struct Sigmoid {
+    prob_bits: u32,
+    segments: Vec<Segment>,
+}
+
+impl Sigmoid {
+    pub fn new(prob_bits: u32) -> Self {
+        // The error of a chord falls fourfold each time that the segments are halved.
+        let per_unit = 1u32 << (prob_bits - 4).div_ceil(2);
+        let height = |point: u32| {
+            let chance = 1.0 / (1.0 + libm::exp(f64::from(point) / f64::from(per_unit)));
+            (chance * f64::from(1 << (prob_bits + GUARD_BITS))).round() as u32
+        };
+        let segment = |point| Segment { height: height(point), fall: height(point) - height(point + 1) };
+        Self { prob_bits, segments: (0..per_unit << RANGE_BITS).map(segment).collect() }
+    }
+
+    pub fn prob_bits(&self) -> u32 {
+        self.prob_bits
+    }
+
+    pub fn segments(&self) -> &[Segment] {
+        &self.segments
+    }
+
+    /// The width of the argument `|gap| / T`, and of the mantissa of a [`Beta`].
+    pub fn argument_bits(&self) -> u32 {
+        RANGE_BITS + self.fraction_bits()
+    }
+
+    /// The low bits of the argument, which say how far along its segment it lies.
+    pub fn offset_bits(&self) -> u32 {
+        self.argument_bits() - self.segments.len().ilog2()
+    }
+
+    pub fn beta_bits(&self) -> u32 {
+        self.argument_bits() + SHIFT_BITS
+    }
+
+    fn fraction_bits(&self) -> u32 {
+        self.prob_bits + 1
+    }
+
+    /// Zero temperature: the largest mantissa puts every gap but zero at the end of the table or past it.
+    pub fn frozen(&self) -> Beta {
+        Beta((low_bits(self.argument_bits()) as u32) << SHIFT_BITS)
+    }
+
+    /// The nearest [`Beta`] to a temperature that is measured in integer steps of the gap.
+    pub fn beta(&self, temperature: f64) -> Beta {
+        let mantissa =
+            |shift: u32| libm::scalbn(1.0 / temperature, (self.fraction_bits() + shift) as i32).round();
+        let fits = |&shift: &u32| mantissa(shift) <= low_bits(self.argument_bits()) as f64;
+        let finest = (0..1 << SHIFT_BITS).rev().find(fits);
+        finest.map_or(self.frozen(), |shift| Beta((mantissa(shift) as u32) << SHIFT_BITS | shift))
+    }
+
+    /// The temperature that a [`Beta`] stands for, in integer steps of the gap.
+    pub fn temperature(&self, beta: Beta) -> f64 {
+        if beta == self.frozen() {
+            return 0.0;
+        }
+        libm::scalbn(1.0 / beta.mantissa() as f64, (self.fraction_bits() + beta.shift()) as i32)
+    }
+
+    /// A random word below this threshold makes a unit go against a gap of this magnitude.
+    #[inline]
+    pub fn threshold(&self, magnitude: u64, beta: Beta) -> u32 {
+        let argument = (magnitude * beta.mantissa()) >> beta.shift();
+        let offset_bits = self.offset_bits();
+        let Some(segment) = self.segments.get((argument >> offset_bits) as usize) else { return 0 };
+        let offset = argument & low_bits(offset_bits);
+        let exact = (u64::from(segment.height) << offset_bits) - u64::from(segment.fall) * offset;
+        let dropped = offset_bits + GUARD_BITS;
+        ((exact + (1 << (dropped - 1))) >> dropped) as u32
+    }
+}
