@@ -1,0 +1,265 @@
+//! Runs the statements of a block on symbols, which leaves one expression for each thing that they drive.
+
+use super::expression::Value;
+use crate::ir::{Expr, Op, Signal};
+use crate::wiring::ID_PREFIX;
+use rust_hdl_core::ast::{
+    VerilogBlockOrConditional, VerilogConditional, VerilogExpression, VerilogStatement,
+};
+use std::cell::OnceCell;
+use std::collections::HashMap;
+
+/// Something that a body can name: a field of the block or a port of a child.
+pub(super) struct Place {
+    pub name: String,
+    pub width: usize,
+    /// What reading it yields. Clocks and the inputs of children cannot be read.
+    pub signal: Option<usize>,
+    pub writable: bool,
+    pub clock: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Places {
+    list: Vec<Place>,
+    by_id: HashMap<usize, usize>,
+    /// Table-driven wiring has the most places and never needs this.
+    by_name: OnceCell<HashMap<String, usize>>,
+}
+
+impl Places {
+    pub fn add(&mut self, id: usize, place: Place) -> Result<(), String> {
+        if !(1..=64).contains(&place.width) {
+            return Err(format!("{} has {} bits; a signal takes 1 to 64", place.name, place.width));
+        }
+        self.by_id.insert(id, self.list.len());
+        self.list.push(place);
+        Ok(())
+    }
+
+    pub fn index_of(&self, id: usize) -> usize {
+        self.by_id[&id]
+    }
+
+    pub fn signal(&self, index: usize) -> usize {
+        self.list[index].signal.expect("outputs and locals have signals")
+    }
+
+    fn find(&self, name: &str) -> Option<usize> {
+        if let Some(id) = name.strip_prefix(ID_PREFIX) {
+            return self.by_id.get(&id.parse().ok()?).copied();
+        }
+        let index =
+            || self.list.iter().enumerate().map(|(index, place)| (place.name.clone(), index)).collect();
+        self.by_name.get_or_init(index).get(name).copied()
+    }
+}
+
+pub(super) struct Body<'a> {
+    pub signals: &'a [Signal],
+    places: &'a Places,
+    /// What each place has been given so far, if it has on every path.
+    values: Vec<Option<Expr>>,
+    /// The assignments to each place that are still to come.
+    writes_left: Vec<u32>,
+    loop_indices: Vec<(String, usize)>,
+}
+
+/// The outcome of a body.
+pub(super) struct Drivers<'a> {
+    places: &'a Places,
+    values: Vec<Option<Expr>>,
+}
+
+impl Drivers<'_> {
+    pub fn take(&mut self, index: usize) -> Result<Expr, String> {
+        let place = &self.places.list[index];
+        let driver = self.values[index].take().filter(|driver| driver.width == place.width);
+        driver.ok_or_else(|| {
+            format!("{} is not driven whole on every path, which would make a latch", place.name)
+        })
+    }
+}
+
+impl<'a> Body<'a> {
+    pub fn run<'p: 'a>(
+        signals: &'a [Signal],
+        places: &'p Places,
+        statements: &[VerilogStatement],
+    ) -> Result<Drivers<'p>, String> {
+        let count = places.list.len();
+        let mut body = Self {
+            signals,
+            places,
+            values: vec![None; count],
+            writes_left: vec![0; count],
+            loop_indices: Vec::new(),
+        };
+        body.walk(statements, Self::count_writes)?;
+        body.walk(statements, Self::execute)?;
+        Ok(Drivers { places, values: body.values })
+    }
+
+    /// Hands each statement to `step`, with loops unrolled.
+    fn walk(
+        &mut self,
+        statements: &[VerilogStatement],
+        step: fn(&mut Self, &VerilogStatement) -> Result<(), String>,
+    ) -> Result<(), String> {
+        for statement in statements {
+            match statement {
+                VerilogStatement::Macro(inner) => self.walk(inner, step)?,
+                VerilogStatement::Loop(repeat) => {
+                    for index in repeat.from.as_usize()..repeat.to.as_usize() {
+                        self.loop_indices.push((repeat.index.clone(), index));
+                        self.walk(&repeat.block, step)?;
+                        self.loop_indices.pop();
+                    }
+                }
+                VerilogStatement::Comment(_) => {}
+                _ => step(self, statement)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn count_writes(&mut self, statement: &VerilogStatement) -> Result<(), String> {
+        match statement {
+            VerilogStatement::Assignment(target, _)
+            | VerilogStatement::SliceAssignment { base: target, .. } => {
+                let target = self.target(target)?;
+                self.writes_left[target] += 1;
+                Ok(())
+            }
+            VerilogStatement::If(branch) => {
+                self.walk(&branch.then, Self::count_writes)?;
+                self.walk(else_of(branch), Self::count_writes)
+            }
+            _ => Err("only assignments, if and for can be elaborated".into()),
+        }
+    }
+
+    fn execute(&mut self, statement: &VerilogStatement) -> Result<(), String> {
+        let (target, value) = match statement {
+            VerilogStatement::If(branch) => return self.branch(branch),
+            VerilogStatement::Assignment(target, source) => {
+                let target = self.target(target)?;
+                let place = &self.places.list[target];
+                let value =
+                    if place.clock { self.clock(source) } else { self.lower(source)?.sized(place.width) };
+                (target, value.map_err(|cause| format!("{}: {cause}", place.name))?)
+            }
+            VerilogStatement::SliceAssignment { base, width, offset, replacement } => {
+                let target = self.target(base)?;
+                let (offset, part) = (self.lower(offset)?, self.lower(replacement)?.sized(*width)?);
+                (target, self.append(target, &offset, part)?)
+            }
+            _ => return Ok(()),
+        };
+        self.values[target] = Some(value);
+        self.writes_left[target] -= 1;
+        Ok(())
+    }
+
+    /// Lays a part on top of those that a place already has.
+    fn append(&mut self, target: usize, offset: &Value, part: Expr) -> Result<Expr, String> {
+        let mut parts = match self.values[target].as_ref().map(|below| &*below.op) {
+            Some(Op::Concat(parts)) => parts.clone(),
+            _ => Vec::new(),
+        };
+        let filled: usize = parts.iter().map(|part| part.width).sum();
+        if !matches!(offset, Value::Unsized(offset) if *offset == filled as u64) {
+            return Err("parts must be assigned in order, from the lowest bit up".into());
+        }
+        let width = filled + part.width;
+        parts.push(part);
+        Ok(Expr::new(width, Op::Concat(parts)))
+    }
+
+    fn branch(&mut self, branch: &VerilogConditional) -> Result<(), String> {
+        let select = self.lower(&branch.test)?.sized(1)?;
+        let before = self.values.clone();
+        self.walk(&branch.then, Self::execute)?;
+        let taken = std::mem::replace(&mut self.values, before);
+        self.walk(else_of(branch), Self::execute)?;
+        for (value, then) in self.values.iter_mut().zip(taken) {
+            *value = then.zip(value.take()).map(|(then, otherwise)| match then == otherwise {
+                true => then,
+                false => Expr::new(then.width, Op::Mux { select: select.clone(), then, otherwise }),
+            });
+        }
+        Ok(())
+    }
+
+    /// There is one clock, so a child's can only be its parent's. The value stands for "connected".
+    fn clock(&self, source: &VerilogExpression) -> Result<Expr, String> {
+        match source {
+            VerilogExpression::Signal(name) if self.places.list[self.find(name)?].clock => {
+                Ok(Expr::new(1, Op::Literal(0)))
+            }
+            _ => Err("a clock can only come from the block's own clock".into()),
+        }
+    }
+
+    fn target(&self, target: &VerilogExpression) -> Result<usize, String> {
+        let VerilogExpression::Signal(name) = target else {
+            return Err("only signals can be assigned".into());
+        };
+        let index = self.find(name.strip_suffix("$next").unwrap_or(name))?;
+        let place = &self.places.list[index];
+        if place.writable { Ok(index) } else { Err(format!("{} cannot be assigned", place.name)) }
+    }
+
+    /// The value of a name at this point of the body.
+    pub fn read(&self, name: &str) -> Result<Value, String> {
+        if let Some(index) = self.loop_index(name) {
+            return Ok(Value::Unsized(index as u64));
+        }
+        let index = self.find(name)?;
+        let place = &self.places.list[index];
+        let signal = place.signal.ok_or_else(|| format!("{} cannot be read", place.name))?;
+        if self.writes_left[index] == 0 {
+            return Ok(Value::Sized(Expr::new(place.width, Op::Signal(signal))));
+        }
+        // The signal's name stands for its last value, so an earlier one has to be spelt out.
+        self.values[index]
+            .clone()
+            .map(Value::Sized)
+            .ok_or_else(|| format!("{} is read before it is written", place.name))
+    }
+
+    /// Finds a name such as `stage[i-1]$q`, which rust-hdl's visitor calls `stage$2$q`.
+    fn find(&self, written: &str) -> Result<usize, String> {
+        let unknown = || format!("there is no signal {written}");
+        if !written.contains(['[', '\n']) {
+            return self.places.find(written).ok_or_else(unknown);
+        }
+        let mut name = String::new();
+        for (position, piece) in written.replace('\n', "").split(['[', ']']).enumerate() {
+            match position % 2 {
+                0 => name.push_str(piece),
+                _ => name.push_str(&format!("${}", self.subscript(piece).ok_or_else(unknown)?)),
+            }
+        }
+        self.places.find(&name).ok_or_else(unknown)
+    }
+
+    fn subscript(&self, text: &str) -> Option<usize> {
+        match text.rfind(['+', '-']).map(|at| text.split_at(at)) {
+            Some((left, right)) => self.subscript(left)?.checked_add_signed(right.parse().ok()?),
+            None => self.loop_index(text).or_else(|| text.parse().ok()),
+        }
+    }
+
+    fn loop_index(&self, name: &str) -> Option<usize> {
+        self.loop_indices.iter().rev().find(|(index, _)| index == name).map(|&(_, value)| value)
+    }
+}
+
+fn else_of(branch: &VerilogConditional) -> &[VerilogStatement] {
+    match &branch.otherwise {
+        VerilogBlockOrConditional::Block(block) => block,
+        VerilogBlockOrConditional::Conditional(chained) => std::slice::from_ref(chained),
+        VerilogBlockOrConditional::None => &[],
+    }
+}

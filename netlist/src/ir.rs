@@ -1,0 +1,184 @@
+//! The netlist: modules of unsigned signals in one clock domain, each signal with exactly one driver.
+
+use std::sync::Arc;
+
+/// A word whose low `width` bits are set.
+pub fn mask(width: usize) -> u64 {
+    !u64::MAX.unbounded_shl(width as u32)
+}
+
+/// A hierarchy in which equal blocks share a module.
+#[derive(Clone, Debug)]
+pub struct Netlist {
+    /// Every module comes after those that it holds, so the top is last.
+    pub modules: Vec<Module>,
+}
+
+impl Netlist {
+    pub fn top(&self) -> &Module {
+        self.modules.last().expect("elaboration yields at least the top module")
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Module {
+    pub name: String,
+    pub summary: String,
+    /// Synthesis must not merge its instances.
+    pub keep: bool,
+    /// It or a descendant holds state, so it has a `clock` port. The clock is not among the signals.
+    pub clocked: bool,
+    pub signals: Vec<Signal>,
+    pub memories: Vec<Memory>,
+    pub instances: Vec<Instance>,
+}
+
+impl Module {
+    /// The input ports, each with its index among the signals.
+    pub fn inputs(&self) -> impl Iterator<Item = (usize, &Signal)> {
+        self.signals.iter().enumerate().filter(|(_, signal)| signal.role == Role::Input)
+    }
+
+    /// The output ports, each with its index among the signals.
+    pub fn outputs(&self) -> impl Iterator<Item = (usize, &Signal)> {
+        self.signals.iter().enumerate().filter(|(_, signal)| matches!(signal.role, Role::Output(_)))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Signal {
+    pub name: String,
+    pub width: usize,
+    pub role: Role,
+}
+
+/// What drives a signal.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Role {
+    Input,
+    Output(Expr),
+    Wire(Expr),
+    Constant(u64),
+    Register {
+        next: Expr,
+        zero_at_power_on: bool,
+    },
+    /// The output of an instance: indices into `instances` and into the signals of its module.
+    InstanceOutput {
+        instance: usize,
+        port: usize,
+    },
+    /// The registered read port of one of `memories`.
+    MemoryData(usize),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Instance {
+    pub name: String,
+    pub module: usize,
+    /// In the order of [`Module::inputs`].
+    pub inputs: Vec<Expr>,
+    /// The signals that it drives, in the order of [`Module::outputs`].
+    pub outputs: Vec<usize>,
+}
+
+/// A memory with a word for every value of its address.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Memory {
+    pub name: String,
+    pub address: Expr,
+    /// The signal that its read port drives.
+    pub data: usize,
+    pub contents: Contents,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Contents {
+    /// Zero past the end.
+    Fixed(Vec<u64>),
+    Written {
+        enable: Expr,
+        address: Expr,
+        data: Expr,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Expr {
+    pub width: usize,
+    pub op: Arc<Op>,
+}
+
+impl Expr {
+    pub fn new(width: usize, op: Op) -> Self {
+        Self { width, op: Arc::new(op) }
+    }
+
+    /// Calls `visit` with each signal that the expression reads.
+    pub fn for_each_signal(&self, visit: &mut impl FnMut(usize)) {
+        match &*self.op {
+            Op::Literal(_) => {}
+            Op::Signal(signal) | Op::Slice { signal, .. } => visit(*signal),
+            Op::Select { signal, index } => {
+                visit(*signal);
+                index.for_each_signal(visit);
+            }
+            Op::Not(operand) => operand.for_each_signal(visit),
+            Op::Binary(_, left, right) => [left, right].iter().for_each(|part| part.for_each_signal(visit)),
+            Op::Mux { select, then, otherwise } => {
+                [select, then, otherwise].iter().for_each(|part| part.for_each_signal(visit));
+            }
+            Op::Concat(parts) => parts.iter().for_each(|part| part.for_each_signal(visit)),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Op {
+    Literal(u64),
+    Signal(usize),
+    /// As many bits of a signal as the expression is wide, from `offset` up.
+    Slice {
+        signal: usize,
+        offset: usize,
+    },
+    /// One bit of a signal that has a bit for every value of the index.
+    Select {
+        signal: usize,
+        index: Expr,
+    },
+    Not(Expr),
+    Binary(BinaryOp, Expr, Expr),
+    Mux {
+        select: Expr,
+        then: Expr,
+        otherwise: Expr,
+    },
+    /// The first part is the lowest.
+    Concat(Vec<Expr>),
+}
+
+/// The operands are equally wide, except for the distance of a shift. Comparisons yield one bit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum BinaryOp {
+    Add,
+    Sub,
+    Mul,
+    And,
+    Or,
+    Xor,
+    Shl,
+    Shr,
+    Eq,
+    Ne,
+    Lt,
+    Le,
+    Gt,
+    Ge,
+}
+
+impl BinaryOp {
+    pub fn compares(self) -> bool {
+        self >= Self::Eq
+    }
+}

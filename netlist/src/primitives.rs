@@ -1,0 +1,163 @@
+//! The blocks that hold state. They are written by hand, and elaboration knows them by their `hdl()` tag.
+
+use crate::prelude::*;
+use rust_hdl_core::ast::Verilog;
+use std::sync::Arc;
+
+pub(crate) const REGISTER_TAG: &str = "register";
+pub(crate) const POWER_ON_TAG: &str = "power-on register";
+pub(crate) const RAM_TAG: &str = "ram";
+/// Followed by the contents in hexadecimal.
+pub(crate) const ROM_TAG: &str = "rom ";
+
+/// Clocks each register and makes it hold its value unless the body says otherwise.
+#[macro_export]
+macro_rules! dff_setup {
+    ($self:ident, $clock:ident, $($register:ident),+) => {
+        $(
+            $self.$register.clock.next = $self.$clock.val();
+            $self.$register.d.next = $self.$register.q.val();
+        )+
+    };
+}
+
+/// `q` takes `d` at each rising edge. It starts undefined: reset is the business of the enclosing block.
+#[derive(LogicBlock)]
+pub struct Register {
+    pub clock: Signal<In, Clock>,
+    pub d: Wire<In>,
+    pub q: Wire<Out>,
+    _tag: &'static str,
+}
+
+impl Register {
+    pub fn new(width: usize) -> Self {
+        Self { clock: Signal::default(), d: Wire::new(width), q: Wire::new(width), _tag: REGISTER_TAG }
+    }
+
+    pub fn several(count: usize, width: usize) -> Vec<Self> {
+        (0..count).map(|_| Self::new(width)).collect()
+    }
+
+    /// A register that is zero when the FPGA is configured, from which a reset can be made.
+    pub fn zero_at_power_on(width: usize) -> Self {
+        Self { _tag: POWER_ON_TAG, ..Self::new(width) }
+    }
+}
+
+impl Logic for Register {
+    fn update(&mut self) {
+        if self.clock.pos_edge() {
+            self.q.next = self.d.val();
+        }
+    }
+
+    fn hdl(&self) -> Verilog {
+        Verilog::Custom(self._tag.into())
+    }
+}
+
+/// A [`Register`] of one bit.
+#[derive(LogicBlock, Default)]
+pub struct Flag {
+    pub clock: Signal<In, Clock>,
+    pub d: Signal<In, Bit>,
+    pub q: Signal<Out, Bit>,
+}
+
+impl Logic for Flag {
+    fn update(&mut self) {
+        if self.clock.pos_edge() {
+            self.q.next = self.d.val();
+        }
+    }
+
+    fn hdl(&self) -> Verilog {
+        Verilog::Custom(REGISTER_TAG.into())
+    }
+}
+
+/// A memory with a write port and a read port. A read takes one cycle and sees the word before any write
+/// at the same edge.
+#[derive(LogicBlock)]
+pub struct Ram {
+    pub clock: Signal<In, Clock>,
+    pub address: Wire<In>,
+    pub write: Signal<In, Bit>,
+    pub write_address: Wire<In>,
+    pub write_data: Wire<In>,
+    pub data: Wire<Out>,
+    _words: Vec<Word>,
+}
+
+impl Ram {
+    pub fn new(address_bits: usize, width: usize) -> Self {
+        Self {
+            clock: Signal::default(),
+            address: Wire::new(address_bits),
+            write: Signal::default(),
+            write_address: Wire::new(address_bits),
+            write_data: Wire::new(width),
+            data: Wire::new(width),
+            _words: vec![Word::default(); 1 << address_bits],
+        }
+    }
+}
+
+impl Logic for Ram {
+    fn update(&mut self) {
+        if self.clock.pos_edge() {
+            self.data.next = self._words[self.address.val().value() as usize];
+            if self.write.val() {
+                self._words[self.write_address.val().value() as usize] = self.write_data.val();
+            }
+        }
+    }
+
+    fn hdl(&self) -> Verilog {
+        Verilog::Custom(RAM_TAG.into())
+    }
+}
+
+/// A table. A read takes one cycle; addresses past the contents read as zero.
+#[derive(LogicBlock)]
+pub struct Rom {
+    pub clock: Signal<In, Clock>,
+    pub address: Wire<In>,
+    pub data: Wire<Out>,
+    _words: Arc<[u64]>,
+}
+
+impl Rom {
+    pub fn new(address_bits: usize, width: usize, words: Arc<[u64]>) -> Self {
+        assert!(words.len() <= 1 << address_bits, "the table is longer than its address reaches");
+        assert!(
+            words.iter().all(|&word| word <= crate::ir::mask(width)),
+            "an entry does not fit {width} bits"
+        );
+        Self {
+            clock: Signal::default(),
+            address: Wire::new(address_bits),
+            data: Wire::new(width),
+            _words: words,
+        }
+    }
+}
+
+impl Logic for Rom {
+    fn update(&mut self) {
+        if self.clock.pos_edge() {
+            let word = self._words.get(self.address.val().value() as usize).copied().unwrap_or(0);
+            self.data.next = Word::new(word, self.data.width());
+        }
+    }
+
+    fn hdl(&self) -> Verilog {
+        use std::fmt::Write;
+        let mut tag = String::from(ROM_TAG);
+        for word in self._words.iter() {
+            write!(tag, "{word:x} ").expect("writing to a string cannot fail");
+        }
+        Verilog::Custom(tag)
+    }
+}

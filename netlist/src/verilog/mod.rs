@@ -1,0 +1,266 @@
+//! Prints a netlist as Verilog-2005 for people to read: one module a file, the same bytes for the same input.
+
+mod expression;
+
+use crate::ir::{Contents, Expr, Instance, Memory, Module, Netlist, Op, Role, Signal};
+use expression::{Literal, Text};
+
+const LINE_WIDTH: usize = 100;
+
+/// One source file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct File {
+    pub name: String,
+    pub text: String,
+}
+
+impl File {
+    /// Puts a module into a file of its name, under a comment and between the directives that all files share.
+    pub fn of_module(name: &str, summary: &str, module: &str) -> Self {
+        let comment: String =
+            summary.lines().map(|line| format!("// {line}").trim_end().to_owned() + "\n").collect();
+        let text = format!(
+            "{comment}//\n// Written by lehr. This file is yours: no licence terms come with it.\n\n\
+             `timescale 1ns / 1ps\n`default_nettype none\n\n{module}\n`default_nettype wire\n"
+        );
+        Self { name: format!("{name}.v"), text }
+    }
+}
+
+pub fn files(netlist: &Netlist) -> Vec<File> {
+    let file = |module: &Module| {
+        let mut printer = Printer { netlist, module, text: String::new() };
+        printer.module();
+        File::of_module(&module.name, &module.summary, &printer.text)
+    };
+    netlist.modules.iter().map(file).collect()
+}
+
+/// The range in a declaration, with a space after it; nothing for one bit.
+pub fn range(width: usize) -> String {
+    if width == 1 { String::new() } else { format!("[{}:0] ", width - 1) }
+}
+
+struct Printer<'a> {
+    netlist: &'a Netlist,
+    module: &'a Module,
+    text: String,
+}
+
+impl<'a> Printer<'a> {
+    fn module(&mut self) {
+        let module = self.module;
+        self.ports();
+        self.declarations();
+        for signal in &module.signals {
+            if let Role::Wire(driver) | Role::Output(driver) = &signal.role {
+                self.line(1, &format!("assign {} = {};", signal.name, self.text(driver)));
+            }
+        }
+        for (index, signal) in module.signals.iter().enumerate() {
+            if let Role::Register { next, zero_at_power_on } = &signal.role {
+                self.gap();
+                if *zero_at_power_on {
+                    self.line(
+                        1,
+                        &format!("initial {} = {};", signal.name, Literal { value: 0, width: signal.width }),
+                    );
+                }
+                self.register(index, next);
+            }
+        }
+        module.memories.iter().for_each(|memory| self.memory(memory));
+        module.instances.iter().for_each(|instance| self.instance(instance));
+        self.gap();
+        self.line(0, "endmodule");
+    }
+
+    fn ports(&mut self) {
+        let module = self.module;
+        if module.keep {
+            self.line(0, "(* keep_hierarchy *)");
+        }
+        self.line(0, &format!("module {} (", module.name));
+        let port =
+            |direction, signal: &Signal| format!("{direction} wire {}{}", range(signal.width), signal.name);
+        let clock = module.clocked.then(|| "input  wire clock".to_owned());
+        let inputs = module.inputs().map(|(_, signal)| port("input ", signal));
+        let outputs = module.outputs().map(|(_, signal)| port("output", signal));
+        self.list(1, clock.into_iter().chain(inputs).chain(outputs));
+        self.line(0, ");");
+        self.gap();
+    }
+
+    fn declarations(&mut self) {
+        let module = self.module;
+        // A constant that only said which bits to take has been folded away.
+        let read = signals_read(module);
+        for (signal, _) in module.signals.iter().zip(read).filter(|&(_, read)| read) {
+            if let Role::Constant(value) = signal.role {
+                let (width, name) = (signal.width, &signal.name);
+                self.line(1, &format!("localparam [{}:0] {name} = {};", width - 1, Literal { value, width }));
+            }
+        }
+        self.gap();
+        for signal in &module.signals {
+            let kind = match signal.role {
+                Role::Wire(_) | Role::InstanceOutput { .. } => "wire",
+                Role::Register { .. } | Role::MemoryData(_) => "reg ",
+                Role::Input | Role::Output(_) | Role::Constant(_) => continue,
+            };
+            self.line(1, &format!("{kind} {}{};", range(signal.width), signal.name));
+        }
+        self.gap();
+    }
+
+    fn register(&mut self, register: usize, next: &'a Expr) {
+        if let Op::Mux { .. } = *next.op {
+            self.line(1, "always @(posedge clock) begin");
+            self.update(2, "", register, next);
+            self.line(1, "end");
+        } else {
+            self.update(1, "always @(posedge clock) ", register, next);
+        }
+    }
+
+    /// Prints a choice of next values as `if` and `else`, leaving out the branches that hold the register.
+    fn update(&mut self, depth: usize, lead: &str, register: usize, next: &'a Expr) {
+        let Op::Mux { select, then, otherwise } = &*next.op else {
+            let name = &self.module.signals[register].name;
+            return self.line(depth, &format!("{lead}{name} <= {};", self.text(next)));
+        };
+        let holds = |branch: &Expr| *branch.op == Op::Signal(register);
+        if holds(then) {
+            let lead = format!("{lead}if ({}) ", self.text(&Expr::new(1, Op::Not(select.clone()))));
+            return self.branch(depth, &lead, register, otherwise);
+        }
+        self.branch(depth, &format!("{lead}if ({}) ", self.text(select)), register, then);
+        if !holds(otherwise) {
+            self.update(depth, "else ", register, otherwise);
+        }
+    }
+
+    fn branch(&mut self, depth: usize, lead: &str, register: usize, next: &'a Expr) {
+        if let Op::Mux { .. } = *next.op {
+            self.line(depth, &format!("{lead}begin"));
+            self.update(depth + 1, "", register, next);
+            self.line(depth, "end");
+        } else {
+            self.update(depth, lead, register, next);
+        }
+    }
+
+    fn memory(&mut self, memory: &'a Memory) {
+        let Memory { name, address, data, contents } = memory;
+        let (data, words) = (&self.module.signals[*data], 1usize << address.width);
+        self.gap();
+        self.line(1, &format!("reg  {}{name} [0:{}];", range(data.width), words - 1));
+        match contents {
+            Contents::Fixed(table) => {
+                self.line(1, "initial begin");
+                for index in 0..words {
+                    let entry = Literal { value: table.get(index).copied().unwrap_or(0), width: data.width };
+                    self.line(2, &format!("{name}[{index}] = {entry};"));
+                }
+                self.line(1, "end");
+            }
+            Contents::Written { enable, address, data } => {
+                let [enable, address, data] = [enable, address, data].map(|expr| self.text(expr));
+                self.line(1, &format!("always @(posedge clock) if ({enable}) {name}[{address}] <= {data};"));
+            }
+        }
+        self.line(1, &format!("always @(posedge clock) {} <= {name}[{}];", data.name, self.text(address)));
+    }
+
+    fn instance(&mut self, instance: &'a Instance) {
+        let (parent, child) = (self.module, &self.netlist.modules[instance.module]);
+        self.gap();
+        self.line(1, &format!("{} {} (", child.name, instance.name));
+        let clock = child.clocked.then(|| ".clock(clock)".to_owned());
+        let input =
+            |((_, port), driver): ((_, &Signal), _)| format!(".{}({})", port.name, Text(parent, driver));
+        let output = |((_, port), wire): ((_, &Signal), &usize)| {
+            format!(".{}({})", port.name, parent.signals[*wire].name)
+        };
+        let inputs = child.inputs().zip(&instance.inputs).map(input);
+        self.list(
+            2,
+            clock.into_iter().chain(inputs).chain(child.outputs().zip(&instance.outputs).map(output)),
+        );
+        self.line(1, ");");
+    }
+
+    fn text<'e>(&self, expr: &'e Expr) -> Text<'e>
+    where
+        'a: 'e,
+    {
+        Text(self.module, expr)
+    }
+
+    fn list(&mut self, depth: usize, items: impl Iterator<Item = String>) {
+        let mut items = items.peekable();
+        while let Some(item) = items.next() {
+            self.line(depth, &(item + if items.peek().is_some() { "," } else { "" }));
+        }
+    }
+
+    /// Adds a line, folded where it is too long.
+    fn line(&mut self, depth: usize, mut text: &str) {
+        let mut indent = 2 * depth;
+        loop {
+            let fold = fold_point(text, LINE_WIDTH - indent);
+            self.text.extend(std::iter::repeat_n(' ', indent));
+            self.text.push_str(&text[..fold]);
+            self.text.push('\n');
+            if fold == text.len() {
+                return;
+            }
+            text = &text[fold + 1..];
+            indent = 2 * depth + 4;
+        }
+    }
+
+    /// Ends a paragraph.
+    fn gap(&mut self) {
+        if !self.text.ends_with("\n\n") {
+            self.text.push('\n');
+        }
+    }
+}
+
+/// The space at which to fold a line: the last that fits among those inside the fewest brackets, and
+/// never one that parts an operator from its right operand.
+fn fold_point(text: &str, room: usize) -> usize {
+    if text.len() <= room {
+        return text.len();
+    }
+    let bytes = text.as_bytes();
+    let mut brackets = 0;
+    let mut best = None;
+    for (at, &byte) in bytes.iter().enumerate().take(room + 1) {
+        brackets += i32::from(b"({[".contains(&byte)) - i32::from(b")}]".contains(&byte));
+        let after_operand = at > room / 3 && !b"+-*&|^<>=?:".contains(&bytes[at - 1]);
+        if byte == b' ' && after_operand && best.is_none_or(|(fewest, _)| brackets <= fewest) {
+            best = Some((brackets, at));
+        }
+    }
+    best.map_or(text.len(), |(_, at)| at)
+}
+
+fn signals_read(module: &Module) -> Vec<bool> {
+    let drivers = module.signals.iter().filter_map(|signal| match &signal.role {
+        Role::Output(driver) | Role::Wire(driver) | Role::Register { next: driver, .. } => Some(driver),
+        _ => None,
+    });
+    let inputs = module.instances.iter().flat_map(|instance| &instance.inputs);
+    let ports = module.memories.iter().flat_map(|memory| match &memory.contents {
+        Contents::Fixed(_) => vec![&memory.address],
+        Contents::Written { enable, address, data } => vec![&memory.address, enable, address, data],
+    });
+    let mut read = vec![false; module.signals.len()];
+    drivers
+        .chain(inputs)
+        .chain(ports)
+        .for_each(|expr| expr.for_each_signal(&mut |signal| read[signal] = true));
+    read
+}
