@@ -1,0 +1,37 @@
+//! What the driver needs of a machine, simulated or real.
+
+use std::error::Error;
+
+/// Access to the 32-bit registers of a core. Addresses count words.
+pub trait Bus {
+    /// Writes to consecutive addresses.
+    fn write(&mut self, address: u32, words: &[u32]) -> Result<(), BusError>;
+
+    /// Reads consecutive addresses.
+    fn read(&mut self, address: u32, count: usize) -> Result<Vec<u32>, BusError>;
+
+    /// Lets about this many clock cycles pass.
+    fn wait(&mut self, cycles: u64) -> Result<(), BusError>;
+}
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum BusError {
+    /// The circuit itself is at fault: it did not answer, or answered with undefined bits.
+    #[error("{0}")]
+    Circuit(String),
+    /// The simulator, the port or the cable is at fault.
+    #[error(transparent)]
+    Carrier(Box<dyn Error + Send + Sync>),
+}
+
+/// A serial line to a board's UART.
+pub trait Line {
+    fn send(&mut self, bytes: &[u8]) -> Result<(), BusError>;
+
+    /// Appends at least one byte that has arrived, or none if the line stays silent for too long.
+    fn receive(&mut self, bytes: &mut Vec<u8>) -> Result<(), BusError>;
+
+    /// Lets about this many clock cycles pass.
+    fn wait(&mut self, cycles: u64) -> Result<(), BusError>;
+}

@@ -1,0 +1,8 @@
+//! One driver for every hardware engine, so that co-simulation exercises what a board runs.
+//!
+//! This crate is internal to `lehr`, which is the stable interface.
+
+mod bus;
+pub mod link;
+
+pub use bus::{Bus, BusError, Line};

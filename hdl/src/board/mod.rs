@@ -1,0 +1,1 @@
+//! What stands between a core and the pins of a board.

@@ -1,0 +1,3 @@
+//! The circuits of lehr.
+
+pub mod board;
