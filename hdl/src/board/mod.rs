@@ -1,1 +1,24 @@
-//! What stands between a core and the pins of a board.
+//! The serial link from a board's UART pins to a core's register port. `docs/link.md` has the protocol.
+//!
+//! ```text
+//! rx -> UartReceiver -> Unstuffer -> Deframer -> Executor <-> core
+//! tx <- UartSender   <- Stuffer   <- Framer   <-----'
+//! ```
+//!
+//! A byte lasts at least 40 cycles, so the checksums go a bit at a time and every step has a cycle to itself.
+
+mod baud_timer;
+mod checksum;
+mod deframer;
+mod executor;
+mod framer;
+mod indicator;
+mod power_on_reset;
+mod protocol;
+mod shell;
+mod stuffer;
+mod uart_receiver;
+mod uart_sender;
+mod unstuffer;
+
+pub use shell::Shell;

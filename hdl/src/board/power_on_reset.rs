@@ -1,0 +1,40 @@
+use lehr_netlist::prelude::*;
+
+/// Holds `reset` high from power-on until the asynchronous `locked` has been high for 64 cycles, and again
+/// from three cycles after it falls. That is long enough for pipelines without a reset to drain.
+#[derive(LogicBlock)]
+pub(super) struct PowerOnReset {
+    header: Header,
+    pub clock: Signal<In, Clock>,
+    pub locked: Signal<In, Bit>,
+    pub reset: Signal<Out, Bit>,
+    synchroniser: Register,
+    locked_cycles: Register,
+}
+
+impl PowerOnReset {
+    pub fn new() -> Self {
+        Self {
+            header: Header::new("power_on_reset", "Holds reset until the PLL has been locked for 64 cycles."),
+            clock: Signal::default(),
+            locked: Signal::default(),
+            reset: Signal::default(),
+            synchroniser: Register::zero_at_power_on(2),
+            locked_cycles: Register::zero_at_power_on(7),
+        }
+    }
+}
+
+impl Logic for PowerOnReset {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, synchroniser, locked_cycles);
+        self.synchroniser.d.next = (self.synchroniser.q.val() << 1) | bits(self.locked.val(), 2);
+        self.reset.next = !self.locked_cycles.q.val().get_bit(6);
+        if !self.synchroniser.q.val().get_bit(1) {
+            self.locked_cycles.d.next = 0.into();
+        } else if self.reset.val() {
+            self.locked_cycles.d.next = self.locked_cycles.q.val() + 1;
+        }
+    }
+}
