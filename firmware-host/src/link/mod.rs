@@ -1,1 +1,159 @@
-//! The serial link.
+//! The host's end of the serial link to a board. `docs/link.md` describes the protocol.
+
+mod error;
+mod frame;
+mod message;
+
+pub use error::LinkError;
+
+use crate::{Bus, BusError, Line};
+use lehr_model::registers::{ADDRESS_BITS, INTERFACE_VERSION};
+use message::{LONGEST_READ, Reply, Request};
+use std::hash::{BuildHasher, RandomState};
+
+/// How often a request is sent. A silent port costs this many of the line's timeouts.
+const ATTEMPTS: u32 = 12;
+/// An attempt ends after this many bytes, so that a port that never falls silent cannot hold the host.
+/// It leaves room for the longest reply, escaped throughout, behind a stale one of the same length.
+const BYTES_AN_ATTEMPT: usize = 4200;
+
+/// A [`Bus`] over a serial line, which applies each write once however often it has to be sent.
+#[derive(Debug)]
+pub struct Link<L> {
+    line: L,
+    next_tag: u32,
+    /// Whether the board is known to hold the last tag, so that it cannot mistake the next for a repeat.
+    in_step: bool,
+    write_capacity: usize,
+    /// Words a frame. It shrinks on a noisy line, where long frames rarely get through.
+    burst: usize,
+}
+
+impl<L: Line> Link<L> {
+    /// Greets the board and checks its version.
+    pub fn open(line: L) -> Result<Self, BusError> {
+        // A random tag, so that replies left over from an earlier host are not taken for ours.
+        Self::open_with_tag(line, RandomState::new().hash_one(()) as u32)
+    }
+
+    /// Like [`open`](Self::open), but sends the same bytes every time, as a simulation wants. Tags count up from
+    /// `first_tag`; no reply that is still on its way from an earlier host may bear one of them.
+    pub fn open_with_tag(line: L, first_tag: u32) -> Result<Self, BusError> {
+        let mut link =
+            Self { line, next_tag: first_tag, in_step: false, write_capacity: 1, burst: LONGEST_READ };
+        link.write_capacity = link.exchange(Request::Greeting)?.capacity.max(1);
+        Ok(link)
+    }
+
+    pub fn line(&self) -> &L {
+        &self.line
+    }
+
+    pub fn line_mut(&mut self) -> &mut L {
+        &mut self.line
+    }
+
+    fn transact(&mut self, request: Request) -> Result<Vec<u32>, BusError> {
+        if !self.in_step {
+            // An empty read sets the board's tag as a greeting would, but does not hide a reset.
+            self.exchange(Request::Read { address: 0, count: 0 })?;
+        }
+        Ok(self.exchange(request)?.data)
+    }
+
+    fn exchange(&mut self, request: Request) -> Result<Reply, BusError> {
+        let tag = self.next_tag;
+        self.next_tag = tag.wrapping_add(1);
+        self.in_step = false;
+        let reply = self.send_until_answered(tag, &request.words(tag))?;
+        if reply.version != INTERFACE_VERSION {
+            return Err(LinkError::Version { board: reply.version, host: INTERFACE_VERSION }.into());
+        }
+        if reply.refused {
+            return Err(LinkError::BoardReset.into());
+        }
+        let expected = if let Request::Read { count, .. } = request { count } else { 0 };
+        if reply.data.len() != expected {
+            return Err(LinkError::ReplyLength { expected, received: reply.data.len() }.into());
+        }
+        self.in_step = true;
+        Ok(reply)
+    }
+
+    fn send_until_answered(&mut self, tag: u32, request: &[u32]) -> Result<Reply, BusError> {
+        let bytes = frame::encode(request);
+        let mut heard = 0;
+        for attempt in 0..ATTEMPTS {
+            self.line.send(&bytes)?;
+            if let Some(reply) = self.listen(tag, request, &mut heard)? {
+                if attempt == 0 {
+                    self.burst = (self.burst + self.burst.div_ceil(4)).min(LONGEST_READ);
+                }
+                return Ok(reply);
+            }
+            self.burst = self.burst.div_ceil(2);
+        }
+        Err(match heard {
+            0 => LinkError::Silent { attempts: ATTEMPTS },
+            bytes => LinkError::Garbled { attempts: ATTEMPTS, bytes },
+        }
+        .into())
+    }
+
+    /// Waits for the reply. A damaged frame does not end the wait: the board is deaf until it has finished.
+    fn listen(&mut self, tag: u32, request: &[u32], heard: &mut usize) -> Result<Option<Reply>, BusError> {
+        let limit = *heard + BYTES_AN_ATTEMPT;
+        let mut decoder = frame::Decoder::default();
+        while *heard < limit {
+            let mut bytes = Vec::new();
+            self.line.receive(&mut bytes)?;
+            if bytes.is_empty() {
+                break;
+            }
+            *heard += bytes.len();
+            for frame in bytes.into_iter().filter_map(|byte| decoder.push(byte)) {
+                if frame == request {
+                    return Err(LinkError::Echo.into());
+                }
+                if let Some(reply) = Reply::parse(&frame, tag) {
+                    return Ok(Some(reply));
+                }
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn check_range(address: u32, count: usize) -> Result<(), LinkError> {
+    match (address as usize).checked_add(count) {
+        Some(end) if end <= 1 << ADDRESS_BITS => Ok(()),
+        _ => Err(LinkError::OutOfRange { address, count }),
+    }
+}
+
+impl<L: Line> Bus for Link<L> {
+    fn write(&mut self, mut address: u32, mut words: &[u32]) -> Result<(), BusError> {
+        check_range(address, words.len())?;
+        while !words.is_empty() {
+            let (burst, rest) = words.split_at(words.len().min(self.burst).min(self.write_capacity));
+            self.transact(Request::Write { address, words: burst })?;
+            address += burst.len() as u32;
+            words = rest;
+        }
+        Ok(())
+    }
+
+    fn read(&mut self, address: u32, count: usize) -> Result<Vec<u32>, BusError> {
+        check_range(address, count)?;
+        let mut words = Vec::with_capacity(count);
+        while words.len() < count {
+            let (address, count) = (address + words.len() as u32, (count - words.len()).min(self.burst));
+            words.extend(self.transact(Request::Read { address, count })?);
+        }
+        Ok(words)
+    }
+
+    fn wait(&mut self, cycles: u64) -> Result<(), BusError> {
+        self.line.wait(cycles)
+    }
+}
