@@ -1,1 +1,20 @@
-//! Simulators.
+//! Runs circuits: a netlist in the built-in [`Simulator`], or Verilog in an [`External`] one.
+//!
+//! Both are a [`Device`], a set of pins. [`PortBus`] and [`UartLine`] speak a core's and a board's protocol
+//! over those pins, so the driver cannot tell a simulation from a board.
+//!
+//! This crate is internal to `lehr`, which is the stable interface.
+
+mod device;
+mod error;
+mod external;
+mod port_bus;
+mod simulator;
+mod uart_line;
+
+pub use device::{Device, Sample, Stimulus};
+pub use error::SimError;
+pub use external::{External, Tool};
+pub use port_bus::PortBus;
+pub use simulator::{Derived, Simulator, Waveform};
+pub use uart_line::UartLine;

@@ -1,0 +1,144 @@
+//! Verilog, run by Icarus or Verilator in a child process.
+
+mod build;
+mod harness;
+mod process;
+mod programs;
+
+use crate::SimError;
+use crate::device::{Device, Sample, Stimulus, find_port};
+use build::Workshop;
+use harness::Report;
+use lehr_netlist::ir::{Module, Signal, mask};
+use process::Process;
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use tempfile::TempDir;
+
+/// The harness reports every few cycles, so the time that a run may take grows with its length. The time
+/// between two reports may grow with the size of the design.
+const BASE_PATIENCE: Duration = Duration::from_secs(10);
+const PATIENCE_PER_SOURCE_BYTE: Duration = Duration::from_micros(200);
+
+/// The programs are taken from `LEHR_IVERILOG`, `LEHR_VVP` and `LEHR_VERILATOR`, or else from `PATH`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tool {
+    /// Four-state, so it shows undefined bits.
+    Icarus,
+    /// Two-state and much faster, once it has compiled. Undefined bits are pseudo-random.
+    Verilator,
+}
+
+/// A simulation in another program, which is killed when this is dropped.
+pub struct External {
+    process: Process,
+    folder: TempDir,
+    /// Each port with its width.
+    inputs: Vec<(String, usize)>,
+    outputs: Vec<(String, usize)>,
+    driven: Vec<u64>,
+    cycles: u64,
+    patience: Duration,
+    vcd: Option<(PathBuf, File)>,
+}
+
+impl External {
+    /// Compiles and starts `sources`, which must define a module with the name and ports of `top`.
+    pub fn start(
+        tool: Tool,
+        sources: &[PathBuf],
+        top: &Module,
+        vcd: Option<&Path>,
+    ) -> Result<Self, SimError> {
+        let workshop = Workshop::new(sources)?;
+        let process = match tool {
+            Tool::Icarus => workshop.icarus(top, vcd.is_some())?,
+            Tool::Verilator => workshop.verilator(top, vcd.is_some())?,
+        };
+        let create =
+            |path: &Path| Ok((path.into(), File::create(path).map_err(SimError::io("write", path))?));
+        let port = |(_, signal): (usize, &Signal)| (signal.name.clone(), signal.width);
+        Ok(Self {
+            vcd: vcd.map(create).transpose()?,
+            process,
+            inputs: top.inputs().map(port).collect(),
+            outputs: top.outputs().map(port).collect(),
+            driven: vec![0; top.inputs().count()],
+            cycles: 0,
+            patience: BASE_PATIENCE + PATIENCE_PER_SOURCE_BYTE.mul_f64(workshop.source_bytes as f64),
+            folder: workshop.folder,
+        })
+    }
+
+    /// Sets how long the simulation may go without progress before it counts as [`SimError::Stalled`].
+    pub fn set_patience(&mut self, patience: Duration) {
+        self.patience = patience;
+    }
+
+    fn commands(&mut self, stimuli: &[Stimulus<'_>]) -> Result<String, SimError> {
+        let mut commands = String::new();
+        for stimulus in stimuli {
+            for &(name, value) in &stimulus.inputs {
+                let input = find_port(&self.inputs, "input", name)?;
+                self.driven[input] = value & mask(self.inputs[input].1);
+            }
+            if stimulus.cycles > 0 {
+                commands += &harness::command(stimulus.cycles, &self.driven);
+            }
+        }
+        Ok(commands + &harness::command(0, &self.driven))
+    }
+
+    fn deliver_waveform(&mut self) -> Result<(), SimError> {
+        let Some((path, mut file)) = self.vcd.take() else { return Ok(()) };
+        let dump = File::open(self.folder.path().join(harness::VCD_FILE));
+        dump.and_then(|mut dump| io::copy(&mut dump, &mut file))
+            .map(drop)
+            .map_err(SimError::io("write", path))
+    }
+}
+
+impl Device for External {
+    fn run(&mut self, stimuli: &[Stimulus<'_>], watched: &[&str]) -> Result<Vec<Sample>, SimError> {
+        let watched = watched.iter().map(|name| find_port(&self.outputs, "output", name));
+        let watched = watched.collect::<Result<Vec<_>, _>>()?;
+        let commands = self.commands(stimuli)?;
+        self.process.send(commands);
+        let mut samples = Vec::<Sample>::new();
+        loop {
+            match self.process.report(self.patience)? {
+                Report::Outputs(Sample { cycle, values }) => {
+                    let values =
+                        watched.iter().map(|&output| values.get(output).copied().flatten()).collect();
+                    if samples.last().is_none_or(|last| last.values != values) {
+                        samples.push(Sample { cycle, values });
+                    }
+                }
+                Report::Alive => {}
+                Report::RunEnded => break,
+            }
+        }
+        self.cycles += stimuli.iter().map(|stimulus| stimulus.cycles).sum::<u64>();
+        Ok(samples)
+    }
+
+    fn cycles(&self) -> u64 {
+        self.cycles
+    }
+
+    fn finish(&mut self) -> Result<(), SimError> {
+        let ended = self.process.finish(self.patience);
+        ended.and(self.deliver_waveform())
+    }
+}
+
+impl Drop for External {
+    /// The waveform of a run that went wrong is the one that is wanted most.
+    fn drop(&mut self) {
+        if self.vcd.is_some() {
+            _ = self.finish();
+        }
+    }
+}

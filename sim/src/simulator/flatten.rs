@@ -1,0 +1,243 @@
+//! From a hierarchy of modules to one graph.
+
+use super::graph::{Graph, Kind, Node, NodeId, Origin, Site, ZERO};
+use super::hierarchy::{Hierarchy, Place};
+use super::operator::Operator;
+use crate::SimError;
+use lehr_netlist::ir::{BinaryOp, Contents, Expr, Op, Role, mask};
+use rustc_hash::FxHashMap;
+
+pub(super) struct Circuit {
+    pub nodes: Vec<Node>,
+    /// The node of each signal, by its number in the hierarchy.
+    pub signals: Vec<NodeId>,
+    /// Each register with its next value, which is never a stored node itself.
+    pub registers: Vec<(NodeId, NodeId)>,
+    pub write_ports: Vec<WritePort>,
+}
+
+/// The indices are nodes in a circuit and slots in a program.
+pub(super) struct WritePort {
+    pub first_word: usize,
+    pub enable: usize,
+    pub address: usize,
+    pub data: usize,
+}
+
+/// Returns the circuit and the first contents of all its memories, end to end.
+pub(super) fn flatten(hierarchy: &Hierarchy) -> Result<(Circuit, Vec<u64>), SimError> {
+    let mut flattener = Flattener {
+        hierarchy,
+        graph: Graph::new(),
+        progress: vec![Progress::Untouched; hierarchy.signal_count],
+        pending: Vec::new(),
+        memory: Vec::new(),
+        tables: FxHashMap::default(),
+        write_ports: Vec::new(),
+    };
+    hierarchy.places().try_for_each(|place| flattener.resolve(place))?;
+    let registers = hierarchy.places().filter_map(|place| flattener.register(place)).collect();
+    let signals = hierarchy.places().map(|place| flattener.node(place)).collect();
+    let Flattener { graph, memory, write_ports, .. } = flattener;
+    Ok((Circuit { nodes: graph.into_nodes(), signals, registers, write_ports }, memory))
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Progress {
+    Untouched,
+    /// It waits for the signals that it reads.
+    Open,
+    Done(NodeId),
+}
+
+enum Driver<'a> {
+    /// An expression of the given scope.
+    Logic(usize, &'a Expr),
+    Alias(Place),
+    Constant(u64),
+    Stored(u64),
+}
+
+struct Flattener<'a> {
+    hierarchy: &'a Hierarchy,
+    graph: Graph,
+    progress: Vec<Progress>,
+    /// A stack of its own, since a chain through thousands of instances would overflow the thread's.
+    pending: Vec<(Place, Progress)>,
+    memory: Vec<u64>,
+    /// Where each ROM starts, by module and position. Its instances share it.
+    tables: FxHashMap<(usize, usize), usize>,
+    write_ports: Vec<WritePort>,
+}
+
+impl<'a> Flattener<'a> {
+    fn driver(&self, place: Place) -> Driver<'a> {
+        let (hierarchy, scope) = (self.hierarchy, &self.hierarchy.scopes[place.scope]);
+        let module = hierarchy.module(place.scope);
+        match &module.signals[place.signal].role {
+            Role::Input => scope.parent.map_or(Driver::Stored(0), |(parent, position)| {
+                let port = module.inputs().take_while(|&(signal, _)| signal != place.signal).count();
+                Driver::Logic(parent, &hierarchy.module(parent).instances[position].inputs[port])
+            }),
+            Role::Output(driver) | Role::Wire(driver) => Driver::Logic(place.scope, driver),
+            Role::Constant(value) => Driver::Constant(*value),
+            Role::Register { zero_at_power_on: true, .. } => Driver::Stored(0),
+            Role::Register { .. } | Role::MemoryData(_) => Driver::Stored(noise(hierarchy.number(place))),
+            Role::InstanceOutput { instance, port } => {
+                Driver::Alias(Place { scope: scope.first_child + instance, signal: *port })
+            }
+        }
+    }
+
+    /// Gives a signal its node, after those of the signals that it reads.
+    fn resolve(&mut self, root: Place) -> Result<(), SimError> {
+        self.pending.push((root, Progress::Untouched));
+        while let Some((place, when_pushed)) = self.pending.pop() {
+            let number = self.hierarchy.number(place);
+            match (self.progress[number], when_pushed) {
+                (Progress::Done(_), _) => {}
+                (Progress::Open, Progress::Open) => self.progress[number] = Progress::Done(self.build(place)),
+                (Progress::Open, _) => return Err(self.loop_through(place)),
+                (Progress::Untouched, _) => {
+                    self.progress[number] = Progress::Open;
+                    self.pending.push((place, Progress::Open));
+                    match self.driver(place) {
+                        Driver::Logic(scope, expr) => expr.for_each_signal(&mut |signal| {
+                            self.pending.push((Place { scope, signal }, Progress::Untouched));
+                        }),
+                        Driver::Alias(source) => self.pending.push((source, Progress::Untouched)),
+                        Driver::Constant(_) | Driver::Stored(_) => {}
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn loop_through(&self, place: Place) -> SimError {
+        let open = self.pending.iter().filter(|(_, progress)| *progress == Progress::Open);
+        let on_loop = open.map(|&(open, _)| open).skip_while(|&open| open != place).chain([place]);
+        SimError::Loop(on_loop.map(|place| self.hierarchy.path(place)).collect())
+    }
+
+    fn node(&self, place: Place) -> NodeId {
+        match self.progress[self.hierarchy.number(place)] {
+            Progress::Done(node) => node,
+            _ => unreachable!("a signal is resolved before those that read it"),
+        }
+    }
+
+    /// Makes a signal the origin of the nodes to come, and returns its width.
+    fn enter(&mut self, Place { scope, signal }: Place) -> usize {
+        let module = self.hierarchy.scopes[scope].module as u32;
+        let site = Site { module, signal: signal as u32, operation: 0 };
+        self.graph.origin = Origin { site, scope: scope as u32 };
+        self.hierarchy.module(scope).signals[signal].width
+    }
+
+    fn build(&mut self, place: Place) -> NodeId {
+        let width = self.enter(place);
+        match self.driver(place) {
+            Driver::Logic(scope, expr) => self.lower(scope, expr),
+            Driver::Alias(source) => self.node(source),
+            Driver::Constant(value) => self.graph.constant(value),
+            Driver::Stored(first_value) => self.graph.stored(first_value, width),
+        }
+    }
+
+    /// The node of a signal and that of its next value, if it is a register.
+    fn register(&mut self, place: Place) -> Option<(NodeId, NodeId)> {
+        let width = self.enter(place);
+        let mut next = match &self.hierarchy.module(place.scope).signals[place.signal].role {
+            Role::Register { next, .. } => self.lower(place.scope, next),
+            Role::MemoryData(position) => self.memory(place.scope, *position, width),
+            _ => return None,
+        };
+        if let Kind::Stored(_) = self.graph.nodes[next].kind {
+            next = self.graph.compute(Operator::Copy, [next, ZERO, ZERO], width);
+        }
+        Some((self.node(place), next))
+    }
+
+    /// Adds a memory, and returns the word at its read address.
+    fn memory(&mut self, scope: usize, position: usize, width: usize) -> NodeId {
+        let memory = &self.hierarchy.module(scope).memories[position];
+        let words = self.memory.len()..self.memory.len() + (1 << memory.address.width);
+        let first_word = match &memory.contents {
+            Contents::Fixed(table) => {
+                *self.tables.entry((self.hierarchy.scopes[scope].module, position)).or_insert_with(|| {
+                    self.memory.extend(table);
+                    self.memory.resize(words.end, 0);
+                    words.start
+                })
+            }
+            Contents::Written { enable, address, data } => {
+                self.memory.extend(words.clone().map(|word| noise(!word) & mask(width)));
+                let [enable, address, data] = [enable, address, data].map(|expr| self.lower(scope, expr));
+                self.write_ports.push(WritePort { first_word: words.start, enable, address, data });
+                words.start
+            }
+        };
+        let operands = [self.lower(scope, &memory.address), self.graph.constant(first_word as u64), ZERO];
+        self.graph.compute(Operator::Load, operands, width)
+    }
+
+    fn lower(&mut self, scope: usize, expr: &Expr) -> NodeId {
+        let read = |signal: &usize| self.node(Place { scope, signal: *signal });
+        let (operator, operands) = match &*expr.op {
+            Op::Literal(value) => return self.graph.constant(*value),
+            Op::Signal(signal) => return read(signal),
+            Op::Concat(parts) => return self.concatenate(scope, parts),
+            Op::Slice { signal, offset } => {
+                (Operator::Shr, [read(signal), self.graph.constant(*offset as u64), ZERO])
+            }
+            Op::Select { signal, index } => (Operator::Shr, [read(signal), self.lower(scope, index), ZERO]),
+            Op::Not(operand) => {
+                (Operator::Xor, [self.lower(scope, operand), self.graph.constant(mask(expr.width)), ZERO])
+            }
+            Op::Binary(op, left, right) => binary(*op, self.lower(scope, left), self.lower(scope, right)),
+            Op::Mux { select, then, otherwise } => {
+                (Operator::Mux, [select, then, otherwise].map(|part| self.lower(scope, part)))
+            }
+        };
+        self.graph.compute(operator, operands, expr.width)
+    }
+
+    fn concatenate(&mut self, scope: usize, parts: &[Expr]) -> NodeId {
+        let (mut whole, mut width) = (self.lower(scope, &parts[0]), parts[0].width);
+        for part in &parts[1..] {
+            let operands = [whole, self.lower(scope, part), self.graph.constant(width as u64)];
+            width += part.width;
+            whole = self.graph.compute(Operator::Join, operands, width);
+        }
+        whole
+    }
+}
+
+fn binary(op: BinaryOp, left: NodeId, right: NodeId) -> (Operator, [NodeId; 3]) {
+    let operator = match op {
+        BinaryOp::Add => Operator::Add,
+        BinaryOp::Sub => Operator::Sub,
+        BinaryOp::Mul => Operator::Mul,
+        BinaryOp::And => Operator::And,
+        BinaryOp::Or => Operator::Or,
+        BinaryOp::Xor => Operator::Xor,
+        BinaryOp::Shl => Operator::Shl,
+        BinaryOp::Shr => Operator::Shr,
+        BinaryOp::Eq => Operator::Eq,
+        BinaryOp::Ne => Operator::Ne,
+        BinaryOp::Lt => Operator::Lt,
+        BinaryOp::Le => Operator::Le,
+        BinaryOp::Gt => return (Operator::Lt, [right, left, ZERO]),
+        BinaryOp::Ge => return (Operator::Le, [right, left, ZERO]),
+    };
+    (operator, [left, right, ZERO])
+}
+
+/// What state holds before it is reset: SplitMix64 of its number, so that a missing reset shows.
+fn noise(number: usize) -> u64 {
+    let word = (number as u64).wrapping_add(2).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let word = (word ^ word >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let word = (word ^ word >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    word ^ word >> 31
+}

@@ -1,0 +1,81 @@
+//! Every instance of a netlist, with a number for each of its signals.
+
+use lehr_netlist::ir::{Module, Netlist};
+
+/// One instance of a module.
+pub(super) struct Scope {
+    pub module: usize,
+    /// The scope that holds it, and its position among the instances there.
+    pub parent: Option<(usize, usize)>,
+    pub first_child: usize,
+    pub first_signal: usize,
+}
+
+/// A signal of one instance.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Place {
+    pub scope: usize,
+    pub signal: usize,
+}
+
+pub(super) const TOP: usize = 0;
+
+pub(super) struct Hierarchy {
+    netlist: Netlist,
+    /// Breadth first, so that the children of a scope are neighbours.
+    pub scopes: Vec<Scope>,
+    pub signal_count: usize,
+}
+
+impl Hierarchy {
+    pub fn new(netlist: &Netlist) -> Self {
+        let scope = |module, parent| Scope { module, parent, first_child: 0, first_signal: 0 };
+        let mut scopes = vec![scope(netlist.modules.len() - 1, None)];
+        let (mut next, mut signal_count) = (TOP, 0);
+        while next < scopes.len() {
+            let module = &netlist.modules[scopes[next].module];
+            scopes[next].first_child = scopes.len();
+            scopes[next].first_signal = signal_count;
+            signal_count += module.signals.len();
+            let children = module.instances.iter().enumerate();
+            scopes.extend(children.map(|(position, child)| scope(child.module, Some((next, position)))));
+            next += 1;
+        }
+        Self { netlist: netlist.clone(), scopes, signal_count }
+    }
+
+    pub fn module(&self, scope: usize) -> &Module {
+        &self.netlist.modules[self.scopes[scope].module]
+    }
+
+    /// The number of a signal, below `signal_count`.
+    pub fn number(&self, place: Place) -> usize {
+        self.scopes[place.scope].first_signal + place.signal
+    }
+
+    pub fn places(&self) -> impl Iterator<Item = Place> {
+        let of_scope =
+            |scope| (0..self.module(scope).signals.len()).map(move |signal| Place { scope, signal });
+        (0..self.scopes.len()).flat_map(of_scope)
+    }
+
+    /// The dotted path of a signal below the top.
+    pub fn path(&self, Place { mut scope, signal }: Place) -> String {
+        let mut path = self.module(scope).signals[signal].name.clone();
+        while let Some((parent, position)) = self.scopes[scope].parent {
+            path = format!("{}.{path}", self.module(parent).instances[position].name);
+            scope = parent;
+        }
+        path
+    }
+
+    pub fn find(&self, mut path: &str) -> Option<Place> {
+        let mut scope = TOP;
+        while let Some((name, rest)) = path.split_once('.') {
+            let position = self.module(scope).instances.iter().position(|child| child.name == name)?;
+            (scope, path) = (self.scopes[scope].first_child + position, rest);
+        }
+        let signal = self.module(scope).signals.iter().position(|signal| signal.name == path)?;
+        Some(Place { scope, signal })
+    }
+}

@@ -1,0 +1,52 @@
+//! The operations that a flattened circuit is made of.
+
+/// A function of up to three words, `a`, `b` and `c`. Each use masks the result to its own width.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Operator {
+    Add,
+    Sub,
+    Mul,
+    And,
+    Or,
+    Xor,
+    Shl,
+    Shr,
+    Eq,
+    Ne,
+    Lt,
+    Le,
+    /// `b` if `a`, or else `c`.
+    Mux,
+    /// `b` laid above the `c` bits of `a`.
+    Join,
+    /// Word `a` of the memory that starts at `b`.
+    Load,
+    /// `a`, in a place that the clock edge does not overwrite.
+    Copy,
+}
+
+impl Operator {
+    #[inline(always)]
+    pub fn apply(self, a: u64, b: u64, c: u64, memory: &[u64]) -> u64 {
+        match self {
+            Self::Add => a.wrapping_add(b),
+            Self::Sub => a.wrapping_sub(b),
+            Self::Mul => a.wrapping_mul(b),
+            Self::And => a & b,
+            Self::Or => a | b,
+            Self::Xor => a ^ b,
+            Self::Shl if b < 64 => a << (b & 63),
+            Self::Shr if b < 64 => a >> (b & 63),
+            Self::Shl | Self::Shr => 0,
+            Self::Eq => (a == b).into(),
+            Self::Ne => (a != b).into(),
+            Self::Lt => (a < b).into(),
+            Self::Le => (a <= b).into(),
+            Self::Mux => std::hint::select_unpredictable(a != 0, b, c),
+            Self::Join => a | b << (c & 63),
+            // The lanes that pad a batch hold any address.
+            Self::Load => memory.get(a.wrapping_add(b) as usize).copied().unwrap_or(0),
+            Self::Copy => a,
+        }
+    }
+}
