@@ -1,1 +1,24 @@
-//! Boards.
+//! FPGA boards as data, and the open flow from Verilog to a bitstream.
+//!
+//! A [`Board`], a [`Pll`] setting and some Verilog files make a [`Project`]: a folder that builds with
+//! [`Project::build`] or with plain `make`.
+//!
+//! This crate is internal to `lehr`, which is the stable interface.
+
+mod board;
+mod family;
+mod flow;
+mod makefile;
+mod plain;
+mod pll;
+mod project;
+mod report;
+pub mod tools;
+mod top;
+
+pub use board::{Board, BoardError, Level, Pin, Pins};
+pub use family::Family;
+pub use flow::FlowError;
+pub use pll::Pll;
+pub use project::Project;
+pub use report::Report;

@@ -1,0 +1,16 @@
+//! Names that mean nothing special to Verilog, Yosys, make or a shell, and so need no quoting.
+
+pub(crate) fn is_identifier(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
+/// A part number or a file's name. It cannot be taken for an option or for a parent folder.
+pub(crate) fn is_word(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_')
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || "_-.".contains(c))
+}
+
+pub(crate) fn is_relative_path(text: &str) -> bool {
+    text.split('/').all(is_word)
+}

@@ -1,0 +1,40 @@
+//! The choice of a clock frequency.
+
+use crate::board::{Board, BoardError};
+
+/// A wish such as 133.333 means 400 / 3.
+const ROUNDING_MHZ: f64 = 0.0005;
+
+/// A legal setting of a board's PLL.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pll {
+    pub(crate) mhz: f64,
+    pub(crate) input_divider: u32,
+    pub(crate) feedback_divider: u32,
+    pub(crate) output_divider: u32,
+}
+
+impl Pll {
+    /// The fastest setting that is not above `mhz`, to the nearest kilohertz.
+    pub fn at_most(board: &Board, mhz: f64) -> Result<Self, BoardError> {
+        let settings = board.family.backend().pll_settings(board.oscillator_mhz);
+        let allowed = settings.iter().filter(|setting| setting.mhz <= mhz + ROUNDING_MHZ);
+        // Of equally fast settings the first is the best.
+        let fastest = allowed.reduce(|best, next| if next.mhz > best.mhz + 1e-9 { next } else { best });
+        fastest.copied().ok_or_else(|| BoardError::NoClock {
+            board: board.name.clone(),
+            mhz,
+            slowest_mhz: settings.iter().map(|setting| setting.mhz).reduce(f64::min),
+        })
+    }
+
+    /// The frequency of the clock.
+    pub fn mhz(&self) -> f64 {
+        self.mhz
+    }
+}
+
+/// A frequency in a script or a comment: to the kilohertz, without trailing zeros.
+pub(crate) fn spell_mhz(mhz: f64) -> String {
+    ((mhz * 1000.0).round() / 1000.0).to_string()
+}

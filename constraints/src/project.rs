@@ -1,0 +1,126 @@
+//! A folder that builds into a bitstream: its files, and the commands that run in it.
+
+use crate::board::Board;
+use crate::flow::FlowError;
+use crate::pll::{Pll, spell_mhz};
+use crate::tools::Tool;
+use crate::{makefile, plain, top};
+
+/// Everything that the flow writes is in this folder.
+pub(crate) const BUILD_FOLDER: &str = "build";
+/// Fixed, so that the same sources give the same bitstream.
+const PLACEMENT_SEED: &str = "1";
+
+/// A design for one board at one clock frequency.
+#[derive(Clone, Debug)]
+pub struct Project {
+    pub(crate) board: Board,
+    pub(crate) pll: Pll,
+    name: String,
+    sources: Vec<String>,
+    pub(crate) paths: Paths,
+}
+
+/// Relative to the project's folder.
+#[derive(Clone, Debug)]
+pub(crate) struct Paths {
+    top: String,
+    script: String,
+    netlist: String,
+    pub pins: String,
+    pub routed: String,
+    pub report: String,
+    pub bitstream: String,
+}
+
+/// One run of one tool.
+pub(crate) struct Step {
+    pub stage: &'static str,
+    pub tool: Tool,
+    pub arguments: Vec<String>,
+    pub inputs: Vec<String>,
+    pub output: String,
+}
+
+impl Step {
+    pub fn log(&self) -> String {
+        format!("{BUILD_FOLDER}/{}.log", self.tool.name())
+    }
+}
+
+impl Project {
+    /// `name` is a module in `sources` with the inputs `clock`, `locked` and `rx` and the outputs `tx` and
+    /// `led`. The paths of the sources are relative to the project's folder.
+    pub fn new(board: Board, pll: Pll, name: &str, sources: Vec<String>) -> Result<Self, FlowError> {
+        board.check().map_err(FlowError::Refused)?;
+        if !plain::is_identifier(name) {
+            return Err(FlowError::Refused(format!("{name:?} is not a plain Verilog identifier")));
+        }
+        if let Some(path) = sources.iter().find(|path| !plain::is_relative_path(path)) {
+            return Err(FlowError::Refused(format!("{path:?} is not a plain relative path")));
+        }
+        let paths = Paths {
+            top: format!("board/{name}_top.v"),
+            script: format!("board/{name}.ys"),
+            pins: format!("board/{}.{}", board.name, board.family.backend().pin_file_extension()),
+            netlist: format!("{BUILD_FOLDER}/{name}.netlist.json"),
+            routed: format!("{BUILD_FOLDER}/{name}.routed"),
+            report: format!("{BUILD_FOLDER}/{name}.report.json"),
+            bitstream: format!("{BUILD_FOLDER}/{name}.bit"),
+        };
+        Ok(Self { board, pll, name: name.into(), sources, paths })
+    }
+
+    /// The relative path and the text of each file that the folder needs beside the sources.
+    pub fn files(&self) -> Vec<(String, String)> {
+        let Self { board, pll, name, paths, .. } = self;
+        let backend = board.family.backend();
+        let top = format!("{name}_top");
+        let reads: String = self.verilog().map(|path| format!("read_verilog {path}\n")).collect();
+        let script = format!(
+            "# Synthesis for the {}. Run it from the folder above.\n{reads}{} -top {top} -json {}\n",
+            board.name,
+            backend.synthesis(),
+            paths.netlist
+        );
+        vec![
+            (paths.top.clone(), top::verilog(board, *pll, &top, name)),
+            (paths.pins.clone(), backend.pin_file(board)),
+            (paths.script.clone(), script),
+            ("Makefile".into(), makefile::text(self)),
+        ]
+    }
+
+    /// Every relative path that a build writes or removes.
+    pub fn outputs(&self) -> Vec<String> {
+        let written = self.steps().into_iter().flat_map(|step| [step.log(), step.output]);
+        written.chain([self.paths.report.clone()]).collect()
+    }
+
+    fn verilog(&self) -> impl Iterator<Item = &String> {
+        self.sources.iter().chain([&self.paths.top])
+    }
+
+    /// The one list of commands, for [`Project::build`] and for the Makefile.
+    pub(crate) fn steps(&self) -> [Step; 3] {
+        let (backend, paths) = (self.board.family.backend(), &self.paths);
+        let synthesise = Step {
+            stage: "synthesis",
+            tool: Tool::YOSYS,
+            arguments: vec!["-s".into(), paths.script.clone()],
+            inputs: self.verilog().chain([&paths.script]).cloned().collect(),
+            output: paths.netlist.clone(),
+        };
+        let (tool, mut arguments) = backend.place_and_route(&self.board, paths);
+        let mhz = spell_mhz(self.pll.mhz());
+        let shared =
+            ["--json", &paths.netlist, "--report", &paths.report, "--freq", &mhz, "--seed", PLACEMENT_SEED];
+        arguments.extend(shared.map(String::from));
+        let inputs = vec![paths.netlist.clone(), paths.pins.clone()];
+        let route = Step { stage: "place and route", tool, arguments, inputs, output: paths.routed.clone() };
+        let (tool, arguments) = backend.pack(paths);
+        let inputs = vec![paths.routed.clone()];
+        let pack = Step { stage: "bitstream", tool, arguments, inputs, output: paths.bitstream.clone() };
+        [synthesise, route, pack]
+    }
+}

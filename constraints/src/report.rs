@@ -1,0 +1,94 @@
+//! The figures that nextpnr gives, in its report and in its log.
+
+use crate::family::Cells;
+use crate::flow::FlowError;
+use serde::Deserialize;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+/// The size and speed of a routed design.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Report {
+    /// What the PLL makes.
+    pub clock_mhz: f64,
+    /// The fastest clock that the routed design would take.
+    pub fmax_mhz: f64,
+    pub timing_met: bool,
+    /// LUT4s, with those of carry chains and distributed RAM.
+    pub luts: u32,
+    pub ffs: u32,
+    pub brams: u32,
+    pub dsps: u32,
+    /// There is none when timing is missed.
+    pub bitstream: Option<PathBuf>,
+}
+
+#[derive(Deserialize)]
+struct Routed {
+    fmax: BTreeMap<String, Clock>,
+    utilization: BTreeMap<String, Usage>,
+}
+
+#[derive(Deserialize)]
+struct Clock {
+    achieved: f64,
+}
+
+#[derive(Deserialize)]
+struct Usage {
+    used: u32,
+}
+
+impl Report {
+    /// Reads the JSON of nextpnr's `--report`.
+    pub(crate) fn parse(json: &str, cells: &Cells, clock_mhz: f64) -> Result<Self, String> {
+        let Routed { fmax, utilization } = serde_json::from_str(json).map_err(|error| error.to_string())?;
+        let slowest = fmax.values().map(|clock| clock.achieved).reduce(f64::min);
+        let fmax_mhz = slowest.ok_or("the design has no path from register to register")?;
+        let used = |cell| {
+            utilization.get(cell).map(|usage| usage.used).ok_or(format!("it does not count {cell} cells"))
+        };
+        Ok(Self {
+            clock_mhz,
+            fmax_mhz,
+            timing_met: fmax_mhz >= clock_mhz,
+            luts: used(cells.lut)?,
+            ffs: used(cells.flip_flop)?,
+            brams: used(cells.block_ram)?,
+            dsps: used(cells.multiplier)?,
+            bitstream: None,
+        })
+    }
+}
+
+/// The error in a line of nextpnr's log such as `Info: TRELLIS_COMB: 30000/ 24288 123%`, if there is one.
+pub(crate) fn shortage(line: &str, cells: &Cells) -> Option<FlowError> {
+    let (cell, counts) = line.strip_prefix("Info:")?.trim().strip_suffix('%')?.split_once(':')?;
+    let (needed, rest) = counts.split_once('/')?;
+    let (needed, available) = (needed.trim().parse().ok()?, rest.split_whitespace().next()?.parse().ok()?);
+    let names = [
+        (cells.lut, "LUTs"),
+        (cells.flip_flop, "flip-flops"),
+        (cells.block_ram, "block RAMs"),
+        (cells.multiplier, "multipliers"),
+    ];
+    let name = names.iter().find(|(known, _)| *known == cell);
+    let resource = name.map_or_else(|| format!("{cell} cells"), |&(_, name)| name.into());
+    (needed > available).then_some(FlowError::DoesNotFit { resource, needed, available })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Family;
+
+    #[test]
+    fn only_more_than_all_is_a_shortage() {
+        let message = |line| shortage(line, &Family::Ecp5.backend().cells()).map(|error| error.to_string());
+        assert_eq!(message("Info: \t        TRELLIS_COMB:   24288/  24288   100%"), None);
+        assert_eq!(
+            message("Info: \t        TRELLIS_COMB:   24289/  24288   100%").as_deref(),
+            Some("the design does not fit: it needs 24289 LUTs and the device has 24288")
+        );
+    }
+}

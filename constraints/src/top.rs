@@ -1,0 +1,52 @@
+//! The module at the pins: a PLL and the design.
+
+use crate::board::{Board, Level, Pin};
+use crate::pll::{Pll, spell_mhz};
+
+/// The text of the module `top`, which wraps the module `design`.
+pub(crate) fn verilog(board: &Board, pll: Pll, top: &str, design: &str) -> String {
+    let invert = |pin: &Pin| if pin.active == Level::Low { "~" } else { "" };
+    let [rx, tx, led] = [&board.pins.rx, &board.pins.tx, &board.pins.led].map(invert);
+    let (input_mhz, output_mhz) = (spell_mhz(board.oscillator_mhz), spell_mhz(pll.mhz()));
+    let instance = board.family.backend().pll_instance(board, pll);
+    let board = &board.name;
+    format!(
+        "\
+// Connects {design} to the pins of the {board}.
+// A PLL makes its {output_mhz} MHz clock from the {input_mhz} MHz oscillator.
+//
+// Written by lehr. This file is yours: no licence terms come with it.
+
+`timescale 1ns / 1ps
+`default_nettype none
+
+module {top} (
+  input  wire oscillator,
+  input  wire rx,
+  output wire tx,
+  output wire led
+);
+
+  wire clock;
+  wire locked;
+  wire machine_tx;
+  wire machine_led;
+
+  assign tx = {tx}machine_tx;
+  assign led = {led}machine_led;
+
+{instance}
+  {design} machine (
+    .clock(clock),
+    .locked(locked),
+    .rx({rx}rx),
+    .tx(machine_tx),
+    .led(machine_led)
+  );
+
+endmodule
+
+`default_nettype wire
+"
+    )
+}

@@ -1,0 +1,81 @@
+//! Board files, and the files that a project makes of them.
+
+use lehr_constraints::{Board, FlowError, Pll, Project};
+use std::fs;
+use std::path::Path;
+
+const ULX3S: &str = include_str!("../boards/ulx3s-85f.toml");
+
+fn edited(from: &str, to: &str) -> Result<Board, String> {
+    assert!(ULX3S.contains(from));
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("my board.toml");
+    fs::write(&path, ULX3S.replace(from, to)).unwrap();
+    Board::named(path.to_str().unwrap()).map_err(|error| error.to_string())
+}
+
+fn project(board: Board, name: &str, source: &str) -> Result<Project, FlowError> {
+    let pll = Pll::at_most(&board, 100.0).unwrap();
+    Project::new(board, pll, name, vec![source.into()])
+}
+
+fn file(board: Board, ending: &str) -> String {
+    let files = project(board, "blink", "rtl/blink.v").unwrap().files();
+    files.into_iter().find(|(path, _)| path.ends_with(ending)).unwrap().1
+}
+
+#[test]
+fn every_board_file_is_built_in_and_agrees_with_the_pin_file_beside_it() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("boards");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 2 * Board::all().len());
+    for board in Board::all() {
+        let path = folder.join(format!("{}.toml", board.name));
+        assert_eq!(Board::named(path.to_str().unwrap()).unwrap(), board);
+        assert_eq!(file(board, ".lpf"), fs::read_to_string(path.with_extension("lpf")).unwrap());
+    }
+}
+
+#[test]
+fn names_ignore_case_and_an_unknown_one_lists_the_boards() {
+    assert_eq!(Board::named("ULX3S-25F").unwrap().luts, 24_288);
+    let message = Board::named("ulx3s").unwrap_err().to_string();
+    assert!(message.contains("ulx3s-85f, ulx3s-25f"), "{message}");
+}
+
+#[test]
+fn a_faulty_board_file_is_refused_with_its_name_and_the_cause() {
+    for (from, to, cause) in [
+        ("format = 1", "format = 2\nnew_key = 1", "has format 2; this lehr reads format 1"),
+        ("luts =", "lots =", "line 9: unknown field `lots`"),
+        ("\"ecp5\"", "\"virtex\"", "line 4: unknown variant `virtex`"),
+        ("LFE5U-85F", "LFE5U-99F", "not an ECP5 device"),
+        ("speed_grade = 6", "speed_grade = 5", "speed grade 6, 7 or 8, not 5"),
+        ("25.0", "nan", "takes 8 to 400 MHz"),
+        ("\"M1\"", "\"L4\"", "rx and tx are both on pin L4"),
+        ("CABGA381", "CABGA 381", "not a plain word"),
+    ] {
+        let message = edited(from, to).unwrap_err();
+        assert!(message.contains("my board.toml") && message.contains(cause), "{message}");
+    }
+    assert!(Board::named("absent.toml").unwrap_err().to_string().starts_with("absent.toml: "));
+}
+
+#[test]
+fn only_an_active_low_led_is_inverted() {
+    assert!(file(edited("\"high\"", "\"low\"").unwrap(), "_top.v").contains("led = ~machine_led;"));
+    assert!(!file(Board::named("ulx3s-85f").unwrap(), "_top.v").contains('~'));
+}
+
+#[test]
+fn names_and_paths_that_scripts_would_misread_are_refused() {
+    let refused = |name, source| {
+        matches!(project(Board::named("ulx3s-85f").unwrap(), name, source), Err(FlowError::Refused(_)))
+    };
+    assert!(!refused("_top2", "rtl/sub-block/a_1.v"));
+    for name in ["", "2fast", "a b", "a;b", "a$b", "a/b", "a\n"] {
+        assert!(refused(name, "a.v"), "{name:?}");
+    }
+    for source in ["", "/a.v", "../a.v", "rtl//a.v", "-a.v", "a b.v", "a;b.v", "$(A).v", "*.v", "a\n.v"] {
+        assert!(refused("a", source), "{source:?}");
+    }
+}

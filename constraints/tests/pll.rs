@@ -1,0 +1,71 @@
+//! PLL settings, as the written Verilog has them, against the device's limits and against `ecppll`.
+
+use lehr_constraints::tools::Tool;
+use lehr_constraints::{Board, Pll, Project};
+use std::collections::BTreeSet;
+use std::process::Command;
+
+fn board() -> Board {
+    Board::named("ulx3s-85f").unwrap()
+}
+
+fn top_module(pll: Pll) -> String {
+    let files = Project::new(board(), pll, "blink", Vec::new()).unwrap().files();
+    files.into_iter().find(|(path, _)| path == "board/blink_top.v").unwrap().1
+}
+
+fn parameter(verilog: &str, name: &str) -> f64 {
+    let (_, rest) = verilog.split_once(&format!(".{name}(")).unwrap();
+    rest.split_once(')').unwrap().0.parse().unwrap()
+}
+
+#[test]
+fn a_wish_is_met_exactly_or_from_below() {
+    for (wish, mhz) in [(100.0, 100.0), (99.9, 96.875), (133.333, 400.0 / 3.0), (10.0, 10.0), (1e9, 400.0)] {
+        assert_eq!(Pll::at_most(&board(), wish).unwrap().mhz(), mhz);
+    }
+    for wish in [9.9, 0.0, -100.0, f64::NAN] {
+        let message = Pll::at_most(&board(), wish).unwrap_err().to_string();
+        assert!(message.contains("its slowest is 10.000 MHz"), "{message}");
+    }
+}
+
+#[test]
+fn every_setting_is_legal_and_none_is_faster() {
+    for wish in (10..=400).map(f64::from) {
+        let pll = Pll::at_most(&board(), wish).unwrap();
+        let verilog = top_module(pll);
+        let [input, feedback, output] =
+            ["CLKI_DIV", "CLKFB_DIV", "CLKOP_DIV"].map(|name| parameter(&verilog, name));
+        assert_eq!(25.0 * feedback / input, pll.mhz());
+        assert!(25.0 / input >= 3.125 && feedback <= 80.0 && output <= 128.0, "{pll:?}");
+        assert!((400.0..=800.0).contains(&(pll.mhz() * output)), "{pll:?}");
+        // The VCO spans an octave, so it rules out no frequency.
+        let best_with = |input: f64| 25.0 * (wish * input / 25.0).floor().min(80.0) / input;
+        assert_eq!(pll.mhz(), (1..=8).map(f64::from).map(best_with).fold(0.0, f64::max));
+    }
+}
+
+#[test]
+fn the_instance_is_the_one_that_ecppll_writes() {
+    let ecppack = Tool::ECPPACK.find().unwrap();
+    let ecppll =
+        ecppack.with_file_name(ecppack.file_name().unwrap().to_str().unwrap().replace("pack", "pll"));
+    let folder = tempfile::tempdir().unwrap();
+    let connections = |verilog: &str| -> BTreeSet<String> {
+        let instance = &verilog[verilog.find("EHXPLLL").unwrap()..];
+        let lines = instance.lines().map(|line| line.trim().trim_end_matches(','));
+        let connected = lines.take_while(|&line| line != ");").filter(|line| !line.ends_with("()"));
+        connected.filter(|line| line.starts_with('.')).map(String::from).collect()
+    };
+    for wish in [12.5, 48.0, 100.0, 140.0, 175.0, 400.0] {
+        let pll = Pll::at_most(&board(), wish).unwrap();
+        let names = ["--clkin_name", "oscillator", "--clkout0_name", "clock", "-f", "pll.v"];
+        let mut command = Command::new(&ecppll);
+        command.args(["-i", "25", "-o", &pll.mhz().to_string()]).args(names).current_dir(&folder);
+        assert!(command.output().unwrap().status.success());
+        let theirs = std::fs::read_to_string(folder.path().join("pll.v")).unwrap();
+        assert!(connections(&theirs).len() > 20);
+        assert_eq!(connections(&top_module(pll)), connections(&theirs), "{wish} MHz");
+    }
+}
