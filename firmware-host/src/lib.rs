@@ -3,6 +3,8 @@
 //! This crate is internal to `lehr`, which is the stable interface.
 
 mod bus;
+mod driver;
 pub mod link;
 
 pub use bus::{Bus, BusError, Line};
+pub use driver::{Driver, DriverError, Spent};

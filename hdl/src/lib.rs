@@ -1,3 +1,20 @@
-//! The circuits of lehr.
+//! The circuits of lehr, in rust-hdl.
+//!
+//! A [`Core`] is a register port, a sequencer, and a fabric with one circuit for each unit of a plan.
+//!
+//! This crate is internal to `lehr`, which is the stable interface.
 
 pub mod board;
+pub mod control;
+mod core;
+pub mod fabric;
+pub mod lfsr;
+mod machine;
+pub mod parts;
+mod shape;
+pub mod sigmoid;
+pub mod units;
+
+pub use crate::core::Core;
+pub use machine::Machine;
+pub use shape::{Form, Shape};

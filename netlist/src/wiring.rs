@@ -72,6 +72,15 @@ impl Wiring {
         }
     }
 
+    /// Drives each sink from the source in the same place.
+    pub fn drive_each<'a, S: Sink + 'a>(
+        &mut self,
+        sinks: impl IntoIterator<Item = &'a mut S>,
+        sources: impl IntoIterator<Item: Into<Tap>>,
+    ) {
+        sinks.into_iter().zip(sources).for_each(|(sink, source)| self.drive(sink, source));
+    }
+
     /// Drives a signal from several laid side by side, the first lowest.
     pub fn pack(&mut self, sink: &mut impl Sink, parts: impl IntoIterator<Item = Tap>) {
         let (mut value, mut offset) = (0, 0);
@@ -140,6 +149,11 @@ pub struct Tap {
 impl Tap {
     pub(crate) fn signal(id: usize, value: Word) -> Self {
         Self { value, term: Term::Signal(id) }
+    }
+
+    /// One bit that is always zero.
+    pub fn low() -> Self {
+        Self { value: false.into(), term: Term::Literal(0) }
     }
 
     /// `width` bits from `offset` up, with zeros past the end of the signal.

@@ -1,0 +1,148 @@
+//! The memory of steps.
+
+use super::DATA_BITS;
+use lehr_model::bits_for;
+use lehr_model::registers::{ADDRESS_BITS, STEP_BETA, STEP_SWEEPS};
+use lehr_netlist::prelude::*;
+
+/// From a new index to its step at the outputs: the memory's register and one more.
+const FETCH_CYCLES: usize = 2;
+
+const SUMMARY: &str = "Holds the steps of the schedule and offers the next while the last is swept.
+`ready` waits until the next step has stood long enough for its thresholds to be worked out.";
+
+/// `ready` and `exhausted` fall one cycle after `take` or `rewind`; one of them rises again later.
+#[derive(LogicBlock)]
+pub struct Schedule {
+    header: Header,
+    pub clock: Signal<In, Clock>,
+    pub write: Signal<In, Bit>,
+    pub address: Wire<In>,
+    /// One cycle behind `write` and `address`.
+    pub data: Wire<In>,
+    pub steps: Wire<In>,
+    pub rewind: Signal<In, Bit>,
+    pub take: Signal<In, Bit>,
+    pub ready: Signal<Out, Bit>,
+    pub exhausted: Signal<Out, Bit>,
+    /// Present only where something needs it ahead of time.
+    pub next_beta: Vec<Wire<Out>>,
+    pub next_sweeps: Wire<Out>,
+    /// Of the last step taken.
+    pub beta: Wire<Out>,
+    index_bits: Constant,
+    beta_page: Constant,
+    sweeps_page: Constant,
+    patience: Constant,
+    page: Wire<Local>,
+    beta_write: Flag,
+    sweeps_write: Flag,
+    write_index: Register,
+    betas: Ram,
+    lengths: Ram,
+    index: Register,
+    waited: Register,
+    offering: Flag,
+    ended: Flag,
+    fetched_beta: Register,
+    fetched_sweeps: Register,
+    taken_beta: Register,
+}
+
+impl Schedule {
+    /// `lead` is the number of cycles for which `next_beta` stands before it can be taken.
+    pub fn new(beta_bits: usize, lead: usize) -> Self {
+        let index_bits = STEP_BETA.words.ilog2() as usize;
+        let page = |address: u32| Constant::new((address >> index_bits).into(), ADDRESS_BITS - index_bits);
+        Self {
+            header: Header::new("schedule", SUMMARY),
+            clock: Signal::default(),
+            write: Signal::default(),
+            address: Wire::new(ADDRESS_BITS),
+            data: Wire::new(DATA_BITS),
+            steps: Wire::new(index_bits + 1),
+            rewind: Signal::default(),
+            take: Signal::default(),
+            ready: Signal::default(),
+            exhausted: Signal::default(),
+            next_beta: Wire::several(usize::from(lead > 0), beta_bits),
+            next_sweeps: Wire::new(DATA_BITS),
+            beta: Wire::new(beta_bits),
+            index_bits: Constant::count(index_bits),
+            beta_page: page(STEP_BETA.address),
+            sweeps_page: page(STEP_SWEEPS.address),
+            patience: Constant::count(FETCH_CYCLES + lead),
+            page: Wire::new(ADDRESS_BITS - index_bits),
+            beta_write: Flag::default(),
+            sweeps_write: Flag::default(),
+            write_index: Register::new(index_bits),
+            betas: Ram::new(index_bits, beta_bits),
+            lengths: Ram::new(index_bits, DATA_BITS),
+            index: Register::new(index_bits + 1),
+            waited: Register::new(bits_for((FETCH_CYCLES + lead) as u64)),
+            offering: Flag::default(),
+            ended: Flag::default(),
+            fetched_beta: Register::new(beta_bits),
+            fetched_sweeps: Register::new(DATA_BITS),
+            taken_beta: Register::new(beta_bits),
+        }
+    }
+}
+
+impl Logic for Schedule {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, index, waited, offering, ended, taken_beta);
+        clock!(
+            self,
+            clock,
+            beta_write,
+            sweeps_write,
+            write_index,
+            betas,
+            lengths,
+            fetched_beta,
+            fetched_sweeps
+        );
+        self.page.next = bits(self.address.val() >> self.index_bits.val(), self.page.width());
+        self.beta_write.d.next = self.write.val() && (self.page.val() == self.beta_page.val());
+        self.sweeps_write.d.next = self.write.val() && (self.page.val() == self.sweeps_page.val());
+        self.write_index.d.next = bits(self.address.val(), self.write_index.d.width());
+        self.betas.write.next = self.beta_write.q.val();
+        self.betas.write_address.next = self.write_index.q.val();
+        self.betas.write_data.next = bits(self.data.val(), self.beta.width());
+        self.lengths.write.next = self.sweeps_write.q.val();
+        self.lengths.write_address.next = self.write_index.q.val();
+        self.lengths.write_data.next = self.data.val();
+
+        self.betas.address.next = bits(self.index.q.val(), self.write_index.d.width());
+        self.lengths.address.next = bits(self.index.q.val(), self.write_index.d.width());
+        self.fetched_beta.d.next = self.betas.data.val();
+        self.fetched_sweeps.d.next = self.lengths.data.val();
+
+        if self.rewind.val() || self.take.val() {
+            self.waited.d.next = 0.into();
+            self.offering.d.next = false;
+            self.ended.d.next = false;
+        } else if self.waited.q.val() == self.patience.val() {
+            self.offering.d.next = self.index.q.val() != self.steps.val();
+            self.ended.d.next = self.index.q.val() == self.steps.val();
+        } else {
+            self.waited.d.next = self.waited.q.val() + 1;
+        }
+        if self.rewind.val() {
+            self.index.d.next = 0.into();
+            self.taken_beta.d.next = 0.into();
+        } else if self.take.val() {
+            self.index.d.next = self.index.q.val() + 1;
+            self.taken_beta.d.next = self.fetched_beta.q.val();
+        }
+        self.ready.next = self.offering.q.val();
+        self.exhausted.next = self.ended.q.val();
+        for i in 0..self.next_beta.len() {
+            self.next_beta[i].next = self.fetched_beta.q.val();
+        }
+        self.next_sweeps.next = self.fetched_sweeps.q.val();
+        self.beta.next = self.taken_beta.q.val();
+    }
+}

@@ -1,0 +1,81 @@
+//! Feeds the seed and the run number to the random sources.
+
+use super::DATA_BITS;
+use lehr_model::bits_for;
+use lehr_model::lfsr::{RUN_STEPS, SEED_STEPS, STIR_STEPS};
+use lehr_netlist::prelude::*;
+
+const SUMMARY: &str =
+    "After `restart`, steps every random source through the seeding hash: the seed and the run number
+one bit a step, steps that only stir, and one that rules out the all-zero state.";
+
+/// `stir` is high for 161 cycles from the one after `restart`.
+#[derive(LogicBlock)]
+pub struct Seeder {
+    header: Header,
+    pub clock: Signal<In, Clock>,
+    pub restart: Signal<In, Bit>,
+    pub seed_low: Wire<In>,
+    pub seed_high: Wire<In>,
+    pub run: Wire<In>,
+    pub stir: Signal<Out, Bit>,
+    pub mix: Signal<Out, Bit>,
+    pub key: Signal<Out, Bit>,
+    place_bits: Constant,
+    last_step: Constant,
+    part: Wire<Local>,
+    place: Wire<Local>,
+    stirring: Flag,
+    step: Register,
+}
+
+impl Default for Seeder {
+    fn default() -> Self {
+        let last_step = u64::from(SEED_STEPS + RUN_STEPS + STIR_STEPS);
+        let (step_bits, place_bits) = (bits_for(last_step), DATA_BITS.ilog2() as usize);
+        Self {
+            header: Header::new("seeder", SUMMARY),
+            clock: Signal::default(),
+            restart: Signal::default(),
+            seed_low: Wire::new(DATA_BITS),
+            seed_high: Wire::new(DATA_BITS),
+            run: Wire::new(DATA_BITS),
+            stir: Signal::default(),
+            mix: Signal::default(),
+            key: Signal::default(),
+            place_bits: Constant::count(place_bits),
+            last_step: Constant::new(last_step, step_bits),
+            part: Wire::new(step_bits - place_bits),
+            place: Wire::new(place_bits),
+            stirring: Flag::default(),
+            step: Register::new(step_bits),
+        }
+    }
+}
+
+impl Logic for Seeder {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, stirring, step);
+        self.stir.next = self.stirring.q.val();
+        self.mix.next = self.stirring.q.val() && (self.step.q.val() != self.last_step.val());
+        if self.restart.val() {
+            self.stirring.d.next = true;
+            self.step.d.next = 0.into();
+        } else {
+            self.stirring.d.next = self.mix.val();
+            self.step.d.next = self.step.q.val() + bits(self.mix.val(), self.step.d.width());
+        }
+        self.part.next = bits(self.step.q.val() >> self.place_bits.val(), self.part.width());
+        self.place.next = bits(self.step.q.val(), self.place.width());
+        if self.part.val() == 0 {
+            self.key.next = self.seed_low.val().get_bit(self.place.val());
+        } else if self.part.val() == 1 {
+            self.key.next = self.seed_high.val().get_bit(self.place.val());
+        } else if self.part.val() == 2 {
+            self.key.next = self.run.val().get_bit(self.place.val());
+        } else {
+            self.key.next = self.stir.val() && !self.mix.val();
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! The gap of one unit, as a pipelined sum.
+
+use crate::parts::AdderTree;
+use lehr_netlist::prelude::*;
+
+/// The products that one cycle adds up.
+const LINKS_A_GROUP: usize = 6;
+
+const SUMMARY: &str = "The gap of a unit: `offset` plus the sum of weight times level, in two's complement.
+A negative link comes as its size and an inverted level; `offset` makes up the difference.";
+
+/// `gap` follows `level` by [`Gap::latency`] cycles.
+#[derive(LogicBlock)]
+pub struct Gap {
+    header: Header,
+    pub clock: Signal<In, Clock>,
+    pub offset: Wire<In>,
+    pub weight: Vec<Wire<In>>,
+    pub level: Vec<Wire<In>>,
+    pub gap: Wire<Out>,
+    group: Vec<WeightedSum>,
+    adders: AdderTree,
+    _wiring: Wiring,
+}
+
+impl Gap {
+    pub fn new(links: usize, level_bits: usize, gap_bits: usize) -> Self {
+        let group =
+            |index| WeightedSum::new(LINKS_A_GROUP.min(links - index * LINKS_A_GROUP), level_bits, gap_bits);
+        let mut gap = Self {
+            header: Header::new(format!("gap_of_{links}"), SUMMARY),
+            clock: Signal::default(),
+            offset: Wire::new(gap_bits),
+            weight: Wire::several(links, gap_bits),
+            level: Wire::several(links, level_bits),
+            gap: Wire::new(gap_bits),
+            group: (0..groups(links)).map(group).collect(),
+            adders: AdderTree::new(groups(links), gap_bits),
+            _wiring: Wiring::default(),
+        };
+        gap._wiring = gap.record();
+        gap
+    }
+
+    pub fn latency(links: usize) -> usize {
+        1 + AdderTree::latency(groups(links))
+    }
+}
+
+fn groups(links: usize) -> usize {
+    links.div_ceil(LINKS_A_GROUP).max(1)
+}
+
+impl Wired for Gap {
+    fn wire(&mut self, wiring: &mut Wiring) {
+        let last = self.group.len() - 1;
+        for (index, group) in self.group.iter_mut().enumerate() {
+            let offset = if index == last { Tap::from(&self.offset) } else { Tap::from(0) };
+            connect!(wiring, group => { clock: &self.clock, offset: offset });
+            for place in 0..group.level.len() {
+                wiring.drive(&mut group.weight[place], &self.weight[index * LINKS_A_GROUP + place]);
+                wiring.drive(&mut group.level[place], &self.level[index * LINKS_A_GROUP + place]);
+            }
+            wiring.drive(&mut self.adders.terms[index], &group.total);
+        }
+        wiring.drive(&mut self.adders.clock, &self.clock);
+        wiring.drive(&mut self.gap, &self.adders.total);
+    }
+}
+wired_logic!(Gap);
+
+#[derive(LogicBlock)]
+struct WeightedSum {
+    header: Header,
+    clock: Signal<In, Clock>,
+    offset: Wire<In>,
+    weight: Vec<Wire<In>>,
+    level: Vec<Wire<In>>,
+    total: Wire<Out>,
+    sum: Wire<Local>,
+    held: Register,
+}
+
+impl WeightedSum {
+    fn new(links: usize, level_bits: usize, width: usize) -> Self {
+        let summary = "`offset` plus the sum of weight times level. Latency 1.";
+        Self {
+            header: Header::new(format!("weighted_sum_of_{links}"), summary),
+            clock: Signal::default(),
+            offset: Wire::new(width),
+            weight: Wire::several(links, width),
+            level: Wire::several(links, level_bits),
+            total: Wire::new(width),
+            sum: Wire::new(width),
+            held: Register::new(width),
+        }
+    }
+}
+
+impl Logic for WeightedSum {
+    #[hdl_gen]
+    fn update(&mut self) {
+        clock!(self, clock, held);
+        self.sum.next = 0.into();
+        for i in 0..self.level.len() {
+            self.sum.next = self.sum.val() + self.weight[i].val() * self.level[i].val();
+        }
+        self.held.d.next = self.sum.val() + self.offset.val();
+        self.total.next = self.held.q.val();
+    }
+}

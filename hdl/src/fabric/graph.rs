@@ -1,0 +1,67 @@
+//! A plan as the fabric's wiring needs it, and the constants that its weights fold into.
+
+use crate::shape::Shape;
+use crate::units::LookupUnit;
+use lehr_model::lfsr::Taps;
+use lehr_model::low_bits;
+use lehr_model::network::Network;
+use lehr_model::plan::Plan;
+use lehr_model::registers::Packing;
+
+pub(super) struct Graph {
+    pub network: Network,
+    pub shape: Shape,
+    pub taps: Taps,
+    pub packing: Packing,
+    /// The units of each slot.
+    pub slots: Vec<Vec<usize>>,
+    pub colour_of: Vec<u64>,
+    top_level: i64,
+}
+
+impl Graph {
+    pub fn new(plan: &Plan, shape: &Shape) -> Self {
+        let mut slots = vec![Vec::new(); plan.slots()];
+        let mut colour_of = vec![0; plan.units()];
+        for (colour, units) in (0..).zip(&plan.colours) {
+            for unit in units.iter().map(|&unit| unit as usize) {
+                colour_of[unit] = colour;
+                slots[plan.slot_of[unit] as usize].push(unit);
+            }
+        }
+        Self {
+            network: plan.network.clone(),
+            shape: shape.clone(),
+            taps: plan.taps,
+            packing: Packing::states(plan),
+            slots,
+            colour_of,
+            top_level: plan.top_level().into(),
+        }
+    }
+
+    pub fn colours_in(&self, slot: usize) -> impl Iterator<Item = u64> {
+        self.slots[slot].iter().map(|&unit| self.colour_of[unit])
+    }
+
+    /// The `positive` and `has_size` tables of a [`LookupUnit`].
+    pub fn truth_tables(&self, unit: usize) -> (u64, Vec<u64>) {
+        let gaps: Vec<_> = LookupUnit::gaps(&self.network, unit, self.shape.most_links).collect();
+        let table = |holds: &dyn Fn(i64) -> bool| {
+            gaps.iter().rev().fold(0, |table, &gap| table << 1 | u64::from(holds(gap)))
+        };
+        let has_size = self.shape.magnitudes().iter().map(|&size| table(&|gap| gap.unsigned_abs() == size));
+        (table(&|gap| gap >= 0), has_size.collect())
+    }
+
+    /// The gap of a unit when every term of its [`Gap`](super::Gap) is zero, in two's complement.
+    pub fn offset(&self, unit: usize) -> u64 {
+        let all_ones = low_bits(self.shape.level_bits as u32) as i64;
+        let pull = |(_, weight): (usize, i16)| {
+            let level = if weight < 0 { all_ones } else { 0 };
+            i64::from(weight) * (2 * level - self.top_level)
+        };
+        let gap = self.top_level * self.network.field(unit) + self.network.links(unit).map(pull).sum::<i64>();
+        gap as u64 & low_bits(self.shape.gap_bits() as u32)
+    }
+}

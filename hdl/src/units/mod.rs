@@ -1,0 +1,15 @@
+//! The four units of Derthick and Tebelskis (1987): the rules by which a probe yields a new level.
+//!
+//! All but the Hopfield unit go against the sign of their gap as far as a threshold from the sigmoid says.
+
+mod boltzmann;
+mod ensemble;
+mod hopfield;
+mod lookup;
+mod tank;
+
+pub use boltzmann::BoltzmannUnit;
+pub use ensemble::EnsembleUnit;
+pub use hopfield::HopfieldUnit;
+pub use lookup::{Lookahead, LookupUnit};
+pub use tank::TankUnit;

@@ -1,0 +1,55 @@
+//! The Hopfield-Tank unit.
+
+use lehr_netlist::prelude::*;
+
+const SUMMARY: &str = "A Hopfield-Tank unit: its level is the sigmoid of its gap.
+The last bit is dithered, or a hot start would hold every unit at one half. Latency 1.";
+
+/// `level` follows the inputs by one cycle.
+#[derive(LogicBlock)]
+pub struct TankUnit {
+    header: Header,
+    pub clock: Signal<In, Clock>,
+    /// The gap is zero or more.
+    pub positive: Signal<In, Bit>,
+    pub threshold: Wire<In>,
+    pub word: Wire<In>,
+    pub level: Wire<Out>,
+    half: Constant,
+    fully_on: Constant,
+    against: Wire<Local>,
+    held: Register,
+}
+
+impl TankUnit {
+    pub fn new(prob_bits: usize) -> Self {
+        let level_bits = prob_bits + 1;
+        Self {
+            header: Header::new("hopfield_tank_unit", SUMMARY),
+            clock: Signal::default(),
+            positive: Signal::default(),
+            threshold: Wire::new(prob_bits),
+            word: Wire::new(prob_bits),
+            level: Wire::new(level_bits),
+            half: Constant::new(1 << (prob_bits - 1), prob_bits),
+            fully_on: Constant::new(1 << prob_bits, level_bits),
+            against: Wire::new(level_bits),
+            held: Register::new(level_bits),
+        }
+    }
+}
+
+impl Logic for TankUnit {
+    #[hdl_gen]
+    fn update(&mut self) {
+        clock!(self, clock, held);
+        self.against.next = bits(self.threshold.val(), self.level.width())
+            ^ bits(self.word.val() < self.half.val(), self.level.width());
+        if self.positive.val() {
+            self.held.d.next = self.fully_on.val() - self.against.val();
+        } else {
+            self.held.d.next = self.against.val();
+        }
+        self.level.next = self.held.q.val();
+    }
+}
