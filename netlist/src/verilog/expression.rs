@@ -24,6 +24,14 @@ impl Display for Literal {
 }
 
 impl Text<'_> {
+    /// The expression as a subscript. Icarus widens arithmetic there unless braces fix its width.
+    pub fn subscript(self) -> String {
+        match *self.1.op {
+            Op::Not(_) | Op::Binary(..) | Op::Mux { .. } => format!("[{{{self}}}]"),
+            _ => format!("[{self}]"),
+        }
+    }
+
     /// An operand, in brackets unless it needs none. Precedence is never left to the reader.
     fn operand(self, f: &mut Formatter<'_>, expr: &Expr) -> Result {
         match *expr.op {
@@ -42,7 +50,7 @@ impl Display for Text<'_> {
             Op::Signal(signal) => f.write_str(name(signal)),
             Op::Slice { signal, offset } if *width == 1 => write!(f, "{}[{offset}]", name(signal)),
             Op::Slice { signal, offset } => write!(f, "{}[{}:{offset}]", name(signal), offset + width - 1),
-            Op::Select { signal, index } => write!(f, "{}[{}]", name(signal), Text(module, index)),
+            Op::Select { signal, index } => write!(f, "{}{}", name(signal), Text(module, index).subscript()),
             Op::Not(operand) => {
                 f.write_str(if *width == 1 { "!" } else { "~" })?;
                 // Verilog allows no unary operator straight after another.

@@ -166,10 +166,12 @@ impl<'a> Printer<'a> {
             }
             Contents::Written { enable, address, data } => {
                 let [enable, address, data] = [enable, address, data].map(|expr| self.text(expr));
-                self.line(1, &format!("always @(posedge clock) if ({enable}) {name}[{address}] <= {data};"));
+                let address = address.subscript();
+                self.line(1, &format!("always @(posedge clock) if ({enable}) {name}{address} <= {data};"));
             }
         }
-        self.line(1, &format!("always @(posedge clock) {} <= {name}[{}];", data.name, self.text(address)));
+        let address = self.text(address).subscript();
+        self.line(1, &format!("always @(posedge clock) {} <= {name}{address};", data.name));
     }
 
     fn instance(&mut self, instance: &'a Instance) {
