@@ -82,7 +82,7 @@ impl<'a> Flattener<'a> {
             Role::Output(driver) | Role::Wire(driver) => Driver::Logic(place.scope, driver),
             Role::Constant(value) => Driver::Constant(*value),
             Role::Register { zero_at_power_on: true, .. } => Driver::Stored(0),
-            Role::Register { .. } | Role::MemoryData(_) => Driver::Stored(noise(hierarchy.number(place))),
+            Role::Register { .. } | Role::MemoryData(_) => Driver::Stored(noise(2 * hierarchy.number(place))),
             Role::InstanceOutput { instance, port } => {
                 Driver::Alias(Place { scope: scope.first_child + instance, signal: *port })
             }
@@ -172,7 +172,7 @@ impl<'a> Flattener<'a> {
                 })
             }
             Contents::Written { enable, address, data } => {
-                self.memory.extend(words.clone().map(|word| noise(!word) & mask(width)));
+                self.memory.extend(words.clone().map(|word| noise(2 * word + 1) & mask(width)));
                 let [enable, address, data] = [enable, address, data].map(|expr| self.lower(scope, expr));
                 self.write_ports.push(WritePort { first_word: words.start, enable, address, data });
                 words.start
@@ -236,7 +236,7 @@ fn binary(op: BinaryOp, left: NodeId, right: NodeId) -> (Operator, [NodeId; 3]) 
 
 /// What state holds before it is reset: SplitMix64 of its number, so that a missing reset shows.
 fn noise(number: usize) -> u64 {
-    let word = (number as u64).wrapping_add(2).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let word = (number as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     let word = (word ^ word >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let word = (word ^ word >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
     word ^ word >> 31
