@@ -88,7 +88,10 @@ impl<'a> Line<'a> {
 
     /// Whether the line is words for people, such as a title or a comment, rather than numbers.
     pub fn is_prose(&self) -> bool {
-        self.fields().next().is_some_and(|field| field.parse::<f64>().is_err())
+        // A mistyped number is no title: skipping it would put the blame on the next line.
+        let numeric =
+            |field: &str| field.starts_with(|c: char| c.is_ascii_digit()) || field.parse::<f64>().is_ok();
+        self.fields().next().is_some_and(|field| !numeric(field))
     }
 
     pub fn fault(&self, cause: impl ToString) -> Fault {

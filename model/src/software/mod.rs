@@ -17,6 +17,8 @@ const MOST_SOLO_RUNS: usize = 2;
 
 /// Told of the sweeps done since it was last called, summed over runs. Returning false abandons the runs.
 pub type Watcher<'a> = &'a mut dyn FnMut(u64) -> bool;
+/// Takes the number and the final levels of a run.
+type Sink<'a> = &'a mut dyn FnMut(u32, &[u32]);
 
 /// A plan and a recipe, prepared for any number of runs on any number of threads.
 #[derive(Debug)]
@@ -45,29 +47,33 @@ impl<'a> Software<'a> {
         &self,
         runs: Range<u32>,
         watcher: Watcher,
-        result: impl FnMut(u32, &[u32]) -> R,
+        mut result: impl FnMut(u32, &[u32]) -> R,
     ) -> Option<Vec<R>> {
+        let mut results = Vec::new();
+        self.anneal_into(runs, watcher, &mut |run, levels| results.push(result(run, levels)))?;
+        Some(results)
+    }
+
+    /// Not generic, so that the sweeps are compiled once, here, and with this crate's optimisation.
+    fn anneal_into(&self, runs: Range<u32>, watcher: Watcher, sink: Sink) -> Option<()> {
         assert!(runs.len() <= LANES, "a batch has at most {LANES} runs");
         // The narrowest lanes that cannot overflow are the fastest.
         match self.largest_gap.max(self.plan.top_level().into()) {
-            largest if largest <= i16::MAX as u64 => self.anneal_as::<i16, R>(runs, watcher, result),
-            largest if largest <= i32::MAX as u64 => self.anneal_as::<i32, R>(runs, watcher, result),
-            _ => self.anneal_as::<i64, R>(runs, watcher, result),
+            largest if largest <= i16::MAX as u64 => self.anneal_as::<i16>(runs, watcher, sink),
+            largest if largest <= i32::MAX as u64 => self.anneal_as::<i32>(runs, watcher, sink),
+            _ => self.anneal_as::<i64>(runs, watcher, sink),
         }
     }
 
-    fn anneal_as<G: Gap, R>(
-        &self,
-        runs: Range<u32>,
-        watcher: Watcher,
-        mut result: impl FnMut(u32, &[u32]) -> R,
-    ) -> Option<Vec<R>> {
+    fn anneal_as<G: Gap>(&self, runs: Range<u32>, watcher: Watcher, sink: Sink) -> Option<()> {
         if runs.len() <= MOST_SOLO_RUNS {
-            runs.map(|run| Some(result(run, &Batch::<G, 1>::anneal(self, run..run + 1, watcher)?.levels(0))))
-                .collect()
+            for run in runs {
+                sink(run, &Batch::<G, 1>::anneal(self, run..run + 1, watcher)?.levels(0));
+            }
         } else {
             let batch = Batch::<G, LANES>::anneal(self, runs.clone(), watcher)?;
-            Some(runs.enumerate().map(|(lane, run)| result(run, &batch.levels(lane))).collect())
+            runs.enumerate().for_each(|(lane, run)| sink(run, &batch.levels(lane)));
         }
+        Some(())
     }
 }

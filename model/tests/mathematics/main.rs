@@ -1,0 +1,11 @@
+//! The model against mathematics: nothing here takes an expected value from the code that it tests.
+
+mod chi_square;
+mod colouring;
+mod lfsr;
+mod nets;
+mod sampling;
+mod schedule;
+mod settling;
+mod sigmoid;
+mod software;
