@@ -1,0 +1,157 @@
+//! The core and the driver against the golden model.
+
+use crate::plans::{every_plan, plan, plan_of_each_form, random_graph};
+use lehr_firmware_host::link::Link;
+use lehr_firmware_host::{Bus, Driver, DriverError};
+use lehr_hdl::{Core, Form, Machine, Shape};
+use lehr_model::golden::Golden;
+use lehr_model::plan::{Plan, UnitKind};
+use lehr_model::recipe::Recipe;
+use lehr_model::registers as map;
+use lehr_model::schedule::{Step, TempRange, cooling};
+use lehr_netlist::elaborate;
+use lehr_netlist::ir::Netlist;
+use lehr_netlist::prelude::Block;
+use lehr_sim::{Device, PortBus, Simulator, Stimulus, UartLine};
+
+pub const CYCLES_PER_BIT: f64 = 4.0;
+
+pub fn netlist(block: &dyn Block) -> Netlist {
+    elaborate(block, "lehr_").unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn simulated_core(plan: &Plan) -> PortBus {
+    PortBus::new(Box::new(Simulator::new(&netlist(&Core::new(plan))).unwrap())).unwrap()
+}
+
+pub fn link_to(mut machine: Box<dyn Device>) -> Link<UartLine> {
+    machine.run(&[Stimulus { inputs: vec![("locked", 1), ("rx", 1)], cycles: 16 }], &[]).unwrap();
+    Link::open_with_tag(UartLine::new(machine, CYCLES_PER_BIT), 0).unwrap()
+}
+
+pub fn anneal(plan: &Plan, sweeps: u32) -> Recipe {
+    Recipe::new(0x9E37_79B9_0BAD_5EED, cooling(plan, TempRange::default_for(plan), sweeps))
+}
+
+/// Steps of 0, 1 and 2 sweeps, at temperatures that jump about and never freeze the states.
+fn jumpy(plan: &Plan, steps: u32) -> Recipe {
+    let hot = TempRange::default_for(plan).hot / plan.gap_step();
+    let sigmoid = plan.sigmoid();
+    let step = |index| Step { beta: sigmoid.beta(hot * f64::from(1 + index * 3 % 7)), sweeps: index % 3 };
+    Recipe::new(u64::MAX, (0..steps).map(step).collect())
+}
+
+/// Compares after every sweep of one run, and at the end of another that goes at full speed.
+pub fn assert_matches(case: &str, bus: &mut dyn Bus, plan: &Plan, recipe: &Recipe) {
+    let compare = |bus| -> Result<(), DriverError> {
+        let mut driver = Driver::open(bus, plan)?;
+        let scramble = u64::from(recipe.scramble().is_some());
+        let mut golden = Golden::start(plan, recipe, 0);
+        driver.begin(recipe, 0)?;
+        driver.sweep(scramble)?;
+        assert_eq!(driver.levels()?, golden.levels(), "{case}: the start");
+        for (sweep, beta) in (1..).zip(recipe.betas()) {
+            golden.sweep(beta);
+            assert_eq!(driver.sweep(1)?, 1);
+            assert_eq!(driver.levels()?, golden.levels(), "{case}: sweep {sweep}");
+        }
+        let run = 0x8000_0005;
+        driver.begin(recipe, run)?;
+        assert_eq!(driver.sweep(u64::MAX)?, scramble + recipe.sweeps());
+        assert_eq!(driver.levels()?, Golden::finish(plan, recipe, run), "{case}: at full speed");
+        Ok(())
+    };
+    compare(bus).unwrap_or_else(|error| panic!("{case}: {error}"));
+}
+
+#[test]
+fn the_plans_reach_every_form() {
+    let forms = plan_of_each_form().map(|plan| Shape::of(&plan).form);
+    assert!(matches!(forms, [Form::Lookahead(_), Form::SharedThresholds(_), Form::SharedBeta]), "{forms:?}");
+}
+
+#[test]
+fn every_graph_and_unit_matches_at_every_precision() {
+    for (case, plan) in [6, 8, 12, 16].into_iter().flat_map(every_plan) {
+        let mut bus = simulated_core(&plan);
+        assert_matches(&case, &mut bus, &plan, &anneal(&plan, 12));
+        assert_matches(&case, &mut bus, &plan, &jumpy(&plan, 12));
+    }
+}
+
+#[test]
+fn clamps_and_warm_starts_match_and_do_not_outlast_their_run() {
+    for (case, plan) in every_plan(12) {
+        let (units, top) = (plan.units(), plan.top_level());
+        let start = Some((0..units as u32).map(|unit| (unit * 1237 + unit / 3) % (top + 1)).collect());
+        let clamps = vec![(0, top), (units / 2, top / 2), (units - 1, top)];
+        let free = jumpy(&plan, 6);
+        let mut bus = simulated_core(&plan);
+        for (start, clamps) in [(start.clone(), clamps.clone()), (None, clamps), (start, Vec::new())] {
+            assert_matches(&case, &mut bus, &plan, &Recipe { start, clamps, ..free.clone() });
+        }
+        assert_matches(&case, &mut bus, &plan, &free);
+    }
+}
+
+#[test]
+fn schedules_of_any_length_match() {
+    for plan in plan_of_each_form() {
+        let mut bus = simulated_core(&plan);
+        for steps in [0, 1, 255, 256, 257, 600] {
+            assert_matches(&format!("{steps} steps"), &mut bus, &plan, &jumpy(&plan, steps));
+        }
+    }
+}
+
+#[test]
+fn ensembles_of_any_size_match() {
+    for size in [2, 3, 4, 16, 255, 256] {
+        let plan = plan(random_graph(4, 4, 0.7, 1..=1), UnitKind::Ensemble(size), 12);
+        assert_matches(&format!("size {size}"), &mut simulated_core(&plan), &plan, &anneal(&plan, 6));
+    }
+}
+
+#[test]
+fn a_sweep_takes_the_cycles_that_the_core_reports() {
+    for plan in plan_of_each_form() {
+        let mut bus = simulated_core(&plan);
+        let mut driver = Driver::open(&mut bus, &plan).unwrap();
+        let [short, long] = [100, 1100].map(|sweeps| {
+            driver.begin(&Recipe::new(1, vec![Step { beta: plan.sigmoid().frozen(), sweeps }]), 0).unwrap();
+            driver.sweep(u64::MAX).unwrap();
+            driver.cycles().unwrap()
+        });
+        assert_eq!(long - short, 1000 * driver.sweep_cycles());
+    }
+}
+
+#[test]
+fn a_run_that_is_abandoned_leaves_no_trace() {
+    for plan in plan_of_each_form() {
+        let mut bus = simulated_core(&plan);
+        let mut driver = Driver::open(&mut bus, &plan).unwrap();
+        driver.begin(&anneal(&plan, 1000), 0).unwrap();
+        driver.sweep(20).unwrap();
+        // As a host that is killed would leave it: in the middle of a sweep.
+        bus.write(map::PAUSE_AFTER.address, &[0]).unwrap();
+        bus.write(map::CONTROL.address, &[map::CONTROL_RESUME]).unwrap();
+        assert_matches("after an abandoned run", &mut bus, &plan, &jumpy(&plan, 6));
+    }
+}
+
+#[test]
+fn the_core_of_another_plan_is_refused() {
+    let [built, wanted, _] = plan_of_each_form();
+    assert!(matches!(Driver::open(&mut simulated_core(&built), &wanted), Err(DriverError::OtherPlan { .. })));
+}
+
+#[test]
+fn the_whole_machine_matches_through_its_uart_pins() {
+    for plan in plan_of_each_form() {
+        let machine = netlist(&Machine::new(Core::new(&plan), CYCLES_PER_BIT));
+        let mut link = link_to(Box::new(Simulator::new(&machine).unwrap()));
+        let recipe = Recipe { clamps: vec![(1, 1)], ..anneal(&plan, 40) };
+        assert_matches("the machine", &mut link, &plan, &recipe);
+    }
+}
