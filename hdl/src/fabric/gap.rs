@@ -1,6 +1,6 @@
 //! The gap of one unit, as a pipelined sum.
 
-use crate::parts::AdderTree;
+use crate::parts::{AdderTree, Optional};
 use lehr_netlist::prelude::*;
 
 /// The products that one cycle adds up.
@@ -9,7 +9,7 @@ const LINKS_A_GROUP: usize = 6;
 const SUMMARY: &str = "The gap of a unit: `offset` plus the sum of weight times level, in two's complement.
 A negative link comes as its size and an inverted level; `offset` makes up the difference.";
 
-/// `gap` follows `level` by [`Gap::latency`] cycles.
+/// `total` follows `level` by [`Gap::latency`] cycles.
 #[derive(LogicBlock)]
 pub struct Gap {
     header: Header,
@@ -17,9 +17,9 @@ pub struct Gap {
     pub offset: Wire<In>,
     pub weight: Vec<Wire<In>>,
     pub level: Vec<Wire<In>>,
-    pub gap: Wire<Out>,
+    pub total: Wire<Out>,
     group: Vec<WeightedSum>,
-    adders: AdderTree,
+    adders: Optional<AdderTree>,
     _wiring: Wiring,
 }
 
@@ -33,9 +33,9 @@ impl Gap {
             offset: Wire::new(gap_bits),
             weight: Wire::several(links, gap_bits),
             level: Wire::several(links, level_bits),
-            gap: Wire::new(gap_bits),
+            total: Wire::new(gap_bits),
             group: (0..groups(links)).map(group).collect(),
-            adders: AdderTree::new(groups(links), gap_bits),
+            adders: Optional::when(groups(links) > 1, || AdderTree::new(groups(links), gap_bits)),
             _wiring: Wiring::default(),
         };
         gap._wiring = gap.record();
@@ -61,10 +61,14 @@ impl Wired for Gap {
                 wiring.drive(&mut group.weight[place], &self.weight[index * LINKS_A_GROUP + place]);
                 wiring.drive(&mut group.level[place], &self.level[index * LINKS_A_GROUP + place]);
             }
-            wiring.drive(&mut self.adders.terms[index], &group.total);
         }
-        wiring.drive(&mut self.adders.clock, &self.clock);
-        wiring.drive(&mut self.gap, &self.adders.total);
+        if let Some(adders) = &mut self.adders.0 {
+            wiring.drive(&mut adders.clock, &self.clock);
+            wiring.drive_each(&mut adders.terms, self.group.iter().map(|group| &group.total));
+            wiring.drive(&mut self.total, &adders.total);
+        } else {
+            wiring.drive(&mut self.total, &self.group[0].total);
+        }
     }
 }
 wired_logic!(Gap);

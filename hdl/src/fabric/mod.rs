@@ -207,7 +207,7 @@ impl Fabric {
                 wiring.drive(&mut gap.level[link], if weight < 0 { level.inverted() } else { level });
                 wiring.drive(&mut gap.weight[link], 2 * u64::from(weight.unsigned_abs()));
             }
-            wiring.drive(&mut probe.gap[place], &gap.gap);
+            wiring.drive(&mut probe.gap[place], &gap.total);
             wiring.drive(&mut self.state[unit].probed, &probe.level);
         }
     }

@@ -7,7 +7,7 @@ use std::fmt::{Display, Formatter, Result};
 #[derive(Clone, Copy)]
 pub(super) struct Text<'a>(pub &'a Module, pub &'a Expr);
 
-/// A sized literal: decimal while that is easier to read.
+/// A sized literal. Small values tend to be counts and large ones patterns of bits, so those are hexadecimal.
 pub(super) struct Literal {
     pub value: u64,
     pub width: usize,
@@ -17,7 +17,7 @@ impl Display for Literal {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
         match (self.width, self.value) {
             (1, bit) => write!(f, "1'b{bit}"),
-            (width, value) if value < 1 << 17 => write!(f, "{width}'d{value}"),
+            (width, value) if value < 1000 => write!(f, "{width}'d{value}"),
             (width, value) => write!(f, "{width}'h{value:x}"),
         }
     }

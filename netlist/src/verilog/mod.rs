@@ -53,24 +53,24 @@ impl<'a> Printer<'a> {
         self.ports();
         self.declarations();
         for signal in &module.signals {
-            if let Role::Wire(driver) | Role::Output(driver) = &signal.role {
-                self.line(1, &format!("assign {} = {};", signal.name, self.text(driver)));
+            if let Role::Wire(driver) = &signal.role {
+                self.assign(signal, driver);
             }
         }
+        self.gap();
         for (index, signal) in module.signals.iter().enumerate() {
             if let Role::Register { next, zero_at_power_on } = &signal.role {
-                self.gap();
-                if *zero_at_power_on {
-                    self.line(
-                        1,
-                        &format!("initial {} = {};", signal.name, Literal { value: 0, width: signal.width }),
-                    );
-                }
-                self.register(index, next);
+                self.register(index, next, *zero_at_power_on);
             }
         }
         module.memories.iter().for_each(|memory| self.memory(memory));
         module.instances.iter().for_each(|instance| self.instance(instance));
+        self.gap();
+        for signal in &module.signals {
+            if let Role::Output(driver) = &signal.role {
+                self.assign(signal, driver);
+            }
+        }
         self.gap();
         self.line(0, "endmodule");
     }
@@ -113,11 +113,25 @@ impl<'a> Printer<'a> {
         self.gap();
     }
 
-    fn register(&mut self, register: usize, next: &'a Expr) {
-        if let Op::Mux { .. } = *next.op {
+    fn assign(&mut self, signal: &Signal, driver: &'a Expr) {
+        self.line(1, &format!("assign {} = {};", signal.name, self.text(driver)));
+    }
+
+    /// Registers of one line stand together, and longer ones apart.
+    fn register(&mut self, register: usize, next: &'a Expr, zero_at_power_on: bool) {
+        let Signal { name, width, .. } = &self.module.signals[register];
+        let chooses = matches!(*next.op, Op::Mux { .. });
+        if chooses || zero_at_power_on {
+            self.gap();
+        }
+        if zero_at_power_on {
+            self.line(1, &format!("initial {name} = {};", Literal { value: 0, width: *width }));
+        }
+        if chooses {
             self.line(1, "always @(posedge clock) begin");
             self.update(2, "", register, next);
             self.line(1, "end");
+            self.gap();
         } else {
             self.update(1, "always @(posedge clock) ", register, next);
         }
@@ -231,7 +245,7 @@ impl<'a> Printer<'a> {
 }
 
 /// The space at which to fold a line: the last that fits among those inside the fewest brackets, and
-/// never one that parts an operator from its right operand.
+/// never one that parts an operator from its right operand. A condition stays with its `?` where it can.
 fn fold_point(text: &str, room: usize) -> usize {
     if text.len() <= room {
         return text.len();
@@ -242,8 +256,9 @@ fn fold_point(text: &str, room: usize) -> usize {
     for (at, &byte) in bytes.iter().enumerate().take(room + 1) {
         brackets += i32::from(b"({[".contains(&byte)) - i32::from(b")}]".contains(&byte));
         let after_operand = at > room / 3 && !b"+-*&|^<>=?:".contains(&bytes[at - 1]);
-        if byte == b' ' && after_operand && best.is_none_or(|(fewest, _)| brackets <= fewest) {
-            best = Some((brackets, at));
+        let cost = (brackets, bytes.get(at + 1) == Some(&b'?'));
+        if byte == b' ' && after_operand && best.is_none_or(|(least, _)| cost <= least) {
+            best = Some((cost, at));
         }
     }
     best.map_or(text.len(), |(_, at)| at)
