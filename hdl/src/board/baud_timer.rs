@@ -8,7 +8,7 @@ const PRECISION_BITS: usize = 9;
 /// The first tick comes `delay` cycles, rounded up, after the first cycle in which `run` is high.
 /// `tick` means nothing while `run` is low.
 #[derive(LogicBlock)]
-pub(super) struct BaudTimer {
+pub struct BaudTimer {
     header: Header,
     pub clock: Signal<In, Clock>,
     pub run: Signal<In, Bit>,

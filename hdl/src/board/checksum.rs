@@ -9,7 +9,7 @@ pub(super) const RESIDUE: u64 = 0xDEBB_20E3;
 ///
 /// The checksum is the inverse of `remainder`. Feeding the lowest bit back as `value` shifts it out unchanged.
 #[derive(LogicBlock)]
-pub(super) struct Checksum {
+pub struct Checksum {
     header: Header,
     pub clock: Signal<In, Clock>,
     pub clear: Signal<In, Bit>,
@@ -21,8 +21,8 @@ pub(super) struct Checksum {
     state: Register,
 }
 
-impl Checksum {
-    pub fn new() -> Self {
+impl Default for Checksum {
+    fn default() -> Self {
         Self {
             header: Header::new("link_checksum", "CRC-32, one bit a cycle, lowest bit first."),
             clock: Signal::default(),

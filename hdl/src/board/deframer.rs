@@ -14,7 +14,7 @@ pub(super) fn capacity(buffer_bits: usize) -> u64 {
 /// `length`. `word` follows `index` by a cycle. While `hold` is high the buffer is left alone, and a frame
 /// that arrives is lost.
 #[derive(LogicBlock)]
-pub(super) struct Deframer {
+pub struct Deframer {
     header: Header,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
@@ -74,7 +74,7 @@ impl Deframer {
             sum_matches: Flag::default(),
             accepted: Flag::default(),
             restart: Flag::default(),
-            checksum: Checksum::new(),
+            checksum: Checksum::default(),
             buffer: Ram::new(buffer_bits, 32),
             _buffer_bits: buffer_bits,
         }

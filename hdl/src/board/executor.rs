@@ -12,7 +12,7 @@ use lehr_netlist::prelude::*;
 /// time, so `ack` may take any number of cycles. The reply is closed after the last `ack`, so a host that has
 /// its checksum knows that the writes are done.
 #[derive(LogicBlock)]
-pub(super) struct Executor {
+pub struct Executor {
     header: Header,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,

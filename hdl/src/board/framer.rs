@@ -6,7 +6,7 @@ use lehr_netlist::prelude::*;
 /// A frame is one cycle of `open`, one of `send` for each `word`, and one of `close`. Each is answered by one
 /// cycle of `done`, which the next must wait for. `word` is taken in the cycle of `send`.
 #[derive(LogicBlock)]
-pub(super) struct Framer {
+pub struct Framer {
     header: Header,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
@@ -33,8 +33,8 @@ pub(super) struct Framer {
     checksum: Checksum,
 }
 
-impl Framer {
-    pub fn new() -> Self {
+impl Default for Framer {
+    fn default() -> Self {
         Self {
             header: Header::new("link_framer", "Turns words into the bytes of a frame with a checksum."),
             clock: Signal::default(),
@@ -59,7 +59,7 @@ impl Framer {
             octet_full: Flag::default(),
             delimiting: Flag::default(),
             finished: Flag::default(),
-            checksum: Checksum::new(),
+            checksum: Checksum::default(),
         }
     }
 }

@@ -3,7 +3,7 @@ use lehr_netlist::prelude::*;
 /// Drives an LED: lit for the last quarter of every 2^26 cycles, and from two cycles after `activity` until
 /// the next multiple of 2^23.
 #[derive(LogicBlock)]
-pub(super) struct Indicator {
+pub struct Indicator {
     header: Header,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
@@ -15,8 +15,8 @@ pub(super) struct Indicator {
     lit: Flag,
 }
 
-impl Indicator {
-    pub fn new() -> Self {
+impl Default for Indicator {
+    fn default() -> Self {
         Self {
             header: Header::new("indicator", "Blinks an LED as a heartbeat, and lights it on activity."),
             clock: Signal::default(),

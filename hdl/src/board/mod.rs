@@ -21,4 +21,15 @@ mod uart_receiver;
 mod uart_sender;
 mod unstuffer;
 
+pub use baud_timer::BaudTimer;
+pub use checksum::Checksum;
+pub use deframer::Deframer;
+pub use executor::Executor;
+pub use framer::Framer;
+pub use indicator::Indicator;
+pub use power_on_reset::PowerOnReset;
 pub use shell::Shell;
+pub use stuffer::Stuffer;
+pub use uart_receiver::UartReceiver;
+pub use uart_sender::UartSender;
+pub use unstuffer::Unstuffer;

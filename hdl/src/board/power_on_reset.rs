@@ -3,7 +3,7 @@ use lehr_netlist::prelude::*;
 /// Holds `reset` high from power-on until the asynchronous `locked` has been high for 64 cycles, and again
 /// from three cycles after it falls. That is long enough for pipelines without a reset to drain.
 #[derive(LogicBlock)]
-pub(super) struct PowerOnReset {
+pub struct PowerOnReset {
     header: Header,
     pub clock: Signal<In, Clock>,
     pub locked: Signal<In, Bit>,
@@ -12,8 +12,8 @@ pub(super) struct PowerOnReset {
     locked_cycles: Register,
 }
 
-impl PowerOnReset {
-    pub fn new() -> Self {
+impl Default for PowerOnReset {
+    fn default() -> Self {
         Self {
             header: Header::new("power_on_reset", "Holds reset until the PLL has been locked for 64 cycles."),
             clock: Signal::default(),

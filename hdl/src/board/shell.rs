@@ -75,15 +75,15 @@ impl Shell {
             address: Wire::new(ADDRESS_BITS),
             write_data: Wire::new(32),
             link_reset: Flag::default(),
-            power_on: PowerOnReset::new(),
+            power_on: PowerOnReset::default(),
             receiver: UartReceiver::new(cycles_per_bit),
-            unstuffer: Unstuffer::new(),
+            unstuffer: Unstuffer::default(),
             deframer: Deframer::new(buffer_bits),
             executor: Executor::new(buffer_bits),
-            framer: Framer::new(),
-            stuffer: Stuffer::new(),
+            framer: Framer::default(),
+            stuffer: Stuffer::default(),
             sender: UartSender::new(cycles_per_bit),
-            indicator: Indicator::new(),
+            indicator: Indicator::default(),
         }
     }
 }

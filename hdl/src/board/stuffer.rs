@@ -6,7 +6,7 @@ use lehr_netlist::prelude::*;
 /// One cycle of `send` or of `delimit` is answered by one cycle of `done`, once the UART has taken the last
 /// byte. `data` must hold until then.
 #[derive(LogicBlock)]
-pub(super) struct Stuffer {
+pub struct Stuffer {
     header: Header,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
@@ -30,8 +30,8 @@ pub(super) struct Stuffer {
     finished: Flag,
 }
 
-impl Stuffer {
-    pub fn new() -> Self {
+impl Default for Stuffer {
+    fn default() -> Self {
         Self {
             header: Header::new("link_stuffer", "Sends delimiters, and bytes with their escapes."),
             clock: Signal::default(),

@@ -10,7 +10,7 @@ const START_LAG: f64 = 2.0;
 /// `valid` is high for one cycle in the middle of the stop bit. `data` holds from a bit time before that
 /// until a bit time after. The level of the stop bit is ignored: the checksum judges the frame.
 #[derive(LogicBlock)]
-pub(super) struct UartReceiver {
+pub struct UartReceiver {
     header: Header,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,

@@ -6,7 +6,7 @@ use lehr_netlist::prelude::*;
 /// `start` may be high for one cycle while `ready` is, and takes `data`. `ready` falls in the next cycle and
 /// rises as the stop bit begins, so bytes can follow each other without a gap.
 #[derive(LogicBlock)]
-pub(super) struct UartSender {
+pub struct UartSender {
     header: Header,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,

@@ -6,7 +6,7 @@ use lehr_netlist::prelude::*;
 /// `data` must be steady from the cycle before `valid`. From the cycle after, either `boundary` is high for
 /// one cycle, or `shift` is high for eight with the byte on `value`, lowest bit first.
 #[derive(LogicBlock)]
-pub(super) struct Unstuffer {
+pub struct Unstuffer {
     header: Header,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
@@ -27,8 +27,8 @@ pub(super) struct Unstuffer {
     unshifted: Register,
 }
 
-impl Unstuffer {
-    pub fn new() -> Self {
+impl Default for Unstuffer {
+    fn default() -> Self {
         Self {
             header: Header::new("link_unstuffer", "Finds the boundaries of frames and undoes their escapes."),
             clock: Signal::default(),

@@ -23,7 +23,7 @@ pub struct Prober {
     pub heat: Vec<Wire<In>>,
     pub word: Wire<In>,
     /// Only an ensemble needs to know.
-    pub(super) draw: Optional<Signal<In, Bit>>,
+    pub draw: Optional<Signal<In, Bit>>,
     pub level: Wire<Out>,
     chooser: Chooser,
     fold: Optional<Fold>,

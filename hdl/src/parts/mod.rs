@@ -12,4 +12,4 @@ pub use broadcast::Broadcast;
 pub use chooser::Chooser;
 pub use countdown::Countdown;
 pub use decoder::Decoder;
-pub(crate) use optional::Optional;
+pub use optional::Optional;

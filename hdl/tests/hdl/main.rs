@@ -1,5 +1,7 @@
 //! The tests of the circuits, in one program because linking is slow.
 
+mod blocks;
 mod golden;
 mod link;
 mod plans;
+mod twin;

@@ -24,10 +24,14 @@ pub(super) struct WritePort {
     pub data: usize,
 }
 
+/// What the registers and memory words that have no value at power-on hold, by their number.
+pub(super) type Unset = fn(usize) -> u64;
+
 /// Returns the circuit and the first contents of all its memories, end to end.
-pub(super) fn flatten(hierarchy: &Hierarchy) -> Result<(Circuit, Vec<u64>), SimError> {
+pub(super) fn flatten(hierarchy: &Hierarchy, unset: Unset) -> Result<(Circuit, Vec<u64>), SimError> {
     let mut flattener = Flattener {
         hierarchy,
+        unset,
         graph: Graph::new(),
         progress: vec![Progress::Untouched; hierarchy.signal_count],
         pending: Vec::new(),
@@ -60,6 +64,7 @@ enum Driver<'a> {
 
 struct Flattener<'a> {
     hierarchy: &'a Hierarchy,
+    unset: Unset,
     graph: Graph,
     progress: Vec<Progress>,
     /// A stack of its own, since a chain through thousands of instances would overflow the thread's.
@@ -82,7 +87,9 @@ impl<'a> Flattener<'a> {
             Role::Output(driver) | Role::Wire(driver) => Driver::Logic(place.scope, driver),
             Role::Constant(value) => Driver::Constant(*value),
             Role::Register { zero_at_power_on: true, .. } => Driver::Stored(0),
-            Role::Register { .. } | Role::MemoryData(_) => Driver::Stored(noise(2 * hierarchy.number(place))),
+            Role::Register { .. } | Role::MemoryData(_) => {
+                Driver::Stored((self.unset)(2 * hierarchy.number(place)))
+            }
             Role::InstanceOutput { instance, port } => {
                 Driver::Alias(Place { scope: scope.first_child + instance, signal: *port })
             }
@@ -172,7 +179,7 @@ impl<'a> Flattener<'a> {
                 })
             }
             Contents::Written { enable, address, data } => {
-                self.memory.extend(words.clone().map(|word| noise(2 * word + 1) & mask(width)));
+                self.memory.extend(words.clone().map(|word| (self.unset)(2 * word + 1) & mask(width)));
                 let [enable, address, data] = [enable, address, data].map(|expr| self.lower(scope, expr));
                 self.write_ports.push(WritePort { first_word: words.start, enable, address, data });
                 words.start
@@ -235,7 +242,7 @@ fn binary(op: BinaryOp, left: NodeId, right: NodeId) -> (Operator, [NodeId; 3]) 
 }
 
 /// What state holds before it is reset: SplitMix64 of its number, so that a missing reset shows.
-fn noise(number: usize) -> u64 {
+pub(super) fn noise(number: usize) -> u64 {
     let word = (number as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     let word = (word ^ word >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let word = (word ^ word >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);

@@ -17,7 +17,7 @@ pub use waveform::{Derived, Waveform};
 
 use crate::SimError;
 use crate::device::{Device, Sample, Stimulus, find_port};
-use flatten::{Circuit, flatten};
+use flatten::{Circuit, Unset, flatten, noise};
 use graph::NodeId;
 use hierarchy::{Hierarchy, Place, TOP};
 use lehr_netlist::ir::{Netlist, Signal, mask};
@@ -48,8 +48,17 @@ struct Port {
 impl Simulator {
     /// Refuses a netlist with a combinational loop.
     pub fn new(netlist: &Netlist) -> Result<Self, SimError> {
+        Self::starting_from(netlist, noise)
+    }
+
+    /// A simulation in which all state starts at zero, as it does in rust-hdl's simulator.
+    pub fn zeroed(netlist: &Netlist) -> Result<Self, SimError> {
+        Self::starting_from(netlist, |_| 0)
+    }
+
+    fn starting_from(netlist: &Netlist, unset: Unset) -> Result<Self, SimError> {
         let hierarchy = Hierarchy::new(netlist);
-        let (circuit, memory) = flatten(&hierarchy)?;
+        let (circuit, memory) = flatten(&hierarchy, unset)?;
         let port = |(signal, Signal { name, width, .. }): (usize, &Signal)| {
             let node = circuit.signals[hierarchy.number(Place { scope: TOP, signal })];
             (name.clone(), Port { node, width: *width })

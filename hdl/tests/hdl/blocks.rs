@@ -1,0 +1,149 @@
+//! rust-hdl's own simulator agrees with ours on each block.
+
+use crate::golden::{CYCLES_PER_BIT, anneal, assert_matches, link_to};
+use crate::plans::{UNIT_KINDS, plan, plan_of_each_form, random_graph};
+use crate::twin::twin;
+use lehr_firmware_host::{Bus, Driver};
+use lehr_hdl::lfsr::Lfsr;
+use lehr_hdl::sigmoid::Sigmoid;
+use lehr_hdl::{Core, Machine, Shape, board::*, control::*, fabric::*, parts::*, units::*};
+use lehr_model::lfsr::Taps;
+use lehr_model::plan::{Plan, UnitKind};
+use lehr_model::registers::SCRATCH;
+use lehr_model::sigmoid::Sigmoid as Curve;
+use lehr_sim::PortBus;
+
+/// Tiny, since rust-hdl's simulator is slow. They have every form and every kind of unit.
+fn tiny_plans() -> impl Iterator<Item = Plan> {
+    let graphs = [random_graph(2, 2, 1.0, 1..=1), random_graph(4, 3, 1.0, -100..=100)];
+    let [edge, triangle] = graphs.map(|energy| UNIT_KINDS.map(|unit| plan(energy.clone(), unit, 8)));
+    edge.into_iter().chain(triangle).chain([plan(random_graph(8, 8, 1.0, 1..=1), UnitKind::BOLTZMANN, 6)])
+}
+
+#[test]
+fn the_random_source_and_the_sigmoid() {
+    for bits in [6, 12, 16] {
+        twin!(Lfsr::new(Taps::for_word_bits(bits).unwrap()) => clock, restart, origin, advance, mix, key)
+            .shake();
+        twin!(Sigmoid::new(&Curve::new(bits), 9) => clock, magnitude, beta).shake();
+    }
+}
+
+#[test]
+fn the_units() {
+    twin!(HopfieldUnit::new(12, 7, 23) => clock, gap, beta, word).shake();
+    twin!(BoltzmannUnit::new(12) => clock, positive, threshold, word).shake();
+    twin!(EnsembleUnit::new(12, 3) => clock, draw, positive, threshold, word).shake();
+    twin!(TankUnit::new(12) => clock, positive, threshold, word).shake();
+    twin!(Lookahead::new(12, 3) => clock, word, threshold).shake();
+    twin!(LookupUnit::new(6, 3) => neighbours, positive, has_size, coin, below).shake();
+}
+
+#[test]
+fn the_parts() {
+    twin!(AdderTree::new(5, 13) => clock, terms).shake();
+    twin!(Broadcast::new(7, 3) => clock, source).shake();
+    twin!(Chooser::new(3, 2, 9) => clock, key, labels, values).shake();
+    twin!(Countdown::new(32) => clock, clear, load, value, step).shake();
+    twin!(Decoder::default() => clock, write, address, own_address).shake();
+}
+
+#[test]
+fn the_parts_of_the_fabric() {
+    let taps = Taps::for_word_bits(12).unwrap();
+    twin!(Fold::new(9) => clock, gap).shake();
+    twin!(Picker::new(&[1, 3, 4], 3, 12) => clock, magnitude, shared).shake();
+    for (links, level_bits) in [(0, 1), (4, 1), (8, 3)] {
+        twin!(Gap::new(links, level_bits, 11) => clock, offset, weight, level).shake();
+    }
+    twin!(State::new(3, 2) =>
+        clock, clear, load, loaded, load_clamp, loaded_clamp, commit, colour, own_colour, probed)
+    .shake();
+    twin!(Stream::new(taps, 2, 2) => clock, restart, origin, stir, mix, key, draw, colour, own_colour)
+        .shake();
+}
+
+#[test]
+fn the_prober_of_every_form_and_unit() {
+    for plan in tiny_plans() {
+        let prober = Prober::new(&Shape::of(&plan), &plan.sigmoid(), 2);
+        twin!(prober => clock, colour, own_colour, gap, heat, word, draw).shake();
+    }
+}
+
+#[test]
+fn the_fabric() {
+    let plan = tiny_plans().nth(1).unwrap();
+    twin!(Fabric::new(&plan, &Shape::of(&plan)) =>
+        clock, restart, stir, mix, key, draw, colour, commit, commit_colour, heat, write, address, data)
+    .shake();
+}
+
+#[test]
+fn the_control_blocks() {
+    twin!(Commands::default() => clock, reset, write, address, data, seeding, sweeping).shake();
+    twin!(Port::new(4) => clock, reset, request, write, address, write_data).shake();
+    twin!(Readback::new(vec![0, 1, 2, 5, 1 << 21]) => clock, address, word).shake();
+    twin!(Schedule::new(23, 9) => clock, write, address, data, steps, rewind, take).shake();
+    twin!(Seeder::default() => clock, restart, seed_low, seed_high, run).shake();
+    twin!(Setting::default() => clock, reset, write, address, own_address, data).shake();
+    twin!(Thresholds::new(&Curve::new(12), &[1, 2, 4], 3) => clock, reset, next_beta, take).shake();
+    for plan in plan_of_each_form() {
+        twin!(Sweeper::new(&Shape::of(&plan)) =>
+            clock, halt, start, resume, pause_after, ready, exhausted, next_sweeps)
+        .shake();
+    }
+}
+
+#[test]
+fn the_blocks_of_the_shell() {
+    twin!(BaudTimer::new("timer", 4.3, 1.0) => clock, run).shake();
+    twin!(Checksum::default() => clock, clear, shift, value).shake();
+    // No random frame has the right checksum. The whole machine, below, gets sound ones.
+    twin!(Deframer::new(2) => clock, reset, boundary, shift, value, hold, index).shake_all_but(&["good"]);
+    twin!(Executor::new(5) => clock, reset, frame, frame_length, frame_word, reply_done, ack, read_data)
+        .shake();
+    twin!(Framer::default() => clock, reset, open, send, close, word, byte_done).shake();
+    twin!(Indicator::default() => clock, reset, activity).shake();
+    twin!(PowerOnReset::default() => clock, locked).shake();
+    twin!(Stuffer::default() => clock, reset, send, delimit, data, uart_ready).shake();
+    twin!(UartReceiver::new(4.3) => clock, reset, rx).shake();
+    twin!(UartSender::new(4.3) => clock, reset, start, data).shake();
+    twin!(Unstuffer::default() => clock, reset, valid, data).shake();
+}
+
+#[test]
+fn a_core_under_random_requests() {
+    let plan = tiny_plans().nth(1).unwrap();
+    twin!(Core::new(&plan) => clock, reset, request, write, address, write_data).shake();
+}
+
+#[test]
+fn cores_that_anneal() {
+    for plan in tiny_plans() {
+        let core = twin!(Core::new(&plan) => clock, reset, request, write, address, write_data);
+        assert_matches(
+            "in both simulators",
+            &mut PortBus::new(Box::new(core)).unwrap(),
+            &plan,
+            &anneal(&plan, 3),
+        );
+    }
+}
+
+#[test]
+fn a_machine_that_is_spoken_to() {
+    let plan = tiny_plans().nth(1).unwrap();
+    let mut link =
+        link_to(Box::new(twin!(Machine::new(Core::new(&plan), CYCLES_PER_BIT) => clock, locked, rx)));
+    link.write(SCRATCH.address, &[0x7E7D_1234]).unwrap();
+    assert_eq!(link.read(SCRATCH.address, 1).unwrap(), [0x7E7D_1234]);
+    Driver::open(&mut link, &plan).unwrap();
+}
+
+#[test]
+#[should_panic = "the outputs of lehr_boltzmann_unit in cycle"]
+fn a_difference_is_noticed() {
+    // Only our simulator is told of `word`.
+    twin!(BoltzmannUnit::new(12) => clock, positive, threshold).shake();
+}
