@@ -1,0 +1,45 @@
+//! `lehr build`.
+
+use crate::args::ProblemArgs;
+use crate::console::{Console, Exit, counted, rounded};
+use crate::verilog::FolderArgs;
+use lehr::{BuildOptions, Built, PlanOptions, Result};
+
+/// Write the Verilog, synthesise, place and route it, and pack a bitstream
+#[derive(clap::Args)]
+#[command(mut_arg("board", |board| board.required(true)))]
+#[command(after_help = "Example:\n  lehr build examples/torus.txt --board ulx3s-85f --out out/torus")]
+pub struct Args {
+    #[command(flatten)]
+    problem: ProblemArgs,
+    #[command(flatten)]
+    folder: FolderArgs,
+}
+
+impl Args {
+    pub fn run(self, console: &Console) -> Result<Exit> {
+        let mut options = BuildOptions::default();
+        options.verilog = self.folder.options();
+        let annealer = self.problem.annealer(PlanOptions::default(), console)?;
+        let built = annealer.build(&self.folder.out, &options, console)?;
+        let Built { fmax_mhz, clock_mhz, timing_met, .. } = built;
+        let failure = (!timing_met).then(|| {
+            format!("timing is missed: the design reaches {fmax_mhz:.1} MHz and its clock is {clock_mhz:.1}; lower --clock")
+        });
+        Ok(console.print_check(&built, || text(&built), failure))
+    }
+}
+
+fn text(built: &Built) -> String {
+    let Built { board, clock_mhz, fmax_mhz, luts, ffs, brams, dsps, .. } = built;
+    format!(
+        "board      {board}\n\
+         clock      {clock_mhz:.1} MHz, of {fmax_mhz:.1} after routing\n\
+         size       {luts} LUTs, {ffs} flip-flops, {brams} block RAMs, {dsps} multipliers\n\
+         speed      {} probes/ns, {} a sweep\n\
+         bitstream  {}",
+        rounded(built.probes_per_ns, 3),
+        counted(built.cycles_per_sweep, "cycle"),
+        built.bitstream.as_ref().map_or("none".into(), |path| path.display().to_string())
+    )
+}

@@ -1,0 +1,107 @@
+//! Results on standard output; progress and messages on standard error.
+
+use indicatif::{ProgressBar, ProgressStyle};
+use lehr::{Error, ErrorKind, Progress};
+use serde::Serialize;
+use std::io::{self, Write};
+use std::time::Duration;
+
+const BAR: &str = "{msg} {wide_bar} {percent}% ({eta} left)";
+const SPINNER: &str = "{spinner} {msg} ({elapsed})";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Exit {
+    Done = 0,
+    CheckFailed = 1,
+    BadInput = 2,
+    ToolFailed = 3,
+}
+
+pub struct Console {
+    json: bool,
+    /// It draws nothing unless standard error is a terminal.
+    bar: ProgressBar,
+}
+
+impl Console {
+    pub fn new(json: bool) -> Self {
+        Self { json, bar: ProgressBar::new_spinner() }
+    }
+
+    /// Prints a result as JSON or for people. Returns `exit`, unless the result could not be written.
+    pub fn print(&self, result: &impl Serialize, text: impl FnOnce() -> String, exit: Exit) -> Exit {
+        self.bar.finish_and_clear();
+        let text =
+            if self.json { serde_json::to_string(result).map_err(io::Error::from) } else { Ok(text()) };
+        match text.and_then(|text| writeln!(io::stdout(), "{text}")) {
+            // A reader such as `head` has all that it wants.
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                self.say("error", &format!("cannot write the result: {error}"));
+                Exit::ToolFailed
+            }
+            _ => exit,
+        }
+    }
+
+    /// Prints the result of a check, and why it failed if it did.
+    pub fn print_check(
+        &self,
+        result: &impl Serialize,
+        text: impl FnOnce() -> String,
+        failure: Option<String>,
+    ) -> Exit {
+        let exit = self.print(result, text, if failure.is_some() { Exit::CheckFailed } else { Exit::Done });
+        failure.inspect(|failure| self.say("error", failure));
+        exit
+    }
+
+    pub fn fail(&self, error: &Error) -> Exit {
+        self.bar.finish_and_clear();
+        self.say("error", &error.to_string());
+        match error.kind() {
+            ErrorKind::Check => Exit::CheckFailed,
+            ErrorKind::Input => Exit::BadInput,
+            _ => Exit::ToolFailed,
+        }
+    }
+
+    fn say(&self, label: &str, message: &str) {
+        // With standard error closed there is nobody left to tell.
+        self.bar.suspend(|| writeln!(io::stderr(), "{label}: {message}").ok());
+    }
+}
+
+impl Progress for Console {
+    fn begin(&self, stage: &str, steps: Option<u64>) {
+        let template = if steps.is_some() { BAR } else { SPINNER };
+        self.bar.set_style(ProgressStyle::with_template(template).expect("the templates are valid"));
+        self.bar.set_message(stage.to_owned());
+        self.bar.set_length(steps.unwrap_or(0));
+        self.bar.reset();
+        if !self.bar.is_hidden() {
+            self.bar.enable_steady_tick(Duration::from_millis(200));
+        }
+    }
+
+    fn advance(&self, steps: u64) {
+        self.bar.inc(steps);
+    }
+
+    fn note(&self, message: &str) {
+        self.say("note", message);
+    }
+}
+
+/// "1 run", "2 runs".
+pub fn counted(count: impl TryInto<u64>, thing: &str) -> String {
+    match count.try_into().unwrap_or(u64::MAX) {
+        1 => format!("1 {thing}"),
+        count => format!("{count} {thing}s"),
+    }
+}
+
+/// A real number to so many significant digits, without a tail of zeros.
+pub fn rounded(value: f64, digits: usize) -> String {
+    let value: f64 = format!("{value:.*e}", digits - 1).parse().unwrap_or(value);
+    if value == 0.0 || (1e-4..1e15).contains(&value.abs()) { value.to_string() } else { format!("{value:e}") }
+}

@@ -1,0 +1,50 @@
+//! The `lehr` command: one file a subcommand, each a thin shell over the library.
+
+mod args;
+mod build;
+mod console;
+mod doctor;
+mod solve;
+mod verify;
+mod verilog;
+
+use clap::{Parser, Subcommand};
+use console::{Console, Exit};
+use std::process::ExitCode;
+
+/// Turns optimisation problems into annealing hardware.
+#[derive(Parser)]
+#[command(name = "lehr", version, after_help = EXIT_CODES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON object on standard output
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+const EXIT_CODES: &str =
+    "Exit codes: 0 done; 1 a check failed; 2 bad input or usage; 3 a tool, the link or the board failed.";
+
+#[derive(Subcommand)]
+enum Command {
+    Solve(solve::Args),
+    Verify(verify::Args),
+    Verilog(verilog::Args),
+    Build(build::Args),
+    Doctor(doctor::Args),
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let console = Console::new(cli.json);
+    let outcome = match cli.command {
+        Command::Solve(args) => args.run(&console),
+        Command::Verify(args) => args.run(&console),
+        Command::Verilog(args) => args.run(&console),
+        Command::Build(args) => args.run(&console),
+        Command::Doctor(args) => args.run(&console),
+    };
+    let exit: Exit = outcome.unwrap_or_else(|error| console.fail(&error));
+    ExitCode::from(exit as u8)
+}

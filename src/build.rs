@@ -1,0 +1,118 @@
+//! From a problem to a bitstream.
+
+use crate::annealer::Annealer;
+use crate::error::{Error, OrBlame, Result};
+use crate::progress::Progress;
+use crate::solve::RESULT_VERSION;
+use crate::verilog::VerilogOptions;
+use lehr_constraints::{Board, Report};
+use lehr_hdl::Shape;
+use lehr_model::plan::PLAN_VERSION;
+use serde::Serialize;
+use std::path::{Path, PathBuf};
+
+/// A second placement differs from the first, so its clock keeps this far below what the first reached.
+const RETRY_MARGIN: f64 = 0.9;
+
+/// What to build.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct BuildOptions {
+    /// The board, which is needed, and its clock. With no clock, a miss is built again at a slower one.
+    pub verilog: VerilogOptions,
+}
+
+/// The post-route figures of a build. They serialise as `lehr build --json` prints them.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Built {
+    format_version: u32,
+    plan_version: u32,
+    /// The name of the board.
+    pub board: String,
+    /// What the bitstream runs at.
+    pub clock_mhz: f64,
+    /// The fastest clock that the routed design would take.
+    pub fmax_mhz: f64,
+    /// Whether that is fast enough.
+    pub timing_met: bool,
+    /// Four-input LUTs, with those of carry chains.
+    pub luts: u32,
+    /// Flip-flops.
+    pub ffs: u32,
+    /// Block RAMs.
+    pub brams: u32,
+    /// Hard multipliers.
+    pub dsps: u32,
+    /// The clock cycles of a sweep.
+    pub cycles_per_sweep: u64,
+    /// At `clock_mhz`.
+    pub probes_per_ns: f64,
+    /// There is none when timing is missed.
+    pub bitstream: Option<PathBuf>,
+}
+
+impl Annealer {
+    /// Writes the Verilog, synthesises, places and routes it, and packs a bitstream.
+    ///
+    /// Missed timing is no error: the result says so.
+    pub fn build(
+        &self,
+        dir: impl AsRef<Path>,
+        options: &BuildOptions,
+        progress: &dyn Progress,
+    ) -> Result<Built> {
+        let mut options = options.verilog.clone();
+        let name = options.board.as_deref().ok_or_else(|| Error::input("a build needs a board"))?;
+        let board = Board::named(name).or_blame()?;
+        self.might_fit(&board)?;
+        let mut report = self.build_once(dir.as_ref(), &options, progress)?;
+        if !report.timing_met && options.clock_mhz.is_none() {
+            let Report { fmax_mhz, clock_mhz, .. } = report;
+            progress.note(&format!(
+                "the design reaches {fmax_mhz:.1} MHz, not {clock_mhz:.1}; building it again, slower"
+            ));
+            options.clock_mhz = Some(RETRY_MARGIN * fmax_mhz);
+            report = self.build_once(dir.as_ref(), &options, progress)?;
+        }
+        let Report { clock_mhz, fmax_mhz, timing_met, luts, ffs, brams, dsps, bitstream } = report;
+        let cycles_per_sweep = Shape::of(&self.plan).cycles_per_sweep();
+        Ok(Built {
+            format_version: RESULT_VERSION,
+            plan_version: PLAN_VERSION,
+            board: board.name,
+            clock_mhz,
+            fmax_mhz,
+            timing_met,
+            luts,
+            ffs,
+            brams,
+            dsps,
+            cycles_per_sweep,
+            probes_per_ns: self.plan.units() as f64 * clock_mhz / 1e3 / cycles_per_sweep as f64,
+            bitstream,
+        })
+    }
+
+    fn build_once(&self, dir: &Path, options: &VerilogOptions, progress: &dyn Progress) -> Result<Report> {
+        let (contents, project) = self.folder(options, progress)?;
+        let project = project.expect("a folder for a board has a project");
+        project.check_tools().or_blame()?;
+        contents.write(dir, progress)?;
+        project.build(dir, &mut |stage| progress.begin(stage, None)).or_blame()
+    }
+
+    /// Spares the user a long synthesis where the random sources and states alone are too many.
+    fn might_fit(&self, board: &Board) -> Result<()> {
+        let plan = &self.plan;
+        let least =
+            plan.slots() * plan.taps.state_bits() as usize + plan.units() * (Shape::of(plan).level_bits + 1);
+        if least <= board.flip_flops as usize {
+            return Ok(());
+        }
+        Err(Error::check(format!(
+            "the design does not fit: it needs at least {least} flip-flops and the {} has {}",
+            board.name, board.flip_flops
+        )))
+    }
+}

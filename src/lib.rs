@@ -1,0 +1,46 @@
+//! lehr turns optimisation problems into annealing hardware.
+//!
+//! A [`Problem`] and some [`PlanOptions`] make an [`Annealer`], which solves the problem on any [`Engine`],
+//! checks hardware against the golden model, writes Verilog and builds bitstreams. For one seed and run
+//! number, every engine gives the same bits.
+//!
+//! ```
+//! use lehr::{Annealer, Engine, PlanOptions, Problem, RunOptions};
+//!
+//! let annealer = Annealer::new(Problem::read("examples/petersen.txt", None)?, PlanOptions::default())?;
+//! let mut options = RunOptions::default();
+//! options.seed = Some(1);
+//! options.engine = Engine::Sim;
+//! assert_eq!(annealer.solve(&options, &())?.objective, 12.0);
+//! # Ok::<(), lehr::Error>(())
+//! ```
+
+#![warn(missing_docs)]
+
+mod annealer;
+mod bench;
+mod build;
+mod circuit;
+mod engine;
+mod error;
+mod folder;
+mod problem;
+mod progress;
+mod run_options;
+mod solve;
+mod tools;
+mod verify;
+mod verilog;
+
+pub use annealer::Annealer;
+pub use build::{BuildOptions, Built};
+pub use engine::Engine;
+pub use error::{Error, ErrorKind, Result};
+pub use lehr_model::plan::{PlanOptions, UnitKind};
+pub use problem::{Format, Problem, Sense};
+pub use progress::Progress;
+pub use run_options::RunOptions;
+pub use solve::{Run, Solution, Timing};
+pub use tools::{Tool, tools};
+pub use verify::{Mismatch, Verdict, VerifyOptions};
+pub use verilog::{VerilogOptions, Written};

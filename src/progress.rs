@@ -1,0 +1,15 @@
+//! How long work reports on itself.
+
+/// Hears how work is going, from any thread. `&()` hears nothing.
+pub trait Progress: Sync {
+    /// A stage begins, of so many steps if that is known.
+    fn begin(&self, _stage: &str, _steps: Option<u64>) {}
+
+    /// So many more steps of the stage are done.
+    fn advance(&self, _steps: u64) {}
+
+    /// Something that the user should know, and that does not stop the work.
+    fn note(&self, _message: &str) {}
+}
+
+impl Progress for () {}

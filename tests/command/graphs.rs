@@ -1,0 +1,42 @@
+//! Seeded graphs, as the text of Max-Cut files.
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use std::ops::RangeInclusive;
+
+pub const ONE_VERTEX: &str = "1 0\n";
+/// The options for each kind of unit.
+pub const UNIT_KINDS: [&str; 4] = ["--hopfield", "--ensemble 1", "--ensemble 5", "--ensemble inf"];
+
+fn text(vertices: usize, edges: Vec<(usize, usize, i32)>) -> String {
+    let lines: String =
+        edges.iter().map(|(i, j, weight)| format!("{} {} {weight}\n", i + 1, j + 1)).collect();
+    format!("{vertices} {}\n{lines}", edges.len())
+}
+
+/// A torus with weights of +1 and -1.
+pub fn torus(width: usize, height: usize, seed: u64) -> String {
+    let mut rng = ChaCha8Rng::seed_from_u64(seed);
+    let size = width * height;
+    let pairs =
+        (0..size).flat_map(|at| [(at, at - at % width + (at + 1) % width), (at, (at + width) % size)]);
+    text(size, pairs.map(|(i, j)| (i, j, if rng.random() { 1 } else { -1 })).collect())
+}
+
+/// Joins each pair with some chance, and leaves the first and the last vertex isolated.
+pub fn random(vertices: usize, chance: f64, weights: RangeInclusive<i32>, seed: u64) -> String {
+    let mut rng = ChaCha8Rng::seed_from_u64(seed);
+    let pairs = (1..vertices - 1).flat_map(|i| (1..i).map(move |j| (j, i)));
+    let edges =
+        pairs.filter_map(|(i, j)| rng.random_bool(chance).then(|| (i, j, rng.random_range(weights.clone()))));
+    text(vertices, edges.collect())
+}
+
+/// The weight of a cut, straight from the text.
+pub fn cut(graph: &str, side: impl Fn(usize) -> bool) -> f64 {
+    let weight = |line: &str| {
+        let fields: Vec<f64> = line.split(' ').map(|field| field.parse().unwrap()).collect();
+        if side(fields[0] as usize - 1) == side(fields[1] as usize - 1) { 0.0 } else { fields[2] }
+    };
+    graph.lines().skip(1).map(weight).sum()
+}

@@ -1,0 +1,14 @@
+//! The command, as users run it, on problems that the tests make.
+
+mod bad_input;
+mod build;
+mod engines;
+mod folders;
+mod graphs;
+mod manual;
+mod mutations;
+mod shell;
+#[path = "../support/mod.rs"]
+mod support;
+mod verilog;
+mod waveform;
