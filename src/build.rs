@@ -1,12 +1,11 @@
-//! From a problem to a bitstream.
+//! From a core to a bitstream.
 
-use crate::annealer::Annealer;
+use crate::design::Design;
 use crate::error::{Error, OrBlame, Result};
 use crate::progress::Progress;
 use crate::solve::RESULT_VERSION;
 use crate::verilog::VerilogOptions;
 use lehr_constraints::{Board, Report};
-use lehr_hdl::Shape;
 use lehr_model::plan::PLAN_VERSION;
 use serde::Serialize;
 use std::path::{Path, PathBuf};
@@ -52,7 +51,7 @@ pub struct Built {
     pub bitstream: Option<PathBuf>,
 }
 
-impl Annealer {
+impl Design {
     /// Writes the Verilog, synthesises, places and routes it, and packs a bitstream.
     ///
     /// Missed timing is no error: the result says so.
@@ -65,7 +64,7 @@ impl Annealer {
         let mut options = options.verilog.clone();
         let name = options.board.as_deref().ok_or_else(|| Error::input("a build needs a board"))?;
         let board = Board::named(name).or_blame()?;
-        self.might_fit(&board)?;
+        self.core.blueprint().might_fit(&board)?;
         let mut report = self.build_once(dir.as_ref(), &options, progress)?;
         if !report.timing_met && options.clock_mhz.is_none() {
             let Report { fmax_mhz, clock_mhz, .. } = report;
@@ -76,7 +75,7 @@ impl Annealer {
             report = self.build_once(dir.as_ref(), &options, progress)?;
         }
         let Report { clock_mhz, fmax_mhz, timing_met, luts, ffs, brams, dsps, bitstream } = report;
-        let cycles_per_sweep = Shape::of(&self.plan).cycles_per_sweep();
+        let pace = self.core.blueprint().pace();
         Ok(Built {
             format_version: RESULT_VERSION,
             plan_version: PLAN_VERSION,
@@ -88,8 +87,8 @@ impl Annealer {
             ffs,
             brams,
             dsps,
-            cycles_per_sweep,
-            probes_per_ns: self.plan.units() as f64 * clock_mhz / 1e3 / cycles_per_sweep as f64,
+            cycles_per_sweep: pace.cycles_per_sweep,
+            probes_per_ns: pace.probes_per_ns(clock_mhz),
             bitstream,
         })
     }
@@ -100,19 +99,5 @@ impl Annealer {
         project.check_tools().or_blame()?;
         contents.write(dir, progress)?;
         project.build(dir, &mut |stage| progress.begin(stage, None)).or_blame()
-    }
-
-    /// Spares the user a long synthesis where the random sources and states alone are too many.
-    fn might_fit(&self, board: &Board) -> Result<()> {
-        let plan = &self.plan;
-        let least =
-            plan.slots() * plan.taps.state_bits() as usize + plan.units() * (Shape::of(plan).level_bits + 1);
-        if least <= board.flip_flops as usize {
-            return Ok(());
-        }
-        Err(Error::check(format!(
-            "the design does not fit: it needs at least {least} flip-flops and the {} has {}",
-            board.name, board.flip_flops
-        )))
     }
 }

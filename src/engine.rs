@@ -1,12 +1,13 @@
 //! The engines, and a bus to a circuit on each simulated one.
 
-use crate::circuit::Circuit;
+use crate::design::CoreKind;
 use crate::error::{Error, OrBlame, Result};
 use crate::progress::Progress;
+use crate::rig::Rig;
 use lehr_firmware_host::Bus;
 use lehr_firmware_host::link::Link;
 use lehr_netlist::verilog;
-use lehr_sim::{Derived, Device, External, PortBus, Simulator, Tool, UartLine, Waveform};
+use lehr_sim::{Device, External, PortBus, Simulator, Tool, UartLine, Waveform};
 use serde::Serialize;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -26,29 +27,34 @@ pub enum Engine {
     Verilator,
 }
 
-/// What to simulate, and how.
-pub(crate) struct Setup<'a> {
-    pub engine: Engine,
-    pub circuit: &'a Circuit,
-    /// Files to run in place of the circuit's own Verilog.
-    pub sources: Option<Vec<PathBuf>>,
-    pub vcd: Option<&'a Path>,
-    /// Signals that the built-in simulator adds to the waveform.
-    pub derived: Vec<Derived>,
+/// Which circuit an engine runs, and how it is watched.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct HardwareOptions {
+    /// The spatial core when left out.
+    pub core: Option<CoreKind>,
+    /// The name or file of the board that the core is made for.
+    pub board: Option<String>,
+    /// Where a simulated engine writes its waveform.
+    pub vcd: Option<PathBuf>,
 }
 
-/// A running circuit.
-pub(crate) enum Simulation {
+/// An engine's end of a running circuit.
+pub(crate) enum Connection {
     Port(PortBus),
     Uart(Link<UartLine>),
 }
 
-impl Simulation {
-    pub fn start(setup: Setup, progress: &dyn Progress) -> Result<Self> {
+impl Connection {
+    pub fn open(
+        rig: &Rig,
+        engine: Engine,
+        options: &HardwareOptions,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
         progress.begin("preparing the simulation", None);
-        let cycles_per_bit = setup.circuit.cycles_per_bit;
-        let mut device = setup.device()?;
-        let Some(cycles_per_bit) = cycles_per_bit else {
+        let mut device = device(rig, engine, options.vcd.as_deref())?;
+        let Some(cycles_per_bit) = rig.cycles_per_bit else {
             return PortBus::new(device).map(Self::Port).or_blame();
         };
         device
@@ -82,42 +88,38 @@ impl Simulation {
     }
 }
 
-impl Setup<'_> {
-    fn device(self) -> Result<Box<dyn Device>> {
-        if let Some(path) = self.vcd {
-            // Found out now, not after a long compilation, and without harm to an earlier waveform.
-            fs::File::options().create(true).append(true).open(path).map_err(Error::at(path))?;
-        }
-        match self.engine {
-            Engine::Software => {
-                Err(Error::input("the software engine has no circuit; choose a simulated one"))
-            }
-            Engine::Sim => self.built_in(),
-            Engine::Icarus => self.external(Tool::Icarus),
-            Engine::Verilator => self.external(Tool::Verilator),
-        }
+fn device(rig: &Rig, engine: Engine, vcd: Option<&Path>) -> Result<Box<dyn Device>> {
+    if let Some(path) = vcd {
+        // Found out now, not after a long compilation, and without harm to an earlier waveform.
+        fs::File::options().create(true).append(true).open(path).map_err(Error::at(path))?;
     }
+    match engine {
+        Engine::Software => Err(Error::input("the software engine has no circuit; choose a simulated one")),
+        Engine::Sim => built_in(rig, vcd),
+        Engine::Icarus => external(rig, Tool::Icarus, vcd),
+        Engine::Verilator => external(rig, Tool::Verilator, vcd),
+    }
+}
 
-    fn built_in(self) -> Result<Box<dyn Device>> {
-        let mut simulator = Simulator::new(&self.circuit.netlist).or_blame()?;
-        if let Some(path) = self.vcd {
-            simulator.record(Waveform { path: path.into(), derived: self.derived }).or_blame()?;
-        }
-        Ok(Box::new(simulator))
+fn built_in(rig: &Rig, vcd: Option<&Path>) -> Result<Box<dyn Device>> {
+    let mut simulator = Simulator::new(&rig.netlist()?).or_blame()?;
+    if let Some(path) = vcd {
+        simulator.record(Waveform { path: path.into(), derived: rig.derived() }).or_blame()?;
     }
+    Ok(Box::new(simulator))
+}
 
-    fn external(self, tool: Tool) -> Result<Box<dyn Device>> {
-        let netlist = &self.circuit.netlist;
-        let scratch = tempfile::tempdir().map_err(Error::at(&std::env::temp_dir()))?;
-        let write = |file: verilog::File| {
-            let path = scratch.path().join(file.name);
-            fs::write(&path, file.text).map_err(Error::at(&path))?;
-            Ok(path)
-        };
-        let sources = match self.sources {
-            Some(sources) => sources,
-            None => verilog::files(netlist).into_iter().map(write).collect::<Result<_>>()?,
-        };
-        Ok(Box::new(External::start(tool, &sources, netlist.top(), self.vcd).or_blame()?))
-    }
+fn external(rig: &Rig, tool: Tool, vcd: Option<&Path>) -> Result<Box<dyn Device>> {
+    let netlist = rig.netlist()?;
+    let scratch = tempfile::tempdir().map_err(Error::at(&std::env::temp_dir()))?;
+    let write = |file: verilog::File| {
+        let path = scratch.path().join(file.name);
+        fs::write(&path, file.text).map_err(Error::at(&path))?;
+        Ok(path)
+    };
+    let sources = match &rig.sources {
+        Some(sources) => sources.clone(),
+        None => verilog::files(&netlist).into_iter().map(write).collect::<Result<_>>()?,
+    };
+    Ok(Box::new(External::start(tool, &sources, netlist.top(), vcd).or_blame()?))
 }

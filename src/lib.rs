@@ -18,23 +18,25 @@
 #![warn(missing_docs)]
 
 mod annealer;
-mod bench;
 mod build;
-mod circuit;
+mod design;
 mod engine;
 mod error;
 mod folder;
 mod problem;
 mod progress;
+mod rig;
 mod run_options;
 mod solve;
+mod test_bench;
 mod tools;
 mod verify;
 mod verilog;
 
 pub use annealer::Annealer;
 pub use build::{BuildOptions, Built};
-pub use engine::Engine;
+pub use design::{CoreKind, Design};
+pub use engine::{Engine, HardwareOptions};
 pub use error::{Error, ErrorKind, Result};
 pub use lehr_model::plan::{PlanOptions, UnitKind};
 pub use problem::{Format, Problem, Sense};

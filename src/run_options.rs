@@ -1,12 +1,11 @@
 //! What is chosen at run time.
 
-use crate::engine::Engine;
+use crate::engine::{Engine, HardwareOptions};
 use crate::error::{Error, Result};
 use lehr_model::plan::Plan;
 use lehr_model::recipe::Recipe;
 use lehr_model::schedule::{self, TempRange};
 use std::ops::Range;
-use std::path::PathBuf;
 
 /// The most runs of one call.
 const MOST_RUNS: u32 = 10_000_000;
@@ -29,8 +28,8 @@ pub struct RunOptions {
     pub temp: Option<[f64; 2]>,
     /// The threads of the software engine; all cores when left out. It never changes a result.
     pub threads: Option<usize>,
-    /// Where a simulated engine writes its waveform.
-    pub vcd: Option<PathBuf>,
+    /// The circuit of every engine but the software one.
+    pub hardware: HardwareOptions,
 }
 
 impl Default for RunOptions {
@@ -42,7 +41,7 @@ impl Default for RunOptions {
             runs: 1,
             temp: None,
             threads: None,
-            vcd: None,
+            hardware: HardwareOptions::default(),
         }
     }
 }
@@ -69,6 +68,12 @@ impl Job {
         let seed = options.seed.unwrap_or_else(|| rand::random_range(DRAWN_SEEDS));
         let recipe = Recipe::new(seed, schedule::cooling(plan, temp, options.sweeps));
         Ok(Self { recipe, runs: 0..options.runs, temp })
+    }
+
+    /// The runs in order, in groups of up to `size`.
+    pub fn batches(&self, size: u32) -> impl Iterator<Item = Range<u32>> + use<> {
+        let end = self.runs.end;
+        self.runs.clone().step_by(size as usize).map(move |first| first..end.min(first.saturating_add(size)))
     }
 
     /// The sweeps of all runs.

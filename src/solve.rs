@@ -1,11 +1,11 @@
 //! Anneals on any engine and scores the runs.
 
 use crate::annealer::Annealer;
-use crate::circuit::Circuit;
-use crate::engine::{Engine, Setup, Simulation};
+use crate::engine::{Connection, Engine};
 use crate::error::{Error, OrBlame, Result};
 use crate::problem::{Format, Sense};
 use crate::progress::Progress;
+use crate::rig::Rig;
 use crate::run_options::{Job, RunOptions};
 use lehr_firmware_host::Driver;
 use lehr_model::plan::PLAN_VERSION;
@@ -146,25 +146,24 @@ impl Annealer {
         tally: &Mutex<Tally>,
         progress: &dyn Progress,
     ) -> Result<Timing> {
-        if options.vcd.is_some() {
+        if options.hardware.vcd.is_some() {
             return Err(Error::input("the software engine has no waveform; add --engine sim"));
         }
-        let batches: Vec<_> = job.runs.clone().step_by(LANES).collect();
+        let batches: Vec<_> = job.batches(LANES as u32).collect();
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let threads = options.threads.unwrap_or(cores).clamp(1, batches.len());
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(Error::tool)?;
         progress.begin("annealing", Some(job.sweeps()));
         let began = Instant::now();
         let software = Software::new(&self.plan, &job.recipe);
-        let anneal = |&first: &u32| {
-            let runs = first..job.runs.end.min(first.saturating_add(LANES as u32));
+        let anneal = |runs| {
             let mut watcher = |sweeps| {
                 progress.advance(sweeps);
                 true
             };
             software.anneal(runs, &mut watcher, |run, levels| self.score(tally, run, levels));
         };
-        pool.install(|| batches.par_iter().for_each(anneal));
+        pool.install(|| batches.into_par_iter().for_each(anneal));
         Ok(Timing { anneal: began.elapsed().as_secs_f64(), ..Timing::default() })
     }
 
@@ -175,30 +174,24 @@ impl Annealer {
         tally: &Mutex<Tally>,
         progress: &dyn Progress,
     ) -> Result<(Timing, u64)> {
-        let circuit = Circuit::spatial(&self.plan, None)?;
-        let derived = vec![circuit.temperature(&self.plan)];
-        let setup = Setup {
-            engine: options.engine,
-            circuit: &circuit,
-            sources: None,
-            vcd: options.vcd.as_deref(),
-            derived,
-        };
-        let mut simulation = Simulation::start(setup, progress)?;
-        let mut driver = Driver::open(simulation.bus(), &self.plan).or_blame()?;
+        let rig = Rig::new(self.core(&options.hardware)?, false);
+        let mut connection = Connection::open(&rig, options.engine, &options.hardware, progress)?;
+        let mut driver = Driver::open(connection.bus(), &self.plan).or_blame()?;
         let stride = (CYCLES_A_REPORT / driver.sweep_cycles()).max(1);
         let mut cycles = 0;
         progress.begin("annealing", Some(job.sweeps()));
-        for run in job.runs.clone() {
-            driver.begin(&job.recipe, run).or_blame()?;
+        for runs in job.batches(driver.replicas()) {
+            driver.begin(&job.recipe, runs.start).or_blame()?;
             while let done @ 1.. = driver.sweep(stride).or_blame()? {
-                progress.advance(done);
+                progress.advance(done * runs.len() as u64);
             }
-            self.score(tally, run, &driver.levels().or_blame()?);
+            for (replica, run) in (0..).zip(runs) {
+                self.score(tally, run, &driver.levels(replica).or_blame()?);
+            }
             cycles += driver.cycles().or_blame()?;
         }
         let spent = driver.spent();
-        simulation.finish()?;
+        connection.finish()?;
         let [load, anneal, read_back] =
             [spent.load, spent.anneal, spent.read_back].map(|time| time.as_secs_f64());
         Ok((Timing { load, anneal, read_back }, cycles))

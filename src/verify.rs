@@ -1,22 +1,18 @@
 //! Runs hardware and the golden model in step.
 
 use crate::annealer::Annealer;
-use crate::circuit::Circuit;
-use crate::engine::{Engine, Setup, Simulation};
+use crate::engine::{Connection, Engine};
 use crate::error::{Error, ErrorKind, OrBlame, Result};
-use crate::folder::{self, Manifest};
 use crate::progress::Progress;
+use crate::rig::Rig;
 use crate::run_options::{Job, RunOptions};
 use crate::solve::RESULT_VERSION;
 use lehr_firmware_host::{Bus, Driver};
 use lehr_model::golden::Golden;
 use lehr_model::plan::PLAN_VERSION;
 use serde::Serialize;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::path::{Path, PathBuf};
-
-/// Where no bitstream says otherwise, a simulated UART is as fast as it can safely be.
-const SHORT_BIT: f64 = 8.0;
 
 /// What to check.
 #[derive(Clone, Debug)]
@@ -85,15 +81,12 @@ impl Annealer {
     ///
     /// A circuit that differs or breaks down is no error: the verdict says so.
     pub fn verify(&self, options: &VerifyOptions, progress: &dyn Progress) -> Result<Verdict> {
-        let (engine, vcd) = (options.runs.engine, options.runs.vcd.as_deref());
+        let RunOptions { engine, ref hardware, .. } = options.runs;
         let job = Job::new(&self.plan, &options.runs)?;
-        let (sources, cycles_per_bit) = match &options.verilog {
-            Some(dir) => self.written_in(dir, options).map(|(sources, cycles)| (Some(sources), cycles))?,
-            None => (None, options.uart.then_some(SHORT_BIT)),
+        let rig = match &options.verilog {
+            Some(dir) => self.written_in(dir, options)?,
+            None => Rig::new(self.core(hardware)?, options.uart),
         };
-        let circuit = Circuit::spatial(&self.plan, cycles_per_bit)?;
-        let setup =
-            Setup { engine, circuit: &circuit, sources, vcd, derived: vec![circuit.temperature(&self.plan)] };
         let mut verdict = Verdict {
             format_version: RESULT_VERSION,
             plan_version: PLAN_VERSION,
@@ -107,11 +100,11 @@ impl Annealer {
             cycles: 0,
             seconds: 0.0,
         };
-        let outcome = Simulation::start(setup, progress).and_then(|mut simulation| {
-            let compared = self.compare(simulation.bus(), &job, &mut verdict, progress);
-            verdict.cycles = simulation.cycles();
+        let outcome = Connection::open(&rig, engine, hardware, progress).and_then(|mut connection| {
+            let compared = self.compare(connection.bus(), &job, &mut verdict, progress);
+            verdict.cycles = connection.cycles();
             // The waveform of a fault is the one that is wanted most.
-            compared.and(simulation.finish())
+            compared.and(connection.finish())
         });
         match outcome {
             Ok(()) => verdict.matched = verdict.first_mismatch.is_none(),
@@ -121,19 +114,12 @@ impl Annealer {
         Ok(verdict)
     }
 
-    /// The sources in a folder, and the length of a bit if its UART is to be driven.
-    fn written_in(&self, dir: &Path, options: &VerifyOptions) -> Result<(Vec<PathBuf>, Option<f64>)> {
-        if !matches!(options.runs.engine, Engine::Icarus | Engine::Verilator) {
-            return Err(Error::input("only --engine icarus and --engine verilator read Verilog files"));
-        }
-        let manifest = Manifest::read(dir)?;
-        if manifest.fingerprint != self.plan.fingerprint() {
+    fn written_in(&self, dir: &Path, options: &VerifyOptions) -> Result<Rig> {
+        let rig = Rig::written_in(dir, options.runs.engine, options.uart)?;
+        if !self.runs_on(&rig.core) {
             return Err(Error::at(dir)("this Verilog was written for another problem or other options"));
         }
-        let no_uart = || Error::at(dir)("this Verilog has no UART; write it with --board");
-        let cycles_per_bit =
-            options.uart.then(|| manifest.board.map(|board| board.cycles_per_bit()).ok_or_else(no_uart));
-        Ok((folder::sources(dir)?, cycles_per_bit.transpose()?))
+        Ok(rig)
     }
 
     fn compare(
@@ -164,58 +150,64 @@ struct Comparison<'a, 'b> {
 
 impl Comparison<'_, '_> {
     fn all_runs(&mut self) -> Result<ControlFlow<Mismatch>> {
-        for run in self.job.runs.clone() {
-            if let found @ ControlFlow::Break(_) = self.sweep_by_sweep(run)? {
+        let replicas = self.driver.replicas();
+        for runs in self.job.batches(replicas) {
+            if let found @ ControlFlow::Break(_) = self.sweep_by_sweep(runs)? {
                 return Ok(found);
             }
         }
-        self.without_pauses(self.job.runs.start)
+        self.without_pauses(self.job.batches(replicas).next().expect("a job has at least one run"))
     }
 
-    fn sweep_by_sweep(&mut self, run: u32) -> Result<ControlFlow<Mismatch>> {
+    fn sweep_by_sweep(&mut self, runs: Range<u32>) -> Result<ControlFlow<Mismatch>> {
         let recipe = &self.job.recipe;
-        let mut golden = Golden::start(&self.annealer.plan, recipe, run);
-        self.driver.begin(recipe, run).or_blame()?;
+        let mut goldens: Vec<_> =
+            runs.clone().map(|run| Golden::start(&self.annealer.plan, recipe, run)).collect();
+        self.driver.begin(recipe, runs.start).or_blame()?;
         self.driver.sweep(recipe.scramble().map_or(0, |step| step.sweeps.into())).or_blame()?;
-        let mut found = self.difference(golden.levels(), run, 0)?;
+        let mut found = self.difference(goldens.iter().map(Golden::levels), runs.start, 0)?;
         for (sweep, beta) in (1..).zip(recipe.betas()) {
             if found.is_break() {
                 break;
             }
-            golden.sweep(beta);
+            goldens.iter_mut().for_each(|golden| golden.sweep(beta));
             self.driver.sweep(1).or_blame()?;
-            found = self.difference(golden.levels(), run, sweep)?;
-            self.verdict.sweeps_compared += 1;
-            self.progress.advance(1);
+            found = self.difference(goldens.iter().map(Golden::levels), runs.start, sweep)?;
+            self.verdict.sweeps_compared += runs.len() as u64;
+            self.progress.advance(runs.len() as u64);
         }
         if found.is_continue() {
-            let objective = self.annealer.objective(golden.levels());
-            self.verdict.objective =
-                Some(self.verdict.objective.map_or(objective, |best| best.max(objective)));
+            let objectives = goldens.iter().map(|golden| self.annealer.objective(golden.levels()));
+            self.verdict.objective = objectives.chain(self.verdict.objective).reduce(f64::max);
         }
         Ok(found)
     }
 
     /// A pause lets every pipeline drain, and so hides a hazard between one sweep and the next.
-    fn without_pauses(&mut self, run: u32) -> Result<ControlFlow<Mismatch>> {
+    fn without_pauses(&mut self, runs: Range<u32>) -> Result<ControlFlow<Mismatch>> {
         let recipe = &self.job.recipe;
         self.progress.begin("repeating a run at full speed", None);
-        self.driver.begin(recipe, run).or_blame()?;
+        self.driver.begin(recipe, runs.start).or_blame()?;
         self.driver.sweep(u64::MAX).or_blame()?;
-        self.difference(&Golden::finish(&self.annealer.plan, recipe, run), run, recipe.sweeps())
+        let ends: Vec<_> = runs.clone().map(|run| Golden::finish(&self.annealer.plan, recipe, run)).collect();
+        self.difference(ends.iter().map(Vec::as_slice), runs.start, recipe.sweeps())
     }
 
-    fn difference(&mut self, expected: &[u32], run: u32, sweep: u64) -> Result<ControlFlow<Mismatch>> {
-        let actual = self.driver.levels().or_blame()?;
-        Ok(match self.annealer.plan.probe_order().find(|&unit| expected[unit] != actual[unit]) {
-            Some(unit) => ControlFlow::Break(Mismatch {
-                run,
-                sweep,
-                unit,
-                expected: expected[unit],
-                actual: actual[unit],
-            }),
-            None => ControlFlow::Continue(()),
-        })
+    /// Compares each replica with the levels that are expected of it.
+    fn difference<'l>(
+        &mut self,
+        replicas: impl Iterator<Item = &'l [u32]>,
+        first_run: u32,
+        sweep: u64,
+    ) -> Result<ControlFlow<Mismatch>> {
+        for (replica, expected) in (0..).zip(replicas) {
+            let actual = self.driver.levels(replica).or_blame()?;
+            if let Some(unit) = self.annealer.plan.probe_order().find(|&unit| expected[unit] != actual[unit])
+            {
+                let (run, expected, actual) = (first_run + replica, expected[unit], actual[unit]);
+                return Ok(ControlFlow::Break(Mismatch { run, sweep, unit, expected, actual }));
+            }
+        }
+        Ok(ControlFlow::Continue(()))
     }
 }

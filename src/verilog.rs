@@ -1,15 +1,12 @@
 //! Writes a core as a folder of Verilog.
 
-use crate::annealer::Annealer;
-use crate::bench;
-use crate::circuit::{Circuit, PREFIX};
+use crate::design::{Core, Design, PREFIX};
 use crate::error::{Error, OrBlame, Result};
 use crate::folder::{BoardSetting, Contents, Manifest, RTL};
 use crate::progress::Progress;
-use crate::run_options::{Job, RunOptions};
 use crate::solve::RESULT_VERSION;
+use crate::test_bench;
 use lehr_constraints::{Board, Pll, Project};
-use lehr_hdl::{Form, Shape};
 use lehr_model::plan::{PLAN_VERSION, PlanOptions};
 use lehr_netlist::verilog;
 use serde::Serialize;
@@ -19,8 +16,6 @@ use std::path::Path;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct VerilogOptions {
-    /// The seed, sweeps and temperatures of the test bench's run. The core takes any at run time.
-    pub bench: RunOptions,
     /// A board's name or file. It adds the UART, the PLL, the pins and a Makefile.
     pub board: Option<String>,
     /// The board's clock; the nearest that its PLL makes, and not above. Chosen from the core when left out.
@@ -31,12 +26,11 @@ pub struct VerilogOptions {
 
 impl Default for VerilogOptions {
     fn default() -> Self {
-        let bench = RunOptions { seed: Some(1), sweeps: 20, ..RunOptions::default() };
-        Self { bench, board: None, clock_mhz: None, baud: 1_000_000 }
+        Self { board: None, clock_mhz: None, baud: 1_000_000 }
     }
 }
 
-/// The outcome of [`Annealer::write_verilog`]. It serialises as `lehr verilog --json` prints it.
+/// The outcome of [`Design::write_verilog`]. It serialises as `lehr verilog --json` prints it.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Written {
@@ -55,11 +49,13 @@ pub struct Written {
 impl Written {
     /// The options that the Verilog in a folder was written with.
     pub fn plan_options(dir: impl AsRef<Path>) -> Result<PlanOptions> {
-        Ok(Manifest::read(dir.as_ref())?.plan.options)
+        match Manifest::read(dir.as_ref())?.core {
+            Core::Spatial(core) => Ok(core.plan.options),
+        }
     }
 }
 
-impl Annealer {
+impl Design {
     /// Writes `rtl/`, a test bench in `tb/` and the manifest `lehr.json`. No foreign file is replaced.
     pub fn write_verilog(
         &self,
@@ -68,13 +64,14 @@ impl Annealer {
         progress: &dyn Progress,
     ) -> Result<Written> {
         let (contents, _) = self.folder(options, progress)?;
+        let pace = self.core.blueprint().pace();
         let written = Written {
             format_version: RESULT_VERSION,
             plan_version: PLAN_VERSION,
             top: contents.manifest.top.clone(),
             files: contents.files.iter().map(|(path, _)| path.clone()).collect(),
-            units: self.plan.units(),
-            cycles_per_sweep: Shape::of(&self.plan).cycles_per_sweep(),
+            units: pace.units,
+            cycles_per_sweep: pace.cycles_per_sweep,
         };
         contents.write(dir.as_ref(), progress)?;
         Ok(written)
@@ -86,27 +83,25 @@ impl Annealer {
         options: &VerilogOptions,
         progress: &dyn Progress,
     ) -> Result<(Contents, Option<Project>)> {
-        let job = Job::new(&self.plan, &options.bench)?;
         let target = options.board.as_deref().map(|name| self.target(name, options)).transpose()?;
         let setting = target.as_ref().map(|(.., setting)| setting.clone());
         progress.begin("writing Verilog", None);
-        let circuit = Circuit::spatial(&self.plan, setting.as_ref().map(BoardSetting::cycles_per_bit))?;
-        let top = &circuit.netlist.top().name;
+        let netlist = self.core.netlist(PREFIX, setting.as_ref().map(BoardSetting::cycles_per_bit))?;
+        let top = &netlist.top().name;
         let placed = |folder: &str, file: verilog::File| (format!("{folder}/{}", file.name), file.text);
-        let mut files: Vec<_> =
-            verilog::files(&circuit.netlist).into_iter().map(|file| placed(RTL, file)).collect();
+        let mut files: Vec<_> = verilog::files(&netlist).into_iter().map(|file| placed(RTL, file)).collect();
         let sources = files.iter().map(|(path, _)| path.clone()).collect();
         let project =
             target.map(|(board, pll, _)| Project::new(board, pll, top, sources)).transpose().or_blame()?;
-        files.push(placed("tb", bench::file(&format!("{PREFIX}core"), &self.plan, &job.recipe)));
+        files.push(placed("tb", test_bench::file(&format!("{PREFIX}core"), self)));
         files.extend(project.iter().flat_map(Project::files));
         let outputs = project.iter().flat_map(Project::outputs).collect();
-        Ok((Contents { manifest: Manifest::new(&self.plan, top, setting), files, outputs }, project))
+        Ok((Contents { manifest: Manifest::new(&self.core, PREFIX, top, setting), files, outputs }, project))
     }
 
     fn target(&self, name: &str, options: &VerilogOptions) -> Result<(Board, Pll, BoardSetting)> {
         let board = Board::named(name).or_blame()?;
-        let usual_mhz = if matches!(Shape::of(&self.plan).form, Form::Lookahead(_)) { 100.0 } else { 75.0 };
+        let usual_mhz = self.core.blueprint().usual_mhz(&board);
         let pll = Pll::at_most(&board, options.clock_mhz.unwrap_or(usual_mhz)).or_blame()?;
         let setting = BoardSetting { name: board.name.clone(), clock_mhz: pll.mhz(), baud: options.baud };
         setting.check().map_err(Error::input)?;

@@ -75,6 +75,11 @@ impl<'a> Driver<'a> {
         self.sweep_cycles
     }
 
+    /// The runs that the core makes side by side. Replica `k` makes the run `k` after the one that was begun.
+    pub fn replicas(&self) -> u32 {
+        1
+    }
+
     pub fn spent(&self) -> Spent {
         self.spent
     }
@@ -125,7 +130,8 @@ impl<'a> Driver<'a> {
         Ok(done)
     }
 
-    pub fn levels(&mut self) -> Result<Vec<u32>, DriverError> {
+    pub fn levels(&mut self, replica: u32) -> Result<Vec<u32>, DriverError> {
+        assert!(replica < self.replicas(), "the core has no replica {replica}");
         let began = Instant::now();
         let (packing, units) = (Packing::states(self.plan), self.plan.units());
         let levels = packing.unpack(&self.bus.read(map::STATE.address, packing.words(units))?, units);

@@ -2,6 +2,7 @@
 
 use crate::control::{Commands, DATA_BITS, Port, Readback, Schedule, Seeder, Setting, Sweeper, Thresholds};
 use crate::fabric::Fabric;
+use crate::native_port::has_native_port;
 use crate::parts::Optional;
 use crate::shape::{Form, Shape};
 use lehr_model::plan::Plan;
@@ -11,7 +12,8 @@ use lehr_netlist::prelude::*;
 const SUMMARY: &str =
     "The spatial annealing core: one circuit for each unit of one problem, behind a register port.
 Hold `reset` for 16 cycles. A request is taken in every cycle that `request` is high, and gets one
-`ack` a fixed number of cycles later, with `read_data` if it was a read. Addresses count words.";
+`ack` a fixed number of cycles later, with `read_data` if it was a read. Addresses count words.
+`busy` is the busy bit of STATUS.";
 
 /// Seed, schedule and sweep count all arrive through the registers.
 #[derive(LogicBlock)]
@@ -25,6 +27,7 @@ pub struct Core {
     pub write_data: Wire<In>,
     pub ack: Signal<Out, Bit>,
     pub read_data: Wire<Out>,
+    pub busy: Signal<Out, Bit>,
     port: Port,
     scratch: Setting,
     seed_low: Setting,
@@ -66,6 +69,7 @@ impl Core {
             write_data: Wire::new(DATA_BITS),
             ack: Signal::default(),
             read_data: Wire::new(DATA_BITS),
+            busy: Signal::default(),
             port: Port::new(1 + readback.latency()),
             scratch: Setting::default(),
             seed_low: Setting::default(),
@@ -117,6 +121,7 @@ impl Core {
         wiring.drive_each(&mut self.readback.word, words);
         wiring.drive(&mut self.ack, &self.port.ack);
         wiring.drive(&mut self.read_data, &self.readback.data);
+        wiring.drive(&mut self.busy, &self.commands.busy);
     }
 
     fn value_of(&self, register: &map::Register) -> Tap {
@@ -181,3 +186,4 @@ impl Wired for Core {
     }
 }
 wired_logic!(Core);
+has_native_port!(Core);

@@ -10,6 +10,7 @@ mod core;
 pub mod fabric;
 pub mod lfsr;
 mod machine;
+mod native_port;
 pub mod parts;
 mod shape;
 pub mod sigmoid;
@@ -17,4 +18,5 @@ pub mod units;
 
 pub use crate::core::Core;
 pub use machine::Machine;
+pub use native_port::{AnyCore, HasNativePort, NativePort};
 pub use shape::{Form, Shape};

@@ -1,7 +1,7 @@
 //! A core on a board.
 
 use crate::board::Shell;
-use crate::core::Core;
+use crate::native_port::AnyCore;
 use lehr_netlist::prelude::*;
 
 /// All that a bitstream holds below the PLL.
@@ -14,12 +14,12 @@ pub struct Machine {
     pub tx: Signal<Out, Bit>,
     pub led: Signal<Out, Bit>,
     shell: Shell,
-    core: Core,
+    core: AnyCore,
     _wiring: Wiring,
 }
 
 impl Machine {
-    pub fn new(core: Core, cycles_per_bit: f64) -> Self {
+    pub fn new(core: impl Into<AnyCore>, cycles_per_bit: f64) -> Self {
         let mut machine = Self {
             header: Header::new(
                 "board",
@@ -31,7 +31,7 @@ impl Machine {
             tx: Signal::default(),
             led: Signal::default(),
             shell: Shell::new(cycles_per_bit),
-            core,
+            core: core.into(),
             _wiring: Wiring::default(),
         };
         machine._wiring = machine.record();
@@ -41,13 +41,17 @@ impl Machine {
 
 impl Wired for Machine {
     fn wire(&mut self, wiring: &mut Wiring) {
-        connect!(wiring, self.shell => {
-            clock: &self.clock, locked: &self.locked, rx: &self.rx, ack: &self.core.ack, read_data: &self.core.read_data,
+        let (core, shell) = (self.core.port(), &mut self.shell);
+        connect!(wiring, shell => {
+            clock: &self.clock, locked: &self.locked, rx: &self.rx,
+            ack: core.ack, read_data: core.read_data, busy: core.busy,
         });
-        connect!(wiring, self.core => {
-            clock: &self.clock, reset: &self.shell.reset, request: &self.shell.request, write: &self.shell.write,
-            address: &self.shell.address, write_data: &self.shell.write_data,
-        });
+        wiring.drive(core.clock, &self.clock);
+        wiring.drive(core.reset, &shell.reset);
+        wiring.drive(core.request, &shell.request);
+        wiring.drive(core.write, &shell.write);
+        wiring.drive(core.address, &shell.address);
+        wiring.drive(core.write_data, &shell.write_data);
         connect!(wiring, self => { tx: &self.shell.tx, led: &self.shell.led });
     }
 }

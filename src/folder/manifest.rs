@@ -1,8 +1,9 @@
 //! `lehr.json`: what a folder was written for, and which of its files are lehr's.
 
+use crate::design::Core;
 use crate::error::{Error, Result};
 use lehr_model::formats::text::read_text;
-use lehr_model::plan::{PLAN_VERSION, Plan};
+use lehr_model::plan::PLAN_VERSION;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path};
@@ -18,14 +19,14 @@ pub(crate) struct Manifest {
     plan_version: u32,
     /// The module at the top of `rtl/`.
     pub top: String,
-    /// What the core's PLAN register reads as.
-    pub fingerprint: u32,
+    /// What the name of every module starts with.
+    pub prefix: String,
     pub board: Option<BoardSetting>,
     /// The CRC-32 of each file that lehr wrote, by which it knows one that was edited since.
     pub(super) files: BTreeMap<String, u32>,
     /// The files that a build's tools write.
     pub(super) outputs: BTreeSet<String>,
-    pub plan: Plan,
+    pub core: Core,
 }
 
 /// The part that is the same in every version.
@@ -62,16 +63,16 @@ impl BoardSetting {
 }
 
 impl Manifest {
-    pub fn new(plan: &Plan, top: &str, board: Option<BoardSetting>) -> Self {
+    pub fn new(core: &Core, prefix: &str, top: &str, board: Option<BoardSetting>) -> Self {
         Self {
             stamp: Stamp { format: FORMAT.into(), format_version: FORMAT_VERSION },
             plan_version: PLAN_VERSION,
             top: top.into(),
-            fingerprint: plan.fingerprint(),
+            prefix: prefix.into(),
             board,
             files: BTreeMap::new(),
             outputs: BTreeSet::new(),
-            plan: plan.clone(),
+            core: core.clone(),
         }
     }
 

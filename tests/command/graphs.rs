@@ -27,8 +27,8 @@ pub fn torus(width: usize, height: usize, seed: u64) -> String {
 pub fn random(vertices: usize, chance: f64, weights: RangeInclusive<i32>, seed: u64) -> String {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
     let pairs = (1..vertices - 1).flat_map(|i| (1..i).map(move |j| (j, i)));
-    let edges =
-        pairs.filter_map(|(i, j)| rng.random_bool(chance).then(|| (i, j, rng.random_range(weights.clone()))));
+    let mut weight = || rng.random_bool(chance).then(|| rng.random_range(weights.clone()));
+    let edges = pairs.filter_map(|(i, j)| Some((i, j, weight()?)));
     text(vertices, edges.collect())
 }
 

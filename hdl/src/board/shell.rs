@@ -28,6 +28,8 @@ pub struct Shell {
     pub rx: Signal<In, Bit>,
     pub ack: Signal<In, Bit>,
     pub read_data: Wire<In>,
+    /// The core is at work, which lights the LED.
+    pub busy: Signal<In, Bit>,
     pub tx: Signal<Out, Bit>,
     /// Active high: a heartbeat, and activity on the link.
     pub led: Signal<Out, Bit>,
@@ -67,6 +69,7 @@ impl Shell {
             rx: Signal::default(),
             ack: Signal::default(),
             read_data: Wire::new(32),
+            busy: Signal::default(),
             tx: Signal::default(),
             led: Signal::default(),
             reset: Signal::default(),
@@ -142,7 +145,7 @@ impl Logic for Shell {
         self.tx.next = self.sender.tx.val();
 
         self.indicator.reset.next = self.link_reset.q.val();
-        self.indicator.activity.next = self.executor.busy.val();
+        self.indicator.activity.next = self.executor.busy.val() || self.busy.val();
         self.led.next = self.indicator.led.val();
     }
 }

@@ -49,16 +49,16 @@ pub fn assert_matches(case: &str, bus: &mut dyn Bus, plan: &Plan, recipe: &Recip
         let mut golden = Golden::start(plan, recipe, 0);
         driver.begin(recipe, 0)?;
         driver.sweep(scramble)?;
-        assert_eq!(driver.levels()?, golden.levels(), "{case}: the start");
+        assert_eq!(driver.levels(0)?, golden.levels(), "{case}: the start");
         for (sweep, beta) in (1..).zip(recipe.betas()) {
             golden.sweep(beta);
             assert_eq!(driver.sweep(1)?, 1);
-            assert_eq!(driver.levels()?, golden.levels(), "{case}: sweep {sweep}");
+            assert_eq!(driver.levels(0)?, golden.levels(), "{case}: sweep {sweep}");
         }
         let run = 0x8000_0005;
         driver.begin(recipe, run)?;
         assert_eq!(driver.sweep(u64::MAX)?, scramble + recipe.sweeps());
-        assert_eq!(driver.levels()?, Golden::finish(plan, recipe, run), "{case}: at full speed");
+        assert_eq!(driver.levels(0)?, Golden::finish(plan, recipe, run), "{case}: at full speed");
         Ok(())
     };
     compare(bus).unwrap_or_else(|error| panic!("{case}: {error}"));

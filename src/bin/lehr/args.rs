@@ -1,6 +1,7 @@
 //! The options that several subcommands share.
 
 use crate::console::counted;
+use crate::hardware_args::HardwareArgs;
 use lehr::{Annealer, Engine, Format, PlanOptions, Problem, Progress, Result, RunOptions, UnitKind};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -8,7 +9,8 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 pub struct ProblemArgs {
     /// The problem
-    file: PathBuf,
+    #[arg(required = true)]
+    pub file: Option<PathBuf>,
     /// The layout of the file [default: from its name and text]
     #[arg(long, ignore_case = true, help_heading = "Problem")]
     format: Option<Format>,
@@ -33,7 +35,10 @@ impl ProblemArgs {
         options.weight_bits = self.weight_bits.unwrap_or(options.weight_bits);
         options.prob_bits = self.prob_bits.unwrap_or(options.prob_bits);
         progress.begin("reading", None);
-        let annealer = Annealer::new(Problem::read(&self.file, self.format)?, options)?;
+        let annealer = Annealer::new(
+            Problem::read(self.file.as_ref().expect("a file is required"), self.format)?,
+            options,
+        )?;
         if annealer.lost_couplings() > 0 {
             progress.note(&format!(
                 "rounding to --weight-bits {} lost {}; the objective is still exact",
@@ -95,9 +100,8 @@ pub struct RunArgs {
     /// Threads of the software engine; they never change a result [default: all cores]
     #[arg(long, value_name = "J")]
     threads: Option<NonZeroUsize>,
-    /// Write the waveform of a simulated engine
-    #[arg(long, value_name = "FILE")]
-    vcd: Option<PathBuf>,
+    #[command(flatten)]
+    hardware: HardwareArgs,
 }
 
 impl RunArgs {
@@ -106,6 +110,6 @@ impl RunArgs {
         options.runs = self.runs;
         options.engine = self.engine.unwrap_or(options.engine);
         options.threads = self.threads.map(usize::from);
-        options.vcd = self.vcd.clone();
+        options.hardware = self.hardware.options();
     }
 }

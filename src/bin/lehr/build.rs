@@ -1,9 +1,8 @@
 //! `lehr build`.
 
-use crate::args::ProblemArgs;
 use crate::console::{Console, Exit, counted, rounded};
-use crate::verilog::FolderArgs;
-use lehr::{BuildOptions, Built, PlanOptions, Result};
+use crate::design_args::DesignArgs;
+use lehr::{BuildOptions, Built, Result};
 
 /// Write the Verilog, synthesise, place and route it, and pack a bitstream
 #[derive(clap::Args)]
@@ -11,17 +10,14 @@ use lehr::{BuildOptions, Built, PlanOptions, Result};
 #[command(after_help = "Example:\n  lehr build examples/torus.txt --board ulx3s-85f --out out/torus")]
 pub struct Args {
     #[command(flatten)]
-    problem: ProblemArgs,
-    #[command(flatten)]
-    folder: FolderArgs,
+    design: DesignArgs,
 }
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Exit> {
         let mut options = BuildOptions::default();
-        options.verilog = self.folder.options();
-        let annealer = self.problem.annealer(PlanOptions::default(), console)?;
-        let built = annealer.build(&self.folder.out, &options, console)?;
+        options.verilog = self.design.options();
+        let built = self.design.design(console)?.build(&self.design.out, &options, console)?;
         let Built { fmax_mhz, clock_mhz, timing_met, .. } = built;
         let failure = (!timing_met).then(|| {
             format!("timing is missed: the design reaches {fmax_mhz:.1} MHz and its clock is {clock_mhz:.1}; lower --clock")

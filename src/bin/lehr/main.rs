@@ -3,7 +3,9 @@
 mod args;
 mod build;
 mod console;
+mod design_args;
 mod doctor;
+mod hardware_args;
 mod solve;
 mod verify;
 mod verilog;

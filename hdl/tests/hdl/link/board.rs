@@ -96,5 +96,6 @@ impl Logic for Board {
         self.shell.ack.next = self.acked.val();
         // Outside the ack the data is wrong, so that a shell that looks in another cycle is caught.
         self.shell.read_data.next = self.answer.q.val() * self.acked.val();
+        self.shell.busy.next = false;
     }
 }

@@ -1,0 +1,3 @@
+//! Tables of data, discrete-weight nets and the golden model of the trainer.
+//!
+//! This crate is internal to `lehr`, which is the stable interface.

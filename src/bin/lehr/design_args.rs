@@ -1,0 +1,42 @@
+//! What `verilog` and `build` share: the design, and the folder that it goes to.
+
+use crate::args::{ProblemArgs, RecipeArgs};
+use crate::hardware_args::CoreArgs;
+use lehr::{Design, PlanOptions, Progress, Result, RunOptions, VerilogOptions};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct DesignArgs {
+    /// The folder to write; files that lehr did not write are never replaced
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    #[command(flatten)]
+    problem: ProblemArgs,
+    #[command(flatten)]
+    core: CoreArgs,
+    /// The board's clock [default: from the core]
+    #[arg(long, value_name = "MHZ", requires = "board", help_heading = "Hardware")]
+    clock: Option<f64>,
+    /// The speed of the board's UART [default: 1000000]
+    #[arg(long, value_name = "B", requires = "board", help_heading = "Hardware")]
+    baud: Option<u32>,
+    #[command(flatten)]
+    bench: RecipeArgs,
+}
+
+impl DesignArgs {
+    pub fn design(&self, progress: &dyn Progress) -> Result<Design> {
+        let mut bench = RunOptions::default();
+        (bench.seed, bench.sweeps, bench.hardware) = (Some(1), 20, self.core.options());
+        self.bench.apply(&mut bench);
+        self.problem.annealer(PlanOptions::default(), progress)?.design(&bench)
+    }
+
+    pub fn options(&self) -> VerilogOptions {
+        let mut options = VerilogOptions::default();
+        options.board = self.core.board.clone();
+        options.clock_mhz = self.clock;
+        options.baud = self.baud.unwrap_or(options.baud);
+        options
+    }
+}

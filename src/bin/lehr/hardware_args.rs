@@ -1,0 +1,44 @@
+//! The options that choose a circuit and reach it.
+
+use lehr::{CoreKind, HardwareOptions};
+use std::path::PathBuf;
+
+/// Which core.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Hardware")]
+pub struct CoreArgs {
+    /// The kind of circuit [default: spatial]
+    #[arg(long, value_name = "C", ignore_case = true)]
+    pub core: Option<CoreKind>,
+    /// A board's name, such as ulx3s-85f, or its .toml file
+    #[arg(long, value_name = "B")]
+    pub board: Option<String>,
+}
+
+impl CoreArgs {
+    pub fn options(&self) -> HardwareOptions {
+        let mut options = HardwareOptions::default();
+        options.core = self.core;
+        options.board = self.board.clone();
+        options
+    }
+}
+
+/// Which core, and how an engine runs it.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Hardware")]
+pub struct HardwareArgs {
+    #[command(flatten)]
+    pub core: CoreArgs,
+    /// Write the waveform of a simulated engine
+    #[arg(long, value_name = "FILE")]
+    vcd: Option<PathBuf>,
+}
+
+impl HardwareArgs {
+    pub fn options(&self) -> HardwareOptions {
+        let mut options = self.core.options();
+        options.vcd = self.vcd.clone();
+        options
+    }
+}
