@@ -42,6 +42,7 @@ pub struct Driver<'a> {
     bus: &'a mut dyn Bus,
     plan: &'a Plan,
     sweep_cycles: u64,
+    replicas: u32,
     /// The steps of the run that the core has not begun, last first.
     pending: Vec<Step>,
     /// What the core's memory of steps holds, which outlasts a run.
@@ -54,7 +55,7 @@ pub struct Driver<'a> {
 
 impl<'a> Driver<'a> {
     pub fn open(bus: &'a mut dyn Bus, plan: &'a Plan) -> Result<Self, DriverError> {
-        let words = bus.read(map::ID.address, (map::SWEEP_CYCLES.address + 1) as usize)?;
+        let words = bus.read(map::ID.address, (map::REPLICAS.address + 1) as usize)?;
         let word = |register: Register| words[register.address as usize];
         match (word(map::ID), word(map::VERSION), word(map::PLAN), plan.fingerprint()) {
             (id, ..) if id != map::MAGIC => return Err(DriverError::NotLehr(id)),
@@ -67,8 +68,9 @@ impl<'a> Driver<'a> {
             _ => {}
         }
         let sweep_cycles = word(map::SWEEP_CYCLES).into();
+        let replicas = word(map::REPLICAS).max(1);
         let (pending, loaded, spent) = Default::default();
-        Ok(Self { bus, plan, sweep_cycles, pending, loaded, left: 0, pause_after: None, spent })
+        Ok(Self { bus, plan, sweep_cycles, replicas, pending, loaded, left: 0, pause_after: None, spent })
     }
 
     pub fn sweep_cycles(&self) -> u64 {
@@ -77,7 +79,7 @@ impl<'a> Driver<'a> {
 
     /// The runs that the core makes side by side. Replica `k` makes the run `k` after the one that was begun.
     pub fn replicas(&self) -> u32 {
-        1
+        self.replicas
     }
 
     pub fn spent(&self) -> Spent {
@@ -133,6 +135,9 @@ impl<'a> Driver<'a> {
     pub fn levels(&mut self, replica: u32) -> Result<Vec<u32>, DriverError> {
         assert!(replica < self.replicas(), "the core has no replica {replica}");
         let began = Instant::now();
+        if self.replicas > 1 {
+            self.bus.write(map::REPLICA.address, &[replica])?;
+        }
         let (packing, units) = (Packing::states(self.plan), self.plan.units());
         let levels = packing.unpack(&self.bus.read(map::STATE.address, packing.words(units))?, units);
         self.spent.read_back += began.elapsed();

@@ -140,6 +140,7 @@ impl Core {
             map::BETA => Tap::from(&self.schedule.beta).slice(0, DATA_BITS),
             map::CYCLES_LOW => Tap::from(&self.commands.cycles).slice(0, DATA_BITS),
             map::CYCLES_HIGH => Tap::from(&self.commands.cycles).slice(DATA_BITS, DATA_BITS),
+            map::REPLICAS => 1.into(),
             _ => unreachable!("the core has no source for {}", register.name),
         }
     }

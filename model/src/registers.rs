@@ -70,6 +70,8 @@ register_table! {
     BETA, 0x0C, 1, Read, "Inverse temperature of the current step.";
     CYCLES_LOW, 0x0D, 1, Read, "Busy cycles since the last seed command, low half.";
     CYCLES_HIGH, 0x0E, 1, Read, "Busy cycles, high half.";
+    REPLICAS, 0x10, 1, Read, "Runs that the core makes side by side. Replica k makes the run RUN + k.";
+    REPLICA, 0x11, 1, Write, "The replica whose levels STATE reads. Writes to STATE and CLAMP reach every replica.";
     STEP_BETA, 0x100, 256, Write, "Inverse temperature of each step.";
     STEP_SWEEPS, 0x200, 256, Write, "Sweeps of each step.";
     CLAMP, 0x10_0000, 0x10_0000, Write, "One bit a unit, lowest first. A unit whose bit is set keeps its state.";

@@ -90,6 +90,8 @@ pub struct Memory {
     /// The signal that its read port drives.
     pub data: usize,
     pub contents: Contents,
+    /// Nothing depends on a word that is read at the edge that writes it.
+    pub uncontested: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -7,6 +7,7 @@ use std::sync::Arc;
 pub(crate) const REGISTER_TAG: &str = "register";
 pub(crate) const POWER_ON_TAG: &str = "power-on register";
 pub(crate) const RAM_TAG: &str = "ram";
+pub(crate) const UNCONTESTED_RAM_TAG: &str = "uncontested ram";
 /// Followed by the contents in hexadecimal.
 pub(crate) const ROM_TAG: &str = "rom ";
 
@@ -88,6 +89,7 @@ pub struct Ram {
     pub write_data: Wire<In>,
     pub data: Wire<Out>,
     _words: Vec<Word>,
+    _tag: &'static str,
 }
 
 impl Ram {
@@ -100,7 +102,14 @@ impl Ram {
             write_data: Wire::new(width),
             data: Wire::new(width),
             _words: vec![Word::default(); 1 << address_bits],
+            _tag: RAM_TAG,
         }
+    }
+
+    /// For a user that never looks at a word read at the very edge that writes it. Synthesis then adds no
+    /// bypass around the block RAM.
+    pub fn uncontested(address_bits: usize, width: usize) -> Self {
+        Self { _tag: UNCONTESTED_RAM_TAG, ..Self::new(address_bits, width) }
     }
 }
 
@@ -115,7 +124,7 @@ impl Logic for Ram {
     }
 
     fn hdl(&self) -> Verilog {
-        Verilog::Custom(RAM_TAG.into())
+        Verilog::Custom(self._tag.into())
     }
 }
 

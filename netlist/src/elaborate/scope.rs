@@ -3,7 +3,7 @@
 use super::body::{Body, Place, Places};
 use super::expression::literal_value;
 use crate::ir::{Contents, Expr, Instance, Memory, Module, Op, Role, Signal};
-use crate::primitives::{POWER_ON_TAG, RAM_TAG, REGISTER_TAG, ROM_TAG};
+use crate::primitives::{POWER_ON_TAG, RAM_TAG, REGISTER_TAG, ROM_TAG, UNCONTESTED_RAM_TAG};
 use rust_hdl_core::ast::VerilogStatement;
 use rust_hdl_core::prelude::{Atom, AtomKind, TypeKind};
 use std::collections::HashSet;
@@ -51,7 +51,7 @@ pub(super) struct Child {
 
 pub(super) enum ChildKind {
     Register { zero_at_power_on: bool },
-    Ram,
+    Ram { uncontested: bool },
     Rom(Vec<u64>),
     Module { index: usize, clocked: bool, outputs: Vec<usize> },
 }
@@ -61,7 +61,7 @@ impl ChildKind {
         let unknown = || "hand-written Verilog cannot be elaborated".to_string();
         match tag {
             REGISTER_TAG | POWER_ON_TAG => Ok(Self::Register { zero_at_power_on: tag == POWER_ON_TAG }),
-            RAM_TAG => Ok(Self::Ram),
+            RAM_TAG | UNCONTESTED_RAM_TAG => Ok(Self::Ram { uncontested: tag == UNCONTESTED_RAM_TAG }),
             _ => {
                 let words = tag.strip_prefix(ROM_TAG).ok_or_else(unknown)?.split_ascii_whitespace();
                 words
@@ -184,11 +184,12 @@ fn adopt(module: &mut Module, child: &Child, inputs: Vec<Expr>, outputs: Vec<usi
             module.instances.push(Instance { name, module: *index, inputs, outputs });
             return;
         }
-        ChildKind::Ram => Contents::Written { enable: input(1), address: input(2), data: input(3) },
+        ChildKind::Ram { .. } => Contents::Written { enable: input(1), address: input(2), data: input(3) },
         ChildKind::Rom(words) => Contents::Fixed(words.clone()),
     };
     module.signals[outputs[0]].role = Role::MemoryData(module.memories.len());
-    module.memories.push(Memory { name, address: input(0), data: outputs[0], contents });
+    let uncontested = matches!(child.kind, ChildKind::Ram { uncontested: true });
+    module.memories.push(Memory { name, address: input(0), data: outputs[0], contents, uncontested });
 }
 
 fn refuse_loops(module: &Module) -> Result<(), String> {

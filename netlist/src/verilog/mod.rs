@@ -165,9 +165,12 @@ impl<'a> Printer<'a> {
     }
 
     fn memory(&mut self, memory: &'a Memory) {
-        let Memory { name, address, data, contents } = memory;
+        let Memory { name, address, data, contents, uncontested } = memory;
         let (data, words) = (&self.module.signals[*data], 1usize << address.width);
         self.gap();
+        if *uncontested {
+            self.line(1, "(* no_rw_check *)");
+        }
         self.line(1, &format!("reg  {}{name} [0:{}];", range(data.width), words - 1));
         match contents {
             Contents::Fixed(table) => {

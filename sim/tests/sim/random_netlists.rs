@@ -76,7 +76,7 @@ impl Generator {
         let data = declare(&mut cell, width, Role::MemoryData(0));
         let contents = Contents::Fixed((0..3).map(|_| self.random.next_u64() & mask(width)).collect());
         let address = self.expression(&cell.signals[..1], 2, 1);
-        cell.memories.push(Memory { name: "words".into(), address, data, contents });
+        cell.memories.push(Memory { name: "words".into(), address, data, contents, uncontested: false });
         // The ROM's output is undefined until the first edge, so neither state nor the first output reads it.
         for register in INPUTS..data {
             let depth = self.below(3);
