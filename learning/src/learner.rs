@@ -1,0 +1,21 @@
+//! What the golden model, the fast trainer and the core have in common.
+
+use crate::heat::Step;
+
+/// How far a run has come.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Standing {
+    /// In ticks.
+    pub energy: u64,
+    pub presentations: u64,
+}
+
+/// One run of one lesson. It starts from a net of zeros, and its first step is a scatter.
+pub trait Learner {
+    type Error;
+
+    fn follow(&mut self, steps: &[Step]) -> Result<Standing, Self::Error>;
+
+    /// The weights and thresholds, in the order of a sweep.
+    fn values(&mut self) -> Result<Vec<i32>, Self::Error>;
+}

@@ -1,0 +1,66 @@
+//! Patterns, a net to fit to them, and the energy that judges the fit.
+
+use crate::layout::Layout;
+use crate::patterns::Patterns;
+
+/// Energies are whole numbers of ticks, so many to one of the paper's units.
+pub const TICKS: u64 = 16;
+/// A wrong answer is off by 2, and so costs 4.
+pub const WRONG: u64 = 4 * TICKS;
+/// The width of a penalty in ticks.
+pub const PENALTY_BITS: usize = 12;
+/// The most values that one move changes.
+pub const LARGEST_MOVE: u32 = 8;
+
+/// How moves are made and judged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rules {
+    /// Ticks for each unit and pattern whose sum equals the threshold.
+    pub tie_penalty: u32,
+    /// Ticks for each weight that is not zero.
+    pub weight_cost: u32,
+    /// The most values that a move changes.
+    pub move_size: u32,
+    /// No presentation is made at an energy of zero.
+    pub stop_at_zero: bool,
+}
+
+impl Rules {
+    pub const PAPER: Self = Self { tie_penalty: 0, weight_cost: 0, move_size: 1, stop_at_zero: true };
+}
+
+/// With a seed, a run number and a schedule, this decides every bit of a run.
+#[derive(Clone, Debug)]
+pub struct Lesson {
+    pub patterns: Patterns,
+    pub layout: Layout,
+    pub rules: Rules,
+}
+
+impl Lesson {
+    /// The energy in ticks, from a pass of every pattern through the whole net.
+    pub fn energy(&self, values: &[i32]) -> u64 {
+        let Layout { inputs, .. } = self.layout;
+        let rows = values.chunks_exact(self.layout.row());
+        let (mut wrong, mut ties) = (0, 0);
+        for (pattern, target) in self.patterns.iter() {
+            let mut output = -values[values.len() - 1];
+            for row in rows.clone() {
+                let sum: i32 =
+                    row.iter().zip(pattern).map(|(weight, &input)| weight * i32::from(input)).sum();
+                ties += u64::from(sum == row[inputs]);
+                output += row[inputs + 1] * if sum > row[inputs] { 1 } else { -1 };
+            }
+            ties += u64::from(output == 0);
+            wrong += u64::from((output > 0) != target);
+        }
+        let weights = rows.flat_map(|row| row[..inputs].iter().chain(&row[inputs + 1..]));
+        let used = weights.filter(|&&weight| weight != 0).count() as u64;
+        WRONG * wrong + u64::from(self.rules.tie_penalty) * ties + u64::from(self.rules.weight_cost) * used
+    }
+}
+
+/// An energy in the paper's units.
+pub fn in_units(ticks: u64) -> f64 {
+    ticks as f64 / TICKS as f64
+}

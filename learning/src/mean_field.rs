@@ -1,0 +1,169 @@
+//! The mean-field method of the paper's section 3, which exists in software alone.
+//!
+//! Each value is replaced by its thermal mean, with all others held at theirs (equation 3.1). This is
+//! repeated at each temperature until nothing moves, and the last means are rounded.
+
+use crate::heat::Cooling;
+use crate::layout::Role;
+use crate::lesson::{Lesson, in_units};
+use crate::search::{Finish, Watcher};
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+/// The means have settled when a sweep moves none further than this.
+const TOLERANCE: f64 = 1e-3;
+/// Equal hidden units would stay equal for ever, so each temperature begins with a jolt of this size.
+const JOLT: f64 = 0.05;
+
+/// What a unit makes of its sum less its threshold.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Response {
+    Step,
+    /// `x / sqrt(1 + x^2)`, where x is this slope times the distance from the step.
+    Sigmoid(f64),
+}
+
+impl Response {
+    /// Whole numbers fire from 1 up, so the step lies half way there.
+    #[inline]
+    fn to(self, excess: f64) -> f64 {
+        match self {
+            Self::Step => 1f64.copysign(excess - 0.5),
+            Self::Sigmoid(slope) => {
+                let x = slope * (excess - 0.5);
+                x / (1.0 + x * x).sqrt()
+            }
+        }
+    }
+}
+
+struct Field<'a> {
+    lesson: &'a Lesson,
+    response: Response,
+    /// By input, then by pattern. A last input of -1 throughout carries the threshold.
+    columns: Vec<Vec<f64>>,
+    targets: Vec<f64>,
+    means: Vec<f64>,
+    /// Sums less thresholds, by unit and then by pattern.
+    hidden: Vec<Vec<f64>>,
+    output: Vec<f64>,
+}
+
+/// A presentation is one value of one weight, scored on all patterns. A step has up to `sweeps_per_step` sweeps.
+pub fn settle(
+    lesson: &Lesson,
+    response: Response,
+    cooling: &Cooling,
+    seed: u64,
+    run: u32,
+    watcher: Watcher,
+) -> Finish {
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    random.set_stream(run.into());
+    let mut field = Field::new(lesson, response);
+    let (mut finish, mut unsettled) = (Finish::default(), 0);
+    for temperature in cooling.temperatures() {
+        field.jolt(&mut random);
+        let mut sweeps = (0..cooling.sweeps_per_step)
+            .map(|_| field.sweep(temperature, &mut finish.standing.presentations));
+        unsettled += usize::from(!sweeps.any(|moved| moved < TOLERANCE));
+        finish.mark(temperature, in_units(lesson.energy(&field.rounded())));
+        if !watcher(cooling.sweeps_per_step.into()) {
+            break;
+        }
+    }
+    finish.values = field.rounded();
+    finish.standing.energy = lesson.energy(&finish.values);
+    finish.unsettled = Some(unsettled);
+    finish
+}
+
+impl<'a> Field<'a> {
+    fn new(lesson: &'a Lesson, response: Response) -> Self {
+        let Lesson { patterns, layout, .. } = lesson;
+        let column =
+            |input| patterns.iter().map(|(row, _)| row.get(input).map_or(-1.0, |&x| f64::from(x))).collect();
+        let zeros = vec![0.0; patterns.count()];
+        Self {
+            lesson,
+            response,
+            columns: (0..=layout.inputs).map(column).collect(),
+            targets: patterns.iter().map(|(_, target)| if target { 1.0 } else { -1.0 }).collect(),
+            means: vec![0.0; layout.values()],
+            hidden: vec![zeros.clone(); layout.hidden],
+            output: zeros,
+        }
+    }
+
+    fn role(&self, index: usize) -> Role {
+        self.lesson.layout.role(index / self.lesson.layout.row(), index % self.lesson.layout.row())
+    }
+
+    fn jolt(&mut self, random: &mut ChaCha8Rng) {
+        for index in 0..self.means.len() {
+            self.shift(index, random.random_range(-JOLT..JOLT));
+        }
+    }
+
+    /// Returns the furthest that a mean moved.
+    fn sweep(&mut self, temperature: f64, presentations: &mut u64) -> f64 {
+        let Lesson { layout, rules, .. } = self.lesson;
+        let mut furthest = 0f64;
+        for index in 0..self.means.len() {
+            let (role, mean) = (self.role(index), self.means[index]);
+            let span = layout.span(role);
+            let energy = |value: i32| {
+                let fee = in_units(u64::from(role.is_weight() && value != 0) * u64::from(rules.weight_cost));
+                let outputs = self.outputs(index, f64::from(value) - mean).zip(&self.targets);
+                fee + outputs.map(|(output, target)| (target - self.response.to(output)).powi(2)).sum::<f64>()
+            };
+            let energies: Vec<_> = (span.low..=span.high).map(energy).collect();
+            let least = energies.iter().copied().fold(f64::INFINITY, f64::min);
+            let odds = energies
+                .iter()
+                .map(|&energy| if energy == least { 1.0 } else { libm::exp((least - energy) / temperature) });
+            let (total, moment) = odds.zip(span.low..).fold((0.0, 0.0), |(total, moment), (odds, value)| {
+                (total + odds, moment + odds * f64::from(value))
+            });
+            self.shift(index, moment / total - mean);
+            furthest = furthest.max((moment / total - mean).abs());
+            *presentations += u64::from(span.count());
+        }
+        furthest
+    }
+
+    /// The output's sum in each pattern, were one mean to change.
+    fn outputs(&self, index: usize, change: f64) -> impl Iterator<Item = f64> {
+        let (role, row) = (self.role(index), self.lesson.layout.row());
+        let (unit, place) = (index / row, index % row);
+        self.output.iter().enumerate().map(move |(pattern, output)| {
+            let state = |shift: f64| self.response.to(self.hidden[unit][pattern] + shift);
+            match role {
+                Role::OutputThreshold => output - change,
+                Role::OutputWeight => output + change * state(0.0),
+                Role::InputWeight | Role::Threshold => {
+                    let weight = self.means[unit * row + row - 1];
+                    output + weight * (state(change * self.columns[place][pattern]) - state(0.0))
+                }
+            }
+        })
+    }
+
+    fn shift(&mut self, index: usize, change: f64) {
+        self.output = self.outputs(index, change).collect();
+        if matches!(self.role(index), Role::InputWeight | Role::Threshold) {
+            let row = self.lesson.layout.row();
+            let sums = self.hidden[index / row].iter_mut().zip(&self.columns[index % row]);
+            sums.for_each(|(sum, input)| *sum += change * input);
+        }
+        self.means[index] += change;
+    }
+
+    fn rounded(&self) -> Vec<i32> {
+        let round = |(index, mean): (usize, &f64)| {
+            let span = self.lesson.layout.span(self.role(index));
+            (mean.round() as i32).clamp(span.low, span.high)
+        };
+        self.means.iter().enumerate().map(round).collect()
+    }
+}
