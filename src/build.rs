@@ -5,20 +5,42 @@ use crate::error::{Error, OrBlame, Result};
 use crate::progress::Progress;
 use crate::solve::RESULT_VERSION;
 use crate::verilog::VerilogOptions;
-use lehr_constraints::{Board, Report};
+use lehr_constraints::{Board, Memory, Project, Report};
 use lehr_model::plan::PLAN_VERSION;
 use serde::Serialize;
+use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 /// A second placement differs from the first, so its clock keeps this far below what the first reached.
 const RETRY_MARGIN: f64 = 0.9;
 
 /// What to build.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct BuildOptions {
     /// The board, which is needed, and its clock. With no clock, a miss is built again at a slower one.
     pub verilog: VerilogOptions,
+    /// How many placements to try, side by side. The fastest is kept.
+    pub seeds: NonZeroU32,
+    /// Where on the board to load the bitstream, with openFPGALoader.
+    pub load: Option<Load>,
+}
+
+impl Default for BuildOptions {
+    fn default() -> Self {
+        Self { verilog: VerilogOptions::default(), seeds: NonZeroU32::MIN, load: None }
+    }
+}
+
+/// Where on a board a bitstream goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Load {
+    /// It runs at once, and is lost at power-off.
+    Sram,
+    /// It runs at every power-on.
+    Flash,
 }
 
 /// The post-route figures of a build. They serialise as `lehr build --json` prints them.
@@ -47,8 +69,12 @@ pub struct Built {
     pub cycles_per_sweep: u64,
     /// At `clock_mhz`.
     pub probes_per_ns: f64,
+    /// The seed of the placement that was kept.
+    pub placement_seed: u32,
     /// There is none when timing is missed.
     pub bitstream: Option<PathBuf>,
+    /// Where on the board the bitstream was loaded.
+    pub loaded: Option<Load>,
 }
 
 impl Design {
@@ -61,20 +87,25 @@ impl Design {
         options: &BuildOptions,
         progress: &dyn Progress,
     ) -> Result<Built> {
-        let mut options = options.verilog.clone();
-        let name = options.board.as_deref().ok_or_else(|| Error::input("a build needs a board"))?;
+        let (dir, mut options) = (dir.as_ref(), options.clone());
+        let name = options.verilog.board.as_deref().ok_or_else(|| Error::input("a build needs a board"))?;
         let board = Board::named(name).or_blame()?;
         self.core.blueprint().might_fit(&board)?;
-        let mut report = self.build_once(dir.as_ref(), &options, progress)?;
-        if !report.timing_met && options.clock_mhz.is_none() {
+        let (mut project, mut report) = self.build_once(dir, &options, progress)?;
+        if !report.timing_met && options.verilog.clock_mhz.is_none() {
             let Report { fmax_mhz, clock_mhz, .. } = report;
             progress.note(&format!(
                 "the design reaches {fmax_mhz:.1} MHz, not {clock_mhz:.1}; building it again, slower"
             ));
-            options.clock_mhz = Some(RETRY_MARGIN * fmax_mhz);
-            report = self.build_once(dir.as_ref(), &options, progress)?;
+            options.verilog.clock_mhz = Some(RETRY_MARGIN * fmax_mhz);
+            (project, report) = self.build_once(dir, &options, progress)?;
         }
-        let Report { clock_mhz, fmax_mhz, timing_met, luts, ffs, brams, dsps, bitstream } = report;
+        let loaded = options.load.filter(|_| report.timing_met);
+        if let Some(load) = loaded {
+            progress.begin("loading the board", None);
+            project.load(dir, if load == Load::Flash { Memory::Flash } else { Memory::Sram }).or_blame()?;
+        }
+        let Report { clock_mhz, fmax_mhz, timing_met, luts, ffs, brams, dsps, seed, bitstream } = report;
         let pace = self.core.blueprint().pace();
         Ok(Built {
             format_version: RESULT_VERSION,
@@ -89,15 +120,27 @@ impl Design {
             dsps,
             cycles_per_sweep: pace.cycles_per_sweep,
             probes_per_ns: pace.probes_per_ns(clock_mhz),
+            placement_seed: seed,
             bitstream,
+            loaded,
         })
     }
 
-    fn build_once(&self, dir: &Path, options: &VerilogOptions, progress: &dyn Progress) -> Result<Report> {
-        let (contents, project) = self.folder(options, progress)?;
+    fn build_once(
+        &self,
+        dir: &Path,
+        options: &BuildOptions,
+        progress: &dyn Progress,
+    ) -> Result<(Project, Report)> {
+        let (contents, project) = self.folder(&options.verilog, progress)?;
         let project = project.expect("a folder for a board has a project");
         project.check_tools().or_blame()?;
+        if options.load.is_some() {
+            project.check_loader().or_blame()?;
+        }
         contents.write(dir, progress)?;
-        project.build(dir, &mut |stage| progress.begin(stage, None)).or_blame()
+        let report =
+            project.build(dir, options.seeds, &mut |stage| progress.begin(stage, None)).or_blame()?;
+        Ok((project, report))
     }
 }

@@ -6,8 +6,13 @@ use serde::Deserialize;
 use std::path::{Path, PathBuf};
 
 const FORMAT: u32 = 1;
-const BUILT_IN: [&str; 2] =
-    [include_str!("../boards/ulx3s-85f.toml"), include_str!("../boards/ulx3s-25f.toml")];
+const BUILT_IN: [&str; 5] = [
+    include_str!("../boards/icebreaker.toml"),
+    include_str!("../boards/hx8k-breakout.toml"),
+    include_str!("../boards/ulx3s-85f.toml"),
+    include_str!("../boards/ulx3s-25f.toml"),
+    include_str!("../boards/tangnano9k.toml"),
+];
 
 /// An FPGA, its oscillator, and the pins that lehr uses.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -18,13 +23,23 @@ pub struct Board {
     pub family: Family,
     pub device: String,
     pub package: String,
-    /// The slowest grade when left out.
+    /// ECP5: the slowest grade when left out.
     pub speed_grade: Option<u32>,
+    /// Gowin: the silicon inside the part, such as `GW1N-9C`.
+    pub die: Option<String>,
+    /// iCE40: the oscillator is on the PLL's own pad.
+    #[serde(default)]
+    pub pll_pad: bool,
     pub oscillator_mhz: f64,
     pub luts: u32,
     pub flip_flops: u32,
     pub block_rams: u32,
+    /// iCE40 UltraPlus: single-port RAMs of 256 kbit.
+    #[serde(default)]
+    pub large_rams: u32,
     pub multipliers: u32,
+    /// The name that `openFPGALoader -b` knows it by.
+    pub loader: Option<String>,
     pub pins: Pins,
 }
 
@@ -91,6 +106,11 @@ impl Board {
         })
     }
 
+    /// Roughly the clock that a design reaches here, as a share of what it reaches on the slowest ECP5.
+    pub fn relative_speed(&self) -> f64 {
+        self.family.backend().relative_speed(self)
+    }
+
     fn parse(text: &str) -> Result<Self, String> {
         #[derive(Deserialize)]
         struct Version {
@@ -113,12 +133,23 @@ impl Board {
     pub(crate) fn check(&self) -> Result<(), String> {
         let pins = self.pins.by_port();
         let pin_words = pins.iter().flat_map(|(_, pin)| [&pin.site, &pin.standard]);
-        if let Some(word) = pin_words.chain([&self.name, &self.package]).find(|word| !plain::is_word(word)) {
+        let mut words = pin_words.chain([&self.name, &self.package]).chain(&self.loader);
+        if let Some(word) = words.find(|word| !plain::is_word(word)) {
             return Err(format!("{word:?} is not a plain word of letters, digits, `_`, `-` and `.`"));
         }
         for (index, (port, pin)) in pins.iter().enumerate() {
             if let Some((other, _)) = pins[..index].iter().find(|(_, other)| other.site == pin.site) {
                 return Err(format!("{other} and {port} are both on pin {}", pin.site));
+            }
+        }
+        for (key, given, family) in [
+            ("speed_grade", self.speed_grade.is_some(), Family::Ecp5),
+            ("die", self.die.is_some(), Family::Gowin),
+            ("large_rams", self.large_rams > 0, Family::Ice40),
+            ("pll_pad", self.pll_pad, Family::Ice40),
+        ] {
+            if given && self.family != family {
+                return Err(format!("`{key}` is for {family} boards, and this one is {}", self.family));
             }
         }
         self.family.backend().check(self)

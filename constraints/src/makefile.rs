@@ -1,35 +1,50 @@
 //! The Makefile with which a project's folder builds without lehr.
 
 use crate::pll::spell_mhz;
-use crate::project::{BUILD_FOLDER, Project};
-use crate::tools::SETUP_FOLDER;
+use crate::project::{BUILD_FOLDER, Memory, Project, SEED_FILE};
+use crate::tools::{SETUP_FOLDER, Tool};
 
 pub(crate) fn text(project: &Project) -> String {
     let (board, mhz) = (&project.board.name, spell_mhz(project.pll.mhz()));
-    let (steps, bitstream) = (project.steps(), &project.paths.bitstream);
+    let bitstream = &project.paths.bitstream;
     let mut text = format!(
         "\
 # `make` builds {bitstream} for the {board}, and fails if the design misses {mhz} MHz.
 #
 # Written by lehr. This file is yours: no licence terms come with it.
 
-locate = $(shell PATH=\"$$PATH:$${{XDG_DATA_HOME:-$$HOME/.local/share}}/{SETUP_FOLDER}\"; \\
-  command -v $(1) || command -v yowasp-$(1) || echo $(1))
+SEED = 1
+-include {SEED_FILE}
+
+# Runs the program that a variable names, or else the first of two that is found.
+# Only the shell sees its path, and in quotes, so the path may hold any character.
+tool = PATH=\"$$PATH:$${{XDG_DATA_HOME:-$$HOME/.local/share}}/{SETUP_FOLDER}\"; \\
+  TMPDIR={BUILD_FOLDER} \"$${{$(1):-$$(command -v $(2) || command -v $(3) || echo $(2))}}\"
 logged = >$(1) 2>&1 || {{ tail -n 20 $(1); exit 1; }}
 
+.PHONY: all program flash clean
+.DELETE_ON_ERROR:
+
+all: {bitstream}
 "
     );
-    for step in &steps {
-        let (variable, name) = (step.tool.make_variable(), step.tool.name());
-        text += &format!("{variable} ?= $(call locate,{name})\n");
-    }
-    text += &format!("\n.PHONY: all clean\n.DELETE_ON_ERROR:\n\nall: {bitstream}\n");
-    for step in &steps {
+    for step in project.steps("$(SEED)") {
         text += &format!("\n{}: {}\n", step.output, step.inputs.join(" \\\n    "));
         // A step that fails must not leave the bitstream of older sources behind.
-        text += &format!("\t@mkdir -p {BUILD_FOLDER} && rm -f {bitstream}\n");
-        text += &format!("\t\"$({})\" {} \\\n", step.tool.make_variable(), step.arguments.join(" "));
-        text += &format!("\t  $(call logged,{})\n", step.log());
+        text += &format!("\t@mkdir -p {BUILD_FOLDER} && rm -f {bitstream} && echo {}\n", step.stage);
+        text += &format!("\t@{} \\\n\t  {} \\\n", call(step.tool), step.arguments.join(" "));
+        text += &format!("\t  $(call logged,{})\n", step.log);
     }
-    text + &format!("\nclean:\n\trm -f {}\n", project.outputs().join(" \\\n\t  "))
+    for (target, memory) in [("program", Memory::Sram), ("flash", Memory::Flash)] {
+        let recipe = match project.loader_arguments(memory) {
+            Some(arguments) => format!("{} \\\n\t  {}", call(Tool::LOADER), arguments.join(" ")),
+            None => "echo \"the board's file names no loader\" >&2; exit 1".into(),
+        };
+        text += &format!("\n{target}: {bitstream}\n\t@{recipe}\n");
+    }
+    text + &format!("\nclean:\n\trm -f {}\n", Vec::from_iter(project.products()).join(" \\\n\t  "))
+}
+
+fn call(tool: Tool) -> String {
+    format!("$(call tool,{},{},{})", tool.make_variable(), tool.name(), tool.other_name())
 }

@@ -9,15 +9,21 @@ const ROUNDING_MHZ: f64 = 0.0005;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pll {
     pub(crate) mhz: f64,
-    pub(crate) input_divider: u32,
-    pub(crate) feedback_divider: u32,
-    pub(crate) output_divider: u32,
+    /// With none, the oscillator itself is the clock.
+    pub(crate) dividers: Option<Dividers>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Dividers {
+    pub input: u32,
+    pub feedback: u32,
+    pub output: u32,
 }
 
 impl Pll {
     /// The fastest setting that is not above `mhz`, to the nearest kilohertz.
     pub fn at_most(board: &Board, mhz: f64) -> Result<Self, BoardError> {
-        let settings = board.family.backend().pll_settings(board.oscillator_mhz);
+        let settings = board.family.backend().pll_settings(board);
         let allowed = settings.iter().filter(|setting| setting.mhz <= mhz + ROUNDING_MHZ);
         // Of equally fast settings the first is the best.
         let fastest = allowed.reduce(|best, next| if next.mhz > best.mhz + 1e-9 { next } else { best });

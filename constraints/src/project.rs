@@ -8,8 +8,8 @@ use crate::{makefile, plain, top};
 
 /// Everything that the flow writes is in this folder.
 pub(crate) const BUILD_FOLDER: &str = "build";
-/// Fixed, so that the same sources give the same bitstream.
-const PLACEMENT_SEED: &str = "1";
+/// Tells make which placement seed won, if several were tried. It outlasts `make clean`.
+pub(crate) const SEED_FILE: &str = "board/seed.mk";
 
 /// A design for one board at one clock frequency.
 #[derive(Clone, Debug)]
@@ -40,12 +40,27 @@ pub(crate) struct Step {
     pub arguments: Vec<String>,
     pub inputs: Vec<String>,
     pub output: String,
+    pub log: String,
 }
 
 impl Step {
-    pub fn log(&self) -> String {
-        format!("{BUILD_FOLDER}/{}.log", self.tool.name())
+    fn new(
+        stage: &'static str,
+        (tool, arguments): (Tool, Vec<String>),
+        inputs: Vec<String>,
+        output: &str,
+    ) -> Self {
+        let log = format!("{BUILD_FOLDER}/{}.log", tool.name());
+        Self { stage, tool, arguments, inputs, output: output.into(), log }
     }
+}
+
+/// Where a bitstream is loaded to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Memory {
+    /// It runs at once, and is lost at power-off.
+    Sram,
+    Flash,
 }
 
 impl Project {
@@ -59,14 +74,15 @@ impl Project {
         if let Some(path) = sources.iter().find(|path| !plain::is_relative_path(path)) {
             return Err(FlowError::Refused(format!("{path:?} is not a plain relative path")));
         }
+        let traits = board.family.traits();
         let paths = Paths {
             top: format!("board/{name}_top.v"),
             script: format!("board/{name}.ys"),
-            pins: format!("board/{}.{}", board.name, board.family.backend().pin_file_extension()),
+            pins: format!("board/{}.{}", board.name, traits.pin_file_extension),
             netlist: format!("{BUILD_FOLDER}/{name}.netlist.json"),
             routed: format!("{BUILD_FOLDER}/{name}.routed"),
             report: format!("{BUILD_FOLDER}/{name}.report.json"),
-            bitstream: format!("{BUILD_FOLDER}/{name}.bit"),
+            bitstream: format!("{BUILD_FOLDER}/{name}.{}", traits.bitstream_extension),
         };
         Ok(Self { board, pll, name: name.into(), sources, paths })
     }
@@ -80,7 +96,7 @@ impl Project {
         let script = format!(
             "# Synthesis for the {}. Run it from the folder above.\n{reads}{} -top {top} -json {}\n",
             board.name,
-            backend.synthesis(),
+            backend.synthesis(board),
             paths.netlist
         );
         vec![
@@ -93,8 +109,13 @@ impl Project {
 
     /// Every relative path that a build writes or removes.
     pub fn outputs(&self) -> Vec<String> {
-        let written = self.steps().into_iter().flat_map(|step| [step.log(), step.output]);
-        written.chain([self.paths.report.clone()]).collect()
+        self.products().chain([SEED_FILE.into()]).collect()
+    }
+
+    /// What the tools write.
+    pub(crate) fn products(&self) -> impl Iterator<Item = String> {
+        let written = self.steps("1").into_iter().flat_map(|step| [step.log, step.output]);
+        written.chain([self.paths.report.clone()])
     }
 
     fn verilog(&self) -> impl Iterator<Item = &String> {
@@ -102,25 +123,31 @@ impl Project {
     }
 
     /// The one list of commands, for [`Project::build`] and for the Makefile.
-    pub(crate) fn steps(&self) -> [Step; 3] {
-        let (backend, paths) = (self.board.family.backend(), &self.paths);
-        let synthesise = Step {
-            stage: "synthesis",
-            tool: Tool::YOSYS,
-            arguments: vec!["-s".into(), paths.script.clone()],
-            inputs: self.verilog().chain([&paths.script]).cloned().collect(),
-            output: paths.netlist.clone(),
-        };
-        let (tool, mut arguments) = backend.place_and_route(&self.board, paths);
+    pub(crate) fn steps(&self, seed: &str) -> [Step; 3] {
+        let Self { board, paths, .. } = self;
+        let yosys = (board.family.traits().yosys, vec!["-s".into(), paths.script.clone()]);
+        let sources = self.verilog().chain([&paths.script]).cloned().collect();
+        let pack = board.family.backend().pack(board, paths);
+        [
+            Step::new("synthesis", yosys, sources, &paths.netlist),
+            self.route(paths, seed),
+            Step::new("bitstream", pack, vec![paths.routed.clone()], &paths.bitstream),
+        ]
+    }
+
+    pub(crate) fn route(&self, paths: &Paths, seed: &str) -> Step {
+        let (tool, mut arguments) = self.board.family.backend().place_and_route(&self.board, paths);
         let mhz = spell_mhz(self.pll.mhz());
-        let shared =
-            ["--json", &paths.netlist, "--report", &paths.report, "--freq", &mhz, "--seed", PLACEMENT_SEED];
+        let shared = ["--json", &paths.netlist, "--report", &paths.report, "--freq", &mhz, "--seed", seed];
         arguments.extend(shared.map(String::from));
         let inputs = vec![paths.netlist.clone(), paths.pins.clone()];
-        let route = Step { stage: "place and route", tool, arguments, inputs, output: paths.routed.clone() };
-        let (tool, arguments) = backend.pack(paths);
-        let inputs = vec![paths.routed.clone()];
-        let pack = Step { stage: "bitstream", tool, arguments, inputs, output: paths.bitstream.clone() };
-        [synthesise, route, pack]
+        Step::new("place and route", (tool, arguments), inputs, &paths.routed)
+    }
+
+    /// The arguments of openFPGALoader, if it knows the board.
+    pub(crate) fn loader_arguments(&self, memory: Memory) -> Option<[&str; 4]> {
+        // Left to itself, it writes the flash of some boards and the SRAM of others.
+        let option = if memory == Memory::Flash { "--write-flash" } else { "--write-sram" };
+        Some(["-b", self.board.loader.as_ref()?, option, &self.paths.bitstream])
     }
 }

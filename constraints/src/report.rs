@@ -1,6 +1,6 @@
 //! The figures that nextpnr gives, in its report and in its log.
 
-use crate::family::Cells;
+use crate::family::{Cells, FlipFlops};
 use crate::flow::FlowError;
 use serde::Deserialize;
 use std::collections::BTreeMap;
@@ -19,6 +19,8 @@ pub struct Report {
     pub ffs: u32,
     pub brams: u32,
     pub dsps: u32,
+    /// The seed of the placement that these figures are of.
+    pub seed: u32,
     /// There is none when timing is missed.
     pub bitstream: Option<PathBuf>,
 }
@@ -40,22 +42,38 @@ struct Usage {
 }
 
 impl Report {
-    /// Reads the JSON of nextpnr's `--report`.
-    pub(crate) fn parse(json: &str, cells: &Cells, clock_mhz: f64) -> Result<Self, String> {
+    /// Reads the JSON of nextpnr's `--report`, and its log.
+    pub(crate) fn parse(
+        json: &str,
+        log: &str,
+        cells: &Cells,
+        clock_mhz: f64,
+        seed: u32,
+    ) -> Result<Self, String> {
         let Routed { fmax, utilization } = serde_json::from_str(json).map_err(|error| error.to_string())?;
         let slowest = fmax.values().map(|clock| clock.achieved).reduce(f64::min);
         let fmax_mhz = slowest.ok_or("the design has no path from register to register")?;
-        let used = |cell| {
+        let used = |cell: &str| {
             utilization.get(cell).map(|usage| usage.used).ok_or(format!("it does not count {cell} cells"))
+        };
+        let logged = |ending: &&str| {
+            let count =
+                |line: &str| line.strip_prefix("Info:")?.strip_suffix(ending)?.trim().parse::<u32>().ok();
+            log.lines().find_map(count).ok_or(format!("the log does not count {ending}"))
         };
         Ok(Self {
             clock_mhz,
             fmax_mhz,
             timing_met: fmax_mhz >= clock_mhz,
             luts: used(cells.lut)?,
-            ffs: used(cells.flip_flop)?,
+            ffs: match cells.flip_flops {
+                FlipFlops::Cell(cell) => used(cell)?,
+                FlipFlops::Logged(endings) => endings.iter().map(logged).sum::<Result<_, _>>()?,
+            },
             brams: used(cells.block_ram)?,
-            dsps: used(cells.multiplier)?,
+            // A device without multipliers does not list them.
+            dsps: cells.multipliers.iter().flat_map(|cell| used(cell)).sum(),
+            seed,
             bitstream: None,
         })
     }
@@ -66,14 +84,13 @@ pub(crate) fn shortage(line: &str, cells: &Cells) -> Option<FlowError> {
     let (cell, counts) = line.strip_prefix("Info:")?.trim().strip_suffix('%')?.split_once(':')?;
     let (needed, rest) = counts.split_once('/')?;
     let (needed, available) = (needed.trim().parse().ok()?, rest.split_whitespace().next()?.parse().ok()?);
-    let names = [
-        (cells.lut, "LUTs"),
-        (cells.flip_flop, "flip-flops"),
-        (cells.block_ram, "block RAMs"),
-        (cells.multiplier, "multipliers"),
-    ];
-    let name = names.iter().find(|(known, _)| *known == cell);
-    let resource = name.map_or_else(|| format!("{cell} cells"), |&(_, name)| name.into());
+    let resource = match cells.flip_flops {
+        FlipFlops::Cell(flip_flop) if cell == flip_flop => "flip-flops".into(),
+        _ if cell == cells.lut => "LUTs".into(),
+        _ if cell == cells.block_ram => "block RAMs".into(),
+        _ if cells.multipliers.contains(&cell) => "multipliers".into(),
+        _ => format!("{cell} cells"),
+    };
     (needed > available).then_some(FlowError::DoesNotFit { resource, needed, available })
 }
 
@@ -84,7 +101,7 @@ mod tests {
 
     #[test]
     fn only_more_than_all_is_a_shortage() {
-        let message = |line| shortage(line, &Family::Ecp5.backend().cells()).map(|error| error.to_string());
+        let message = |line| shortage(line, &Family::Ecp5.traits().cells).map(|error| error.to_string());
         assert_eq!(message("Info: \t        TRELLIS_COMB:   24288/  24288   100%"), None);
         assert_eq!(
             message("Info: \t        TRELLIS_COMB:   24289/  24288   100%").as_deref(),

@@ -8,12 +8,21 @@ pub(crate) fn verilog(board: &Board, pll: Pll, top: &str, design: &str) -> Strin
     let invert = |pin: &Pin| if pin.active == Level::Low { "~" } else { "" };
     let [rx, tx, led] = [&board.pins.rx, &board.pins.tx, &board.pins.led].map(invert);
     let (input_mhz, output_mhz) = (spell_mhz(board.oscillator_mhz), spell_mhz(pll.mhz()));
-    let instance = board.family.backend().pll_instance(board, pll);
+    let (source, instance) = match pll.dividers {
+        Some(dividers) => (
+            format!("A PLL makes its {output_mhz} MHz clock from the {input_mhz} MHz oscillator."),
+            board.family.backend().pll_instance(board, pll.mhz(), dividers),
+        ),
+        None => (
+            format!("The {input_mhz} MHz oscillator is its clock."),
+            "  assign clock = oscillator;\n  assign locked = 1'b1;\n".into(),
+        ),
+    };
     let board = &board.name;
     format!(
         "\
 // Connects {design} to the pins of the {board}.
-// A PLL makes its {output_mhz} MHz clock from the {input_mhz} MHz oscillator.
+// {source}
 //
 // Written by lehr. This file is yours: no licence terms come with it.
 

@@ -31,7 +31,9 @@ fn every_board_file_is_built_in_and_agrees_with_the_pin_file_beside_it() {
     for board in Board::all() {
         let path = folder.join(format!("{}.toml", board.name));
         assert_eq!(Board::named(path.to_str().unwrap()).unwrap(), board);
-        assert_eq!(file(board, ".lpf"), fs::read_to_string(path.with_extension("lpf")).unwrap());
+        let pins =
+            ["pcf", "lpf", "cst"].into_iter().find(|ending| path.with_extension(ending).exists()).unwrap();
+        assert_eq!(file(board, pins), fs::read_to_string(path.with_extension(pins)).unwrap());
     }
 }
 
@@ -52,6 +54,8 @@ fn a_faulty_board_file_is_refused_with_its_name_and_the_cause() {
         ("speed_grade = 6", "speed_grade = 5", "speed grade 6, 7 or 8, not 5"),
         ("25.0", "nan", "takes 8 to 400 MHz"),
         ("\"M1\"", "\"L4\"", "rx and tx are both on pin L4"),
+        ("speed_grade = 6", "pll_pad = true", "`pll_pad` is for iCE40 boards, and this one is ECP5"),
+        ("loader = \"ulx3s\"", "loader = \"a; b\"", "not a plain word"),
         ("CABGA381", "CABGA 381", "not a plain word"),
     ] {
         let message = edited(from, to).unwrap_err();

@@ -4,6 +4,7 @@ use lehr_constraints::tools::{Tool, survey};
 use lehr_constraints::{Board, FlowError, Pll, Project, Report};
 use std::collections::BTreeSet;
 use std::fs;
+use std::num::NonZeroU32;
 use std::process::{Command, Output};
 use tempfile::TempDir;
 
@@ -16,6 +17,17 @@ const MULTIPLIER: &str = "
   reg [15:0] a = 0, b = 0;
   always @(posedge clock) begin a <= {a, rx}; b <= a * b + a; end
   assign {led, tx} = b[15:14];";
+
+const MULTIPLIER_AND_MEMORY: &str = "
+  reg [7:0] address = 0;
+  reg [15:0] memory [0:255], word, product;
+  always @(posedge clock) begin
+    address <= address + 1;
+    if (rx) memory[address] <= product ^ address;
+    word <= memory[~address];
+    product <= word * {address, word[15:8]};
+  end
+  assign {led, tx} = product[15:14];";
 
 const THIRTY_MULTIPLIERS: &str = "
   reg [16 * 31 - 1:0] chain = 0;
@@ -33,7 +45,11 @@ struct Folder {
 
 impl Folder {
     fn new(body: &str, mhz: f64) -> Self {
-        let board = Board::named("ulx3s-25f").unwrap();
+        Self::on("ulx3s-25f", body, mhz)
+    }
+
+    fn on(board: &str, body: &str, mhz: f64) -> Self {
+        let board = Board::named(board).unwrap();
         let pll = Pll::at_most(&board, mhz).unwrap();
         let project = Project::new(board, pll, "tiny", vec!["rtl/tiny.v".into()]).unwrap();
         let dir = TempDir::with_prefix("Ada's \"new\" designs ").unwrap();
@@ -47,11 +63,20 @@ impl Folder {
     }
 
     fn build(&self) -> Result<Report, FlowError> {
-        self.project.build(self.dir.path(), &mut |_| ())
+        self.project.build(self.dir.path(), NonZeroU32::MIN, &mut |_| ())
     }
 
     fn make(&self, targets: &[&str]) -> Output {
         Command::new(Tool::MAKE.find().unwrap()).args(targets).current_dir(&self.dir).output().unwrap()
+    }
+
+    fn rebuilds(&self, report: &Report) {
+        let path = report.bitstream.as_ref().unwrap();
+        let bitstream = fs::read(path).unwrap();
+        assert!(self.make(&["clean"]).status.success() && self.built().is_empty());
+        let made = self.make(&[]);
+        assert!(made.status.success(), "{made:?}");
+        assert!(fs::read(path).unwrap() == bitstream, "{} differs", path.display());
     }
 
     fn built(&self) -> BTreeSet<String> {
@@ -64,20 +89,42 @@ impl Folder {
 fn a_counter_meets_timing_and_make_rebuilds_the_same_bitstream() {
     let folder = Folder::new(COUNTER, 100.0);
     let mut stages = Vec::new();
-    let report = folder.project.build(folder.dir.path(), &mut |stage| stages.push(stage.to_owned())).unwrap();
+    let report = folder
+        .project
+        .build(folder.dir.path(), NonZeroU32::MIN, &mut |stage| stages.push(stage.to_owned()))
+        .unwrap();
     assert_eq!(stages, ["synthesis", "place and route", "bitstream"]);
     assert!(report.timing_met && report.clock_mhz == 100.0 && report.fmax_mhz > 100.0, "{report:?}");
     assert_eq!((report.ffs, report.brams, report.dsps), (24, 0, 0));
     assert!((24..60).contains(&report.luts), "the carry chain counts as LUTs: {report:?}");
-    assert_eq!(folder.built(), folder.project.outputs().into_iter().collect());
+    let outputs = folder.project.outputs().into_iter().filter(|path| path.starts_with("build/"));
+    assert_eq!(folder.built(), outputs.collect());
 
-    let path = report.bitstream.unwrap();
-    let bitstream = fs::read(&path).unwrap();
+    let bitstream = fs::read(report.bitstream.as_ref().unwrap()).unwrap();
     assert!(bitstream.windows(9).any(|bytes| bytes == b"LFE5U-25F"));
-    assert!(folder.make(&["clean"]).status.success() && folder.built().is_empty());
-    let made = folder.make(&[]);
-    assert!(made.status.success(), "{made:?}");
-    assert!(fs::read(&path).unwrap() == bitstream);
+    folder.rebuilds(&report);
+}
+
+#[test]
+fn the_other_families_count_their_cells_and_make_rebuilds_the_same_bitstream() {
+    for (board, dsps) in [("icebreaker", 1), ("hx8k-breakout", 0), ("tangnano9k", 1)] {
+        let folder = Folder::on(board, MULTIPLIER_AND_MEMORY, 20.0);
+        let report = folder.build().unwrap();
+        assert_eq!((report.timing_met, report.brams, report.dsps), (true, 1, dsps), "{board}");
+        assert!((8..100).contains(&report.ffs) && report.luts >= 8, "{board}: {report:?}");
+        folder.rebuilds(&report);
+    }
+}
+
+#[test]
+fn the_fastest_of_several_placements_is_kept_and_make_repeats_it() {
+    let folder = Folder::on("hx8k-breakout", MULTIPLIER, 20.0);
+    let build = |seeds: u32| folder.project.build(folder.dir.path(), seeds.try_into().unwrap(), &mut |_| ());
+    let (first, files) = (build(1).unwrap(), folder.built());
+    let best = build(6).unwrap();
+    assert!(first.seed == 1 && best.seed > 1 && best.fmax_mhz > first.fmax_mhz, "{first:?} {best:?}");
+    assert_eq!(folder.built(), files);
+    folder.rebuilds(&best);
 }
 
 #[test]
@@ -143,6 +190,7 @@ fn a_missing_tool_is_reported_before_any_work() {
 fn the_survey_finds_a_version_of_every_tool() {
     for tool in survey() {
         let numbered = tool.version.as_ref().is_some_and(|line| line.contains(|c: char| c.is_ascii_digit()));
-        assert!(numbered, "{tool:?}");
+        let tells_none = ["icepack", "gowin_pack"].contains(&tool.name);
+        assert!(numbered || (tells_none && tool.version.is_some()), "{tool:?}");
     }
 }

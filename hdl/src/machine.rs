@@ -20,6 +20,15 @@ pub struct Machine {
 
 impl Machine {
     pub fn new(core: impl Into<AnyCore>, cycles_per_bit: f64) -> Self {
+        Self::with_shell(core.into(), Shell::new(cycles_per_bit))
+    }
+
+    /// For a core that loads much data: a block RAM buys frames of 256 words, and so fewer waits for a reply.
+    pub fn with_long_frames(core: impl Into<AnyCore>, cycles_per_bit: f64) -> Self {
+        Self::with_shell(core.into(), Shell::with_buffer(cycles_per_bit, 8))
+    }
+
+    fn with_shell(core: AnyCore, shell: Shell) -> Self {
         let mut machine = Self {
             header: Header::new(
                 "board",
@@ -30,8 +39,8 @@ impl Machine {
             rx: Signal::default(),
             tx: Signal::default(),
             led: Signal::default(),
-            shell: Shell::new(cycles_per_bit),
-            core: core.into(),
+            shell,
+            core,
             _wiring: Wiring::default(),
         };
         machine._wiring = machine.record();

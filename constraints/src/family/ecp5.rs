@@ -1,8 +1,8 @@
 //! Lattice ECP5, through Project Trellis. The PLL's limits and loop settings are those of its `ecppll`.
 
-use super::{Backend, Cells};
+use super::{Backend, Cells, FlipFlops, Traits};
 use crate::board::Board;
-use crate::pll::{Pll, spell_mhz};
+use crate::pll::{Dividers, Pll, spell_mhz};
 use crate::project::Paths;
 use crate::tools::Tool;
 use std::ops::RangeInclusive;
@@ -32,10 +32,27 @@ const DEVICES: [(&str, &str); 10] = [
 pub(super) struct Ecp5;
 
 fn device_option(board: &Board) -> Option<&'static str> {
-    DEVICES.iter().find(|(device, _)| *device == board.device).map(|&(_, option)| option)
+    DEVICES.iter().find(|(device, _)| device.eq_ignore_ascii_case(&board.device)).map(|&(_, option)| option)
 }
 
 impl Backend for Ecp5 {
+    fn traits(&self) -> Traits {
+        Traits {
+            name: "ECP5",
+            pin_file_extension: "lpf",
+            bitstream_extension: "bit",
+            yosys: Tool::YOSYS,
+            block_ram_bits: 18_432,
+            multiplier_bits: 18,
+            cells: Cells {
+                lut: "TRELLIS_COMB",
+                flip_flops: FlipFlops::Cell("TRELLIS_FF"),
+                block_ram: "DP16KD",
+                multipliers: &["MULT18X18D"],
+            },
+        }
+    }
+
     fn check(&self, board: &Board) -> Result<(), String> {
         if device_option(board).is_none() {
             let known = DEVICES.map(|(device, _)| device).join(", ");
@@ -44,42 +61,34 @@ impl Backend for Ecp5 {
         if let Some(grade) = board.speed_grade.filter(|grade| !(6..=8).contains(grade)) {
             return Err(format!("an ECP5 has speed grade 6, 7 or 8, not {grade}"));
         }
-        if !INPUT_MHZ.contains(&board.oscillator_mhz) {
-            let (least, most) = INPUT_MHZ.into_inner();
-            return Err(format!("an ECP5's PLL takes {least} to {most} MHz, not {}", board.oscillator_mhz));
-        }
-        Ok(())
+        super::check_oscillator(board, INPUT_MHZ)
     }
 
-    fn pll_settings(&self, oscillator_mhz: f64) -> Vec<Pll> {
-        let setting = |input_divider: u32, feedback_divider: u32| {
-            // The feedback is taken from the output, so the output divider sets only the VCO's frequency.
-            let mhz = oscillator_mhz * f64::from(feedback_divider) / f64::from(input_divider);
-            let vco = |divider: &u32| mhz * f64::from(*divider);
-            let off_centre = |divider: &u32| (vco(divider) - BEST_VCO_MHZ).abs();
-            let output_divider = DIVIDERS
-                .filter(|divider| VCO_MHZ.contains(&vco(divider)))
-                .min_by(|a, b| off_centre(a).total_cmp(&off_centre(b)))?;
-            OUTPUT_MHZ.contains(&mhz).then_some(Pll { mhz, input_divider, feedback_divider, output_divider })
-        };
-        // Small input dividers come first: the faster the phase detector, the less jitter.
-        DIVIDERS
-            .filter(|&divider| PHASE_DETECTOR_MHZ.contains(&(oscillator_mhz / f64::from(divider))))
-            .flat_map(|input| FEEDBACK_DIVIDERS.filter_map(move |feedback| setting(input, feedback)))
-            .collect()
+    fn relative_speed(&self, _board: &Board) -> f64 {
+        1.0
     }
 
-    fn pll_instance(&self, board: &Board, pll: Pll) -> String {
-        let Pll { mhz, input_divider, feedback_divider, output_divider } = pll;
+    fn pll_settings(&self, board: &Board) -> Vec<Pll> {
+        super::settings_with_output_feedback(
+            board,
+            DIVIDERS.flat_map(|input| FEEDBACK_DIVIDERS.map(move |feedback| (input, feedback))),
+            &Vec::from_iter(DIVIDERS),
+            [&PHASE_DETECTOR_MHZ, &VCO_MHZ, &OUTPUT_MHZ],
+            BEST_VCO_MHZ,
+        )
+    }
+
+    fn pll_instance(&self, board: &Board, mhz: f64, dividers: Dividers) -> String {
+        let Dividers { input, feedback, output } = dividers;
         let (input_mhz, output_mhz) = (spell_mhz(board.oscillator_mhz), spell_mhz(mhz));
-        let phase = (output_divider - 1) / 2;
+        let phase = (output - 1) / 2;
         format!(
             r#"  (* FREQUENCY_PIN_CLKI = "{input_mhz}", FREQUENCY_PIN_CLKOP = "{output_mhz}" *)
   (* ICP_CURRENT = "12", LPF_RESISTOR = "8", MFG_ENABLE_FILTEROPAMP = "1", MFG_GMCREF_SEL = "2" *)
   EHXPLLL #(
-    .CLKI_DIV({input_divider}),
-    .CLKFB_DIV({feedback_divider}),
-    .CLKOP_DIV({output_divider}),
+    .CLKI_DIV({input}),
+    .CLKFB_DIV({feedback}),
+    .CLKOP_DIV({output}),
     .CLKOP_CPHASE({phase}),
     .CLKOP_FPHASE(0),
     .CLKOP_ENABLE("ENABLED"),
@@ -111,24 +120,19 @@ impl Backend for Ecp5 {
         )
     }
 
-    fn pin_file_extension(&self) -> &'static str {
-        "lpf"
-    }
-
     fn pin_file(&self, board: &Board) -> String {
-        let mut text = format!("# Pins of the {}. rx and tx are seen from the FPGA.\n", board.name);
+        let mut text = format!("# {}\n", super::pin_file_title(board));
         for (port, pin) in board.pins.by_port() {
-            // An unplugged serial line must not float.
-            let pull = if port == "rx" { "UP" } else { "NONE" };
+            let pull = if super::is_pulled_up(port) { "UP" } else { "NONE" };
             text += &format!("LOCATE COMP \"{port}\" SITE \"{}\";\n", pin.site);
             text += &format!("IOBUF PORT \"{port}\" IO_TYPE={} PULLMODE={pull};\n", pin.standard);
         }
         text + &format!("FREQUENCY PORT \"oscillator\" {} MHZ;\n", board.oscillator_mhz)
     }
 
-    fn synthesis(&self) -> &'static str {
+    fn synthesis(&self, _board: &Board) -> String {
         // Functions of more than four inputs take fewer LUTs as trees than through the slices' multiplexers.
-        "synth_ecp5 -nowidelut"
+        "synth_ecp5 -nowidelut".into()
     }
 
     fn place_and_route(&self, board: &Board, paths: &Paths) -> (Tool, Vec<String>) {
@@ -141,11 +145,7 @@ impl Backend for Ecp5 {
         (Tool::NEXTPNR_ECP5, arguments)
     }
 
-    fn pack(&self, paths: &Paths) -> (Tool, Vec<String>) {
+    fn pack(&self, _board: &Board, paths: &Paths) -> (Tool, Vec<String>) {
         (Tool::ECPPACK, ["--compress", &paths.routed, &paths.bitstream].map(String::from).into())
-    }
-
-    fn cells(&self) -> Cells {
-        Cells { lut: "TRELLIS_COMB", flip_flop: "TRELLIS_FF", block_ram: "DP16KD", multiplier: "MULT18X18D" }
     }
 }

@@ -2,8 +2,8 @@
 
 use super::harness::{self, MODULE};
 use super::process::Process;
-use super::programs::{CXX, IVERILOG, MAKE, VERILATOR, VVP};
 use crate::SimError;
+use lehr_constraints::tools::Tool;
 use lehr_netlist::ir::Module;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -41,11 +41,12 @@ impl<'a> Workshop<'a> {
     pub fn icarus(&self, top: &Module, dump: bool) -> Result<Process, SimError> {
         self.write(HARNESS_FILE, harness::verilog(top, 64, dump).as_bytes())?;
         let arguments = self.with_sources(&["-g2005", "-s", MODULE, "-o", PRODUCT]);
-        if let Some(errors) = self.errors(&IVERILOG.run(self.path(), &arguments)?) {
-            return Err(SimError::Rejected { tool: IVERILOG.name, errors });
+        if let Some(errors) = self.errors(&self.run(Tool::IVERILOG, &arguments)?) {
+            return Err(SimError::Rejected { tool: Tool::IVERILOG.name(), errors });
         }
         // With -n, `$stop` ends the simulation instead of reading our commands at a prompt.
-        Process::spawn(VVP.command(self.path()).args(["-n", PRODUCT])).map_err(|cause| VVP.start_error(cause))
+        let mut vvp = Tool::VVP.command(self.path(), ".")?;
+        Ok(Process::spawn(vvp.args(["-n", PRODUCT])).map_err(|cause| Tool::VVP.unusable(&cause))?)
     }
 
     pub fn verilator(&self, top: &Module, dump: bool) -> Result<Process, SimError> {
@@ -58,8 +59,8 @@ impl<'a> Workshop<'a> {
             if dump { "--trace" } else { "" }
         );
         let arguments = self.with_sources(&options.split_whitespace().collect::<Vec<_>>());
-        if let Some(errors) = self.errors(&VERILATOR.run(self.path(), &arguments)?) {
-            return Err(SimError::Rejected { tool: VERILATOR.name, errors });
+        if let Some(errors) = self.errors(&self.run(Tool::VERILATOR, &arguments)?) {
+            return Err(SimError::Rejected { tool: Tool::VERILATOR.name(), errors });
         }
         self.make()?;
         let product = self.path().join(PRODUCT);
@@ -73,9 +74,13 @@ impl<'a> Workshop<'a> {
         // Verilator's makefile refuses a folder with a space in its path, though here it uses no such path.
         let arguments =
             ["-s", &jobs, "-f", &makefile, optimise, "OPT_SLOW=-O0", "OPT_GLOBAL=-O0", "CURDIR=."];
-        let Some(errors) = self.errors(&MAKE.run(self.path(), &arguments)?) else { return Ok(()) };
-        CXX.run(self.path(), &["--version"])?;
-        Err(SimError::Build { tool: VERILATOR.name, errors })
+        let Some(errors) = self.errors(&self.run(Tool::MAKE, &arguments)?) else { return Ok(()) };
+        Tool::GXX.check()?;
+        Err(SimError::Build { tool: Tool::VERILATOR.name(), errors })
+    }
+
+    fn run(&self, tool: Tool, arguments: &[&str]) -> Result<Output, SimError> {
+        Ok(tool.run(self.path(), ".", arguments)?)
     }
 
     fn path(&self) -> &Path {

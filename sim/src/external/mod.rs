@@ -3,7 +3,6 @@
 mod build;
 mod harness;
 mod process;
-mod programs;
 
 use crate::SimError;
 use crate::device::{Device, Sample, Stimulus, find_port};
@@ -22,7 +21,7 @@ use tempfile::TempDir;
 const BASE_PATIENCE: Duration = Duration::from_secs(10);
 const PATIENCE_PER_SOURCE_BYTE: Duration = Duration::from_micros(200);
 
-/// The programs are taken from `LEHR_IVERILOG`, `LEHR_VVP` and `LEHR_VERILATOR`, or else from `PATH`.
+/// A Verilog simulator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tool {
     /// Four-state, so it shows undefined bits.
@@ -57,8 +56,9 @@ impl External {
             Tool::Icarus => workshop.icarus(top, vcd.is_some())?,
             Tool::Verilator => workshop.verilator(top, vcd.is_some())?,
         };
-        let create =
-            |path: &Path| Ok((path.into(), File::create(path).map_err(SimError::io("write", path))?));
+        let create = |path: &Path| {
+            File::create(path).map(|file| (path.into(), file)).map_err(SimError::io("write", path))
+        };
         let port = |(_, signal): (usize, &Signal)| (signal.name.clone(), signal.width);
         Ok(Self {
             vcd: vcd.map(create).transpose()?,

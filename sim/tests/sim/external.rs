@@ -72,10 +72,8 @@ fn a_missing_tool_says_how_to_install_it() {
     for (tool, name, package) in
         [(Tool::Icarus, "iverilog", "iverilog"), (Tool::Verilator, ABSENT, "verilator")]
     {
-        let SimError::MissingTool { program, advice } = start_error(tool, &[]) else {
-            panic!("another error")
-        };
-        assert_eq!(program, name);
-        assert!(advice.contains(&format!("apt install {package}")), "{advice}");
+        let SimError::MissingTool(missing) = start_error(tool, &[]) else { panic!("another error") };
+        let message = missing.to_string();
+        assert!(message.contains(name) && message.contains(&format!("install {package}")), "{message}");
     }
 }

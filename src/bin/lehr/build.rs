@@ -2,7 +2,8 @@
 
 use crate::console::{Console, Exit, counted, rounded};
 use crate::design_args::DesignArgs;
-use lehr::{BuildOptions, Built, Result};
+use lehr::{BuildOptions, Built, Load, Result};
+use std::num::NonZeroU32;
 
 /// Write the Verilog, synthesise, place and route it, and pack a bitstream
 #[derive(clap::Args)]
@@ -11,12 +12,23 @@ use lehr::{BuildOptions, Built, Result};
 pub struct Args {
     #[command(flatten)]
     design: DesignArgs,
+    /// Try this many placements, side by side, and keep the fastest
+    #[arg(long, value_name = "N", default_value = "1", help_heading = "Hardware")]
+    seeds: NonZeroU32,
+    /// Load the bitstream into the board's SRAM, where it lasts until power-off
+    #[arg(long, help_heading = "Hardware")]
+    program: bool,
+    /// Write the bitstream to the board's flash
+    #[arg(long, conflicts_with = "program", help_heading = "Hardware")]
+    flash: bool,
 }
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Exit> {
         let mut options = BuildOptions::default();
         options.verilog = self.design.options();
+        options.seeds = self.seeds;
+        options.load = self.program.then_some(Load::Sram).or(self.flash.then_some(Load::Flash));
         let built = self.design.design(console)?.build(&self.design.out, &options, console)?;
         let Built { fmax_mhz, clock_mhz, timing_met, .. } = built;
         let failure = (!timing_met).then(|| {
@@ -28,12 +40,17 @@ impl Args {
 
 fn text(built: &Built) -> String {
     let Built { board, clock_mhz, fmax_mhz, luts, ffs, brams, dsps, .. } = built;
+    let loaded = match built.loaded {
+        None => "",
+        Some(Load::Flash) => ", written to the board's flash",
+        Some(_) => ", loaded into the board",
+    };
     format!(
         "board      {board}\n\
          clock      {clock_mhz:.1} MHz, of {fmax_mhz:.1} after routing\n\
          size       {luts} LUTs, {ffs} flip-flops, {brams} block RAMs, {dsps} multipliers\n\
          speed      {} probes/ns, {} a sweep\n\
-         bitstream  {}",
+         bitstream  {}{loaded}",
         rounded(built.probes_per_ns, 3),
         counted(built.cycles_per_sweep, "cycle"),
         built.bitstream.as_ref().map_or("none".into(), |path| path.display().to_string())

@@ -1,0 +1,100 @@
+//! Place and route, with one seed or with several side by side.
+
+use crate::flow::{FlowError, io_at};
+use crate::project::{BUILD_FOLDER, Paths, Project, SEED_FILE, Step};
+use crate::report::{Report, shortage};
+use std::fs;
+use std::path::Path;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::thread;
+
+/// A placement, with the files that it writes.
+struct Trial {
+    seed: u32,
+    step: Step,
+    report: String,
+}
+
+impl Project {
+    /// Leaves the files of the fastest placement where the Makefile has them, and tells the Makefile its seed.
+    pub(crate) fn best_placement(&self, dir: &Path, seeds: u32) -> Result<Report, FlowError> {
+        let own = self.trial(&self.paths, 1);
+        if seeds == 1 {
+            return self.place(dir, &own);
+        }
+        let build = dir.join(BUILD_FOLDER);
+        let scratch = tempfile::TempDir::with_prefix_in("seeds-", &build).map_err(io_at(&build))?;
+        let name = scratch.path().file_name().unwrap_or_default().display();
+        let trial = |seed| self.trial_in(&format!("{BUILD_FOLDER}/{name}"), seed);
+        let (reports, errors): (Vec<_>, Vec<_>) =
+            side_by_side(seeds, |seed| self.place(dir, &trial(seed))).into_iter().partition(Result::is_ok);
+        // Some seeds fail to route a crowded design that others manage.
+        let fastest = reports
+            .into_iter()
+            .flatten()
+            .reduce(|best, next| if next.fmax_mhz > best.fmax_mhz { next } else { best });
+        let kept = trial(fastest.as_ref().map_or(1, |report| report.seed));
+        for (from, to) in kept.files().map(|path| dir.join(path)).iter().zip(own.files()) {
+            if from.exists() {
+                fs::rename(from, dir.join(to)).map_err(io_at(from))?;
+            }
+        }
+        let Some(report) = fastest else {
+            let mut first = errors.into_iter().find_map(Result::err).expect("every seed failed");
+            if let FlowError::ToolFailed { log, .. } = &mut first {
+                *log = dir.join(&own.step.log);
+            }
+            return Err(first);
+        };
+        let (path, text) =
+            (dir.join(SEED_FILE), format!("# The fastest of {seeds} seeds.\nSEED = {}\n", report.seed));
+        fs::write(&path, text).map_err(io_at(&path))?;
+        Ok(report)
+    }
+
+    fn trial(&self, paths: &Paths, seed: u32) -> Trial {
+        let mut step = self.route(paths, &seed.to_string());
+        // Unlike make, the caller wants the figures of a design that is too slow.
+        step.arguments.push("--timing-allow-fail".into());
+        Trial { seed, step, report: paths.report.clone() }
+    }
+
+    fn trial_in(&self, folder: &str, seed: u32) -> Trial {
+        let mut paths = self.paths.clone();
+        (paths.routed, paths.report) = (format!("{folder}/{seed}.routed"), format!("{folder}/{seed}.json"));
+        let mut trial = self.trial(&paths, seed);
+        trial.step.log = format!("{folder}/{seed}.log");
+        trial
+    }
+
+    fn place(&self, dir: &Path, trial: &Trial) -> Result<Report, FlowError> {
+        let cells = self.board.family.traits().cells;
+        // nextpnr counts cells before it places them, and can take very long to give up by itself.
+        let log = trial.step.run(dir, &|line| shortage(line, &cells).map_or(Ok(()), Err))?;
+        let json = fs::read_to_string(dir.join(&trial.report)).map_err(|error| error.to_string());
+        json.and_then(|json| Report::parse(&json, &log, &cells, self.pll.mhz(), trial.seed))
+            .map_err(|cause| trial.step.failure(dir, format!("no usable report: {cause}"), &log))
+    }
+}
+
+impl Trial {
+    fn files(&self) -> [&String; 3] {
+        [&self.step.output, &self.step.log, &self.report]
+    }
+}
+
+/// Does the work for each seed from 1, as many at a time as there are processors. The results are in order.
+fn side_by_side<T: Send>(seeds: u32, work: impl Fn(u32) -> T + Sync) -> Vec<T> {
+    let next = AtomicU32::new(1);
+    let worker = || {
+        let taken = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        taken.take_while(|&seed| seed <= seeds).map(|seed| (seed, work(seed))).collect::<Vec<_>>()
+    };
+    let threads = thread::available_parallelism().map_or(1, usize::from).min(seeds as usize);
+    let mut results: Vec<_> = thread::scope(|scope| {
+        let workers: Vec<_> = (0..threads).map(|_| scope.spawn(worker)).collect();
+        workers.into_iter().flat_map(|worker| worker.join().expect("no placement panicked")).collect()
+    });
+    results.sort_by_key(|&(seed, _)| seed);
+    results.into_iter().map(|(_, result)| result).collect()
+}

@@ -1,0 +1,45 @@
+//! `lehr boards`.
+
+use crate::console::{Console, Exit};
+use lehr::{BoardInfo, Result};
+use serde_json::json;
+
+/// List the boards that lehr builds for, or check the file of another
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  lehr boards")]
+pub struct Args {
+    /// A board's name or .toml file [default: all built-in boards]
+    #[arg(value_name = "B")]
+    boards: Vec<String>,
+}
+
+impl Args {
+    pub fn run(self, console: &Console) -> Result<Exit> {
+        let named = self.boards.iter().map(|name| BoardInfo::named(name)).collect::<Result<Vec<_>>>()?;
+        let boards = if named.is_empty() { lehr::boards() } else { named };
+        Ok(console.print(&json!({ "boards": boards }), || table(&boards), Exit::Done))
+    }
+}
+
+fn table(boards: &[BoardInfo]) -> String {
+    let titles = ["board", "family", "device", "MHz", "LUTs", "flip-flops", "block RAM", "multipliers"];
+    let row = |board: &BoardInfo| {
+        [
+            board.name.clone(),
+            board.family.clone(),
+            board.device.clone(),
+            board.oscillator_mhz.to_string(),
+            board.luts.to_string(),
+            board.ffs.to_string(),
+            format!("{} x {} kbit", board.brams, board.bram_bits / 1024),
+            board.dsps.to_string(),
+        ]
+    };
+    let rows: Vec<_> = [titles.map(String::from)].into_iter().chain(boards.iter().map(row)).collect();
+    let width = |column: usize| rows.iter().map(|row| row[column].len()).max().unwrap_or(0) + 2;
+    let line = |row: &[String; 8]| {
+        let cells = row.iter().enumerate().map(|(column, cell)| format!("{cell:0$}", width(column)));
+        cells.collect::<String>().trim_end().to_owned()
+    };
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}

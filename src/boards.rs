@@ -1,0 +1,55 @@
+//! The boards that lehr knows.
+
+use crate::error::{OrBlame, Result};
+use lehr_constraints::Board;
+use serde::Serialize;
+
+/// A board and what its FPGA holds.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct BoardInfo {
+    /// What `--board` takes.
+    pub name: String,
+    /// The family of its FPGA.
+    pub family: String,
+    /// The part number of its FPGA.
+    pub device: String,
+    /// What its PLL starts from.
+    pub oscillator_mhz: f64,
+    /// Four-input LUTs.
+    pub luts: u32,
+    /// Flip-flops.
+    pub ffs: u32,
+    /// Block RAMs.
+    pub brams: u32,
+    /// The size of one block RAM.
+    pub bram_bits: u32,
+    /// Hard multipliers.
+    pub dsps: u32,
+}
+
+impl BoardInfo {
+    /// A built-in board, or the board in a `.toml` file.
+    pub fn named(name: &str) -> Result<Self> {
+        Board::named(name).map(Self::of).or_blame()
+    }
+
+    fn of(board: Board) -> Self {
+        Self {
+            name: board.name,
+            family: board.family.to_string(),
+            device: board.device,
+            oscillator_mhz: board.oscillator_mhz,
+            luts: board.luts,
+            ffs: board.flip_flops,
+            brams: board.block_rams,
+            bram_bits: board.family.block_ram_bits(),
+            dsps: board.multipliers,
+        }
+    }
+}
+
+/// The built-in boards.
+pub fn boards() -> Vec<BoardInfo> {
+    Board::all().into_iter().map(BoardInfo::of).collect()
+}
