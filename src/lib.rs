@@ -18,6 +18,7 @@
 #![warn(missing_docs)]
 
 mod annealer;
+mod boards;
 mod build;
 mod design;
 mod engine;
@@ -34,7 +35,8 @@ mod verify;
 mod verilog;
 
 pub use annealer::Annealer;
-pub use build::{BuildOptions, Built};
+pub use boards::{BoardInfo, boards};
+pub use build::{BuildOptions, Built, Load};
 pub use design::{CoreKind, Design};
 pub use engine::{Engine, HardwareOptions};
 pub use error::{Error, ErrorKind, Result};

@@ -1,5 +1,6 @@
 //! What can go wrong in a simulation.
 
+use lehr_constraints::tools::MissingTool;
 use lehr_firmware_host::BusError;
 use std::io;
 use std::path::Path;
@@ -13,8 +14,8 @@ pub enum SimError {
     Loop(Vec<String>),
     #[error("the circuit has no {kind} called {name}")]
     NoSuchSignal { kind: &'static str, name: String },
-    #[error("cannot find {program}; {advice}")]
-    MissingTool { program: String, advice: String },
+    #[error(transparent)]
+    MissingTool(#[from] MissingTool),
     /// The tool would not compile the sources.
     #[error("{tool} rejected the Verilog:\n{errors}")]
     Rejected { tool: &'static str, errors: String },

@@ -1,6 +1,7 @@
 //! The `lehr` command: one file a subcommand, each a thin shell over the library.
 
 mod args;
+mod boards;
 mod build;
 mod console;
 mod design_args;
@@ -34,6 +35,7 @@ enum Command {
     Verify(verify::Args),
     Verilog(verilog::Args),
     Build(build::Args),
+    Boards(boards::Args),
     Doctor(doctor::Args),
 }
 
@@ -45,6 +47,7 @@ fn main() -> ExitCode {
         Command::Verify(args) => args.run(&console),
         Command::Verilog(args) => args.run(&console),
         Command::Build(args) => args.run(&console),
+        Command::Boards(args) => args.run(&console),
         Command::Doctor(args) => args.run(&console),
     };
     let exit: Exit = outcome.unwrap_or_else(|error| console.fail(&error));
