@@ -1,7 +1,7 @@
 //! A problem with its plan.
 
 use crate::error::{OrBlame, Result};
-use crate::problem::Problem;
+use crate::problem::{Problem, Score};
 use lehr_model::plan::{Plan, PlanOptions};
 use std::sync::Arc;
 
@@ -13,10 +13,15 @@ pub struct Annealer {
 }
 
 impl Annealer {
-    /// Quantises and colours the problem.
+    /// Encodes, quantises and colours the problem.
     pub fn new(problem: Problem, options: PlanOptions) -> Result<Self> {
-        let plan = Plan::new(problem.0.energy(), options).or_blame()?;
+        let plan = Plan::new(problem.model().energy(), options).or_blame()?;
         Ok(Self { problem, plan: plan.into() })
+    }
+
+    /// What it was made for.
+    pub fn problem(&self) -> &Problem {
+        &self.problem
     }
 
     /// The couplings that were rounded to zero, which more weight bits may keep.
@@ -24,7 +29,16 @@ impl Annealer {
         self.plan.quantisation.lost_couplings
     }
 
-    pub(crate) fn objective(&self, levels: &[u32]) -> f64 {
-        self.problem.0.objective(&self.plan.round(levels))
+    /// What the levels of the units stand for, and how good that is.
+    pub(crate) fn decode(&self, levels: &[u32]) -> (Vec<i32>, Score) {
+        let assignment = self.problem.model().decode(&self.plan.round(levels));
+        let score = self.problem.model().score(&assignment);
+        (assignment, score)
+    }
+
+    /// The better of an objective and that of some levels.
+    pub(crate) fn improve(&self, best: Option<f64>, levels: &[u32]) -> Option<f64> {
+        let objective = self.decode(levels).1.objective;
+        if self.problem.sense().prefers(objective, best) { objective } else { best }
     }
 }

@@ -10,6 +10,11 @@ pub trait Progress: Sync {
 
     /// Something that the user should know, and that does not stop the work.
     fn note(&self, _message: &str) {}
+
+    /// Whether to stop. Solving and sampling ask often, and then return what they have so far.
+    fn cancelled(&self) -> bool {
+        false
+    }
 }
 
 impl Progress for () {}

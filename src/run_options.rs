@@ -1,16 +1,11 @@
 //! What is chosen at run time.
 
 use crate::engine::{Engine, HardwareOptions};
-use crate::error::{Error, Result};
-use lehr_model::plan::Plan;
-use lehr_model::recipe::Recipe;
-use lehr_model::schedule::{self, TempRange};
-use std::ops::Range;
+use crate::error::{OrBlame, Result};
+use std::path::Path;
+use std::time::Duration;
 
-/// The most runs of one call.
-const MOST_RUNS: u32 = 10_000_000;
-/// A drawn seed survives any JSON reader.
-const DRAWN_SEEDS: Range<u64> = 0..1 << 53;
+pub(crate) use crate::job::Job;
 
 /// How to anneal.
 #[derive(Clone, Debug)]
@@ -20,16 +15,38 @@ pub struct RunOptions {
     pub engine: Engine,
     /// Drawn at random when left out.
     pub seed: Option<u64>,
-    /// The sweeps of each run.
+    /// The sweeps of each run, unless the schedule lists them.
     pub sweeps: u32,
-    /// The number of independent runs.
+    /// The number of independent runs, up to [`RunOptions::MOST_RUNS`].
     pub runs: u32,
+    /// The number of the first run. A run depends on the seed and its number alone.
+    pub first_run: u32,
     /// The first and last temperature, in the units of the objective. Chosen from the problem when left out.
     pub temp: Option<[f64; 2]>,
+    /// The way from the first temperature to the last.
+    pub schedule: Schedule,
+    /// The order of the probes of a sweep.
+    pub order: Order,
+    /// Assignments to start from, in place of random states: run `k` takes number `k % starts.len()`.
+    /// With them, the default schedule begins halfway down.
+    pub starts: Vec<Vec<i32>>,
+    /// Variables, from 0, that keep a value. The value of a city is its position in the tour.
+    pub clamps: Vec<(usize, i32)>,
+    /// Solving returns the runs up to the lowest-numbered one whose objective is at least this good.
+    pub target: Option<f64>,
+    /// Solving returns the first so many whole runs that fit this time.
+    pub time_limit: Option<Duration>,
+    /// Solving returns the assignment of every run, and not only that of the best.
+    pub all_assignments: bool,
     /// The threads of the software engine; all cores when left out. It never changes a result.
     pub threads: Option<usize>,
     /// The circuit of every engine but the software one.
     pub hardware: HardwareOptions,
+}
+
+impl RunOptions {
+    /// The most runs of one call.
+    pub const MOST_RUNS: u32 = 10_000_000;
 }
 
 impl Default for RunOptions {
@@ -39,57 +56,46 @@ impl Default for RunOptions {
             seed: None,
             sweeps: 1000,
             runs: 1,
+            first_run: 0,
             temp: None,
+            schedule: Schedule::Geometric,
+            order: Order::Fixed,
+            starts: Vec::new(),
+            clamps: Vec::new(),
+            target: None,
+            time_limit: None,
+            all_assignments: false,
             threads: None,
             hardware: HardwareOptions::default(),
         }
     }
 }
 
-/// Run options that have been checked, with every default filled in.
-pub(crate) struct Job {
-    pub recipe: Recipe,
-    pub runs: Range<u32>,
-    pub temp: TempRange,
+/// How the temperature falls.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Schedule {
+    /// By equal ratios, and then a short quench.
+    Geometric,
+    /// By equal differences, and then a short quench.
+    Linear,
+    /// One sweep at each of these, which may be 0 or infinite, and no quench.
+    Temperatures(Vec<f64>),
 }
 
-impl Job {
-    pub fn new(plan: &Plan, options: &RunOptions) -> Result<Self> {
-        if !(1..=MOST_RUNS).contains(&options.runs) {
-            return Err(Error::input(format!(
-                "the number of runs is 1 to {MOST_RUNS}, not {}",
-                options.runs
-            )));
-        }
-        if options.sweeps == 0 {
-            return Err(Error::input("a run needs at least one sweep"));
-        }
-        let temp = options.temp.map_or_else(|| Ok(TempRange::default_for(plan)), checked)?;
-        let seed = options.seed.unwrap_or_else(|| rand::random_range(DRAWN_SEEDS));
-        let recipe = Recipe::new(seed, schedule::cooling(plan, temp, options.sweeps));
-        Ok(Self { recipe, runs: 0..options.runs, temp })
-    }
-
-    /// The runs in order, in groups of up to `size`.
-    pub fn batches(&self, size: u32) -> impl Iterator<Item = Range<u32>> + use<> {
-        let end = self.runs.end;
-        self.runs.clone().step_by(size as usize).map(move |first| first..end.min(first.saturating_add(size)))
-    }
-
-    /// The sweeps of all runs.
-    pub fn sweeps(&self) -> u64 {
-        self.recipe.sweeps() * self.runs.len() as u64
+impl Schedule {
+    /// Reads a file with one temperature a line.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        lehr_model::formats::read_temperatures(path.as_ref()).map(Self::Temperatures).or_blame()
     }
 }
 
-fn checked([hot, cold]: [f64; 2]) -> Result<TempRange> {
-    if let Some(bad) = [hot, cold].into_iter().find(|temp| !(temp.is_finite() && *temp >= 0.0)) {
-        Err(Error::input(format!("a temperature is a finite number, 0 or more, not {bad}")))
-    } else if hot < cold {
-        Err(Error::input(format!("cooling goes from hot to cold, and {hot} is colder than {cold}")))
-    } else if cold == 0.0 && hot > 0.0 {
-        Err(Error::input("geometric cooling never reaches 0; end above it, and a quench at 0 follows"))
-    } else {
-        Ok(TempRange { hot, cold })
-    }
+/// The order of the probes of a sweep.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum Order {
+    /// One colour of units after another, as hardware probes.
+    Fixed,
+    /// Shuffled anew for each sweep, in software alone.
+    Random,
 }

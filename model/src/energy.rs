@@ -16,9 +16,50 @@ pub struct Coupling {
     pub strength: f64,
 }
 
+/// A unit as 0 or 1, or 1 minus that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Bit {
+    pub unit: u32,
+    pub negated: bool,
+}
+
+impl Bit {
+    /// The bit is `(1 + sign * s) / 2`.
+    fn sign(self) -> f64 {
+        if self.negated { -1.0 } else { 1.0 }
+    }
+}
+
+impl From<u32> for Bit {
+    fn from(unit: u32) -> Self {
+        Self { unit, negated: false }
+    }
+}
+
+impl std::ops::Not for Bit {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self { negated: !self.negated, ..self }
+    }
+}
+
 impl Energy {
+    /// A problem with no variables gets one idle unit, so that no engine has to know of empty nets.
     pub fn new(units: usize) -> Self {
-        Self { couplings: Vec::new(), fields: vec![0.0; units] }
+        Self { couplings: Vec::new(), fields: vec![0.0; units.max(1)] }
+    }
+
+    /// Adds `cost * x`.
+    pub fn add_bit(&mut self, x: Bit, cost: f64) {
+        self.add_spin(x.unit, x.sign() * cost / 2.0);
+    }
+
+    /// Adds `cost * x * y`. The square of a bit is the bit.
+    pub fn add_bit_pair(&mut self, x: Bit, y: Bit, cost: f64) {
+        self.add_bit(x, cost / 2.0);
+        self.add_bit(y, cost / 2.0);
+        self.add_spin_pair(x.unit, y.unit, x.sign() * y.sign() * cost / 4.0);
     }
 
     /// Adds `cost * s_i`.

@@ -50,10 +50,44 @@ impl TempRange {
     fn geometric(self, progress: f64) -> f64 {
         libm::pow(self.hot, 1.0 - progress) * libm::pow(self.cold, progress)
     }
+
+    fn linear(self, progress: f64) -> f64 {
+        self.hot * (1.0 - progress) + self.cold * progress
+    }
+
+    /// The colder half of geometric cooling, which does not melt a warm start.
+    pub fn colder_half(self) -> Self {
+        Self { hot: self.geometric(0.5).max(self.cold), ..self }
+    }
 }
 
 /// Geometric cooling over `sweeps` sweeps, the last few of them a quench unless the temperature is constant.
 pub fn cooling(plan: &Plan, range: TempRange, sweeps: u32) -> Vec<Step> {
+    cooling_along(TempRange::geometric, plan, range, sweeps)
+}
+
+/// As [`cooling`], but by equal differences.
+pub fn linear_cooling(plan: &Plan, range: TempRange, sweeps: u32) -> Vec<Step> {
+    cooling_along(TempRange::linear, plan, range, sweeps)
+}
+
+/// One sweep at each temperature.
+pub fn listed(plan: &Plan, temperatures: &[f64]) -> Vec<Step> {
+    let sigmoid = plan.sigmoid();
+    let frozen = plan.options.unit == UnitKind::Hopfield;
+    let step = |equal: &[f64]| Step {
+        beta: if frozen { sigmoid.frozen() } else { sigmoid.beta(equal[0].abs() / plan.gap_step()) },
+        sweeps: equal.len() as u32,
+    };
+    temperatures.chunk_by(|one, next| one == next).map(step).collect()
+}
+
+/// The longest quench, alone.
+pub fn quench(plan: &Plan) -> Vec<Step> {
+    listed(plan, &[0.0; LONGEST_QUENCH as usize])
+}
+
+fn cooling_along(curve: fn(TempRange, f64) -> f64, plan: &Plan, range: TempRange, sweeps: u32) -> Vec<Step> {
     let sigmoid = plan.sigmoid();
     let step = |temperature: f64, sweeps| Step { beta: sigmoid.beta(temperature / plan.gap_step()), sweeps };
     let mut steps = if plan.options.unit == UnitKind::Hopfield {
@@ -66,7 +100,7 @@ pub fn cooling(plan: &Plan, range: TempRange, sweeps: u32) -> Vec<Step> {
         let count = warm.min(MOST_STEPS - 1);
         let cooled = (0..count).map(|index| {
             let length = (index + 1) * warm / count - index * warm / count;
-            step(range.geometric(index as f64 / (count - 1).max(1) as f64), length as u32)
+            step(curve(range, index as f64 / (count - 1).max(1) as f64), length as u32)
         });
         cooled.chain([step(0.0, quench)]).collect()
     };

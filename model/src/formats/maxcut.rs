@@ -1,7 +1,7 @@
 //! Gset and rudy graphs: `n m`, then `i j w` for each edge, with vertices numbered from 1.
 
 use super::text::{Fault, ended_early, lines};
-use crate::problem::{Edge, MAX_TERMS, MAX_VARIABLES, Problem};
+use crate::problem::{Edge, MAX_TERMS, MAX_VARIABLES, MaxCut, Problem};
 
 pub(super) fn parse(text: &str, said_maxcut: bool) -> Result<Problem, Fault> {
     let mut lines = lines(text).skip_while(|line| line.is_prose());
@@ -33,5 +33,5 @@ pub(super) fn parse(text: &str, said_maxcut: bool) -> Result<Problem, Fault> {
             &format!("{missing} of the {declared} edges that line {} declares", header.number),
         ));
     }
-    Ok(Problem { vertices, edges })
+    Ok(Problem::MaxCut(MaxCut::new(vertices, edges)))
 }

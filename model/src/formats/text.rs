@@ -1,12 +1,11 @@
 //! Lines and fields of a text file, as people and spreadsheets save them, and errors that point at a line.
 
+use crate::problem::MAX_COEFFICIENT;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 /// Larger files are refused unread.
 const MAX_FILE_BYTES: u64 = 2 << 30;
-/// Beyond this, sums of squares of coefficients could overflow.
-const LARGEST_COEFFICIENT: f64 = 1e150;
 
 /// A file that could not be read as a problem.
 #[derive(Debug, thiserror::Error)]
@@ -147,7 +146,7 @@ impl<'a> Line<'a> {
             None => field.parse::<f64>(),
         };
         let cause = match parsed {
-            Ok(value) if value.abs() <= LARGEST_COEFFICIENT => return Ok(value),
+            Ok(value) if value.abs() <= MAX_COEFFICIENT => return Ok(value),
             Ok(value) if value.is_finite() => "is beyond the limit of 1e150",
             Ok(_) => "is not finite",
             Err(_) => "is not a number",

@@ -2,7 +2,8 @@
 
 use crate::console::counted;
 use crate::hardware_args::HardwareArgs;
-use lehr::{Annealer, Engine, Format, PlanOptions, Problem, Progress, Result, RunOptions, UnitKind};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use lehr::{Annealer, Engine, Error, Format, PlanOptions, Problem, Progress, Result, RunOptions, UnitKind};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -12,7 +13,7 @@ pub struct ProblemArgs {
     #[arg(required = true)]
     pub file: Option<PathBuf>,
     /// The layout of the file [default: from its name and text]
-    #[arg(long, ignore_case = true, help_heading = "Problem")]
+    #[arg(long, ignore_case = true, value_parser = one_of(Format::ALL, Format::name), help_heading = "Problem")]
     format: Option<Format>,
     /// Constituents of each unit, or `inf` for Hopfield-Tank units [default: 1]
     #[arg(long, value_name = "N", value_parser = ensemble, help_heading = "Units")]
@@ -34,11 +35,9 @@ impl ProblemArgs {
         options.unit = self.hopfield.then_some(UnitKind::Hopfield).or(self.ensemble).unwrap_or(options.unit);
         options.weight_bits = self.weight_bits.unwrap_or(options.weight_bits);
         options.prob_bits = self.prob_bits.unwrap_or(options.prob_bits);
+        let Some(file) = &self.file else { return Err(Error::input("name the FILE of a problem")) };
         progress.begin("reading", None);
-        let annealer = Annealer::new(
-            Problem::read(self.file.as_ref().expect("a file is required"), self.format)?,
-            options,
-        )?;
+        let annealer = Annealer::new(Problem::read(file, self.format)?, options)?;
         if annealer.lost_couplings() > 0 {
             progress.note(&format!(
                 "rounding to --weight-bits {} lost {}; the objective is still exact",
@@ -48,6 +47,16 @@ impl ProblemArgs {
         }
         Ok(annealer)
     }
+}
+
+/// Parses any of `all` by its name.
+pub fn one_of<T>(all: &'static [T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T>
+where
+    T: Copy + Send + Sync,
+{
+    PossibleValuesParser::new(all.iter().copied().map(name)).try_map(move |text| {
+        all.iter().copied().find(|&value| name(value).eq_ignore_ascii_case(&text)).ok_or("unknown name")
+    })
 }
 
 fn ensemble(text: &str) -> std::result::Result<UnitKind, &'static str> {

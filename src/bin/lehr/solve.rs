@@ -25,11 +25,11 @@ impl Args {
 
 fn text(solution: &Solution) -> String {
     let Solution { runs, seed, temp: [hot, cold], .. } = solution;
-    let mean = runs.iter().map(|run| run.objective).sum::<f64>() / runs.len() as f64;
+    let mean = runs.iter().filter_map(|run| run.objective).sum::<f64>() / runs.len() as f64;
     let values: Vec<_> = solution.assignment.iter().map(i32::to_string).collect();
     format!(
         "cut          {}\nruns         {} of {}, mean {}, in {} s\ntemperature  {} to {}\nseed         {seed}\nassignment   {}",
-        rounded(solution.objective, 15),
+        rounded(solution.objective.unwrap_or(f64::NAN), 15),
         runs.len(),
         counted(solution.sweeps, "sweep"),
         rounded(mean, 7),

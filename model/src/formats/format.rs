@@ -1,0 +1,78 @@
+//! The formats, by name.
+
+use serde::Serialize;
+use std::path::Path;
+
+/// The layout of a problem file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Format {
+    /// A weighted graph, as Gset and rudy write it.
+    Maxcut,
+    /// A sparse matrix of the Biq Mac library, to minimise.
+    Biqmac,
+    /// Several sparse matrices of the OR-Library, to maximise.
+    Orlib,
+    /// A QUBO, as qbsolv reads it.
+    Qubo,
+    /// dimod's list of coordinates.
+    Coo,
+    /// dimod's binary quadratic model, as JSON.
+    Bqm,
+    /// A Matrix Market file, as a graph to cut.
+    Mtx,
+    /// A DIMACS graph to colour.
+    Col,
+    /// A DIMACS formula.
+    Cnf,
+    /// A TSPLIB file, or plain coordinates of cities.
+    Tsp,
+}
+
+impl Format {
+    /// Every format.
+    pub const ALL: &[Self] = &[
+        Self::Maxcut,
+        Self::Biqmac,
+        Self::Orlib,
+        Self::Qubo,
+        Self::Coo,
+        Self::Bqm,
+        Self::Mtx,
+        Self::Col,
+        Self::Cnf,
+        Self::Tsp,
+    ];
+
+    /// As `--format` spells it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Maxcut => "maxcut",
+            Self::Biqmac => "biqmac",
+            Self::Orlib => "orlib",
+            Self::Qubo => "qubo",
+            Self::Coo => "coo",
+            Self::Bqm => "bqm",
+            Self::Mtx => "mtx",
+            Self::Col => "col",
+            Self::Cnf => "cnf",
+            Self::Tsp => "tsp",
+        }
+    }
+
+    /// The format of this name, in any letter case.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|format| format.name().eq_ignore_ascii_case(name))
+    }
+
+    /// The format that the ending of a file's name stands for.
+    pub fn of_path(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "sparse" => Some(Self::Biqmac),
+            "json" => Some(Self::Bqm),
+            "atsp" => Some(Self::Tsp),
+            other => Self::named(other),
+        }
+    }
+}

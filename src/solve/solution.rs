@@ -1,0 +1,82 @@
+//! What solving returns.
+
+use crate::engine::Engine;
+use crate::problem::{Format, Kind, Label, Sense};
+use serde::Serialize;
+
+/// The outcome of [`Annealer::solve`](crate::Annealer::solve). It serialises as `lehr solve --json` prints it.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Solution {
+    pub(super) format_version: u32,
+    pub(super) plan_version: u32,
+    /// The layout of the problem's file, if it came from one.
+    pub format: Option<Format>,
+    /// What the objective and the assignment mean.
+    pub kind: Kind,
+    /// Which way is better.
+    pub sense: Sense,
+    /// What made the runs.
+    pub engine: Engine,
+    /// The units of the net.
+    pub units: usize,
+    /// The names of the variables, in the order of the assignment, or of the cities.
+    pub variables: Vec<Label>,
+    /// The seed that was given or drawn.
+    pub seed: u64,
+    /// The sweeps of each run; for Hopfield units, which stop when they settle, of the longest.
+    pub sweeps: u64,
+    /// The first and last temperature.
+    pub temp: [f64; 2],
+    /// The objective of the best run, from the problem's own numbers. None without a valid tour.
+    pub objective: Option<f64>,
+    /// Whether every constraint holds in the best run.
+    pub valid: bool,
+    /// The value of each variable in the best run, or the first of equal ones.
+    pub assignment: Vec<i32>,
+    /// Every whole run, in the order of their numbers. If none had time to end, the assignment is the
+    /// best state so far, quenched.
+    pub runs: Vec<Run>,
+    /// Whether [`Progress::cancelled`](crate::Progress::cancelled) cut the work short.
+    pub interrupted: bool,
+    /// The largest change that rounding made to a coefficient, as a share of the largest coefficient.
+    pub quantisation_error: f64,
+    /// The attempted updates of single units, in all of `runs`.
+    pub probes: u64,
+    /// The wall-clock time of annealing alone.
+    pub seconds: f64,
+    /// Where the wall-clock time went.
+    pub timing: Timing,
+    /// The cycles for which hardware was busy, seeding included.
+    pub cycles: Option<u64>,
+}
+
+/// How one run ended.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Run {
+    /// Its number, which with the seed decides all its bits.
+    pub run: u32,
+    /// The objective of its final state. None without a valid tour.
+    pub objective: Option<f64>,
+    /// Whether every constraint holds.
+    pub valid: bool,
+    /// The sweeps that it made.
+    #[serde(skip)]
+    pub sweeps: u64,
+    /// Its final state, if all were asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub assignment: Option<Vec<i32>>,
+}
+
+/// Seconds of wall-clock time.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Timing {
+    /// Loading seeds and schedules.
+    pub load: f64,
+    /// Sweeping.
+    pub anneal: f64,
+    /// Reading states back.
+    pub read_back: f64,
+}
