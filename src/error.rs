@@ -41,7 +41,8 @@ impl Error {
         Self { kind: ErrorKind::Check, message: message.to_string() }
     }
 
-    pub(crate) fn input(message: impl Display) -> Self {
+    /// A fault of a file or an option, for a program that checks some of its own.
+    pub fn input(message: impl Display) -> Self {
         Self { kind: ErrorKind::Input, message: message.to_string() }
     }
 

@@ -11,7 +11,7 @@
 //! let mut options = RunOptions::default();
 //! options.seed = Some(1);
 //! options.engine = Engine::Sim;
-//! assert_eq!(annealer.solve(&options, &())?.objective, 12.0);
+//! assert_eq!(annealer.solve(&options, &())?.objective, Some(12.0));
 //! # Ok::<(), lehr::Error>(())
 //! ```
 
@@ -24,6 +24,7 @@ mod design;
 mod engine;
 mod error;
 mod folder;
+mod job;
 mod problem;
 mod progress;
 mod rig;
@@ -41,9 +42,9 @@ pub use design::{CoreKind, Design};
 pub use engine::{Engine, HardwareOptions};
 pub use error::{Error, ErrorKind, Result};
 pub use lehr_model::plan::{PlanOptions, UnitKind};
-pub use problem::{Format, Problem, Sense};
+pub use problem::{Format, Kind, Label, Problem, ReadOptions, Score, Sense, Vartype};
 pub use progress::Progress;
-pub use run_options::RunOptions;
+pub use run_options::{Order, RunOptions, Schedule};
 pub use solve::{Run, Solution, Timing};
 pub use tools::{Tool, tools};
 pub use verify::{Mismatch, Verdict, VerifyOptions};

@@ -82,7 +82,7 @@ impl Annealer {
     /// A circuit that differs or breaks down is no error: the verdict says so.
     pub fn verify(&self, options: &VerifyOptions, progress: &dyn Progress) -> Result<Verdict> {
         let RunOptions { engine, ref hardware, .. } = options.runs;
-        let job = Job::new(&self.plan, &options.runs)?;
+        let job = Job::new(self, &options.runs)?;
         let rig = match &options.verilog {
             Some(dir) => self.written_in(dir, options)?,
             None => Rig::new(self.core(hardware)?, options.uart),
@@ -160,7 +160,7 @@ impl Comparison<'_, '_> {
     }
 
     fn sweep_by_sweep(&mut self, runs: Range<u32>) -> Result<ControlFlow<Mismatch>> {
-        let recipe = &self.job.recipe;
+        let recipe = &self.job.recipe_of(runs.start);
         let mut goldens: Vec<_> =
             runs.clone().map(|run| Golden::start(&self.annealer.plan, recipe, run)).collect();
         self.driver.begin(recipe, runs.start).or_blame()?;
@@ -177,15 +177,15 @@ impl Comparison<'_, '_> {
             self.progress.advance(runs.len() as u64);
         }
         if found.is_continue() {
-            let objectives = goldens.iter().map(|golden| self.annealer.objective(golden.levels()));
-            self.verdict.objective = objectives.chain(self.verdict.objective).reduce(f64::max);
+            let improve = |best, golden: &Golden| self.annealer.improve(best, golden.levels());
+            self.verdict.objective = goldens.iter().fold(self.verdict.objective, improve);
         }
         Ok(found)
     }
 
     /// A pause lets every pipeline drain, and so hides a hazard between one sweep and the next.
     fn without_pauses(&mut self, runs: Range<u32>) -> Result<ControlFlow<Mismatch>> {
-        let recipe = &self.job.recipe;
+        let recipe = &self.job.recipe_of(runs.start);
         self.progress.begin("repeating a run at full speed", None);
         self.driver.begin(recipe, runs.start).or_blame()?;
         self.driver.sweep(u64::MAX).or_blame()?;

@@ -20,6 +20,7 @@ pub mod registers;
 pub mod schedule;
 pub mod sigmoid;
 pub mod software;
+pub mod walk;
 
 /// The number of bits that hold every value up to `largest`; at least one.
 pub fn bits_for(largest: u64) -> usize {

@@ -104,7 +104,7 @@ impl Annealer {
     ///
     /// The core itself takes any seed and schedule at run time.
     pub fn design(&self, run: &RunOptions) -> Result<Design> {
-        let job = Job::new(&self.plan, run)?;
+        let job = Job::new(self, run)?;
         let core = self.core(&run.hardware)?;
         let script = Script::annealing(&core, &self.plan, &job.recipe, job.runs.start);
         Ok(Design { core, script })

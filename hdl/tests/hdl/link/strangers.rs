@@ -95,7 +95,7 @@ fn the_board_drops_misshapen_frames_whose_checksums_are_right() {
     let write = |words: usize| bytes_of(&[&[1, 1 << 31], &vec![9; words][..]].concat());
     let whole = write(2);
     for body in [&whole[..0], &whole[..4], &whole[..13], &write(30), &write(64 + 2)] {
-        assert_eq!(answer_to(&mut cable, &frame_of_bytes(body)), [], "{} bytes", body.len());
+        assert_eq!(answer_to(&mut cable, &frame_of_bytes(body)), [0u8; 0], "{} bytes", body.len());
     }
     assert_eq!(answer_to(&mut cable, &frame_of_bytes(&write(29))), frame(&[1, 0x1D_0001]));
     assert_eq!(writes(&mut Link::open(&mut cable).unwrap()), 29);
