@@ -3,11 +3,12 @@
 use crate::design::{Core, Design, PREFIX};
 use crate::error::{Error, OrBlame, Result};
 use crate::folder::{BoardSetting, Contents, Manifest, RTL};
+use crate::ip::{BusKind, Name, Package};
 use crate::progress::Progress;
 use crate::solve::RESULT_VERSION;
-use crate::test_bench;
 use lehr_constraints::{Board, Pll, Project};
 use lehr_model::plan::{PLAN_VERSION, PlanOptions};
+use lehr_netlist::ir::Netlist;
 use lehr_netlist::verilog;
 use serde::Serialize;
 use std::path::Path;
@@ -22,11 +23,16 @@ pub struct VerilogOptions {
     pub clock_mhz: Option<f64>,
     /// The speed of the board's UART.
     pub baud: u32,
+    /// A wrapper that puts the core on this bus and adds an interrupt.
+    pub bus: Option<BusKind>,
+    /// What the name of every module, C symbol and file starts with, so that several cores fit one design.
+    pub name: String,
 }
 
 impl Default for VerilogOptions {
     fn default() -> Self {
-        Self { board: None, clock_mhz: None, baud: 1_000_000 }
+        let name = PREFIX.trim_end_matches('_').into();
+        Self { board: None, clock_mhz: None, baud: 1_000_000, bus: None, name }
     }
 }
 
@@ -53,10 +59,40 @@ impl Written {
             Core::Spatial(core) => Ok(core.plan.options),
         }
     }
+
+    pub(crate) fn write(
+        contents: Contents<impl Serialize>,
+        dir: &Path,
+        units: usize,
+        cycles_per_sweep: u64,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        let top = contents.manifest.top.clone();
+        let files = contents.files.iter().map(|(path, _)| path.clone()).collect();
+        contents.write(dir, progress)?;
+        Ok(Self {
+            format_version: RESULT_VERSION,
+            plan_version: PLAN_VERSION,
+            top,
+            files,
+            units,
+            cycles_per_sweep,
+        })
+    }
+}
+
+/// The path and text of each module's file, and the paths alone.
+pub(crate) fn rtl_files(netlist: &Netlist) -> (Vec<(String, String)>, Vec<String>) {
+    let placed = |file: verilog::File| {
+        let path = format!("{RTL}/{}", file.name);
+        ((path.clone(), file.text), path)
+    };
+    verilog::files(netlist).into_iter().map(placed).unzip()
 }
 
 impl Design {
-    /// Writes `rtl/`, a test bench in `tb/` and the manifest `lehr.json`. No foreign file is replaced.
+    /// Writes `rtl/`, a test bench in `tb/`, C in `sw/`, a FuseSoC core file, a data sheet and the manifest
+    /// `lehr.json`. No foreign file is replaced.
     pub fn write_verilog(
         &self,
         dir: impl AsRef<Path>,
@@ -65,16 +101,7 @@ impl Design {
     ) -> Result<Written> {
         let (contents, _) = self.folder(options, progress)?;
         let pace = self.core.blueprint().pace();
-        let written = Written {
-            format_version: RESULT_VERSION,
-            plan_version: PLAN_VERSION,
-            top: contents.manifest.top.clone(),
-            files: contents.files.iter().map(|(path, _)| path.clone()).collect(),
-            units: pace.units,
-            cycles_per_sweep: pace.cycles_per_sweep,
-        };
-        contents.write(dir.as_ref(), progress)?;
-        Ok(written)
+        Written::write(contents, dir.as_ref(), pace.units, pace.cycles_per_sweep, progress)
     }
 
     /// What a folder holds, and how to build it if it is for a board.
@@ -83,20 +110,32 @@ impl Design {
         options: &VerilogOptions,
         progress: &dyn Progress,
     ) -> Result<(Contents, Option<Project>)> {
+        let name = Name::new(&options.name)?;
+        let prefix = name.prefix();
         let target = options.board.as_deref().map(|name| self.target(name, options)).transpose()?;
         let setting = target.as_ref().map(|(.., setting)| setting.clone());
         progress.begin("writing Verilog", None);
-        let netlist = self.core.netlist(PREFIX, setting.as_ref().map(BoardSetting::cycles_per_bit))?;
-        let top = &netlist.top().name;
-        let placed = |folder: &str, file: verilog::File| (format!("{folder}/{}", file.name), file.text);
-        let mut files: Vec<_> = verilog::files(&netlist).into_iter().map(|file| placed(RTL, file)).collect();
-        let sources = files.iter().map(|(path, _)| path.clone()).collect();
-        let project =
-            target.map(|(board, pll, _)| Project::new(board, pll, top, sources)).transpose().or_blame()?;
-        files.push(placed("tb", test_bench::file(&format!("{PREFIX}core"), self)));
+        let netlist = match (options.bus, &setting) {
+            (Some(_), Some(_)) => {
+                return Err(Error::input("on a board the core sits behind the UART, so it takes no bus"));
+            }
+            (Some(bus), None) => bus.netlist(&self.core, &prefix)?,
+            (None, _) => self.core.netlist(&prefix, setting.as_ref().map(BoardSetting::cycles_per_bit))?,
+        };
+        let top = netlist.top();
+        let core = netlist.modules.iter().find(|module| module.name.strip_prefix(&prefix) == Some("core"));
+        let driven = core.filter(|_| options.bus.is_none()).unwrap_or(top);
+        let (mut files, sources) = rtl_files(&netlist);
+        files.extend(Package::new(self, &name, options.bus, driven).files(&top.name, &sources));
+        let project = target
+            .map(|(board, pll, _)| Project::new(board, pll, &top.name, sources))
+            .transpose()
+            .or_blame()?;
         files.extend(project.iter().flat_map(Project::files));
         let outputs = project.iter().flat_map(Project::outputs).collect();
-        Ok((Contents { manifest: Manifest::new(&self.core, PREFIX, top, setting), files, outputs }, project))
+        let mut manifest = Manifest::new(self.core.clone(), &prefix, &top.name, setting);
+        manifest.bus = options.bus;
+        Ok((Contents { manifest, files, outputs }, project))
     }
 
     fn target(&self, name: &str, options: &VerilogOptions) -> Result<(Board, Pll, BoardSetting)> {

@@ -2,30 +2,53 @@
 
 use crate::console::{Console, Exit, counted};
 use crate::design_args::DesignArgs;
-use lehr::Result;
+use lehr::{BusKind, PlanOptions, Result, Unit};
 
-/// Write the hardware for a problem as Verilog, with a test bench
+const EXAMPLES: &str = "Examples:
+  lehr verilog examples/torus.txt --out out/torus
+  lehr verilog examples/torus.txt --bus axi-lite --name torus --out out/torus
+  lehr verilog --unit --ensemble 16 --out out/unit";
+
+/// Write the hardware for a problem as Verilog, with a test bench, a C header and a data sheet
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  lehr verilog examples/torus.txt --out out/torus")]
+#[command(after_help = EXAMPLES, mut_arg("file", |file| file.required(false)))]
 pub struct Args {
+    /// Put the core on a bus, with an interrupt [default: its native port]
+    #[arg(long, ignore_case = true, conflicts_with = "board")]
+    bus: Option<BusKind>,
+    /// Write one unit alone; its gap is as wide as FILE needs, or else as --weight-bits
+    #[arg(long, conflicts_with_all = ["bus", "board", "core", "sweeps", "seed", "temp"])]
+    unit: bool,
     #[command(flatten)]
     design: DesignArgs,
 }
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Exit> {
-        let written =
-            self.design.design(console)?.write_verilog(&self.design.out, &self.design.options(), console)?;
+        let (out, mut options) = (&self.design.out, self.design.options());
+        options.bus = self.bus;
+        let written = match self.unit {
+            true => self.unit(console)?.write_verilog(out, &options, console)?,
+            false => self.design.design(console)?.write_verilog(out, &options, console)?,
+        };
         let text = || {
             format!(
                 "wrote {} to {}: {} has {} and takes {} a sweep",
                 counted(written.files.len(), "file"),
-                self.design.out.display(),
+                out.display(),
                 written.top,
                 counted(written.units, "unit"),
                 counted(written.cycles_per_sweep, "cycle")
             )
         };
         Ok(console.print(&written, text, Exit::Done))
+    }
+
+    fn unit(&self, console: &Console) -> Result<Unit> {
+        let problem = &self.design.problem;
+        match problem.file {
+            Some(_) => problem.annealer(PlanOptions::default(), console)?.unit(),
+            None => Unit::new(problem.plan_options(PlanOptions::default())),
+        }
     }
 }

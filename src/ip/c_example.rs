@@ -1,0 +1,66 @@
+//! A C program that plays a design's script, and the platform that runs it under Verilator.
+
+use super::bus::Dialect;
+use super::c_header::address_of;
+use super::{NOTICE, Name, Package};
+use crate::design::Access;
+use lehr_model::registers::Register;
+
+const WORDS_A_LINE: usize = 8;
+
+pub(super) fn program(package: &Package) -> (String, String) {
+    let name = package.name;
+    let (prefix, upper) = (name.prefix(), name.macro_prefix());
+    let levels = |_| format!(include_str!("templates/levels.c.in"), prefix = prefix, upper = upper);
+    let text = format!(
+        include_str!("templates/example.c.in"),
+        top = package.module.name,
+        name = name,
+        prefix = prefix,
+        upper = upper,
+        notice = NOTICE,
+        accesses = package.script.accesses.iter().map(|access| statements(name, access)).collect::<String>(),
+        levels = package.core.blueprint().plan().map(levels).unwrap_or_default(),
+    );
+    (format!("sw/{prefix}example.c"), text)
+}
+
+pub(super) fn platform(package: &Package) -> (String, String) {
+    let name = package.name;
+    let text = format!(
+        include_str!("templates/verilated.cpp.in"),
+        top = package.module.name,
+        name = name,
+        prefix = name.prefix(),
+        upper = name.macro_prefix(),
+        notice = NOTICE,
+        patience =
+            package.patience() + package.core.blueprint().pace().units as u64 * super::CYCLES_AN_ACCESS,
+        functions = Dialect::of(package.bus).functions,
+    );
+    (format!("tb/{}verilated.cpp", name.prefix()), text)
+}
+
+fn statements(name: &Name, access: &Access) -> String {
+    let calls = |function: &str, register: &Register, words: &[u32]| {
+        let address = address_of(name, register);
+        let line = |words: &[u32]| words.iter().map(|word| format!(" {word:#010x},")).collect::<String>();
+        let lines = || words.chunks(WORDS_A_LINE).map(|words| format!("     {}\n", line(words)));
+        match words {
+            [] => String::new(),
+            [word] => format!("  {function}({address}, {word:#x});\n"),
+            _ => format!(
+                "  {{\n    static const uint32_t words[] = {{\n{}    }};\n    \
+                 for (uint32_t at = 0; at < {}; at++) {function}({address} + at, words[at]);\n  }}\n",
+                lines().collect::<String>(),
+                words.len(),
+            ),
+        }
+    };
+    match access {
+        Access::Remark(remark) => format!("\n  /* {remark} */\n"),
+        Access::Write(register, words) => calls(&format!("{}write", name.prefix()), register, words),
+        Access::Expect(register, words) => calls("check", register, words),
+        Access::AwaitIdle => format!("  {}wait_until_idle();\n", name.prefix()),
+    }
+}
