@@ -5,10 +5,12 @@
 //! This crate is internal to `lehr`, which is the stable interface.
 
 pub mod board;
+pub mod bus;
 pub mod control;
 mod core;
 pub mod fabric;
 pub mod lfsr;
+mod lone_unit;
 mod machine;
 mod native_port;
 pub mod parts;
@@ -17,6 +19,7 @@ pub mod sigmoid;
 pub mod units;
 
 pub use crate::core::Core;
+pub use lone_unit::LoneUnit;
 pub use machine::Machine;
 pub use native_port::{AnyCore, HasNativePort, NativePort};
 pub use shape::{Form, Shape};

@@ -94,17 +94,23 @@ pub struct Plan {
     pub slot_of: Vec<u32>,
 }
 
+/// Refuses options that are out of range, and returns the random source for the rest.
+pub fn check(options: PlanOptions) -> Result<Taps, PlanError> {
+    let taps = Taps::for_word_bits(options.prob_bits).ok_or(PlanError::ProbBits(options.prob_bits))?;
+    if !(2..=16).contains(&options.weight_bits) {
+        return Err(PlanError::WeightBits(options.weight_bits));
+    }
+    if let UnitKind::Ensemble(size) = options.unit
+        && !(1..=MAX_ENSEMBLE).contains(&size)
+    {
+        return Err(PlanError::EnsembleSize(size));
+    }
+    Ok(taps)
+}
+
 impl Plan {
     pub fn new(energy: Energy, options: PlanOptions) -> Result<Self, PlanError> {
-        let taps = Taps::for_word_bits(options.prob_bits).ok_or(PlanError::ProbBits(options.prob_bits))?;
-        if !(2..=16).contains(&options.weight_bits) {
-            return Err(PlanError::WeightBits(options.weight_bits));
-        }
-        if let UnitKind::Ensemble(size) = options.unit
-            && !(1..=MAX_ENSEMBLE).contains(&size)
-        {
-            return Err(PlanError::EnsembleSize(size));
-        }
+        let taps = check(options)?;
         let (network, quantisation) = quantise(energy, options.weight_bits);
         let colours = order::colour(&network);
         let slot_of = order::share_slots(&network, &colours);

@@ -78,6 +78,15 @@ register_table! {
     STATE, 0x20_0000, 0x20_0000, ReadWrite, "The level of each unit, lowest first, as many whole levels a word as fit.";
 }
 
+/// The one register that a bus wrapper adds. No core may use its address.
+pub const INTERRUPT: Register = Register {
+    name: "INTERRUPT",
+    address: 0xFF,
+    words: 1,
+    access: Access::ReadWrite,
+    meaning: "Bit 0 is the irq output. It is set when a start or a resume has ended, and cleared by writing 1 here or by the next command.",
+};
+
 /// How values of one width are packed into the words of a window.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Packing {

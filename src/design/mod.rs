@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::run_options::{Job, RunOptions};
 use lehr_constraints::Board;
 use lehr_hdl::{AnyCore, Machine};
+use lehr_model::plan::Plan;
 use lehr_model::registers::Register;
 use lehr_netlist::elaborate;
 use lehr_netlist::ir::Netlist;
@@ -53,6 +54,11 @@ pub(crate) trait Blueprint {
     fn registers(&self) -> Vec<Register>;
 
     fn pace(&self) -> Pace;
+
+    /// The one plan that it can run, if that is built into it.
+    fn plan(&self) -> Option<&Plan> {
+        None
+    }
 
     /// The clock that it can be expected to reach.
     fn usual_mhz(&self, board: &Board) -> f64;

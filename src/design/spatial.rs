@@ -54,6 +54,10 @@ impl Blueprint for Spatial {
         }
     }
 
+    fn plan(&self) -> Option<&Plan> {
+        Some(&self.plan)
+    }
+
     fn usual_mhz(&self, _: &Board) -> f64 {
         if matches!(Shape::of(&self.plan).form, Form::Lookahead(_)) { 100.0 } else { 75.0 }
     }

@@ -2,8 +2,10 @@
 
 use crate::design::Core;
 use crate::error::{Error, Result};
+use crate::ip::BusKind;
 use lehr_model::formats::text::read_text;
 use lehr_model::plan::PLAN_VERSION;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path};
@@ -13,7 +15,7 @@ const FORMAT: &str = "lehr-manifest";
 const FORMAT_VERSION: u32 = 1;
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Manifest {
+pub(crate) struct Manifest<C = Core> {
     #[serde(flatten)]
     stamp: Stamp,
     plan_version: u32,
@@ -22,11 +24,12 @@ pub(crate) struct Manifest {
     /// What the name of every module starts with.
     pub prefix: String,
     pub board: Option<BoardSetting>,
+    pub bus: Option<BusKind>,
     /// The CRC-32 of each file that lehr wrote, by which it knows one that was edited since.
     pub(super) files: BTreeMap<String, u32>,
     /// The files that a build's tools write.
     pub(super) outputs: BTreeSet<String>,
-    pub core: Core,
+    pub core: C,
 }
 
 /// The part that is the same in every version.
@@ -63,20 +66,43 @@ impl BoardSetting {
 }
 
 impl Manifest {
-    pub fn new(core: &Core, prefix: &str, top: &str, board: Option<BoardSetting>) -> Self {
+    pub fn read(dir: &Path) -> Result<Self> {
+        Self::read_as(dir).map_err(|error| match Manifest::<()>::read_as(dir) {
+            Ok(Manifest { top, .. }) => Error::at(dir)(format!("this folder holds {top} and no core")),
+            Err(_) => error,
+        })
+    }
+}
+
+impl Manifest<()> {
+    pub fn without_core(prefix: &str, top: &str) -> Self {
+        Self::new((), prefix, top, None)
+    }
+}
+
+impl<C> Manifest<C> {
+    pub fn new(core: C, prefix: &str, top: &str, board: Option<BoardSetting>) -> Self {
         Self {
             stamp: Stamp { format: FORMAT.into(), format_version: FORMAT_VERSION },
             plan_version: PLAN_VERSION,
             top: top.into(),
             prefix: prefix.into(),
             board,
+            bus: None,
             files: BTreeMap::new(),
             outputs: BTreeSet::new(),
-            core: core.clone(),
+            core,
         }
     }
 
-    pub fn read(dir: &Path) -> Result<Self> {
+    /// Every file that it claims for lehr.
+    pub(super) fn paths(&self) -> impl Iterator<Item = &String> {
+        self.files.keys().chain(&self.outputs)
+    }
+}
+
+impl<C: DeserializeOwned> Manifest<C> {
+    pub(super) fn read_as(dir: &Path) -> Result<Self> {
         let path = dir.join(FILE_NAME);
         let text = read_text(&path).map_err(Error::input)?;
         Self::parse(&text).map_err(Error::at(&path))
@@ -104,10 +130,5 @@ impl Manifest {
         }
         manifest.board.as_ref().map_or(Ok(()), BoardSetting::check)?;
         Ok(manifest)
-    }
-
-    /// Every file that it claims for lehr.
-    pub(super) fn paths(&self) -> impl Iterator<Item = &String> {
-        self.files.keys().chain(&self.outputs)
     }
 }

@@ -4,8 +4,11 @@ mod manifest;
 
 pub(crate) use manifest::{BoardSetting, Manifest};
 
+use crate::design::Core;
 use crate::error::{Error, Result};
 use crate::progress::Progress;
+use serde::Serialize;
+use serde::de::IgnoredAny;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -14,15 +17,15 @@ use std::path::{Path, PathBuf};
 pub(crate) const RTL: &str = "rtl";
 
 /// What a folder is to hold.
-pub(crate) struct Contents {
-    pub manifest: Manifest,
+pub(crate) struct Contents<C = Core> {
+    pub manifest: Manifest<C>,
     /// Each relative path with its text.
     pub files: Vec<(String, String)>,
     /// The relative paths that tools will write later.
     pub outputs: Vec<String>,
 }
 
-impl Contents {
+impl<C: Serialize> Contents<C> {
     /// Replaces what lehr wrote in `dir` before. Nothing is touched if a foreign file is in the way.
     pub fn write(self, dir: &Path, progress: &dyn Progress) -> Result<()> {
         let Self { mut manifest, files, outputs } = self;
@@ -30,7 +33,7 @@ impl Contents {
             files.iter().map(|(path, text)| (path.clone(), crc32fast::hash(text.as_bytes()))).collect();
         manifest.outputs = outputs.into_iter().collect();
         let manifest_path = dir.join(manifest::FILE_NAME);
-        let earlier = exists(&manifest_path).then(|| Manifest::read(dir)).transpose()?;
+        let earlier = exists(&manifest_path).then(|| Manifest::<IgnoredAny>::read_as(dir)).transpose()?;
         let ours = |path: &String| {
             earlier.as_ref().is_some_and(|old| old.files.contains_key(path) || old.outputs.contains(path))
         };
@@ -54,7 +57,7 @@ impl Contents {
 }
 
 /// Removes the files of an earlier manifest, and moves aside those that were edited.
-fn clear(dir: &Path, earlier: &Manifest, progress: &dyn Progress) -> Result<()> {
+fn clear(dir: &Path, earlier: &Manifest<IgnoredAny>, progress: &dyn Progress) -> Result<()> {
     for name in earlier.paths().filter(|name| exists(&dir.join(name))) {
         let path = dir.join(name);
         let unedited = |&hash: &u32| fs::read(&path).is_ok_and(|bytes| crc32fast::hash(&bytes) == hash);

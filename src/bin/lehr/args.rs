@@ -30,11 +30,17 @@ pub struct ProblemArgs {
 }
 
 impl ProblemArgs {
-    /// Reads and plans the problem, with `options` for whatever was left out.
-    pub fn annealer(&self, mut options: PlanOptions, progress: &dyn Progress) -> Result<Annealer> {
+    /// The options of the units, with `options` for whatever was left out.
+    pub fn plan_options(&self, mut options: PlanOptions) -> PlanOptions {
         options.unit = self.hopfield.then_some(UnitKind::Hopfield).or(self.ensemble).unwrap_or(options.unit);
         options.weight_bits = self.weight_bits.unwrap_or(options.weight_bits);
         options.prob_bits = self.prob_bits.unwrap_or(options.prob_bits);
+        options
+    }
+
+    /// Reads and plans the problem, with `options` for whatever was left out.
+    pub fn annealer(&self, options: PlanOptions, progress: &dyn Progress) -> Result<Annealer> {
+        let options = self.plan_options(options);
         let Some(file) = &self.file else { return Err(Error::input("name the FILE of a problem")) };
         progress.begin("reading", None);
         let annealer = Annealer::new(Problem::read(file, self.format)?, options)?;

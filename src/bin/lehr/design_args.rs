@@ -10,8 +10,11 @@ pub struct DesignArgs {
     /// The folder to write; files that lehr did not write are never replaced
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
+    /// What the name of every module and file starts with [default: lehr]
+    #[arg(long, value_name = "PREFIX")]
+    name: Option<String>,
     #[command(flatten)]
-    problem: ProblemArgs,
+    pub problem: ProblemArgs,
     #[command(flatten)]
     core: CoreArgs,
     /// The board's clock [default: from the core]
@@ -37,6 +40,7 @@ impl DesignArgs {
         options.board = self.core.board.clone();
         options.clock_mhz = self.clock;
         options.baud = self.baud.unwrap_or(options.baud);
+        options.name = self.name.clone().unwrap_or(options.name);
         options
     }
 }

@@ -3,6 +3,7 @@
 mod args;
 mod boards;
 mod build;
+mod completions;
 mod console;
 mod design_args;
 mod doctor;
@@ -37,6 +38,7 @@ enum Command {
     Build(build::Args),
     Boards(boards::Args),
     Doctor(doctor::Args),
+    Completions(completions::Args),
 }
 
 fn main() -> ExitCode {
@@ -49,6 +51,7 @@ fn main() -> ExitCode {
         Command::Build(args) => args.run(&console),
         Command::Boards(args) => args.run(&console),
         Command::Doctor(args) => args.run(&console),
+        Command::Completions(args) => args.run(&console),
     };
     let exit: Exit = outcome.unwrap_or_else(|error| console.fail(&error));
     ExitCode::from(exit as u8)
