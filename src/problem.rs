@@ -146,6 +146,12 @@ impl Problem {
         if let model::Problem::Tour(tour) = self.model() { tour.coordinates() } else { None }
     }
 
+    /// Reads the assignment of an earlier [`Solution`](crate::Solution) from its JSON, as a warm start.
+    pub fn read_assignment(&self, path: impl AsRef<Path>) -> Result<Vec<i32>> {
+        let assignment = formats::read_assignment(path.as_ref(), &self.0).or_blame()?;
+        self.check(&assignment).map(|()| assignment).map_err(Error::at(path.as_ref()))
+    }
+
     /// Scores an assignment by the problem's own numbers.
     pub fn evaluate(&self, assignment: &[i32]) -> Result<Score> {
         self.check(assignment).map(|()| self.model().score(assignment))

@@ -1,7 +1,8 @@
 //! From real couplings to integer weights.
 
-use crate::energy::{Coupling, Energy};
+use crate::energy::Energy;
 use crate::network::Network;
+use crate::problem::Edge;
 use serde::{Deserialize, Serialize};
 
 /// A value counts as a whole number of steps when it is this close to one, which absorbs the
@@ -22,29 +23,38 @@ pub struct Quantisation {
 /// Turns an energy into signed weights of `weight_bits` bits: exactly where they fit, else by rounding.
 pub(crate) fn quantise(energy: Energy, weight_bits: u32) -> (Network, Quantisation) {
     let (couplings, fields) = energy.into_terms();
-    let coefficients = couplings.iter().map(|coupling| coupling.strength).chain(fields.iter().copied());
+    let coefficients = couplings.iter().map(|coupling| coupling.weight).chain(fields.iter().copied());
     let largest = largest_magnitude(coefficients.clone());
-    let strongest = largest_magnitude(couplings.iter().map(|coupling| coupling.strength));
+    let strongest = largest_magnitude(couplings.iter().map(|coupling| coupling.weight));
     let finest =
         strongest.max(largest_field_share(&couplings, &fields)) / f64::from((1 << (weight_bits - 1)) - 1);
+    let decisive = decisive_fields(&couplings, &fields, largest);
     let step = if largest == 0.0 {
         0.5
     } else {
         let first_guess = if strongest >= finest { strongest } else { largest };
-        common_divisor(coefficients.clone(), first_guess, finest).unwrap_or(finest)
+        common_divisor(coefficients.clone(), first_guess, finest)
+            .filter(|step| decisive.iter().all(|&unit| fields[unit].abs() > step / 2.0))
+            .unwrap_or(finest)
     };
 
     let steps = |value: f64| (value / step).round();
     let links: Vec<_> = couplings
         .iter()
-        .map(|coupling| (coupling.pair.0, coupling.pair.1, steps(coupling.strength) as i16))
+        .map(|coupling| (coupling.ends.0, coupling.ends.1, steps(coupling.weight) as i16))
         .filter(|link| link.2 != 0)
         .collect();
     let lost_couplings = couplings.len() - links.len();
-    let worst = largest_magnitude(coefficients.map(|value| value - steps(value) * step));
+    let mut whole_fields: Vec<_> = fields.iter().map(|&field| steps(field)).collect();
+    for unit in decisive {
+        whole_fields[unit] = whole_fields[unit].abs().max(1.0).copysign(fields[unit]);
+    }
+    let coupling_changes = couplings.iter().map(|coupling| coupling.weight - steps(coupling.weight) * step);
+    let field_changes = fields.iter().zip(&whole_fields).map(|(field, whole)| field - whole * step);
+    let worst = largest_magnitude(coupling_changes.chain(field_changes));
     let exact = lost_couplings == 0 && worst <= TOLERANCE * step;
     let error = if exact { 0.0 } else { worst / largest };
-    let network = Network::new(&links, fields.iter().map(|&field| steps(field) as i64).collect());
+    let network = Network::new(&links, whole_fields.into_iter().map(|whole| whole as i64).collect());
     (network, Quantisation { scale: 2.0 * step, error, lost_couplings })
 }
 
@@ -52,13 +62,23 @@ fn largest_magnitude(values: impl Iterator<Item = f64>) -> f64 {
     values.fold(0.0, |largest, value| largest.max(value.abs()))
 }
 
+/// The units that have a field and no coupling. The sign of the field alone decides such a unit, so
+/// rounding keeps it, however small it is, unless it may be the residue of a sum that should be zero.
+fn decisive_fields(couplings: &[Edge], fields: &[f64], largest: f64) -> Vec<usize> {
+    let mut decisive: Vec<_> = fields.iter().map(|field| field.abs() > f64::EPSILON * largest).collect();
+    for coupling in couplings {
+        (decisive[coupling.ends.0 as usize], decisive[coupling.ends.1 as usize]) = (false, false);
+    }
+    (0..fields.len()).filter(|&unit| decisive[unit]).collect()
+}
+
 /// The field of a QUBO variable gathers a share of each of its couplings and twice its linear term, so
 /// fields get that much more range than weights.
-fn largest_field_share(couplings: &[Coupling], fields: &[f64]) -> f64 {
+fn largest_field_share(couplings: &[Edge], fields: &[f64]) -> f64 {
     let mut shares = vec![2.0; fields.len()];
     for coupling in couplings {
-        shares[coupling.pair.0 as usize] += 1.0;
-        shares[coupling.pair.1 as usize] += 1.0;
+        shares[coupling.ends.0 as usize] += 1.0;
+        shares[coupling.ends.1 as usize] += 1.0;
     }
     largest_magnitude(fields.iter().zip(shares).map(|(field, share)| field / share))
 }

@@ -5,6 +5,7 @@ mod software;
 mod solution;
 mod tally;
 
+pub(crate) use hardware::stride;
 pub use solution::{Run, Solution, Timing};
 
 use crate::annealer::Annealer;
@@ -18,7 +19,7 @@ use tally::Tally;
 /// The version of the layout of every result that lehr prints as JSON.
 pub(crate) const RESULT_VERSION: u32 = 1;
 /// The most values that one result holds.
-pub(crate) const MOST_VALUES: u64 = 250_000_000;
+pub(crate) const MOST_VALUES: u64 = 100_000_000;
 
 /// One call of [`Annealer::solve`], as an engine sees it.
 struct Solving<'a> {
@@ -47,7 +48,12 @@ impl Annealer {
         let solving = Solving { annealer: self, options, job: &job, tally: &tally, progress };
         let (timing, cycles) = match options.engine {
             Engine::Software => (solving.in_software()?, None),
-            _ => solving.in_hardware().map(|(timing, cycles)| (timing, Some(cycles)))?,
+            _ => match solving.in_hardware() {
+                Ok((timing, cycles)) => (timing, Some(cycles)),
+                // Ctrl-C ends an outside simulator too.
+                Err(_) if tally.notice_interrupt() => (Timing::default(), None),
+                Err(error) => return Err(error),
+            },
         };
         let interrupted = tally.interrupted();
         let (runs, (assignment, score)) = tally.finish();

@@ -83,11 +83,7 @@ impl<'a> Tally<'a> {
 
     /// Whether to begin, or go on with, the batch that starts at this run.
     pub fn wants(&self, run: u32) -> bool {
-        if run > self.last_wanted.load(Relaxed) {
-            return false;
-        }
-        if self.progress.cancelled() {
-            self.interrupted.store(true, Relaxed);
+        if run > self.last_wanted.load(Relaxed) || self.notice_interrupt() {
             return false;
         }
         let grace = if run == self.job.runs.start { GRACE } else { Duration::ZERO };
@@ -99,6 +95,15 @@ impl<'a> Tally<'a> {
     /// Whether fewer runs than all may be wanted.
     pub fn may_stop_early(&self) -> bool {
         self.options.target.is_some() || self.options.time_limit.is_some()
+    }
+
+    /// Whether the user now wants to stop, which is then remembered.
+    pub fn notice_interrupt(&self) -> bool {
+        let cancelled = self.progress.cancelled();
+        if cancelled {
+            self.interrupted.store(true, Relaxed);
+        }
+        cancelled
     }
 
     pub fn interrupted(&self) -> bool {

@@ -1,14 +1,25 @@
 //! Readers and writers of problem files.
 
+mod bqm;
+mod coo;
+mod declared;
+mod detect;
+mod dimacs;
 mod format;
-mod maxcut;
+mod mtx;
+mod start;
 mod temperatures;
 pub mod text;
+mod triples;
+mod tsp;
+mod write;
 
 pub use format::Format;
+pub use start::read_assignment;
 pub use temperatures::read_temperatures;
+pub use write::{Converted, convert};
 
-use crate::problem::{Names, Problem, Sense, Vartype};
+use crate::problem::{MAX_COEFFICIENT, Names, Problem, Sense, Vartype};
 use std::path::Path;
 use text::{Fault, ReadError, read_text};
 
@@ -52,7 +63,67 @@ pub fn read(path: &Path, options: &ReadOptions) -> Result<Document, ReadError> {
 }
 
 /// Reads the text of a file. Its `name` is a hint at the format.
-pub fn parse(text: &str, _name: &Path, options: &ReadOptions) -> Result<Document, Fault> {
-    let problem = maxcut::parse(text, options.format.is_some())?;
-    Ok(Document { format: Some(Format::Maxcut), ..Document::new(problem, Names::From(1)) })
+pub fn parse(text: &str, name: &Path, options: &ReadOptions) -> Result<Document, Fault> {
+    let (format, certain) = match options.format {
+        Some(format) => (format, true),
+        None => detect::detect(text, name, options)?,
+    };
+    options.suit(format)?;
+    let mut document = match format {
+        Format::Maxcut => triples::maxcut(text, certain),
+        Format::Biqmac => triples::biqmac(text),
+        Format::Orlib => triples::orlib(text, options.instance),
+        Format::Qubo => dimacs::qubo(text),
+        Format::Coo => coo::parse(text, options.vartype),
+        Format::Bqm => bqm::parse(text),
+        Format::Mtx => mtx::parse(text),
+        Format::Col => dimacs::col(text, options),
+        Format::Cnf => dimacs::cnf(text),
+        Format::Tsp => tsp::parse(text, options.penalty),
+    }?;
+    options.impose(&mut document.problem)?;
+    Ok(Document { format: Some(format), ..document })
+}
+
+impl ReadOptions {
+    /// An option that would be ignored is a mistake about the file.
+    fn suit(&self, format: Format) -> Result<(), Fault> {
+        use Format::{Cnf, Col, Orlib, Tsp};
+        for (option, given, suits) in [
+            ("--instance", self.instance.is_some(), format == Orlib),
+            ("--colors", self.colors.is_some(), format == Col),
+            ("--penalty", self.penalty.is_some(), matches!(format, Col | Tsp)),
+            ("--maximize", self.sense == Some(Sense::Max), !matches!(format, Col | Cnf | Tsp)),
+            ("--vartype", self.vartype.is_some(), !matches!(format, Col | Tsp)),
+        ] {
+            if given && !suits {
+                return Err(Fault::whole(format!("{option} does not apply to the {} format", format.name())));
+            }
+        }
+        match self.penalty {
+            Some(penalty) if !(penalty > 0.0 && penalty <= MAX_COEFFICIENT) => Err(Fault::whole(format!(
+                "a penalty is above 0 and at most {MAX_COEFFICIENT:e}, not {penalty}"
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    fn impose(&self, problem: &mut Problem) -> Result<(), Fault> {
+        let mut own = Vartype::Binary;
+        match problem {
+            Problem::MaxCut(graph) => graph.sense = self.sense.unwrap_or(graph.sense),
+            Problem::Quadratic(model) => {
+                (model.sense, own) = (self.sense.unwrap_or(model.sense), model.vartype)
+            }
+            _ => {}
+        }
+        match self.vartype {
+            Some(said) if said != own => Err(Fault::whole(format!(
+                "its variables are {}, and --vartype says {}",
+                own.name(),
+                said.name()
+            ))),
+            _ => Ok(()),
+        }
+    }
 }

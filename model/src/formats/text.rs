@@ -32,6 +32,20 @@ impl Fault {
         Self { line: None, cause: cause.to_string() }
     }
 
+    /// Why a text is not the JSON that was expected.
+    pub fn of_json(text: &str, error: &serde_json::Error) -> Self {
+        let message = error.to_string();
+        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+        let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+        let rest = line.get(error.column().saturating_sub(1)..).unwrap_or_default();
+        // Python writes these, though JSON has no such numbers.
+        let cause = match ["NaN", "Infinity"].into_iter().find(|word| rest.starts_with(word)) {
+            Some(word) => format!("`{word}` is not finite"),
+            None => shortened(cause, 120),
+        };
+        Self { line: Some(error.line().max(1)), cause: format!("{cause}, at column {}", error.column()) }
+    }
+
     pub fn in_file(self, path: &Path) -> ReadError {
         ReadError { path: path.into(), line: self.line, cause: self.cause }
     }
@@ -55,7 +69,7 @@ pub fn read_text(path: &Path) -> Result<String, ReadError> {
     read().map_err(|error| Fault::whole(error).in_file(path))
 }
 
-/// A line that has something on it.
+/// A line, with its number from 1.
 #[derive(Clone, Copy, Debug)]
 pub struct Line<'a> {
     pub number: usize,
@@ -64,10 +78,14 @@ pub struct Line<'a> {
 
 /// The lines of a text that have fields, without `#` comments.
 pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
-    let numbered = text.lines().flat_map(|line| line.split('\r')).zip(1..);
     let uncommented =
-        numbered.map(|(text, number)| Line { number, text: text.split('#').next().unwrap_or(text) });
+        all_lines(text).map(|line| Line { text: line.text.split('#').next().unwrap_or(line.text), ..line });
     uncommented.filter(|line| line.fields().next().is_some())
+}
+
+/// Every line of a text, as it stands.
+pub fn all_lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
+    text.lines().flat_map(|line| line.split('\r')).zip(1..).map(|(text, number)| Line { number, text })
 }
 
 /// The fault of a text that ends before it has `wanted`.
@@ -93,6 +111,11 @@ impl<'a> Line<'a> {
         self.fields().next().is_some_and(|field| !numeric(field))
     }
 
+    /// Whether the first field is this word, in any letter case.
+    pub fn begins(&self, word: &str) -> bool {
+        self.fields().next().is_some_and(|field| field.eq_ignore_ascii_case(word))
+    }
+
     pub fn fault(&self, cause: impl ToString) -> Fault {
         Fault { line: Some(self.number), cause: cause.to_string() }
     }
@@ -110,7 +133,7 @@ impl<'a> Line<'a> {
     }
 
     /// A whole number that is not negative, however it is spelt: `7`, `+7`, `7.0` or `7e0`.
-    fn whole(&self, field: &str, what: &str) -> Result<usize, Fault> {
+    pub fn whole(&self, field: &str, what: &str) -> Result<usize, Fault> {
         let spelt_as_real =
             || field.parse::<f64>().ok().filter(|value| value.fract() == 0.0 && *value >= 0.0);
         let whole = field.parse().ok().or_else(|| spelt_as_real().map(|value| value as usize));
@@ -157,7 +180,10 @@ impl<'a> Line<'a> {
 
 /// The start of a text, safe to show in a terminal.
 pub fn excerpt(text: &str) -> String {
-    const LONGEST: usize = 40;
-    let shown = text.trim().chars().take(LONGEST).map(|c| if c.is_control() { ' ' } else { c });
-    shown.chain(text.trim().chars().nth(LONGEST).map(|_| '…')).collect()
+    shortened(text, 40)
+}
+
+fn shortened(text: &str, longest: usize) -> String {
+    let shown = text.trim().chars().take(longest).map(|c| if c.is_control() { ' ' } else { c });
+    shown.chain(text.trim().chars().nth(longest).map(|_| '…')).collect()
 }

@@ -34,6 +34,26 @@ pub struct Edge {
     pub weight: f64,
 }
 
+impl Edge {
+    /// Its ends, the lower first.
+    pub fn pair(&self) -> (u32, u32) {
+        (self.ends.0.min(self.ends.1), self.ends.0.max(self.ends.1))
+    }
+
+    /// Sorts edges by their ends, adds up repeats and drops zeros.
+    pub fn merge(edges: &mut Vec<Self>) {
+        edges.sort_by_key(|edge| edge.ends);
+        edges.dedup_by(|repeat, kept| {
+            let same = repeat.ends == kept.ends;
+            if same {
+                kept.weight += repeat.weight;
+            }
+            same
+        });
+        edges.retain(|edge| edge.weight != 0.0);
+    }
+}
+
 /// Whether a lower or a higher objective is better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]

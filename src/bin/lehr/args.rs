@@ -2,8 +2,12 @@
 
 use crate::console::counted;
 use crate::hardware_args::HardwareArgs;
+use crate::read_args::ReadArgs;
+use crate::start_args::StartArgs;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use lehr::{Annealer, Engine, Error, Format, PlanOptions, Problem, Progress, Result, RunOptions, UnitKind};
+use lehr::{
+    Annealer, Engine, Error, Order, PlanOptions, Problem, Progress, Result, RunOptions, Schedule, UnitKind,
+};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -12,9 +16,8 @@ pub struct ProblemArgs {
     /// The problem
     #[arg(required = true)]
     pub file: Option<PathBuf>,
-    /// The layout of the file [default: from its name and text]
-    #[arg(long, ignore_case = true, value_parser = one_of(Format::ALL, Format::name), help_heading = "Problem")]
-    format: Option<Format>,
+    #[command(flatten)]
+    read: ReadArgs,
     /// Constituents of each unit, or `inf` for Hopfield-Tank units [default: 1]
     #[arg(long, value_name = "N", value_parser = ensemble, help_heading = "Units")]
     ensemble: Option<UnitKind>,
@@ -42,14 +45,13 @@ impl ProblemArgs {
     pub fn annealer(&self, options: PlanOptions, progress: &dyn Progress) -> Result<Annealer> {
         let options = self.plan_options(options);
         let Some(file) = &self.file else { return Err(Error::input("name the FILE of a problem")) };
-        progress.begin("reading", None);
-        let annealer = Annealer::new(Problem::read(file, self.format)?, options)?;
+        let annealer = Annealer::new(self.read.read(file, progress)?, options)?;
         if annealer.lost_couplings() > 0 {
-            progress.note(&format!(
-                "rounding to --weight-bits {} lost {}; the objective is still exact",
-                options.weight_bits,
-                counted(annealer.lost_couplings(), "coupling")
-            ));
+            let lost = counted(annealer.lost_couplings(), "coupling");
+            progress.note(&match options.weight_bits {
+                16 => format!("rounding lost {lost}, with --weight-bits at its most; the objective still counts every term"),
+                bits => format!("rounding to {bits} bits lost {lost}; more --weight-bits, up to 16, may keep them"),
+            });
         }
         Ok(annealer)
     }
@@ -85,6 +87,11 @@ pub struct RecipeArgs {
     /// HOT:COLD, or one constant temperature, in the units of the objective [default: from the problem]
     #[arg(long, value_parser = temperatures, allow_hyphen_values = true)]
     temp: Option<[f64; 2]>,
+    /// `geometric`, `linear`, or a file with one temperature a sweep [default: geometric]
+    #[arg(long, value_name = "S")]
+    schedule: Option<PathBuf>,
+    #[command(flatten)]
+    start: StartArgs,
 }
 
 impl RecipeArgs {
@@ -92,6 +99,25 @@ impl RecipeArgs {
         options.sweeps = self.sweeps.unwrap_or(options.sweeps);
         options.seed = self.seed.or(options.seed);
         options.temp = self.temp;
+    }
+
+    /// The rest of [`Self::apply`]: the options that name files or variables.
+    pub fn load(&self, problem: &Problem, options: &mut RunOptions) -> Result<()> {
+        options.schedule = match &self.schedule {
+            Some(name) if name.as_os_str().eq_ignore_ascii_case("linear") => Schedule::Linear,
+            Some(path) if !path.as_os_str().eq_ignore_ascii_case("geometric") => Schedule::read(path)
+                .map_err(|error| {
+                    Error::input(format!("--schedule is geometric, linear or a file: {error}"))
+                })?,
+            _ => Schedule::Geometric,
+        };
+        if let (Schedule::Temperatures(list), Some(sweeps)) = (&options.schedule, self.sweeps)
+            && list.len() != sweeps as usize
+        {
+            let listed = counted(list.len(), "sweep");
+            return Err(Error::input(format!("the schedule lists {listed}, and --sweeps asks for {sweeps}")));
+        }
+        self.start.apply(problem, options)
     }
 }
 
@@ -105,26 +131,48 @@ fn temperatures(text: &str) -> std::result::Result<[f64; 2], &'static str> {
 #[command(next_help_heading = "Runs")]
 pub struct RunArgs {
     #[command(flatten)]
-    recipe: RecipeArgs,
-    /// Independent runs
-    #[arg(long, value_name = "R", default_value_t = 1)]
-    runs: u32,
-    /// What makes the runs [default: software to solve, sim to verify]
-    #[arg(long, ignore_case = true)]
-    engine: Option<Engine>,
+    pub recipe: RecipeArgs,
+    /// Independent runs [default: 1]
+    #[arg(long, value_name = "R")]
+    runs: Option<u32>,
     /// Threads of the software engine; they never change a result [default: all cores]
     #[arg(long, value_name = "J")]
     threads: Option<NonZeroUsize>,
     #[command(flatten)]
-    hardware: HardwareArgs,
+    engine: EngineArgs,
 }
 
 impl RunArgs {
     pub fn apply(&self, options: &mut RunOptions) {
         self.recipe.apply(options);
-        options.runs = self.runs;
-        options.engine = self.engine.unwrap_or(options.engine);
+        self.engine.apply(options);
+        options.runs = self.runs.unwrap_or(options.runs);
         options.threads = self.threads.map(usize::from);
+    }
+}
+
+/// Where runs are made, and from which number.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Runs")]
+pub struct EngineArgs {
+    /// The number of the first run; a run depends on the seed and its number alone
+    #[arg(long, value_name = "K", default_value_t = 0)]
+    first_run: u32,
+    /// The order of the probes of a sweep
+    #[arg(long, ignore_case = true, default_value = "fixed")]
+    order: Order,
+    /// What makes the runs [default: software, or sim to verify]
+    #[arg(long, ignore_case = true)]
+    engine: Option<Engine>,
+    #[command(flatten)]
+    hardware: HardwareArgs,
+}
+
+impl EngineArgs {
+    pub fn apply(&self, options: &mut RunOptions) {
+        options.first_run = self.first_run;
+        options.order = self.order;
+        options.engine = self.engine.unwrap_or(options.engine);
         options.hardware = self.hardware.options();
     }
 }

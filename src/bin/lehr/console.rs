@@ -4,10 +4,13 @@ use indicatif::{ProgressBar, ProgressStyle};
 use lehr::{Error, ErrorKind, Progress};
 use serde::Serialize;
 use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 const BAR: &str = "{msg} {wide_bar} {percent}% ({eta} left)";
 const SPINNER: &str = "{spinner} {msg} ({elapsed})";
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Exit {
@@ -15,6 +18,13 @@ pub enum Exit {
     CheckFailed = 1,
     BadInput = 2,
     ToolFailed = 3,
+    Interrupted = 130,
+}
+
+impl Exit {
+    pub fn unless_interrupted(interrupted: bool) -> Self {
+        if interrupted { Self::Interrupted } else { Self::Done }
+    }
 }
 
 pub struct Console {
@@ -26,6 +36,18 @@ pub struct Console {
 impl Console {
     pub fn new(json: bool) -> Self {
         Self { json, bar: ProgressBar::new_spinner() }
+    }
+
+    /// From now on the first Ctrl-C asks the work to stop, and only a second ends the program.
+    pub fn catch_interrupt(&self) {
+        let handler = || {
+            if INTERRUPTED.swap(true, Relaxed) {
+                std::process::exit(Exit::Interrupted as i32);
+            }
+        };
+        if let Err(error) = ctrlc::set_handler(handler) {
+            self.note(&format!("Ctrl-C will print no result: {error}"));
+        }
     }
 
     /// Prints a result as JSON or for people. Returns `exit`, unless the result could not be written.
@@ -90,6 +112,15 @@ impl Progress for Console {
     fn note(&self, message: &str) {
         self.say("note", message);
     }
+
+    fn cancelled(&self) -> bool {
+        INTERRUPTED.load(Relaxed)
+    }
+}
+
+/// A line for each heading and its text.
+pub fn table<'a>(rows: impl IntoIterator<Item = (&'a str, String)>) -> String {
+    rows.into_iter().map(|(heading, text)| format!("{heading:<13}{text}")).collect::<Vec<_>>().join("\n")
 }
 
 /// "1 run", "2 runs".

@@ -1,13 +1,26 @@
 //! `lehr solve`.
 
 use crate::args::{ProblemArgs, RunArgs};
-use crate::console::{Console, Exit, counted, rounded};
-use lehr::{PlanOptions, Result, RunOptions, Solution};
+use crate::console::{Console, Exit, counted, rounded, table};
+use lehr::{Kind, PlanOptions, Result, RunOptions, Solution};
+use std::time::Duration;
+
+/// A target may be out of reach, so the search for it ends after this many runs unless told otherwise.
+const RUNS_FOR_A_TARGET: u32 = 1024;
 
 /// Anneal a problem and print the best solution
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  lehr solve examples/torus.txt --runs 64 --sweeps 2000")]
 pub struct Args {
+    /// Stop at the first run whose objective is at least this good; --runs is then 1024 by default
+    #[arg(long, value_name = "V", allow_hyphen_values = true)]
+    target: Option<f64>,
+    /// Return the whole runs that fit this time; --runs is then unlimited by default
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
+    time_limit: Option<Duration>,
+    /// Print the assignment of every run
+    #[arg(long)]
+    all: bool,
     #[command(flatten)]
     problem: ProblemArgs,
     #[command(flatten)]
@@ -16,26 +29,74 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Exit> {
+        let annealer = self.problem.annealer(PlanOptions::default(), console)?;
         let mut options = RunOptions::default();
+        (options.target, options.time_limit, options.all_assignments) =
+            (self.target, self.time_limit, self.all);
+        if self.time_limit.is_some() {
+            options.runs = RunOptions::MOST_RUNS;
+        } else if self.target.is_some() {
+            options.runs = RUNS_FOR_A_TARGET;
+        }
         self.runs.apply(&mut options);
-        let solution = self.problem.annealer(PlanOptions::default(), console)?.solve(&options, console)?;
-        Ok(console.print(&solution, || text(&solution), Exit::Done))
+        self.runs.recipe.load(annealer.problem(), &mut options)?;
+        console.catch_interrupt();
+        let solution = annealer.solve(&options, console)?;
+        Ok(console.print(&solution, || text(&solution), Exit::unless_interrupted(solution.interrupted)))
     }
 }
 
+fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
+    let duration = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration.ok_or("expected a number of seconds, 0 or more")
+}
+
 fn text(solution: &Solution) -> String {
-    let Solution { runs, seed, temp: [hot, cold], .. } = solution;
-    let mean = runs.iter().filter_map(|run| run.objective).sum::<f64>() / runs.len() as f64;
-    let values: Vec<_> = solution.assignment.iter().map(i32::to_string).collect();
-    format!(
-        "cut          {}\nruns         {} of {}, mean {}, in {} s\ntemperature  {} to {}\nseed         {seed}\nassignment   {}",
-        rounded(solution.objective.unwrap_or(f64::NAN), 15),
-        runs.len(),
-        counted(solution.sweeps, "sweep"),
-        rounded(mean, 7),
-        rounded(solution.seconds, 2),
-        rounded(*hot, 3),
-        rounded(*cold, 3),
-        values.join(" ")
-    )
+    let [hot, cold] = solution.temp.map(|temp| rounded(temp, 3));
+    let (objective, assignment) = match solution.kind {
+        Kind::MaxCut => ("cut", "assignment"),
+        Kind::Colouring => ("conflicts", "colours"),
+        Kind::Formula => ("unsatisfied", "assignment"),
+        Kind::Tour => ("length", "tour"),
+        _ => ("objective", "assignment"),
+    };
+    let each_run = solution.runs.iter().filter_map(|run| {
+        let values = values(solution, run.assignment.as_ref()?);
+        Some((format!("run {}", run.run), format!("{}: {values}", shown(run.objective))))
+    });
+    let each_run: Vec<_> = each_run.collect();
+    let rows = [
+        (objective, shown(solution.objective)),
+        ("runs", effort(solution)),
+        ("temperature", format!("{hot} to {cold}")),
+        ("seed", solution.seed.to_string()),
+        (assignment, values(solution, &solution.assignment)),
+    ];
+    table(rows.into_iter().chain(each_run.iter().map(|(heading, text)| (heading.as_str(), text.clone()))))
+}
+
+fn shown(objective: Option<f64>) -> String {
+    objective.map_or("no valid tour".into(), |objective| rounded(objective, 15))
+}
+
+fn effort(solution: &Solution) -> String {
+    let runs = &solution.runs;
+    let mut parts = vec![format!("{} of {}", runs.len(), counted(solution.sweeps, "sweep"))];
+    if !matches!(solution.kind, Kind::MaxCut | Kind::Quadratic) {
+        parts.push(format!("{} valid", runs.iter().filter(|run| run.valid).count()));
+    }
+    let objectives: Vec<_> = runs.iter().filter_map(|run| run.objective).collect();
+    if !objectives.is_empty() {
+        parts.push(format!("mean {}", rounded(objectives.iter().sum::<f64>() / objectives.len() as f64, 7)));
+    }
+    format!("{}, in {} s", parts.join(", "), rounded(solution.seconds, 2))
+}
+
+/// Labels need not be in any order that the user knows, so each value comes with its own.
+fn values(solution: &Solution, assignment: &[i32]) -> String {
+    let value = |(label, value): (&lehr::Label, &i32)| match solution.format {
+        Some(lehr::Format::Bqm) => format!("{}={value}", label.to_string().replace(char::is_control, " ")),
+        _ => value.to_string(),
+    };
+    solution.variables.iter().zip(assignment).map(value).collect::<Vec<_>>().join(" ")
 }

@@ -1,0 +1,50 @@
+//! `lehr convert`.
+
+use crate::args::one_of;
+use crate::console::{Console, Exit};
+use crate::read_args::ReadArgs;
+use lehr::{ConvertOptions, Error, Format, Progress, Result};
+use std::fs;
+use std::path::PathBuf;
+
+/// Write a problem in another format that can hold it
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  lehr convert examples/petersen.txt --to bqm")]
+pub struct Args {
+    /// The problem
+    file: PathBuf,
+    /// The file to write [default: standard output]
+    out: Option<PathBuf>,
+    /// The layout to write [default: from the ending of OUT]
+    #[arg(long, value_name = "F", ignore_case = true, value_parser = one_of(Format::ALL, Format::name))]
+    to: Option<Format>,
+    /// Leave out a constant that the format cannot hold
+    #[arg(long)]
+    drop_offset: bool,
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+impl Args {
+    pub fn run(self, console: &Console) -> Result<Exit> {
+        let format = self.to.or_else(|| Format::of_path(self.out.as_ref()?));
+        let mut options =
+            ConvertOptions::new(format.ok_or_else(|| Error::input("say which format, with --to"))?);
+        options.drop_offset = self.drop_offset;
+        let mut converted = self.read.read(&self.file, console)?.convert(&options)?;
+        converted.notes.iter().for_each(|note| console.note(note));
+        let Some(out) = self.out else {
+            return Ok(console.print(&converted, || converted.text.trim_end().into(), Exit::Done));
+        };
+        let blame = |cause: String| Error::input(format!("{}: {cause}", out.display()));
+        if out.canonicalize().is_ok_and(|out| self.file.canonicalize().is_ok_and(|file| file == out)) {
+            return Err(blame("this is the file being read; name another".into()));
+        }
+        fs::write(&out, std::mem::take(&mut converted.text)).map_err(|error| blame(error.to_string()))?;
+        Ok(console.print(
+            &converted,
+            || format!("wrote {} as {}", out.display(), options.format.name()),
+            Exit::Done,
+        ))
+    }
+}
