@@ -32,7 +32,9 @@ impl DesignArgs {
         let mut bench = RunOptions::default();
         (bench.seed, bench.sweeps, bench.hardware) = (Some(1), 20, self.core.options());
         self.bench.apply(&mut bench);
-        self.problem.annealer(PlanOptions::default(), progress)?.design(&bench)
+        let annealer = self.problem.annealer(PlanOptions::default(), progress)?;
+        self.bench.load(annealer.problem(), &mut bench)?;
+        annealer.design(&bench)
     }
 
     pub fn options(&self) -> VerilogOptions {

@@ -5,10 +5,15 @@ mod boards;
 mod build;
 mod completions;
 mod console;
+mod convert;
 mod design_args;
 mod doctor;
 mod hardware_args;
+mod info;
+mod read_args;
+mod sample;
 mod solve;
+mod start_args;
 mod verify;
 mod verilog;
 
@@ -27,15 +32,17 @@ struct Cli {
     json: bool,
 }
 
-const EXIT_CODES: &str =
-    "Exit codes: 0 done; 1 a check failed; 2 bad input or usage; 3 a tool, the link or the board failed.";
+const EXIT_CODES: &str = "Exit codes: 0 done; 1 a check failed; 2 bad input or usage; 3 a tool, the link or the board failed; 130 interrupted.";
 
 #[derive(Subcommand)]
 enum Command {
     Solve(solve::Args),
+    Sample(sample::Args),
     Verify(verify::Args),
     Verilog(verilog::Args),
     Build(build::Args),
+    Info(info::Args),
+    Convert(convert::Args),
     Boards(boards::Args),
     Doctor(doctor::Args),
     Completions(completions::Args),
@@ -46,9 +53,12 @@ fn main() -> ExitCode {
     let console = Console::new(cli.json);
     let outcome = match cli.command {
         Command::Solve(args) => args.run(&console),
+        Command::Sample(args) => args.run(&console),
         Command::Verify(args) => args.run(&console),
         Command::Verilog(args) => args.run(&console),
         Command::Build(args) => args.run(&console),
+        Command::Info(args) => args.run(&console),
+        Command::Convert(args) => args.run(&console),
         Command::Boards(args) => args.run(&console),
         Command::Doctor(args) => args.run(&console),
         Command::Completions(args) => args.run(&console),

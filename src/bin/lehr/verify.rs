@@ -31,7 +31,9 @@ impl Args {
         self.runs.apply(&mut options.runs);
         options.verilog = self.verilog;
         options.uart = self.uart;
-        let verdict = self.problem.annealer(plan_options, console)?.verify(&options, console)?;
+        let annealer = self.problem.annealer(plan_options, console)?;
+        self.runs.recipe.load(annealer.problem(), &mut options.runs)?;
+        let verdict = annealer.verify(&options, console)?;
         let failure = verdict.first_mismatch.map(mismatch).or(verdict.fault.clone());
         Ok(console.print_check(&verdict, || text(&verdict), failure))
     }
