@@ -1,0 +1,8 @@
+//! The programmable core as its host sees it: what it holds, its registers, and a plan laid out for it.
+
+mod capacity;
+mod image;
+pub mod registers;
+
+pub use capacity::{Capacity, Misfit};
+pub use image::Image;
