@@ -129,7 +129,8 @@ impl Annealer {
         verdict: &mut Verdict,
         progress: &dyn Progress,
     ) -> Result<()> {
-        let mut driver = Driver::open(bus, &self.plan).or_blame()?;
+        let mut driver = self.driver(bus)?;
+        driver.trim_to(job.batch_size(job.runs.len() as u32));
         progress.begin("comparing", Some(job.sweeps()));
         let mut comparison = Comparison { annealer: self, job, driver: &mut driver, verdict, progress };
         let outcome = comparison.all_runs();

@@ -57,6 +57,7 @@ impl Written {
     pub fn plan_options(dir: impl AsRef<Path>) -> Result<PlanOptions> {
         match Manifest::read(dir.as_ref())?.core {
             Core::Spatial(core) => Ok(core.plan.options),
+            Core::Programmable(core) => Ok(core.plan_options()),
         }
     }
 

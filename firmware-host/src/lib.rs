@@ -5,6 +5,7 @@
 mod bus;
 mod driver;
 pub mod link;
+mod programmable;
 
 pub use bus::{Bus, BusError, Line};
 pub use driver::{Driver, DriverError, Spent};

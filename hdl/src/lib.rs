@@ -14,6 +14,7 @@ mod lone_unit;
 mod machine;
 mod native_port;
 pub mod parts;
+pub mod programmable;
 mod shape;
 pub mod sigmoid;
 pub mod units;

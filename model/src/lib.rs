@@ -14,6 +14,7 @@ pub mod network;
 mod order;
 pub mod plan;
 pub mod problem;
+pub mod programmable;
 pub mod quantise;
 pub mod recipe;
 pub mod registers;

@@ -53,6 +53,7 @@ macro_rules! register_table {
         pub const TABLE: &[Register] = &[$($name),*];
     };
 }
+pub(crate) use register_table;
 
 register_table! {
     ID, 0x00, 1, Read, "Always 0x6C656872, which spells lehr.";

@@ -1,8 +1,10 @@
 //! The cores, as whatever writes, builds or simulates one sees them.
 
+mod programmable;
 mod script;
 mod spatial;
 
+pub(crate) use programmable::Programmable;
 pub(crate) use script::{Access, Script};
 pub(crate) use spatial::Spatial;
 
@@ -13,6 +15,7 @@ use lehr_constraints::Board;
 use lehr_hdl::{AnyCore, Machine};
 use lehr_model::plan::Plan;
 use lehr_model::registers::Register;
+use lehr_model::sigmoid::Beta;
 use lehr_netlist::elaborate;
 use lehr_netlist::ir::Netlist;
 use lehr_netlist::prelude::Block;
@@ -30,6 +33,8 @@ pub enum CoreKind {
     /// One circuit a unit, made for one problem.
     #[default]
     Spatial,
+    /// Weights in RAM, made once for a board and loaded with any problem that fits.
+    Programmable,
 }
 
 /// A core that is ready to be written as Verilog or built, with the run that its test bench makes.
@@ -44,6 +49,7 @@ pub struct Design {
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Core {
     Spatial(Spatial),
+    Programmable(Programmable),
 }
 
 /// What each kind of core tells of itself. Its top module is called `core`, after the prefix.
@@ -88,6 +94,7 @@ impl Core {
     pub fn blueprint(&self) -> &dyn Blueprint {
         match self {
             Self::Spatial(core) => core,
+            Self::Programmable(core) => core,
         }
     }
 
@@ -95,6 +102,9 @@ impl Core {
     pub fn netlist(&self, prefix: &str, cycles_per_bit: Option<f64>) -> Result<Netlist> {
         let core = self.blueprint().block()?;
         match cycles_per_bit {
+            Some(cycles) if matches!(self, Self::Programmable(_)) => {
+                netlist(&Machine::with_long_frames(core, cycles), prefix)
+            }
             Some(cycles) => netlist(&Machine::new(core, cycles), prefix),
             None => netlist(&core, prefix),
         }
@@ -105,6 +115,17 @@ pub(crate) fn netlist(top: &dyn Block, prefix: &str) -> Result<Netlist> {
     elaborate(top, prefix).map_err(|error| Error::check(format!("the circuit is not well formed: {error}")))
 }
 
+/// The temperature in the units of the objective, from the signal that holds its inverse.
+fn temperature(plan: &Plan, source: String) -> Derived {
+    let (sigmoid, gap_step) = (plan.sigmoid(), plan.gap_step());
+    // Viewers cannot scale an infinity, so the random start shows as zero.
+    let convert = move |beta| match sigmoid.temperature(Beta(beta as u32)) {
+        temperature if temperature.is_finite() => temperature * gap_step,
+        _ => 0.0,
+    };
+    Derived { name: "temperature".into(), source, convert: Box::new(convert) }
+}
+
 impl Annealer {
     /// The core that `run.hardware` asks for, with a test bench that makes the first run of `run`.
     ///
@@ -112,7 +133,10 @@ impl Annealer {
     pub fn design(&self, run: &RunOptions) -> Result<Design> {
         let job = Job::new(self, run)?;
         let core = self.core(&run.hardware)?;
-        let script = Script::annealing(&core, &self.plan, &job.recipe, job.runs.start);
+        let script = match &core {
+            Core::Programmable(core) => core.script(&self.plan, &job.recipe, job.runs.start),
+            _ => Script::annealing(&core, &self.plan, &job.recipe, job.runs.start),
+        };
         Ok(Design { core, script })
     }
 
@@ -120,6 +144,7 @@ impl Annealer {
     pub(crate) fn core(&self, options: &crate::HardwareOptions) -> Result<Core> {
         match options.core.unwrap_or_default() {
             CoreKind::Spatial => Spatial::new(&self.plan).map(Core::Spatial),
+            CoreKind::Programmable => Programmable::new(&self.plan, options).map(Core::Programmable),
         }
     }
 
@@ -127,6 +152,8 @@ impl Annealer {
     pub(crate) fn runs_on(&self, core: &Core) -> bool {
         match core {
             Core::Spatial(core) => core.fingerprint == self.plan.fingerprint(),
+            // Its driver says which limit a problem is beyond.
+            Core::Programmable(_) => true,
         }
     }
 }

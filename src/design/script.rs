@@ -35,30 +35,38 @@ impl Script {
         let mut script = Self::default();
         script.expect(map::ID, [map::MAGIC]);
         script.expect(map::PLAN, [plan.fingerprint()]);
-        script.remark("Seed the random sources.");
-        script.write(map::SEED_LOW, [recipe.seed as u32]);
-        script.write(map::SEED_HIGH, [(recipe.seed >> 32) as u32]);
-        script.write(map::RUN, [run]);
-        script.command(map::CONTROL_SEED, SLACK_CYCLES);
+        script.seed(recipe, run, 0);
         let states = Packing::states(plan);
         if recipe.start.is_some() || !recipe.clamps.is_empty() {
             let clamped: Vec<_> = recipe.clamped(plan.units()).into_iter().map(u32::from).collect();
             script.write(map::STATE, states.pack(&recipe.initial_levels(plan.units())));
             script.write(map::CLAMP, Packing::CLAMPS.pack(&clamped));
         }
-        script.remark("Run the schedule. A first step at infinite temperature is the random start.");
-        let steps: Vec<_> = recipe.scramble().into_iter().chain(recipe.steps.iter().copied()).collect();
-        let cycles_per_sweep = core.blueprint().pace().cycles_per_sweep;
-        for steps in steps.chunks(map::STEP_BETA.words as usize) {
-            script.write(map::STEP_BETA, steps.iter().map(|step| step.beta.0));
-            script.write(map::STEP_SWEEPS, steps.iter().map(|step| step.sweeps));
-            script.write(map::STEPS, [steps.len() as u32]);
-            let cycles = |step: &Step| u64::from(step.sweeps) * cycles_per_sweep + SLACK_CYCLES;
-            script.command(map::CONTROL_START, steps.iter().map(cycles).sum());
-        }
+        script.schedule(recipe, core.blueprint().pace().cycles_per_sweep);
         script.remark("The final states are those of the golden model.");
         script.expect(map::STATE, states.pack(&Golden::finish(plan, recipe, run)));
         script
+    }
+
+    /// On a core that takes so many cycles longer to seed than a spatial one.
+    pub fn seed(&mut self, recipe: &Recipe, run: u32, cycles: u64) {
+        self.remark("Seed the random sources.");
+        self.write(map::SEED_LOW, [recipe.seed as u32]);
+        self.write(map::SEED_HIGH, [(recipe.seed >> 32) as u32]);
+        self.write(map::RUN, [run]);
+        self.command(map::CONTROL_SEED, cycles + SLACK_CYCLES);
+    }
+
+    pub fn schedule(&mut self, recipe: &Recipe, cycles_per_sweep: u64) {
+        self.remark("Run the schedule. A first step at infinite temperature is the random start.");
+        let steps: Vec<_> = recipe.scramble().into_iter().chain(recipe.steps.iter().copied()).collect();
+        for steps in steps.chunks(map::STEP_BETA.words as usize) {
+            self.write(map::STEP_BETA, steps.iter().map(|step| step.beta.0));
+            self.write(map::STEP_SWEEPS, steps.iter().map(|step| step.sweeps));
+            self.write(map::STEPS, [steps.len() as u32]);
+            let cycles = |step: &Step| u64::from(step.sweeps) * cycles_per_sweep + SLACK_CYCLES;
+            self.command(map::CONTROL_START, steps.iter().map(cycles).sum());
+        }
     }
 
     pub fn remark(&mut self, remark: &'static str) {

@@ -6,7 +6,6 @@ use lehr_constraints::Board;
 use lehr_hdl::{AnyCore, Core, Form, Shape};
 use lehr_model::plan::Plan;
 use lehr_model::registers::{self, Register};
-use lehr_model::sigmoid::Beta;
 use lehr_sim::Derived;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -76,15 +75,7 @@ impl Blueprint for Spatial {
         )))
     }
 
-    /// The temperature in the units of the objective.
     fn derived(&self, scope: &str) -> Vec<Derived> {
-        let (sigmoid, gap_step) = (self.plan.sigmoid(), self.plan.gap_step());
-        // Viewers cannot scale an infinity, so the random start shows as zero.
-        let convert = move |beta| match sigmoid.temperature(Beta(beta as u32)) {
-            temperature if temperature.is_finite() => temperature * gap_step,
-            _ => 0.0,
-        };
-        let source = format!("{scope}{}", Core::BETA_PATH);
-        vec![Derived { name: "temperature".into(), source, convert: Box::new(convert) }]
+        vec![super::temperature(&self.plan, format!("{scope}{}", Core::BETA_PATH))]
     }
 }

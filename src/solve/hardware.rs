@@ -24,7 +24,7 @@ impl Annealer {
     ) -> Result<T> {
         let rig = Rig::new(self.core(&options.hardware)?, false);
         let mut connection = Connection::open(&rig, options.engine, &options.hardware, progress)?;
-        let outcome = work(&mut Driver::open(connection.bus(), &self.plan).or_blame()?)?;
+        let outcome = work(&mut self.driver(connection.bus())?)?;
         connection.finish().map(|()| outcome)
     }
 }
@@ -38,6 +38,7 @@ impl Solving<'_> {
     /// Returns the time and the cycles that the runs took.
     pub(super) fn in_hardware(&self) -> Result<(Timing, u64)> {
         self.annealer.with_driver(self.options, self.progress, |driver| {
+            driver.trim_to(self.job.batch_size(self.job.runs.len() as u32));
             let mut cycles = 0;
             self.progress.begin("annealing", (!self.tally.may_stop_early()).then(|| self.job.sweeps()));
             for runs in self.job.batches(driver.replicas()).take_while(|runs| self.tally.wants(runs.start)) {

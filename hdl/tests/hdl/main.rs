@@ -4,4 +4,5 @@ mod blocks;
 mod golden;
 mod link;
 mod plans;
+mod programmable;
 mod twin;

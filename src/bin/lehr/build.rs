@@ -7,7 +7,7 @@ use std::num::NonZeroU32;
 
 /// Write the Verilog, synthesise, place and route it, and pack a bitstream
 #[derive(clap::Args)]
-#[command(mut_arg("board", |board| board.required(true)))]
+#[command(mut_arg("board", |board| board.required(true)), mut_arg("file", |file| file.required(false)))]
 #[command(after_help = "Example:\n  lehr build examples/torus.txt --board ulx3s-85f --out out/torus")]
 pub struct Args {
     #[command(flatten)]

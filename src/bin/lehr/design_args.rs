@@ -2,7 +2,7 @@
 
 use crate::args::{ProblemArgs, RecipeArgs};
 use crate::hardware_args::CoreArgs;
-use lehr::{Design, PlanOptions, Progress, Result, RunOptions, VerilogOptions};
+use lehr::{CoreKind, Design, PlanOptions, Progress, Result, RunOptions, VerilogOptions};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -32,6 +32,9 @@ impl DesignArgs {
         let mut bench = RunOptions::default();
         (bench.seed, bench.sweeps, bench.hardware) = (Some(1), 20, self.core.options());
         self.bench.apply(&mut bench);
+        if self.problem.file.is_none() && self.core.core == Some(CoreKind::Programmable) {
+            return Design::programmable(self.problem.plan_options(PlanOptions::default()), &bench);
+        }
         let annealer = self.problem.annealer(PlanOptions::default(), progress)?;
         self.bench.load(annealer.problem(), &mut bench)?;
         annealer.design(&bench)
