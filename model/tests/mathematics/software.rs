@@ -5,24 +5,45 @@ use lehr_model::golden::Golden;
 use lehr_model::plan::{MAX_ENSEMBLE, Plan, UnitKind};
 use lehr_model::recipe::Recipe;
 use lehr_model::schedule::Step;
-use lehr_model::software::{LANES, Software};
+use lehr_model::software::{Instructions, Method, Software};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 use std::collections::HashSet;
 use std::ops::Range;
 
-fn assert_same_bits(plan: &Plan, recipe: &Recipe, runs: Range<u32>) {
-    let mut sweeps = 0;
+const METHODS: [Method; 3] = [Method::Solo, Method::Lanes, Method::Sliced];
+
+fn final_levels(software: &Software, recipe: &Recipe, runs: Range<u32>) -> Vec<Vec<u32>> {
+    let (mut sweeps, mut numbers) = (0, Vec::new());
     let mut count = |more| {
         sweeps += more;
         true
     };
-    let fast =
-        Software::new(plan, recipe).anneal(runs.clone(), &mut count, |run, levels| (run, levels.to_vec()));
-    let golden: Vec<_> = runs.clone().map(|run| (run, Golden::finish(plan, recipe, run))).collect();
-    assert_eq!(fast.unwrap(), golden, "{:?}, {recipe:?}", plan.options);
-    assert_eq!(sweeps, recipe.sweeps() * runs.len() as u64);
+    let keep = |run, levels: &[u32]| {
+        numbers.push(run);
+        levels.to_vec()
+    };
+    let levels = software.anneal(runs.clone(), &mut count, keep).unwrap();
+    assert_eq!((sweeps, numbers), (recipe.sweeps() * runs.len() as u64, runs.collect()));
+    levels
+}
+
+/// Checks each method that suits the plan on each set of instructions, and returns those methods.
+fn assert_same_bits(plan: &Plan, recipe: &Recipe, runs: Range<u32>) -> Vec<Method> {
+    let golden: Vec<_> = runs.clone().map(|run| Golden::finish(plan, recipe, run)).collect();
+    let suits = |&method: &Method| {
+        // The solo method has no vectors.
+        let sets =
+            if method == Method::Solo { vec![Instructions::best()] } else { Instructions::available() };
+        sets.into_iter().all(|set| {
+            let Some(software) = Software::new(plan, recipe).using(set).by(method) else { return false };
+            let same = final_levels(&software, recipe, runs.clone()) == golden;
+            assert!(same, "{method:?} with {set} differs: {:?}, {recipe:?}", plan.options);
+            true
+        })
+    };
+    METHODS.into_iter().filter(suits).collect()
 }
 
 /// Temperatures in no order, from zero to infinite, in units of `scale`.
@@ -50,7 +71,7 @@ fn random_problems_give_the_golden_bits() {
     for kind in ensembles.into_iter().chain([UnitKind::Hopfield, UnitKind::HopfieldTank]) {
         for prob_bits in 6..=16 {
             for largest in [1, 100, 32_767, 1_000_000] {
-                for runs in [1, 2, 3, LANES as u32] {
+                for runs in [3, 33] {
                     let (units, density) = (rng.random_range(1..24), rng.random());
                     let plan = Net::random(&mut rng, units, density, largest).plan_with(kind, prob_bits);
                     let first = *[0, 250, u32::MAX - runs].choose(&mut rng).unwrap();
@@ -65,6 +86,80 @@ fn random_problems_give_the_golden_bits() {
         }
     }
     assert_eq!(lane_widths.len(), 3, "gaps of 16, 32 and 64 bits were all tried");
+}
+
+#[test]
+fn small_weights_are_sliced_and_give_the_golden_bits() {
+    let mut rng = rng(5);
+    let mut largest_gaps = HashSet::new();
+    for kind in [UnitKind::BOLTZMANN, UnitKind::BOLTZMANN, UnitKind::Hopfield] {
+        for prob_bits in 6..=16 {
+            for (largest, units) in [(1, 6), (1, 40), (3, 12), (7, 30), (100, 12), (500, 6)] {
+                let density = rng.random();
+                let plan = Net::random(&mut rng, units, density, largest).plan_with(kind, prob_bits);
+                // Up to the hottest temperature that slicing serves.
+                let hottest = 127.0 / (f64::from(prob_bits + 1) * 2f64.ln()) * plan.gap_step();
+                let mut recipe = random_recipe(&mut rng, &plan, hottest / 100.0);
+                recipe
+                    .steps
+                    .push(Step { beta: beta(&plan, hottest * rng.random_range(0.0..0.9)), sweeps: 2 });
+                recipe.steps.retain(|step| step.beta != beta(&plan, hottest));
+                let runs = *[1, 65, 256, 300].choose(&mut rng).unwrap();
+                let first = *[0, 1000, u32::MAX - runs].choose(&mut rng).unwrap();
+                assert_eq!(assert_same_bits(&plan, &recipe, first..first + runs), METHODS);
+                largest_gaps.insert([14, 62, 254].map(|edge| plan.largest_gap() > edge));
+            }
+        }
+    }
+    assert_eq!(largest_gaps.len(), 4, "sums of every width were tried");
+}
+
+/// Each leaf is clamped, so the centre's gap is the largest that the plan allows, one way or the other.
+#[test]
+fn sliced_sums_and_tables_hold_to_their_edges() {
+    let mut sliced = HashSet::new();
+    for swing in [14, 15, 62, 63, 126, 127, 128, 129, 254, 255, 4094, 4095] {
+        let net = Net { pairs: vec![(0, 1, f64::from(swing - 1)), (0, 2, 1.0)], singles: vec![0.0; 3] };
+        let plan = net.plan_with(UnitKind::BOLTZMANN, 6);
+        for (level, temperature) in
+            [0, 1].into_iter().flat_map(|level| [1.0, 26.0, 27.0, 500.0].map(|t| (level, t)))
+        {
+            let mut recipe =
+                Recipe::new(7, vec![Step { beta: beta(&plan, temperature * plan.gap_step()), sweeps: 1 }]);
+            recipe.clamps = vec![(1, level), (2, level)];
+            if assert_same_bits(&plan, &recipe, 0..256).contains(&Method::Sliced) {
+                sliced.insert((swing, temperature as u32));
+            }
+        }
+    }
+    assert!([(4094, 1), (128, 26), (127, 500)].iter().all(|edge| sliced.contains(edge)), "{sliced:?}");
+    assert!([(4095, 1), (128, 27)].iter().all(|past| !sliced.contains(past)), "{sliced:?}");
+}
+
+#[test]
+fn each_run_can_have_a_start_of_its_own() {
+    let mut rng = rng(6);
+    let plan = Net::random(&mut rng, 20, 0.3, 2).plan(UnitKind::BOLTZMANN);
+    let starts: Vec<Vec<u32>> = (0..7).map(|_| (0..20).map(|_| rng.random_range(0..2)).collect()).collect();
+    let mut recipe = Recipe::new(8, vec![Step { beta: beta(&plan, 1.0), sweeps: 1 }]);
+    recipe.clamps = vec![(3, 1), (4, 0)];
+    let golden = |run: u32| {
+        Golden::finish(
+            &plan,
+            &Recipe { start: Some(starts[run as usize % 7].clone()), ..recipe.clone() },
+            run,
+        )
+    };
+    // Left to choose, the engine takes 256 runs in one way and the rest in another.
+    for (method, runs) in
+        METHODS.map(|method| (Some(method), 5..300)).into_iter().chain([(None, 0..258), (None, 0..270)])
+    {
+        let mut software = Software::new(&plan, &recipe).starting_from(&starts);
+        if let Some(method) = method {
+            software = software.by(method).unwrap();
+        }
+        assert_eq!(final_levels(&software, &recipe, runs.clone()), runs.map(golden).collect::<Vec<_>>());
+    }
 }
 
 #[test]
@@ -100,6 +195,10 @@ fn a_long_step_is_reported_in_parts_and_can_be_abandoned() {
         reported += sweeps;
         false
     };
-    assert!(Software::new(&plan, &recipe).anneal(0..4, &mut stop, |_, _| ()).is_none());
+    let mut unfinished = Vec::new();
+    let keep = |_, levels: &[u32]| unfinished.push(levels.to_vec());
+    assert!(Software::new(&plan, &recipe).by(Method::Lanes).unwrap().anneal(0..4, &mut stop, keep).is_none());
     assert!((1..4 * 5000).contains(&reported));
+    let so_far = Recipe::new(4, vec![Step { sweeps: reported as u32 / 4, ..recipe.steps[0] }]);
+    assert_eq!(unfinished, (0..4).map(|run| Golden::finish(&plan, &so_far, run)).collect::<Vec<_>>());
 }

@@ -16,12 +16,13 @@ pub(super) struct Circuit {
     pub write_ports: Vec<WritePort>,
 }
 
-/// The indices are nodes in a circuit and slots in a program.
 pub(super) struct WritePort {
     pub first_word: usize,
-    pub enable: usize,
-    pub address: usize,
-    pub data: usize,
+    pub enable: NodeId,
+    pub address: NodeId,
+    pub data: NodeId,
+    /// What reads the same memory.
+    pub load: NodeId,
 }
 
 /// What the registers and memory words that have no value at power-on hold, by their number.
@@ -170,6 +171,7 @@ impl<'a> Flattener<'a> {
     fn memory(&mut self, scope: usize, position: usize, width: usize) -> NodeId {
         let memory = &self.hierarchy.module(scope).memories[position];
         let words = self.memory.len()..self.memory.len() + (1 << memory.address.width);
+        let mut written = None;
         let first_word = match &memory.contents {
             Contents::Fixed(table) => {
                 *self.tables.entry((self.hierarchy.scopes[scope].module, position)).or_insert_with(|| {
@@ -180,13 +182,16 @@ impl<'a> Flattener<'a> {
             }
             Contents::Written { enable, address, data } => {
                 self.memory.extend(words.clone().map(|word| (self.unset)(2 * word + 1) & mask(width)));
-                let [enable, address, data] = [enable, address, data].map(|expr| self.lower(scope, expr));
-                self.write_ports.push(WritePort { first_word: words.start, enable, address, data });
+                written = Some([enable, address, data].map(|expr| self.lower(scope, expr)));
                 words.start
             }
         };
         let operands = [self.lower(scope, &memory.address), self.graph.constant(first_word as u64), ZERO];
-        self.graph.compute(Operator::Load, operands, width)
+        let load = self.graph.compute(Operator::Load, operands, width);
+        if let Some([enable, address, data]) = written {
+            self.write_ports.push(WritePort { first_word, enable, address, data, load });
+        }
+        load
     }
 
     fn lower(&mut self, scope: usize, expr: &Expr) -> NodeId {
@@ -210,14 +215,19 @@ impl<'a> Flattener<'a> {
         self.graph.compute(operator, operands, expr.width)
     }
 
+    /// As a tree, whose layers make long batches.
     fn concatenate(&mut self, scope: usize, parts: &[Expr]) -> NodeId {
-        let (mut whole, mut width) = (self.lower(scope, &parts[0]), parts[0].width);
-        for part in &parts[1..] {
-            let operands = [whole, self.lower(scope, part), self.graph.constant(width as u64)];
-            width += part.width;
-            whole = self.graph.compute(Operator::Join, operands, width);
+        if let [part] = parts {
+            return self.lower(scope, part);
         }
-        whole
+        let width = |parts: &[Expr]| parts.iter().map(|part| part.width).sum::<usize>();
+        let (low, high) = parts.split_at(parts.len().next_power_of_two() / 2);
+        let [low, high, seam] = [
+            self.concatenate(scope, low),
+            self.concatenate(scope, high),
+            self.graph.constant(width(low) as u64),
+        ];
+        self.graph.compute(Operator::Join, [low, high, seam], width(parts))
     }
 }
 

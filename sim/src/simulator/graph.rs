@@ -44,7 +44,7 @@ pub(super) struct Node {
     pub kind: Kind,
     pub origin: Origin,
     /// No bit outside this mask is ever set.
-    span: u64,
+    pub span: u64,
 }
 
 pub(super) struct Graph {

@@ -1,26 +1,41 @@
-//! Gives each node a slot, and turns batches into steps.
-//!
-//! The results of a batch lie in a row. A row is used again once its last reader has run, which keeps the
-//! values of a large circuit in the cache.
+//! Gives each node a slot, and turns batches into steps. The results of a batch lie in a row.
 
-use super::flatten::{Circuit, WritePort};
+use super::flatten::Circuit;
 use super::graph::{Kind, Node, NodeId, Operation};
-use super::program::{LANES, Operand, Single, Step};
-use super::schedule::{Batch, schedule};
+use super::operator::Operator;
+use super::program::{Program, Reader, STEPS_A_WORD};
+use super::schedule::{FEWEST_LANES, schedule};
+use super::shuffle::Shuffle;
+use super::step::{SINGLES_A_STEP, Single, Step};
+use super::vector::{Batch, Operand, Task, VECTOR};
+use lehr_netlist::ir::mask;
 use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 
-/// The last reader of a value that must outlive all batches.
-const NEVER_FREED: usize = usize::MAX;
+/// The bytes of a value that lies in no row.
+const WORD: u8 = 8;
+/// The region of all constants.
+const FIXED: u32 = 0;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Slot {
+    pub at: u32,
+    pub size: u8,
+    /// The slots of a region are written together, and then all steps that read any of them are stale.
+    region: u32,
+}
 
 pub(super) struct Layout {
-    /// The slot of each node. After `settle`, it holds the node's value if that is stored or observed.
-    pub slot_of: Vec<usize>,
-    pub first_values: Vec<u64>,
-    /// Computes the logic from inputs and registers.
-    pub settle: Vec<Step>,
-    /// Moves their next values into the registers.
-    pub clock_edge: Vec<Step>,
-    pub write_ports: Vec<WritePort>,
+    /// Only stored and observed nodes, and those that they depend on, have a slot.
+    pub slot_of: Vec<Slot>,
+    pub first_bytes: Vec<u8>,
+    pub program: Program,
+    /// Earlier steps compute the logic. From this one on, they move their next values into the registers.
+    pub first_of_edge: usize,
+    /// The steps that read each input.
+    pub input_readers: FxHashMap<NodeId, Vec<u32>>,
+    /// For each write port, the step that reads its memory.
+    pub loads: Vec<u32>,
 }
 
 impl Layout {
@@ -29,164 +44,275 @@ impl Layout {
         let mut roots = observed.to_vec();
         roots.extend(circuit.registers.iter().map(|&(_, next)| next));
         roots.extend(circuit.write_ports.iter().flat_map(|port| [port.enable, port.address, port.data]));
-        let batches = schedule(nodes, &roots);
-        let mut builder = Builder::new(nodes, &batches, &roots);
-        builder.place_leaves();
-        batches.iter().enumerate().for_each(|(time, batch)| builder.add(time, batch));
+        let mut registers = circuit.registers.clone();
+        registers.sort_unstable_by_key(|&(register, _)| (nodes[register].origin, register));
+        let sites =
+            || registers.chunk_by(|left, right| nodes[left.0].origin.site == nodes[right.0].origin.site);
 
-        let Builder { slot_of, mut values, steps, .. } = builder;
-        // The padding of the last row that is read may reach past the last slot.
-        values.extend([0; LANES]);
-        let mut moves: Vec<_> =
-            circuit.registers.iter().map(|&(to, from)| (slot_of[to], slot_of[from])).collect();
-        moves.sort_unstable();
-        let mut clock_edge = Vec::new();
-        for row in moves.chunk_by(|left, right| left.0 + 1 == right.0) {
-            transfer(&mut clock_edge, row[0].0, &row.iter().map(|&(_, from)| from).collect::<Vec<_>>());
-        }
-        let placed = |port: &WritePort| {
-            let [enable, address, data] = [port.enable, port.address, port.data].map(|node| slot_of[node]);
-            WritePort { first_word: port.first_word, enable, address, data }
+        let mut builder = Builder::new(nodes);
+        sites().for_each(|site| builder.place_registers(site));
+        let inputs = builder.place_other_leaves();
+        schedule(nodes, &roots).iter().for_each(|batch| builder.add(batch));
+        let first_of_edge = builder.end_phase();
+        sites().for_each(|site| builder.add_edge(site));
+
+        let Builder { slot_of, mut bytes, steps, readers, .. } = builder;
+        // A read may reach past the last slot.
+        bytes.extend([0; 2 * VECTOR as usize]);
+        let region = |node: NodeId| slot_of[node].region as usize;
+        let input_readers = inputs.into_iter().map(|input| (input, readers[region(input)].clone())).collect();
+        let mut writer = vec![0; readers.len()];
+        let link = |((step, regions), number): ((Step, Vec<u32>), u32)| {
+            let mut its_readers = BTreeMap::<u32, u32>::new();
+            for (result, &region) in regions.iter().rev().enumerate() {
+                writer[region as usize] = number;
+                for &reader in readers[region as usize].iter().filter(|&&reader| reader != number) {
+                    *its_readers.entry(reader).or_default() |= 1 << result;
+                }
+            }
+            (step, its_readers.into_iter().map(|(step, results)| Reader { step, results }).collect())
         };
-        let write_ports = circuit.write_ports.iter().map(placed).collect();
-        Self { slot_of, first_values: values, settle: steps, clock_edge, write_ports }
+        let program = Program::new(steps.into_iter().zip(0..).map(link));
+        let loads = circuit.write_ports.iter().map(|port| writer[region(port.load)]).collect();
+        Self { slot_of, first_bytes: bytes, program, first_of_edge, input_readers, loads }
     }
-}
-
-/// Operands, one for each lane of a batch.
-struct Column {
-    last_reader: usize,
-    /// Where they have been gathered, for later batches to find.
-    row: Option<usize>,
 }
 
 struct Builder<'a> {
     nodes: &'a [Node],
-    slot_of: Vec<usize>,
-    values: Vec<u64>,
-    steps: Vec<Step>,
-    last_reader: Vec<usize>,
-    columns: FxHashMap<Vec<NodeId>, Column>,
-    /// The start and length of the rows that fall free after each batch.
-    expiring: Vec<Vec<(usize, usize)>>,
-    /// The starts of free rows, by length.
-    free: FxHashMap<usize, Vec<usize>>,
+    slot_of: Vec<Slot>,
+    bytes: Vec<u8>,
+    /// Each with the regions that it writes.
+    steps: Vec<(Step, Vec<u32>)>,
+    first_of_phase: usize,
+    /// The steps that read each region.
+    readers: Vec<Vec<u32>>,
+    /// The rows in which operands have been lined up, by their nodes and their size.
+    lined_up: FxHashMap<(Vec<NodeId>, u8), Slot>,
+    /// The rows that have been copied to other lanes, by their address, their lanes and the new size.
+    resized: FxHashMap<(u32, usize, u8), Slot>,
+    /// The whole words to which values in narrow lanes have been copied.
+    widened: FxHashMap<NodeId, Slot>,
 }
 
 impl<'a> Builder<'a> {
-    fn new(nodes: &'a [Node], batches: &[Batch], roots: &[NodeId]) -> Self {
-        let mut last_reader = vec![0; nodes.len()];
-        let mut columns = FxHashMap::default();
-        for (time, batch) in batches.iter().enumerate() {
-            for column in operand_columns(nodes, batch) {
-                column.iter().for_each(|&operand| last_reader[operand] = time);
-                if batch.len() >= LANES {
-                    columns.insert(column, Column { last_reader: time, row: None });
-                }
-            }
-        }
-        roots.iter().for_each(|&root| last_reader[root] = NEVER_FREED);
+    fn new(nodes: &'a [Node]) -> Self {
         Self {
             nodes,
-            slot_of: vec![0; nodes.len()],
-            values: Vec::new(),
+            slot_of: vec![Slot::default(); nodes.len()],
+            bytes: Vec::new(),
             steps: Vec::new(),
-            last_reader,
-            columns,
-            expiring: vec![Vec::new(); batches.len()],
-            free: FxHashMap::default(),
+            first_of_phase: 0,
+            readers: vec![Vec::new()],
+            lined_up: FxHashMap::default(),
+            resized: FxHashMap::default(),
+            widened: FxHashMap::default(),
         }
     }
 
-    /// Places constants, then the registers of each site in a row.
-    fn place_leaves(&mut self) {
-        let mut stored = Vec::new();
+    /// The first slot of a new region: a lone word, or a row that is padded to whole vectors.
+    fn reserve(&mut self, lanes: usize, size: u8) -> Slot {
+        let unit = if (lanes, size) == (1, WORD) { WORD.into() } else { VECTOR as usize };
+        let at = self.bytes.len().next_multiple_of(unit);
+        self.bytes.resize(at + (lanes * usize::from(size)).next_multiple_of(unit), 0);
+        self.readers.push(Vec::new());
+        let at = u32::try_from(at).expect("the values of a circuit take less than 4 GB");
+        Slot { at, size, region: self.readers.len() as u32 - 1 }
+    }
+
+    /// Reserves a row for some nodes, and fills in those that have a first value.
+    fn fill(&mut self, nodes: &[NodeId], size: u8) -> Slot {
+        let row = self.reserve(nodes.len(), size);
+        for (&node, lane) in nodes.iter().zip(self.bytes[row.at as usize..].chunks_mut(size.into())) {
+            if let Kind::Constant(value) | Kind::Stored(value) = self.nodes[node].kind {
+                lane.copy_from_slice(&value.to_le_bytes()[..size.into()]);
+            }
+        }
+        row
+    }
+
+    fn place(&mut self, nodes: &[NodeId], size: u8) -> Slot {
+        let row = self.fill(nodes, size);
+        for (&node, at) in nodes.iter().zip((row.at..).step_by(size.into())) {
+            self.slot_of[node] = Slot { at, ..row };
+        }
+        row
+    }
+
+    fn place_registers(&mut self, site: &[(NodeId, NodeId)]) {
+        let registers: Vec<_> = site.iter().map(|&(register, _)| register).collect();
+        if site.len() < FEWEST_LANES {
+            registers.chunks(1).for_each(|register| _ = self.place(register, WORD));
+        } else {
+            self.place(&registers, size_for(self.nodes[registers[0]].span));
+        }
+    }
+
+    /// Places constants and inputs, and returns the inputs.
+    fn place_other_leaves(&mut self) -> Vec<NodeId> {
+        let mut inputs = Vec::new();
         for (id, node) in self.nodes.iter().enumerate() {
             match node.kind {
-                Kind::Constant(value) => self.place(id, value),
-                Kind::Stored(value) => stored.push((node.origin, id, value)),
-                Kind::Computed(_) => {}
+                Kind::Constant(_) => self.slot_of[id] = Slot { region: FIXED, ..self.fill(&[id], WORD) },
+                Kind::Stored(_) if self.slot_of[id].size == 0 => {
+                    self.place(&[id], WORD);
+                    inputs.push(id);
+                }
+                _ => {}
             }
         }
-        stored.sort_unstable();
-        for site in stored.chunk_by(|left, right| left.0.site == right.0.site) {
-            if site.len() >= LANES {
-                self.new_row(0);
+        inputs
+    }
+
+    fn push(&mut self, step: Step, to: Slot, operands: impl IntoIterator<Item = Slot>) {
+        match (self.steps[self.first_of_phase..].last_mut(), step) {
+            (Some((Step::Singles(first, earlier), regions)), Step::Singles(_, singles))
+                if earlier.len() < SINGLES_A_STEP
+                    && to.at == *first + u32::from(WORD) * earlier.len() as u32 =>
+            {
+                earlier.extend(singles);
+                regions.push(to.region);
             }
-            site.iter().for_each(|&(_, id, value)| self.place(id, value));
+            (_, step) => self.steps.push((step, vec![to.region])),
+        }
+        let number = self.steps.len() as u32 - 1;
+        for Slot { region, .. } in operands {
+            let readers = &mut self.readers[region as usize];
+            if region != FIXED && readers.last() != Some(&number) {
+                readers.push(number);
+            }
         }
     }
 
-    fn place(&mut self, node: NodeId, value: u64) {
-        self.slot_of[node] = self.values.len();
-        self.values.push(value);
+    /// Pads the steps, so that no word of flags serves two phases, and returns their number.
+    fn end_phase(&mut self) -> usize {
+        self.first_of_phase = self.steps.len().next_multiple_of(STEPS_A_WORD);
+        self.steps.resize_with(self.first_of_phase, || (Step::Singles(0, Vec::new()), Vec::new()));
+        self.first_of_phase
     }
 
-    fn new_row(&mut self, length: usize) -> usize {
-        let start = self.values.len().next_multiple_of(LANES);
-        self.values.resize(start + length, 0);
-        start
+    fn add(&mut self, batch: &[NodeId]) {
+        if batch.len() < FEWEST_LANES {
+            return batch.iter().for_each(|&node| self.add_single(node));
+        }
+        let Operation { operator, mask, .. } = operation(self.nodes, batch[0]);
+        let column = |position: usize| -> Vec<_> {
+            batch.iter().map(|&node| operation(self.nodes, node).operands[position]).collect()
+        };
+        let columns = [0, 1, 2].map(column);
+        let needed = operator.whole_operands().iter().flat_map(|&position| &columns[position]).chain(batch);
+        let size = size_for(needed.fold(0, |span, &node| span | self.nodes[node].span));
+        let operands = columns.map(|column| self.operand(column, size));
+        let to = self.place(batch, size);
+        self.push_batch(Task::Compute(operator), mask, to, batch.len(), operands);
     }
 
-    fn borrow_row(&mut self, length: usize, last_reader: usize) -> usize {
-        let start = self.free.get_mut(&length).and_then(Vec::pop).unwrap_or_else(|| self.new_row(length));
-        if last_reader != NEVER_FREED {
-            self.expiring[last_reader].push((start, length));
-        }
-        start
-    }
-
-    fn add(&mut self, time: usize, batch: &[NodeId]) {
-        if batch.len() < LANES {
-            batch.iter().for_each(|&node| self.add_single(node));
-        } else {
-            let Operation { operator, mask, .. } = operation(self.nodes, batch[0]);
-            let length = batch.len().next_multiple_of(LANES);
-            let last_reader = batch.iter().fold(time, |last, &node| last.max(self.last_reader[node]));
-            let to = self.borrow_row(length, last_reader);
-            let operands = operand_columns(self.nodes, batch).map(|column| self.operand(&column, to, length));
-            self.steps.push(Step::Batch { operator, mask, to, length, operands });
-            batch.iter().zip(to..).for_each(|(&node, slot)| self.slot_of[node] = slot);
-        }
-        for (start, length) in std::mem::take(&mut self.expiring[time]) {
-            self.free.entry(length).or_default().push(start);
-        }
+    fn push_batch(&mut self, task: Task, kept: u64, to: Slot, lanes: usize, operands: [(Slot, u32); 3]) {
+        let lane_mask = mask(8 * usize::from(to.size));
+        let batch = Batch {
+            task,
+            size: to.size,
+            lanes: lanes as u32,
+            mask: (kept & lane_mask) * (u64::MAX / lane_mask),
+            to: to.at,
+            operands: operands.map(|(slot, stride)| Operand { at: slot.at, stride }),
+        };
+        self.push(Step::Batch(batch), to, operands.map(|(slot, _)| slot));
     }
 
     fn add_single(&mut self, node: NodeId) {
-        self.place(node, 0);
         let Operation { operator, operands, mask } = operation(self.nodes, node);
-        let slot = |node: NodeId| self.slot_of[node] as u32;
-        let single = Single { operator, mask, to: slot(node), operands: operands.map(slot) };
-        match self.steps.last_mut() {
-            Some(Step::Singles(singles)) => singles.push(single),
-            _ => self.steps.push(Step::Singles(vec![single])),
-        }
+        let operands = operands.map(|operand| self.whole_word(operand));
+        let to = self.place(&[node], WORD);
+        let single = Single { operator, mask, operands: operands.map(|slot| slot.at) };
+        self.push(Step::Singles(to.at, vec![single]), to, operands);
     }
 
-    /// How a batch whose results take `length` slots from `to` reads one of its operands.
-    fn operand(&mut self, column: &[NodeId], to: usize, length: usize) -> Operand {
-        let slots: Vec<_> = column.iter().map(|&node| self.slot_of[node]).collect();
-        if run_length(&slots, 0) == slots.len() {
-            return Operand::Broadcast(slots[0]);
+    fn whole_word(&mut self, node: NodeId) -> Slot {
+        let slot = self.widened.get(&node).copied().unwrap_or(self.slot_of[node]);
+        if slot.size == WORD {
+            return slot;
         }
-        if run_length(&slots, 1) == slots.len() && slots[0].abs_diff(to) >= length {
-            return Operand::Row(slots[0]);
+        let word = self.reserve(1, WORD);
+        self.copy_word(word, slot);
+        self.widened.insert(node, word);
+        word
+    }
+
+    fn copy_word(&mut self, to: Slot, from: Slot) {
+        let mask = mask(8 * usize::from(from.size));
+        let single = Single { operator: Operator::Copy, mask, operands: [from.at; 3] };
+        self.push(Step::Singles(to.at, vec![single]), to, [from]);
+    }
+
+    /// The first slot and the stride of a row that holds these nodes in lanes of `size` bytes.
+    fn operand(&mut self, mut column: Vec<NodeId>, size: u8) -> (Slot, u32) {
+        let mut stride = VECTOR;
+        if column.iter().all(|&node| node == column[0]) {
+            (column, stride) = (vec![column[0]; VECTOR as usize / usize::from(size)], 0);
+        } else if let Some(row) = self.row_of(&column) {
+            return (self.resized(row, column.len(), size), stride);
         }
-        let Column { last_reader, row } = self.columns[column];
-        let row = row.unwrap_or_else(|| {
-            if column.iter().all(|&node| matches!(self.nodes[node].kind, Kind::Constant(_))) {
-                let row = self.new_row(length);
-                slots.iter().zip(row..).for_each(|(&from, to)| self.values[to] = self.values[from]);
-                row
-            } else {
-                let row = self.borrow_row(length, last_reader);
-                transfer(&mut self.steps, row, &slots);
-                row
+        let key = (column, size);
+        let row = self.lined_up.get(&key).copied().unwrap_or_else(|| {
+            let (column, row) = (&key.0, self.fill(&key.0, size));
+            if column.iter().any(|&node| !matches!(self.nodes[node].kind, Kind::Constant(_))) {
+                self.shuffle(row, column);
             }
+            row
         });
-        self.columns.insert(column.to_vec(), Column { last_reader, row: Some(row) });
-        Operand::Row(row)
+        self.lined_up.insert(key, row);
+        (row, stride)
+    }
+
+    /// The first slot of the nodes, if they already lie side by side.
+    fn row_of(&self, column: &[NodeId]) -> Option<Slot> {
+        let first @ Slot { size, .. } = self.slot_of[column[0]];
+        let mut lanes = column.iter().map(|&node| self.slot_of[node]).zip((first.at..).step_by(size.into()));
+        lanes.all(|(slot, at)| (slot.at, slot.region) == (at, first.region)).then_some(first)
+    }
+
+    /// A row with the same values in lanes of another size, which is halved or doubled a step at a time.
+    fn resized(&mut self, mut row: Slot, lanes: usize, size: u8) -> Slot {
+        while row.size != size {
+            let next_size = if row.size > size { row.size / 2 } else { row.size * 2 };
+            let key = (row.at, lanes, next_size);
+            row = self.resized.get(&key).copied().unwrap_or_else(|| {
+                let to = self.reserve(lanes, next_size);
+                if next_size < row.size {
+                    let halves = [0, VECTOR, 0].map(|skip| (Slot { at: row.at + skip, ..row }, 2 * VECTOR));
+                    self.push_batch(Task::Narrow, u64::MAX, to, lanes, halves);
+                } else {
+                    let pairs = Slot { size: row.size, ..to };
+                    self.push_batch(Task::Widen, u64::MAX, pairs, 2 * lanes, [(row, VECTOR / 2); 3]);
+                }
+                to
+            });
+            self.resized.insert(key, row);
+        }
+        row
+    }
+
+    fn shuffle(&mut self, row: Slot, column: &[NodeId]) {
+        let slots: Vec<_> = column.iter().map(|&node| self.slot_of[node]).collect();
+        let bytes_of = |(&node, slot): (&NodeId, &Slot)| {
+            let (span, at) = (self.nodes[node].span, slot.at);
+            (0..u32::from(row.size)).map(move |byte| (span >> (8 * byte) != 0).then_some(at + byte))
+        };
+        let sources: Vec<_> = column.iter().zip(&slots).flat_map(bytes_of).collect();
+        self.push(Step::Shuffle(Shuffle::new(row.at, &sources).into()), row, slots);
+    }
+
+    /// Moves their next values into the registers of one site.
+    fn add_edge(&mut self, site: &[(NodeId, NodeId)]) {
+        if site.len() < FEWEST_LANES {
+            return site.iter().for_each(|&(to, from)| self.copy_word(self.slot_of[to], self.slot_of[from]));
+        }
+        let (row, next): (_, Vec<_>) =
+            (self.slot_of[site[0].0], site.iter().map(|&(_, next)| next).collect());
+        let Some(from) = self.row_of(&next) else { return self.shuffle(row, &next) };
+        let from = (self.resized(from, site.len(), row.size), VECTOR);
+        self.push_batch(Task::Compute(Operator::Copy), u64::MAX, row, site.len(), [from; 3]);
     }
 }
 
@@ -195,35 +321,7 @@ fn operation(nodes: &[Node], node: NodeId) -> Operation {
     operation
 }
 
-fn operand_columns(nodes: &[Node], batch: &[NodeId]) -> [Vec<NodeId>; 3] {
-    [0, 1, 2].map(|position| batch.iter().map(|&node| operation(nodes, node).operands[position]).collect())
-}
-
-/// How many of the slots, from the first on, are `stride` apart.
-fn run_length(slots: &[usize], stride: usize) -> usize {
-    slots.iter().enumerate().take_while(|&(lane, &slot)| slot == slots[0] + lane * stride).count()
-}
-
-/// Adds the steps that copy slots into a row: in bulk where they form long runs, or else one by one.
-fn transfer(steps: &mut Vec<Step>, mut to: usize, mut slots: &[usize]) {
-    while let Some(&from) = slots.first() {
-        let (consecutive, equal) = (run_length(slots, 1), run_length(slots, 0));
-        let mut length = consecutive.max(equal);
-        if length >= 2 * LANES {
-            steps.push(if equal == 1 {
-                Step::Copy { to, from, length }
-            } else {
-                Step::Fill { to, from, length }
-            });
-        } else {
-            length = 1;
-            match steps.last_mut() {
-                Some(Step::Gather { to: start, from: sources }) if *start + sources.len() == to => {
-                    sources.push(from as u32);
-                }
-                _ => steps.push(Step::Gather { to, from: vec![from as u32] }),
-            }
-        }
-        (to, slots) = (to + length, &slots[length..]);
-    }
+/// The bytes of the narrowest lane that holds all these bits.
+fn size_for(span: u64) -> u8 {
+    (span.max(1).ilog2() / 8 + 1).next_power_of_two() as u8
 }

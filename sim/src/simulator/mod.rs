@@ -1,7 +1,8 @@
 //! The built-in simulator.
 //!
 //! `flatten` turns the netlist into one `graph`, `schedule` batches its equal operations, `layout` gives
-//! them slots in one array, and the `machine` runs the resulting `program` once a cycle.
+//! them slots in one array, and the `machine` runs the resulting `program` once a cycle. A `step` of it is one
+//! operation, a `vector` loop over a batch, or a `shuffle` that lines up a batch's operands.
 
 mod flatten;
 mod graph;
@@ -11,12 +12,16 @@ mod machine;
 mod operator;
 mod program;
 mod schedule;
+mod shuffle;
+mod step;
+mod vector;
 mod waveform;
 
 pub use waveform::{Derived, Waveform};
 
 use crate::SimError;
 use crate::device::{Device, Sample, Stimulus, find_port};
+use fearless_simd::Level;
 use flatten::{Circuit, Unset, flatten, noise};
 use graph::NodeId;
 use hierarchy::{Hierarchy, Place, TOP};
@@ -66,8 +71,13 @@ impl Simulator {
         let inputs = netlist.top().inputs().map(port).collect();
         let outputs: Vec<_> = netlist.top().outputs().map(port).collect();
         let observed: Vec<_> = outputs.iter().map(|(_, port)| port.node).collect();
-        let machine = Machine::new(&circuit, &observed, memory);
+        let machine = Machine::new(&circuit, &observed, memory, Level::new());
         Ok(Self { hierarchy, circuit, machine, inputs, outputs, cycles: 0, recorder: Ok(None) })
+    }
+
+    /// Uses these vector instructions in place of the processor's best. They never change a bit.
+    pub fn use_instructions(&mut self, level: Level) {
+        self.machine.level = level;
     }
 
     /// Records every signal from this cycle until [`Self::finish`].

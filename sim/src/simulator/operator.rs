@@ -26,6 +26,16 @@ pub(super) enum Operator {
 }
 
 impl Operator {
+    /// The positions of the operands whose high bits can reach the low bits of the result.
+    pub fn whole_operands(self) -> &'static [usize] {
+        match self {
+            Self::Shr | Self::Eq | Self::Ne | Self::Lt | Self::Le | Self::Load => &[0, 1],
+            Self::Shl => &[1],
+            Self::Add | Self::Sub | Self::Mul | Self::And | Self::Or | Self::Xor => &[],
+            Self::Mux | Self::Join | Self::Copy => &[],
+        }
+    }
+
     #[inline(always)]
     pub fn apply(self, a: u64, b: u64, c: u64, memory: &[u64]) -> u64 {
         match self {
@@ -44,8 +54,7 @@ impl Operator {
             Self::Le => (a <= b).into(),
             Self::Mux => std::hint::select_unpredictable(a != 0, b, c),
             Self::Join => a | b << (c & 63),
-            // The lanes that pad a batch hold any address.
-            Self::Load => memory.get(a.wrapping_add(b) as usize).copied().unwrap_or(0),
+            Self::Load => memory[(a + b) as usize],
             Self::Copy => a,
         }
     }

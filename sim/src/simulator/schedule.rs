@@ -5,9 +5,14 @@
 //! batched by their depth instead.
 
 use super::graph::{Kind, Node, NodeId, Operation, Site};
-use super::program::LANES;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
+
+/// Fewer equal operations than this are faster one by one.
+pub(super) const FEWEST_LANES: usize = 6;
+
+/// Unrelated operations need more, since their operands have to be lined up.
+const FEWEST_UNRELATED: usize = 16;
 
 /// Nodes with the same operator and mask, none of which reads another.
 pub(super) type Batch = Vec<NodeId>;
@@ -22,6 +27,8 @@ enum Likeness {
 #[derive(Default)]
 struct Group {
     unscheduled: usize,
+    /// Its nodes are too few for a batch.
+    loose: bool,
     ready: Vec<NodeId>,
 }
 
@@ -29,7 +36,7 @@ struct Group {
 pub(super) fn schedule(nodes: &[Node], roots: &[NodeId]) -> Vec<Batch> {
     let operations = needed_operations(nodes, roots);
     let (groups, group_of) = group(nodes, &operations);
-    let mut queue = Queue { groups, whole: Vec::new(), partial: BTreeSet::new() };
+    let mut queue = Queue { groups, loose: BTreeSet::new(), whole: Vec::new(), partial: BTreeSet::new() };
     let mut readers = vec![Vec::new(); nodes.len()];
     let mut awaited = vec![0u8; nodes.len()];
     for &(node, operation) in &operations {
@@ -80,20 +87,23 @@ fn group(nodes: &[Node], operations: &[(NodeId, Operation)]) -> (Vec<Group>, Vec
     for &(node, Operation { operator, operands, mask }) in operations {
         depths[node] = 1 + operands.iter().fold(0, |deepest, &operand| deepest.max(depths[operand]));
         let site = nodes[node].origin.site;
-        let likeness =
-            if uses[&site] >= LANES { Likeness::Site(site) } else { Likeness::Depth(depths[node]) };
+        let related = uses[&site] >= FEWEST_LANES;
+        let likeness = if related { Likeness::Site(site) } else { Likeness::Depth(depths[node]) };
         group_of[node] = *indices.entry((likeness, operator, mask)).or_insert_with(|| {
-            groups.push(Group::default());
+            groups.push(Group { loose: !related, ..Group::default() });
             groups.len() - 1
         });
         groups[group_of[node]].unscheduled += 1;
     }
+    groups.iter_mut().for_each(|group: &mut Group| group.loose &= group.unscheduled < FEWEST_UNRELATED);
     (groups, group_of)
 }
 
 /// The nodes whose operands are scheduled.
 struct Queue {
     groups: Vec<Group>,
+    /// They go first and in the order of the circuit's text, so that those which are idle together lie together.
+    loose: BTreeSet<NodeId>,
     /// Groups with nothing to wait for. The latest goes first, while its operands are still in the cache.
     whole: Vec<usize>,
     /// Groups that are split only if nothing else can go on, as when instances form a chain.
@@ -103,6 +113,10 @@ struct Queue {
 impl Queue {
     fn add(&mut self, index: usize, node: NodeId) {
         let group = &mut self.groups[index];
+        if group.loose {
+            self.loose.insert(node);
+            return;
+        }
         group.ready.push(node);
         if group.ready.len() == group.unscheduled {
             self.partial.remove(&index);
@@ -113,6 +127,9 @@ impl Queue {
     }
 
     fn take(&mut self) -> Option<Batch> {
+        if let Some(node) = self.loose.pop_first() {
+            return Some(vec![node]);
+        }
         let index = self.whole.pop().or_else(|| self.partial.pop_first())?;
         let group = &mut self.groups[index];
         group.unscheduled -= group.ready.len();

@@ -1,6 +1,8 @@
-//! Folding, batching and the reuse of slots change no bit: random cells, wired at random, against Icarus.
+//! Folding, batching and skipping idle steps change no bit: random cells, wired at random, against Icarus.
 
 use crate::support::{assert_outputs, external};
+use fearless_simd::Level;
+use lehr_model::software::Instructions;
 use lehr_netlist::ir::{
     BinaryOp::*, Contents, Expr, Instance, Memory, Module, Netlist, Op, Role, Signal, mask,
 };
@@ -52,6 +54,7 @@ impl Generator {
         let (choice, any_width, cut) = (self.below(9), 1 + self.below(self.width), 1 + self.below(width));
         let arithmetic = [Add, Sub, Mul, And, Or, Xor, Xor, Add][self.below(8)];
         let (shift, comparison) = ([Shl, Shr][self.below(2)], [Eq, Ne, Lt, Le, Gt, Ge][self.below(6)]);
+        let distance_bits = [2, 3, 6, 9][self.below(4)];
         let mut operand = |width| self.expression(signals, width, depth.saturating_sub(1));
         let op = match (depth, choice) {
             (0, 0) => return self.literal(width),
@@ -60,7 +63,7 @@ impl Generator {
             (0, _) => Op::Concat(vec![Expr::new(available, Op::Signal(signal)), operand(width - available)]),
             (_, 0) => Op::Not(operand(width)),
             (_, 1) => Op::Mux { select: operand(1), then: operand(width), otherwise: operand(width) },
-            (_, 2) => Op::Binary(shift, operand(width), operand(any_width.min(3))),
+            (_, 2) => Op::Binary(shift, operand(width), operand(any_width.min(distance_bits))),
             (_, 3 | 4) if cut < width => Op::Concat(vec![operand(cut), operand(width - cut)]),
             (_, 3..=5) if width == 1 => Op::Binary(comparison, operand(any_width), operand(any_width)),
             _ => Op::Binary(arithmetic, operand(width), operand(width)),
@@ -125,23 +128,36 @@ impl Generator {
 
 #[test]
 fn random_netlists_run_as_they_do_under_icarus() {
-    for seed in 0..60 {
-        let width = [1, 2, 5, 12, 64][seed % 5];
+    for seed in 0..72 {
+        let width = [1, 2, 5, 8, 12, 16, 20, 33, 64][seed % 9];
         let mut generator = Generator { random: ChaCha8Rng::seed_from_u64(seed as u64), width };
-        let netlist = generator.netlist([3, 8, 21, 50][seed % 4]);
+        let netlist = generator.netlist([3, 8, 21, 70][seed % 4]);
         let top = netlist.top();
+        let mut inputs: Vec<_> = top.inputs().map(|(_, input)| (input.name.as_str(), 0)).collect();
         let mut stimulus = || {
-            let inputs = top.inputs().map(|(_, input)| (input.name.as_str(), generator.random.next_u64()));
-            Stimulus { inputs: inputs.collect(), cycles: 1 }
+            // An input that holds still leaves its readers idle.
+            for (_, value) in &mut inputs {
+                if generator.below(3) == 0 {
+                    *value = generator.random.next_u64();
+                }
+            }
+            Stimulus { inputs: inputs.clone(), cycles: 1 }
         };
-        let stimuli: Vec<_> = (0..20).map(|_| stimulus()).collect();
+        let stimuli: Vec<_> = (0..30).map(|_| stimulus()).collect();
         let outputs: Vec<_> = top.outputs().map(|(_, output)| output.name.as_str()).collect();
-        let mut simulator = Simulator::new(&netlist).unwrap();
-        let cycle = |stimulus| {
-            let samples = simulator.run(std::slice::from_ref(stimulus), &outputs).unwrap();
-            samples[0].values.iter().flatten().copied().collect()
+        let simulate = |level| -> Vec<_> {
+            let mut simulator = Simulator::new(&netlist).unwrap();
+            simulator.use_instructions(level);
+            let cycle = |stimulus| {
+                let samples = simulator.run(std::slice::from_ref(stimulus), &outputs).unwrap();
+                samples[0].values.iter().flatten().copied().collect()
+            };
+            stimuli.iter().map(cycle).collect()
         };
-        let expected: Vec<_> = stimuli.iter().map(cycle).collect();
+        let expected = simulate(Level::baseline());
+        for set in Instructions::available() {
+            assert_eq!(simulate(set.level()), expected, "{set}, seed {seed}");
+        }
         let mut icarus = external(Tool::Icarus, &netlist, &[]);
         assert_outputs(&format!("Icarus, seed {seed}"), &mut icarus, &netlist, &stimuli, &expected, 1);
     }

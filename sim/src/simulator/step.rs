@@ -1,0 +1,62 @@
+//! The steps that compute a cycle. Every value lies in one array of bytes, least significant byte first.
+
+use super::operator::Operator;
+use super::shuffle::Shuffle;
+use super::vector::{self, Batch};
+use fearless_simd::Simd;
+
+/// To skip single operations one by one would cost more, in branches that cannot be foreseen, than it saves.
+pub(super) const SINGLES_A_STEP: usize = 16;
+
+#[repr(u8)]
+pub(super) enum Step {
+    /// Their results lie in a row of words, from this address up.
+    Singles(u32, Vec<Single>),
+    Batch(Batch),
+    Shuffle(Box<Shuffle>),
+}
+
+/// An operation that has too few equals to make a batch. It reads and writes whole words.
+pub(super) struct Single {
+    pub operator: Operator,
+    pub mask: u64,
+    pub operands: [u32; 3],
+}
+
+impl Step {
+    /// Returns a bit for each result that changed. A whole row counts as one result.
+    #[inline(always)]
+    pub fn run<S: Simd>(&self, simd: S, bytes: &mut [u8], memory: &[u64]) -> u32 {
+        match self {
+            Self::Singles(to, singles) => run_singles(*to, singles, bytes, memory),
+            Self::Batch(batch) => vector::run(simd, batch, bytes, memory).into(),
+            Self::Shuffle(shuffle) => shuffle.run(simd, bytes).into(),
+        }
+    }
+}
+
+/// The last result has the lowest bit.
+#[inline(always)]
+fn run_singles(mut to: u32, singles: &[Single], bytes: &mut [u8], memory: &[u64]) -> u32 {
+    let mut changed = 0;
+    for &Single { operator, mask, operands: [a, b, c] } in singles {
+        let result = operator.apply(word(bytes, a), word(bytes, b), word(bytes, c), memory) & mask;
+        changed = changed << 1 | u32::from(word(bytes, to) != result);
+        set_word(bytes, to, result);
+        to = to.wrapping_add(8);
+    }
+    changed
+}
+
+/// The eight bytes from an address up.
+#[inline(always)]
+pub(super) fn word(bytes: &[u8], at: u32) -> u64 {
+    let at = at as usize;
+    u64::from_le_bytes(bytes[at..at + 8].try_into().expect("a word has eight bytes"))
+}
+
+#[inline(always)]
+pub(super) fn set_word(bytes: &mut [u8], at: u32, value: u64) {
+    let at = at as usize;
+    bytes[at..at + 8].copy_from_slice(&value.to_le_bytes());
+}

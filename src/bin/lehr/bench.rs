@@ -1,0 +1,209 @@
+//! `lehr bench`.
+
+use crate::args::{ProblemArgs, RecipeArgs};
+use crate::console::{Console, Exit, counted, rounded};
+use crate::hardware_args::HardwareArgs;
+use clap::ValueEnum;
+use lehr::{Engine, Error, PlanOptions, Result, RunOptions, Sense, Solution, Timing};
+use lehr_model::plan::PLAN_VERSION;
+use lehr_model::software::Instructions;
+use serde::Serialize;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Instant;
+
+const FORMAT_VERSION: u32 = 1;
+/// The chance of at least one hit in the time to a target.
+const CONFIDENCE: f64 = 0.99;
+/// Enough for a fair estimate of the chance of a hit, and few enough for a simulation.
+const SOFTWARE_RUNS: u32 = 512;
+const HARDWARE_RUNS: u32 = 8;
+
+/// Measure speed and quality, for each problem on each engine
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  lehr bench examples/torus.txt examples/petersen.txt --engine software,sim"
+)]
+pub struct Args {
+    /// The objective to reach, one for each problem [default: the best that any run finds]
+    #[arg(long, value_name = "V,...", value_delimiter = ',', allow_hyphen_values = true)]
+    target: Vec<f64>,
+    /// The engines to measure
+    #[arg(long, value_name = "E,...", value_delimiter = ',', ignore_case = true, default_value = "software")]
+    engine: Vec<Engine>,
+    /// Independent runs [default: 512 in software, 8 in hardware]
+    #[arg(long, value_name = "R")]
+    runs: Option<u32>,
+    /// Threads of the software engine [default: all cores]
+    #[arg(long, value_name = "J")]
+    threads: Option<NonZeroUsize>,
+    #[command(flatten)]
+    problem: ProblemArgs,
+    /// More problems
+    #[arg(value_name = "MORE", help_heading = None)]
+    more: Vec<PathBuf>,
+    #[command(flatten)]
+    recipe: RecipeArgs,
+    #[command(flatten)]
+    hardware: HardwareArgs,
+}
+
+#[derive(Serialize)]
+struct Report {
+    format_version: u32,
+    plan_version: u32,
+    seed: Option<u64>,
+    instructions: String,
+    interrupted: bool,
+    results: Vec<Row>,
+}
+
+/// One problem on one engine.
+#[derive(Serialize)]
+struct Row {
+    problem: String,
+    engine: Engine,
+    units: usize,
+    runs: usize,
+    sweeps: u64,
+    /// All but loading, annealing and reading back: mostly the making of a simulation.
+    start_seconds: f64,
+    seconds: f64,
+    probes_per_ns: f64,
+    cycles_per_second: Option<f64>,
+    mean: Option<f64>,
+    best: Option<f64>,
+    target: Option<f64>,
+    hits: usize,
+    seconds_to_target: Option<f64>,
+}
+
+impl Args {
+    pub fn run(mut self, console: &Console) -> Result<Exit> {
+        let files: Vec<_> = self.problem.file.iter().chain(&self.more).cloned().collect();
+        if ![0, files.len()].contains(&self.target.len())
+            || !self.target.iter().all(|target| target.is_finite())
+        {
+            let problems = counted(files.len(), "problem");
+            return Err(Error::input(format!(
+                "--target takes one finite number for each problem; there is a list of {problems}"
+            )));
+        }
+        let instructions = Instructions::chosen().map_err(Error::input)?.to_string();
+        let mut options = RunOptions::default();
+        self.recipe.apply(&mut options);
+        (options.threads, options.hardware) = (self.threads.map(usize::from), self.hardware.options());
+        // A bad file is found before any time is spent on the others.
+        let mut jobs = Vec::new();
+        for file in &files {
+            self.problem.file = Some(file.clone());
+            let (annealer, mut options) =
+                (self.problem.annealer(PlanOptions::default(), console)?, options.clone());
+            self.recipe.load(annealer.problem(), &mut options)?;
+            jobs.push((annealer, options));
+        }
+        console.catch_interrupt();
+        let (mut seed, mut interrupted, mut results) = (options.seed, false, Vec::new());
+        for (index, (annealer, mut options)) in jobs.into_iter().enumerate() {
+            let mut solved = Vec::new();
+            for &engine in &self.engine {
+                if interrupted {
+                    break;
+                }
+                let usual_runs = if engine == Engine::Software { SOFTWARE_RUNS } else { HARDWARE_RUNS };
+                (options.engine, options.seed, options.runs) =
+                    (engine, seed, self.runs.unwrap_or(usual_runs));
+                let began = Instant::now();
+                let solution = annealer.solve(&options, console)?;
+                (seed, interrupted) = (Some(solution.seed), solution.interrupted);
+                solved.extend((!interrupted).then(|| (solution, began.elapsed().as_secs_f64())));
+            }
+            let best =
+                best_of(annealer.problem().sense(), solved.iter().map(|(solution, _)| solution.objective));
+            let (name, target) =
+                (files[index].display().to_string(), self.target.get(index).copied().or(best));
+            results.extend(
+                solved.iter().map(|(solution, took)| Row::new(name.clone(), solution, *took, target)),
+            );
+        }
+        let (format_version, plan_version) = (FORMAT_VERSION, PLAN_VERSION);
+        let report = Report { format_version, plan_version, seed, instructions, interrupted, results };
+        Ok(console.print(&report, || text(&report), Exit::unless_interrupted(interrupted)))
+    }
+}
+
+fn best_of(sense: Sense, objectives: impl Iterator<Item = Option<f64>>) -> Option<f64> {
+    objectives.fold(None, |best, next| if sense.prefers(next, best) { next } else { best })
+}
+
+impl Row {
+    fn new(problem: String, solution: &Solution, whole_seconds: f64, target: Option<f64>) -> Self {
+        let Timing { load, anneal, read_back, .. } = solution.timing;
+        let (runs, seconds) = (solution.runs.len(), load + anneal + read_back);
+        let objectives: Vec<_> = solution.runs.iter().filter_map(|run| run.objective).collect();
+        let hit = |&&objective: &&f64| target.is_some_and(|target| solution.sense.reaches(objective, target));
+        let hits = objectives.iter().filter(hit).count();
+        Self {
+            problem,
+            engine: solution.engine,
+            units: solution.units,
+            runs,
+            sweeps: solution.sweeps,
+            start_seconds: whole_seconds - seconds,
+            seconds,
+            probes_per_ns: solution.probes as f64 / seconds / 1e9,
+            cycles_per_second: solution.cycles.map(|cycles| cycles as f64 / anneal),
+            mean: (!objectives.is_empty()).then(|| objectives.iter().sum::<f64>() / objectives.len() as f64),
+            best: solution.objective,
+            target,
+            hits,
+            seconds_to_target: (hits > 0)
+                .then(|| runs_to_target(hits as f64 / runs as f64) * seconds / runs as f64),
+        }
+    }
+
+    fn cells(&self) -> [String; 10] {
+        let shown = |value: Option<f64>, digits| value.map_or("-".into(), |value| rounded(value, digits));
+        [
+            self.problem.replace(char::is_control, " "),
+            self.engine.to_possible_value().map_or(String::new(), |value| value.get_name().into()),
+            format!("{} x {}", self.runs, self.sweeps),
+            rounded(self.probes_per_ns, 3),
+            shown(self.cycles_per_second, 3),
+            shown(self.mean, 7),
+            shown(self.best, 15),
+            shown(self.target, 15),
+            self.hits.to_string(),
+            shown(self.seconds_to_target, 3),
+        ]
+    }
+}
+
+/// How many runs, each with this chance of a hit, make one hit [`CONFIDENCE`] sure. Never less than one.
+fn runs_to_target(chance: f64) -> f64 {
+    ((1.0 - CONFIDENCE).ln() / (1.0 - chance).ln()).max(1.0)
+}
+
+fn text(report: &Report) -> String {
+    let headings = [
+        "problem",
+        "engine",
+        "runs x sweeps",
+        "probes/ns",
+        "cycles/s",
+        "mean",
+        "best",
+        "target",
+        "hits",
+        "s to target",
+    ];
+    let rows: Vec<_> =
+        [headings.map(String::from)].into_iter().chain(report.results.iter().map(Row::cells)).collect();
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let line = |row: &[String; 10]| {
+        let cells = row.iter().enumerate().map(|(column, cell)| format!("{cell:0$}  ", width(column)));
+        format!("{}\n", cells.collect::<String>().trim_end())
+    };
+    let seed = report.seed.map_or(String::new(), |seed| format!("seed {seed}, "));
+    format!("{}{seed}{} instructions", rows.iter().map(line).collect::<String>(), report.instructions)
+}
