@@ -22,7 +22,7 @@ pub(crate) struct Job {
     pub runs: Range<u32>,
     pub temp: TempRange,
     pub shuffled: bool,
-    starts: Vec<Vec<u32>>,
+    pub starts: Vec<Vec<u32>>,
 }
 
 impl Job {

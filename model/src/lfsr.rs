@@ -32,7 +32,7 @@ pub struct Taps {
 
 impl Taps {
     /// The recurrence for words of 6 to 16 bits.
-    pub fn for_word_bits(word_bits: u32) -> Option<Self> {
+    pub const fn for_word_bits(word_bits: u32) -> Option<Self> {
         let [words, oldest_rotation, rotated_tap, rotation, shifted_tap, shift] = match word_bits {
             6 => [8, 5, 5, 3, 6, 3],
             7 => [7, 5, 2, 3, 5, 2],

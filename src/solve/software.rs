@@ -3,7 +3,7 @@
 use super::tally::Batch;
 use super::{Solving, Timing};
 use crate::error::{Error, Result};
-use lehr_model::software::{LANES, Software};
+use lehr_model::software::{Instructions, Software};
 use lehr_model::walk::Walk;
 use std::cell::Cell;
 use std::ops::Range;
@@ -17,25 +17,21 @@ impl Solving<'_> {
     pub(super) fn in_software(&self) -> Result<Timing> {
         let Self { annealer, job, tally, .. } = *self;
         let one_by_one = job.shuffled || self.settles();
-        let size = job.batch_size(if one_by_one { 1 } else { LANES as u32 });
+        let instructions = Instructions::chosen().map_err(Error::input)?;
+        self.progress.begin("annealing", (!tally.may_stop_early()).then(|| job.sweeps()));
+        let began = Instant::now();
+        let software =
+            Software::new(&annealer.plan, &job.recipe).using(instructions).starting_from(&job.starts);
+        let size = if one_by_one { 1 } else { software.method(job.runs.len()).width() as u32 };
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let threads = self.batches(size).take(self.options.threads.unwrap_or(cores)).count().max(1);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(Error::tool)?;
-        self.progress.begin("annealing", (!tally.may_stop_early()).then(|| job.sweeps()));
-        let began = Instant::now();
-        let shared = (size > 1).then(|| Software::new(&annealer.plan, &job.recipe));
         // Batches begin in order, so that little is wasted on runs past a target or a time limit.
         let batches = Mutex::new(self.batches(size));
         let next = || batches.lock().expect("no run panicked").next().filter(|runs| tally.wants(runs.start));
         pool.broadcast(|_| {
             while let Some(runs) = next() {
-                match &shared {
-                    Some(software) => self.side_by_side(software, runs),
-                    None if one_by_one => self.walk(runs.start),
-                    None => {
-                        self.side_by_side(&Software::new(&annealer.plan, &job.recipe_of(runs.start)), runs)
-                    }
-                }
+                if one_by_one { self.walk(runs.start) } else { self.side_by_side(&software, runs) }
             }
         });
         Ok(Timing { anneal: began.elapsed().as_secs_f64(), ..Timing::default() })

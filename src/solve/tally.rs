@@ -16,8 +16,6 @@ use std::time::{Duration, Instant};
 
 /// The first run may overstay a time limit by this much, since one whole run is worth more than none.
 const GRACE: Duration = Duration::from_secs(1);
-/// An objective this close to the target, as a share of it, differs by the rounding of its sum alone.
-const TARGET_TOLERANCE: f64 = 1e-12;
 
 type Scored = (Vec<i32>, Score);
 
@@ -178,8 +176,8 @@ impl<'a> Tally<'a> {
     }
 
     fn reaches_target(&self, objective: Option<f64>) -> bool {
-        objective.zip(self.options.target).is_some_and(|(objective, target)| {
-            self.annealer.problem.sense().sign() * (objective - target) <= TARGET_TOLERANCE * target.abs()
-        })
+        objective
+            .zip(self.options.target)
+            .is_some_and(|(objective, target)| self.annealer.problem.sense().reaches(objective, target))
     }
 }

@@ -26,6 +26,8 @@ pub const MAX_VARIABLES: usize = 4_000_000;
 pub const MAX_TERMS: usize = 50_000_000;
 /// Beyond this, sums of squares of coefficients could overflow.
 pub const MAX_COEFFICIENT: f64 = 1e150;
+/// An objective this close to the target, as a share of it, differs by the rounding of its sum alone.
+const TARGET_TOLERANCE: f64 = 1e-12;
 
 /// A weight on a pair of variables that are numbered from 0.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,6 +70,11 @@ impl Sense {
     /// What an objective is multiplied by to make it an energy, which is lower when better.
     pub fn sign(self) -> f64 {
         if self == Self::Min { 1.0 } else { -1.0 }
+    }
+
+    /// Whether an objective is as good as a target, but for the rounding of its sum.
+    pub fn reaches(self, objective: f64, target: f64) -> bool {
+        self.sign() * (objective - target) <= TARGET_TOLERANCE * target.abs()
     }
 
     /// Whether one objective is strictly better than another. To have none is worst.

@@ -1,6 +1,7 @@
 //! The `lehr` command: one file a subcommand, each a thin shell over the library.
 
 mod args;
+mod bench;
 mod boards;
 mod build;
 mod completions;
@@ -43,6 +44,7 @@ enum Command {
     Build(build::Args),
     Info(info::Args),
     Convert(convert::Args),
+    Bench(bench::Args),
     Boards(boards::Args),
     Doctor(doctor::Args),
     Completions(completions::Args),
@@ -59,6 +61,7 @@ fn main() -> ExitCode {
         Command::Build(args) => args.run(&console),
         Command::Info(args) => args.run(&console),
         Command::Convert(args) => args.run(&console),
+        Command::Bench(args) => args.run(&console),
         Command::Boards(args) => args.run(&console),
         Command::Doctor(args) => args.run(&console),
         Command::Completions(args) => args.run(&console),
