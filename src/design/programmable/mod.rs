@@ -59,9 +59,14 @@ impl Programmable {
         options
     }
 
+    /// Of a plan that the core was made for.
+    pub fn image<'a>(&self, plan: &'a Plan) -> Image<'a> {
+        Image::new(plan, self.capacity).expect("the core was made for this plan")
+    }
+
     /// Loads a plan that fits, makes one run in each bank, and checks them all.
     pub fn script(&self, plan: &Plan, recipe: &Recipe, run: u32) -> Script {
-        let mut image = Image::new(plan, self.capacity).expect("the core was made for this plan");
+        let mut image = self.image(plan);
         image.trim_to(1);
         let mut script = Script::default();
         script.expect(map::ID, [map::MAGIC]);
@@ -112,7 +117,7 @@ impl Blueprint for Programmable {
 
     fn pace(&self) -> Pace {
         let plan = self.plan.clone().unwrap_or_else(|| self.full_load().into());
-        let image = Image::new(&plan, self.capacity).expect("the core was made for this plan");
+        let image = self.image(&plan);
         let cycles_per_sweep = image.sweep_cycles(ProgrammableCore::latency(&self.capacity));
         Pace { units: plan.units(), replicas: image.replicas(), cycles_per_sweep }
     }
