@@ -125,6 +125,7 @@ impl Annealer {
                 record(&mut (Walk::start(&self.plan, &job.recipe, run.first_run, job.shuffled), &job))
             }
             _ => self.with_driver(&run, progress, |driver| {
+                driver.trim_to(1);
                 driver.begin(&job.recipe, run.first_run).or_blame()?;
                 driver.sweep(job.recipe.scramble().is_some().into()).or_blame()?;
                 record(driver)

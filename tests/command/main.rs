@@ -7,6 +7,7 @@ mod folders;
 mod graphs;
 mod manual;
 mod mutations;
+mod programmable;
 mod shell;
 #[path = "../support/mod.rs"]
 mod support;

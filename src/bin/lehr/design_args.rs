@@ -6,6 +6,7 @@ use lehr::{CoreKind, Design, PlanOptions, Progress, Result, RunOptions, VerilogO
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
+#[command(mut_args(|arg| if ["start", "clamp", "schedule"].contains(&arg.get_id().as_str()) { arg.requires("file") } else { arg }))]
 pub struct DesignArgs {
     /// The folder to write; files that lehr did not write are never replaced
     #[arg(long, value_name = "DIR")]

@@ -2,19 +2,27 @@
 
 use crate::args::ProblemArgs;
 use crate::console::{Console, Exit, counted, rounded, table};
+use crate::fit;
 use lehr::{Info, PlanOptions, Result, Sense};
 
 /// Show the size of a problem's net, what rounding does to it, and its default schedule
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  lehr info examples/torus.txt")]
+#[command(after_help = "Example:\n  lehr info examples/torus.txt --board ulx3s-85f")]
 pub struct Args {
     #[command(flatten)]
     problem: ProblemArgs,
+    /// Say which cores can hold it on this board, and how fast they should be
+    #[arg(long, value_name = "B")]
+    board: Option<String>,
 }
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Exit> {
-        let info = self.problem.annealer(PlanOptions::default(), console)?.info();
+        let annealer = self.problem.annealer(PlanOptions::default(), console)?;
+        let info = annealer.info();
+        if let Some(board) = &self.board {
+            return Ok(fit::print(console, &info, rows(&info), &annealer.fit(board)?));
+        }
         Ok(console.print(&info, || table(rows(&info)), Exit::Done))
     }
 }

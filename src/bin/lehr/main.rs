@@ -9,6 +9,7 @@ mod console;
 mod convert;
 mod design_args;
 mod doctor;
+mod fit;
 mod hardware_args;
 mod info;
 mod read_args;
