@@ -14,7 +14,10 @@ pub struct Annealer {
 
 impl Annealer {
     /// Encodes, quantises and colours the problem.
-    pub fn new(problem: Problem, options: PlanOptions) -> Result<Self> {
+    pub fn new(mut problem: Problem, options: PlanOptions) -> Result<Self> {
+        if let lehr_model::problem::Problem::Tour(tour) = &mut problem.0.problem {
+            tour.adapt(options.unit);
+        }
         let plan = Plan::new(problem.model().energy(), options).or_blame()?;
         Ok(Self { problem, plan: plan.into() })
     }

@@ -25,6 +25,14 @@ pub struct TempRange {
     pub cold: f64,
 }
 
+impl Plan {
+    /// The temperature at which the net starts to order, as a share of that of Hopfield-Tank units.
+    /// Averaging hides thermal noise, so an ensemble orders at up to twice that of Boltzmann units.
+    pub(crate) fn ordering(&self) -> f64 {
+        1.0 - 0.5 / f64::from(self.top_level()).sqrt()
+    }
+}
+
 impl TempRange {
     /// From where a random state starts to order to where the weakest coupling is frozen.
     pub fn default_for(plan: &Plan) -> Self {
@@ -41,10 +49,8 @@ impl TempRange {
             (0..plan.units()).filter(|&unit| network.degree(unit) == 0).map(|unit| network.field(unit));
         let weakest_field = fields.filter(|&field| field != 0).map(|field| field.abs() as f64);
         let weakest = weakest_field.chain(weakest_link).reduce(f64::min).unwrap_or(1.0);
-        // Averaging hides thermal noise, so an ensemble orders at up to twice the temperature.
-        let ordering = 1.0 - 0.5 / f64::from(plan.top_level()).sqrt();
         let scale = plan.quantisation.scale;
-        Self { hot: ordering * rms_gap * scale, cold: 0.1 * weakest.min(2.0 * rms_gap) * scale }
+        Self { hot: plan.ordering() * rms_gap * scale, cold: 0.1 * weakest.min(2.0 * rms_gap) * scale }
     }
 
     fn geometric(self, progress: f64) -> f64 {

@@ -137,6 +137,9 @@ impl<'a> Tsplib<'a> {
                 let (row, column) = cells.next().ok_or_else(surplus)?;
                 let distance = line.real(field, "distance")?;
                 if row != column {
+                    if distance < 0.0 {
+                        return Err(line.fault(format!("a distance is 0 or more, not {distance}")));
+                    }
                     distances[row][column] = distance;
                 }
                 if !holds(&column, &row) {

@@ -2,6 +2,8 @@
 
 use super::{Encoding, Score, Values, check_size, pairs};
 use crate::energy::{Bit, Energy};
+use crate::plan::Plan;
+use crate::schedule::TempRange;
 use std::cmp::Reverse;
 
 /// Colour the vertices so that the fewest edges join two of one colour.
@@ -90,6 +92,11 @@ impl Encoding for Colouring {
             }
         }
         energy
+    }
+
+    /// The gaps of a random state are far wider than those near a colouring, and would start it too hot.
+    fn temperatures(&self, plan: &Plan) -> TempRange {
+        TempRange { hot: 0.6 * plan.ordering() * self.penalty.max(1.0), cold: 0.12 * self.penalty.min(1.0) }
     }
 
     fn score(&self, colour_of: &[i32]) -> Score {

@@ -2,27 +2,36 @@
 
 use super::{Encoding, Score, Values, only, pairs};
 use crate::energy::Energy;
-use crate::plan::Plan;
+use crate::plan::{Plan, UnitKind};
 use crate::schedule::TempRange;
 
 /// Every two units are linked, so the terms grow as the fourth power of the cities.
 pub const MAX_CITIES: usize = 100;
 
+/// `C`, as a share of the penalty.
+const CROWDING: f64 = 1.0 / 32.0;
+/// What the last city of a tour gains by joining it, before its legs are paid, as a share of the penalty.
+/// With less it may stay out; with more, two cities may share a position.
+const JOINING: f64 = 1.22;
+
 /// Visit every city once and come back, by the shortest way.
 ///
-/// Unit `city * cities + position` is on if the city is visited at that position.
+/// Unit `city * cities + position` is on if the city is visited at that position. Each leg costs its
+/// distance, each pair of units of one city or one position costs the penalty, and `C/2 (sum s - N)^2`
+/// draws the number of units that are on towards `N`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tour {
     /// From the city of a row to that of a column.
     distances: Vec<Vec<f64>>,
     coordinates: Option<Vec<[f64; 2]>>,
-    penalty: f64,
+    penalty: Option<f64>,
+    /// The thermal noise of a unit, from 1 for a Boltzmann unit to 0 for an infinite ensemble.
+    noise: f64,
 }
 
 impl Tour {
     pub fn new(distances: Vec<Vec<f64>>, coordinates: Option<Vec<[f64; 2]>>, penalty: Option<f64>) -> Self {
-        let longest = distances.iter().flatten().fold(0.0, |longest: f64, &next| longest.max(next));
-        Self { distances, coordinates, penalty: penalty.unwrap_or(longest) }
+        Self { distances, coordinates, penalty, noise: 1.0 }
     }
 
     /// Cities in the plane, with distances that are not rounded.
@@ -39,8 +48,20 @@ impl Tour {
         self.coordinates.as_deref()
     }
 
+    /// Fits the default penalty and temperatures to the units that will anneal it.
+    pub fn adapt(&mut self, unit: UnitKind) {
+        self.noise = match unit {
+            UnitKind::Ensemble(size) => 1.0 / f64::from(size.max(1)).sqrt(),
+            UnitKind::Hopfield | UnitKind::HopfieldTank => 0.0,
+        };
+    }
+
+    /// A lower one gives shorter tours and more invalid ones. Without noise, a net that fails once fails
+    /// in every run, so it takes a higher one.
     pub fn penalty(&self) -> f64 {
-        self.penalty
+        let longest = self.distances.iter().flatten().copied().fold(0.0, f64::max);
+        let times = if self.noise > 0.0 { 1.35 } else { 1.6 };
+        self.penalty.unwrap_or(if longest > 0.0 { times * longest } else { 1.0 })
     }
 }
 
@@ -55,17 +76,17 @@ impl Encoding for Tour {
     }
 
     fn energy(&self) -> Energy {
-        let cities = self.variables();
-        let crowding = 0.4 * self.penalty;
+        let (cities, penalty) = (self.variables(), self.penalty());
+        let crowding = CROWDING * penalty;
         let mut energy = Energy::new(cities * cities);
         for unit in 0..(cities * cities) as u32 {
-            energy.add_bit(unit.into(), -crowding * (cities as f64 + 4.5));
+            energy.add_bit(unit.into(), -JOINING * penalty - crowding * (cities - 1) as f64);
         }
         for (one, other) in pairs(0..cities * cities) {
             let ((x, i), (y, j)) = ((one / cities, one % cities), (other / cities, other % cities));
             let leg = |from: usize, to: usize, taken| if taken { self.distances[from][to] } else { 0.0 };
             let cost = if x == y || i == j {
-                self.penalty
+                penalty
             } else {
                 leg(x, y, (i + 1) % cities == j) + leg(y, x, (j + 1) % cities == i)
             };
@@ -74,8 +95,10 @@ impl Encoding for Tour {
         energy
     }
 
+    /// The net orders within a narrow band that the penalty sets. Noise lowers its upper end.
     fn temperatures(&self, _: &Plan) -> TempRange {
-        TempRange { hot: 0.4 * self.penalty, cold: 0.04 * self.penalty }
+        let penalty = self.penalty();
+        TempRange { hot: (0.34 - 0.13 * self.noise) * penalty, cold: 0.08 * penalty }
     }
 
     fn score(&self, order: &[i32]) -> Score {

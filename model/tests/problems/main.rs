@@ -1,0 +1,9 @@
+//! Problem files, and the encodings of what they hold.
+
+mod conversion;
+mod encodings;
+mod faults;
+mod fuzz;
+mod reading;
+mod samples;
+mod tsplib;
