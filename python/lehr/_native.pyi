@@ -1,0 +1,39 @@
+from os import PathLike
+from typing import Self, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .reads import Reads
+
+__all__ = ["CORES", "ENGINES", "Annealer", "BoardLink", "HardwareError", "__version__"]
+
+__version__: str
+ENGINES: list[str]
+CORES: list[str]
+
+class HardwareError(RuntimeError): ...
+
+@final
+class BoardLink:
+    def __new__(cls, port: str | PathLike[str] | None, baud: int | None) -> Self: ...
+    def close(self) -> None: ...
+
+@final
+class Annealer:
+    def __new__(
+        cls,
+        spin: bool,
+        linear: NDArray[np.float64],
+        quadratic: tuple[NDArray[np.uint32], NDArray[np.uint32], NDArray[np.float64]],
+        ensemble: int | None,
+        weight_bits: int,
+        prob_bits: int,
+    ) -> Self: ...
+    @property
+    def default_temp(self) -> list[float]: ...
+    @property
+    def quantisation_error(self) -> float: ...
+    @property
+    def lost_couplings(self) -> int: ...
+    def anneal(self, reads: Reads) -> bytes: ...

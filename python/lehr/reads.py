@@ -1,0 +1,77 @@
+"""Makes the reads of one call, a batch at a time."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._native import Annealer, BoardLink
+
+States = NDArray[np.int8]
+
+#: The most values, and the most reads, that the annealer holds at once.
+BATCH_VALUES = 2**27
+BATCH_READS = 2**20
+#: Batches grow up to this size while an interrupt function may end the call.
+INTERRUPTIBLE_READS = 64
+
+
+@dataclass(frozen=True)
+class Reads:
+    """Reads with consecutive numbers. A read's bits depend on the seed and its number, not on its batch."""
+
+    seed: int
+    sweeps: int
+    temp: list[float] | None
+    temperatures: NDArray[np.float64] | None
+    shuffled: bool
+    clamps: list[tuple[int, int]]
+    threads: int | None
+    engine: str
+    core: str | None
+    link: BoardLink | None
+    count: int
+    first: int = 0
+    #: Read `k` starts from row `k % len(starts)`.
+    starts: States | None = None
+
+
+def anneal(
+    annealer: Annealer, reads: Reads, starts: States, interrupt: Callable[[], object] | None
+) -> States:
+    """A row for each read. The first reads begin at `starts`, and the others at random."""
+    variables = starts.shape[1]
+    states = np.empty((reads.count, variables), dtype=np.int8)
+    for batch in _batches(reads.count, len(starts), variables, interruptible=interrupt is not None):
+        rows = slice(batch.start, batch.stop)
+        if reads.sweeps == 0:
+            states[rows] = starts[rows]
+            for variable, value in reads.clamps:
+                states[rows, variable] = value
+        elif variables:
+            part = replace(reads, first=batch.start, count=len(batch), starts=_starts_of(batch, starts))
+            states[rows] = np.frombuffer(annealer.anneal(part), dtype=np.int8).reshape(-1, variables)
+        if interrupt is not None:
+            for read in batch:
+                if interrupt():
+                    return states[: read + 1]
+    return states
+
+
+def _batches(count: int, warm: int, variables: int, interruptible: bool) -> Iterator[range]:
+    """No batch holds both one of the first `warm` reads and a later one."""
+    largest = min(INTERRUPTIBLE_READS if interruptible else BATCH_READS, BATCH_VALUES // max(variables, 1))
+    first, size = 0, 1 if interruptible else largest
+    while first < count:
+        batch = range(first, min(first + size, warm if first < warm else count))
+        yield batch
+        first, size = batch.stop, min(2 * size, largest)
+
+
+def _starts_of(batch: range, starts: States) -> States | None:
+    rows = starts[batch.start : batch.stop]
+    if len(rows) == 0:
+        return None
+    # Reads that share their start run side by side on every engine.
+    return rows[:1] if np.all(rows == rows[0]) else np.roll(rows, batch.start, axis=0)

@@ -1,0 +1,252 @@
+"""The dimod sampler."""
+
+import time
+import warnings
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any, Unpack, cast
+
+import dimod
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._native import CORES, ENGINES, Annealer
+from .checks import one_of, whole
+from .machine import Boards, Machine, MachineParameters
+from .reads import Reads, States, anneal
+from .schedule import TYPES, make_schedule
+
+#: Real-valued models always lose a few tiny couplings, so only more than this share is worth a warning.
+NOTABLE_LOSS = 0.01
+
+_RUN_PARAMETERS = (
+    "beta_range",
+    "beta_schedule",
+    "clamp",
+    "initial_states",
+    "initial_states_generator",
+    "interrupt_function",
+    "num_reads",
+    "num_sweeps",
+    "num_sweeps_per_beta",
+    "proposal_acceptance_criteria",
+    "randomize_order",
+    "seed",
+)
+
+
+class RoundingWarning(UserWarning):
+    """Many quadratic biases are so small, beside the largest, that the annealer does not feel them."""
+
+
+class LehrSampler(dimod.Sampler, dimod.Initialized):
+    """Anneals binary quadratic models, with the parameters of dwave-samplers' `SimulatedAnnealingSampler`.
+
+    The parameters here are defaults for `sample`, which takes each of them too. For one seed, all engines
+    give the same samples.
+
+    Args:
+        ensemble: The constituents of each unit, 1 by default; `math.inf` gives Hopfield-Tank units.
+        weight_bits: The precision of a bias, 2 to 16 (the default).
+        prob_bits: The precision of a probability, 6 to 16; 12 by default.
+        engine: "software" (the default), "board", or a simulator from `properties["engines"]`.
+        core: The circuit that a simulator runs, "spatial" or "programmable".
+        port: The serial device of a board. It stays open until `close`.
+        baud: The speed of that port.
+        num_threads: The threads of the software engine, all cores by default. They never change a sample.
+
+    Example:
+        >>> from lehr import LehrSampler
+        >>> triangle = {("a", "b"): 1, ("b", "c"): 1, ("a", "c"): 1}
+        >>> float(LehrSampler().sample_ising({}, triangle, num_reads=10).first.energy)
+        -1.0
+    """
+
+    def __init__(self, **machine: Unpack[MachineParameters]) -> None:
+        self._machine = Machine().changed(machine)
+        self._boards = Boards()
+        self._parameters: dict[str, list[str]] = {
+            **{name: [] for name in (*_RUN_PARAMETERS, *MachineParameters.__annotations__)},
+            "beta_schedule_type": ["beta_schedule_options"],
+            "engine": ["engines"],
+            "core": ["cores"],
+        }
+        self._properties = {"beta_schedule_options": TYPES, "engines": tuple(ENGINES), "cores": tuple(CORES)}
+
+    @property
+    def parameters(self) -> dict[str, list[str]]:
+        """The keywords of `sample`, each with the properties that bear on it."""
+        return self._parameters
+
+    @property
+    def properties(self) -> dict[str, tuple[str, ...]]:
+        """The names of the schedule types, engines and cores."""
+        return self._properties
+
+    def close(self) -> None:
+        """Closes the ports of boards, as the end of a `with` block does. A later call opens them again."""
+        self._boards.close()
+
+    def sample(
+        self,
+        bqm: dimod.BinaryQuadraticModel,
+        beta_range: ArrayLike | None = None,
+        num_reads: int | None = None,
+        num_sweeps: int | None = None,
+        num_sweeps_per_beta: int = 1,
+        beta_schedule_type: str = "geometric",
+        seed: int | None = None,
+        interrupt_function: Callable[[], object] | None = None,
+        beta_schedule: ArrayLike | None = None,
+        initial_states: Any = None,
+        initial_states_generator: str = "random",
+        randomize_order: bool = False,
+        proposal_acceptance_criteria: str | None = None,
+        *,
+        clamp: Mapping[Any, int] | None = None,
+        **machine: Unpack[MachineParameters],
+    ) -> dimod.SampleSet:
+        """Anneals `bqm` once for each read. Other threads run meanwhile, and Ctrl-C stops it.
+
+        Args:
+            bqm: The model, with any hashable labels.
+            beta_range: The first and last inverse temperature. Chosen from the model when left out.
+            num_reads: By default one for each initial state, or 1.
+            num_sweeps: 1000 by default. With 0, the initial states come back.
+            num_sweeps_per_beta: The sweeps at each value of the schedule.
+            beta_schedule_type: How beta moves through its range: "geometric", "linear" or "custom".
+            seed: Read k depends on the seed and k alone. Drawn from `numpy.random` when left out.
+            interrupt_function: Called after each read. When it returns true, the reads so far are returned.
+            beta_schedule: The betas of a "custom" schedule, from 0 to `math.inf`.
+            initial_states: One for each read, in any form that `dimod.as_samples` takes. A hot
+                first beta melts them, so give a `beta_range` for a warm start.
+            initial_states_generator: For reads beyond those: "random", "tile", or "none" for an error.
+            randomize_order: Shuffles the variables for each sweep, on the software engine alone.
+            proposal_acceptance_criteria: Updates are always "Gibbs". "Metropolis" gives a warning.
+            clamp: Variables that keep a value, by label.
+            **machine: As in the constructor.
+
+        Returns:
+            A row for each read, in order, with energies from `bqm` itself. Its `info` holds `beta_range`,
+            `beta_schedule_type`, `timing`, `seed`, `engine` and `quantisation_error`.
+
+        Raises:
+            HardwareError: A board or simulator failed, or cannot hold the model.
+        """
+        began = time.perf_counter_ns()
+        chosen = self._machine.changed(cast(MachineParameters, self.remove_unknown_kwargs(**machine)))
+        _check_dynamics(proposal_acceptance_criteria, randomize_order, chosen)
+        if interrupt_function is not None and not callable(interrupt_function):
+            raise TypeError(f"interrupt_function is a function, not {interrupt_function!r}")
+        seed = whole("seed", np.random.randint(2**31) if seed is None else seed, 0, 2**64 - 1)
+        annealer, labels = _plan(bqm, chosen)
+        schedule = make_schedule(
+            beta_schedule_type,
+            beta_range,
+            beta_schedule,
+            num_sweeps,
+            num_sweeps_per_beta,
+            annealer.default_temp,
+        )
+        count, starts = self._starts(
+            bqm, labels, initial_states, initial_states_generator, num_reads, seed, schedule.sweeps
+        )
+        clamps = _clamps(clamp or {}, labels, bqm.vartype)
+
+        prepared = time.perf_counter_ns()
+        with self._boards.link(chosen) as link:
+            reads = Reads(
+                seed=seed,
+                count=count,
+                sweeps=schedule.sweeps,
+                temp=schedule.temp,
+                temperatures=schedule.temperatures,
+                shuffled=bool(randomize_order),
+                clamps=clamps,
+                threads=chosen.num_threads,
+                engine=chosen.engine,
+                core=chosen.core,
+                link=link,
+            )
+            states = anneal(annealer, reads, starts, interrupt_function)
+
+        sampled = time.perf_counter_ns()
+        sampleset = dimod.SampleSet.from_samples_bqm((states, labels), bqm)
+        sampleset.info.update(
+            beta_range=schedule.beta_range,
+            beta_schedule_type=schedule.type,
+            seed=seed,
+            engine=chosen.engine,
+            quantisation_error=annealer.quantisation_error,
+            timing={
+                "preprocessing_ns": prepared - began,
+                "sampling_ns": sampled - prepared,
+                "postprocessing_ns": time.perf_counter_ns() - sampled,
+            },
+        )
+        return sampleset
+
+    def _starts(
+        self,
+        bqm: dimod.BinaryQuadraticModel,
+        labels: list[Hashable],
+        given: Any,
+        generator: str,
+        num_reads: int | None,
+        seed: int,
+        sweeps: int,
+    ) -> tuple[int, States]:
+        """The number of reads, and the starts of those whose start the annealer does not draw itself."""
+        count = None if num_reads is None else whole("num_reads", num_reads, 1)
+        annealer_draws = generator == "random" and sweeps > 0
+        if given is None and annealer_draws:
+            return count or 1, np.empty((0, len(labels)), dtype=np.int8)
+        if given is not None and not isinstance(given, dimod.SampleSet):
+            given = dimod.as_samples(given)
+        parsed = self.parse_initial_states(bqm, given, generator, count, seed % 2**32).initial_states
+        starts = parsed.record.sample[:, [parsed.variables.index(label) for label in labels]]
+        if annealer_draws:
+            starts = starts[: len(dimod.as_samples(given)[0])]
+        return len(parsed), starts.astype(np.int8)
+
+
+def _check_dynamics(criteria: str | None, randomize_order: bool, machine: Machine) -> None:
+    if randomize_order and machine.engine != "software":
+        raise ValueError("hardware updates in a fixed order; randomize_order needs engine='software'")
+    rule = one_of("proposal_acceptance_criteria", criteria or "Gibbs", ("Gibbs", "Metropolis"))
+    if rule == "Metropolis":
+        warnings.warn(
+            "lehr makes Gibbs updates, which have the same equilibrium as Metropolis's", stacklevel=3
+        )
+
+
+def _plan(bqm: dimod.BinaryQuadraticModel, machine: Machine) -> tuple[Annealer, list[Hashable]]:
+    """Labels are sorted where they can be, so that equal models give equal samples."""
+    if not isinstance(bqm, dimod.BinaryQuadraticModel):
+        raise TypeError(f"bqm is a dimod.BinaryQuadraticModel, not a {type(bqm).__name__}")
+    linear, (rows, columns, biases), _, labels = bqm.to_numpy_vectors(return_labels=True)
+    annealer = Annealer(
+        bqm.vartype is dimod.SPIN,
+        np.asarray(linear, np.float64),
+        (np.asarray(rows, np.uint32), np.asarray(columns, np.uint32), np.asarray(biases, np.float64)),
+        machine.ensemble,
+        machine.weight_bits,
+        machine.prob_bits,
+    )
+    if annealer.lost_couplings > NOTABLE_LOSS * len(biases):
+        lost = f"{annealer.lost_couplings} of {len(biases)} quadratic biases"
+        message = f"{lost} round to 0 in {machine.weight_bits} bits; energies are still exact"
+        warnings.warn(message, RoundingWarning, stacklevel=3)
+    return annealer, list(labels)
+
+
+def _clamps(
+    clamp: Mapping[Any, int], labels: list[Hashable], vartype: dimod.Vartype
+) -> list[tuple[int, int]]:
+    clamp = dict(clamp)
+    places = {label: place for place, label in enumerate(labels)} if clamp else {}
+    for label, value in clamp.items():
+        if label not in places:
+            raise ValueError(f"clamp names {label!r}, which is not a variable of the model")
+        if value not in vartype.value:
+            raise ValueError(f"clamp gives {label!r} the value {value!r}, not {min(vartype.value)} or 1")
+    return [(places[label], int(value)) for label, value in clamp.items()]

@@ -1,0 +1,62 @@
+//! A model with its plan.
+
+use crate::interrupt::interruptible;
+use crate::raise;
+use crate::reads::Reads;
+use lehr::{PlanOptions, Problem, UnitKind, Vartype};
+use pyo3::buffer::PyBuffer;
+use pyo3::prelude::*;
+
+#[pyclass(frozen, module = "lehr._native")]
+pub struct Annealer(lehr::Annealer);
+
+#[pymethods]
+impl Annealer {
+    /// An `ensemble` of None is an infinite one.
+    #[new]
+    fn new(
+        py: Python,
+        spin: bool,
+        linear: PyBuffer<f64>,
+        quadratic: (PyBuffer<u32>, PyBuffer<u32>, PyBuffer<f64>),
+        ensemble: Option<u32>,
+        weight_bits: u32,
+        prob_bits: u32,
+    ) -> PyResult<Self> {
+        let vartype = if spin { Vartype::Spin } else { Vartype::Binary };
+        let linear = linear.to_vec(py)?;
+        let pairs = quadratic.0.to_vec(py)?.into_iter().zip(quadratic.1.to_vec(py)?);
+        let terms = pairs.zip(quadratic.2.to_vec(py)?).map(|((i, j), bias)| (i as usize, j as usize, bias));
+        let mut options = PlanOptions::default();
+        options.unit = ensemble.map_or(UnitKind::HopfieldTank, UnitKind::Ensemble);
+        options.weight_bits = weight_bits;
+        options.prob_bits = prob_bits;
+        let plan = || lehr::Annealer::new(Problem::quadratic(vartype, &linear, terms, 0.0)?, options);
+        py.detach(plan).map(Self).map_err(raise)
+    }
+
+    #[getter]
+    fn default_temp(&self) -> [f64; 2] {
+        self.0.info().temp
+    }
+
+    #[getter]
+    fn quantisation_error(&self) -> f64 {
+        self.0.info().quantisation_error
+    }
+
+    #[getter]
+    fn lost_couplings(&self) -> usize {
+        self.0.lost_couplings()
+    }
+
+    /// The final state of one read after another, a signed byte a variable.
+    fn anneal(&self, py: Python, reads: Reads) -> PyResult<Vec<u8>> {
+        let options = reads.options(py)?;
+        let states = interruptible(py, |progress| {
+            let runs = self.0.solve(&options, progress)?.runs;
+            Ok(runs.into_iter().flat_map(|run| run.assignment).flatten().map(|value| value as u8).collect())
+        });
+        states?.map_err(raise)
+    }
+}

@@ -1,0 +1,100 @@
+//! The course of one run, made again in software. Every engine gives the same bits, so it is that run's own.
+
+use super::chart::{Course, MOST_POINTS, Moment};
+use super::drawing::Drawing;
+use super::ink::{MUTED, TEXT, WIDTH, figure, label};
+use crate::annealer::Annealer;
+use crate::error::Result;
+use crate::progress::Progress;
+use crate::run_options::{Job, RunOptions};
+use crate::solve::Run;
+use lehr_model::sigmoid::Beta;
+use lehr_model::walk::Walk;
+use lehr_model::words::rounded;
+use maud::{Markup, html};
+
+const FRAMES: u64 = 5;
+/// With more marks than this in each, frames would swell the page and show no more than grey.
+const MOST_FRAME_MARKS: usize = 12_000;
+
+#[derive(Default)]
+pub struct History {
+    moments: Vec<Moment>,
+    /// A few of the moments, from the first to the last, each with its assignment.
+    frames: Vec<(Moment, Vec<i32>)>,
+}
+
+impl History {
+    /// `options` hold the seed. None if the work is cancelled.
+    pub fn replay(
+        annealer: &Annealer,
+        options: &RunOptions,
+        run: &Run,
+        progress: &dyn Progress,
+    ) -> Result<Option<Self>> {
+        let (plan, job) = (&annealer.plan, Job::new(annealer, options)?);
+        let (recipe, sigmoid) = (job.recipe_of(run.run), plan.sigmoid());
+        let stride = run.sweeps.div_ceil(MOST_POINTS as u64);
+        let framed: Vec<_> = (0..FRAMES).map(|frame| frame * run.sweeps / (FRAMES - 1)).collect();
+        let mut history = Self::default();
+        let mut record = |sweep: u64, beta: Beta, levels: &[u32]| {
+            let (assignment, score) = annealer.decode(levels);
+            let moment = Moment {
+                step: sweep as f64,
+                temperature: sigmoid.temperature(beta) * plan.gap_step(),
+                objective: score.objective.unwrap_or(f64::NAN),
+            };
+            history.moments.push(moment);
+            history.frames.extend(framed.contains(&sweep).then_some((moment, assignment)));
+        };
+        progress.begin("drawing the report", Some(run.sweeps));
+        let mut walk = Walk::start(plan, &recipe, run.run, job.shuffled);
+        record(0, Beta::ZERO, walk.levels());
+        for (sweep, beta) in (1..=run.sweeps).zip(recipe.betas()) {
+            if progress.cancelled() {
+                return Ok(None);
+            }
+            walk.sweep(beta);
+            progress.advance(1);
+            if (sweep - 1) % stride == 0 || framed.contains(&sweep) {
+                record(sweep, beta, walk.levels());
+            }
+        }
+        Ok(Some(history))
+    }
+
+    pub fn ends_in(&self, assignment: &[i32]) -> bool {
+        self.frames.last().is_some_and(|(_, last)| last == assignment)
+    }
+
+    /// A strip of frames above the curves.
+    pub fn figure(&self, drawing: &dyn Drawing, objective_name: &str) -> Markup {
+        const MARGIN: f64 = 20.0;
+        const GAP: f64 = 12.0;
+        let frames = if drawing.mark_count() <= MOST_FRAME_MARKS { &self.frames[..] } else { &[] };
+        let width = (WIDTH - 2.0 * MARGIN + GAP) / FRAMES as f64 - GAP;
+        let height = drawing.height_within([width, width]);
+        let top = if frames.is_empty() { 0.0 } else { MARGIN + height + 44.0 };
+        let marked: Vec<_> = frames.iter().map(|frame| frame.0).collect();
+        let course = Course { moments: &self.moments, marked: &marked, objective_name, step_name: "sweep" };
+        let marks = html! {
+            @for (index, (moment, assignment)) in (0..).zip(frames) {
+                @let left = MARGIN + f64::from(index) * (width + GAP);
+                @let under = |drop: f64| [left + width / 2.0, MARGIN + height + drop];
+                (drawing.placed([left, MARGIN], [width, height], assignment, false))
+                (label(under(20.0), "middle", TEXT, &format!("sweep {}", moment.step)))
+                (label(under(37.0), "middle", MUTED, &heat(moment)))
+            }
+            (course.marks(top))
+        };
+        figure(
+            &format!("The {objective_name} and the temperature over the sweeps of a run"),
+            top + Course::HEIGHT,
+            marks,
+        )
+    }
+}
+
+fn heat(moment: &Moment) -> String {
+    if moment.step == 0.0 { "the start".into() } else { format!("T = {}", rounded(moment.temperature, 2)) }
+}

@@ -1,0 +1,117 @@
+//! The page of a solution.
+
+use super::Report;
+use super::drawing;
+use super::history::History;
+use super::page::{Page, Spread, Tile, describe, facts, listing, name_of, objective_name, or_none, section};
+use crate::annealer::Annealer;
+use crate::error::Result;
+use crate::problem::{Kind, Problem, Sense};
+use crate::progress::Progress;
+use crate::run_options::RunOptions;
+use crate::solve::Solution;
+use lehr_model::words::{counted, rounded};
+use maud::{Markup, html};
+
+impl Report {
+    /// Shows what `annealer` found with `options`. It makes the best run once more, to draw its course.
+    pub fn of_solution(
+        title: &str,
+        annealer: &Annealer,
+        options: &RunOptions,
+        solution: &Solution,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        let (problem, name) = (&annealer.problem, objective_name(&annealer.problem));
+        problem.check(&solution.assignment)?;
+        let best_run = solution.runs.iter().find(|run| run.objective == solution.objective);
+        let seeded = RunOptions { seed: Some(solution.seed), ..options.clone() };
+        let history =
+            best_run.map(|run| History::replay(annealer, &seeded, run, progress)).transpose()?.flatten();
+        let drawing = drawing::of(problem);
+        let picture = drawing.figure(&solution.assignment);
+        let course = history.as_ref().map(|history| history.figure(&*drawing, name));
+        let spread = Spread {
+            objectives: solution.runs.iter().filter_map(|run| run.objective).collect(),
+            best: solution.objective,
+            runs: solution.runs.len(),
+        };
+        let sections = html! {
+            @if let Some((course, run)) = course.as_ref().zip(best_run) {
+                @let gaps = if problem.kind() == Kind::Tour { " Only a whole tour has a length." } else { "" };
+                (section("The anneal", &format!("Run {}, the best, from start to end.{gaps}", run.run), course))
+            }
+            (section("The best solution", &drawing.caption(), &picture))
+            (spread.section(name))
+            (settings(annealer, solution))
+            (assignment(problem, solution))
+        };
+        let page = Page {
+            command: "solve",
+            title,
+            summary: format!("{}, annealed with {}.", describe(problem), annealer.plan.options.unit),
+            tiles: tiles(name, solution, &spread),
+            warning: warning(solution, history.as_ref()),
+            sections,
+        };
+        Ok(Self { page: page.render(), figure: course.unwrap_or(picture) })
+    }
+}
+
+fn tiles(name: &str, solution: &Solution, spread: &Spread) -> Vec<Tile> {
+    let note = match (solution.valid, solution.sense) {
+        (false, _) => "a constraint is broken",
+        (true, Sense::Max) => "the best; higher is better",
+        (true, Sense::Min) => "the best; lower is better",
+    };
+    let digits = if solution.objective.is_some_and(|best| best.fract() == 0.0) { 15 } else { 8 };
+    let best = Tile::new(name, or_none(solution.objective, digits), note).alarming_if(!solution.valid);
+    let seconds = format!("{} s", rounded(solution.seconds, 2));
+    let time = Tile::new("annealing time", seconds, format!("{} a run", counted(solution.sweeps, "sweep")));
+    [best].into_iter().chain(spread.tiles()).chain([time]).collect()
+}
+
+fn warning(solution: &Solution, history: Option<&History>) -> Option<&'static str> {
+    match history {
+        _ if solution.runs.is_empty() => {
+            Some("No run had time to end. This is the best state so far, quenched.")
+        }
+        None => Some("The work was interrupted. This shows the runs that had ended, and not their course."),
+        Some(history) if !history.ends_in(&solution.assignment) => Some(
+            "Made again in software, the best run ends in another state. Check the engine with lehr verify.",
+        ),
+        Some(_) => None,
+    }
+}
+
+fn settings(annealer: &Annealer, solution: &Solution) -> Markup {
+    let (options, [hot, cold]) = (annealer.plan.options, solution.temp.map(|temp| rounded(temp, 4)));
+    let mut rows = vec![
+        ("seed", solution.seed.to_string()),
+        ("engine", name_of(&solution.engine)),
+        ("temperature", format!("{hot} to {cold}")),
+        ("units", solution.units.to_string()),
+        ("probes", solution.probes.to_string()),
+        ("bits of a weight", options.weight_bits.to_string()),
+        ("bits of a probability", options.prob_bits.to_string()),
+        ("quantisation error", rounded(solution.quantisation_error, 2)),
+    ];
+    rows.extend(solution.cycles.map(|cycles| ("clock cycles", cycles.to_string())));
+    rows.extend(annealer.problem.penalty().map(|penalty| ("penalty", rounded(penalty, 6))));
+    facts("Settings", &rows)
+}
+
+fn assignment(problem: &Problem, solution: &Solution) -> Markup {
+    let (names, values) = (&solution.variables, solution.assignment.iter());
+    if problem.kind() != Kind::Tour {
+        return listing(
+            "Assignment",
+            names.iter().zip(values).map(|(name, value)| (name.to_string(), value.to_string())),
+        );
+    }
+    let city = |&city: &i32| usize::try_from(city).map_or("none".into(), |city| names[city].to_string());
+    listing(
+        "Cities in order",
+        values.enumerate().map(|(stop, value)| (format!("stop {}", stop + 1), city(value))),
+    )
+}
