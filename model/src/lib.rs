@@ -22,6 +22,7 @@ pub mod schedule;
 pub mod sigmoid;
 pub mod software;
 pub mod walk;
+pub mod words;
 
 /// The number of bits that hold every value up to `largest`; at least one.
 pub fn bits_for(largest: u64) -> usize {

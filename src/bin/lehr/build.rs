@@ -2,7 +2,8 @@
 
 use crate::console::{Console, Exit, counted, rounded};
 use crate::design_args::DesignArgs;
-use lehr::{BuildOptions, Built, Load, Result};
+use crate::report_args::{ReportArgs, title};
+use lehr::{BoardInfo, BuildOptions, Built, Load, Report, Result};
 use std::num::NonZeroU32;
 
 /// Write the Verilog, synthesise, place and route it, and pack a bitstream
@@ -21,10 +22,13 @@ pub struct Args {
     /// Write the bitstream to the board's flash
     #[arg(long, conflicts_with = "program", help_heading = "Hardware")]
     flash: bool,
+    #[command(flatten)]
+    report: ReportArgs,
 }
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Exit> {
+        self.report.check()?;
         let mut options = BuildOptions::default();
         options.verilog = self.design.options();
         options.seeds = self.seeds;
@@ -34,7 +38,10 @@ impl Args {
         let failure = (!timing_met).then(|| {
             format!("timing is missed: the design reaches {fmax_mhz:.1} MHz and its clock is {clock_mhz:.1}; lower --clock")
         });
-        Ok(console.print_check(&built, || text(&built), failure))
+        let exit = console.print_check(&built, || text(&built), failure);
+        let title = title(self.design.problem.file.as_deref(), "A core");
+        let board = || BoardInfo::named(options.verilog.board.as_deref().unwrap_or_default());
+        self.report.write(console, exit, || Ok(Report::of_build(&title, &built, &board()?)))
     }
 }
 

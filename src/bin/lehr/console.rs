@@ -7,6 +7,8 @@ use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
+pub use lehr_model::words::{counted, rounded};
+
 const BAR: &str = "{msg} {wide_bar} {percent}% ({eta} left)";
 const SPINNER: &str = "{spinner} {msg} ({elapsed})";
 
@@ -121,18 +123,4 @@ impl Progress for Console {
 /// A line for each heading and its text.
 pub fn table<'a>(rows: impl IntoIterator<Item = (&'a str, String)>) -> String {
     rows.into_iter().map(|(heading, text)| format!("{heading:<13}{text}")).collect::<Vec<_>>().join("\n")
-}
-
-/// "1 run", "2 runs".
-pub fn counted(count: impl TryInto<u64>, thing: &str) -> String {
-    match count.try_into().unwrap_or(u64::MAX) {
-        1 => format!("1 {thing}"),
-        count => format!("{count} {thing}s"),
-    }
-}
-
-/// A real number to so many significant digits, without a tail of zeros.
-pub fn rounded(value: f64, digits: usize) -> String {
-    let value: f64 = format!("{value:.*e}", digits - 1).parse().unwrap_or(value);
-    if value == 0.0 || (1e-4..1e15).contains(&value.abs()) { value.to_string() } else { format!("{value:e}") }
 }

@@ -13,6 +13,7 @@ mod fit;
 mod hardware_args;
 mod info;
 mod read_args;
+mod report_args;
 mod sample;
 mod solve;
 mod start_args;

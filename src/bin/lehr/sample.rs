@@ -2,8 +2,9 @@
 
 use crate::args::{EngineArgs, ProblemArgs};
 use crate::console::{Console, Exit, rounded};
+use crate::report_args::{ReportArgs, title};
 use crate::start_args::StartArgs;
-use lehr::{PlanOptions, Result, SampleOptions, Samples};
+use lehr::{PlanOptions, Report, Result, SampleOptions, Samples};
 
 /// Draw from the Boltzmann distribution at one temperature
 #[derive(clap::Args)]
@@ -32,10 +33,13 @@ pub struct Args {
     start: StartArgs,
     #[command(flatten)]
     engine: EngineArgs,
+    #[command(flatten)]
+    report: ReportArgs,
 }
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Exit> {
+        self.report.check()?;
         let annealer = self.problem.annealer(PlanOptions::default(), console)?;
         let mut options = SampleOptions::new(self.temp, self.samples);
         options.burn_in = self.burn_in.unwrap_or(options.burn_in);
@@ -45,7 +49,9 @@ impl Args {
         self.start.apply(annealer.problem(), &mut options.run)?;
         console.catch_interrupt();
         let samples = annealer.sample(&options, console)?;
-        Ok(console.print(&samples, || text(&samples), Exit::unless_interrupted(samples.interrupted)))
+        let exit = console.print(&samples, || text(&samples), Exit::unless_interrupted(samples.interrupted));
+        let title = title(self.problem.file.as_deref(), "A problem");
+        self.report.write(console, exit, || Report::of_samples(&title, &annealer, &samples))
     }
 }
 

@@ -2,7 +2,8 @@
 
 use crate::args::{ProblemArgs, RunArgs};
 use crate::console::{Console, Exit, counted, rounded, table};
-use lehr::{Kind, PlanOptions, Result, RunOptions, Solution};
+use crate::report_args::{ReportArgs, title};
+use lehr::{Kind, PlanOptions, Report, Result, RunOptions, Solution};
 use std::time::Duration;
 
 /// A target may be out of reach, so the search for it ends after this many runs unless told otherwise.
@@ -25,10 +26,13 @@ pub struct Args {
     problem: ProblemArgs,
     #[command(flatten)]
     runs: RunArgs,
+    #[command(flatten)]
+    report: ReportArgs,
 }
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Exit> {
+        self.report.check()?;
         let annealer = self.problem.annealer(PlanOptions::default(), console)?;
         let mut options = RunOptions::default();
         (options.target, options.time_limit, options.all_assignments) =
@@ -42,7 +46,11 @@ impl Args {
         self.runs.recipe.load(annealer.problem(), &mut options)?;
         console.catch_interrupt();
         let solution = annealer.solve(&options, console)?;
-        Ok(console.print(&solution, || text(&solution), Exit::unless_interrupted(solution.interrupted)))
+        let exit =
+            console.print(&solution, || text(&solution), Exit::unless_interrupted(solution.interrupted));
+        let title = title(self.problem.file.as_deref(), "A problem");
+        self.report
+            .write(console, exit, || Report::of_solution(&title, &annealer, &options, &solution, console))
     }
 }
 
