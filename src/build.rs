@@ -69,12 +69,28 @@ pub struct Built {
     pub cycles_per_sweep: u64,
     /// At `clock_mhz`.
     pub probes_per_ns: f64,
+    /// What limits the clock.
+    pub critical_path: Option<CriticalPath>,
     /// The seed of the placement that was kept.
     pub placement_seed: u32,
     /// There is none when timing is missed.
     pub bitstream: Option<PathBuf>,
     /// Where on the board the bitstream was loaded.
     pub loaded: Option<Load>,
+}
+
+/// The slowest way from one register to another.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct CriticalPath {
+    /// The cell at its start, as synthesis named it.
+    pub from: String,
+    /// The cell at its end.
+    pub to: String,
+    /// The delay in cells.
+    pub logic_ns: f64,
+    /// The delay between them.
+    pub routing_ns: f64,
 }
 
 impl Design {
@@ -105,7 +121,18 @@ impl Design {
             progress.begin("loading the board", None);
             project.load(dir, if load == Load::Flash { Memory::Flash } else { Memory::Sram }).or_blame()?;
         }
-        let Report { clock_mhz, fmax_mhz, timing_met, luts, ffs, brams, dsps, seed, bitstream } = report;
+        let Report {
+            clock_mhz,
+            fmax_mhz,
+            timing_met,
+            luts,
+            ffs,
+            brams,
+            dsps,
+            critical_path,
+            seed,
+            bitstream,
+        } = report;
         let pace = self.core.blueprint().pace();
         Ok(Built {
             format_version: RESULT_VERSION,
@@ -120,6 +147,14 @@ impl Design {
             dsps,
             cycles_per_sweep: pace.cycles_per_sweep,
             probes_per_ns: pace.probes_per_ns(clock_mhz),
+            critical_path: critical_path.map(
+                |lehr_constraints::CriticalPath { from, to, logic_ns, routing_ns }| CriticalPath {
+                    from,
+                    to,
+                    logic_ns,
+                    routing_ns,
+                },
+            ),
             placement_seed: seed,
             bitstream,
             loaded,

@@ -1,16 +1,11 @@
-//! The engines, and a bus to a circuit on each simulated one.
+//! The engines, and the options of those that run a circuit.
 
+use crate::board_link::BoardLink;
 use crate::design::CoreKind;
-use crate::error::{Error, OrBlame, Result};
-use crate::progress::Progress;
-use crate::rig::Rig;
-use lehr_firmware_host::Bus;
-use lehr_firmware_host::link::Link;
-use lehr_netlist::verilog;
-use lehr_sim::{Device, External, PortBus, Simulator, Tool, UartLine, Waveform};
+use crate::error::{Blame, Error, Result};
+use lehr_firmware_host::DriverError;
 use serde::Serialize;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// What makes the runs. All engines give the same bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
@@ -25,9 +20,26 @@ pub enum Engine {
     Icarus,
     /// The Verilog, in Verilator.
     Verilator,
+    /// The netlist after synthesis for a board, with the models of its cells, in Icarus.
+    Gates,
+    /// A board, or its emulator, on a serial port.
+    Board,
 }
 
-/// Which circuit an engine runs, and how it is watched.
+impl Engine {
+    /// A core that is not the expected one is a fault of a simulated circuit, but a board just holds another.
+    pub(crate) fn blame(self, error: DriverError) -> Error {
+        use DriverError::{Capacity, Layout, NotLehr, OtherPlan, Version};
+        match (self, &error) {
+            (Self::Board, NotLehr(_) | Version(_) | OtherPlan { .. } | Layout(_) | Capacity) => {
+                Error::tool(format!("the board holds the wrong bitstream: {error}"))
+            }
+            _ => error.blame(),
+        }
+    }
+}
+
+/// Which circuit an engine runs, and how it is reached and watched.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct HardwareOptions {
@@ -37,89 +49,27 @@ pub struct HardwareOptions {
     pub board: Option<String>,
     /// Where a simulated engine writes its waveform.
     pub vcd: Option<PathBuf>,
+    /// The serial port of [`Engine::Board`]. Left out, it is the only USB serial port.
+    pub port: Option<PathBuf>,
+    /// The speed that the board's UART was built for; 1,000,000 when left out.
+    pub baud: Option<u32>,
+    /// A board that is open already, in place of `port` and `baud`.
+    pub link: Option<BoardLink>,
 }
 
-/// An engine's end of a running circuit.
-pub(crate) enum Connection {
-    Port(PortBus),
-    Uart(Link<UartLine>),
-}
-
-impl Connection {
-    pub fn open(
-        rig: &Rig,
-        engine: Engine,
-        options: &HardwareOptions,
-        progress: &dyn Progress,
-    ) -> Result<Self> {
-        progress.begin("preparing the simulation", None);
-        let mut device = device(rig, engine, options.vcd.as_deref())?;
-        let Some(cycles_per_bit) = rig.cycles_per_bit else {
-            return PortBus::new(device).map(Self::Port).or_blame();
-        };
-        device
-            .run(&[lehr_sim::Stimulus { inputs: vec![("locked", 1), ("rx", 1)], cycles: 1 }], &[])
-            .or_blame()?;
-        Link::open_with_tag(UartLine::new(device, cycles_per_bit), 0).map(Self::Uart).or_blame()
+impl HardwareOptions {
+    /// Refuses what the engine would ignore.
+    pub(crate) fn suit(&self, engine: Engine) -> Result<()> {
+        let names_a_port = self.port.is_some() || self.baud.is_some();
+        Err(Error::input(match engine {
+            Engine::Software if self.vcd.is_some() => "the software engine has no waveform; add --engine sim",
+            Engine::Board if self.vcd.is_some() => "a board has no waveform; give --vcd to `lehr emulate`",
+            Engine::Board if names_a_port && self.link.is_some() => {
+                "an open link takes no other port or baud rate"
+            }
+            Engine::Board => return Ok(()),
+            _ if names_a_port || self.link.is_some() => "a port is for a board; add --engine board",
+            _ => return Ok(()),
+        }))
     }
-
-    pub fn bus(&mut self) -> &mut dyn Bus {
-        match self {
-            Self::Port(bus) => bus,
-            Self::Uart(link) => link,
-        }
-    }
-
-    /// All cycles so far, the host's accesses included.
-    pub fn cycles(&self) -> u64 {
-        match self {
-            Self::Port(bus) => bus.cycles(),
-            Self::Uart(link) => link.line().cycles(),
-        }
-    }
-
-    /// Completes the waveform.
-    pub fn finish(&mut self) -> Result<()> {
-        match self {
-            Self::Port(bus) => bus.finish(),
-            Self::Uart(link) => link.line_mut().finish(),
-        }
-        .or_blame()
-    }
-}
-
-fn device(rig: &Rig, engine: Engine, vcd: Option<&Path>) -> Result<Box<dyn Device>> {
-    if let Some(path) = vcd {
-        // Found out now, not after a long compilation, and without harm to an earlier waveform.
-        fs::File::options().create(true).append(true).open(path).map_err(Error::at(path))?;
-    }
-    match engine {
-        Engine::Software => Err(Error::input("the software engine has no circuit; choose a simulated one")),
-        Engine::Sim => built_in(rig, vcd),
-        Engine::Icarus => external(rig, Tool::Icarus, vcd),
-        Engine::Verilator => external(rig, Tool::Verilator, vcd),
-    }
-}
-
-fn built_in(rig: &Rig, vcd: Option<&Path>) -> Result<Box<dyn Device>> {
-    let mut simulator = Simulator::new(&rig.netlist()?).or_blame()?;
-    if let Some(path) = vcd {
-        simulator.record(Waveform { path: path.into(), derived: rig.derived() }).or_blame()?;
-    }
-    Ok(Box::new(simulator))
-}
-
-fn external(rig: &Rig, tool: Tool, vcd: Option<&Path>) -> Result<Box<dyn Device>> {
-    let netlist = rig.netlist()?;
-    let scratch = tempfile::tempdir().map_err(Error::at(&std::env::temp_dir()))?;
-    let write = |file: verilog::File| {
-        let path = scratch.path().join(file.name);
-        fs::write(&path, file.text).map_err(Error::at(&path))?;
-        Ok(path)
-    };
-    let sources = match &rig.sources {
-        Some(sources) => sources.clone(),
-        None => verilog::files(&netlist).into_iter().map(write).collect::<Result<_>>()?,
-    };
-    Ok(Box::new(External::start(tool, &sources, netlist.top(), vcd).or_blame()?))
 }

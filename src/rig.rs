@@ -3,7 +3,7 @@
 use crate::design::{Core, PREFIX};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
-use crate::folder::{self, Manifest};
+use crate::folder::{self, BoardSetting, Manifest};
 use lehr_netlist::ir::Netlist;
 use lehr_sim::Derived;
 use std::path::{Path, PathBuf};
@@ -18,26 +18,48 @@ pub(crate) struct Rig {
     pub cycles_per_bit: Option<f64>,
     /// Files to run in place of the core's own Verilog.
     pub sources: Option<Vec<PathBuf>>,
+    /// The name of the board that those were written for.
+    pub board: Option<String>,
 }
 
 impl Rig {
     pub fn new(core: Core, uart: bool) -> Self {
-        Self { core, prefix: PREFIX.into(), cycles_per_bit: uart.then_some(SHORT_BIT), sources: None }
+        Self {
+            core,
+            prefix: PREFIX.into(),
+            cycles_per_bit: uart.then_some(SHORT_BIT),
+            sources: None,
+            board: None,
+        }
     }
 
     pub fn written_in(dir: &Path, engine: Engine, uart: bool) -> Result<Self> {
-        if !matches!(engine, Engine::Icarus | Engine::Verilator) {
-            return Err(Error::input("only --engine icarus and --engine verilator read Verilog files"));
+        if !matches!(engine, Engine::Icarus | Engine::Verilator | Engine::Gates) {
+            return Err(Error::input("only --engine icarus, verilator and gates read Verilog files"));
         }
         let Manifest { core, prefix, board, .. } = Manifest::read(dir)?;
-        let no_uart = || Error::at(dir)("this Verilog has no UART; write it with --board");
-        let cycles_per_bit = uart.then(|| board.map(|board| board.cycles_per_bit()).ok_or_else(no_uart));
+        let cycles_per_bit =
+            uart.then(|| board.as_ref().map(BoardSetting::cycles_per_bit).ok_or_else(|| no_uart(dir)));
         Ok(Self {
             core,
             prefix,
             cycles_per_bit: cycles_per_bit.transpose()?,
             sources: Some(folder::sources(dir)?),
+            board: board.map(|board| board.name),
         })
+    }
+
+    /// The board in a folder, and its baud rate. In the built-in simulator its bits are short.
+    pub fn emulating(dir: &Path, engine: Engine) -> Result<(Self, u32)> {
+        let Manifest { core, prefix, board, .. } = Manifest::read(dir)?;
+        let baud = board.ok_or_else(|| no_uart(dir))?.baud;
+        match engine {
+            Engine::Sim => Ok((
+                Self { prefix, cycles_per_bit: Some(BoardSetting::SHORTEST_BIT), ..Self::new(core, true) },
+                baud,
+            )),
+            _ => Ok((Self::written_in(dir, engine, true)?, baud)),
+        }
     }
 
     pub fn netlist(&self) -> Result<Netlist> {
@@ -47,4 +69,8 @@ impl Rig {
     pub fn derived(&self) -> Vec<Derived> {
         self.core.blueprint().derived(if self.cycles_per_bit.is_some() { "core." } else { "" })
     }
+}
+
+fn no_uart(dir: &Path) -> Error {
+    Error::at(dir)("this Verilog has no UART; write it with --board")
 }

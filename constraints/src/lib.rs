@@ -8,6 +8,7 @@
 mod board;
 mod family;
 mod flow;
+mod gates;
 mod makefile;
 mod placement;
 mod plain;
@@ -23,4 +24,4 @@ pub use family::Family;
 pub use flow::FlowError;
 pub use pll::Pll;
 pub use project::{Memory, Project};
-pub use report::Report;
+pub use report::{CriticalPath, Report};

@@ -44,7 +44,7 @@ pub(crate) struct Step {
 }
 
 impl Step {
-    fn new(
+    pub fn new(
         stage: &'static str,
         (tool, arguments): (Tool, Vec<String>),
         inputs: Vec<String>,

@@ -19,14 +19,64 @@ pub struct Report {
     pub ffs: u32,
     pub brams: u32,
     pub dsps: u32,
+    pub critical_path: Option<CriticalPath>,
     /// The seed of the placement that these figures are of.
     pub seed: u32,
     /// There is none when timing is missed.
     pub bitstream: Option<PathBuf>,
 }
 
+/// The slowest way from one register to another, between cells as synthesis named them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CriticalPath {
+    pub from: String,
+    pub to: String,
+    pub logic_ns: f64,
+    pub routing_ns: f64,
+}
+
+#[derive(Deserialize)]
+struct TimedPath {
+    from: String,
+    to: String,
+    path: Vec<Segment>,
+}
+
+#[derive(Deserialize)]
+struct Segment {
+    delay: f64,
+    #[serde(rename = "type")]
+    kind: String,
+    to: End,
+}
+
+#[derive(Deserialize)]
+struct End {
+    cell: String,
+}
+
+impl TimedPath {
+    /// None for a path from or to a pin.
+    fn between_registers(&self) -> Option<CriticalPath> {
+        let delay = |routing| {
+            let segments = self.path.iter().filter(|segment| (segment.kind == "routing") == routing);
+            segments.map(|segment| segment.delay).sum()
+        };
+        let launch = self.path.iter().find(|segment| segment.kind == "clk-to-q")?;
+        let (from, to) = (launch.to.cell.clone(), self.path.last()?.to.cell.clone());
+        (self.from == self.to).then(|| CriticalPath {
+            from,
+            to,
+            logic_ns: delay(false),
+            routing_ns: delay(true),
+        })
+    }
+}
+
 #[derive(Deserialize)]
 struct Routed {
+    #[serde(default)]
+    critical_paths: Vec<TimedPath>,
     fmax: BTreeMap<String, Clock>,
     utilization: BTreeMap<String, Usage>,
 }
@@ -50,7 +100,8 @@ impl Report {
         clock_mhz: f64,
         seed: u32,
     ) -> Result<Self, String> {
-        let Routed { fmax, utilization } = serde_json::from_str(json).map_err(|error| error.to_string())?;
+        let Routed { critical_paths, fmax, utilization } =
+            serde_json::from_str(json).map_err(|error| error.to_string())?;
         let slowest = fmax.values().map(|clock| clock.achieved).reduce(f64::min);
         let fmax_mhz = slowest.ok_or("the design has no path from register to register")?;
         let used = |cell: &str| {
@@ -73,6 +124,7 @@ impl Report {
             brams: used(cells.block_ram)?,
             // A device without multipliers does not list them.
             dsps: cells.multipliers.iter().flat_map(|cell| used(cell)).sum(),
+            critical_path: critical_paths.iter().find_map(TimedPath::between_registers),
             seed,
             bitstream: None,
         })

@@ -112,6 +112,8 @@ fn the_other_families_count_their_cells_and_make_rebuilds_the_same_bitstream() {
         let report = folder.build().unwrap();
         assert_eq!((report.timing_met, report.brams, report.dsps), (true, 1, dsps), "{board}");
         assert!((8..100).contains(&report.ffs) && report.luts >= 8, "{board}: {report:?}");
+        let path = report.critical_path.as_ref().unwrap();
+        assert!(((path.logic_ns + path.routing_ns) * report.fmax_mhz / 1e3 - 1.0).abs() < 0.02, "{report:?}");
         folder.rebuilds(&report);
     }
 }

@@ -51,8 +51,17 @@ impl UartLine {
         Ok(())
     }
 
-    fn idle_for_a_character(&mut self) -> Result<(), BusError> {
-        self.wait((self.cycles_per_bit * f64::from(FRAME_BITS)).ceil() as u64)
+    pub(crate) fn character_cycles(&self) -> u64 {
+        (self.cycles_per_bit * f64::from(FRAME_BITS)).ceil() as u64
+    }
+
+    pub(crate) fn idle_for_a_character(&mut self) -> Result<(), BusError> {
+        self.wait(self.character_cycles())
+    }
+
+    /// The bytes that have arrived, without a wait for more.
+    pub(crate) fn take_received(&mut self) -> Vec<u8> {
+        std::mem::take(&mut self.receiver.bytes)
     }
 }
 
@@ -80,7 +89,7 @@ impl Line for UartLine {
         if self.receiver.bytes.is_empty() && self.receiver.frame.is_some() {
             self.idle_for_a_character()?;
         }
-        bytes.append(&mut self.receiver.bytes);
+        bytes.extend(self.take_received());
         Ok(())
     }
 

@@ -1,7 +1,8 @@
 //! From a graph to a bitstream.
 
 use crate::graphs;
-use crate::support::Desk;
+use crate::support::{Desk, Outcome};
+use std::process::Command;
 
 #[test]
 fn a_small_torus_builds_and_what_was_built_matches_through_its_uart() {
@@ -30,4 +31,83 @@ fn a_design_that_cannot_fit_is_refused_before_synthesis() {
     let desk = Desk::with("graph", graphs::torus(100, 100, 1));
     desk.lehr("build graph --board ulx3s-85f --out out").fails(1, &["does not fit", "260000", "83640"]);
     assert!(!desk.path("out").exists());
+}
+
+/// Quotes, spaces, the end of a comment, and expansions of make and of a shell.
+const AWKWARD: &str = "Ada's \"new\" $(touch ran) `touch ran` */ #1";
+
+#[test]
+fn a_gowin_board_is_built_and_loaded_whatever_the_files_are_called() {
+    let [graph, out, loader, scratch] =
+        ["graph", "out", "loader", "tmp"].map(|name| format!("{AWKWARD}/{name}"));
+    let desk = Desk::with(&graph, graphs::ONE_VERTEX);
+    desk.write(&format!("{scratch}/empty"), "");
+    desk.write(&loader, "#!/bin/sh\necho \"$@\" >> loaded\ntest -s \"$4\"\n");
+    let run = |command: &mut Command| {
+        command.env("LEHR_OPENFPGALOADER", desk.path(&loader)).env("TMPDIR", desk.path(&scratch));
+        Outcome::of(command.current_dir(desk.path(""))).exits(0)
+    };
+    run(Command::new("chmod").args(["+x", &loader]));
+
+    let mut build = desk.command("build --hopfield --board tangnano9k --clock 27 --flash --json");
+    let built = run(build.args([&graph, "--out", &out])).json();
+    assert_eq!((&built["timing_met"], &built["loaded"]), (&true.into(), &"flash".into()));
+    assert_eq!(built["bitstream"], format!("{out}/build/lehr_board.fs"));
+    run(Command::new("make").args(["-C", &out, "program"]));
+    assert_eq!(
+        desk.read(&format!("{out}/loaded")),
+        "-b tangnano9k --write-flash build/lehr_board.fs\n-b tangnano9k --write-sram build/lehr_board.fs\n"
+    );
+    assert_eq!(
+        desk.shell("find . -name ran; grep -rl Ada ./*/*/out/{Makefile,board,rtl,tb} || true").exits(0).out,
+        ""
+    );
+}
+
+/// Stands in for every tool, and writes whichever output it is asked for.
+const MOCK_TOOL: &str = r#"#!/bin/sh
+case "$*" in
+  -b*) echo "$@" > loaded; echo "$COMPLAINT"; test -z "$COMPLAINT"; exit ;;
+  *.ys) touch build/lehr_board.netlist.json ;;
+  *--report*) touch build/lehr_board.routed; echo "$REPORT" > build/lehr_board.report.json ;;
+  *) touch build/lehr_board.bit ;;
+esac
+"#;
+
+#[test]
+fn only_a_bitstream_that_meets_timing_is_loaded_and_a_failed_load_exits_3() {
+    let desk = Desk::with("graph", graphs::ONE_VERTEX);
+    desk.write("tool", MOCK_TOOL);
+    desk.shell("chmod +x tool").exits(0);
+    let program = |fmax: u32, variable: (&str, &str)| {
+        let used = ["TRELLIS_COMB", "TRELLIS_FF", "DP16KD"].map(|cell| format!(r#""{cell}": {{"used": 1}}"#));
+        let report = format!(
+            r#"{{"fmax": {{"clock": {{"achieved": {fmax}}}}}, "utilization": {{{}}}}}"#,
+            used.join(",")
+        );
+        let tools = ["LEHR_YOSYS", "LEHR_NEXTPNR_ECP5", "LEHR_ECPPACK", "LEHR_OPENFPGALOADER"];
+        let mut command = desk.command("build graph --board ulx3s-85f --clock 50 --out out --program");
+        Outcome::of(command.envs(tools.map(|tool| (tool, "./tool"))).env("REPORT", report).envs([variable]))
+    };
+    program(60, ("LEHR_OPENFPGALOADER", "./absent")).fails(3, &["openFPGALoader was not found"]);
+    assert!(!desk.path("out").exists());
+    program(40, ("COMPLAINT", "")).fails(1, &["timing is missed"]);
+    assert!(!desk.path("out/loaded").exists());
+    assert!(program(60, ("COMPLAINT", "")).exits(0).out.contains("loaded into the board"));
+    assert_eq!(desk.read("out/loaded"), "-b ulx3s --write-sram build/lehr_board.bit\n");
+    program(60, ("COMPLAINT", "unable to open ftdi device"))
+        .fails(3, &["check its cable", "unable to open ftdi"]);
+    assert!(desk.path("out/build/lehr_board.bit").exists());
+}
+
+#[test]
+fn boards_lists_the_five_and_checks_the_file_of_another() {
+    let file = include_str!("../../constraints/boards/icebreaker.toml");
+    let desk = Desk::with("mine.toml", file.replace("\"icebreaker\"", "\"mine\""));
+    let boards = desk.json("boards");
+    let names: Vec<_> = boards["boards"].as_array().unwrap().iter().map(|board| &board["name"]).collect();
+    assert_eq!(names, ["icebreaker", "hx8k-breakout", "ulx3s-85f", "ulx3s-25f", "tangnano9k"]);
+    assert!(desk.lehr("boards mine.toml").exits(0).out.contains("mine   iCE40   iCE40UP5K"));
+    desk.edit("mine.toml", "UP5K", "UP9K");
+    desk.lehr("boards mine.toml").fails(2, &["mine.toml", "not an iCE40 device"]);
 }

@@ -2,7 +2,8 @@
 
 use crc::{CRC_32_ISO_HDLC, Crc};
 
-const DELIMITER: u8 = 0x7E;
+/// Opens and closes every frame.
+pub const DELIMITER: u8 = 0x7E;
 const ESCAPE: u8 = 0x7D;
 const ESCAPE_MASK: u8 = 0x20;
 static CHECKSUM: Crc<u32> = Crc::<u32>::new(&CRC_32_ISO_HDLC);

@@ -1,10 +1,18 @@
 //! The host's end of the serial link to a board. `docs/link.md` describes the protocol.
 
+mod board;
 mod error;
 mod frame;
 mod message;
+mod port_error;
+mod ports;
+mod serial;
 
+pub use board::SerialBoard;
 pub use error::LinkError;
+pub use frame::DELIMITER;
+pub use port_error::{PortError, PortFault};
+pub use ports::candidates;
 
 use crate::{Bus, BusError, Line};
 use lehr_model::registers::{ADDRESS_BITS, INTERFACE_VERSION};
@@ -27,6 +35,7 @@ pub struct Link<L> {
     write_capacity: usize,
     /// Words a frame. It shrinks on a noisy line, where long frames rarely get through.
     burst: usize,
+    retries: u64,
 }
 
 impl<L: Line> Link<L> {
@@ -39,10 +48,26 @@ impl<L: Line> Link<L> {
     /// Like [`open`](Self::open), but sends the same bytes every time, as a simulation wants. Tags count up from
     /// `first_tag`; no reply that is still on its way from an earlier host may bear one of them.
     pub fn open_with_tag(line: L, first_tag: u32) -> Result<Self, BusError> {
-        let mut link =
-            Self { line, next_tag: first_tag, in_step: false, write_capacity: 1, burst: LONGEST_READ };
-        link.write_capacity = link.exchange(Request::Greeting)?.capacity.max(1);
-        Ok(link)
+        let mut link = Self {
+            line,
+            next_tag: first_tag,
+            in_step: false,
+            write_capacity: 1,
+            burst: LONGEST_READ,
+            retries: 0,
+        };
+        link.greet().map(|()| link)
+    }
+
+    /// After a reset, the board does nothing until it is greeted.
+    pub fn greet(&mut self) -> Result<(), BusError> {
+        self.write_capacity = self.exchange(Request::Greeting)?.capacity.max(1);
+        Ok(())
+    }
+
+    /// The requests that had to be sent again.
+    pub fn retries(&self) -> u64 {
+        self.retries
     }
 
     pub fn line(&self) -> &L {
@@ -92,6 +117,7 @@ impl<L: Line> Link<L> {
                 return Ok(reply);
             }
             self.burst = self.burst.div_ceil(2);
+            self.retries += 1;
         }
         Err(match heard {
             0 => LinkError::Silent { attempts: ATTEMPTS },

@@ -75,7 +75,7 @@ impl Deframer {
             accepted: Flag::default(),
             restart: Flag::default(),
             checksum: Checksum::default(),
-            buffer: Ram::new(buffer_bits, 32),
+            buffer: Ram::uncontested(buffer_bits, 32),
             _buffer_bits: buffer_bits,
         }
     }

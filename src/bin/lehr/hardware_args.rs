@@ -33,12 +33,20 @@ pub struct HardwareArgs {
     /// Write the waveform of a simulated engine
     #[arg(long, value_name = "FILE")]
     vcd: Option<PathBuf>,
+    /// The serial port of --engine board [default: the only USB serial port]
+    #[arg(long, value_name = "PATH")]
+    port: Option<PathBuf>,
+    /// The speed that the board was built for [default: 1000000]
+    #[arg(long, value_name = "B")]
+    baud: Option<u32>,
 }
 
 impl HardwareArgs {
     pub fn options(&self) -> HardwareOptions {
         let mut options = self.core.options();
         options.vcd = self.vcd.clone();
+        options.port = self.port.clone();
+        options.baud = self.baud;
         options
     }
 }

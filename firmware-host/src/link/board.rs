@@ -1,0 +1,87 @@
+//! A board on a serial port.
+
+use super::port_error::{PortError, PortFault};
+use super::ports::other_users;
+use super::serial::SerialLine;
+use super::{Link, LinkError};
+use crate::{Bus, BusError};
+use lehr_model::registers::{CYCLES_LOW, STATUS, STATUS_BUSY};
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, Instant};
+
+/// The shortest request and its reply outlast this many cycles, at the 4 cycles a bit of the fastest UART.
+const ROUND_TRIP_CYCLES: u64 = 1000;
+/// A wait sleeps for this share of the time that it has lasted, which is all that it can overshoot by.
+const NAP_SHARE: f64 = 1.0 / 32.0;
+const LONGEST_NAP: Duration = Duration::from_millis(50);
+
+/// A [`Link`] whose errors name its port, and whose waits follow the core's own clock.
+#[derive(Debug)]
+pub struct SerialBoard {
+    link: Link<SerialLine>,
+    path: PathBuf,
+}
+
+impl SerialBoard {
+    /// Opens and locks the port, greets the board and checks its version.
+    pub fn open(path: &Path, baud: u32) -> Result<Self, BusError> {
+        let link = Link::open(SerialLine::open(path, baud)?).map_err(|error| explain(path, error))?;
+        Ok(Self { link, path: path.into() })
+    }
+
+    /// Greets the board again, which may have been reset or loaded anew while the port stayed open.
+    pub fn greet(&mut self) -> Result<(), BusError> {
+        self.link.greet().map_err(|error| explain(&self.path, error))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The requests that had to be sent again.
+    pub fn retries(&self) -> u64 {
+        self.link.retries()
+    }
+
+    /// The low half of the core's count of cycles, if it is busy.
+    fn busy_count(&mut self) -> Result<Option<u32>, BusError> {
+        let words = self.read(STATUS.address, (CYCLES_LOW.address - STATUS.address + 1) as usize)?;
+        Ok(words.last().copied().filter(|_| words[0] & STATUS_BUSY != 0))
+    }
+}
+
+fn explain(path: &Path, error: BusError) -> BusError {
+    let BusError::Carrier(carried) = &error else { return error };
+    let Some(cause) = carried.downcast_ref::<LinkError>().cloned() else { return error };
+    let unanswered = matches!(cause, LinkError::Silent { .. } | LinkError::Garbled { .. });
+    let others = if unanswered { other_users(path) } else { Vec::new() };
+    PortError { path: path.into(), fault: PortFault::Link { cause, others } }.into()
+}
+
+impl Bus for SerialBoard {
+    fn write(&mut self, address: u32, words: &[u32]) -> Result<(), BusError> {
+        self.link.write(address, words).map_err(|error| explain(&self.path, error))
+    }
+
+    fn read(&mut self, address: u32, count: usize) -> Result<Vec<u32>, BusError> {
+        self.link.read(address, count).map_err(|error| explain(&self.path, error))
+    }
+
+    /// Some tenths of a second, since a pause costs several waits for a reply.
+    fn cycles_between_pauses(&self) -> u64 {
+        1 << 25
+    }
+
+    /// Ends early if the core is idle, or has stopped counting. A board and an emulator differ a thousandfold
+    /// in speed, so no time can be worked out in advance.
+    fn wait(&mut self, cycles: u64) -> Result<(), BusError> {
+        let (began, mut passed, mut last) = (Instant::now(), ROUND_TRIP_CYCLES, None);
+        while passed < cycles {
+            let Some(count) = self.busy_count()?.filter(|&count| Some(count) != last) else { break };
+            passed += u64::from(count.wrapping_sub(last.replace(count).unwrap_or(count)));
+            thread::sleep(began.elapsed().mul_f64(NAP_SHARE).min(LONGEST_NAP));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,79 @@
+//! A connection to a board that outlasts one call.
+
+use crate::error::{Error, OrBlame, Result};
+use lehr_firmware_host::link::{SerialBoard, candidates};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+/// It divides the oscillator of every built-in board.
+pub(crate) const USUAL_BAUD: u32 = 1_000_000;
+pub(crate) const SLOWEST_BAUD: u32 = 300;
+
+/// An open and locked serial port with a board behind it.
+///
+/// In [`HardwareOptions::link`](crate::HardwareOptions::link) it serves any number of calls, one at a time. Clones
+/// share the port, which closes with the last of them.
+#[derive(Clone, Debug)]
+pub struct BoardLink {
+    board: Arc<Mutex<SerialBoard>>,
+    port: PathBuf,
+    baud: u32,
+}
+
+impl BoardLink {
+    /// Opens the port, or else the only USB serial port, and greets the board. The usual speed is 1,000,000 baud.
+    pub fn open(port: Option<&Path>, baud: Option<u32>) -> Result<Self> {
+        let baud = baud.unwrap_or(USUAL_BAUD);
+        if baud < SLOWEST_BAUD {
+            return Err(Error::input(format!(
+                "no board is built for less than {SLOWEST_BAUD} baud, such as {baud}"
+            )));
+        }
+        let port = port.map_or_else(only_port, |port| Ok(port.into()))?;
+        let board = SerialBoard::open(&port, baud).or_blame()?;
+        Ok(Self { board: Arc::new(Mutex::new(board)), port, baud })
+    }
+
+    /// The port that was given or found.
+    pub fn port(&self) -> &Path {
+        &self.port
+    }
+
+    /// The speed of the port.
+    pub fn baud(&self) -> u32 {
+        self.baud
+    }
+
+    /// For the only handle to a port.
+    pub(crate) fn into_board(self) -> SerialBoard {
+        let board = Arc::into_inner(self.board).expect("the link has no clone");
+        board.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Waits for its turn. The board may have been reset or loaded anew since the last, so it is greeted.
+    pub(crate) fn take_turn(&self) -> Result<MutexGuard<'_, SerialBoard>> {
+        // The link recovers from a request that was broken off, whatever the cause.
+        let mut board = self.board.lock().unwrap_or_else(PoisonError::into_inner);
+        board.greet().or_blame()?;
+        Ok(board)
+    }
+}
+
+/// The serial ports that a board may be on. None of them is opened.
+pub fn ports() -> Vec<PathBuf> {
+    candidates()
+}
+
+/// With several, none is tried: bytes meant for a board could upset another device.
+fn only_port() -> Result<PathBuf> {
+    match &ports()[..] {
+        [] => {
+            Err(Error::tool("no USB serial port was found; plug the board in, or name its port with --port"))
+        }
+        [port] => Ok(port.clone()),
+        several => {
+            let names: Vec<_> = several.iter().map(|port| port.display().to_string()).collect();
+            Err(Error::input(format!("the board may be on any of {}; choose with --port", names.join(", "))))
+        }
+    }
+}

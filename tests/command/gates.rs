@@ -1,0 +1,84 @@
+//! What synthesis and place and route make of a core still gives the bits of the golden model.
+
+use crate::graphs;
+use crate::support::Desk;
+
+/// Weights too varied for a table of thresholds, so that a multiplier and a ROM are needed.
+const WEIGHTED: &str = "4 4\n1 2 17\n2 3 -40\n3 4 9\n1 3 77\n";
+
+fn matches(desk: &Desk, arguments: &str) {
+    let verdict = desk.json(&format!("verify graph --engine gates --seed 3 --sweeps 3 {arguments}"));
+    assert!(verdict["match"] == true && verdict["sweeps_compared"].as_u64().unwrap() >= 3, "{verdict}");
+}
+
+/// A board with so few LUTs and block RAMs that its programmable core is the smallest.
+fn tiny_board(file: &str, block_rams: u32) -> String {
+    let shrink = |line: &str| match line.split_once(" = ") {
+        Some(("luts", _)) => "luts = 3000\n".into(),
+        Some(("block_rams", _)) => format!("block_rams = {block_rams}\n"),
+        _ => format!("{line}\n"),
+    };
+    file.lines().map(shrink).collect()
+}
+
+#[test]
+fn the_spatial_core_matches_on_ice40() {
+    matches(&Desk::with("graph", WEIGHTED), "--board icebreaker");
+}
+
+#[test]
+fn the_spatial_core_matches_on_ecp5() {
+    matches(&Desk::with("graph", graphs::torus(3, 3, 1)), "--board ulx3s-25f");
+}
+
+#[test]
+fn the_programmable_core_matches_on_ice40() {
+    let desk = Desk::with("graph", WEIGHTED);
+    desk.write("tiny.toml", tiny_board(include_str!("../../constraints/boards/icebreaker.toml"), 18));
+    matches(&desk, "--core programmable --board tiny.toml --runs 2");
+}
+
+#[test]
+fn the_programmable_core_matches_on_ecp5() {
+    let desk = Desk::with("graph", WEIGHTED);
+    desk.write("tiny.toml", tiny_board(include_str!("../../constraints/boards/ulx3s-25f.toml"), 11));
+    matches(&desk, "--core programmable --board tiny.toml --runs 2");
+}
+
+#[test]
+fn a_fault_that_only_synthesis_sees_is_caught() {
+    let desk = Desk::with("graph", graphs::ONE_VERTEX);
+    desk.json("verilog graph --hopfield --out out");
+    desk.edit("out/rtl/lehr_core.v", "assign ack =", "assign ack =\n`ifdef SYNTHESIS\n1'b0 &\n`endif\n");
+    desk.json("verify graph --verilog out --sweeps 2");
+    desk.lehr("verify graph --verilog out --engine gates --sweeps 2").fails(1, &["no ack"]);
+    desk.lehr("verify graph --engine gates --board tangnano9k").fails(2, &["iCE40 and ECP5"]);
+}
+
+/// `icebox_vlog` cannot undo a PLL, so the oscillator is the clock.
+#[test]
+fn an_ice40_bitstream_turned_back_into_verilog_matches_through_its_uart() {
+    let desk = Desk::with("graph", "3 3\n1 2 1\n2 3 1\n1 3 -1\n");
+    let built =
+        desk.json("build graph --prob-bits 8 --board hx8k-breakout --clock 12 --baud 3000000 --out out");
+    assert_eq!(
+        (&built["clock_mhz"], &built["bitstream"]),
+        (&12.0.into(), &"out/build/lehr_board.bin".into())
+    );
+    desk.shell(
+        "cd out && rm rtl/*
+        iceunpack build/lehr_board.bin unpacked.asc
+        sed 's/-pullup yes //' board/hx8k-breakout.pcf > pins.pcf
+        icebox_vlog -s -S -d ct256 -p pins.pcf -n chip unpacked.asc > rtl/chip.v
+        yosys -q -p 'write_file cells.v +/ice40/cells_sim.v'
+        echo '`define NO_ICE40_DEFAULT_ASSIGNMENTS' | cat - cells.v > rtl/cells.v",
+    )
+    .exits(0);
+    desk.write(
+        "out/rtl/top.v",
+        "module lehr_board (input clock, locked, rx, output tx, led);
+          chip chip (.oscillator(clock), .rx(rx), .tx(tx), .led(led));
+        endmodule\n",
+    );
+    assert_eq!(desk.json("verify graph --verilog out --uart --seed 3 --sweeps 3")["sweeps_compared"], 3);
+}
