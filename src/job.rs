@@ -28,11 +28,8 @@ pub(crate) struct Job {
 impl Job {
     pub fn new(annealer: &Annealer, options: &RunOptions) -> Result<Self> {
         let shuffled = options.order == Order::Random;
-        if options.engine == Engine::Software {
-            if options.hardware.vcd.is_some() {
-                return Err(Error::input("the software engine has no waveform; add --engine sim"));
-            }
-        } else if shuffled {
+        options.hardware.suit(options.engine)?;
+        if shuffled && options.engine != Engine::Software {
             return Err(Error::input(
                 "hardware probes in a fixed order; --order random needs --engine software",
             ));

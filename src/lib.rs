@@ -18,10 +18,14 @@
 #![warn(missing_docs)]
 
 mod annealer;
+mod board_link;
 mod boards;
 mod build;
+mod connection;
 mod convert;
 mod design;
+#[cfg(unix)]
+mod emulator;
 mod engine;
 mod error;
 mod fit;
@@ -35,16 +39,20 @@ mod report;
 mod rig;
 mod run_options;
 mod sample;
+mod self_test;
 mod solve;
 mod tools;
 mod verify;
 mod verilog;
 
 pub use annealer::Annealer;
+pub use board_link::{BoardLink, ports};
 pub use boards::{BoardInfo, boards};
-pub use build::{BuildOptions, Built, Load};
+pub use build::{BuildOptions, Built, CriticalPath, Load};
 pub use convert::{ConvertOptions, Converted};
 pub use design::{CoreKind, Design};
+#[cfg(unix)]
+pub use emulator::{Emulator, EmulatorOptions};
 pub use engine::{Engine, HardwareOptions};
 pub use error::{Error, ErrorKind, Result};
 pub use fit::{Estimate, Fit, Refusal};
@@ -56,6 +64,7 @@ pub use progress::Progress;
 pub use report::Report;
 pub use run_options::{Order, RunOptions, Schedule};
 pub use sample::{SampleOptions, Samples};
+pub use self_test::SelfTest;
 pub use solve::{Run, Solution, Timing};
 pub use tools::{Tool, tools};
 pub use verify::{Mismatch, Verdict, VerifyOptions};

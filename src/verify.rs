@@ -1,7 +1,8 @@
 //! Runs hardware and the golden model in step.
 
 use crate::annealer::Annealer;
-use crate::engine::{Connection, Engine};
+use crate::connection::Connection;
+use crate::engine::Engine;
 use crate::error::{Error, ErrorKind, OrBlame, Result};
 use crate::progress::Progress;
 use crate::rig::Rig;
@@ -83,10 +84,8 @@ impl Annealer {
     pub fn verify(&self, options: &VerifyOptions, progress: &dyn Progress) -> Result<Verdict> {
         let RunOptions { engine, ref hardware, .. } = options.runs;
         let job = Job::new(self, &options.runs)?;
-        let rig = match &options.verilog {
-            Some(dir) => self.written_in(dir, options)?,
-            None => Rig::new(self.core(hardware)?, options.uart),
-        };
+        let written = options.verilog.as_ref().map(|dir| self.written_in(dir, options)).transpose()?;
+        let rig = || written.map_or_else(|| Ok(Rig::new(self.core(hardware)?, options.uart)), Ok);
         let mut verdict = Verdict {
             format_version: RESULT_VERSION,
             plan_version: PLAN_VERSION,
@@ -100,7 +99,7 @@ impl Annealer {
             cycles: 0,
             seconds: 0.0,
         };
-        let outcome = Connection::open(&rig, engine, hardware, progress).and_then(|mut connection| {
+        let outcome = Connection::open(rig, engine, hardware, progress).and_then(|mut connection| {
             let compared = self.compare(connection.bus(), &job, &mut verdict, progress);
             verdict.cycles = connection.cycles();
             // The waveform of a fault is the one that is wanted most.
@@ -129,7 +128,7 @@ impl Annealer {
         verdict: &mut Verdict,
         progress: &dyn Progress,
     ) -> Result<()> {
-        let mut driver = self.driver(bus)?;
+        let mut driver = self.driver(bus, verdict.engine)?;
         driver.trim_to(job.batch_size(job.runs.len() as u32));
         progress.begin("comparing", Some(job.sweeps()));
         let mut comparison = Comparison { annealer: self, job, driver: &mut driver, verdict, progress };

@@ -32,7 +32,7 @@ pub struct VerilogOptions {
 impl Default for VerilogOptions {
     fn default() -> Self {
         let name = PREFIX.trim_end_matches('_').into();
-        Self { board: None, clock_mhz: None, baud: 1_000_000, bus: None, name }
+        Self { board: None, clock_mhz: None, baud: crate::board_link::USUAL_BAUD, bus: None, name }
     }
 }
 

@@ -12,6 +12,11 @@ pub trait Bus {
 
     /// Lets about this many clock cycles pass.
     fn wait(&mut self, cycles: u64) -> Result<(), BusError>;
+
+    /// How long to let the core work before it pauses for progress to be reported.
+    fn cycles_between_pauses(&self) -> u64 {
+        1 << 14
+    }
 }
 
 #[derive(Debug, thiserror::Error)]

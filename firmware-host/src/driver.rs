@@ -112,6 +112,10 @@ impl<'a> Driver<'a> {
         }
     }
 
+    pub fn cycles_between_pauses(&self) -> u64 {
+        self.bus.cycles_between_pauses()
+    }
+
     pub fn spent(&self) -> Spent {
         self.spent
     }

@@ -6,6 +6,8 @@
 //! This crate is internal to `lehr`, which is the stable interface.
 
 mod device;
+#[cfg(unix)]
+mod emulator;
 mod error;
 mod external;
 mod port_bus;
@@ -13,6 +15,8 @@ mod simulator;
 mod uart_line;
 
 pub use device::{Device, Sample, Stimulus};
+#[cfg(unix)]
+pub use emulator::Terminal;
 pub use error::SimError;
 pub use external::{External, Tool};
 pub use port_bus::PortBus;

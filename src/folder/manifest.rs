@@ -1,5 +1,6 @@
 //! `lehr.json`: what a folder was written for, and which of its files are lehr's.
 
+use crate::board_link::SLOWEST_BAUD;
 use crate::design::Core;
 use crate::error::{Error, Result};
 use crate::ip::BusKind;
@@ -49,15 +50,14 @@ pub(crate) struct BoardSetting {
 
 impl BoardSetting {
     /// The UART samples a bit in its middle, which takes this many cycles.
-    const SHORTEST_BIT: f64 = 4.0;
-    const SLOWEST_BAUD: u32 = 300;
+    pub const SHORTEST_BIT: f64 = 4.0;
 
     pub fn cycles_per_bit(&self) -> f64 {
         self.clock_mhz * 1e6 / f64::from(self.baud)
     }
 
     pub fn check(&self) -> std::result::Result<(), String> {
-        let (least, most) = (Self::SLOWEST_BAUD, (self.clock_mhz * 1e6 / Self::SHORTEST_BIT) as u32);
+        let (least, most) = (SLOWEST_BAUD, (self.clock_mhz * 1e6 / Self::SHORTEST_BIT) as u32);
         if (least..=most).contains(&self.baud) {
             return Ok(());
         }

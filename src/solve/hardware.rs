@@ -3,16 +3,13 @@
 use super::tally::Batch;
 use super::{Solving, Timing};
 use crate::annealer::Annealer;
-use crate::engine::Connection;
+use crate::connection::Connection;
 use crate::error::{OrBlame, Result};
 use crate::progress::Progress;
 use crate::rig::Rig;
 use crate::run_options::RunOptions;
 use lehr_firmware_host::Driver;
 use std::ops::Range;
-
-/// Hardware pauses about this often, in cycles, for progress to be reported.
-const CYCLES_A_REPORT: u64 = 1 << 14;
 
 impl Annealer {
     /// Opens the circuit that the options ask for, lends its driver to `work`, and closes it.
@@ -22,16 +19,16 @@ impl Annealer {
         progress: &dyn Progress,
         work: impl FnOnce(&mut Driver) -> Result<T>,
     ) -> Result<T> {
-        let rig = Rig::new(self.core(&options.hardware)?, false);
-        let mut connection = Connection::open(&rig, options.engine, &options.hardware, progress)?;
-        let outcome = work(&mut self.driver(connection.bus())?)?;
+        let rig = || Ok(Rig::new(self.core(&options.hardware)?, false));
+        let mut connection = Connection::open(rig, options.engine, &options.hardware, progress)?;
+        let outcome = work(&mut self.driver(connection.bus(), options.engine)?)?;
         connection.finish().map(|()| outcome)
     }
 }
 
 /// The sweeps between two reports of progress.
 pub(crate) fn stride(driver: &Driver) -> u64 {
-    (CYCLES_A_REPORT / driver.sweep_cycles().max(1)).max(1)
+    (driver.cycles_between_pauses() / driver.sweep_cycles().max(1)).max(1)
 }
 
 impl Solving<'_> {

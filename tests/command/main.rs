@@ -1,9 +1,12 @@
 //! The command, as users run it, on problems that the tests make.
 
 mod bad_input;
+#[cfg(target_os = "linux")]
+mod board;
 mod build;
 mod engines;
 mod folders;
+mod gates;
 mod graphs;
 mod manual;
 mod mutations;

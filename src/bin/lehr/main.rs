@@ -9,6 +9,8 @@ mod console;
 mod convert;
 mod design_args;
 mod doctor;
+#[cfg(unix)]
+mod emulate;
 mod fit;
 mod hardware_args;
 mod info;
@@ -44,6 +46,8 @@ enum Command {
     Verify(verify::Args),
     Verilog(verilog::Args),
     Build(build::Args),
+    #[cfg(unix)]
+    Emulate(emulate::Args),
     Info(info::Args),
     Convert(convert::Args),
     Bench(bench::Args),
@@ -61,6 +65,8 @@ fn main() -> ExitCode {
         Command::Verify(args) => args.run(&console),
         Command::Verilog(args) => args.run(&console),
         Command::Build(args) => args.run(&console),
+        #[cfg(unix)]
+        Command::Emulate(args) => args.run(&console),
         Command::Info(args) => args.run(&console),
         Command::Convert(args) => args.run(&console),
         Command::Bench(args) => args.run(&console),

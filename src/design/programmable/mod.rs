@@ -4,7 +4,7 @@ mod sizing;
 
 use super::{Blueprint, Core, Design, Pace, Script};
 use crate::annealer::Annealer;
-use crate::engine::HardwareOptions;
+use crate::engine::{Engine, HardwareOptions};
 use crate::error::{Error, OrBlame, Result};
 use crate::problem::{Problem, Vartype};
 use crate::run_options::RunOptions;
@@ -152,10 +152,10 @@ fn refusal(misfit: &Misfit, plan: &Plan) -> Error {
 
 impl Annealer {
     /// The driver of whatever core is on the bus, with this problem in it.
-    pub(crate) fn driver<'a>(&'a self, bus: &'a mut dyn Bus) -> Result<Driver<'a>> {
+    pub(crate) fn driver<'a>(&'a self, bus: &'a mut dyn Bus, engine: Engine) -> Result<Driver<'a>> {
         match Driver::open(bus, &self.plan) {
             Err(DriverError::TooLarge(misfit)) => Err(refusal(&misfit, &self.plan)),
-            opened => opened.or_blame(),
+            opened => opened.map_err(|error| engine.blame(error)),
         }
     }
 }
