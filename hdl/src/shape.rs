@@ -1,7 +1,7 @@
 //! The widths, form and timing of the core for a plan. None of it changes a bit of a run.
 
-use crate::fabric::{Gap, Prober};
-use crate::units::LookupUnit;
+use crate::fabric::{Gap, Prober, Votes, colour_of};
+use crate::units::{CountingUnit, LookupUnit};
 use lehr_model::bits_for;
 use lehr_model::plan::{Plan, UnitKind};
 use lehr_model::registers::Packing;
@@ -9,6 +9,8 @@ use std::collections::BTreeSet;
 
 /// Each size of gap costs a comparator in every slot.
 const MOST_LOOKAHEAD_MAGNITUDES: usize = 7;
+/// A link is counted once for each step of its weight, so with heavier ones an adder is smaller.
+const MOST_VOTES_A_LINK: i64 = 4;
 /// With more sizes of gap, choosing among their thresholds takes more logic than a sigmoid.
 const MOST_SHARED_MAGNITUDES: u64 = 16;
 
@@ -17,6 +19,8 @@ const MOST_SHARED_MAGNITUDES: u64 = 16;
 pub enum Form {
     /// Gaps have only these sizes, or none. A slot compares its word with the threshold of each ahead of time.
     Lookahead(Vec<u64>),
+    /// The same for wider gaps: a unit counts its neighbours, and the count picks one of the slot's comparisons.
+    Counting(Vec<u64>),
     /// Gaps have only these sizes, or none. A slot picks among their thresholds.
     SharedThresholds(Vec<u64>),
     /// Each slot works from the inverse temperature itself.
@@ -42,6 +46,7 @@ impl Shape {
         let most_links = (0..plan.units()).map(|unit| plan.network.degree(unit)).max().unwrap_or(0);
         let form = lookahead_magnitudes(plan, most_links)
             .map(Form::Lookahead)
+            .or_else(|| counted_magnitudes(plan).map(Form::Counting))
             .or_else(|| shared_magnitudes(plan).map(Form::SharedThresholds))
             .unwrap_or(Form::SharedBeta);
         Self {
@@ -68,7 +73,9 @@ impl Shape {
     /// The sizes of gap whose thresholds are worked out once for all slots.
     pub fn magnitudes(&self) -> &[u64] {
         match &self.form {
-            Form::Lookahead(magnitudes) | Form::SharedThresholds(magnitudes) => magnitudes,
+            Form::Lookahead(magnitudes) | Form::Counting(magnitudes) | Form::SharedThresholds(magnitudes) => {
+                magnitudes
+            }
             Form::SharedBeta => &[],
         }
     }
@@ -85,6 +92,7 @@ impl Shape {
     pub fn settle_cycles(&self) -> usize {
         match self.form {
             Form::Lookahead(_) => 0,
+            Form::Counting(_) => 1,
             _ => 1 + Gap::latency(self.most_links) + Prober::latency(self),
         }
     }
@@ -101,6 +109,26 @@ fn lookahead_magnitudes(plan: &Plan, most_links: usize) -> Option<Vec<u64>> {
     let gaps = (0..plan.units()).flat_map(|unit| LookupUnit::gaps(&plan.network, unit, most_links));
     let magnitudes: BTreeSet<_> = gaps.map(i64::unsigned_abs).filter(|&size| size > 0).collect();
     (1..=MOST_LOOKAHEAD_MAGNITUDES).contains(&magnitudes.len()).then(|| magnitudes.into_iter().collect())
+}
+
+fn counted_magnitudes(plan: &Plan) -> Option<Vec<u64>> {
+    let network = &plan.network;
+    let votes: i64 = (0..plan.units()).map(|unit| network.swing(unit)).sum();
+    if plan.options.unit != UnitKind::BOLTZMANN
+        || plan.largest_gap() > CountingUnit::MOST_VOTES as u64
+        || votes > MOST_VOTES_A_LINK * 2 * network.link_count() as i64
+    {
+        return None;
+    }
+    let (colour_of, mut magnitudes) = (colour_of(plan), BTreeSet::new());
+    for unit in 0..plan.units() {
+        let votes = Votes::new(network, unit, &colour_of, plan.colours.len());
+        if votes.late > CountingUnit::MOST_LATE_VOTES {
+            return None;
+        }
+        magnitudes.extend(votes.gaps.into_iter().map(i64::unsigned_abs).filter(|&size| size > 0));
+    }
+    (!magnitudes.is_empty()).then(|| magnitudes.into_iter().collect())
 }
 
 fn shared_magnitudes(plan: &Plan) -> Option<Vec<u64>> {

@@ -4,6 +4,9 @@ use crate::network::Network;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+/// With no more links a unit, a graph can lie flat enough on a chip for nearness to matter.
+const FEW_LINKS: usize = 6;
+
 /// Splits the units into colours of even size, with no link inside a colour.
 pub(crate) fn colour(network: &Network) -> Vec<Vec<u32>> {
     let mut colour_of = dsatur(network);
@@ -71,10 +74,36 @@ fn balance(network: &Network, colour_of: &mut [usize], count: usize) {
 }
 
 /// Gives each unit a slot, with at most one unit of each colour in a slot.
+pub(crate) fn share_slots(network: &Network, colours: &[Vec<u32>]) -> Vec<u32> {
+    if (0..network.units()).all(|unit| network.degree(unit) <= FEW_LINKS) {
+        slots_by_nearness(network, colours)
+    } else {
+        slots_by_gaps(network, colours)
+    }
+}
+
+/// Units whose gaps take the same sizes share a slot, since hardware has a comparator for each size in a slot.
 ///
+/// A unit's gap is always even or always odd. Even ones fill the slots from the first, odd ones from the
+/// last, and the widest go first.
+fn slots_by_gaps(network: &Network, colours: &[Vec<u32>]) -> Vec<u32> {
+    let slots = colours.iter().map(Vec::len).max().unwrap_or(0) as u32;
+    let reach = |&unit: &u32| network.swing(unit as usize) + network.field(unit as usize).abs();
+    let mut slot_of = vec![0; network.units()];
+    for members in colours {
+        let mut members = members.clone();
+        members.sort_by_cached_key(|unit| Reverse(reach(unit)));
+        let (even, odd): (Vec<_>, Vec<_>) = members.into_iter().partition(|unit| reach(unit) % 2 == 0);
+        for (unit, slot) in even.into_iter().zip(0..).chain(odd.into_iter().zip((0..slots).rev())) {
+            slot_of[unit as usize] = slot;
+        }
+    }
+    slot_of
+}
+
 /// Units join a neighbour's slot where they can, and slots with close numbers lie close in the graph.
 /// Both keep wires short in hardware.
-pub(crate) fn share_slots(network: &Network, colours: &[Vec<u32>]) -> Vec<u32> {
+fn slots_by_nearness(network: &Network, colours: &[Vec<u32>]) -> Vec<u32> {
     let rank = cluster_ranks(network);
     let mut by_size: Vec<_> = colours.iter().collect();
     by_size.sort_by_key(|members| Reverse(members.len()));

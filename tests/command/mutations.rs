@@ -49,6 +49,7 @@ fn a_broken_table_shows_only_after_the_random_start() {
 #[test]
 fn each_broken_unit_is_caught() {
     caught(&graphs::torus(4, 4, 1), "", "boltzmann_unit", [" ^ ", " | "], "");
+    caught(&graphs::random(12, 0.9, 1..=1, 1), "", "comparator", [" - ", " + "], "");
     caught(&weighted(), "", "boltzmann_unit", [" < ", " > "], "");
     caught(&weighted(), "--hopfield", "hopfield_unit", [" && ", " || "], "");
     caught(&weighted(), "--ensemble 5", "ensemble_unit", [" + ", " - "], "");

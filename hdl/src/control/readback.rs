@@ -1,7 +1,7 @@
 //! The read side of the register table.
 
 use super::DATA_BITS;
-use crate::parts::{AdderTree, Chooser};
+use crate::parts::{Chooser, OrTree};
 use lehr_model::registers::ADDRESS_BITS;
 use lehr_netlist::prelude::*;
 
@@ -16,7 +16,7 @@ pub struct Readback {
     pub word: Vec<Wire<In>>,
     pub data: Wire<Out>,
     chooser: Vec<Chooser>,
-    adders: AdderTree,
+    merge: OrTree,
     _addresses: Vec<u32>,
     _wiring: Wiring,
 }
@@ -25,7 +25,7 @@ impl Readback {
     /// Takes the address of each word.
     pub fn new(addresses: Vec<u32>) -> Self {
         let summary =
-            "Reads the word at an address, or zero. At most one chooser answers, so their sum is that word.";
+            "Reads the word at an address, or zero. At most one chooser answers, so their OR is that word.";
         let groups = addresses.chunks(WORDS_A_CHOOSER);
         let mut readback = Self {
             header: Header::new("readback", summary),
@@ -33,7 +33,7 @@ impl Readback {
             address: Wire::new(ADDRESS_BITS),
             word: Wire::several(addresses.len(), DATA_BITS),
             data: Wire::new(DATA_BITS),
-            adders: AdderTree::new(groups.len(), DATA_BITS),
+            merge: OrTree::new(groups.len(), DATA_BITS),
             chooser: groups.map(|group| Chooser::new(group.len(), ADDRESS_BITS, DATA_BITS)).collect(),
             _addresses: addresses,
             _wiring: Wiring::default(),
@@ -43,7 +43,7 @@ impl Readback {
     }
 
     pub fn latency(&self) -> usize {
-        2 + AdderTree::latency(self.chooser.len())
+        2 + OrTree::latency(self.chooser.len())
     }
 }
 
@@ -55,9 +55,9 @@ impl Wired for Readback {
             wiring.drive_each(&mut chooser.labels, addresses.iter().map(|&address| u64::from(address)));
             wiring.drive_each(&mut chooser.values, words);
         }
-        wiring.drive(&mut self.adders.clock, &self.clock);
-        wiring.drive_each(&mut self.adders.terms, self.chooser.iter().map(|chooser| &chooser.chosen));
-        wiring.drive(&mut self.data, &self.adders.total);
+        wiring.drive(&mut self.merge.clock, &self.clock);
+        wiring.drive_each(&mut self.merge.terms, self.chooser.iter().map(|chooser| &chooser.chosen));
+        wiring.drive(&mut self.data, &self.merge.total);
     }
 }
 wired_logic!(Readback);

@@ -1,11 +1,12 @@
 //! The memory of steps.
 
 use super::DATA_BITS;
+use crate::parts::SplitRam;
 use lehr_model::bits_for;
 use lehr_model::registers::{ADDRESS_BITS, STEP_BETA, STEP_SWEEPS};
 use lehr_netlist::prelude::*;
 
-/// From a new index to its step at the outputs: the memory's register and one more.
+/// From a new index to its step at the outputs, which is the memories' latency.
 const FETCH_CYCLES: usize = 2;
 
 const SUMMARY: &str = "Holds the steps of the schedule and offers the next while the last is swept.
@@ -38,14 +39,12 @@ pub struct Schedule {
     beta_write: Flag,
     sweeps_write: Flag,
     write_index: Register,
-    betas: Ram,
-    lengths: Ram,
+    betas: SplitRam,
+    lengths: SplitRam,
     index: Register,
     waited: Register,
     offering: Flag,
     ended: Flag,
-    fetched_beta: Register,
-    fetched_sweeps: Register,
     taken_beta: Register,
 }
 
@@ -76,14 +75,12 @@ impl Schedule {
             beta_write: Flag::default(),
             sweeps_write: Flag::default(),
             write_index: Register::new(index_bits),
-            betas: Ram::new(index_bits, beta_bits),
-            lengths: Ram::new(index_bits, DATA_BITS),
+            betas: SplitRam::new(index_bits, beta_bits),
+            lengths: SplitRam::new(index_bits, DATA_BITS),
             index: Register::new(index_bits + 1),
             waited: Register::new(bits_for((FETCH_CYCLES + lead) as u64)),
             offering: Flag::default(),
             ended: Flag::default(),
-            fetched_beta: Register::new(beta_bits),
-            fetched_sweeps: Register::new(DATA_BITS),
             taken_beta: Register::new(beta_bits),
         }
     }
@@ -93,17 +90,7 @@ impl Logic for Schedule {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, index, waited, offering, ended, taken_beta);
-        clock!(
-            self,
-            clock,
-            beta_write,
-            sweeps_write,
-            write_index,
-            betas,
-            lengths,
-            fetched_beta,
-            fetched_sweeps
-        );
+        clock!(self, clock, beta_write, sweeps_write, write_index, betas, lengths);
         self.page.next = bits(self.address.val() >> self.index_bits.val(), self.page.width());
         self.beta_write.d.next = self.write.val() && (self.page.val() == self.beta_page.val());
         self.sweeps_write.d.next = self.write.val() && (self.page.val() == self.sweeps_page.val());
@@ -117,8 +104,6 @@ impl Logic for Schedule {
 
         self.betas.address.next = bits(self.index.q.val(), self.write_index.d.width());
         self.lengths.address.next = bits(self.index.q.val(), self.write_index.d.width());
-        self.fetched_beta.d.next = self.betas.data.val();
-        self.fetched_sweeps.d.next = self.lengths.data.val();
 
         if self.rewind.val() || self.take.val() {
             self.waited.d.next = 0.into();
@@ -135,14 +120,14 @@ impl Logic for Schedule {
             self.taken_beta.d.next = 0.into();
         } else if self.take.val() {
             self.index.d.next = self.index.q.val() + 1;
-            self.taken_beta.d.next = self.fetched_beta.q.val();
+            self.taken_beta.d.next = self.betas.data.val();
         }
         self.ready.next = self.offering.q.val();
         self.exhausted.next = self.ended.q.val();
         for i in 0..self.next_beta.len() {
-            self.next_beta[i].next = self.fetched_beta.q.val();
+            self.next_beta[i].next = self.betas.data.val();
         }
-        self.next_sweeps.next = self.fetched_sweeps.q.val();
+        self.next_sweeps.next = self.lengths.data.val();
         self.beta.next = self.taken_beta.q.val();
     }
 }

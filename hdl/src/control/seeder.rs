@@ -24,7 +24,10 @@ pub struct Seeder {
     place_bits: Constant,
     last_step: Constant,
     part: Wire<Local>,
-    place: Wire<Local>,
+    next_place: Register,
+    low_bit: Flag,
+    high_bit: Flag,
+    run_bit: Flag,
     stirring: Flag,
     step: Register,
 }
@@ -46,7 +49,10 @@ impl Default for Seeder {
             place_bits: Constant::count(place_bits),
             last_step: Constant::new(last_step, step_bits),
             part: Wire::new(step_bits - place_bits),
-            place: Wire::new(place_bits),
+            next_place: Register::new(place_bits),
+            low_bit: Flag::default(),
+            high_bit: Flag::default(),
+            run_bit: Flag::default(),
             stirring: Flag::default(),
             step: Register::new(step_bits),
         }
@@ -57,23 +63,31 @@ impl Logic for Seeder {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, stirring, step);
+        clock!(self, clock, next_place, low_bit, high_bit, run_bit);
+        // Each bit is picked a step ahead, since a choice among all of them is too deep for one cycle.
+        self.low_bit.d.next = self.seed_low.val().get_bit(self.next_place.q.val());
+        self.high_bit.d.next = self.seed_high.val().get_bit(self.next_place.q.val());
+        self.run_bit.d.next = self.run.val().get_bit(self.next_place.q.val());
+        self.next_place.d.next =
+            self.next_place.q.val() + bits(self.stirring.q.val(), self.next_place.d.width());
         self.stir.next = self.stirring.q.val();
         self.mix.next = self.stirring.q.val() && (self.step.q.val() != self.last_step.val());
         if self.restart.val() {
             self.stirring.d.next = true;
             self.step.d.next = 0.into();
+            self.next_place.d.next = 1.into();
+            self.low_bit.d.next = self.seed_low.val().get_bit(0);
         } else {
             self.stirring.d.next = self.mix.val();
             self.step.d.next = self.step.q.val() + bits(self.mix.val(), self.step.d.width());
         }
         self.part.next = bits(self.step.q.val() >> self.place_bits.val(), self.part.width());
-        self.place.next = bits(self.step.q.val(), self.place.width());
         if self.part.val() == 0 {
-            self.key.next = self.seed_low.val().get_bit(self.place.val());
+            self.key.next = self.low_bit.q.val();
         } else if self.part.val() == 1 {
-            self.key.next = self.seed_high.val().get_bit(self.place.val());
+            self.key.next = self.high_bit.q.val();
         } else if self.part.val() == 2 {
-            self.key.next = self.run.val().get_bit(self.place.val());
+            self.key.next = self.run_bit.q.val();
         } else {
             self.key.next = self.stir.val() && !self.mix.val();
         }

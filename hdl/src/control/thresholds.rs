@@ -21,6 +21,7 @@ pub struct Thresholds {
     pub threshold: Vec<Wire<Out>>,
     last_turn: Constant,
     arrival: Vec<Constant>,
+    beta: Register,
     turn: Register,
     sizes: Rom,
     sigmoid: Sigmoid,
@@ -42,23 +43,25 @@ impl Thresholds {
             threshold: Wire::several(count, prob_bits),
             last_turn: turn(count - 1),
             arrival: (0..count).map(|index| turn(index + LATENCY)).collect(),
+            beta: Register::new(curve.beta_bits() as usize),
             turn: Register::new(turn_bits),
             sizes: Rom::new(turn_bits, magnitude_bits, magnitudes.into()),
-            sigmoid: Sigmoid::new(curve, magnitude_bits),
+            // It must keep up with the fastest fabric, even where it is made without hard multipliers.
+            sigmoid: Sigmoid::in_halves(curve, magnitude_bits),
             upcoming: Register::several(count, prob_bits),
             current: Register::several(count, prob_bits),
         }
     }
 
     pub fn lead(&self) -> usize {
-        Sigmoid::LATENCY + self.threshold.len()
+        1 + Sigmoid::LATENCY + self.threshold.len()
     }
 }
 
 impl Logic for Thresholds {
     #[hdl_gen]
     fn update(&mut self) {
-        clock!(self, clock, turn, sizes, sigmoid);
+        clock!(self, clock, beta, turn, sizes, sigmoid);
         if self.reset.val() || (self.turn.q.val() == self.last_turn.val()) {
             self.turn.d.next = 0.into();
         } else {
@@ -66,7 +69,8 @@ impl Logic for Thresholds {
         }
         self.sizes.address.next = self.turn.q.val();
         self.sigmoid.magnitude.next = self.sizes.data.val();
-        self.sigmoid.beta.next = self.next_beta.val();
+        self.beta.d.next = self.next_beta.val();
+        self.sigmoid.beta.next = self.beta.q.val();
         for i in 0..self.threshold.len() {
             self.upcoming[i].clock.next = self.clock.val();
             self.upcoming[i].d.next = self.upcoming[i].q.val();

@@ -4,32 +4,40 @@ mod fold;
 mod gap;
 mod graph;
 mod prober;
+mod slots;
 mod state;
 mod stream;
+mod votes;
+mod window;
 
 pub use fold::{Fold, Picker};
 pub use gap::Gap;
+pub(crate) use graph::colour_of;
 pub use prober::Prober;
 pub use state::State;
 pub use stream::Stream;
+pub(crate) use votes::Votes;
+pub use window::Window;
 
-use crate::parts::{Broadcast, Decoder};
-use crate::shape::{Form, Shape};
-use crate::units::{Lookahead, LookupUnit};
+use crate::control::DATA_BITS;
+use crate::parts::{Broadcast, Relay};
+use crate::shape::Shape;
+use crate::units::{CountingUnit, Lookahead, LookupUnit, Ranker};
 use graph::Graph;
 use lehr_model::plan::Plan;
-use lehr_model::registers::{ADDRESS_BITS, CLAMP, Packing, STATE};
+use lehr_model::registers::Packing;
 use lehr_netlist::prelude::*;
+use std::collections::BTreeSet;
 
 /// The slots that share one copy of each broadcast signal.
 const SLOTS_A_REGION: usize = 16;
 
 const SUMMARY: &str =
     "One circuit for each unit, wired as the graph is. Instances that end in a unit's number, from 0,
-belong to that unit; stream, lookahead and probe instances belong to a slot, whose units
+belong to that unit; stream, ranker, lookahead and probe instances belong to a slot, whose units
 have different colours and take turns.";
 
-/// The control inputs take effect [`Broadcast::LATENCY`] cycles late, all alike.
+/// The control inputs take effect [`Broadcast::LATENCY`] cycles late, all alike, and `heat` one cycle late.
 #[derive(LogicBlock)]
 pub struct Fabric {
     header: Header,
@@ -44,12 +52,12 @@ pub struct Fabric {
     pub commit: Signal<In, Bit>,
     pub commit_colour: Wire<In>,
     pub heat: Vec<Wire<In>>,
-    pub write: Signal<In, Bit>,
-    pub address: Wire<In>,
-    /// One cycle behind `write` and `address`.
+    /// This and the ports below are those of its [`Window`].
+    pub index: Wire<In>,
+    pub write_states: Signal<In, Bit>,
+    pub write_clamps: Signal<In, Bit>,
     pub data: Wire<In>,
-    /// The words of the STATE window.
-    pub states: Vec<Wire<Out>>,
+    pub word: Wire<Out>,
     restarts: Broadcast,
     stirs: Broadcast,
     mixes: Broadcast,
@@ -58,15 +66,18 @@ pub struct Fabric {
     colours: Broadcast,
     commits: Broadcast,
     commit_colours: Broadcast,
-    heats: Vec<Broadcast>,
-    state_word: Vec<Decoder>,
-    clamp_word: Vec<Decoder>,
+    heat_relay: Vec<Relay>,
+    window: Window,
     stream: Vec<Stream>,
-    lookahead: Vec<Lookahead>,
+    ranker: Vec<Ranker>,
     unit: Vec<LookupUnit>,
+    lookahead: Vec<Lookahead>,
+    counting_unit: Vec<CountingUnit>,
     gap: Vec<Gap>,
     probe: Vec<Prober>,
     state: Vec<State>,
+    /// The region and the `heat` of each relay, in order.
+    _relayed: Vec<(usize, usize)>,
     _graph: std::sync::Arc<Graph>,
     _wiring: Wiring,
 }
@@ -74,11 +85,11 @@ pub struct Fabric {
 impl Fabric {
     pub fn new(plan: &Plan, shape: &Shape) -> Self {
         let graph = Graph::new(plan, shape);
-        let (units, colour_bits, packing) = (plan.units(), shape.colour_bits(), Packing::states(plan));
+        let (units, colour_bits, (heats, heat_bits)) = (plan.units(), shape.colour_bits(), shape.heat());
         let broadcast = |width| Broadcast::new(width, graph.slots.len().div_ceil(SLOTS_A_REGION));
-        let decoders = |packing: Packing| (0..packing.words(units)).map(|_| Decoder::default()).collect();
-        let word_bits = |first: usize| packing.per_word().min(units - first) * shape.level_bits;
-        let (heats, heat_bits) = shape.heat();
+        let window = Window::new(units, graph.packing);
+        let needs = |slot| graph.heats_of(slot).into_iter().map(move |heat| (slot / SLOTS_A_REGION, heat));
+        let relayed: BTreeSet<_> = (0..graph.slots.len()).flat_map(needs).collect();
         let mut fabric = Self {
             header: Header::new("fabric", SUMMARY),
             clock: Signal::default(),
@@ -91,10 +102,11 @@ impl Fabric {
             commit: Signal::default(),
             commit_colour: Wire::new(colour_bits),
             heat: Wire::several(heats, heat_bits),
-            write: Signal::default(),
-            address: Wire::new(ADDRESS_BITS),
-            data: Wire::new(word_bits(0).max(units.min(Packing::CLAMPS.per_word()))),
-            states: (0..units).step_by(packing.per_word()).map(|first| Wire::new(word_bits(first))).collect(),
+            index: Wire::new(window.index.width()),
+            write_states: Signal::default(),
+            write_clamps: Signal::default(),
+            data: Wire::new(window.data.width()),
+            word: Wire::new(DATA_BITS),
             restarts: broadcast(1),
             stirs: broadcast(1),
             mixes: broadcast(1),
@@ -103,34 +115,32 @@ impl Fabric {
             colours: broadcast(colour_bits),
             commits: broadcast(1),
             commit_colours: broadcast(colour_bits),
-            heats: (0..heats).map(|_| broadcast(heat_bits)).collect(),
-            state_word: decoders(packing),
-            clamp_word: decoders(Packing::CLAMPS),
+            heat_relay: relayed.iter().map(|_| Relay::new(heat_bits)).collect(),
+            window,
             stream: graph.slots.iter().map(|slot| Stream::new(plan.taps, slot.len(), colour_bits)).collect(),
-            lookahead: Vec::new(),
+            ranker: Vec::new(),
             unit: Vec::new(),
+            lookahead: Vec::new(),
+            counting_unit: Vec::new(),
             gap: Vec::new(),
             probe: Vec::new(),
             state: (0..units).map(|_| State::new(shape.level_bits, colour_bits)).collect(),
+            _relayed: relayed.into_iter().collect(),
             _graph: graph.into(),
             _wiring: Wiring::default(),
         };
-        let slots = fabric._graph.slots.iter();
-        if let Form::Lookahead(sizes) = &shape.form {
-            fabric.lookahead = slots.map(|_| Lookahead::new(shape.prob_bits, sizes.len())).collect();
-            fabric.unit = (0..units).map(|_| LookupUnit::new(shape.most_links, sizes.len())).collect();
-        } else {
-            let curve = plan.sigmoid();
-            let gap = |unit| Gap::new(plan.network.degree(unit), shape.level_bits, shape.gap_bits());
-            fabric.probe = slots.map(|slot| Prober::new(shape, &curve, slot.len())).collect();
-            fabric.gap = (0..units).map(gap).collect();
-        }
+        fabric.fill_slots(plan);
         fabric._wiring = fabric.record();
         fabric
     }
 
+    /// From `index` to `word`.
+    pub fn read_latency(&self) -> usize {
+        self.window.latency()
+    }
+
     fn wire_broadcasts(&mut self, wiring: &mut Wiring) {
-        let control = [
+        for (broadcast, source) in [
             (&mut self.restarts, Tap::from(&self.restart)),
             (&mut self.stirs, Tap::from(&self.stir)),
             (&mut self.mixes, Tap::from(&self.mix)),
@@ -139,24 +149,29 @@ impl Fabric {
             (&mut self.colours, Tap::from(&self.colour)),
             (&mut self.commits, Tap::from(&self.commit)),
             (&mut self.commit_colours, Tap::from(&self.commit_colour)),
-        ];
-        let heats = self.heats.iter_mut().zip(self.heat.iter().map(Tap::from));
-        for (broadcast, source) in control.into_iter().chain(heats) {
+        ] {
             connect!(wiring, broadcast => { clock: &self.clock, source: source });
+        }
+        for (relay, &(_, heat)) in self.heat_relay.iter_mut().zip(&self._relayed) {
+            connect!(wiring, relay => { clock: &self.clock, source: &self.heat[heat] });
         }
     }
 
-    fn wire_windows(&mut self, wiring: &mut Wiring, graph: &Graph) {
-        for (decoders, window) in [(&mut self.state_word, STATE), (&mut self.clamp_word, CLAMP)] {
-            for (decoder, own) in decoders.iter_mut().zip(u64::from(window.address)..) {
-                connect!(wiring, decoder => {
-                    clock: &self.clock, write: &self.write, address: &self.address, own_address: own,
-                });
-            }
-        }
-        for (word, states) in self.states.iter_mut().zip(self.state.chunks(graph.packing.per_word())) {
+    /// The nearest copy of each `heat` that a slot needs.
+    fn heats_for(&self, graph: &Graph, slot: usize) -> Vec<Tap> {
+        let relay = |heat| self._relayed.partition_point(|&relayed| relayed < (slot / SLOTS_A_REGION, heat));
+        graph.heats_of(slot).into_iter().map(|heat| Tap::from(&self.heat_relay[relay(heat)].copy)).collect()
+    }
+
+    fn wire_window(&mut self, wiring: &mut Wiring, graph: &Graph) {
+        connect!(wiring, self.window => {
+            clock: &self.clock, index: &self.index, data: &self.data,
+            write_states: &self.write_states, write_clamps: &self.write_clamps,
+        });
+        for (word, states) in self.window.states.iter_mut().zip(self.state.chunks(graph.packing.per_word())) {
             wiring.pack(word, states.iter().map(|state| Tap::from(&state.level)));
         }
+        wiring.drive(&mut self.word, &self.window.word);
     }
 
     fn wire_stream(&mut self, wiring: &mut Wiring, graph: &Graph, slot: usize) {
@@ -174,53 +189,15 @@ impl Fabric {
         wiring.drive_each(&mut self.stream[slot].own_colour, graph.colours_in(slot));
     }
 
-    fn wire_lookahead(&mut self, wiring: &mut Wiring, graph: &Graph, slot: usize) {
-        let lookahead = &mut self.lookahead[slot];
-        connect!(wiring, lookahead => { clock: &self.clock, word: &self.stream[slot].word });
-        let thresholds = self.heats.iter().map(|heat| &heat.copy[slot / SLOTS_A_REGION]);
-        wiring.drive_each(&mut lookahead.threshold, thresholds);
-        for &index in &graph.slots[slot] {
-            let (unit, (positive, has_size)) = (&mut self.unit[index], graph.truth_tables(index));
-            connect!(wiring, unit => { positive: positive, coin: &lookahead.coin });
-            wiring.drive_each(&mut unit.has_size, has_size);
-            wiring.drive_each(&mut unit.below, &lookahead.below);
-            let linked = graph.network.links(index).map(|(other, _)| Tap::from(&self.state[other].level));
-            let inputs = linked.chain(std::iter::repeat(Tap::low())).take(unit.neighbours.width());
-            wiring.pack(&mut unit.neighbours, inputs);
-            wiring.drive(&mut self.state[index].probed, &unit.level);
-        }
-    }
-
-    fn wire_probe(&mut self, wiring: &mut Wiring, graph: &Graph, slot: usize) {
-        let (probe, region) = (&mut self.probe[slot], slot / SLOTS_A_REGION);
-        connect!(wiring, probe => {
-            clock: &self.clock, colour: &self.colours.copy[region], word: &self.stream[slot].word,
-        });
-        wiring.drive_each(&mut probe.own_colour, graph.colours_in(slot));
-        wiring.drive_each(&mut probe.heat, self.heats.iter().map(|heat| &heat.copy[region]));
-        wiring.drive_each(&mut probe.draw.0, [&self.draws.copy[region]]);
-        for (place, &unit) in graph.slots[slot].iter().enumerate() {
-            let gap = &mut self.gap[unit];
-            connect!(wiring, gap => { clock: &self.clock, offset: graph.offset(unit) });
-            for (link, (other, weight)) in graph.network.links(unit).enumerate() {
-                let level = Tap::from(&self.state[other].level);
-                wiring.drive(&mut gap.level[link], if weight < 0 { level.inverted() } else { level });
-                wiring.drive(&mut gap.weight[link], 2 * u64::from(weight.unsigned_abs()));
-            }
-            wiring.drive(&mut probe.gap[place], &gap.total);
-            wiring.drive(&mut self.state[unit].probed, &probe.level);
-        }
-    }
-
     fn wire_state(&mut self, wiring: &mut Wiring, graph: &Graph, unit: usize, region: usize) {
         let ((word, bit), (clamp_word, clamp_bit)) = (graph.packing.place(unit), Packing::CLAMPS.place(unit));
         connect!(wiring, self.state[unit] => {
             clock: &self.clock,
             clear: &self.restarts.copy[region],
-            load: &self.state_word[word].selected,
-            loaded: Tap::from(&self.data).slice(bit, graph.packing.value_bits),
-            load_clamp: &self.clamp_word[clamp_word].selected,
-            loaded_clamp: Tap::from(&self.data).slice(clamp_bit, 1),
+            load: &self.window.load_states[word],
+            loaded: self.window.data_for(unit).slice(bit, graph.packing.value_bits),
+            load_clamp: &self.window.load_clamps[clamp_word],
+            loaded_clamp: self.window.data_for(unit).slice(clamp_bit, 1),
             commit: &self.commits.copy[region],
             colour: &self.commit_colours.copy[region],
             own_colour: graph.colour_of[unit],
@@ -232,13 +209,10 @@ impl Wired for Fabric {
     fn wire(&mut self, wiring: &mut Wiring) {
         let graph = self._graph.clone();
         self.wire_broadcasts(wiring);
-        self.wire_windows(wiring, &graph);
+        self.wire_window(wiring, &graph);
         for (slot, units) in graph.slots.iter().enumerate() {
             self.wire_stream(wiring, &graph, slot);
-            match graph.shape.form {
-                Form::Lookahead(_) => self.wire_lookahead(wiring, &graph, slot),
-                _ => self.wire_probe(wiring, &graph, slot),
-            }
+            self.wire_slot(wiring, &graph, slot);
             units.iter().for_each(|&unit| self.wire_state(wiring, &graph, unit, slot / SLOTS_A_REGION));
         }
     }

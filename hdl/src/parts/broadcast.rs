@@ -43,17 +43,18 @@ impl Logic for Broadcast {
     }
 }
 
+/// `copy` follows `source` by one cycle.
 #[derive(LogicBlock)]
-struct Relay {
+pub struct Relay {
     header: Header,
-    clock: Signal<In, Clock>,
-    source: Wire<In>,
-    copy: Wire<Out>,
+    pub clock: Signal<In, Clock>,
+    pub source: Wire<In>,
+    pub copy: Wire<Out>,
     held: Register,
 }
 
 impl Relay {
-    fn new(width: usize) -> Self {
+    pub fn new(width: usize) -> Self {
         let summary = "A register that synthesis must not merge with its twins.";
         Self {
             header: Header::new(format!("relay_w{width}"), summary).kept(),

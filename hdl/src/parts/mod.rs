@@ -1,15 +1,23 @@
 //! Small circuits that know nothing of annealing.
 
-mod adder_tree;
 mod broadcast;
 mod chooser;
+mod copies;
+mod count;
 mod countdown;
 mod decoder;
+mod delay;
 mod optional;
+mod split_ram;
+mod tree;
 
-pub use adder_tree::AdderTree;
-pub use broadcast::Broadcast;
+pub use broadcast::{Broadcast, Relay};
 pub use chooser::Chooser;
+pub use copies::Copies;
+pub use count::Count;
 pub use countdown::Countdown;
 pub use decoder::Decoder;
+pub use delay::Delay;
 pub use optional::Optional;
+pub use split_ram::SplitRam;
+pub use tree::{AdderTree, OrTree};

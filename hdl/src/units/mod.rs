@@ -3,13 +3,17 @@
 //! All but the Hopfield unit go against the sign of their gap as far as a threshold from the sigmoid says.
 
 mod boltzmann;
+mod counting;
 mod ensemble;
 mod hopfield;
+mod lookahead;
 mod lookup;
 mod tank;
 
 pub use boltzmann::BoltzmannUnit;
+pub use counting::CountingUnit;
 pub use ensemble::EnsembleUnit;
 pub use hopfield::HopfieldUnit;
-pub use lookup::{Lookahead, LookupUnit};
+pub use lookahead::{Lookahead, Ranker};
+pub use lookup::LookupUnit;
 pub use tank::TankUnit;

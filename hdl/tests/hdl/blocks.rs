@@ -1,15 +1,18 @@
 //! rust-hdl's own simulator agrees with ours on each block.
 
+use crate::batch::assert_scores;
 use crate::golden::{CYCLES_PER_BIT, anneal, assert_matches, link_to};
 use crate::plans::{UNIT_KINDS, plan, plan_of_each_form, random_graph};
 use crate::twin::twin;
 use lehr_firmware_host::{Bus, Driver};
 use lehr_hdl::lfsr::Lfsr;
 use lehr_hdl::sigmoid::Sigmoid;
-use lehr_hdl::{Core, Machine, Shape, board::*, control::*, fabric::*, parts::*, units::*};
+use lehr_hdl::{
+    Core, CoreOptions, Machine, Shape, batch::*, board::*, control::*, fabric::*, parts::*, units::*,
+};
 use lehr_model::lfsr::Taps;
 use lehr_model::plan::{Plan, UnitKind};
-use lehr_model::registers::SCRATCH;
+use lehr_model::registers::{Packing, SCRATCH};
 use lehr_model::sigmoid::Sigmoid as Curve;
 use lehr_sim::PortBus;
 
@@ -26,6 +29,7 @@ fn the_random_source_and_the_sigmoid() {
         twin!(Lfsr::new(Taps::for_word_bits(bits).unwrap()) => clock, restart, origin, advance, mix, key)
             .shake();
         twin!(Sigmoid::new(&Curve::new(bits), 9) => clock, magnitude, beta).shake();
+        twin!(Sigmoid::in_halves(&Curve::new(bits), 9) => clock, magnitude, beta).shake();
     }
 }
 
@@ -36,12 +40,20 @@ fn the_units() {
     twin!(EnsembleUnit::new(12, 3) => clock, draw, positive, threshold, word).shake();
     twin!(TankUnit::new(12) => clock, positive, threshold, word).shake();
     twin!(Lookahead::new(12, 3) => clock, word, threshold).shake();
-    twin!(LookupUnit::new(6, 3) => neighbours, positive, has_size, coin, below).shake();
+    twin!(Ranker::new(12, 3) => clock, clear, word, threshold).shake();
+    twin!(LookupUnit::new(6, 3) => neighbours, positive, size_bit, rank).shake();
+    for (votes, late) in [(0, 0), (5, 2), (100, 20)] {
+        twin!(CountingUnit::new(votes, late) => clock, late, early, outcomes).shake();
+    }
 }
 
 #[test]
 fn the_parts() {
     twin!(AdderTree::new(5, 13) => clock, terms).shake();
+    twin!(OrTree::new(5, 13) => clock, terms).shake();
+    twin!(Count::new(9, 1, 6) => clock, votes, earlier).shake();
+    twin!(Delay::new(5, 3) => clock, source).shake();
+    twin!(SplitRam::new(3, 19) => clock, address, write, write_address, write_data).shake();
     twin!(Broadcast::new(7, 3) => clock, source).shake();
     twin!(Chooser::new(3, 2, 9) => clock, key, labels, values).shake();
     twin!(Countdown::new(32) => clock, clear, load, value, step).shake();
@@ -51,6 +63,7 @@ fn the_parts() {
 #[test]
 fn the_parts_of_the_fabric() {
     let taps = Taps::for_word_bits(12).unwrap();
+    twin!(Window::new(40, Packing { value_bits: 5 }) => clock, index, write_states, write_clamps, data, states).shake();
     twin!(Fold::new(9) => clock, gap).shake();
     twin!(Picker::new(&[1, 3, 4], 3, 12) => clock, magnitude, shared).shake();
     for (links, level_bits) in [(0, 1), (4, 1), (8, 3)] {
@@ -75,7 +88,7 @@ fn the_prober_of_every_form_and_unit() {
 fn the_fabric() {
     let plan = tiny_plans().nth(1).unwrap();
     twin!(Fabric::new(&plan, &Shape::of(&plan)) =>
-        clock, restart, stir, mix, key, draw, colour, commit, commit_colour, heat, write, address, data)
+        clock, restart, stir, mix, key, draw, colour, commit, commit_colour, heat, index, write_states, write_clamps, data)
     .shake();
 }
 
@@ -93,6 +106,23 @@ fn the_control_blocks() {
             clock, halt, start, resume, pause_after, ready, exhausted, next_sweeps)
         .shake();
     }
+}
+
+#[test]
+fn the_blocks_of_replicas_and_batches() {
+    twin!(RunNumber::default() => clock, first, ahead).shake();
+    twin!(ReplicaReader::new(3, 4) => clock, reset, write, address, data, scoring, scored, words).shake();
+    twin!(Gateway::new(3, Latencies { register: 4, states: 5, score: 3 }) =>
+        clock, write, address, scoring, scorer_index, register, states, score)
+    .shake();
+    twin!(Scores::new(9) => clock, store, place, score, address).shake();
+    let plan = plan(random_graph(4, 3, 1.0, -100..=100), UnitKind::HopfieldTank, 12);
+    twin!(Scorer::new(&plan, 2, 4) => clock, run, word).shake();
+    // Chance does not start a batch, so the batcher is checked in a core.
+    let plan = tiny_plans().nth(1).unwrap();
+    let core = Core::with(&plan, CoreOptions { replicas: 2, scoring: true });
+    let core = twin!(core => clock, reset, request, write, address, write_data);
+    assert_scores("in both simulators", &mut PortBus::new(Box::new(core)).unwrap(), &plan, 0..3);
 }
 
 #[test]

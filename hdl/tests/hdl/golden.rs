@@ -1,6 +1,6 @@
 //! The core and the driver against the golden model.
 
-use crate::plans::{every_plan, plan, plan_of_each_form, random_graph};
+use crate::plans::{every_plan, hubs, plan, plan_of_each_form, random_graph, torus};
 use lehr_firmware_host::link::Link;
 use lehr_firmware_host::{Bus, Driver, DriverError};
 use lehr_hdl::{Core, Form, Machine, Shape};
@@ -67,7 +67,10 @@ pub fn assert_matches(case: &str, bus: &mut dyn Bus, plan: &Plan, recipe: &Recip
 #[test]
 fn the_plans_reach_every_form() {
     let forms = plan_of_each_form().map(|plan| Shape::of(&plan).form);
-    assert!(matches!(forms, [Form::Lookahead(_), Form::SharedThresholds(_), Form::SharedBeta]), "{forms:?}");
+    assert!(
+        matches!(forms, [Form::Lookahead(_), Form::Counting(_), Form::SharedThresholds(_), Form::SharedBeta]),
+        "{forms:?}"
+    );
 }
 
 #[test]
@@ -76,6 +79,41 @@ fn every_graph_and_unit_matches_at_every_precision() {
         let mut bus = simulated_core(&plan);
         assert_matches(&case, &mut bus, &plan, &anneal(&plan, 12));
         assert_matches(&case, &mut bus, &plan, &jumpy(&plan, 12));
+    }
+}
+
+#[test]
+fn hubs_that_count_in_stages_match() {
+    for leaves in [30, 70, 130] {
+        let plan = plan(hubs(leaves), UnitKind::BOLTZMANN, 8);
+        assert!(matches!(Shape::of(&plan).form, Form::Counting(_)));
+        let mut bus = simulated_core(&plan);
+        assert_matches(&format!("{leaves} leaves"), &mut bus, &plan, &anneal(&plan, 12));
+        // So hot that even a hub goes against its gap, and with many sweeps at full speed.
+        let steps = [400.0, 30.0, 4.0].map(|temp| Step { beta: plan.sigmoid().beta(temp), sweeps: 20 });
+        let start = Some(vec![1; plan.units()]);
+        assert_matches(
+            &format!("{leaves} hot leaves"),
+            &mut bus,
+            &plan,
+            &Recipe { start, ..Recipe::new(3, steps.into()) },
+        );
+    }
+}
+
+#[test]
+fn states_and_clamps_reach_every_patch() {
+    for unit in [UnitKind::BOLTZMANN, UnitKind::Ensemble(5)] {
+        let plan = plan(torus(14, 20), unit, 6);
+        let level = |unit: usize| (unit * unit / 7) as u32 % (plan.top_level() + 1);
+        let start = Some((0..plan.units()).map(level).collect());
+        let clamps = (0..plan.units()).step_by(9).map(|unit| (unit, level(unit + 1))).collect();
+        assert_matches(
+            &unit.to_string(),
+            &mut simulated_core(&plan),
+            &plan,
+            &Recipe { start, clamps, ..jumpy(&plan, 3) },
+        );
     }
 }
 
@@ -142,7 +180,7 @@ fn a_run_that_is_abandoned_leaves_no_trace() {
 
 #[test]
 fn the_core_of_another_plan_is_refused() {
-    let [built, wanted, _] = plan_of_each_form();
+    let [built, wanted, ..] = plan_of_each_form();
     assert!(matches!(Driver::open(&mut simulated_core(&built), &wanted), Err(DriverError::OtherPlan { .. })));
 }
 

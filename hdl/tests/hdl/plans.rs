@@ -52,6 +52,16 @@ fn star(leaves: u32) -> Energy {
     energy
 }
 
+/// Each hub has votes of every age, too many for one count, and more outcomes than one signal holds.
+pub fn hubs(leaves: u32) -> Energy {
+    let mut energy = random_graph(leaves + 2, leaves, 0.15, -1..=1);
+    for leaf in 0..leaves {
+        energy.add_spin_pair(leaves, leaf, if leaf % 7 == 0 { -2.0 } else { 1.0 });
+        energy.add_spin_pair(leaves + 1, leaf, -f64::from(leaf % 3 % 2));
+    }
+    with_fields(energy, &[1.0, -3.0])
+}
+
 fn graphs() -> Vec<(&'static str, Energy)> {
     vec![
         ("a torus", torus(6, 6)),
@@ -77,7 +87,9 @@ pub fn every_plan(prob_bits: u32) -> impl Iterator<Item = (String, Plan)> {
 }
 
 /// One plan for each `Form`, in the order of its variants.
-pub fn plan_of_each_form() -> [Plan; 3] {
-    [torus(4, 4), random_graph(9, 9, 0.9, 1..=1), random_graph(6, 5, 0.8, -100..=100)]
-        .map(|energy| plan(energy, UnitKind::BOLTZMANN, 12))
+pub fn plan_of_each_form() -> [Plan; 4] {
+    let dense = random_graph(9, 9, 0.9, 1..=1);
+    let (weighted, one) = (random_graph(6, 5, 0.8, -100..=100), UnitKind::BOLTZMANN);
+    [(torus(4, 4), one), (dense.clone(), one), (dense, UnitKind::Ensemble(2)), (weighted, one)]
+        .map(|(energy, unit)| plan(energy, unit, 12))
 }

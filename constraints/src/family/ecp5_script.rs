@@ -1,0 +1,46 @@
+//! The Yosys script for an ECP5: `synth_ecp5` in stages, with what large and fast designs need between them.
+
+/// With their wires, a hard multiplier and a block RAM without its output register each take over 7 ns.
+const FASTEST_PLAIN_MHZ: f64 = 125.0;
+
+const OUTPUT_REGISTERS: &str = r#"
+# A block RAM that drives nothing but plain flip-flops takes them in, as its output register.
+select -set rams t:DP16KD r:DATA_WIDTH_B=36 %d
+select -set others @rams %co1 @rams %d %co1 c:* %i t:$_DFF_P_ %d %ci2 @rams %i
+select -set chosen @rams @others %d
+select -set taken @chosen %co2 t:$_DFF_P_ %i
+setparam -set REGMODE_A "OUTREG" -set REGMODE_B "OUTREG" @chosen
+techmap -map <<EOT @taken
+module \$_DFF_P_ (input C, input D, output Q);
+  assign Q = D;
+endmodule
+EOT
+"#;
+
+/// `command` is `synth_ecp5` with the options that every stage takes.
+pub(super) fn script(command: &str, clock_mhz: f64, top: &str, netlist: &str) -> String {
+    let (multipliers, rams) =
+        if clock_mhz > FASTEST_PLAIN_MHZ { (" -nodsp", OUTPUT_REGISTERS) } else { ("", "") };
+    format!(
+        "{command} -top {top} -run :coarse
+
+# Without the names that flattening leaves behind, every later pass is quicker.
+proc
+flatten
+opt_expr
+opt_clean -purge
+{command}{multipliers} -run coarse:map_ffs
+{rams}
+# Flip-flops with one reset can share a tile only if they also share the inverter before it.
+{command} -run map_ffs:map_luts
+opt_merge
+{command} -run map_luts:check
+
+# The last stages, without the slow naming of every cell.
+hierarchy -check
+stat
+blackbox =A:whitebox
+write_json {netlist}
+"
+    )
+}

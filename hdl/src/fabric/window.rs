@@ -1,0 +1,126 @@
+//! The way from the host to the states and clamps of a fabric, and back.
+
+use crate::control::DATA_BITS;
+use crate::parts::{Broadcast, Chooser, Decoder, OrTree};
+use lehr_model::bits_for;
+use lehr_model::registers::{ADDRESS_BITS, Packing};
+use lehr_netlist::prelude::*;
+
+/// The units that share one copy of each signal. The last patch also takes those that are left over.
+const UNITS_A_PATCH: usize = 128;
+const WORDS_A_CHOOSER: usize = 4;
+
+const SUMMARY: &str =
+    "Carries the host's words to the patch of the fabric that holds their units, and words of
+states back. A word that does not exist reads as zero.";
+
+/// `word` follows `index` by [`Window::latency`] cycles. The loads follow it by three, and `patch_data` meets them.
+#[derive(LogicBlock)]
+pub struct Window {
+    header: Header,
+    pub clock: Signal<In, Clock>,
+    pub index: Wire<In>,
+    pub write_states: Signal<In, Bit>,
+    pub write_clamps: Signal<In, Bit>,
+    /// One cycle behind `index` and the writes.
+    pub data: Wire<In>,
+    pub states: Vec<Wire<In>>,
+    pub word: Wire<Out>,
+    pub load_states: Vec<Signal<Out, Bit>>,
+    pub load_clamps: Vec<Signal<Out, Bit>>,
+    pub patch_data: Vec<Wire<Out>>,
+    indices: Broadcast,
+    state_writes: Broadcast,
+    clamp_writes: Broadcast,
+    words: Broadcast,
+    state_word: Vec<Decoder>,
+    clamp_word: Vec<Decoder>,
+    chooser: Vec<Chooser>,
+    merge: OrTree,
+    _packing: Packing,
+    _wiring: Wiring,
+}
+
+impl Window {
+    pub fn new(units: usize, packing: Packing) -> Self {
+        let (words, clamp_words) = (packing.words(units), Packing::CLAMPS.words(units));
+        let word_bits = |first: usize| packing.per_word().min(units - first) * packing.value_bits;
+        let data_bits = word_bits(0).max(units.min(Packing::CLAMPS.per_word()));
+        // One more than the last index has to fit, for the scorer's word of zeros.
+        let (index_bits, patches) = (bits_for(words as u64), (units / UNITS_A_PATCH).max(1));
+        let chooser = |first| Chooser::new(WORDS_A_CHOOSER.min(words - first), index_bits, DATA_BITS);
+        let mut window = Self {
+            header: Header::new("window", SUMMARY),
+            clock: Signal::default(),
+            index: Wire::new(index_bits),
+            write_states: Signal::default(),
+            write_clamps: Signal::default(),
+            data: Wire::new(data_bits),
+            states: (0..units).step_by(packing.per_word()).map(|first| Wire::new(word_bits(first))).collect(),
+            word: Wire::new(DATA_BITS),
+            load_states: (0..words).map(|_| Signal::default()).collect(),
+            load_clamps: (0..clamp_words).map(|_| Signal::default()).collect(),
+            patch_data: Wire::several(patches, data_bits),
+            indices: Broadcast::new(index_bits, patches),
+            state_writes: Broadcast::new(1, patches),
+            clamp_writes: Broadcast::new(1, patches),
+            words: Broadcast::new(data_bits, patches),
+            state_word: (0..words).map(|_| Decoder::default()).collect(),
+            clamp_word: (0..clamp_words).map(|_| Decoder::default()).collect(),
+            chooser: (0..words).step_by(WORDS_A_CHOOSER).map(chooser).collect(),
+            merge: OrTree::new(words.div_ceil(WORDS_A_CHOOSER), DATA_BITS),
+            _packing: packing,
+            _wiring: Wiring::default(),
+        };
+        window._wiring = window.record();
+        window
+    }
+
+    pub fn latency(&self) -> usize {
+        Broadcast::LATENCY + 2 + OrTree::latency(self.chooser.len())
+    }
+
+    /// The copy of `data` that a unit loads from.
+    pub fn data_for(&self, unit: usize) -> Tap {
+        Tap::from(&self.patch_data[patch_of(unit, self.patch_data.len())])
+    }
+}
+
+fn patch_of(unit: usize, patches: usize) -> usize {
+    (unit / UNITS_A_PATCH).min(patches - 1)
+}
+
+impl Wired for Window {
+    fn wire(&mut self, wiring: &mut Wiring) {
+        let (clock, patches) = (&self.clock, self.patch_data.len());
+        connect!(wiring, self.indices => { clock: clock, source: &self.index });
+        connect!(wiring, self.state_writes => { clock: clock, source: &self.write_states });
+        connect!(wiring, self.clamp_writes => { clock: clock, source: &self.write_clamps });
+        connect!(wiring, self.words => { clock: clock, source: &self.data });
+        wiring.drive_each(&mut self.patch_data, &self.words.copy);
+        for (decoders, loads, writes, packing) in [
+            (&mut self.state_word, &mut self.load_states, &self.state_writes, self._packing),
+            (&mut self.clamp_word, &mut self.load_clamps, &self.clamp_writes, Packing::CLAMPS),
+        ] {
+            for (word, (decoder, load)) in decoders.iter_mut().zip(loads).enumerate() {
+                let patch = patch_of(word * packing.per_word(), patches);
+                connect!(wiring, decoder => {
+                    clock: clock, write: &writes.copy[patch], own_address: word as u64,
+                    address: Tap::from(&self.indices.copy[patch]).slice(0, ADDRESS_BITS),
+                });
+                wiring.drive(load, &decoder.selected);
+            }
+        }
+        for (chooser, first) in self.chooser.iter_mut().zip((0..).step_by(WORDS_A_CHOOSER)) {
+            let patch = patch_of(first * self._packing.per_word(), patches);
+            connect!(wiring, chooser => { clock: clock, key: &self.indices.copy[patch] });
+            wiring.drive_each(&mut chooser.labels, first as u64..);
+            let words = self.states[first..].iter().map(|word| Tap::from(word).slice(0, DATA_BITS));
+            wiring.drive_each(&mut chooser.values, words);
+        }
+        wiring.drive(&mut self.merge.clock, clock);
+        wiring.drive_each(&mut self.merge.terms, self.chooser.iter().map(|chooser| &chooser.chosen));
+        wiring.drive(&mut self.word, &self.merge.total);
+    }
+}
+wired_logic!(Window);

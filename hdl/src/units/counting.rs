@@ -1,0 +1,122 @@
+//! The Boltzmann unit of a graph with many links and small weights.
+
+use crate::parts::{AdderTree, Count, Optional};
+use lehr_model::bits_for;
+use lehr_netlist::prelude::*;
+
+/// So many votes are counted in one cycle about as fast as an outcome is picked.
+const VOTES_A_COUNT: usize = 24;
+/// One layer of adders takes so many counts.
+const MOST_EARLY_COUNTS: usize = 4;
+/// The widest signal.
+const PAGE_BITS: usize = 64;
+
+const SUMMARY: &str =
+    "The fast half of a Boltzmann unit with small weights. A neighbour has a vote for each step of its
+weight, and the count of the votes picks one of the outcomes that the slot has drawn. Neighbours that
+were probed just before vote `late`, with latency 1; the others may vote `early`, with latency 3.";
+
+/// `level` follows `outcomes` at once, `late` by one cycle and `early` by up to three.
+#[derive(LogicBlock)]
+pub struct CountingUnit {
+    header: Header,
+    pub clock: Signal<In, Clock>,
+    pub late: Wire<In>,
+    pub early: Vec<Wire<In>>,
+    /// Laid end to end, they have the new level for each count.
+    pub outcomes: Vec<Wire<In>>,
+    pub level: Signal<Out, Bit>,
+    early_count: Vec<Count>,
+    adders: Optional<AdderTree>,
+    count: Count,
+    choice: Choice,
+    _wiring: Wiring,
+}
+
+impl CountingUnit {
+    pub const MOST_LATE_VOTES: usize = PAGE_BITS;
+    pub const MOST_VOTES: usize = MOST_EARLY_COUNTS * PAGE_BITS - 1;
+
+    /// Of the votes, at least `late` must be late. Few votes are all taken as late ones.
+    pub fn new(votes: usize, late: usize) -> Self {
+        let late = if votes <= VOTES_A_COUNT { votes.max(1) } else { late.max(1) };
+        let (early, width) = (votes.saturating_sub(late), bits_for(votes as u64));
+        let groups = early.div_ceil(VOTES_A_COUNT).min(MOST_EARLY_COUNTS);
+        let sizes = (0..groups).map(|group| (early + group) / groups);
+        let choice = Choice::new(votes + 1, width);
+        let mut unit = Self {
+            header: Header::new(format!("counting_unit_of_{votes}"), SUMMARY),
+            clock: Signal::default(),
+            late: Wire::new(late),
+            early: sizes.clone().map(Wire::new).collect(),
+            outcomes: Wire::several(choice.pages.len(), choice.pages[0].width()),
+            level: Signal::default(),
+            early_count: sizes.map(|size| Count::new(size, 0, bits_for(size as u64))).collect(),
+            adders: Optional::when(groups > 0, || AdderTree::new(groups, width)),
+            count: Count::new(late, groups.min(1), width),
+            choice,
+            _wiring: Wiring::default(),
+        };
+        unit._wiring = unit.record();
+        unit
+    }
+}
+
+impl Wired for CountingUnit {
+    fn wire(&mut self, wiring: &mut Wiring) {
+        for (count, votes) in self.early_count.iter_mut().zip(&self.early) {
+            connect!(wiring, count => { clock: &self.clock, votes: votes });
+        }
+        if let Some(adders) = &mut self.adders.0 {
+            let width = adders.total.width();
+            let counts = self.early_count.iter().map(|count| Tap::from(&count.total).slice(0, width));
+            wiring.drive(&mut adders.clock, &self.clock);
+            wiring.drive_each(&mut adders.terms, counts);
+            wiring.drive_each(&mut self.count.earlier, [&adders.total]);
+        }
+        connect!(wiring, self.count => { clock: &self.clock, votes: &self.late });
+        wiring.drive(&mut self.choice.index, &self.count.total);
+        wiring.drive_each(&mut self.choice.pages, &self.outcomes);
+        wiring.drive(&mut self.level, &self.choice.chosen);
+    }
+}
+wired_logic!(CountingUnit);
+
+#[derive(LogicBlock)]
+struct Choice {
+    header: Header,
+    index: Wire<In>,
+    pages: Vec<Wire<In>>,
+    chosen: Signal<Out, Bit>,
+    place_bits: Constant,
+    place: Wire<Local>,
+}
+
+impl Choice {
+    fn new(choices: usize, index_bits: usize) -> Self {
+        let place_bits = index_bits.min(PAGE_BITS.ilog2() as usize);
+        let pages = choices.div_ceil(1 << place_bits);
+        let summary = "Bit `index` of the pages laid end to end. No latency.";
+        Self {
+            header: Header::new(format!("choice_of_{}", pages << place_bits), summary),
+            index: Wire::new(index_bits),
+            pages: Wire::several(pages, 1 << place_bits),
+            chosen: Signal::default(),
+            place_bits: Constant::count(place_bits),
+            place: Wire::new(place_bits),
+        }
+    }
+}
+
+impl Logic for Choice {
+    #[hdl_gen]
+    fn update(&mut self) {
+        self.place.next = bits(self.index.val(), self.place.width());
+        self.chosen.next = false;
+        for i in 0..self.pages.len() {
+            if (self.index.val() >> self.place_bits.val()) == i {
+                self.chosen.next = self.pages[i].val().get_bit(self.place.val());
+            }
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! The spatial core of a plan.
+
+mod size;
+
+use super::{Blueprint, Pace};
+use crate::HardwareOptions;
+use crate::error::{Error, OrBlame, Result};
+use lehr_constraints::Board;
+use lehr_hdl::{AnyCore, Core, CoreOptions, Form, Shape};
+use lehr_model::plan::Plan;
+use lehr_model::registers::{self, Register};
+use lehr_sim::Derived;
+use serde::{Deserialize, Serialize};
+use size::Size;
+use std::sync::Arc;
+
+/// Far beyond any FPGA, and within a few gigabytes of memory.
+const MOST_UNITS: usize = 100_000;
+const MOST_LINKS: usize = 1_000_000;
+/// A batch holds the scores of this many runs.
+const MOST_REPLICAS: u32 = registers::SCORE.words;
+
+/// How many copies of its fabric a spatial core has. They make consecutive runs side by side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Replicas {
+    /// So many, from 1 to 1,024.
+    Count(u32),
+    /// As many as the board can be expected to hold.
+    Max,
+}
+
+impl std::str::FromStr for Replicas {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        if text.eq_ignore_ascii_case("max") {
+            return Ok(Self::Max);
+        }
+        text.parse().map(Self::Count).map_err(|_| Error::input("replicas are a whole number, or max"))
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Spatial {
+    /// What the core's PLAN register reads as.
+    pub fingerprint: u32,
+    pub replicas: u32,
+    /// Whether it makes batches of runs and scores them.
+    pub scoring: bool,
+    pub plan: Arc<Plan>,
+}
+
+impl Spatial {
+    pub fn new(plan: &Arc<Plan>, options: &HardwareOptions) -> Result<Self> {
+        let board = options.board.as_deref().map(Board::named).transpose().or_blame()?;
+        let scoring = CoreOptions::default_for(plan).scoring;
+        let mut core = Self { fingerprint: plan.fingerprint(), replicas: 1, scoring, plan: plan.clone() };
+        core.check_limits()?;
+        match (options.replicas, &board) {
+            (None, _) => {}
+            (Some(Replicas::Count(count)), _) => core.replicas = count,
+            (Some(Replicas::Max), Some(board)) => core.replicas = core.most_replicas_on(board),
+            (Some(Replicas::Max), None) => {
+                return Err(Error::input("--replicas max needs a --board to fill"));
+            }
+        }
+        core.check_limits()?;
+        // Where room is short, the fabric comes first.
+        core.scoring &= board.is_none_or(|board| Size::of(plan, core.options()).leaves_room_on(&board));
+        Ok(core)
+    }
+
+    fn options(&self) -> CoreOptions {
+        CoreOptions { replicas: self.replicas as usize, scoring: self.scoring }
+    }
+
+    fn most_replicas_on(&self, board: &Board) -> u32 {
+        let counts: Vec<_> = (2..=MOST_REPLICAS).collect();
+        let fits = |&replicas: &u32| {
+            Size::of(&self.plan, Self { replicas, ..self.clone() }.options()).is_comfortable_on(board)
+        };
+        1 + counts.partition_point(fits) as u32
+    }
+
+    fn check_limits(&self) -> Result<()> {
+        let (plan, replicas) = (&self.plan, self.replicas);
+        if !(1..=MOST_REPLICAS).contains(&replicas) {
+            return Err(Error::input(format!(
+                "the number of replicas is 1 to {MOST_REPLICAS}, not {replicas}"
+            )));
+        }
+        for (each, things, limit) in
+            [(plan.units(), "units", MOST_UNITS), (plan.network.link_count(), "links", MOST_LINKS)]
+        {
+            let count = each * replicas as usize;
+            if count > limit {
+                let holder = if replicas > 1 {
+                    format!("{replicas} replicas have")
+                } else {
+                    "this problem has".into()
+                };
+                return Err(Error::check(format!(
+                    "a spatial core holds up to {limit} {things}, and {holder} {count}"
+                )));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Blueprint for Spatial {
+    fn block(&self) -> Result<AnyCore> {
+        self.check_limits()?;
+        Ok(Core::with(&self.plan, self.options()).into())
+    }
+
+    fn registers(&self) -> Vec<Register> {
+        registers::TABLE.to_vec()
+    }
+
+    fn pace(&self) -> Pace {
+        Pace {
+            units: self.plan.units(),
+            replicas: self.replicas,
+            cycles_per_sweep: Shape::of(&self.plan).cycles_per_sweep(),
+        }
+    }
+
+    fn plan(&self) -> Option<&Plan> {
+        Some(&self.plan)
+    }
+
+    fn usual_mhz(&self, board: &Board) -> f64 {
+        let on_an_ecp5 = if matches!(Shape::of(&self.plan).form, Form::Lookahead(_)) { 100.0 } else { 75.0 };
+        on_an_ecp5 * board.relative_speed()
+    }
+
+    fn might_fit(&self, board: &Board) -> Result<()> {
+        let (plan, size) = (&self.plan, Size::of(&self.plan, self.options()));
+        // The random sources and the states alone.
+        let each =
+            plan.slots() * plan.taps.state_bits() as usize + plan.units() * (Shape::of(plan).level_bits + 1);
+        let shortage = match each * self.replicas as usize {
+            least if least > board.flip_flops as usize => {
+                Some((format!("at least {least} flip-flops"), board.flip_flops))
+            }
+            _ => size
+                .shortage_on(board)
+                .map(|(things, needed, there)| (format!("about {needed:.0} {things}"), there)),
+        };
+        shortage.map_or(Ok(()), |(needs, there)| {
+            Err(Error::check(format!(
+                "the design does not fit: it needs {needs} and the {} has {there}",
+                board.name
+            )))
+        })
+    }
+
+    fn derived(&self, scope: &str) -> Vec<Derived> {
+        vec![super::temperature(&self.plan, format!("{scope}{}", Core::BETA_PATH))]
+    }
+}

@@ -1,0 +1,108 @@
+//! How much of a board a spatial core takes. The figures are fitted to builds for the ECP5 and the iCE40.
+
+use lehr_constraints::{Board, Family};
+use lehr_hdl::{CoreOptions, Form, Shape};
+use lehr_model::plan::{Plan, UnitKind};
+
+/// The link, the registers, the schedule and one sigmoid table.
+const CONTROL: Size = Size { luts: 2100.0, flip_flops: 1450.0, multipliers: 0.0 };
+const SCORING: Size = Size { luts: 300.0, flip_flops: 330.0, multipliers: 0.0 };
+/// The seeder, the window and the broadcasts of a replica.
+const REPLICA: Size = Size { luts: 200.0, flip_flops: 200.0, multipliers: 0.0 };
+/// Above this share of a part, placing and routing are slow and the clock falls.
+const COMFORTABLE: f64 = 0.75;
+/// A design is refused only if it would be too large even at this share of its estimate.
+const BEST_CASE: f64 = 0.7;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Size {
+    luts: f64,
+    flip_flops: f64,
+    multipliers: f64,
+}
+
+impl Size {
+    pub fn of(plan: &Plan, options: CoreOptions) -> Self {
+        let replicas = options.replicas as f64;
+        CONTROL
+            .plus(SCORING, options.scoring.into())
+            .plus(REPLICA, replicas)
+            .plus(Self::fabric(plan), replicas)
+    }
+
+    pub fn is_comfortable_on(self, board: &Board) -> bool {
+        self.share_of(board) <= COMFORTABLE && self.shortage_on(board).is_none()
+    }
+
+    pub fn leaves_room_on(self, board: &Board) -> bool {
+        self.share_of(board) <= 1.0
+    }
+
+    fn share_of(self, board: &Board) -> f64 {
+        // On an iCE40, a flip-flop that follows no LUT of its own takes a whole cell.
+        let lone = if board.family == Family::Ice40 { 0.7 * self.flip_flops } else { 0.0 };
+        ((self.luts + lone) / f64::from(board.luts)).max(self.flip_flops / f64::from(board.flip_flops))
+    }
+
+    /// What the board surely has too few of: its name, about how many are needed, and how many there are.
+    pub fn shortage_on(self, board: &Board) -> Option<(&'static str, f64, u32)> {
+        // Registers are counted almost exactly. Without any multipliers, synthesis makes them of LUTs.
+        let needs = [
+            ("flip-flops", self.flip_flops, board.flip_flops, 0.9),
+            ("LUTs", self.luts, board.luts, BEST_CASE),
+            ("multipliers", self.multipliers, board.multipliers, board.multipliers.min(1).into()),
+        ];
+        let short = needs.into_iter().find(|&(_, needed, there, share)| needed * share > f64::from(there));
+        short.map(|(things, needed, there, _)| (things, needed, there))
+    }
+
+    fn plus(self, other: Self, times: f64) -> Self {
+        Self {
+            luts: self.luts + times * other.luts,
+            flip_flops: self.flip_flops + times * other.flip_flops,
+            multipliers: self.multipliers + times * other.multipliers,
+        }
+    }
+
+    fn fabric(plan: &Plan) -> Self {
+        let shape = Shape::of(plan);
+        let [units, slots, links, sizes, word, level, gap] = [
+            plan.units(),
+            plan.slots(),
+            2 * plan.network.link_count(),
+            shape.magnitudes().len(),
+            shape.prob_bits,
+            shape.level_bits,
+            shape.gap_bits(),
+        ]
+        .map(|count| count as f64);
+        let size = |luts, flip_flops, multipliers| Self { luts, flip_flops, multipliers };
+        let source = size(word + 2.0, f64::from(plan.taps.state_bits()), 0.0);
+        let state = size(1.0 + 2.0 * level, 1.0 + 1.7 * level, 0.0);
+        let common = size(0.0, 0.0, 0.0).plus(source, slots).plus(state, units);
+        let sums = size(links * level.max(2.0) + 2.0 * units * gap, (links / 6.0 + units) * gap, 0.0);
+        match shape.form {
+            Form::Lookahead(_) => {
+                let tables = 4.0 * f64::from(1 << shape.most_links.saturating_sub(4));
+                common
+                    .plus(size(sizes * (word + 3.0), 2.5 + sizes * word / 16.0, 0.0), slots)
+                    .plus(size(tables, 0.0, 0.0), units)
+            }
+            Form::Counting(_) => {
+                let votes: f64 = (0..plan.units()).map(|unit| plan.network.swing(unit) as f64).sum();
+                let comparators = 0.7 * votes / shape.colours as f64;
+                common
+                    .plus(size(3.0, 0.5, 0.0), votes)
+                    .plus(size(word + 3.0, 1.0, 0.0), comparators)
+                    .plus(size(1.0, 3.0 * word, 0.0), sizes)
+            }
+            Form::SharedThresholds(_) => common
+                .plus(sums, 1.0)
+                .plus(size(sizes * word / 2.0 + 3.0 * (gap + word), 2.0 * gap + word, 0.0), slots),
+            Form::SharedBeta if shape.unit == UnitKind::Hopfield => common.plus(sums, 1.0),
+            Form::SharedBeta => {
+                common.plus(sums, 1.0).plus(size(20.0 * word, 12.0 * word + 3.0 * gap, 2.0), slots)
+            }
+        }
+    }
+}
