@@ -47,6 +47,8 @@ pub struct HardwareOptions {
     pub core: Option<CoreKind>,
     /// The name or file of the board that the core is made for.
     pub board: Option<String>,
+    /// The copies of a spatial core's fabric; one when left out.
+    pub replicas: Option<crate::Replicas>,
     /// Where a simulated engine writes its waveform.
     pub vcd: Option<PathBuf>,
     /// The serial port of [`Engine::Board`]. Left out, it is the only USB serial port.

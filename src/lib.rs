@@ -50,7 +50,7 @@ pub use board_link::{BoardLink, ports};
 pub use boards::{BoardInfo, boards};
 pub use build::{BuildOptions, Built, CriticalPath, Load};
 pub use convert::{ConvertOptions, Converted};
-pub use design::{CoreKind, Design};
+pub use design::{CoreKind, Design, Replicas};
 #[cfg(unix)]
 pub use emulator::{Emulator, EmulatorOptions};
 pub use engine::{Engine, HardwareOptions};

@@ -94,10 +94,9 @@ impl Project {
         let top = format!("{name}_top");
         let reads: String = self.verilog().map(|path| format!("read_verilog {path}\n")).collect();
         let script = format!(
-            "# Synthesis for the {}. Run it from the folder above.\n{reads}{} -top {top} -json {}\n",
+            "# Synthesis for the {}. Run it from the folder above.\n{reads}{}",
             board.name,
-            backend.synthesis(board),
-            paths.netlist
+            backend.script(board, pll.mhz(), &top, &paths.netlist)
         );
         vec![
             (paths.top.clone(), top::verilog(board, *pll, &top, name)),

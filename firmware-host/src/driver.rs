@@ -1,5 +1,9 @@
 //! Runs on a core, through its registers.
 
+mod batch;
+
+pub use batch::RunningBatch;
+
 use crate::bus::{Bus, BusError};
 use crate::programmable::Loaded;
 use lehr_model::plan::Plan;
@@ -12,7 +16,7 @@ use std::time::{Duration, Instant};
 /// No spatial core takes longer to seed.
 const SEEDING_CYCLES: u64 = 256;
 /// No core takes longer to move to a new step.
-const STEP_CYCLES: u64 = 64;
+const STEP_CYCLES: u64 = 320;
 /// The cycles between two looks at a core that should be about to finish.
 const POLL_CYCLES: u64 = 32;
 

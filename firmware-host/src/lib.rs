@@ -8,4 +8,4 @@ pub mod link;
 mod programmable;
 
 pub use bus::{Bus, BusError, Line};
-pub use driver::{Driver, DriverError, Spent};
+pub use driver::{Driver, DriverError, RunningBatch, Spent};

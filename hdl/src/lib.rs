@@ -4,6 +4,7 @@
 //!
 //! This crate is internal to `lehr`, which is the stable interface.
 
+pub mod batch;
 pub mod board;
 pub mod bus;
 pub mod control;
@@ -19,7 +20,7 @@ mod shape;
 pub mod sigmoid;
 pub mod units;
 
-pub use crate::core::Core;
+pub use crate::core::{Core, CoreOptions};
 pub use lone_unit::LoneUnit;
 pub use machine::Machine;
 pub use native_port::{AnyCore, HasNativePort, NativePort};

@@ -19,6 +19,7 @@ pub mod quantise;
 pub mod recipe;
 pub mod registers;
 pub mod schedule;
+pub mod score;
 pub mod sigmoid;
 pub mod software;
 pub mod walk;

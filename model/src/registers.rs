@@ -73,8 +73,12 @@ register_table! {
     CYCLES_HIGH, 0x0E, 1, Read, "Busy cycles, high half.";
     REPLICAS, 0x10, 1, Read, "Runs that the core makes side by side. Replica k makes the run RUN + k.";
     REPLICA, 0x11, 1, Write, "The replica whose levels STATE reads. Writes to STATE and CLAMP reach every replica.";
+    BATCH, 0x30, 1, Write, "Runs for the next start to make back to back and score, from RUN up. A seed command clears it.";
+    BATCH_LIMIT, 0x31, 1, Read, "The most runs in a batch; 0 if the core cannot score.";
+    SCORED, 0x32, 1, Read, "Runs of the batch whose scores are ready.";
     STEP_BETA, 0x100, 256, Write, "Inverse temperature of each step.";
     STEP_SWEEPS, 0x200, 256, Write, "Sweeps of each step.";
+    SCORE, 0x400, 1024, Read, "For each run that is scored, the sum of the sizes of the weights and fields that it satisfies.";
     CLAMP, 0x10_0000, 0x10_0000, Write, "One bit a unit, lowest first. A unit whose bit is set keeps its state.";
     STATE, 0x20_0000, 0x20_0000, ReadWrite, "The level of each unit, lowest first, as many whole levels a word as fit.";
 }

@@ -3,7 +3,7 @@
 use crate::device::{Device, LONGEST_RUN, Stimulus, each_cycle};
 use lehr_firmware_host::{BusError, Line};
 
-const POWER_ON_CYCLES: u64 = 64;
+const POWER_ON_CYCLES: u64 = 80;
 /// A start bit, eight of data and a stop bit.
 const FRAME_BITS: u32 = 10;
 /// How many character times `receive` waits.

@@ -6,6 +6,7 @@ mod spatial;
 
 pub(crate) use programmable::Programmable;
 pub(crate) use script::{Access, Script};
+pub use spatial::Replicas;
 pub(crate) use spatial::Spatial;
 
 use crate::annealer::Annealer;
@@ -143,7 +144,10 @@ impl Annealer {
     /// The core that is to hold this problem.
     pub(crate) fn core(&self, options: &crate::HardwareOptions) -> Result<Core> {
         match options.core.unwrap_or_default() {
-            CoreKind::Spatial => Spatial::new(&self.plan).map(Core::Spatial),
+            CoreKind::Spatial => Spatial::new(&self.plan, options).map(Core::Spatial),
+            _ if options.replicas.is_some() => {
+                Err(Error::input("--replicas is for the spatial core; the others size themselves"))
+            }
             CoreKind::Programmable => Programmable::new(&self.plan, options).map(Core::Programmable),
         }
     }

@@ -31,6 +31,13 @@ pub(crate) fn stride(driver: &Driver) -> u64 {
     (driver.cycles_between_pauses() / driver.sweep_cycles().max(1)).max(1)
 }
 
+fn timing(driver: &Driver) -> Timing {
+    let spent = driver.spent();
+    let [load, anneal, read_back] =
+        [spent.load, spent.anneal, spent.read_back].map(|time| time.as_secs_f64());
+    Timing { load, anneal, read_back }
+}
+
 impl Solving<'_> {
     /// Returns the time and the cycles that the runs took.
     pub(super) fn in_hardware(&self) -> Result<(Timing, u64)> {
@@ -38,6 +45,10 @@ impl Solving<'_> {
             driver.trim_to(self.job.batch_size(self.job.runs.len() as u32));
             let mut cycles = 0;
             self.progress.begin("annealing", (!self.tally.may_stop_early()).then(|| self.job.sweeps()));
+            if let Some((yardstick, limit)) = self.scored_on_chip(driver)? {
+                let cycles = self.in_batches(driver, &yardstick, limit)?;
+                return Ok((timing(driver), cycles));
+            }
             for runs in self.job.batches(driver.replicas()).take_while(|runs| self.tally.wants(runs.start)) {
                 driver.begin(&self.job.recipe_of(runs.start), runs.start).or_blame()?;
                 let sweeps =
@@ -53,10 +64,7 @@ impl Solving<'_> {
                 self.tally.add(batch);
                 cycles += driver.cycles().or_blame()?;
             }
-            let spent = driver.spent();
-            let [load, anneal, read_back] =
-                [spent.load, spent.anneal, spent.read_back].map(|time| time.as_secs_f64());
-            Ok((Timing { load, anneal, read_back }, cycles))
+            Ok((timing(driver), cycles))
         })
     }
 

@@ -1,6 +1,7 @@
 //! Anneals on any engine and scores the runs.
 
 mod hardware;
+mod on_chip;
 mod software;
 mod solution;
 mod tally;

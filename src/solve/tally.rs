@@ -123,6 +123,27 @@ impl<'a> Tally<'a> {
         self.keep_better(&mut batch.best, (assignment, score));
     }
 
+    /// Adds the next run to a batch by its objective alone, and says whether it was wanted.
+    pub fn list(&self, batch: &mut Batch, run: u32, sweeps: u64, objective: f64) -> bool {
+        if self.reaches_target(Some(objective)) {
+            self.last_wanted.fetch_min(run, Relaxed);
+        }
+        let wanted = run <= self.last_wanted.load(Relaxed);
+        batch.runs.extend(wanted.then_some(Run {
+            run,
+            objective: Some(objective),
+            valid: true,
+            sweeps,
+            assignment: None,
+        }));
+        wanted
+    }
+
+    /// Gives a batch the state of the best run that it lists, and returns the score of that state.
+    pub fn show(&self, batch: &mut Batch, levels: &[u32]) -> Score {
+        batch.best.insert(self.annealer.decode(levels)).1
+    }
+
     /// Takes in a batch whose runs have all ended.
     pub fn add(&self, batch: Batch) {
         let Some(first) = batch.runs.first() else { return };
@@ -175,7 +196,7 @@ impl<'a> Tally<'a> {
         }
     }
 
-    fn reaches_target(&self, objective: Option<f64>) -> bool {
+    pub fn reaches_target(&self, objective: Option<f64>) -> bool {
         objective
             .zip(self.options.target)
             .is_some_and(|(objective, target)| self.annealer.problem.sense().reaches(objective, target))

@@ -1,6 +1,7 @@
 //! The command, as users run it, on problems that the tests make.
 
 mod bad_input;
+mod batches;
 #[cfg(target_os = "linux")]
 mod board;
 mod build;

@@ -135,12 +135,18 @@ impl Backend for Ecp5 {
         "synth_ecp5 -nowidelut".into()
     }
 
+    fn script(&self, board: &Board, clock_mhz: f64, top: &str, netlist: &str) -> String {
+        super::ecp5_script::script(&self.synthesis(board), clock_mhz, top, netlist)
+    }
+
     fn place_and_route(&self, board: &Board, paths: &Paths) -> (Tool, Vec<String>) {
         let mut arguments: Vec<String> = device_option(board).into_iter().map(String::from).collect();
         arguments.extend(["--package", &board.package].map(String::from));
         if let Some(grade) = board.speed_grade {
             arguments.extend(["--speed".into(), grade.to_string()]);
         }
+        // At its usual weight, the placer scatters the few control cells among the many of a large fabric.
+        arguments.extend(["--placer-heap-timingweight", "30"].map(String::from));
         arguments.extend(["--lpf", &paths.pins, "--textcfg", &paths.routed].map(String::from));
         (Tool::NEXTPNR_ECP5, arguments)
     }

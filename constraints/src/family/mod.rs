@@ -1,6 +1,7 @@
 //! What differs between families of FPGA. A family is one file here that implements [`Backend`].
 
 mod ecp5;
+mod ecp5_script;
 mod gowin;
 mod ice40;
 
@@ -99,6 +100,11 @@ pub(crate) trait Backend {
 
     /// The Yosys command, short of its top module and its output.
     fn synthesis(&self, board: &Board) -> String;
+
+    /// The Yosys commands from the sources that are read to the netlist.
+    fn script(&self, board: &Board, _clock_mhz: f64, top: &str, netlist: &str) -> String {
+        format!("{} -top {top} -json {netlist}\n", self.synthesis(board))
+    }
 
     /// The family's nextpnr, with the arguments that name the device, the pin file and the output.
     fn place_and_route(&self, board: &Board, paths: &Paths) -> (Tool, Vec<String>);

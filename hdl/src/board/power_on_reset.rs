@@ -1,7 +1,7 @@
 use lehr_netlist::prelude::*;
 
 /// Holds `reset` high from power-on until the asynchronous `locked` has been high for 64 cycles, and again
-/// from three cycles after it falls. That is long enough for pipelines without a reset to drain.
+/// from six cycles after it falls. That is long enough for pipelines without a reset to drain.
 #[derive(LogicBlock)]
 pub struct PowerOnReset {
     header: Header,
@@ -10,6 +10,8 @@ pub struct PowerOnReset {
     pub reset: Signal<Out, Bit>,
     synchroniser: Register,
     locked_cycles: Register,
+    /// The PLL is in a corner of the chip, and these carry the news from there.
+    released: Register,
 }
 
 impl Default for PowerOnReset {
@@ -21,6 +23,7 @@ impl Default for PowerOnReset {
             reset: Signal::default(),
             synchroniser: Register::zero_at_power_on(2),
             locked_cycles: Register::zero_at_power_on(7),
+            released: Register::zero_at_power_on(3),
         }
     }
 }
@@ -28,12 +31,13 @@ impl Default for PowerOnReset {
 impl Logic for PowerOnReset {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, synchroniser, locked_cycles);
+        dff_setup!(self, clock, synchroniser, locked_cycles, released);
         self.synchroniser.d.next = (self.synchroniser.q.val() << 1) | bits(self.locked.val(), 2);
-        self.reset.next = !self.locked_cycles.q.val().get_bit(6);
+        self.released.d.next = (self.released.q.val() << 1) | bits(self.locked_cycles.q.val().get_bit(6), 3);
+        self.reset.next = !self.released.q.val().get_bit(2);
         if !self.synchroniser.q.val().get_bit(1) {
             self.locked_cycles.d.next = 0.into();
-        } else if self.reset.val() {
+        } else if !self.locked_cycles.q.val().get_bit(6) {
             self.locked_cycles.d.next = self.locked_cycles.q.val() + 1;
         }
     }

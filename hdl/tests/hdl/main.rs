@@ -1,5 +1,6 @@
 //! The tests of the circuits, in one program because linking is slow.
 
+mod batch;
 mod blocks;
 mod golden;
 mod link;

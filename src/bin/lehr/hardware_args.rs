@@ -13,12 +13,16 @@ pub struct CoreArgs {
     /// A board's name, such as ulx3s-85f, or its .toml file
     #[arg(long, value_name = "B")]
     pub board: Option<String>,
+    /// Copies of a spatial core, which make runs side by side; max fills the --board [default: 1]
+    #[arg(long, value_name = "N|max")]
+    replicas: Option<lehr::Replicas>,
 }
 
 impl CoreArgs {
     pub fn options(&self) -> HardwareOptions {
         let mut options = HardwareOptions::default();
         options.core = self.core;
+        options.replicas = self.replicas;
         options.board = self.board.clone();
         options
     }

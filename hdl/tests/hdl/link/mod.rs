@@ -216,7 +216,7 @@ fn a_burst_past_the_last_address_is_refused_and_waiting_passes_through() {
 fn reset_lasts_until_the_clock_has_been_locked_for_a_while() {
     let mut shell = Simulator::new(&elaborate(&Shell::new(8.0), "").unwrap()).unwrap();
     shell.set("rx", 1);
-    for (locked, cycles, reset) in [(0, 0, 1), (0, 500, 1), (1, 64, 1), (1, 2, 0), (1, 500, 0), (0, 3, 1)] {
+    for (locked, cycles, reset) in [(0, 0, 1), (0, 500, 1), (1, 67, 1), (1, 2, 0), (1, 500, 0), (0, 6, 1)] {
         shell.set("locked", locked);
         shell.step(cycles);
         assert_eq!(shell.get("reset"), reset, "in cycle {}", shell.cycles());
