@@ -3,6 +3,7 @@
 //! `sliced` gives each run one bit of a vector, and serves two-state units with small weights. `lanes` gives
 //! each run a whole number, and serves every plan. `solo` makes one run at a time.
 
+mod draws;
 mod instructions;
 mod lanes;
 mod sliced;

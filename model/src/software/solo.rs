@@ -1,88 +1,147 @@
 //! One run alone. It keeps every gap, and mends those of the neighbours when a unit changes.
+//!
+//! The units of a colour draw from different slots, so their words come a vector at a time.
 
+use super::draws::{Rule, fresh_word};
 use super::thresholds::Thresholds;
 use super::{Batch, Software};
 use crate::lfsr::Lfsr;
-use crate::plan::UnitKind;
 use crate::sigmoid::Beta;
+use fearless_simd::{dispatch, prelude::*, u16x16};
 
-struct Solo<'a> {
+/// The slots of a bank advance together.
+const BANK: usize = 16;
+
+/// The units of one colour in one bank.
+struct Group {
+    bank: usize,
+    /// Each with its lane.
+    units: Vec<(u32, u8)>,
+    /// One in the lanes that have a unit.
+    drawing: [u16; BANK],
+}
+
+struct Solo<'a, S: Simd> {
+    simd: S,
     job: &'a Software<'a>,
+    /// In the order of a sweep.
+    groups: Vec<Group>,
+    /// The words of each bank, the newest first.
+    words: Vec<u16x16<S>>,
+    net: Net,
+}
+
+struct Net {
     levels: Vec<u32>,
     gaps: Vec<i64>,
-    /// The state of each slot's random source.
-    sources: Vec<u64>,
 }
 
 pub(super) fn batch<'a>(job: &'a Software<'a>, run: u32) -> Box<dyn Batch + 'a> {
-    let (plan, network) = (job.plan, &job.plan.network);
-    let gap_when_off = |unit| {
-        let pull: i64 = network.links(unit).map(|(_, weight)| i64::from(weight)).sum();
-        i64::from(plan.top_level()) * (network.field(unit) - pull)
+    let plan = job.plan;
+    let seed = |slot| Lfsr::seeded(plan.taps, job.recipe.seed, run, slot);
+    let sources: Vec<_> = (0..plan.slots().next_multiple_of(BANK)).map(seed).collect();
+    let words_of = |bank: &[Lfsr]| -> Vec<[u16; BANK]> {
+        (0..plan.taps.words).map(|age| std::array::from_fn(|lane| bank[lane].word(age) as u16)).collect()
     };
-    let seed = |slot| Lfsr::seeded(plan.taps, job.recipe.seed, run, slot).state();
-    Box::new(Solo {
-        job,
-        levels: vec![0; plan.units()],
-        gaps: (0..plan.units()).map(gap_when_off).collect(),
-        sources: (0..plan.slots()).map(seed).collect(),
+    let words: Vec<_> = sources.chunks(BANK).flat_map(words_of).collect();
+    let (groups, net) = (groups(job), Net::all_off(job));
+    dispatch!(job.instructions.level(), simd => {
+        let words = words.iter().map(|&word| word.simd_into(simd)).collect();
+        Box::new(Solo { simd, job, groups, words, net }) as _
     })
 }
 
-impl Solo<'_> {
+fn groups(job: &Software) -> Vec<Group> {
+    let mut groups = Vec::new();
+    for colour in &job.plan.colours {
+        let mut members: Vec<_> =
+            colour.iter().map(|&unit| (job.plan.slot_of[unit as usize] as usize, unit)).collect();
+        members.sort_unstable();
+        for members in members.chunk_by(|left, right| left.0 / BANK == right.0 / BANK) {
+            let mut drawing = [0; BANK];
+            members.iter().for_each(|(slot, _)| drawing[slot % BANK] = 1);
+            let units = members.iter().map(|&(slot, unit)| (unit, (slot % BANK) as u8)).collect();
+            groups.push(Group { bank: members[0].0 / BANK, units, drawing });
+        }
+    }
+    groups
+}
+
+impl Net {
+    fn all_off(job: &Software) -> Self {
+        let (plan, network) = (job.plan, &job.plan.network);
+        let gap = |unit| {
+            let pull: i64 = network.links(unit).map(|(_, weight)| i64::from(weight)).sum();
+            i64::from(plan.top_level()) * (network.field(unit) - pull)
+        };
+        Self { levels: vec![0; plan.units()], gaps: (0..plan.units()).map(gap).collect() }
+    }
+
     #[inline(always)]
-    fn set_level(&mut self, unit: usize, level: u32) {
+    fn set_level(&mut self, job: &Software, unit: usize, level: u32) {
         let change = 2 * (i64::from(level) - i64::from(std::mem::replace(&mut self.levels[unit], level)));
         let gaps = &mut self.gaps[..];
-        for (neighbour, weight) in self.job.plan.network.links(unit) {
+        for (neighbour, weight) in job.plan.network.links(unit) {
             gaps[neighbour] = gaps[neighbour].wrapping_add(change.wrapping_mul(weight.into()));
         }
     }
+}
 
-    /// `against` draws for a unit with some threshold, and says how much of it goes against its gap.
+impl<S: Simd> Solo<'_, S> {
     #[inline(always)]
-    fn sweep_once(&mut self, curve: Thresholds, against: impl Fn(&mut Lfsr, u32) -> u32) {
-        let Software { plan, clamped, .. } = self.job;
-        let (taps, top) = (plan.taps, plan.top_level());
-        for unit in plan.probe_order() {
-            let gap = self.gaps[unit];
-            let state = &mut self.sources[plan.slot_of[unit] as usize];
-            let mut source = Lfsr::from_state(taps, *state);
-            let against = against(&mut source, curve.at(gap.unsigned_abs()).into());
-            *state = source.state();
-            let level = std::hint::select_unpredictable(gap >= 0, top - against, against);
-            if level != self.levels[unit] && !clamped[unit] {
-                self.set_level(unit, level);
+    fn sweep_once(&mut self, curve: Thresholds) {
+        let (simd, job, net) = (self.simd, self.job, &mut self.net);
+        let (taps, top, rule) = (job.plan.taps, job.plan.top_level(), Rule::of(job.plan));
+        for Group { bank, units, drawing } in &self.groups {
+            let mut thresholds = [0; BANK];
+            for &(unit, lane) in units {
+                thresholds[usize::from(lane) % BANK] = curve.at(net.gaps[unit as usize].unsigned_abs());
+            }
+            let words = &mut self.words[bank * taps.words as usize..][..taps.words as usize];
+            let idle = u16x16::from_slice(simd, drawing).simd_eq(0);
+            let against = rule.against(
+                u16x16::from_slice(simd, &thresholds),
+                #[inline(always)]
+                || {
+                    let tapped = [taps.words - 1, taps.rotated_tap, taps.shifted_tap].map(|age| age as usize);
+                    let (drawn, mut newer) =
+                        (words[0], fresh_word(taps, words[tapped[0]], words[tapped[1]], words[tapped[2]]));
+                    for word in words.iter_mut() {
+                        newer = std::mem::replace(word, idle.select(*word, newer));
+                    }
+                    drawn
+                },
+            );
+            for &(unit, lane) in units {
+                let (unit, against) = (unit as usize, u32::from(against[usize::from(lane) % BANK]));
+                let level =
+                    std::hint::select_unpredictable(net.gaps[unit] >= 0, top.wrapping_sub(against), against);
+                if level != net.levels[unit] && !job.clamped[unit] {
+                    net.set_level(job, unit, level);
+                }
             }
         }
     }
 }
 
-impl Batch for Solo<'_> {
+impl<S: Simd> Batch for Solo<'_, S> {
     fn set_levels(&mut self, _: usize, levels: &[u32]) {
-        levels.iter().enumerate().for_each(|(unit, &level)| self.set_level(unit, level));
+        levels.iter().enumerate().for_each(|(unit, &level)| self.net.set_level(self.job, unit, level));
     }
 
     fn sweep(&mut self, beta: Beta, sweeps: u32) {
-        let (options, curve) = (self.job.plan.options, self.job.thresholds(beta));
-        let half = 1 << (options.prob_bits - 1);
-        let below = |source: &mut Lfsr, threshold| u32::from(source.draw() < threshold);
-        for _ in 0..sweeps {
-            match options.unit {
-                UnitKind::Hopfield | UnitKind::BOLTZMANN => self.sweep_once(curve, below),
-                UnitKind::Ensemble(size) => {
-                    self.sweep_once(curve, |source, threshold| {
-                        (0..size).map(|_| below(source, threshold)).sum()
-                    });
+        let curve = self.job.thresholds(beta);
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                for _ in 0..sweeps {
+                    self.sweep_once(curve);
                 }
-                UnitKind::HopfieldTank => {
-                    self.sweep_once(curve, |source, threshold| threshold ^ below(source, half))
-                }
-            }
-        }
+            },
+        );
     }
 
     fn levels(&self, _: usize) -> Vec<u32> {
-        self.levels.clone()
+        self.net.levels.clone()
     }
 }

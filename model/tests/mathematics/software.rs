@@ -33,10 +33,7 @@ fn final_levels(software: &Software, recipe: &Recipe, runs: Range<u32>) -> Vec<V
 fn assert_same_bits(plan: &Plan, recipe: &Recipe, runs: Range<u32>) -> Vec<Method> {
     let golden: Vec<_> = runs.clone().map(|run| Golden::finish(plan, recipe, run)).collect();
     let suits = |&method: &Method| {
-        // The solo method has no vectors.
-        let sets =
-            if method == Method::Solo { vec![Instructions::best()] } else { Instructions::available() };
-        sets.into_iter().all(|set| {
+        Instructions::available().into_iter().all(|set| {
             let Some(software) = Software::new(plan, recipe).using(set).by(method) else { return false };
             let same = final_levels(&software, recipe, runs.clone()) == golden;
             assert!(same, "{method:?} with {set} differs: {:?}, {recipe:?}", plan.options);

@@ -68,6 +68,7 @@ impl Graph {
     pub fn stored(&mut self, first_value: u64, width: usize) -> NodeId {
         let kind = Kind::Stored(first_value & mask(width));
         self.nodes.push(Node { kind, origin: self.origin, span: mask(width) });
+        self.origin.site.operation += 1;
         self.nodes.len() - 1
     }
 

@@ -71,6 +71,15 @@ impl Generator {
         Expr::new(width, op)
     }
 
+    /// The simulator cuts a wide one into words.
+    fn shift_register(&mut self, signals: &[Signal], register: usize, loaded: Expr) -> Expr {
+        let width = self.width;
+        let distance = Expr::new(7, Op::Literal(self.below(width / 2 + 2) as u64));
+        let shifted = Expr::new(width, Op::Binary(Shl, Expr::new(width, Op::Signal(register)), distance));
+        let otherwise = Expr::new(width, Op::Binary(Or, shifted, self.expression(signals, width, 1)));
+        Expr::new(width, Op::Mux { select: self.expression(signals, 1, 0), then: loaded, otherwise })
+    }
+
     fn cell(&mut self) -> Module {
         let (mut cell, width) = (module("random_cell"), self.width);
         for _ in 0..INPUTS + 2 {
@@ -83,7 +92,10 @@ impl Generator {
         // The ROM's output is undefined until the first edge, so neither state nor the first output reads it.
         for register in INPUTS..data {
             let depth = self.below(3);
-            let next = self.expression(&cell.signals[..data], width, depth);
+            let mut next = self.expression(&cell.signals[..data], width, depth);
+            if self.below(2) == 0 {
+                next = self.shift_register(&cell.signals[..data], register, next);
+            }
             cell.signals[register].role = Role::Register { next, zero_at_power_on: true };
         }
         for _ in 0..6 {

@@ -84,9 +84,9 @@ impl Args {
         if ![0, files.len()].contains(&self.target.len())
             || !self.target.iter().all(|target| target.is_finite())
         {
-            let problems = counted(files.len(), "problem");
+            let (given, problems) = (counted(self.target.len(), "value"), counted(files.len(), "problem"));
             return Err(Error::input(format!(
-                "--target takes one finite number for each problem; there is a list of {problems}"
+                "--target takes one finite number for each problem, and was given {given} for {problems}"
             )));
         }
         let instructions = Instructions::chosen().map_err(Error::input)?.to_string();

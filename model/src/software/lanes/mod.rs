@@ -2,9 +2,9 @@
 
 mod sources;
 
+use super::draws::Rule;
 use super::thresholds::Thresholds;
 use super::{Batch, Software};
-use crate::plan::UnitKind;
 use crate::sigmoid::Beta;
 use fearless_simd::{dispatch, i16x32, i32x16, i64x8, prelude::*, u16x32};
 use sources::Sources;
@@ -89,27 +89,18 @@ impl<'a, S: Simd, V: Part<S, PARTS>, const PARTS: usize> Lanes<'a, S, V, PARTS> 
                 *threshold = curve.at(magnitude.into() as u64);
             }
         }
-        let against = V::widen_all(self.against(unit, thresholds.simd_into(simd)));
+        let slot = plan.slot_of[unit] as usize;
+        let against = V::widen_all(Rule::of(plan).against(
+            thresholds.simd_into(simd),
+            #[inline(always)]
+            || self.sources.draw(slot),
+        ));
         if !self.job.clamped[unit] {
             for (part, spins) in self.spins[unit].iter_mut().enumerate() {
                 let along = V::splat(simd, V::truncate(top)) - against[part] - against[part];
                 *spins = gaps[part].simd_lt(zero).select(zero - along, along);
             }
         }
-    }
-
-    /// How much of a unit goes against the sign of its gap.
-    #[inline(always)]
-    fn against(&mut self, unit: usize, thresholds: u16x32<S>) -> u16x32<S> {
-        let (simd, plan) = (self.simd, self.job.plan);
-        let dithered = plan.options.unit == UnitKind::HopfieldTank;
-        let limits =
-            if dithered { u16x32::splat(simd, 1 << (plan.options.prob_bits - 1)) } else { thresholds };
-        let mut count = u16x32::splat(simd, 0);
-        for _ in 0..plan.draws_per_probe() {
-            count = self.sources.draw(plan.slot_of[unit] as usize).simd_lt(limits).select(count + 1, count);
-        }
-        if dithered { thresholds ^ count } else { count }
     }
 }
 

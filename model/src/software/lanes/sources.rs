@@ -1,6 +1,7 @@
 //! The random sources of many runs, a vector a word.
 
 use crate::lfsr::{Lfsr, RUN_STEPS, STIR_STEPS, Taps};
+use crate::software::draws::fresh_word;
 use fearless_simd::{prelude::*, u16x32};
 
 /// Each slot's words sit in a ring, so that a draw overwrites the oldest instead of moving them all.
@@ -39,14 +40,11 @@ impl<S: Simd> Sources<S> {
 
     #[inline(always)]
     pub fn draw(&mut self, slot: usize) -> u16x32<S> {
-        let Taps { word_bits, words, oldest_rotation, rotated_tap, rotation, shifted_tap, shift } = self.taps;
+        let taps @ Taps { words, rotated_tap, shifted_tap, .. } = self.taps;
         let drawn = *self.word(slot, 0);
         let (rotated, shifted) = (*self.word(slot, rotated_tap), *self.word(slot, shifted_tap));
         let oldest = self.word(slot, words - 1);
-        let fresh = (*oldest << oldest_rotation | *oldest >> (word_bits - oldest_rotation))
-            ^ (rotated << rotation | rotated >> (word_bits - rotation))
-            ^ shifted << shift;
-        *oldest = fresh & u16::MAX >> (16 - word_bits);
+        *oldest = fresh_word(taps, *oldest, rotated, shifted);
         self.newest[slot] = self.newest[slot].checked_sub(1).unwrap_or(words as u8 - 1);
         drawn
     }

@@ -1,5 +1,7 @@
 //! From a hierarchy of modules to one graph.
 
+mod shift_register;
+
 use super::graph::{Graph, Kind, Node, NodeId, Origin, Site, ZERO};
 use super::hierarchy::{Hierarchy, Place};
 use super::operator::Operator;
@@ -36,12 +38,15 @@ pub(super) fn flatten(hierarchy: &Hierarchy, unset: Unset) -> Result<(Circuit, V
         graph: Graph::new(),
         progress: vec![Progress::Untouched; hierarchy.signal_count],
         pending: Vec::new(),
+        stored: Vec::new(),
         memory: Vec::new(),
         tables: FxHashMap::default(),
         write_ports: Vec::new(),
     };
     hierarchy.places().try_for_each(|place| flattener.resolve(place))?;
-    let registers = hierarchy.places().filter_map(|place| flattener.register(place)).collect();
+    let mut stored = std::mem::take(&mut flattener.stored);
+    stored.sort_by_key(|&(place, ..)| hierarchy.number(place));
+    let registers = stored.into_iter().filter_map(|word| flattener.register(word)).collect();
     let signals = hierarchy.places().map(|place| flattener.node(place)).collect();
     let Flattener { graph, memory, write_ports, .. } = flattener;
     Ok((Circuit { nodes: graph.into_nodes(), signals, registers, write_ports }, memory))
@@ -63,6 +68,9 @@ enum Driver<'a> {
     Stored(u64),
 }
 
+/// A register or an input, with the node, the offset and the width of one of its words.
+type Word = (Place, NodeId, usize, usize);
+
 struct Flattener<'a> {
     hierarchy: &'a Hierarchy,
     unset: Unset,
@@ -70,6 +78,7 @@ struct Flattener<'a> {
     progress: Vec<Progress>,
     /// A stack of its own, since a chain through thousands of instances would overflow the thread's.
     pending: Vec<(Place, Progress)>,
+    stored: Vec<Word>,
     memory: Vec<u64>,
     /// Where each ROM starts, by module and position. Its instances share it.
     tables: FxHashMap<(usize, usize), usize>,
@@ -135,36 +144,52 @@ impl<'a> Flattener<'a> {
         }
     }
 
-    /// Makes a signal the origin of the nodes to come, and returns its width.
-    fn enter(&mut self, Place { scope, signal }: Place) -> usize {
+    /// Makes a signal the origin of the nodes to come.
+    fn enter(&mut self, Place { scope, signal }: Place) {
         let module = self.hierarchy.scopes[scope].module as u32;
         let site = Site { module, signal: signal as u32, operation: 0 };
         self.graph.origin = Origin { site, scope: scope as u32 };
-        self.hierarchy.module(scope).signals[signal].width
     }
 
     fn build(&mut self, place: Place) -> NodeId {
-        let width = self.enter(place);
+        self.enter(place);
         match self.driver(place) {
             Driver::Logic(scope, expr) => self.lower(scope, expr),
             Driver::Alias(source) => self.node(source),
             Driver::Constant(value) => self.graph.constant(value),
-            Driver::Stored(first_value) => self.graph.stored(first_value, width),
+            Driver::Stored(first_value) => self.store(place, first_value),
         }
     }
 
-    /// The node of a signal and that of its next value, if it is a register.
-    fn register(&mut self, place: Place) -> Option<(NodeId, NodeId)> {
-        let width = self.enter(place);
+    fn store(&mut self, place: Place, first_value: u64) -> NodeId {
+        let mut whole = ZERO;
+        for (offset, width) in shift_register::words(self.hierarchy.module(place.scope), place.signal) {
+            let word = self.graph.stored(first_value >> offset, width);
+            self.stored.push((place, word, offset, width));
+            let seam = self.graph.constant(offset as u64);
+            whole = if offset == 0 {
+                word
+            } else {
+                self.graph.compute(Operator::Join, [whole, word, seam], offset + width)
+            };
+        }
+        whole
+    }
+
+    /// The node of a word and that of its next value, unless it is an input.
+    fn register(&mut self, (place, word, offset, width): Word) -> Option<(NodeId, NodeId)> {
+        if offset == 0 {
+            self.enter(place);
+        }
         let mut next = match &self.hierarchy.module(place.scope).signals[place.signal].role {
-            Role::Register { next, .. } => self.lower(place.scope, next),
+            Role::Register { next, .. } => self.lower_part(place.scope, next, offset, width),
             Role::MemoryData(position) => self.memory(place.scope, *position, width),
             _ => return None,
         };
         if let Kind::Stored(_) = self.graph.nodes[next].kind {
             next = self.graph.compute(Operator::Copy, [next, ZERO, ZERO], width);
         }
-        Some((self.node(place), next))
+        Some((word, next))
     }
 
     /// Adds a memory, and returns the word at its read address.

@@ -1,0 +1,78 @@
+//! Keeps a wide register that shifts by whole words as those words.
+//!
+//! They fit narrow lanes, and to slice or shift them takes no operation at all.
+
+use super::Flattener;
+use crate::simulator::graph::{Kind, NodeId, ZERO};
+use crate::simulator::operator::Operator;
+use lehr_netlist::ir::{BinaryOp, Expr, Module, Op, Role};
+
+/// More words would cost more than the wide lanes that they spare.
+const MOST_WORDS: usize = 8;
+/// A register that fits lanes of so many bits gains nothing.
+const NARROW: usize = 16;
+
+/// The offset and the width of each word of a register. Most registers are one word.
+pub(super) fn words(module: &Module, register: usize) -> impl Iterator<Item = (usize, usize)> + use<> {
+    let width = module.signals[register].width;
+    let distance = match &module.signals[register].role {
+        Role::Register { next, .. } if width > NARROW => own_shift(module, register, next),
+        _ => None,
+    };
+    let word = distance.filter(|&distance| distance >= width.div_ceil(MOST_WORDS)).unwrap_or(width);
+    (0..width).step_by(word).map(move |offset| (offset, word.min(width - offset)))
+}
+
+/// The fixed distance by which a register is shifted up on its way into its next value.
+fn own_shift(module: &Module, register: usize, next: &Expr) -> Option<usize> {
+    match &*next.op {
+        Op::Mux { then: one, otherwise: other, .. } | Op::Binary(BinaryOp::Or, one, other) => {
+            own_shift(module, register, one).or_else(|| own_shift(module, register, other))
+        }
+        Op::Binary(BinaryOp::Shl, shifted, distance) if *shifted.op == Op::Signal(register) => {
+            match *distance.op {
+                Op::Literal(distance) => usize::try_from(distance).ok(),
+                Op::Signal(signal) => match module.signals[signal].role {
+                    Role::Constant(distance) => usize::try_from(distance).ok(),
+                    _ => None,
+                },
+                _ => None,
+            }
+        }
+        _ => None,
+    }
+}
+
+impl Flattener<'_> {
+    /// So many bits of an expression from `offset` up, without the rest where that can be avoided.
+    pub(super) fn lower_part(&mut self, scope: usize, expr: &Expr, offset: usize, width: usize) -> NodeId {
+        if width == expr.width {
+            return self.lower(scope, expr);
+        }
+        match &*expr.op {
+            Op::Mux { select, then, otherwise } => {
+                let [then, otherwise] =
+                    [then, otherwise].map(|part| self.lower_part(scope, part, offset, width));
+                let select = self.lower(scope, select);
+                return self.graph.compute(Operator::Mux, [select, then, otherwise], width);
+            }
+            Op::Binary(BinaryOp::Or, left, right) => {
+                let [left, right] = [left, right].map(|part| self.lower_part(scope, part, offset, width));
+                return self.graph.compute(Operator::Or, [left, right, ZERO], width);
+            }
+            Op::Binary(BinaryOp::Shl, shifted, distance) => {
+                let distance = self.lower(scope, distance);
+                if let Kind::Constant(distance) = self.graph.nodes[distance].kind {
+                    if distance >= (offset + width) as u64 {
+                        return ZERO;
+                    } else if distance <= offset as u64 {
+                        return self.lower_part(scope, shifted, offset - distance as usize, width);
+                    }
+                }
+            }
+            _ => {}
+        }
+        let operands = [self.lower(scope, expr), self.graph.constant(offset as u64), ZERO];
+        self.graph.compute(Operator::Shr, operands, width)
+    }
+}
