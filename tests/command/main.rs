@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod batches;
+mod bench;
 #[cfg(target_os = "linux")]
 mod board;
 mod build;
