@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 pub const HEAT_BITS: usize = 24;
 /// The bits of a temperature, and of an entry of the table, that lie below the point.
 const FRACTION_BITS: u32 = 8;
-/// The leading bits of a random word that choose an entry of the table.
+/// The width of the random word that chooses an entry of the table.
 pub const TABLE_BITS: usize = 12;
 /// Takes the product of a temperature and an entry to ticks.
 pub const SLACK_SHIFT: u32 = 2 * FRACTION_BITS - TICKS.ilog2();
@@ -53,6 +53,10 @@ impl Step {
     pub const SCATTER: Self = Self { heat: Heat::SCATTER, sweeps: 1 };
 }
 
+pub fn sweeps(steps: &[Step]) -> u64 {
+    steps.iter().map(|step| u64::from(step.sweeps)).sum()
+}
+
 /// `T -> factor * T` after every so many sweeps, for as long as T is not below `cold`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cooling {
@@ -93,5 +97,26 @@ impl Cooling {
         let quench = (self.hot > self.cold).then_some(0.0);
         let step = |temperature| Step { heat: Heat::of(temperature), sweeps: self.sweeps_per_step };
         self.temperatures().chain(quench).map(step).collect()
+    }
+
+    /// The same temperatures, with so many sweeps in all shared out among them.
+    pub fn spread(&self, sweeps: u32) -> Vec<Step> {
+        let steps = self.steps();
+        let before = |index: usize| (index as u64 * u64::from(sweeps)).div_ceil(steps.len() as u64) as u32;
+        let shared = steps
+            .iter()
+            .enumerate()
+            .map(|(index, &step)| Step { sweeps: before(index + 1) - before(index), ..step });
+        shared.filter(|step| step.sweeps > 0).collect()
+    }
+
+    /// The steps of the first so many sweeps.
+    pub fn cut(&self, mut sweeps: u32) -> Vec<Step> {
+        let first = self.steps().into_iter().map(|step| {
+            let taken = step.sweeps.min(sweeps);
+            sweeps -= taken;
+            Step { sweeps: taken, ..step }
+        });
+        first.filter(|step| step.sweeps > 0).collect()
     }
 }

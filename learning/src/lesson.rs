@@ -2,6 +2,7 @@
 
 use crate::layout::Layout;
 use crate::patterns::Patterns;
+use serde::{Deserialize, Serialize};
 
 /// Energies are whole numbers of ticks, so many to one of the paper's units.
 pub const TICKS: u64 = 16;
@@ -13,7 +14,7 @@ pub const PENALTY_BITS: usize = 12;
 pub const LARGEST_MOVE: u32 = 8;
 
 /// How moves are made and judged.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rules {
     /// Ticks for each unit and pattern whose sum equals the threshold.
     pub tie_penalty: u32,

@@ -5,7 +5,10 @@
 //!
 //! This crate is internal to `lehr`, which is the stable interface.
 
+pub mod defaults;
 pub mod dice;
+pub mod drawing;
+pub mod encoding;
 pub mod fast;
 pub mod golden;
 pub mod heat;
@@ -15,5 +18,9 @@ pub mod lesson;
 pub mod mean_field;
 pub mod net;
 pub mod patterns;
+pub mod registers;
+pub mod saved;
 pub mod search;
+pub mod shape;
+pub mod table;
 pub mod task;

@@ -3,7 +3,7 @@
 //! Each value is replaced by its thermal mean, with all others held at theirs (equation 3.1). This is
 //! repeated at each temperature until nothing moves, and the last means are rounded.
 
-use crate::heat::Cooling;
+use crate::heat::Step;
 use crate::layout::Role;
 use crate::lesson::{Lesson, in_units};
 use crate::search::{Finish, Watcher};
@@ -14,6 +14,8 @@ use rand_chacha::ChaCha8Rng;
 const TOLERANCE: f64 = 1e-3;
 /// Equal hidden units would stay equal for ever, so each temperature begins with a jolt of this size.
 const JOLT: f64 = 0.05;
+/// Cached sums drift by less than this, which must not turn a tie into a win.
+const ROUNDING: f64 = 1e-9;
 
 /// What a unit makes of its sum less its threshold.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,12 +26,12 @@ pub enum Response {
 }
 
 impl Response {
-    /// Whole numbers fire from 1 up, so the step lies half way there.
     #[inline]
     fn to(self, excess: f64) -> f64 {
         match self {
-            Self::Step => 1f64.copysign(excess - 0.5),
+            Self::Step => 1f64.copysign(excess - ROUNDING),
             Self::Sigmoid(slope) => {
+                // Whole numbers fire from 1 up, so the curve is centred half way there.
                 let x = slope * (excess - 0.5);
                 x / (1.0 + x * x).sqrt()
             }
@@ -49,11 +51,11 @@ struct Field<'a> {
     output: Vec<f64>,
 }
 
-/// A presentation is one value of one weight, scored on all patterns. A step has up to `sweeps_per_step` sweeps.
+/// A presentation is one value of one weight, scored on all patterns. A step ends once the means settle.
 pub fn settle(
     lesson: &Lesson,
     response: Response,
-    cooling: &Cooling,
+    steps: &[Step],
     seed: u64,
     run: u32,
     watcher: Watcher,
@@ -62,13 +64,14 @@ pub fn settle(
     random.set_stream(run.into());
     let mut field = Field::new(lesson, response);
     let (mut finish, mut unsettled) = (Finish::default(), 0);
-    for temperature in cooling.temperatures() {
+    for step in steps {
+        let temperature = step.heat.temperature();
         field.jolt(&mut random);
-        let mut sweeps = (0..cooling.sweeps_per_step)
-            .map(|_| field.sweep(temperature, &mut finish.standing.presentations));
+        let mut sweeps =
+            (0..step.sweeps).map(|_| field.sweep(temperature, &mut finish.standing.presentations));
         unsettled += usize::from(!sweeps.any(|moved| moved < TOLERANCE));
         finish.mark(temperature, in_units(lesson.energy(&field.rounded())));
-        if !watcher(cooling.sweeps_per_step.into()) {
+        if !watcher(step.sweeps.into()) {
             break;
         }
     }

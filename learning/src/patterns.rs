@@ -1,5 +1,16 @@
 //! What a net is taught: rows of inputs, each with the answer that is wanted.
 
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
+
+pub const INPUT_BITS: usize = 2;
+
+/// An input as circuits take it: the low bit is set for +1, and the high one for -1.
+pub fn code(input: i8) -> u32 {
+    u32::from(input > 0) | u32::from(input < 0) << 1
+}
+
 /// An input is +1, -1, or 0 where there is no evidence.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Patterns {
@@ -34,6 +45,28 @@ impl Patterns {
 
     pub fn iter(&self) -> impl Iterator<Item = (&[i8], bool)> + Clone {
         self.values.chunks_exact(self.inputs).zip(self.targets.iter().copied())
+    }
+
+    pub fn only(&self, chosen: impl Fn(usize) -> bool) -> Self {
+        let mut some = Self::new(self.inputs);
+        self.iter()
+            .enumerate()
+            .filter(|&(pattern, _)| chosen(pattern))
+            .for_each(|(_, (inputs, target))| some.push(inputs, target));
+        some
+    }
+
+    /// Deals the patterns into folds at random, so that each has its share of either class. Returns the fold of each.
+    pub fn folds(&self, folds: usize, seed: u64) -> Result<Vec<usize>, String> {
+        if !(2..=self.count()).contains(&folds) {
+            return Err(format!("these data make 2 to {} folds, not {folds}", self.count()));
+        }
+        let mut order: Vec<_> = (0..self.count()).collect();
+        order.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
+        order.sort_by_key(|&pattern| self.targets[pattern]);
+        let mut dealt = vec![0; order.len()];
+        order.into_iter().enumerate().for_each(|(place, pattern)| dealt[pattern] = place % folds);
+        Ok(dealt)
     }
 
     /// The most inputs of one pattern that are not zero.

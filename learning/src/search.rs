@@ -1,6 +1,6 @@
 //! Annealing and the search at T = 0, on any learner.
 
-use crate::heat::{Heat, Step};
+use crate::heat::{self, Heat, Step};
 use crate::learner::{Learner, Standing};
 use crate::lesson::in_units;
 use serde::Serialize;
@@ -52,7 +52,7 @@ pub fn anneal<L: Learner + ?Sized>(
     for steps in steps.chunks(stride) {
         finish.standing = learner.follow(steps)?;
         finish.mark(steps[steps.len() - 1].heat.temperature(), in_units(finish.standing.energy));
-        if !watcher(steps.iter().map(|step| u64::from(step.sweeps)).sum()) || finish.standing.energy == 0 {
+        if !watcher(heat::sweeps(steps)) || finish.standing.energy == 0 {
             break;
         }
     }

@@ -1,0 +1,167 @@
+//! An encoding applied to new rows.
+
+use super::Encoding;
+use super::feature::Reading;
+use crate::patterns::Patterns;
+use crate::table::{Cell, Table, title};
+use lehr_model::formats::text::{Fault, excerpt};
+
+/// The rows from which the order of unnamed columns is judged.
+const SAMPLE: usize = 100;
+
+/// Every row of a table.
+#[derive(Clone, Debug)]
+pub struct Encoded {
+    /// A row without a label has the first class as its target.
+    pub patterns: Patterns,
+    pub labelled: Vec<bool>,
+    /// As this table spells them, where it has them.
+    pub classes: [String; 2],
+    /// The cells whose category training never saw.
+    pub unseen: usize,
+}
+
+/// Where a table keeps each feature and the label.
+struct Places {
+    features: Vec<usize>,
+    label: Option<usize>,
+}
+
+impl Encoding {
+    /// Finds columns by name if both tables have names, and else by their order.
+    pub fn apply(&self, mut table: Table, header: Option<bool>) -> Result<Encoded, Fault> {
+        if header.unwrap_or_else(|| self.sees_header(&table)) {
+            table.take_header()?;
+        }
+        let places = match (&self.names, table.names()) {
+            (Some(ours), Some(theirs)) if ours != theirs => self.by_name(ours, &table)?,
+            _ => self.by_order(&table)?,
+        };
+        let cells =
+            places.features.iter().map(|&column| table.column(column)).collect::<Result<Vec<_>, _>>()?;
+        let columns: Vec<_> = cells.iter().map(Vec::as_slice).collect();
+        let mut encoded = Encoded {
+            patterns: Patterns::new(self.inputs()),
+            labelled: Vec::new(),
+            classes: self.classes.clone(),
+            unseen: 0,
+        };
+        let mut spelt = [false; 2];
+        for row in 0..table.height() {
+            let (inputs, readings) = self.encode(&columns, row);
+            if let Some(feature) = readings.iter().position(|&reading| reading == Reading::NoNumber) {
+                return Err(no_number(&table, row, places.features[feature]));
+            }
+            let label = places
+                .label
+                .map(|column| table.text(row, column))
+                .filter(|label| !Cell::alone(label).is_missing());
+            let class = label
+                .map(|label| self.class(label).ok_or_else(|| self.no_class(&table, row, label)))
+                .transpose()?;
+            if let Some((class, label)) = class.zip(label).filter(|&(class, _)| !spelt[class]) {
+                (encoded.classes[class], spelt[class]) = (label.into(), true);
+            }
+            encoded.unseen += readings.iter().filter(|&&reading| reading == Reading::Unseen).count();
+            encoded.patterns.push(&inputs, class == Some(1));
+            encoded.labelled.push(class.is_some());
+        }
+        Ok(encoded)
+    }
+
+    /// The inputs of a row, given the cells of each feature, and what each made of its cell.
+    pub(super) fn encode(&self, columns: &[&[Cell]], row: usize) -> (Vec<i8>, Vec<Reading>) {
+        let (mut inputs, mut readings) = (Vec::new(), Vec::new());
+        for (feature, cells) in self.features.iter().zip(columns) {
+            let first = inputs.len();
+            inputs.resize(first + feature.kind.inputs(), 0);
+            readings.push(feature.kind.read(&cells[row], &mut inputs[first..]));
+        }
+        (inputs, readings)
+    }
+
+    fn class(&self, label: &str) -> Option<usize> {
+        let (label, classes) = (Cell::alone(label), self.classes.each_ref().map(|class| Cell::alone(class)));
+        // Bits are written as 0 and 1 as often as -1 and 1.
+        let zero =
+            label.number() == Some(0.0) && classes.each_ref().map(Cell::number) == [Some(-1.0), Some(1.0)];
+        classes.iter().position(|class| *class == label).or(zero.then_some(0))
+    }
+
+    fn no_class(&self, table: &Table, row: usize, label: &str) -> Fault {
+        let [label, first, second] = [label, &self.classes[0], &self.classes[1]].map(excerpt);
+        table.fault(
+            row,
+            format!("the label `{label}` is neither of the net's classes, `{first}` and `{second}`"),
+        )
+    }
+
+    fn sees_header(&self, table: &Table) -> bool {
+        let names = self.features.iter().filter_map(|feature| Some(&self.names.as_ref()?[feature.column]));
+        let found: Vec<_> = names.filter(|name| table.first_row_has(name)).collect();
+        // A name may be a value too, so names count where most are there or the row is no data.
+        let data =
+            self.by_order(table).is_ok_and(|places| 2 * self.known(table, &places, 0) > self.features.len());
+        found.len() == self.features.len() && (!data || table.seems_to_have_header())
+            || (!data && (!found.is_empty() || table.seems_to_have_header()))
+    }
+
+    fn by_name(&self, names: &[String], table: &Table) -> Result<Places, Fault> {
+        let find = |column: usize| table.named(&names[column])?.ok_or_else(|| table.lacks(&names[column]));
+        let features = self.features.iter().map(|feature| find(feature.column)).collect::<Result<_, _>>()?;
+        Ok(Places { features, label: table.named(&names[self.label])? })
+    }
+
+    /// The table has the training table's columns in their order, perhaps without the label or the unused ones.
+    fn by_order(&self, table: &Table) -> Result<Places, Fault> {
+        let used = || self.features.iter().map(|feature| feature.column);
+        let places = |(unused, label): (bool, bool)| {
+            let before = |column: usize| {
+                let others = if unused {
+                    column - usize::from(self.label < column)
+                } else {
+                    used().filter(|&other| other < column).count()
+                };
+                others + usize::from(label && self.label < column)
+            };
+            let places =
+                Places { features: used().map(before).collect(), label: label.then(|| before(self.label)) };
+            table.could_have(before(self.columns)).then_some(places)
+        };
+        let orders =
+            [(true, true), (true, false), (false, true), (false, false)].into_iter().filter_map(places);
+        let known = |places: &Places| {
+            (0..table.height().min(SAMPLE)).map(|row| self.known(table, places, row)).sum::<usize>()
+        };
+        orders.rev().max_by_key(known).ok_or_else(|| {
+            let (found, columns) = (table.width(), self.columns);
+            Fault::whole(format!(
+                "the table has {found} columns, and the net expects {columns}, or {} without the label",
+                columns - 1
+            ))
+        })
+    }
+
+    /// The cells of a row that are what their place should hold.
+    fn known(&self, table: &Table, places: &Places, row: usize) -> usize {
+        let cells = self
+            .features
+            .iter()
+            .zip(&places.features)
+            .map(|(feature, &column)| (feature, table.text(row, column)));
+        let features =
+            cells.filter(|(feature, text)| feature.kind.read(&Cell::alone(text), &mut []) == Reading::Known);
+        features.count()
+            + usize::from(places.label.is_some_and(|column| self.class(table.text(row, column)).is_some()))
+    }
+}
+
+pub(super) fn no_number(table: &Table, row: usize, column: usize) -> Fault {
+    let (text, title) = (excerpt(table.text(row, column)), title(table.names(), column));
+    table.fault(
+        row,
+        format!(
+            "`{text}` is not a number, and {title} holds numbers; write a missing one as ? or leave it empty"
+        ),
+    )
+}

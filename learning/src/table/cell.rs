@@ -1,0 +1,123 @@
+//! What a cell means, however it is spelt.
+
+use super::rows::Separator;
+use std::cmp::Ordering;
+use std::fmt;
+use unicode_normalization::UnicodeNormalization;
+
+const MISSING: [&str; 7] = ["", "?", "na", "n/a", "#n/a", "nan", "null"];
+
+#[derive(Clone, Debug)]
+pub enum Cell {
+    Missing,
+    /// Finite.
+    Number(f64),
+    /// In lower case and Unicode's compatibility form, with single spaces and no full stop.
+    Text(String),
+}
+
+impl Cell {
+    /// `mark` is the decimal mark: a point or a comma.
+    pub fn read(text: &str, mark: char) -> Self {
+        let text: String = text.nfkc().collect();
+        if let Some(number) = number(&text, mark) {
+            return Self::Number(number);
+        }
+        let words =
+            text.strip_suffix('.').filter(|words| !words.is_empty()).unwrap_or(&text).split_whitespace();
+        let text = words.collect::<Vec<_>>().join(" ").to_lowercase();
+        if MISSING.contains(&text.as_str()) { Self::Missing } else { Self::Text(text) }
+    }
+
+    /// A cell out of its column, such as one that lehr printed.
+    pub fn alone(text: &str) -> Self {
+        Self::read(text, if number(text, '.').is_some() { '.' } else { ',' })
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        if let Self::Number(number) = self { Some(*number) } else { None }
+    }
+
+    pub fn is_missing(&self) -> bool {
+        matches!(self, Self::Missing)
+    }
+
+    /// In a column of numbers, a dash too stands for a missing one.
+    pub fn is_no_number(&self) -> bool {
+        matches!(self, Self::Text(text) if !matches!(text.as_str(), "-" | "–" | "—" | "."))
+    }
+}
+
+impl Ord for Cell {
+    fn cmp(&self, other: &Self) -> Ordering {
+        match (self, other) {
+            (Self::Number(left), Self::Number(right)) => left.total_cmp(right),
+            (Self::Text(left), Self::Text(right)) => left.cmp(right),
+            _ => {
+                let rank = |cell: &Self| (!cell.is_missing(), cell.number().is_none());
+                rank(self).cmp(&rank(other))
+            }
+        }
+    }
+}
+
+impl PartialOrd for Cell {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Cell {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Cell {}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Missing => Ok(()),
+            Self::Number(number) => write!(out, "{number}"),
+            Self::Text(text) => write!(out, "{text}"),
+        }
+    }
+}
+
+/// A number, perhaps with a sign of currency or per cent, and with its thousands set apart.
+fn number(text: &str, mark: char) -> Option<f64> {
+    let bare = text.trim_matches(|c: char| c.is_whitespace() || "$€£¥%".contains(c)).replace('\u{2212}', "-");
+    let (whole, fraction) = bare.split_once(mark).unwrap_or((&bare, "0"));
+    let groups: Vec<_> = whole.split(|c: char| c.is_whitespace() || ".,'".contains(c)).collect();
+    let leading = groups[0].trim_start_matches(['-', '+']);
+    let plain = if groups.len() == 1 {
+        bare.replace(mark, ".")
+    } else if (1..=3).contains(&leading.len())
+        && !leading.starts_with('0')
+        && groups[1..].iter().all(|group| group.len() == 3)
+    {
+        format!("{}.{fraction}", groups.concat())
+    } else {
+        return None;
+    };
+    // Adding zero turns -0 into 0.
+    plain.parse::<f64>().ok().filter(|number| number.is_finite()).map(|number| number + 0.0)
+}
+
+/// The mark under which more cells of a column are numbers, or the row of a cell that leaves it open.
+pub(super) fn decimal_mark<'a>(
+    texts: impl Iterator<Item = &'a str> + Clone,
+    separator: Separator,
+) -> Result<char, usize> {
+    let Some(row) = texts.clone().position(|text| text.contains(',') && Cell::alone(text).number().is_some())
+    else {
+        return Ok('.');
+    };
+    let numbers = |mark| texts.clone().filter(|text| number(text, mark).is_some()).count();
+    match (numbers('.').cmp(&numbers(',')), separator) {
+        (Ordering::Greater, _) | (Ordering::Equal, Separator::Comma) => Ok('.'),
+        (Ordering::Less, _) | (Ordering::Equal, Separator::Semicolon) => Ok(','),
+        (Ordering::Equal, _) => Err(row),
+    }
+}

@@ -1,0 +1,149 @@
+//! From text to rows of cells.
+
+use csv::{ReaderBuilder, StringRecord};
+use lehr_model::formats::text::Fault;
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+const MOST_ROWS: usize = 1_000_000;
+const MOST_COLUMNS: usize = 16_384;
+/// The rows from which the separator is chosen.
+const SAMPLE: usize = 200;
+
+/// In order of preference: a table with semicolons may well have commas in its numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Separator {
+    Tab,
+    Semicolon,
+    Comma,
+    Bar,
+    /// Any run of spaces and tabs.
+    Spaces,
+    /// The table has one column.
+    Absent,
+}
+
+#[derive(Clone, Debug)]
+pub struct Row {
+    line: usize,
+    pub cells: StringRecord,
+}
+
+impl Row {
+    /// Empty past the end of the row.
+    pub fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).unwrap_or_default()
+    }
+
+    pub fn filled(&self) -> usize {
+        self.cells.iter().filter(|cell| !cell.is_empty()).count()
+    }
+
+    /// The cells up to the last that has anything in it.
+    pub fn used(&self) -> usize {
+        (0..self.cells.len()).rfind(|&column| !self.cell(column).is_empty()).map_or(0, |column| column + 1)
+    }
+
+    pub fn fault(&self, cause: impl ToString) -> Fault {
+        Fault { line: Some(self.line), cause: cause.to_string() }
+    }
+}
+
+/// The rows that have anything in them.
+pub fn split(text: &str) -> Result<(Vec<Row>, Separator), Fault> {
+    let mut text = text.trim_end_matches('\u{1a}').replace("\r\n", "\n").replace('\r', "\n");
+    // Excel's hint, of which only the line is kept so that the others keep their numbers.
+    if text.starts_with("sep=") {
+        text.drain(..text.find('\n').unwrap_or(text.len()));
+    }
+    let separator = separator(&text);
+    let mut found = Vec::new();
+    for row in rows(&text, separator) {
+        if found.len() == MOST_ROWS || row.cells.len() > MOST_COLUMNS {
+            return Err(row.fault(format!("a table has up to {MOST_ROWS} rows and {MOST_COLUMNS} columns")));
+        }
+        found.push(row);
+    }
+    // An open quote swallows the rest of the file.
+    let spans_lines = |row: &&Row| row.cells.iter().next_back().is_some_and(|cell| cell.contains('\n'));
+    match found.last().filter(spans_lines) {
+        Some(row) if !text.trim_end().ends_with('"') => Err(row.fault("a quote opens here and never closes")),
+        _ => Ok((found, separator)),
+    }
+}
+
+fn rows(text: &str, separator: Separator) -> impl Iterator<Item = Row> {
+    let delimiter = match separator {
+        Separator::Tab | Separator::Absent => b'\t',
+        Separator::Semicolon => b';',
+        Separator::Comma => b',',
+        Separator::Bar => b'|',
+        Separator::Spaces => b' ',
+    };
+    let spaces = separator == Separator::Spaces;
+    let reader = ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(delimiter)
+        .from_reader(text.as_bytes());
+    let row = move |record: csv::Result<StringRecord>| {
+        let record = record.expect("text in memory, in rows of any length, always reads");
+        let start = record.position().expect("a record that was read has a position");
+        let skipped = text.bytes().skip(start.byte() as usize).take_while(|&byte| byte == b'\n').count();
+        let cells = record.iter().flat_map(|cell| cell.split(move |c| spaces && c == '\t')).map(unquoted);
+        Row {
+            line: start.line() as usize + skipped,
+            cells: cells.filter(|cell| !(spaces && cell.is_empty())).collect(),
+        }
+    };
+    reader.into_records().map(row).filter(|row| row.filled() > 0)
+}
+
+/// The reader leaves the quotes on a cell that starts with a space.
+fn unquoted(cell: &str) -> &str {
+    let quoted = cell.trim().strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    quoted.filter(|_| cell.starts_with(' ')).unwrap_or(cell).trim()
+}
+
+/// Of those that split most rows, the one that splits them most evenly.
+fn separator(text: &str) -> Separator {
+    let evenness = |separator| {
+        let data = rows(text, separator).filter(|row| !row.cell(0).starts_with('#'));
+        let lengths: Vec<_> = data.take(SAMPLE).map(|row| row.cells.len()).collect();
+        let split = lengths.iter().copied().filter(|&length| length > 1);
+        (2 * split.clone().count() > lengths.len()).then(|| (commonest(split).1, separator))
+    };
+    let most_even = |separators: &[Separator]| {
+        separators
+            .iter()
+            .copied()
+            .filter_map(evenness)
+            .min_by_key(|&(rows, _)| Reverse(rows))
+            .map(|(_, separator)| separator)
+    };
+    // Spaces occur in any text, so they stand in only for tabs that align columns.
+    match most_even(&[Separator::Tab, Separator::Semicolon, Separator::Comma, Separator::Bar]) {
+        Some(Separator::Tab) | None => {
+            most_even(&[Separator::Tab, Separator::Spaces]).unwrap_or(Separator::Absent)
+        }
+        Some(separator) => separator,
+    }
+}
+
+/// The commonest length, the earliest of equals, and how often it occurs.
+fn commonest(lengths: impl Iterator<Item = usize> + Clone) -> (usize, usize) {
+    let mut counts = HashMap::new();
+    lengths.clone().for_each(|length| *counts.entry(length).or_insert(0) += 1);
+    lengths
+        .map(|length| (length, counts[&length]))
+        .min_by_key(|&(_, count)| Reverse(count))
+        .unwrap_or_default()
+}
+
+/// The columns that usual rows have anything in, and their cells, the empty ones at the end included.
+pub fn usual_width(rows: &[Row]) -> (usize, usize) {
+    let data =
+        rows.iter().filter(|row| !row.cell(0).starts_with('#') || row.cell(0).len() > 1 && row.filled() > 1);
+    let (cells, _) = commonest(data.clone().map(|row| row.cells.len()));
+    (data.filter(|row| row.cells.len() == cells).map(Row::used).max().unwrap_or(0), cells)
+}

@@ -1,0 +1,51 @@
+//! `lehr predict`.
+
+use crate::console::{Console, Exit};
+use crate::train::check_output;
+use crate::train_text::percent;
+use crate::trainer_args::HeaderArgs;
+use lehr::{Classifier, Progress, Result};
+use std::path::PathBuf;
+
+/// Apply a saved net to a table, and print a label a row
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  lehr train examples/prototypes.csv --save net.json\n  lehr predict net.json examples/prototypes.csv"
+)]
+pub struct Args {
+    /// What `lehr train --save` wrote
+    net: PathBuf,
+    /// A table like the one that the net was trained on, with or without its labels
+    data: PathBuf,
+    /// Write the net as Verilog, with a test bench of these rows
+    #[arg(long, value_name = "DIR")]
+    export: Option<PathBuf>,
+    /// Draw the net
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    #[command(flatten)]
+    header: HeaderArgs,
+}
+
+impl Args {
+    pub fn run(self, console: &Console) -> Result<Exit> {
+        let classifier = Classifier::read(&self.net)?;
+        let predicted = classifier.predict(&self.data, self.header.choice(), console)?;
+        if let Some(path) = &self.svg {
+            check_output(path, [&self.net, &self.data].into_iter())?;
+            classifier.draw(path)?;
+        }
+        self.export.iter().try_for_each(|dir| predicted.export(dir, console))?;
+        let text = || {
+            // Standard output stays a column that can be pasted beside the table.
+            predicted.accuracy.inspect(|&share| console.note(&format!("accuracy {}", percent(share))));
+            predicted
+                .predictions
+                .iter()
+                .map(|label| label.replace(char::is_control, " "))
+                .collect::<Vec<_>>()
+                .join("\n")
+        };
+        Ok(console.print(&predicted, text, Exit::Done))
+    }
+}

@@ -1,0 +1,114 @@
+//! A trained net that can be saved, drawn and applied.
+
+use super::data::{in_file, read_table};
+use super::{Net, export};
+use crate::error::{Error, Result};
+use crate::folder::write_atomically;
+use crate::progress::Progress;
+use crate::solve::RESULT_VERSION;
+use lehr_learning::drawing;
+use lehr_learning::encoding::{Encoded, Encoding};
+use lehr_learning::patterns::Patterns;
+use lehr_learning::saved::Saved;
+use lehr_model::formats::text::read_text;
+use serde::Serialize;
+use std::path::Path;
+
+/// A net, with the way in which the columns of a table become its inputs.
+#[derive(Clone, Debug)]
+pub struct Classifier(pub(super) Saved);
+
+/// The outcome of [`Classifier::predict`]. It serialises as `lehr predict --json` prints it.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Predictions {
+    format_version: u32,
+    /// A label a row, as the data spells it.
+    pub predictions: Vec<String>,
+    /// The share of the labelled rows that are right, from 0 to 1.
+    pub accuracy: Option<f64>,
+    /// The cells whose category training never saw. They count as missing.
+    pub unseen: usize,
+    #[serde(skip)]
+    saved: Saved,
+    #[serde(skip)]
+    rows: Patterns,
+}
+
+impl Classifier {
+    /// Reads a file that [`Self::save`] wrote.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        Saved::parse(&read_text(path).map_err(Error::input)?).map(Self).map_err(Error::at(path))
+    }
+
+    /// Writes it as JSON. A reader sees the earlier file or this one, and never a part.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        write_atomically(path.as_ref(), &self.0.to_json())
+    }
+
+    /// Its weights and thresholds.
+    pub fn net(&self) -> &Net {
+        &self.0.net
+    }
+
+    /// A drawing of the net, as one `svg` element.
+    pub fn svg(&self) -> String {
+        drawing::svg(&self.0)
+    }
+
+    /// Writes the drawing to a file.
+    pub fn draw(&self, path: impl AsRef<Path>) -> Result<()> {
+        write_atomically(path.as_ref(), &self.svg())
+    }
+
+    /// Classifies each row of a table, which may have labels or not. `header` overrides the guess whether it has one.
+    pub fn predict(
+        &self,
+        path: impl AsRef<Path>,
+        header: Option<bool>,
+        progress: &dyn Progress,
+    ) -> Result<Predictions> {
+        let rows = encode(&self.0.encoding, path.as_ref(), header, progress)?;
+        let label = |(inputs, _)| rows.classes[usize::from(self.net().fires(inputs))].clone();
+        let mut saved = self.0.clone();
+        saved.encoding.classes.clone_from(&rows.classes);
+        Ok(Predictions {
+            format_version: RESULT_VERSION,
+            predictions: rows.patterns.iter().map(label).collect(),
+            accuracy: accuracy(self.net(), &rows),
+            unseen: rows.unseen,
+            saved,
+            rows: rows.patterns,
+        })
+    }
+}
+
+impl Predictions {
+    /// Writes the net as Verilog, with its drawing and a test bench of these rows.
+    pub fn export(&self, dir: impl AsRef<Path>, progress: &dyn Progress) -> Result<()> {
+        export::write(&self.saved, std::slice::from_ref(&self.rows), dir.as_ref(), progress)
+    }
+}
+
+pub(super) fn encode(
+    encoding: &Encoding,
+    path: &Path,
+    header: Option<bool>,
+    progress: &dyn Progress,
+) -> Result<Encoded> {
+    progress.begin("reading", None);
+    let rows = encoding.apply(read_table(path)?, header).map_err(in_file(path))?;
+    if rows.unseen > 0 {
+        let (path, unseen) = (path.display(), rows.unseen);
+        progress
+            .note(&format!("{path}: cells whose category was unseen in training count as missing: {unseen}"));
+    }
+    Ok(rows)
+}
+
+pub(super) fn accuracy(net: &Net, rows: &Encoded) -> Option<f64> {
+    let labelled = rows.patterns.only(|row| rows.labelled[row]);
+    (labelled.count() > 0)
+        .then(|| lehr_learning::net::right_answers(net, &labelled) as f64 / labelled.count() as f64)
+}

@@ -1,0 +1,92 @@
+//! What a net is to learn.
+
+use crate::error::{Error, Result};
+use crate::progress::Progress;
+use lehr_learning::encoding::{Encoding, Labelled};
+use lehr_learning::patterns::Patterns;
+use lehr_learning::table::Table;
+use lehr_learning::task::Task;
+use lehr_model::formats::text::{Fault, read_text};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// One of the built-in tasks, or a table with two classes.
+#[derive(Clone, Debug)]
+pub struct Data(Source);
+
+#[derive(Clone, Debug)]
+enum Source {
+    Task(Task),
+    Table(Arc<Labelled>, PathBuf),
+}
+
+/// How to read a table. A column is a name or a number from 1.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct TableOptions {
+    /// The column of the classes; the last when left out.
+    pub label: Option<String>,
+    /// Columns that give no inputs.
+    pub ignore: Vec<String>,
+    /// Whether the first row names the columns; judged from the table when left out.
+    pub header: Option<bool>,
+}
+
+impl Data {
+    /// `xor`, `parity:N` or `clumps:N`.
+    pub fn task(name: &str) -> Result<Self> {
+        name.parse().map(|task| Self(Source::Task(task))).map_err(Error::input)
+    }
+
+    /// Reads a table whose cells are separated by commas, semicolons, tabs or spaces.
+    pub fn read(path: impl AsRef<Path>, options: &TableOptions, progress: &dyn Progress) -> Result<Self> {
+        let path = path.as_ref();
+        progress.begin("reading", None);
+        let rows =
+            Labelled::new(read_table(path)?, options.header, options.label.as_deref(), &options.ignore)
+                .map_err(in_file(path))?;
+        if rows.unlabelled() > 0 {
+            progress.note(&format!("rows without a label are left out: {}", rows.unlabelled()));
+        }
+        Ok(Self(Source::Table(rows.into(), path.into())))
+    }
+
+    pub(super) fn built_in(&self) -> Option<Task> {
+        if let Source::Task(task) = self.0 { Some(task) } else { None }
+    }
+
+    /// An encoding that is learnt from the chosen rows alone, and their patterns.
+    pub(super) fn encode(
+        &self,
+        chosen: impl Fn(usize) -> bool,
+        progress: &dyn Progress,
+    ) -> Result<(Encoding, Patterns)> {
+        let encoding = match &self.0 {
+            Source::Task(task) => Encoding::of_bits(task.inputs()),
+            Source::Table(rows, path) => {
+                let (encoding, identifiers) = rows.fit(&chosen).map_err(in_file(path))?;
+                for column in identifiers {
+                    progress.note(&format!("{column} is left out: it has another text in most rows"));
+                }
+                encoding
+            }
+        };
+        let patterns = self.patterns(&encoding, chosen);
+        Ok((encoding, patterns))
+    }
+
+    pub(super) fn patterns(&self, encoding: &Encoding, chosen: impl Fn(usize) -> bool) -> Patterns {
+        match &self.0 {
+            Source::Task(task) => task.patterns().only(chosen),
+            Source::Table(rows, _) => rows.patterns(encoding, chosen),
+        }
+    }
+}
+
+pub(super) fn read_table(path: &Path) -> Result<Table> {
+    Table::parse(&read_text(path).map_err(Error::input)?).map_err(in_file(path))
+}
+
+pub(super) fn in_file(path: &Path) -> impl FnOnce(Fault) -> Error {
+    move |fault| Error::input(fault.in_file(path))
+}

@@ -1,0 +1,54 @@
+//! Nets with a few discrete weights, taught by annealing.
+
+mod classifier;
+mod data;
+mod design;
+mod export;
+mod options;
+mod paper;
+mod runs;
+mod trained;
+mod verify;
+
+pub use classifier::{Classifier, Predictions};
+pub use data::{Data, TableOptions};
+pub(crate) use design::TrainerCore;
+pub use lehr_learning::net::Net;
+pub use lehr_learning::search::TracePoint;
+pub use options::{Method, TrainOptions, TrainerOptions};
+pub use paper::{Comparison, Experiment};
+pub use trained::{Trained, TrainingRun};
+pub use verify::{TrainerMismatch, TrainerVerdict};
+
+use crate::error::{Error, Result};
+use crate::progress::Progress;
+use lehr_learning::encoding::Encoding;
+use lehr_learning::lesson::Lesson;
+
+/// Data, with the net that is to learn it.
+///
+/// ```
+/// use lehr::{Data, TrainOptions, Trainer, TrainerOptions};
+///
+/// let trainer = Trainer::new(Data::task("clumps:5")?, TrainerOptions::default(), &())?;
+/// let mut options = TrainOptions::default();
+/// options.seed = Some(1);
+/// assert_eq!(trainer.train(&options, &())?.train_accuracy, 1.0);
+/// # Ok::<(), lehr::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Trainer {
+    data: Data,
+    options: TrainerOptions,
+    encoding: Encoding,
+    lesson: Lesson,
+}
+
+impl Trainer {
+    /// Encodes the data, and chooses whatever the options leave out.
+    pub fn new(data: Data, options: TrainerOptions, progress: &dyn Progress) -> Result<Self> {
+        let (encoding, patterns) = data.encode(|_| true, progress)?;
+        let lesson = options.lesson(data.built_in(), patterns).map_err(Error::input)?;
+        Ok(Self { data, options, encoding, lesson })
+    }
+}

@@ -1,0 +1,198 @@
+//! Training, and its result.
+
+use super::classifier::{Classifier, accuracy};
+use super::options::{Method, TrainOptions};
+use super::{Net, TracePoint, Trainer, export};
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::job;
+use crate::progress::Progress;
+use crate::solve::RESULT_VERSION;
+use lehr_learning::lesson::in_units;
+use lehr_learning::net::right_answers;
+use lehr_learning::patterns::Patterns;
+use lehr_learning::saved::Saved;
+use lehr_model::plan::PLAN_VERSION;
+use serde::Serialize;
+use std::path::Path;
+use std::time::Instant;
+
+/// The outcome of [`Trainer::train`]. It serialises as `lehr train --json` prints it.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Trained {
+    format_version: u32,
+    plan_version: u32,
+    /// How the net was found.
+    pub method: Method,
+    /// What made the runs.
+    pub engine: Engine,
+    /// The seed that was given or drawn.
+    pub seed: u64,
+    /// The training patterns.
+    pub patterns: usize,
+    /// For each input, when it is +1.
+    pub inputs: Vec<String>,
+    /// The labels of an output of -1 and of +1.
+    pub classes: [String; 2],
+    /// The first and last temperature.
+    pub temp: [f64; 2],
+    /// What each step multiplied the temperature by.
+    pub cooling: f64,
+    /// The sweeps of the first step.
+    pub sweeps_per_step: u32,
+    /// The energy of a weight that is not zero, as it was rounded.
+    pub weight_cost: f64,
+    /// The energy of a tie, as it was rounded.
+    pub tie_penalty: f64,
+    /// Every run, in the order of their numbers.
+    pub runs: Vec<TrainingRun>,
+    /// The lowest energy of any run.
+    pub energy: f64,
+    /// The net of the first run that has that energy.
+    pub net: Net,
+    /// Whether that run's mean field settled at every temperature.
+    pub converged: Option<bool>,
+    /// The share of its weights that are zero, from 0 to 1.
+    pub zero_weights: f64,
+    /// The share of the training patterns that it answers rightly.
+    pub train_accuracy: f64,
+    /// The same share of the test table's labelled rows.
+    pub test_accuracy: Option<f64>,
+    /// The same share of all rows, each answered by the net that was trained without its fold.
+    pub cv_accuracy: Option<f64>,
+    /// The cells of the test table whose category training never saw.
+    pub unseen: Option<usize>,
+    /// The wall-clock time of the runs, without cross-validation.
+    pub seconds: f64,
+    /// The cycles for which hardware was busy with them, seeding included.
+    pub cycles: Option<u64>,
+    /// Whether the runs were cut short.
+    pub interrupted: bool,
+    /// The best run after each step, or at the end of each descent of a greedy search.
+    #[serde(skip)]
+    pub trace: Vec<TracePoint>,
+    /// The net with its encoding, to save, draw or apply.
+    #[serde(skip)]
+    pub classifier: Classifier,
+    #[serde(skip)]
+    rows: Vec<Patterns>,
+}
+
+/// How one run ended.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct TrainingRun {
+    /// Its number, which with the seed decides all its bits.
+    pub run: u32,
+    /// The energy of its net.
+    pub energy: f64,
+    /// The moves that it tried, each on all patterns.
+    pub presentations: u64,
+    /// The random starts of a greedy search.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub starts: Option<u64>,
+    /// Whether the mean field settled at every temperature.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub converged: Option<bool>,
+}
+
+impl Trainer {
+    /// Makes the runs, and returns the best net.
+    pub fn train(&self, options: &TrainOptions, progress: &dyn Progress) -> Result<Trained> {
+        let (lesson, seed) = (&self.lesson, job::seed(options.seed));
+        let course = self.course(lesson, options, seed)?;
+        let folds = options
+            .folds
+            .map(|folds| lesson.patterns.folds(folds, seed))
+            .transpose()
+            .map_err(Error::input)?;
+        // Read now, so that a bad file costs no training.
+        let test = options.test.as_deref().map(|path| self.read_test(path, progress)).transpose()?;
+        let began = Instant::now();
+        let tally = course.run("training", progress)?;
+        let seconds = began.elapsed().as_secs_f64();
+        let (_, best) = tally.best.expect("there is at least one run");
+        if let Some(unsettled @ 1..) = best.unsettled {
+            let steps = best.trace.len();
+            progress.note(&format!("the mean field did not converge at {unsettled} of {steps} temperatures"));
+        }
+        let net = lesson.layout.net(&best.values);
+        let cv_accuracy =
+            folds.map(|folds| self.cross_validate(&folds, options, seed, progress)).transpose()?.flatten();
+        Ok(Trained {
+            format_version: RESULT_VERSION,
+            plan_version: PLAN_VERSION,
+            method: options.method,
+            engine: options.engine,
+            seed,
+            patterns: lesson.patterns.count(),
+            inputs: self.encoding.input_names(),
+            classes: self.encoding.classes.clone(),
+            temp: if options.method == Method::Greedy {
+                [0.0; 2]
+            } else {
+                [course.cooling.hot, course.cooling.cold]
+            },
+            cooling: course.cooling.factor,
+            sweeps_per_step: course.cooling.sweeps_per_step,
+            weight_cost: in_units(lesson.rules.weight_cost.into()),
+            tie_penalty: in_units(lesson.rules.tie_penalty.into()),
+            runs: tally.runs,
+            energy: in_units(best.standing.energy),
+            converged: best.unsettled.map(|unsettled| unsettled == 0),
+            zero_weights: net.zero_weights(),
+            train_accuracy: right_answers(&net, &lesson.patterns) as f64 / lesson.patterns.count() as f64,
+            test_accuracy: test.as_ref().and_then(|test| accuracy(&net, test)),
+            cv_accuracy,
+            unseen: test.as_ref().map(|test| test.unseen),
+            seconds,
+            cycles: tally.cycles,
+            interrupted: progress.cancelled(),
+            trace: best.trace,
+            classifier: Classifier(Saved { net: net.clone(), encoding: self.encoding.clone() }),
+            rows: [lesson.patterns.clone()].into_iter().chain(test.map(|test| test.patterns)).collect(),
+            net,
+        })
+    }
+
+    fn read_test(&self, path: &Path, progress: &dyn Progress) -> Result<lehr_learning::encoding::Encoded> {
+        let test = super::classifier::encode(&self.encoding, path, None, progress)?;
+        if test.labelled.contains(&true) {
+            Ok(test)
+        } else {
+            Err(Error::at(path)("a test table needs its labels"))
+        }
+    }
+
+    /// Each fold's net gets its encoding and its defaults from the other folds alone. None if it is cut short.
+    fn cross_validate(
+        &self,
+        fold_of: &[usize],
+        options: &TrainOptions,
+        seed: u64,
+        progress: &dyn Progress,
+    ) -> Result<Option<f64>> {
+        // Software gives the same nets, and needs no core for each fold's size.
+        let options =
+            TrainOptions { engine: Engine::Software, hardware: Default::default(), ..options.clone() };
+        let (folds, mut right) = (options.folds.unwrap_or(0), 0);
+        for fold in (0..folds).take_while(|_| !progress.cancelled()) {
+            let (encoding, patterns) = self.data.encode(|row| fold_of[row] != fold, &())?;
+            let lesson = self.options.lesson(self.data.built_in(), patterns).map_err(Error::input)?;
+            let tally = self
+                .course(&lesson, &options, seed)?
+                .run(&format!("fold {} of {folds}", fold + 1), progress)?;
+            let net = lesson.layout.net(&tally.best.expect("there is at least one run").1.values);
+            right += right_answers(&net, &self.data.patterns(&encoding, |row| fold_of[row] == fold));
+        }
+        Ok((!progress.cancelled()).then(|| right as f64 / fold_of.len() as f64))
+    }
+}
+
+impl Trained {
+    /// Writes the net as Verilog, with its drawing and a test bench of the training rows and then the test rows.
+    pub fn export(&self, dir: impl AsRef<Path>, progress: &dyn Progress) -> Result<()> {
+        export::write(&self.classifier.0, &self.rows, dir.as_ref(), progress)
+    }
+}

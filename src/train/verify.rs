@@ -1,0 +1,201 @@
+//! Runs the trainer core and the golden trainer in step.
+
+use super::{Trainer, TrainerCore};
+use crate::connection::Connection;
+use crate::design::Core;
+use crate::engine::Engine;
+use crate::error::{Error, ErrorKind, OrBlame, Result};
+use crate::job;
+use crate::progress::Progress;
+use crate::rig::Rig;
+use crate::solve::RESULT_VERSION;
+use crate::verify::VerifyOptions;
+use lehr_firmware_host::Bus;
+use lehr_firmware_host::trainer::TrainerDriver;
+use lehr_learning::golden::Golden;
+use lehr_learning::heat::{self, Step};
+use lehr_learning::layout::{Layout, Role};
+use lehr_learning::learner::Learner;
+use lehr_learning::lesson::{Lesson, Rules, in_units};
+use lehr_model::plan::PLAN_VERSION;
+use serde::Serialize;
+use std::ops::Range;
+use std::time::Instant;
+
+/// The outcome of [`Trainer::verify`]. It serialises as `lehr verify --core trainer --json` prints it.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct TrainerVerdict {
+    format_version: u32,
+    plan_version: u32,
+    /// Whether every weight and threshold, the energy and the count of presentations agreed after every sweep.
+    #[serde(rename = "match")]
+    pub matched: bool,
+    /// What ran the circuit.
+    pub engine: Engine,
+    /// The seed that was given or drawn.
+    pub seed: u64,
+    /// Over all runs. The random starts are compared too, but not counted.
+    pub sweeps_compared: u64,
+    /// Where hardware and golden model first differ.
+    pub first_mismatch: Option<TrainerMismatch>,
+    /// How the circuit broke down, if it did so before anything differed.
+    pub fault: Option<String>,
+    /// The lowest final energy of the runs that matched to their end.
+    pub objective: Option<f64>,
+    /// The clock cycles that were simulated.
+    pub cycles: u64,
+    /// The wall-clock time of simulation alone.
+    pub seconds: f64,
+}
+
+/// A number that differs.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct TrainerMismatch {
+    /// The number of the run.
+    pub run: u32,
+    /// From 1; sweep 0 is the random start.
+    pub sweep: u64,
+    /// The hidden unit, from 0, or their number for the output and for the whole net.
+    pub unit: usize,
+    /// Which number, in words.
+    pub what: String,
+    /// Its value in the golden model.
+    pub expected: f64,
+    /// Its value in hardware.
+    pub actual: f64,
+}
+
+impl Trainer {
+    /// Compares the whole net and its energy after every sweep, and goes on past an energy of zero.
+    /// Then repeats the first run at full speed, stopping there as training does.
+    ///
+    /// A circuit that differs or breaks down is no error: the verdict says so.
+    pub fn verify(&self, options: &VerifyOptions, progress: &dyn Progress) -> Result<TrainerVerdict> {
+        let run = &options.runs;
+        let (steps, runs) = (self.steps_of(run)?, job::run_numbers(run.first_run, run.runs)?);
+        let rig = self.rig(options)?;
+        let mut verdict = TrainerVerdict {
+            format_version: RESULT_VERSION,
+            plan_version: PLAN_VERSION,
+            matched: false,
+            engine: run.engine,
+            seed: job::seed(run.seed),
+            sweeps_compared: 0,
+            first_mismatch: None,
+            fault: None,
+            objective: None,
+            cycles: 0,
+            seconds: 0.0,
+        };
+        let outcome =
+            Connection::open(|| Ok(rig), run.engine, &run.hardware, progress).and_then(|mut connection| {
+                let began = Instant::now();
+                let compared = compare(connection.bus(), &self.lesson, &steps, runs, &mut verdict, progress);
+                (verdict.cycles, verdict.seconds) = (connection.cycles(), began.elapsed().as_secs_f64());
+                // The waveform of a fault is the one that is wanted most.
+                let finished = connection.finish();
+                verdict.first_mismatch = compared?;
+                finished
+            });
+        match outcome {
+            Ok(()) => verdict.matched = verdict.first_mismatch.is_none(),
+            Err(error) if error.kind() == ErrorKind::Check => verdict.fault = Some(error.to_string()),
+            Err(error) => return Err(error),
+        }
+        Ok(verdict)
+    }
+
+    fn rig(&self, options: &VerifyOptions) -> Result<Rig> {
+        let Some(dir) = &options.verilog else {
+            return Ok(Rig::new(
+                TrainerCore::for_lesson(&self.lesson, &options.runs.hardware)?,
+                options.uart,
+            ));
+        };
+        let rig = Rig::written_in(dir, options.runs.engine, options.uart)?;
+        match &rig.core {
+            Core::Trainer(core) if core.shape.holds(&self.lesson) => Ok(rig),
+            _ => Err(Error::at(dir)("this Verilog was written for other data or other options")),
+        }
+    }
+}
+
+fn compare(
+    bus: &mut dyn Bus,
+    lesson: &Lesson,
+    steps: &[Step],
+    runs: Range<u32>,
+    verdict: &mut TrainerVerdict,
+    progress: &dyn Progress,
+) -> Result<Option<TrainerMismatch>> {
+    let endless = Lesson { rules: Rules { stop_at_zero: false, ..lesson.rules }, ..lesson.clone() };
+    let sweeps = heat::sweeps(&steps[1..]);
+    let mut driver = TrainerDriver::open(bus, &endless).map_err(|error| verdict.engine.blame(error))?;
+    progress.begin("comparing", Some(sweeps * runs.len() as u64));
+    for run in runs.clone() {
+        let mut golden = Golden::new(&endless, verdict.seed, run);
+        driver.begin(verdict.seed, run).or_blame()?;
+        let singles =
+            steps.iter().flat_map(|&step| (0..step.sweeps).map(move |_| Step { sweeps: 1, ..step }));
+        for (sweep, step) in (0..).zip(singles) {
+            verdict.sweeps_compared += sweep.min(1);
+            progress.advance(sweep.min(1));
+            if let found @ Some(_) =
+                difference(&mut golden, &mut driver, &[step], &lesson.layout, (run, sweep))?
+            {
+                return Ok(found);
+            }
+        }
+        let Ok(end) = golden.follow(&[]);
+        verdict.objective = verdict.objective.into_iter().chain([in_units(end.energy)]).reduce(f64::min);
+    }
+    // A pause lets every pipeline drain, and so hides a hazard between one sweep and the next.
+    progress.begin("repeating a run at full speed", None);
+    let mut driver = TrainerDriver::open(bus, lesson).or_blame()?;
+    driver.begin(verdict.seed, runs.start).or_blame()?;
+    difference(
+        &mut Golden::new(lesson, verdict.seed, runs.start),
+        &mut driver,
+        steps,
+        &lesson.layout,
+        (runs.start, sweeps),
+    )
+}
+
+/// Takes both through some steps, and finds the first number that then differs.
+fn difference(
+    golden: &mut Golden,
+    driver: &mut TrainerDriver,
+    steps: &[Step],
+    layout: &Layout,
+    (run, sweep): (u32, u64),
+) -> Result<Option<TrainerMismatch>> {
+    let (Ok(standing), Ok(values)) = (golden.follow(steps), golden.values());
+    let (found_standing, found_values) = (driver.follow(steps).or_blame()?, driver.values().or_blame()?);
+    let value = (0..values.len()).find(|&index| values[index] != found_values[index]).map(|index| {
+        let (unit, place) = (index / layout.row(), index % layout.row());
+        let what = match layout.role(unit, place) {
+            Role::InputWeight => format!("the weight from input {place} to hidden unit {unit}"),
+            Role::Threshold => format!("the threshold of hidden unit {unit}"),
+            Role::OutputWeight => format!("the weight from hidden unit {unit} to the output"),
+            Role::OutputThreshold => "the threshold of the output".into(),
+        };
+        (unit, what, [values[index], found_values[index]].map(f64::from))
+    });
+    let totals = [
+        ("the energy", [standing.energy, found_standing.energy].map(in_units)),
+        ("the count of presentations", [standing.presentations as f64, found_standing.presentations as f64]),
+    ];
+    let total = totals.into_iter().find(|(_, [expected, actual])| expected != actual);
+    let first = value.or(total.map(|(what, numbers)| (layout.hidden, what.into(), numbers)));
+    Ok(first.map(|(unit, what, [expected, actual])| TrainerMismatch {
+        run,
+        sweep,
+        unit,
+        what,
+        expected,
+        actual,
+    }))
+}
