@@ -34,10 +34,10 @@ impl Job {
                 "hardware probes in a fixed order; --order random needs --engine software",
             ));
         }
-        let runs = run_numbers(options)?;
+        let runs = run_numbers(options.first_run, options.runs)?;
         let (temp, steps) = annealer.steps(options)?;
         let starts = options.starts.iter().map(|start| annealer.levels_of(start)).collect::<Result<_>>()?;
-        let mut recipe = Recipe::new(options.seed.unwrap_or_else(|| rand::random_range(DRAWN_SEEDS)), steps);
+        let mut recipe = Recipe::new(seed(options.seed), steps);
         recipe.clamps = annealer.clamped_units(&options.clamps)?;
         let mut job = Self { recipe, runs, temp, shuffled, starts };
         job.recipe.start = job.start_of(job.runs.start);
@@ -73,7 +73,12 @@ impl Job {
     }
 }
 
-fn run_numbers(&RunOptions { runs, first_run, .. }: &RunOptions) -> Result<Range<u32>> {
+/// The seed that was given, or else one that is drawn.
+pub(crate) fn seed(given: Option<u64>) -> u64 {
+    given.unwrap_or_else(|| rand::random_range(DRAWN_SEEDS))
+}
+
+pub(crate) fn run_numbers(first_run: u32, runs: u32) -> Result<Range<u32>> {
     if !(1..=RunOptions::MOST_RUNS).contains(&runs) {
         return Err(Error::input(format!(
             "the number of runs is 1 to {}, not {runs}",

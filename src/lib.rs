@@ -42,6 +42,7 @@ mod sample;
 mod self_test;
 mod solve;
 mod tools;
+mod train;
 mod verify;
 mod verilog;
 
@@ -67,5 +68,9 @@ pub use sample::{SampleOptions, Samples};
 pub use self_test::SelfTest;
 pub use solve::{Run, Solution, Timing};
 pub use tools::{Tool, tools};
+pub use train::{
+    Classifier, Comparison, Data, Experiment, Method, Net, Predictions, TableOptions, TracePoint,
+    TrainOptions, Trained, Trainer, TrainerMismatch, TrainerOptions, TrainerVerdict, TrainingRun,
+};
 pub use verify::{Mismatch, Verdict, VerifyOptions};
 pub use verilog::{VerilogOptions, Written};

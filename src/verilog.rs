@@ -58,6 +58,7 @@ impl Written {
         match Manifest::read(dir.as_ref())?.core {
             Core::Spatial(core) => Ok(core.plan.options),
             Core::Programmable(core) => Ok(core.plan_options()),
+            Core::Trainer(_) => Ok(PlanOptions::default()),
         }
     }
 

@@ -6,6 +6,7 @@ mod bus;
 mod driver;
 pub mod link;
 mod programmable;
+pub mod trainer;
 
 pub use bus::{Bus, BusError, Line};
 pub use driver::{Driver, DriverError, RunningBatch, Spent};

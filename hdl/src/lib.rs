@@ -18,6 +18,7 @@ pub mod parts;
 pub mod programmable;
 mod shape;
 pub mod sigmoid;
+pub mod trainer;
 pub mod units;
 
 pub use crate::core::{Core, CoreOptions};

@@ -95,6 +95,7 @@ impl Lfsr {
     }
 
     /// Returns the newest word and shifts in a fresh one.
+    #[inline]
     pub fn draw(&mut self) -> u32 {
         let taps = self.taps;
         let rotate = |word: u64, by: u32| (word << by) | (word >> (taps.word_bits - by));

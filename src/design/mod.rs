@@ -12,6 +12,7 @@ pub(crate) use spatial::Spatial;
 use crate::annealer::Annealer;
 use crate::error::{Error, Result};
 use crate::run_options::{Job, RunOptions};
+use crate::train::TrainerCore;
 use lehr_constraints::Board;
 use lehr_hdl::{AnyCore, Machine};
 use lehr_model::plan::Plan;
@@ -36,6 +37,8 @@ pub enum CoreKind {
     Spatial,
     /// Weights in RAM, made once for a board and loaded with any problem that fits.
     Programmable,
+    /// Anneals the weights of a net, with all its training patterns side by side.
+    Trainer,
 }
 
 /// A core that is ready to be written as Verilog or built, with the run that its test bench makes.
@@ -51,6 +54,7 @@ pub struct Design {
 pub(crate) enum Core {
     Spatial(Spatial),
     Programmable(Programmable),
+    Trainer(TrainerCore),
 }
 
 /// What each kind of core tells of itself. Its top module is called `core`, after the prefix.
@@ -96,6 +100,7 @@ impl Core {
         match self {
             Self::Spatial(core) => core,
             Self::Programmable(core) => core,
+            Self::Trainer(core) => core,
         }
     }
 
@@ -149,6 +154,9 @@ impl Annealer {
                 Err(Error::input("--replicas is for the spatial core; the others size themselves"))
             }
             CoreKind::Programmable => Programmable::new(&self.plan, options).map(Core::Programmable),
+            CoreKind::Trainer => {
+                Err(Error::input("the trainer core teaches nets and solves no problems; see `lehr train`"))
+            }
         }
     }
 
@@ -158,6 +166,7 @@ impl Annealer {
             Core::Spatial(core) => core.fingerprint == self.plan.fingerprint(),
             // Its driver says which limit a problem is beyond.
             Core::Programmable(_) => true,
+            Core::Trainer(_) => false,
         }
     }
 }

@@ -16,5 +16,6 @@ mod programmable;
 mod shell;
 #[path = "../support/mod.rs"]
 mod support;
+mod training;
 mod verilog;
 mod waveform;

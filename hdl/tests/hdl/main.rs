@@ -6,4 +6,5 @@ mod golden;
 mod link;
 mod plans;
 mod programmable;
+mod trainer;
 mod twin;

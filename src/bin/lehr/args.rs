@@ -121,7 +121,7 @@ impl RecipeArgs {
     }
 }
 
-fn temperatures(text: &str) -> std::result::Result<[f64; 2], &'static str> {
+pub fn temperatures(text: &str) -> std::result::Result<[f64; 2], &'static str> {
     let (hot, cold) = text.split_once(':').unwrap_or((text, text));
     let number = |text: &str| text.trim().parse().map_err(|_| "expected a number, or two as HOT:COLD");
     Ok([number(hot)?, number(cold)?])

@@ -2,6 +2,7 @@
 
 use crate::args::{ProblemArgs, RecipeArgs};
 use crate::hardware_args::CoreArgs;
+use crate::trainer_args::TrainerArgs;
 use lehr::{CoreKind, Design, PlanOptions, Progress, Result, RunOptions, VerilogOptions};
 use std::path::PathBuf;
 
@@ -26,6 +27,8 @@ pub struct DesignArgs {
     baud: Option<u32>,
     #[command(flatten)]
     bench: RecipeArgs,
+    #[command(flatten)]
+    trainer: TrainerArgs,
 }
 
 impl DesignArgs {
@@ -33,6 +36,11 @@ impl DesignArgs {
         let mut bench = RunOptions::default();
         (bench.seed, bench.sweeps, bench.hardware) = (Some(1), 20, self.core.options());
         self.bench.apply(&mut bench);
+        if let Some(trainer) =
+            self.trainer.for_core(self.core.core, self.problem.file.as_deref(), None, progress)?
+        {
+            return trainer.design(&bench);
+        }
         if self.problem.file.is_none() && self.core.core == Some(CoreKind::Programmable) {
             return Design::programmable(self.problem.plan_options(PlanOptions::default()), &bench);
         }

@@ -14,11 +14,15 @@ mod emulate;
 mod fit;
 mod hardware_args;
 mod info;
+mod predict;
 mod read_args;
 mod report_args;
 mod sample;
 mod solve;
 mod start_args;
+mod train;
+mod train_text;
+mod trainer_args;
 mod verify;
 mod verilog;
 
@@ -46,6 +50,8 @@ enum Command {
     Verify(verify::Args),
     Verilog(verilog::Args),
     Build(build::Args),
+    Train(train::Args),
+    Predict(predict::Args),
     #[cfg(unix)]
     Emulate(emulate::Args),
     Info(info::Args),
@@ -65,6 +71,8 @@ fn main() -> ExitCode {
         Command::Verify(args) => args.run(&console),
         Command::Verilog(args) => args.run(&console),
         Command::Build(args) => args.run(&console),
+        Command::Train(args) => args.run(&console),
+        Command::Predict(args) => args.run(&console),
         #[cfg(unix)]
         Command::Emulate(args) => args.run(&console),
         Command::Info(args) => args.run(&console),

@@ -2,12 +2,15 @@
 
 use crate::args::{ProblemArgs, RunArgs};
 use crate::console::{Console, Exit, counted, rounded};
+use crate::train_text;
+use crate::trainer_args::TrainerArgs;
 use lehr::{Engine, Mismatch, Result, Verdict, VerifyOptions, Written};
 use std::path::PathBuf;
 
 /// Run hardware and the golden model in step, and compare all states after every sweep
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  lehr verify examples/torus.txt --engine verilator --vcd torus.vcd")]
+#[command(mut_arg("file", |file| file.required(false)))]
 pub struct Args {
     #[command(flatten)]
     problem: ProblemArgs,
@@ -19,6 +22,8 @@ pub struct Args {
     uart: bool,
     #[command(flatten)]
     runs: RunArgs,
+    #[command(flatten)]
+    trainer: TrainerArgs,
 }
 
 impl Args {
@@ -31,6 +36,15 @@ impl Args {
         self.runs.apply(&mut options.runs);
         options.verilog = self.verilog;
         options.uart = self.uart;
+        let (core, file) = (options.runs.hardware.core, self.problem.file.as_deref());
+        if let Some(trainer) = self.trainer.for_core(core, file, options.verilog.as_deref(), console)? {
+            let verdict = trainer.verify(&options, console)?;
+            return Ok(console.print_check(
+                &verdict,
+                || train_text::verdict(&verdict),
+                train_text::failure(&verdict),
+            ));
+        }
         let annealer = self.problem.annealer(plan_options, console)?;
         self.runs.recipe.load(annealer.problem(), &mut options.runs)?;
         let verdict = annealer.verify(&options, console)?;
