@@ -5,11 +5,12 @@ use crate::engine::{Engine, HardwareOptions};
 use crate::error::{Error, OrBlame, Result};
 use crate::progress::Progress;
 use crate::rig::Rig;
+use crate::waveform::with_signal_lists;
 use lehr_constraints::{Board, FlowError};
 use lehr_firmware_host::Bus;
 use lehr_firmware_host::link::{Link, SerialBoard};
 use lehr_netlist::verilog;
-use lehr_sim::{Device, External, PortBus, Simulator, Stimulus, Tool, UartLine, Waveform};
+use lehr_sim::{Device, External, PortBus, Simulator, Stimulus, Tool, UartLine, Waveform, WrapperBus};
 use std::fs;
 use std::ops::DerefMut;
 use std::path::Path;
@@ -20,6 +21,7 @@ const GATES_BOARD: &str = "icebreaker";
 /// An engine's end of a running circuit.
 pub(crate) enum Connection<'a> {
     Port(PortBus),
+    Wrapper(WrapperBus),
     Uart(Link<UartLine>),
     Board(Box<dyn DerefMut<Target = SerialBoard> + 'a>),
 }
@@ -37,6 +39,11 @@ impl<'a> Connection<'a> {
             return Self::board(options, progress);
         }
         let rig = rig()?;
+        if let Some(bus) = rig.bus {
+            return WrapperBus::new(device(&rig, engine, options, progress)?, bus.protocol())
+                .map(Self::Wrapper)
+                .or_blame();
+        }
         if rig.cycles_per_bit.is_none() {
             return PortBus::new(device(&rig, engine, options, progress)?).map(Self::Port).or_blame();
         }
@@ -58,6 +65,7 @@ impl<'a> Connection<'a> {
     pub fn bus(&mut self) -> &mut dyn Bus {
         match self {
             Self::Port(bus) => bus,
+            Self::Wrapper(bus) => bus,
             Self::Uart(link) => link,
             Self::Board(board) => &mut ***board,
         }
@@ -67,6 +75,7 @@ impl<'a> Connection<'a> {
     pub fn cycles(&self) -> u64 {
         match self {
             Self::Port(bus) => bus.cycles(),
+            Self::Wrapper(bus) => bus.cycles(),
             Self::Uart(link) => link.line().cycles(),
             Self::Board(_) => 0,
         }
@@ -76,6 +85,7 @@ impl<'a> Connection<'a> {
     pub fn finish(&mut self) -> Result<()> {
         match self {
             Self::Port(bus) => bus.finish(),
+            Self::Wrapper(bus) => bus.finish(),
             Self::Uart(link) => link.line_mut().finish(),
             Self::Board(_) => Ok(()),
         }
@@ -120,6 +130,7 @@ fn device(
             external(rig, Tool::Icarus, Some(&board), vcd)
         }
     }
+    .map(|device| with_signal_lists(device, vcd))
 }
 
 fn gates_board(rig: &Rig, options: &HardwareOptions) -> Result<Board> {

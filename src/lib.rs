@@ -14,7 +14,8 @@
 //! assert_eq!(annealer.solve(&options, &())?.objective, Some(12.0));
 //! # Ok::<(), lehr::Error>(())
 //! ```
-
+//!
+#![doc = include_str!("guide.md")]
 #![warn(missing_docs)]
 
 mod annealer;
@@ -45,6 +46,7 @@ mod tools;
 mod train;
 mod verify;
 mod verilog;
+mod waveform;
 
 pub use annealer::Annealer;
 pub use board_link::{BoardLink, ports};

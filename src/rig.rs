@@ -4,6 +4,7 @@ use crate::design::{Core, PREFIX};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::folder::{self, BoardSetting, Manifest};
+use crate::ip::BusKind;
 use lehr_netlist::ir::Netlist;
 use lehr_sim::Derived;
 use std::path::{Path, PathBuf};
@@ -20,6 +21,8 @@ pub(crate) struct Rig {
     pub sources: Option<Vec<PathBuf>>,
     /// The name of the board that those were written for.
     pub board: Option<String>,
+    /// The bus of the wrapper that those put around the core.
+    pub bus: Option<BusKind>,
 }
 
 impl Rig {
@@ -30,6 +33,7 @@ impl Rig {
             cycles_per_bit: uart.then_some(SHORT_BIT),
             sources: None,
             board: None,
+            bus: None,
         }
     }
 
@@ -37,7 +41,7 @@ impl Rig {
         if !matches!(engine, Engine::Icarus | Engine::Verilator | Engine::Gates) {
             return Err(Error::input("only --engine icarus, verilator and gates read Verilog files"));
         }
-        let Manifest { core, prefix, board, .. } = Manifest::read(dir)?;
+        let Manifest { core, prefix, board, bus, .. } = Manifest::read(dir)?;
         let cycles_per_bit =
             uart.then(|| board.as_ref().map(BoardSetting::cycles_per_bit).ok_or_else(|| no_uart(dir)));
         Ok(Self {
@@ -46,6 +50,7 @@ impl Rig {
             cycles_per_bit: cycles_per_bit.transpose()?,
             sources: Some(folder::sources(dir)?),
             board: board.map(|board| board.name),
+            bus,
         })
     }
 
@@ -63,7 +68,10 @@ impl Rig {
     }
 
     pub fn netlist(&self) -> Result<Netlist> {
-        self.core.netlist(&self.prefix, self.cycles_per_bit)
+        match self.bus {
+            Some(bus) => bus.netlist(&self.core, &self.prefix),
+            None => self.core.netlist(&self.prefix, self.cycles_per_bit),
+        }
     }
 
     pub fn derived(&self) -> Vec<Derived> {

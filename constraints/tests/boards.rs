@@ -38,6 +38,13 @@ fn every_board_file_is_built_in_and_agrees_with_the_pin_file_beside_it() {
 }
 
 #[test]
+fn the_board_in_the_manual_is_sound() {
+    let manual = fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/boards.md")).unwrap();
+    let example = manual.split_once("```toml\n").unwrap().1.split_once("```").unwrap().0;
+    assert!(file(edited(ULX3S, example).unwrap(), "Makefile").contains("--45k"));
+}
+
+#[test]
 fn names_ignore_case_and_an_unknown_one_lists_the_boards() {
     assert_eq!(Board::named("ULX3S-25F").unwrap().luts, 24_288);
     let message = Board::named("ulx3s").unwrap_err().to_string();

@@ -1,4 +1,4 @@
-//! PLL settings, as the written Verilog has them, against the device's limits and against `ecppll`.
+//! PLL settings, as the written Verilog has them, against the device's limits and against the families' own calculators.
 
 use lehr_constraints::tools::Tool;
 use lehr_constraints::{Board, Pll, Project};
@@ -9,8 +9,8 @@ fn board() -> Board {
     Board::named("ulx3s-85f").unwrap()
 }
 
-fn top_module(pll: Pll) -> String {
-    let files = Project::new(board(), pll, "blink", Vec::new()).unwrap().files();
+fn top_module(board: Board, pll: Pll) -> String {
+    let files = Project::new(board, pll, "blink", Vec::new()).unwrap().files();
     files.into_iter().find(|(path, _)| path == "board/blink_top.v").unwrap().1
 }
 
@@ -34,7 +34,7 @@ fn a_wish_is_met_exactly_or_from_below() {
 fn every_setting_is_legal_and_none_is_faster() {
     for wish in (10..=400).map(f64::from) {
         let pll = Pll::at_most(&board(), wish).unwrap();
-        let verilog = top_module(pll);
+        let verilog = top_module(board(), pll);
         let [input, feedback, output] =
             ["CLKI_DIV", "CLKFB_DIV", "CLKOP_DIV"].map(|name| parameter(&verilog, name));
         assert_eq!(25.0 * feedback / input, pll.mhz());
@@ -66,6 +66,52 @@ fn the_instance_is_the_one_that_ecppll_writes() {
         assert!(command.output().unwrap().status.success());
         let theirs = std::fs::read_to_string(folder.path().join("pll.v")).unwrap();
         assert!(connections(&theirs).len() > 20);
-        assert_eq!(connections(&top_module(pll)), connections(&theirs), "{wish} MHz");
+        assert_eq!(connections(&top_module(board(), pll)), connections(&theirs), "{wish} MHz");
+    }
+}
+
+fn top_module_on(name: &str, wish: f64) -> (f64, String) {
+    let board = Board::named(name).unwrap();
+    let pll = Pll::at_most(&board, wish).unwrap();
+    (pll.mhz(), top_module(board, pll))
+}
+
+/// The number after a name in what a calculator printed.
+fn number_after(printed: &str, name: &str) -> f64 {
+    let (_, rest) = printed.split_once(name).unwrap();
+    rest.split(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty()).unwrap().parse().unwrap()
+}
+
+fn printed_by(sibling: Tool, name: &str, arguments: &[&str]) -> String {
+    let output = Command::new(sibling.find().unwrap().with_file_name(name)).args(arguments).output().unwrap();
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+fn an_ice40_has_the_setting_that_icepll_finds() {
+    for wish in (17..=275).step_by(6).map(f64::from) {
+        let (mhz, ours) = top_module_on("hx8k-breakout", wish);
+        assert!(mhz <= wish && mhz > 0.975 * wish, "{mhz} for {wish}");
+        let theirs = printed_by(Tool::ICEPACK, "icepll", &["-i", "12", "-o", &mhz.to_string()]);
+        for (name, width) in [("DIVR", 4), ("DIVF", 7), ("DIVQ", 3), ("FILTER_RANGE", 3)] {
+            let line = format!(".{name}({width}'d{})", number_after(&theirs, name));
+            assert!(ours.contains(&line), "{line} is not in:\n{ours}");
+        }
+    }
+    assert!(top_module_on("icebreaker", 30.0).1.contains("SB_PLL40_PAD"));
+    let (mhz, direct) = top_module_on("icebreaker", 15.0);
+    assert!(mhz == 12.0 && !direct.contains("PLL"));
+}
+
+#[test]
+fn a_gowin_has_the_loop_that_gowin_pll_finds_and_a_legal_vco() {
+    for wish in [10.0, 27.0, 52.5, 79.0, 140.0, 300.0] {
+        let (mhz, ours) = top_module_on("tangnano9k", wish);
+        let arguments = ["-d", "GW1NR-LV9QN88PC6/I5", "-i", "27", "-o", &mhz.to_string()];
+        let theirs = printed_by(Tool::GOWIN_PACK, "gowin_pll", &arguments);
+        for name in ["IDIV_SEL", "FBDIV_SEL"] {
+            assert_eq!(parameter(&ours, name), parameter(&theirs, name), "{name} for {wish} MHz");
+        }
+        assert!(mhz <= wish && (400.0..=1200.0).contains(&(mhz * parameter(&ours, "ODIV_SEL"))));
     }
 }

@@ -11,8 +11,10 @@ mod emulator;
 mod error;
 mod external;
 mod port_bus;
+mod signal_lists;
 mod simulator;
 mod uart_line;
+mod wrapper_bus;
 
 pub use device::{Device, Sample, Stimulus};
 #[cfg(unix)]
@@ -20,5 +22,7 @@ pub use emulator::Terminal;
 pub use error::SimError;
 pub use external::{External, Tool};
 pub use port_bus::PortBus;
+pub use signal_lists::{Group, Listed};
 pub use simulator::{Derived, Simulator, Waveform};
 pub use uart_line::UartLine;
+pub use wrapper_bus::{Protocol, WrapperBus};

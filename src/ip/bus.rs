@@ -4,6 +4,7 @@ use crate::design::{Core, netlist};
 use crate::error::Result;
 use lehr_hdl::bus::{AxiLite, Wishbone};
 use lehr_netlist::ir::Netlist;
+use lehr_sim::Protocol;
 use serde::{Deserialize, Serialize};
 
 /// A standard bus that a core can be wrapped for.
@@ -25,6 +26,13 @@ impl BusKind {
         match self {
             Self::Wishbone => netlist(&Wishbone::new(core), prefix),
             Self::AxiLite => netlist(&AxiLite::new(core), prefix),
+        }
+    }
+
+    pub(crate) fn protocol(self) -> Protocol {
+        match self {
+            Self::Wishbone => Protocol::Wishbone,
+            Self::AxiLite => Protocol::AxiLite,
         }
     }
 }

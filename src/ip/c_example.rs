@@ -7,6 +7,8 @@ use crate::design::Access;
 use lehr_model::registers::Register;
 
 const WORDS_A_LINE: usize = 8;
+/// Room for a program of the user's own, which may run for longer than the example.
+const SPARE_CYCLES: u64 = 100_000_000;
 
 pub(super) fn program(package: &Package) -> (String, String) {
     let name = package.name;

@@ -74,7 +74,9 @@ fn with_interrupts(plain: &Script) -> Script {
     for access in &plain.accesses {
         script.accesses.push(access.clone());
         match access {
-            Access::Write(CONTROL, command) => running = *command != [CONTROL_SEED],
+            Access::Write(register, command) if register.address == CONTROL.address => {
+                running = *command != [CONTROL_SEED];
+            }
             Access::AwaitIdle if std::mem::take(&mut running) => {
                 script.remark("The end has raised the interrupt. Clear it.");
                 script.expect(INTERRUPT, [1]);

@@ -6,11 +6,12 @@ mod bench;
 #[cfg(target_os = "linux")]
 mod board;
 mod build;
+mod completions;
 mod engines;
 mod folders;
 mod gates;
 mod graphs;
-mod manual;
+mod ip;
 mod mutations;
 mod programmable;
 mod shell;

@@ -13,6 +13,30 @@ fn values(desk: &Desk, path: &str) -> Vec<String> {
     waveform.get_signal(id).unwrap().iter_changes().map(|(_, value)| value.to_string()).collect()
 }
 
+/// The signals that the lists for both viewers name, all of which are in the waveform.
+fn listed(desk: &Desk) -> Vec<String> {
+    let waveform = wellen::simple::read(desk.path("run.vcd")).unwrap();
+    let hierarchy = waveform.hierarchy();
+    let all: Vec<_> = hierarchy.all_vars().map(|var| hierarchy[var].full_name(hierarchy)).collect();
+    let (surfer, gtkwave) = (desk.read("run.sucl"), desk.read("run.gtkw"));
+    let listed: Vec<_> = surfer.lines().filter_map(|line| line.strip_prefix("variable_add ")).collect();
+    let traces = gtkwave.lines().filter(|line| line.starts_with(char::is_alphabetic));
+    assert_eq!(listed, traces.map(|line| line.split('[').next().unwrap()).collect::<Vec<_>>());
+    assert_eq!(listed.iter().find(|&&path| !all.iter().any(|other| other == path)), None);
+    listed.into_iter().map(String::from).collect()
+}
+
+#[test]
+fn a_list_that_the_user_saved_is_kept() {
+    let desk = Desk::with("graph", graphs::torus(4, 4, 1));
+    desk.write("run.gtkw", "mine");
+    desk.json("verify graph --sweeps 2 --vcd run.vcd");
+    desk.json("verify graph --sweeps 2 --vcd run.vcd --uart");
+    assert_eq!(desk.read("run.gtkw"), "mine");
+    assert!(desk.read("run.sucl").contains("variable_add lehr_board.rx\n"));
+    desk.json("verify graph --sweeps 2 --vcd /dev/null");
+}
+
 #[test]
 fn every_simulator_shows_the_states_ending_in_the_solution() {
     let desk = Desk::with("graph", graphs::torus(4, 4, 1));
@@ -23,6 +47,10 @@ fn every_simulator_shows_the_states_ending_in_the_solution() {
             assert_eq!(levels.last(), Some(&result["assignment"][unit].to_string()), "{engine}");
         }
         assert!(values(&desk, ".schedule.beta").len() > 20, "{engine}");
+        let listed = listed(&desk);
+        for end in [".busy", ".schedule.beta", ".read_data", ".fabric.state_15.level"] {
+            assert!(listed.iter().any(|path| path.ends_with(end)), "{engine} lists no {end}");
+        }
     }
 }
 

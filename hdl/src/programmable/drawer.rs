@@ -1,6 +1,7 @@
 //! Steers the banks' random sources.
 
-use super::{Burst, DRAW_BITS, Delay, Gaps, Sources, Table, slot_bits, token};
+use super::{Burst, Conveyor, DRAW_BITS, Gaps, Sources, Table, slot_bits, token};
+use crate::parts::Delay;
 use lehr_model::programmable::Capacity;
 use lehr_model::programmable::registers::ROWS;
 use lehr_model::registers::ADDRESS_BITS;
@@ -34,9 +35,9 @@ pub struct Drawer {
     pub passed: Wire<Out>,
     closes_at: Constant,
     writes_at: Constant,
-    arriving: Delay,
+    arriving: Conveyor,
     slots: Table,
-    fetching: Delay,
+    fetching: Conveyor,
     returning: Delay,
     draws: Burst,
     closes: Signal<Local, Bit>,
@@ -66,9 +67,9 @@ impl Drawer {
             passed: Wire::new(token::BITS + 1),
             closes_at: Constant::count(token::CLOSES_AT),
             writes_at: Constant::count(token::WRITES_AT),
-            arriving: Delay::new(token::BITS, Gaps::LATENCY + 2 - Sources::FETCH_CYCLES),
+            arriving: Conveyor::new(token::BITS, Gaps::LATENCY + 2 - Sources::FETCH_CYCLES),
             slots: Table::new(ROWS, capacity.row_bits(), slot_bits + 1),
-            fetching: Delay::new(token::BITS + 1, Sources::FETCH_CYCLES),
+            fetching: Conveyor::new(token::BITS + 1, Sources::FETCH_CYCLES),
             returning: Delay::new(slot_bits, Sources::FETCH_CYCLES),
             draws: Burst::new(token::BITS + 1, DRAW_BITS, false),
             closes: Signal::default(),
@@ -84,8 +85,8 @@ impl Logic for Drawer {
         dff_setup!(self, clock, opens, source);
         clock!(self, clock, arriving, slots, fetching, returning, draws);
         self.arriving.clear.next = self.halt.val();
-        self.arriving.early.next = self.token.val();
-        self.closes.next = self.arriving.late.val().get_bit(self.closes_at.val());
+        self.arriving.source.next = self.token.val();
+        self.closes.next = self.arriving.delayed.val().get_bit(self.closes_at.val());
         self.slots.write.next = self.write.val();
         self.slots.address.next = self.address.val();
         self.slots.data.next = self.data.val();
@@ -96,7 +97,7 @@ impl Logic for Drawer {
         if self.halt.val() {
             self.opens.d.next = true;
             self.source.d.next = 0.into();
-        } else if self.arriving.late.val().get_bit(0) {
+        } else if self.arriving.delayed.val().get_bit(0) {
             self.opens.d.next = self.closes.val();
             if self.opens.q.val() {
                 self.source.d.next = bits(self.slots.word.val() >> 1, self.source.d.width());
@@ -107,17 +108,16 @@ impl Logic for Drawer {
             self.source.d.next = self.source.q.val() + 1;
         }
         self.fetch_from.next = self.source.q.val();
-        self.returning.clear.next = false;
-        self.returning.early.next = self.source.q.val();
-        self.store_to.next = self.returning.late.val();
+        self.returning.source.next = self.source.q.val();
+        self.store_to.next = self.returning.delayed.val();
 
         self.fetching.clear.next = self.halt.val();
-        self.fetching.early.next = bits(self.arriving.late.val(), self.passed.width())
+        self.fetching.source.next = bits(self.arriving.delayed.val(), self.passed.width())
             | (bits(self.closes.val() && !self.slots.word.val().get_bit(0), self.passed.width())
                 << self.writes_at.val());
-        self.take.next = self.fetching.late.val().get_bit(0);
+        self.take.next = self.fetching.delayed.val().get_bit(0);
         self.draws.clear.next = self.halt.val();
-        self.draws.token.next = self.fetching.late.val();
+        self.draws.token.next = self.fetching.delayed.val();
         self.draws.last.next = self.last_draw.val();
         self.store.next = self.draws.active.val() || self.sown.val();
         self.passed.next = self.draws.passed.val();

@@ -1,6 +1,7 @@
 //! From entries to what the banks add.
 
-use super::{Delay, Links, WEIGHT_BITS};
+use super::{Conveyor, Links, WEIGHT_BITS};
+use crate::parts::Delay;
 use lehr_model::programmable::Capacity;
 use lehr_model::programmable::registers::{DIGIT_BITS, DIGIT_ESCAPE};
 use lehr_netlist::prelude::*;
@@ -28,7 +29,7 @@ pub struct Feeder {
     sign_at: Constant,
     escape: Constant,
     all_ones: Constant,
-    fetched: Delay,
+    fetched: Conveyor,
     captured: Delay,
     waiting: Delay,
     valid: Signal<Local, Bit>,
@@ -61,7 +62,7 @@ impl Feeder {
             sign_at: Constant::count(DIGIT_BITS - 1),
             escape: Constant::new(DIGIT_ESCAPE.into(), DIGIT_BITS),
             all_ones: Constant::new((1 << DIGIT_BITS) - 1, DIGIT_BITS),
-            fetched: Delay::new(1, latency),
+            fetched: Conveyor::new(1, latency),
             captured: Delay::new(1, latency + 2),
             waiting: Delay::new(WEIGHT_BITS, 2),
             valid: Signal::default(),
@@ -82,12 +83,11 @@ impl Logic for Feeder {
     fn update(&mut self) {
         clock!(self, clock, fetched, captured, waiting, row, escaped, was_sweeping, saved, joined);
         self.fetched.clear.next = self.halt.val();
-        self.fetched.early.next = bits(self.fetch.val(), 1);
-        self.valid.next = self.fetched.late.val().any();
+        self.fetched.source.next = bits(self.fetch.val(), 1);
+        self.valid.next = self.fetched.delayed.val().any();
         self.was_sweeping.d.next = self.sweeping.val();
-        self.captured.clear.next = false;
-        self.captured.early.next = bits(self.capture.val() || !self.was_sweeping.q.val(), 1);
-        self.hand_over.next = self.captured.late.val().any();
+        self.captured.source.next = bits(self.capture.val() || !self.was_sweeping.q.val(), 1);
+        self.hand_over.next = self.captured.delayed.val().any();
 
         if self.valid.val() {
             self.row.d.next = bits(self.entry.val() >> self.digit_bits.val(), self.row.d.width());
@@ -108,8 +108,7 @@ impl Logic for Feeder {
         self.joined.d.next = ((bits(self.high.val(), WEIGHT_BITS) << self.digit_bits.val())
             | bits(self.digit.val(), WEIGHT_BITS))
             * (self.valid.val() && !self.escapes.val());
-        self.waiting.clear.next = false;
-        self.waiting.early.next = self.joined.q.val();
-        self.weight.next = self.waiting.late.val();
+        self.waiting.source.next = self.joined.q.val();
+        self.weight.next = self.waiting.delayed.val();
     }
 }

@@ -1,6 +1,7 @@
 //! From the sums of a replica's lanes to the chance of going against its gap.
 
-use super::{Delay, Scaler};
+use super::Scaler;
+use crate::parts::Delay;
 use crate::sigmoid::Sigmoid;
 use lehr_model::low_bits;
 use lehr_model::programmable::Capacity;
@@ -105,9 +106,8 @@ impl Logic for Gaps {
         self.magnitude.d.next = (bits(self.gap.q.val(), self.magnitude.d.width())
             ^ (self.all_ones.val() * self.negative.val()))
             + bits(self.negative.val(), self.magnitude.d.width());
-        self.sign.clear.next = false;
-        self.sign.early.next = bits(self.negative.val(), 1);
-        self.positive.next = !self.sign.late.val().any();
+        self.sign.source.next = bits(self.negative.val(), 1);
+        self.positive.next = !self.sign.delayed.val().any();
 
         self.scaler.magnitude.next = self.magnitude.q.val();
         self.scaler.beta.next = self.beta.val();

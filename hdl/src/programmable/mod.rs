@@ -11,8 +11,8 @@
 //! and each registers what steers it, so that the long wires carry no logic.
 
 mod burst;
+mod conveyor;
 mod core;
-mod delay;
 mod drawer;
 mod feeder;
 mod gaps;
@@ -37,7 +37,7 @@ mod writer;
 
 pub use self::core::ProgrammableCore;
 pub use burst::Burst;
-pub use delay::Delay;
+pub use conveyor::Conveyor;
 pub use drawer::Drawer;
 pub use feeder::Feeder;
 pub use gaps::Gaps;

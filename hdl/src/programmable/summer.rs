@@ -1,6 +1,7 @@
 //! Steers the banks from the sums of their lanes to a gap.
 
-use super::{Burst, Delay, Links, PLANE_BITS, Table, token};
+use super::{Burst, Conveyor, Links, PLANE_BITS, Table, token};
+use crate::parts::Delay;
 use lehr_model::programmable::Capacity;
 use lehr_model::programmable::registers::BIASES;
 use lehr_model::registers::ADDRESS_BITS;
@@ -30,7 +31,7 @@ pub struct Summer {
     pub more: Signal<Out, Bit>,
     pub passed: Wire<Out>,
     closes_at: Constant,
-    arriving: Delay,
+    arriving: Conveyor,
     planes: Burst,
     biases: Table,
     continuing: Delay,
@@ -62,7 +63,7 @@ impl Summer {
             more: Signal::default(),
             passed: Wire::new(token::BITS),
             closes_at: Constant::count(token::CLOSES_AT),
-            arriving: Delay::new(token::BITS, Self::lead(capacity)),
+            arriving: Conveyor::new(token::BITS, Self::lead(capacity)),
             planes: Burst::new(token::BITS, PLANE_BITS, true),
             biases: Table::new(BIASES, capacity.row_bits(), bias_bits),
             continuing: Delay::new(1, 2),
@@ -77,15 +78,14 @@ impl Logic for Summer {
     fn update(&mut self) {
         clock!(self, clock, arriving, planes, biases, continuing, share);
         self.arriving.clear.next = self.halt.val();
-        self.arriving.early.next = self.token.val();
+        self.arriving.source.next = self.token.val();
         self.planes.clear.next = self.halt.val();
-        self.planes.token.next = self.arriving.late.val();
+        self.planes.token.next = self.arriving.delayed.val();
         self.planes.last.next = self.last_plane.val();
         self.shift.next = self.planes.active.val();
         self.passed.next = self.planes.passed.val();
-        self.continuing.clear.next = false;
-        self.continuing.early.next = bits(self.shift.val() && !self.passed.val().get_bit(0), 1);
-        self.more.next = self.continuing.late.val().any();
+        self.continuing.source.next = bits(self.shift.val() && !self.passed.val().get_bit(0), 1);
+        self.more.next = self.continuing.delayed.val().any();
 
         self.biases.write.next = self.write.val();
         self.biases.address.next = self.address.val();

@@ -1,7 +1,8 @@
 //! The read side of LEVELS.
 
-use super::{Delay, Levels};
+use super::Levels;
 use crate::control::DATA_BITS;
+use crate::parts::Delay;
 use lehr_model::programmable::Capacity;
 use lehr_model::programmable::registers::LEVELS;
 use lehr_model::registers::ADDRESS_BITS;
@@ -56,19 +57,17 @@ impl Logic for Viewer {
     #[hdl_gen]
     fn update(&mut self) {
         clock!(self, clock, of_levels, waiting, levels, answer);
-        self.of_levels.clear.next = false;
-        self.of_levels.early.next = bits((self.address.val() >> self.row_bits.val()) == self.page.val(), 1);
-        self.waiting.clear.next = false;
-        self.waiting.early.next = self.register.val();
+        self.of_levels.source.next = bits((self.address.val() >> self.row_bits.val()) == self.page.val(), 1);
+        self.waiting.source.next = self.register.val();
         self.any_bank.next = 0.into();
         for i in 0..self.shown.len() {
             self.any_bank.next = self.any_bank.val() | self.shown[i].val();
         }
         self.levels.d.next = self.any_bank.val();
-        if self.of_levels.late.val().any() {
+        if self.of_levels.delayed.val().any() {
             self.answer.d.next = bits(self.levels.q.val(), DATA_BITS);
         } else {
-            self.answer.d.next = self.waiting.late.val();
+            self.answer.d.next = self.waiting.delayed.val();
         }
         self.data.next = self.answer.q.val();
     }

@@ -1,6 +1,7 @@
 //! Steers new levels into the banks' memories.
 
-use super::{Burst, Delay, PLANE_BITS, Window, token};
+use super::{Burst, Conveyor, PLANE_BITS, Window, token};
+use crate::parts::Delay;
 use lehr_model::programmable::Capacity;
 use lehr_model::programmable::registers::LEVELS;
 use lehr_model::registers::ADDRESS_BITS;
@@ -40,7 +41,7 @@ pub struct Writer {
     writes_at: Constant,
     last_row: Constant,
     window: Window,
-    arriving: Delay,
+    arriving: Conveyor,
     planes: Burst,
     completing: Delay,
     storing: Delay,
@@ -80,7 +81,7 @@ impl Writer {
             writes_at: Constant::count(token::WRITES_AT),
             last_row: Constant::new(capacity.units as u64 - 1, row_bits),
             window: Window::new(LEVELS.address, row_bits),
-            arriving: Delay::new(token::BITS + 1, 1),
+            arriving: Conveyor::new(token::BITS + 1, 1),
             planes: Burst::new(token::BITS + 1, PLANE_BITS, true),
             completing: Delay::new(1, 2),
             storing: Delay::new(1, 2),
@@ -103,9 +104,9 @@ impl Logic for Writer {
         self.window.write.next = self.write.val();
         self.window.address.next = self.address.val();
         self.arriving.clear.next = self.halt.val();
-        self.arriving.early.next = self.token.val();
+        self.arriving.source.next = self.token.val();
         self.planes.clear.next = self.halt.val();
-        self.planes.token.next = self.arriving.late.val();
+        self.planes.token.next = self.arriving.delayed.val();
         self.planes.last.next = self.last_plane.val();
         self.placing.next = self.planes.active.val();
         self.plane.next = self.planes.index[0].val();
@@ -135,21 +136,18 @@ impl Logic for Writer {
             self.next_row.d.next = self.next_row.q.val() + 1;
         }
 
-        self.completing.clear.next = false;
-        self.completing.early.next = bits(self.closes.val() || self.halt.val() || !self.sweeping.val(), 1);
-        self.complete.next = self.completing.late.val().any();
-        self.storing.clear.next = false;
-        self.storing.early.next = bits(
+        self.completing.source.next = bits(self.closes.val() || self.halt.val() || !self.sweeping.val(), 1);
+        self.complete.next = self.completing.delayed.val().any();
+        self.storing.source.next = bits(
             self.planes.passed.val().get_bit(self.writes_at.val()) || self.forced.val() || self.wiping.val(),
             1,
         );
-        self.store.next = self.storing.late.val().any();
-        self.addressing.clear.next = false;
+        self.store.next = self.storing.delayed.val().any();
         if self.forced.val() {
-            self.addressing.early.next = self.window.offset.val();
+            self.addressing.source.next = self.window.offset.val();
         } else {
-            self.addressing.early.next = self.next_row.q.val();
+            self.addressing.source.next = self.next_row.q.val();
         }
-        self.row.next = self.addressing.late.val();
+        self.row.next = self.addressing.delayed.val();
     }
 }

@@ -18,7 +18,7 @@ pub struct DesignArgs {
     #[command(flatten)]
     pub problem: ProblemArgs,
     #[command(flatten)]
-    core: CoreArgs,
+    pub core: CoreArgs,
     /// The board's clock [default: from the core]
     #[arg(long, value_name = "MHZ", requires = "board", help_heading = "Hardware")]
     clock: Option<f64>,

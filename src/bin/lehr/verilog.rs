@@ -2,7 +2,7 @@
 
 use crate::console::{Console, Exit, counted};
 use crate::design_args::DesignArgs;
-use lehr::{BusKind, PlanOptions, Result, Unit};
+use lehr::{BusKind, CoreKind, PlanOptions, Result, Unit};
 
 const EXAMPLES: &str = "Examples:
   lehr verilog examples/torus.txt --out out/torus
@@ -14,10 +14,10 @@ const EXAMPLES: &str = "Examples:
 #[command(after_help = EXAMPLES, mut_arg("file", |file| file.required(false)))]
 pub struct Args {
     /// Put the core on a bus, with an interrupt [default: its native port]
-    #[arg(long, ignore_case = true, conflicts_with = "board")]
+    #[arg(long, ignore_case = true, conflicts_with_all = ["clock", "baud"])]
     bus: Option<BusKind>,
     /// Write one unit alone; its gap is as wide as FILE needs, or else as --weight-bits
-    #[arg(long, conflicts_with_all = ["bus", "board", "core", "sweeps", "seed", "temp"])]
+    #[arg(long, conflicts_with_all = ["bus", "board", "core", "RecipeArgs"])]
     unit: bool,
     #[command(flatten)]
     design: DesignArgs,
@@ -27,6 +27,10 @@ impl Args {
     pub fn run(self, console: &Console) -> Result<Exit> {
         let (out, mut options) = (&self.design.out, self.design.options());
         options.bus = self.bus;
+        // On a bus, the board only gives a programmable core its size.
+        options
+            .board
+            .take_if(|_| self.bus.is_some() && self.design.core.core == Some(CoreKind::Programmable));
         let written = match self.unit {
             true => self.unit(console)?.write_verilog(out, &options, console)?,
             false => self.design.design(console)?.write_verilog(out, &options, console)?,

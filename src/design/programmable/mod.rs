@@ -25,7 +25,9 @@ use sizing::capacity_for;
 use std::sync::Arc;
 
 /// What an ECP5 reaches, with some margin.
-const USUAL_MHZ: f64 = 112.5;
+const USUAL_MHZ: f64 = 106.25;
+/// What is left of a chip's clock when it has to multiply in LUTs.
+const WITHOUT_MULTIPLIERS: f64 = 0.8;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Programmable {
@@ -123,7 +125,7 @@ impl Blueprint for Programmable {
     }
 
     fn usual_mhz(&self, board: &Board) -> f64 {
-        USUAL_MHZ * board.relative_speed()
+        USUAL_MHZ * board.relative_speed() * if board.multipliers == 0 { WITHOUT_MULTIPLIERS } else { 1.0 }
     }
 
     /// It was sized from the board.

@@ -1,0 +1,12 @@
+//! Solving and sampling every kind of problem, through the command.
+
+mod encodings;
+mod files;
+mod models;
+mod optima;
+mod options;
+mod sampling;
+mod stopping;
+#[path = "../support/mod.rs"]
+mod support;
+mod tours;
