@@ -36,8 +36,7 @@ pub(super) fn platform(package: &Package) -> (String, String) {
         prefix = name.prefix(),
         upper = name.macro_prefix(),
         notice = NOTICE,
-        patience =
-            package.patience() + package.core.blueprint().pace().units as u64 * super::CYCLES_AN_ACCESS,
+        patience = package.patience() + SPARE_CYCLES,
         functions = Dialect::of(package.bus).functions,
     );
     (format!("tb/{}verilated.cpp", name.prefix()), text)
