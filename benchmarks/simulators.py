@@ -38,7 +38,8 @@ def compare(lehr: Lehr, gset: Path, cores: list[str]) -> None:
         for core in cores:
             work = [gset / word if word == "G11" else word for word in WORK[core].split()]
             ours, theirs = (
-                lehr.once(*work, "--engine", engine, PATH=path) for engine in ["sim", "verilator"]
+                lehr.once(*work, "--engine", engine, PATH=path, CCACHE_DISABLE="1")
+                for engine in ["sim", "verilator"]
             )
             if any(ours.result[key] != theirs.result[key] for key in ["runs", "cycles"]):
                 sys.exit(f"the simulators disagree on: lehr {WORK[core]}")

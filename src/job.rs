@@ -1,6 +1,7 @@
 //! Run options, checked and turned into what engines take.
 
 use crate::annealer::Annealer;
+use crate::design::{CoreKind, trainer_solves_nothing};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::problem::Kind;
@@ -29,6 +30,9 @@ impl Job {
     pub fn new(annealer: &Annealer, options: &RunOptions) -> Result<Self> {
         let shuffled = options.order == Order::Random;
         options.hardware.suit(options.engine)?;
+        if options.hardware.core == Some(CoreKind::Trainer) {
+            return Err(trainer_solves_nothing());
+        }
         if shuffled && options.engine != Engine::Software {
             return Err(Error::input(
                 "hardware probes in a fixed order; --order random needs --engine software",

@@ -1,6 +1,7 @@
 //! A design as it is after synthesis, in Verilog that a simulator can run.
 
 use crate::board::Board;
+use crate::family::ice40;
 use crate::flow::{FlowError, io_at};
 use crate::project::{BUILD_FOLDER, Step};
 use crate::{Family, plain};
@@ -41,7 +42,7 @@ impl Board {
         let synthesis = format!("{} -top {top}", self.family.backend().synthesis(self));
         let mut files = vec![MODELS, NETLIST];
         if self.family == Family::Ice40 {
-            script += &format!("{synthesis} -run :check");
+            script += &ice40::stages(self, top, "check");
         } else {
             files.push(MEMORIES);
             script += &format!(

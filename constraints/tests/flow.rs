@@ -137,7 +137,7 @@ fn missed_timing_gives_figures_and_leaves_no_bitstream() {
     fs::write(&stale, "from an earlier build").unwrap();
     let report = folder.build().unwrap();
     assert!(!report.timing_met && (20.0..400.0).contains(&report.fmax_mhz), "{report:?}");
-    assert_eq!((report.dsps, report.bitstream), (1, None));
+    assert_eq!((report.dsps, report.bitstream), (0, None), "at such a clock, LUTs multiply");
     assert!(!stale.exists());
 
     let made = folder.make(&[]);

@@ -27,6 +27,7 @@ pub struct Sigmoid {
     half_bit: Constant,
     oldest: Constant,
     low_bits: Constant,
+    high_place: Constant,
     mantissa: Wire<Local>,
     shift: Register,
     product: Register,
@@ -46,6 +47,7 @@ pub struct Sigmoid {
     remainder: Wire<Local>,
     rounded: Register,
     _high_bits: usize,
+    _high_product_bits: usize,
 }
 
 impl Sigmoid {
@@ -85,6 +87,7 @@ impl Sigmoid {
             half_bit: Constant::new(1 << (dropped_bits - 1), dropped_bits),
             oldest: Constant::count(BEYOND_CYCLES - 1),
             low_bits: Constant::count(offset_bits - high_bits),
+            high_place: Constant::new(1 << (offset_bits - high_bits), height_bits + offset_bits),
             mantissa: Wire::new(argument_bits),
             shift: Register::new(SHIFT_BITS as usize),
             product: Register::new(product_bits),
@@ -97,13 +100,15 @@ impl Sigmoid {
             along: Register::new(offset_bits - high_bits),
             along_high: Register::several(high_bits.min(1), high_bits),
             start: Register::new(height_bits + offset_bits),
-            descent: Register::new(height_bits + offset_bits),
-            descent_high: Register::several(high_bits.min(1), height_bits + offset_bits),
+            // No wider than the products: for an iCE40's multiplier, Yosys 0.23 leaves further bits undriven.
+            descent: Register::new(fall_bits + offset_bits - high_bits),
+            descent_high: Register::several(high_bits.min(1), fall_bits + high_bits),
             rest: Wire::new(height_bits + offset_bits),
             exact: Register::new(height_bits + offset_bits),
             remainder: Wire::new(dropped_bits),
             rounded: Register::new(prob_bits),
             _high_bits: high_bits,
+            _high_product_bits: fall_bits + high_bits,
         }
     }
 }
@@ -129,15 +134,15 @@ impl Logic for Sigmoid {
         self.fall.d.next = bits(self.segments.data.val(), self.fall.d.width());
 
         self.start.d.next = bits(self.height.q.val(), self.start.d.width()) << self.offset_bits.val();
-        self.descent.d.next = bits(self.fall.q.val(), self.rest.width()) * self.along.q.val();
-        self.rest.next = self.start.q.val() - self.descent.q.val();
+        self.descent.d.next = bits(self.fall.q.val(), self.descent.d.width()) * self.along.q.val();
+        self.rest.next = self.start.q.val() - bits(self.descent.q.val(), self.rest.width());
         for i in 0..self.along_high.len() {
             self.along_high[i].clock.next = self.clock.val();
             self.along_high[i].d.next = bits(self.offset.q.val() >> self.low_bits.val(), self._high_bits);
             self.descent_high[i].clock.next = self.clock.val();
             self.descent_high[i].d.next =
-                bits(self.fall.q.val(), self.rest.width()) * self.along_high[i].q.val();
-            self.rest.next = self.rest.val() - (self.descent_high[i].q.val() << self.low_bits.val());
+                bits(self.fall.q.val(), self._high_product_bits) * self.along_high[i].q.val();
+            self.rest.next = self.rest.val() - (self.high_place.val() * self.descent_high[i].q.val());
         }
         self.exact.d.next = self.rest.val();
 

@@ -12,24 +12,25 @@ pub struct Golden<'a> {
     values: Vec<i32>,
     trial: Vec<i32>,
     standing: Standing,
+    /// The run has stopped at an energy of zero, and not even a scatter takes it up again.
+    ended: bool,
 }
 
 impl<'a> Golden<'a> {
     pub fn new(lesson: &'a Lesson, seed: u64, run: u32) -> Self {
         let values = vec![0; lesson.layout.values()];
         let standing = Standing { energy: lesson.energy(&values), presentations: 0 };
-        Self { lesson, dice: Dice::new(seed, run), trial: values.clone(), values, standing }
+        Self { lesson, dice: Dice::new(seed, run), trial: values.clone(), values, standing, ended: false }
     }
 
     fn sweep(&mut self, heat: Heat) {
         let Lesson { layout, rules, .. } = self.lesson;
         for index in 0..layout.values() {
-            if heat != Heat::SCATTER {
-                if rules.stop_at_zero && self.standing.energy == 0 {
-                    return;
-                }
-                self.standing.presentations += 1;
+            self.ended |= rules.stop_at_zero && self.standing.energy == 0 && heat != Heat::SCATTER;
+            if self.ended {
+                return;
             }
+            self.standing.presentations += u64::from(heat != Heat::SCATTER);
             self.propose(index / layout.row(), index % layout.row(), heat);
             let energy = self.lesson.energy(&self.trial);
             if self.dice.accepts(self.standing.energy, energy, heat) {

@@ -154,9 +154,7 @@ impl Annealer {
                 Err(Error::input("--replicas is for the spatial core; the others size themselves"))
             }
             CoreKind::Programmable => Programmable::new(&self.plan, options).map(Core::Programmable),
-            CoreKind::Trainer => {
-                Err(Error::input("the trainer core teaches nets and solves no problems; see `lehr train`"))
-            }
+            CoreKind::Trainer => Err(trainer_solves_nothing()),
         }
     }
 
@@ -169,4 +167,8 @@ impl Annealer {
             Core::Trainer(_) => false,
         }
     }
+}
+
+pub(crate) fn trainer_solves_nothing() -> Error {
+    Error::input("the trainer core teaches nets and solves no problems; see `lehr train`")
 }

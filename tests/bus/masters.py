@@ -12,7 +12,7 @@ from pathlib import Path
 
 import cocotb
 from cocotb.clock import Clock
-from cocotb.triggers import ClockCycles, RisingEdge
+from cocotb.triggers import ClockCycles, RisingEdge, Timer
 from cocotb_tools.check_results import get_results
 from cocotb_tools.runner import get_runner
 from cocotbext.axi import AxiLiteBus, AxiLiteMaster, AxiResp
@@ -109,10 +109,12 @@ def addresses(folder):
     return {name: int(value, 16) for name, value in re.findall(r"_REG_(\w+) (0x\w+)u", header.read_text())}
 
 
-@cocotb.test(timeout_time=5, timeout_unit="ms")
+@cocotb.test(timeout_time=200, timeout_unit="us")
 async def a_run(dut):
     folder = Path(os.environ["FOLDER"])
     at = addresses(folder)
+    # Icarus never propagates an input that was set at once at time zero, as the Wishbone master would.
+    await Timer(1, "ns")
     bus = MASTERS[os.environ["MASTER"]](dut)
     bus.reset.value = bus.active
     Clock(dut.clock, 10, "ns").start(start_high=False)

@@ -46,6 +46,12 @@ fn the_programmable_core_matches_on_ecp5() {
 }
 
 #[test]
+fn the_trainer_core_matches_on_ice40() {
+    let verdict = Desk::new().json("verify --core trainer --task xor --engine gates --seed 3 --sweeps 3");
+    assert_eq!(verdict["sweeps_compared"], 3);
+}
+
+#[test]
 fn a_fault_that_only_synthesis_sees_is_caught() {
     let desk = Desk::with("graph", graphs::ONE_VERTEX);
     desk.json("verilog graph --hopfield --out out");

@@ -34,6 +34,15 @@ fn random_cities_at_any_scale_give_valid_tours() {
 }
 
 #[test]
+fn a_remote_city_is_visited_too() {
+    let cities = cities(1, 7, 1.0) + "\n30 20\n";
+    for options in ["--ensemble 1", "--ensemble inf"] {
+        let (valid, _) = trial(&cities, 32, options);
+        assert!(valid >= 60, "{valid}% with {options}");
+    }
+}
+
+#[test]
 fn the_tour_is_the_cities_in_order_and_a_clamp_holds_one_in_place() {
     let desk = Desk::with("square.tsp", "0 0\n3 4\n0 4\n3 0\n");
     let result = desk.json("solve square.tsp --runs 32 --seed 1 --clamp 2=0,3=1");

@@ -116,6 +116,10 @@ impl Backend for Ice40 {
         format!("synth_ice40{}{}", option(board.multipliers, " -dsp"), option(board.large_rams, " -spram"))
     }
 
+    fn script(&self, board: &Board, _clock_mhz: f64, top: &str, netlist: &str) -> String {
+        format!("{} -json {netlist}\n", stages(board, top, ""))
+    }
+
     fn place_and_route(&self, board: &Board, paths: &Paths) -> (Tool, Vec<String>) {
         let mut arguments = Vec::from_iter(device(board).map(|(_, option, _)| option.to_owned()));
         let package = board.package.to_ascii_lowercase();
@@ -127,4 +131,18 @@ impl Backend for Ice40 {
     fn pack(&self, _board: &Board, paths: &Paths) -> (Tool, Vec<String>) {
         (Tool::ICEPACK, vec![paths.routed.clone(), paths.bitstream.clone()])
     }
+}
+
+/// Synthesis up to the stage `end`, or with none to the last.
+pub(crate) fn stages(board: &Board, top: &str, end: &str) -> String {
+    let command = Ice40.synthesis(board);
+    format!(
+        "{command} -top {top} -run :coarse
+
+# When a multiplier takes in its register, Yosys 0.23 leaves any bits above the product undriven. These passes drop them.
+opt -nodffe -nosdff
+wreduce
+opt -nodffe -nosdff
+{command} -run coarse:{end}"
+    )
 }

@@ -3,7 +3,7 @@
 mod ecp5;
 mod ecp5_script;
 mod gowin;
-mod ice40;
+pub(crate) mod ice40;
 
 use crate::board::Board;
 use crate::pll::{Dividers, Pll};

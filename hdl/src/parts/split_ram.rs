@@ -2,9 +2,6 @@
 
 use lehr_netlist::prelude::*;
 
-/// Up to this width, a block RAM needs only one of its ports to read, and so can use that port's output register.
-const PART_BITS: usize = 16;
-
 /// Like [`Ram::uncontested`], but `data` follows `address` by two cycles.
 #[derive(LogicBlock)]
 pub struct SplitRam {
@@ -21,8 +18,11 @@ pub struct SplitRam {
 }
 
 impl SplitRam {
+    /// Up to this width, a block RAM needs only one of its ports to read, and so can use that port's output register.
+    pub const PART_BITS: usize = 16;
+
     pub fn new(address_bits: usize, width: usize) -> Self {
-        let parts = width.div_ceil(PART_BITS);
+        let parts = width.div_ceil(Self::PART_BITS);
         let widths = (0..parts).map(|part| (width + part) / parts);
         let mut ram = Self {
             header: Header::new(format!("split_ram_w{width}"), "A memory made of narrow ones. Latency 2."),

@@ -24,7 +24,7 @@ pub struct Pacer {
     pub launch: Signal<Out, Bit>,
     pub running: Signal<Out, Bit>,
     idle: Signal<Local, Bit>,
-    left: Countdown,
+    sweeps: Countdown,
     started: Flag,
 }
 
@@ -46,7 +46,7 @@ impl Default for Pacer {
             launch: Signal::default(),
             running: Signal::default(),
             idle: Signal::default(),
-            left: Countdown::new(DATA_BITS),
+            sweeps: Countdown::new(DATA_BITS),
             started: Flag::default(),
         }
     }
@@ -56,20 +56,20 @@ impl Logic for Pacer {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, started);
-        clock!(self, clock, left);
+        clock!(self, clock, sweeps);
         self.idle.next = self.started.q.val() && !self.sweeping.val();
-        self.launch.next = self.idle.val() && !self.left.empty.val();
-        self.take.next = self.idle.val() && self.left.empty.val() && self.ready.val();
+        self.launch.next = self.idle.val() && !self.sweeps.empty.val();
+        self.take.next = self.idle.val() && self.sweeps.empty.val() && self.ready.val();
         self.rewind.next = self.clear.val() || self.start.val();
-        self.left.clear.next = self.rewind.val();
-        self.left.load.next = self.take.val();
-        self.left.value.next = self.next_sweeps.val();
-        self.left.step.next = self.launch.val();
+        self.sweeps.clear.next = self.rewind.val();
+        self.sweeps.load.next = self.take.val();
+        self.sweeps.value.next = self.next_sweeps.val();
+        self.sweeps.step.next = self.launch.val();
         if self.clear.val() {
             self.started.d.next = false;
         } else if self.start.val() || self.resume.val() {
             self.started.d.next = true;
-        } else if self.stopped.val() || (self.idle.val() && self.left.empty.val() && self.exhausted.val()) {
+        } else if self.stopped.val() || (self.idle.val() && self.sweeps.empty.val() && self.exhausted.val()) {
             self.started.d.next = false;
         }
         self.running.next = self.started.q.val();

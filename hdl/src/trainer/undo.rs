@@ -19,7 +19,6 @@ pub struct Undo {
     pub pop: Signal<Out, Bit>,
     pub popped: Wire<Out>,
     pub more: Signal<Out, Bit>,
-    above: Wire<Local>,
     entry: Vec<Register>,
     filled: Register,
     unwinding: Flag,
@@ -37,7 +36,6 @@ impl Undo {
             pop: Signal::default(),
             popped: Wire::new(width),
             more: Signal::default(),
-            above: Wire::new(width),
             entry: Register::several(LARGEST_MOVE as usize, width),
             filled: Register::new(LARGEST_MOVE as usize),
             unwinding: Flag::default(),
@@ -61,15 +59,17 @@ impl Logic for Undo {
             self.filled.d.next = self.filled.q.val() >> 1;
         }
 
-        self.above.next = self.pushed.val();
         for i in 0..self.entry.len() {
             self.entry[i].clock.next = self.clock.val();
+            self.entry[i].d.next = self.entry[i].q.val();
+        }
+        if self.push.val() {
+            self.entry[0].d.next = self.pushed.val();
+        }
+        for i in 1..self.entry.len() {
             if self.push.val() {
-                self.entry[i].d.next = self.above.val();
-            } else {
-                self.entry[i].d.next = self.entry[i].q.val();
+                self.entry[i].d.next = self.entry[i - 1].q.val();
             }
-            self.above.next = self.entry[i].q.val();
         }
         for i in 1..self.entry.len() {
             if self.pop.val() {

@@ -25,6 +25,7 @@ pub struct Run<'a, const BITS: usize> {
     dice: Dice,
     values: Vec<i32>,
     standing: Standing,
+    ended: bool,
     /// By unit, then by word. The last unit is never on, so that its output weight is the output threshold.
     hidden: Vec<Vec<Shortfall<BITS>>>,
     /// Within a row, it leaves that row's unit out.
@@ -44,6 +45,7 @@ impl<'a, const BITS: usize> Run<'a, BITS> {
             fast,
             dice: Dice::new(seed, run),
             standing: Standing { energy: fast.lesson.energy(&values), presentations: 0 },
+            ended: false,
             values,
             hidden: vec![zeros.clone(); layout.hidden + 1],
             output: zeros.clone(),
@@ -53,8 +55,10 @@ impl<'a, const BITS: usize> Run<'a, BITS> {
         }
     }
 
-    fn stopped(&self, heat: Heat) -> bool {
-        self.standing.energy == 0 && self.fast.lesson.rules.stop_at_zero && heat != Heat::SCATTER
+    fn stops(&mut self, heat: Heat) -> bool {
+        self.ended |=
+            self.standing.energy == 0 && self.fast.lesson.rules.stop_at_zero && heat != Heat::SCATTER;
+        self.ended
     }
 
     fn visit_row(&mut self, unit: usize, heat: Heat) {
@@ -65,7 +69,7 @@ impl<'a, const BITS: usize> Run<'a, BITS> {
         swap(&mut self.outcomes, &mut self.trial_outcomes);
         let mut cost = self.cost(&self.hidden[unit], &self.outcomes);
         for place in 0..layout.places(unit) {
-            if self.stopped(heat) {
+            if self.stops(heat) {
                 break;
             }
             self.standing.presentations += u64::from(heat != Heat::SCATTER);
@@ -171,7 +175,7 @@ impl<const BITS: usize> Learner for Run<'_, BITS> {
     fn follow(&mut self, steps: &[Step]) -> Result<Standing, Infallible> {
         for &Step { heat, sweeps } in steps {
             for _ in 0..sweeps {
-                if self.stopped(heat) {
+                if self.stops(heat) {
                     break;
                 }
                 (0..self.hidden.len()).for_each(|unit| self.visit_row(unit, heat));

@@ -13,6 +13,8 @@ const CROWDING: f64 = 1.0 / 32.0;
 /// What the last city of a tour gains by joining it, before its legs are paid, as a share of the penalty.
 /// With less it may stay out; with more, two cities may share a position.
 const JOINING: f64 = 1.22;
+/// A remote city has two long legs to pay for, and would stay out unless this share of them set the penalty.
+const REMOTENESS: f64 = 0.8;
 
 /// Visit every city once and come back, by the shortest way.
 ///
@@ -60,8 +62,20 @@ impl Tour {
     /// in every run, so it takes a higher one.
     pub fn penalty(&self) -> f64 {
         let longest = self.distances.iter().flatten().copied().fold(0.0, f64::max);
+        let scale = longest.max(REMOTENESS * self.dearest_visit());
         let times = if self.noise > 0.0 { 1.35 } else { 1.6 };
-        self.penalty.unwrap_or(if longest > 0.0 { times * longest } else { 1.0 })
+        self.penalty.unwrap_or(if scale > 0.0 { times * scale } else { 1.0 })
+    }
+
+    /// The most that any city costs by its shortest way in and its shortest way out.
+    fn dearest_visit(&self) -> f64 {
+        let cities = 0..self.distances.len();
+        let visit = |city: usize| {
+            let others = || cities.clone().filter(move |&other| other != city);
+            let way_in = others().map(|from| self.distances[from][city]).reduce(f64::min)?;
+            Some(way_in + others().map(|to| self.distances[city][to]).reduce(f64::min)?)
+        };
+        cities.clone().filter_map(visit).fold(0.0, f64::max)
     }
 }
 

@@ -15,6 +15,8 @@ const PRODUCT: &str = "simulation";
 const ERROR_LINES: usize = 10;
 /// Below this many bytes of Verilog, optimising the C++ takes longer than it saves.
 const SMALL_DESIGN: usize = 40_000;
+/// Most of a small design's time goes to Verilator's own library, which ccache, if it is there, compiles once.
+const CACHE: &str = "OBJCACHE=$(shell command -v ccache 2>/dev/null)";
 
 /// The tools see only plain names in this folder, since they pass names on to shells and makefiles.
 pub(super) struct Workshop<'a> {
@@ -73,7 +75,7 @@ impl<'a> Workshop<'a> {
         let makefile = format!("V{MODULE}.mk");
         // Verilator's makefile refuses a folder with a space in its path, though here it uses no such path.
         let arguments =
-            ["-s", &jobs, "-f", &makefile, optimise, "OPT_SLOW=-O0", "OPT_GLOBAL=-O0", "CURDIR=."];
+            ["-s", &jobs, "-f", &makefile, optimise, "OPT_SLOW=-O0", "OPT_GLOBAL=-O0", CACHE, "CURDIR=."];
         let Some(errors) = self.errors(&self.run(Tool::MAKE, &arguments)?) else { return Ok(()) };
         Tool::GXX.check()?;
         Err(SimError::Build { tool: Tool::VERILATOR.name(), errors })

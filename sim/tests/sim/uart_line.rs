@@ -47,6 +47,8 @@ fn greeter(bits: &str) -> Greeter {
     }
 }
 
+/// The cycles for which a line waits out a board's reset.
+const POWER_ON: u64 = 80;
 const HI: &str = "0 00010010 1 0 10010110 1";
 
 fn drain(line: &mut UartLine) -> Vec<u8> {
@@ -80,7 +82,7 @@ fn it_listens_while_it_waits_and_sends() {
     let bytes: Vec<u8> = (0..=255).collect();
     line.wait(500).unwrap();
     line.send(&bytes).unwrap();
-    assert_eq!(line.cycles(), 64 + 500 + 256 * 825 / 10);
+    assert_eq!(line.cycles(), POWER_ON + 500 + 256 * 825 / 10);
     assert_eq!(drain(&mut line), [b"Hi", &bytes[..]].concat());
     line.finish().unwrap();
 }
@@ -88,7 +90,7 @@ fn it_listens_while_it_waits_and_sends() {
 #[test]
 fn it_gives_up_after_64_characters_of_silence() {
     let mut line = UartLine::new(Box::new(simulator(&greeter(""))), 8.0);
-    assert_eq!((drain(&mut line), line.cycles()), (Vec::new(), 64 + 64 * 80));
+    assert_eq!((drain(&mut line), line.cycles()), (Vec::new(), POWER_ON + 64 * 80));
 }
 
 #[test]

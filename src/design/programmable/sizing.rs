@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result};
 use lehr_constraints::Board;
+use lehr_hdl::parts::SplitRam;
 use lehr_model::bits_for;
 use lehr_model::programmable::Capacity;
 use lehr_model::programmable::registers::{DIGIT_BITS, ROWS};
@@ -72,7 +73,8 @@ fn with_links(board: &Board, core: Capacity) -> Option<Capacity> {
         + blocks(core.sources, core.taps()?.state_bits() as usize)
         + blocks(curve.segments().len(), core.prob_bits + GUARD_BITS as usize + fall_bits);
     let rows = [row_bits + 3, row_bits + 1, core.sum_bits + 1].map(|width| blocks(units, width));
-    let steps = [curve.beta_bits() as usize, 32].map(|width| blocks(STEP_BETA.words as usize, width));
+    let part = blocks(STEP_BETA.words as usize, SplitRam::PART_BITS);
+    let steps = [curve.beta_bits() as usize, 32].map(|width| part * width.div_ceil(SplitRam::PART_BITS));
     let taken = core.banks * bank + rows.iter().chain(&steps).sum::<usize>() + blocks(FRAME_WORDS, 32);
     let left = (board.block_rams as usize).checked_sub(taken)?;
 
