@@ -55,7 +55,7 @@ fn the_fewest_unsatisfied_clauses_of_any_length_are_found() {
             .map(|literal| format!("{literal}\n"))
             .collect();
         let desk = Desk::with("formula", format!("p cnf 12 {}\n{text}", clauses.len()));
-        let result = desk.json("solve formula --runs 64 --sweeps 10000 --seed 1");
+        let result = desk.json("solve formula --runs 1024 --seed 1");
         assert_eq!(unsatisfied(&read::<Vec<_>>(&result["assignment"])), fewest, "{seed}");
         assert!(result["objective"] == fewest as f64 && result["valid"] == (fewest == 0));
         optima.push(fewest);

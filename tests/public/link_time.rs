@@ -39,7 +39,7 @@ fn a_thousand_runs_of_g11_take_little_more_than_their_sweeps() {
     driver.begin(&recipe, run).unwrap();
     driver.sweep(u64::MAX).unwrap();
     driver.cycles().unwrap();
-    assert_eq!(score(&plan.network, &plan.round(&driver.levels(0).unwrap())), best.into());
+    assert_eq!(score(&plan.network, &plan.round(&driver.levels(0).unwrap())), u64::from(best));
 
     // Scores cross the link while the core works, so each further run adds its busy cycles alone.
     let sweeps = f64::from(RUNS) * f64::from(SWEEPS) * driver.sweep_cycles() as f64;

@@ -11,3 +11,9 @@ fn g1_and_g22_fit_the_ulx3s_85f_and_match_in_every_replica() {
         assert_eq!(verdict["sweeps_compared"], 3 * replicas, "{graph}");
     }
 }
+
+#[test]
+fn g81_is_refused_with_the_limit() {
+    let outcome = desk_with("gset/G81").lehr("verify G81 --core programmable --board ulx3s-85f");
+    outcome.fails(1, &["holds up to", "20000"]);
+}

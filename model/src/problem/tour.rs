@@ -13,8 +13,6 @@ const CROWDING: f64 = 1.0 / 32.0;
 /// What the last city of a tour gains by joining it, before its legs are paid, as a share of the penalty.
 /// With less it may stay out; with more, two cities may share a position.
 const JOINING: f64 = 1.22;
-/// A remote city has two long legs to pay for, and would stay out unless this share of them set the penalty.
-const REMOTENESS: f64 = 0.8;
 
 /// Visit every city once and come back, by the shortest way.
 ///
@@ -62,7 +60,8 @@ impl Tour {
     /// in every run, so it takes a higher one.
     pub fn penalty(&self) -> f64 {
         let longest = self.distances.iter().flatten().copied().fold(0.0, f64::max);
-        let scale = longest.max(REMOTENESS * self.dearest_visit());
+        // A remote city has two long legs to pay for, and would otherwise stay out.
+        let scale = longest.max(self.dearest_visit());
         let times = if self.noise > 0.0 { 1.35 } else { 1.6 };
         self.penalty.unwrap_or(if scale > 0.0 { times * scale } else { 1.0 })
     }

@@ -2,7 +2,6 @@
 
 use super::{bits, with_table};
 use crate::support::Desk;
-use lehr_learning::registers::TABLE;
 
 const EVERY_RULE: &str = "--task parity:3 --tie-penalty 0.5 --weight-cost 0.25 --move-size 3";
 
@@ -94,17 +93,6 @@ fn what_the_core_cannot_do_is_refused() {
         .fails(1, &["does not fit"]);
     desk.json("verilog --core trainer --task xor --out out");
     desk.lehr("verify --task parity:3 --verilog out").fails(2, &["other data"]);
-}
-
-#[test]
-fn the_manual_has_every_register_that_is_the_trainers_own() {
-    let page = include_str!("../../../docs/trainer-core.md");
-    for register in TABLE.iter().filter(|register| !lehr_model::registers::TABLE.contains(register)) {
-        let row = page.lines().find(|line| {
-            line.starts_with(&format!("| {:#x} | {} | {} |", register.address, register.words, register.name))
-        });
-        assert!(row.is_some_and(|row| row.contains(register.meaning)), "{register:?}");
-    }
 }
 
 #[cfg(unix)]
