@@ -58,7 +58,7 @@ def script(sampler):
     linear = sampler.sample(GLASS, beta_range=[0, 2], beta_schedule_type="linear", num_sweeps=300, seed=2)
     betas = {"beta_schedule_type": "custom", "beta_schedule": [1, 2, 9], "num_sweeps_per_beta": 2}
     warm = sampler.sample(GLASS, initial_states=linear, num_reads=3, seed=3, **betas)
-    return first, linear, warm
+    return [(samples.variables, samples.record.sample.tolist()) for samples in (first, linear, warm)]
 
 
 def test_a_script_for_dwave_samplers_gives_the_same_on_a_board(board):

@@ -52,7 +52,8 @@ def test_a_seed_fixes_the_samples(sample):
     assert rows(draw()) == first
 
 
-def test_the_order_in_which_a_model_was_built_does_not_matter(sample):
+def test_the_order_in_which_a_model_was_built_does_not_matter():
+    sample = LehrSampler().sample
     backwards = dimod.BQM("SPIN")
     backwards.add_quadratic_from((u, v, bias) for (u, v), bias in reversed(list(GLASS.quadratic.items())))
     assert rows(sample(backwards, seed=1, num_sweeps=3)) == rows(sample(GLASS, seed=1, num_sweeps=3))

@@ -70,10 +70,10 @@ impl Solving<'_> {
 
     /// Runs the whole schedule. Returns the sweeps of each run, unless they were cut short.
     fn cool(&self, driver: &mut Driver, runs: &Range<u32>) -> Result<Option<Vec<u64>>> {
-        let (stride, sweeps) = (stride(driver), self.job.recipe.sweeps());
+        let sweeps = self.job.recipe.sweeps();
         let mut left = sweeps + u64::from(self.job.recipe.scramble().is_some());
         loop {
-            let done = driver.sweep(stride).or_blame()?;
+            let done = driver.sweep(stride(driver)).or_blame()?;
             self.progress.advance(done * runs.len() as u64);
             left -= done;
             if left == 0 || !self.tally.wants(runs.start) {

@@ -107,10 +107,9 @@ impl Solving<'_> {
         objectives: &mut Vec<f64>,
     ) -> Result<u64> {
         let mut running = driver.begin_batch(&self.job.recipe, runs.clone()).or_blame()?;
-        let patience = driver.cycles_between_pauses();
         let mut reached = false;
         while !running.is_done() && !reached && self.tally.wants(runs.start + objectives.len() as u32) {
-            for score in driver.collect(&mut running, patience).or_blame()? {
+            for score in driver.collect(&mut running, driver.cycles_between_pauses()).or_blame()? {
                 let objective = yardstick.objective(score);
                 reached |= self.tally.reaches_target(Some(objective));
                 objectives.push(objective);

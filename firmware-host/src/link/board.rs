@@ -15,19 +15,24 @@ const ROUND_TRIP_CYCLES: u64 = 1000;
 /// A wait sleeps for this share of the time that it has lasted, which is all that it can overshoot by.
 const NAP_SHARE: f64 = 1.0 / 32.0;
 const LONGEST_NAP: Duration = Duration::from_millis(50);
+/// The cycles between pauses start at what an emulator makes in a second, and grow eightfold after each quick
+/// stretch, up to what a board makes in some tenths.
+const STRETCH_CYCLES: [u64; 2] = [1 << 16, 1 << 25];
+const QUICK_STRETCH: Duration = Duration::from_millis(125);
 
 /// A [`Link`] whose errors name its port, and whose waits follow the core's own clock.
 #[derive(Debug)]
 pub struct SerialBoard {
     link: Link<SerialLine>,
     path: PathBuf,
+    stretch: u64,
 }
 
 impl SerialBoard {
     /// Opens and locks the port, greets the board and checks its version.
     pub fn open(path: &Path, baud: u32) -> Result<Self, BusError> {
         let link = Link::open(SerialLine::open(path, baud)?).map_err(|error| explain(path, error))?;
-        Ok(Self { link, path: path.into() })
+        Ok(Self { link, path: path.into(), stretch: STRETCH_CYCLES[0] })
     }
 
     /// Greets the board again, which may have been reset or loaded anew while the port stayed open.
@@ -68,9 +73,9 @@ impl Bus for SerialBoard {
         self.link.read(address, count).map_err(|error| explain(&self.path, error))
     }
 
-    /// Some tenths of a second, since a pause costs several waits for a reply.
+    /// A pause costs several waits for a reply, but only there can a run be interrupted.
     fn cycles_between_pauses(&self) -> u64 {
-        1 << 25
+        self.stretch
     }
 
     /// Ends early if the core is idle, or has stopped counting. A board and an emulator differ a thousandfold
@@ -81,6 +86,9 @@ impl Bus for SerialBoard {
             let Some(count) = self.busy_count()?.filter(|&count| Some(count) != last) else { break };
             passed += u64::from(count.wrapping_sub(last.replace(count).unwrap_or(count)));
             thread::sleep(began.elapsed().mul_f64(NAP_SHARE).min(LONGEST_NAP));
+        }
+        if cycles >= self.stretch / 2 && began.elapsed() < QUICK_STRETCH {
+            self.stretch = (8 * self.stretch).min(STRETCH_CYCLES[1]);
         }
         Ok(())
     }
