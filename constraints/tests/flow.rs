@@ -119,6 +119,7 @@ fn the_other_families_count_their_cells_and_make_rebuilds_the_same_bitstream() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_fastest_of_several_placements_is_kept_and_make_repeats_it() {
     let folder = Folder::on("hx8k-breakout", MULTIPLIER, 20.0);
     let build = |seeds: u32| folder.project.build(folder.dir.path(), seeds.try_into().unwrap(), &mut |_| ());

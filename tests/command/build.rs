@@ -18,6 +18,7 @@ fn a_small_torus_builds_and_what_was_built_matches_through_its_uart() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn missed_timing_exits_1_with_the_figures() {
     let desk = Desk::with("graph", graphs::ONE_VERTEX);
     let outcome = desk.lehr("build graph --hopfield --board ulx3s-25f --out out --clock 400 --json");

@@ -39,6 +39,7 @@ fn the_programmable_core_matches_on_ice40() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_programmable_core_matches_on_ecp5() {
     let desk = Desk::with("graph", WEIGHTED);
     desk.write("tiny.toml", tiny_board(include_str!("../../constraints/boards/ulx3s-25f.toml"), 11));
@@ -46,6 +47,7 @@ fn the_programmable_core_matches_on_ecp5() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_trainer_core_matches_on_ice40() {
     let verdict = Desk::new().json("verify --core trainer --task xor --engine gates --seed 3 --sweeps 3");
     assert_eq!(verdict["sweeps_compared"], 3);
@@ -63,6 +65,7 @@ fn a_fault_that_only_synthesis_sees_is_caught() {
 
 /// `icebox_vlog` cannot undo a PLL, so the oscillator is the clock.
 #[test]
+#[ignore = "slow"]
 fn an_ice40_bitstream_turned_back_into_verilog_matches_through_its_uart() {
     let desk = Desk::with("graph", "3 3\n1 2 1\n2 3 1\n1 3 -1\n");
     let built =

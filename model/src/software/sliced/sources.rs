@@ -94,11 +94,11 @@ impl<S: Simd, const BITS: usize> Ring<'_, S, BITS> {
         let (oldest, rotated) = (&self.words[last], &self.words[self.place(rotated_tap)]);
         let shifted = &self.words[self.place(shifted_tap)];
         let mut fresh = *oldest;
-        for bit in 0..BITS {
+        for (bit, fresh) in fresh.iter_mut().enumerate() {
             let below = |by: u32| (bit + BITS - by as usize) % BITS;
-            fresh[bit] = oldest[below(oldest_rotation)] ^ rotated[below(rotation)];
+            *fresh = oldest[below(oldest_rotation)] ^ rotated[below(rotation)];
             if bit >= shift as usize {
-                fresh[bit] ^= shifted[below(shift)];
+                *fresh ^= shifted[below(shift)];
             }
         }
         self.words[last] = fresh;
