@@ -12,6 +12,7 @@ mod page;
 mod sample;
 mod scale;
 mod solve;
+mod train;
 
 use crate::error::{Error, Result};
 use maud::Markup;

@@ -170,6 +170,25 @@ def test_samples_show_their_means(report):
     assert float(tile(page, "objective")) == pytest.approx(sum(energies) / 1000)
 
 
+def test_training_shows_its_net_and_keeps_the_tables_words(report, tmp_path):
+    rows = [f"{a},{b},{'<b>' if a != b else '</svg>'}" for a in (0, 1) for b in (0, 1)] * 4
+    (tmp_path / AWKWARD_FILE).write_text("\n".join(["<script>,*/ $(x),label", *rows]))
+    result, page = report("train", AWKWARD_FILE, "--seed", 1)
+    assert page.locator("h1").inner_text() == AWKWARD_FILE
+    assert float(tile(page, "energy")) == result["energy"]
+    assert tile(page, "training accuracy") == f"{result['train_accuracy']:.1%}"
+    net = section(page, "The best net").text_content()
+    assert all(words in net for words in ["<script>", "*/ $(x)", "</svg>"])
+    energies = points(section(page, "The search").locator("path.curve").first)
+    assert energies[-1][1] > energies[0][1], "the curve ends lower than it starts"
+
+
+@pytest.mark.parametrize("method", ["anneal", "greedy", "mean-field"])
+def test_a_task_has_a_page_under_every_method(report, method):
+    _, page = report("train", "--task", "xor", "--method", method, "--seed", 1)
+    assert page.locator("h1").inner_text() == "xor"
+
+
 def test_a_build_shows_resources_and_timing(report, tmp_path):
     (tmp_path / AWKWARD_FILE).write_text("1 0\n")
     options = ["--hopfield", "--board", "hx8k-breakout", "--out", "out */ $(x)"]

@@ -3,9 +3,10 @@
 use crate::args::temperatures;
 use crate::console::{Console, Exit};
 use crate::hardware_args::HardwareArgs;
+use crate::report_args::{ReportArgs, title};
 use crate::train_text;
 use crate::trainer_args::TrainerArgs;
-use lehr::{Comparison, Engine, Error, Method, Result, TrainOptions, Trained, TrainerOptions};
+use lehr::{Comparison, Engine, Error, Method, Report, Result, TrainOptions, Trained, TrainerOptions};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
@@ -27,7 +28,7 @@ pub struct Args {
     #[arg(long, conflicts_with_all = [
         "file", "task", "hidden", "weights", "thresholds", "weight_cost", "tie_penalty", "move_size", "cooling",
         "sweeps_per_step", "test", "folds", "method", "sigmoid", "temp", "sweeps", "first_run", "engine", "vcd",
-        "save", "export", "svg",
+        "save", "export", "svg", "report",
     ])]
     paper: bool,
     /// Write the best net and its encoding, for `lehr predict`
@@ -39,6 +40,8 @@ pub struct Args {
     /// Draw the best net
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
+    #[command(flatten)]
+    report: ReportArgs,
     #[command(flatten)]
     trainer: TrainerArgs,
     /// Score the best net on this table, which has no say in training
@@ -96,6 +99,7 @@ impl Args {
         for output in [&self.save, &self.svg].into_iter().flatten() {
             check_output(output, [&self.file, &self.test].into_iter().flatten())?;
         }
+        self.report.check()?;
         let trainer = self.trainer.trainer(self.file.as_deref(), TrainerOptions::default(), console)?;
         console.catch_interrupt();
         let trained = trainer.train(&options, console)?;
@@ -106,7 +110,8 @@ impl Args {
             || train_text::trained(&trained),
             Exit::unless_interrupted(trained.interrupted),
         );
-        written.map(|()| exit)
+        let title = title(self.file.as_deref(), self.trainer.task.as_deref().unwrap_or_default());
+        written.and(self.report.write(console, exit, || Ok(Report::of_training(&title, &trained))))
     }
 
     fn options(&self) -> TrainOptions {

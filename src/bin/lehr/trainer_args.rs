@@ -25,7 +25,7 @@ impl HeaderArgs {
 pub struct TrainerArgs {
     /// xor, parity:N or clumps:N, in place of a table
     #[arg(long, value_name = "TASK", conflicts_with_all = ["file", "label", "ignore", "header", "no_header"])]
-    task: Option<String>,
+    pub task: Option<String>,
     /// The column of the two classes, by name or by number from 1 [default: the last]
     #[arg(long, value_name = "COLUMN")]
     label: Option<String>,

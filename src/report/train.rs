@@ -1,0 +1,93 @@
+//! The page of a trained net.
+
+use super::Report;
+use super::chart::{Course, MOST_POINTS, Moment};
+use super::ink::figure;
+use super::page::{Page, Spread, Tile, facts, name_of, section};
+use crate::train::{TracePoint, Trained};
+use lehr_model::words::{counted, rounded};
+use maud::{Markup, PreEscaped, html};
+
+impl Report {
+    /// Shows the best net of a training, and how it was found.
+    pub fn of_training(title: &str, trained: &Trained) -> Self {
+        let course = course(&trained.trace);
+        let spread = Spread {
+            objectives: trained.runs.iter().map(|run| run.energy).collect(),
+            best: Some(trained.energy),
+            runs: trained.runs.len(),
+        };
+        let caption =
+            "Solid lines are positive weights and dashed ones negative. A unit shows its threshold.";
+        // The drawing escapes the table's words itself.
+        let net = PreEscaped(trained.classifier.svg());
+        let sections = html! {
+            (section("The search", "The best run, after each of its steps.", &course))
+            (section("The best net", caption, &net))
+            (spread.section("energy"))
+            (settings(trained))
+        };
+        let page = Page {
+            command: "train",
+            title,
+            summary: format!(
+                "A net of {} and {}, trained on {}.",
+                counted(trained.inputs.len(), "input"),
+                counted(trained.net.output_weights.len(), "hidden unit"),
+                counted(trained.patterns, "pattern")
+            ),
+            tiles: tiles(trained),
+            warning: warning(trained),
+            sections,
+        };
+        Self { page: page.render(), figure: course }
+    }
+}
+
+fn course(trace: &[TracePoint]) -> Markup {
+    let moment = |point: &TracePoint| Moment {
+        step: point.presentations as f64,
+        temperature: point.temperature,
+        objective: point.energy,
+    };
+    // From the end, so that the last point is kept.
+    let moments: Vec<_> =
+        trace.iter().rev().step_by(trace.len() / MOST_POINTS + 1).rev().map(moment).collect();
+    let course =
+        Course { moments: &moments, marked: &[], objective_name: "energy", step_name: "presentation" };
+    figure("The energy and the temperature over a run", Course::HEIGHT, course.marks(0.0))
+}
+
+fn tiles(trained: &Trained) -> Vec<Tile> {
+    let shares = [
+        ("training accuracy", Some(trained.train_accuracy), "on the rows that it learnt"),
+        ("test accuracy", trained.test_accuracy, "on another table"),
+        ("cross-validated", trained.cv_accuracy, "on rows that were held out"),
+        ("zero weights", Some(trained.zero_weights), "they need no wire"),
+    ];
+    let share = |(name, share, note): (_, Option<f64>, _)| {
+        Some(Tile::new(name, format!("{:.1}%", 100.0 * share?), note))
+    };
+    let energy = Tile::new("energy", rounded(trained.energy, 8), "the best; lower is better");
+    [energy].into_iter().chain(shares.into_iter().filter_map(share)).collect()
+}
+
+fn warning(trained: &Trained) -> Option<&'static str> {
+    if trained.interrupted {
+        return Some("The work was interrupted. This is the best net so far.");
+    }
+    (trained.converged == Some(false)).then_some("The mean field did not settle at every temperature.")
+}
+
+fn settings(trained: &Trained) -> Markup {
+    let [hot, cold] = trained.temp.map(|temp| rounded(temp, 4));
+    let rows = [
+        ("seed", trained.seed.to_string()),
+        ("engine", name_of(&trained.engine)),
+        ("method", name_of(&trained.method)),
+        ("temperature", format!("{hot} to {cold}")),
+        ("weight cost", rounded(trained.weight_cost, 6)),
+        ("tie penalty", rounded(trained.tie_penalty, 6)),
+    ];
+    facts("Settings", &rows)
+}
