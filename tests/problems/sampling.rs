@@ -23,25 +23,32 @@ fn distance(model: &Model, size: u32, temp: f64, clamped: bool, samples: &[Vec<f
     excess.values().map(|excess| excess.abs()).sum::<f64>() / 2.0
 }
 
-#[test]
-fn samples_follow_the_distribution_in_software_and_in_the_simulator() {
-    for (size, variables, spins) in [(1, 4, true), (3, 3, false)] {
-        let model = Model::random(3, variables, spins);
-        let desk = Desk::with("model", model.bqm());
-        for clamp in ["", "--clamp v1=1"] {
-            let arguments =
-                format!("sample model --temp {TEMP} --samples 60000 --ensemble {size} --seed 1 {clamp}");
-            for options in ["--engine software", "--engine sim --thin 2", "--order random"] {
-                let result = desk.json(&format!("{arguments} {options}"));
-                let samples: Vec<Vec<f64>> = read(&result["samples"]);
-                let off_at = |temp| distance(&model, size, temp, !clamp.is_empty(), &samples);
-                println!("n = {size} {clamp} {options}: {:.4}", off_at(TEMP));
-                assert!(samples.len() == 60_000 && off_at(TEMP) < 0.02 && off_at(1.5 * TEMP) > 0.02);
-                let mean = samples.iter().map(|sample| sample[2]).sum::<f64>() / 60_000.0;
-                assert!((read::<f64>(&result["mean"][2]) - mean).abs() < 1e-12);
-            }
+fn follow_the_distribution(size: u32, variables: usize, spins: bool) {
+    let model = Model::random(3, variables, spins);
+    let desk = Desk::with("model", model.bqm());
+    for clamp in ["", "--clamp v1=1"] {
+        let arguments =
+            format!("sample model --temp {TEMP} --samples 60000 --ensemble {size} --seed 1 {clamp}");
+        for options in ["--engine software", "--engine sim --thin 2", "--order random"] {
+            let result = desk.json(&format!("{arguments} {options}"));
+            let samples: Vec<Vec<f64>> = read(&result["samples"]);
+            let off_at = |temp| distance(&model, size, temp, !clamp.is_empty(), &samples);
+            println!("n = {size} {clamp} {options}: {:.4}", off_at(TEMP));
+            assert!(samples.len() == 60_000 && off_at(TEMP) < 0.02 && off_at(1.5 * TEMP) > 0.02);
+            let mean = samples.iter().map(|sample| sample[2]).sum::<f64>() / 60_000.0;
+            assert!((read::<f64>(&result["mean"][2]) - mean).abs() < 1e-12);
         }
     }
+}
+
+#[test]
+fn boltzmann_units_follow_the_distribution_in_software_and_in_the_simulator() {
+    follow_the_distribution(1, 4, true);
+}
+
+#[test]
+fn ensembles_follow_the_distribution_in_software_and_in_the_simulator() {
+    follow_the_distribution(3, 3, false);
 }
 
 #[test]
