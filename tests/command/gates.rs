@@ -42,7 +42,7 @@ fn the_programmable_core_matches_on_ice40() {
 #[ignore = "slow"]
 fn the_programmable_core_matches_on_ecp5() {
     let desk = Desk::with("graph", WEIGHTED);
-    desk.write("tiny.toml", tiny_board(include_str!("../../constraints/boards/ulx3s-25f.toml"), 11));
+    desk.write("tiny.toml", tiny_board(include_str!("../../constraints/boards/ulx3s-25f.toml"), 13));
     matches(&desk, "--core programmable --board tiny.toml --runs 2");
 }
 
