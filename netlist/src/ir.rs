@@ -99,6 +99,8 @@ pub enum Contents {
     /// Zero past the end.
     Fixed(Vec<u64>),
     Written {
+        /// The first words of the lowest addresses. The others start undefined.
+        preset: Vec<u64>,
         enable: Expr,
         address: Expr,
         data: Expr,

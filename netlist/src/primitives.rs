@@ -6,10 +6,20 @@ use std::sync::Arc;
 
 pub(crate) const REGISTER_TAG: &str = "register";
 pub(crate) const POWER_ON_TAG: &str = "power-on register";
+// A memory's tag is followed by a colon and its first contents in hexadecimal.
 pub(crate) const RAM_TAG: &str = "ram";
 pub(crate) const UNCONTESTED_RAM_TAG: &str = "uncontested ram";
-/// Followed by the contents in hexadecimal.
-pub(crate) const ROM_TAG: &str = "rom ";
+pub(crate) const ROM_TAG: &str = "rom";
+
+fn memory_tag(kind: &str, words: &[u64]) -> Verilog {
+    let words: Vec<_> = words.iter().map(|word| format!("{word:x}")).collect();
+    Verilog::Custom(format!("{kind}:{}", words.join(" ")))
+}
+
+fn assert_fits(words: &[u64], address_bits: usize, width: usize) {
+    assert!(words.len() <= 1 << address_bits, "the table is longer than its address reaches");
+    assert!(words.iter().all(|&word| word <= crate::ir::mask(width)), "an entry does not fit {width} bits");
+}
 
 /// Clocks each register and makes it hold its value unless the body says otherwise.
 #[macro_export]
@@ -89,6 +99,7 @@ pub struct Ram {
     pub write_data: Wire<In>,
     pub data: Wire<Out>,
     _words: Vec<Word>,
+    _preset: Vec<u64>,
     _tag: &'static str,
 }
 
@@ -102,6 +113,7 @@ impl Ram {
             write_data: Wire::new(width),
             data: Wire::new(width),
             _words: vec![Word::default(); 1 << address_bits],
+            _preset: Vec::new(),
             _tag: RAM_TAG,
         }
     }
@@ -110,6 +122,14 @@ impl Ram {
     /// bypass around the block RAM.
     pub fn uncontested(address_bits: usize, width: usize) -> Self {
         Self { _tag: UNCONTESTED_RAM_TAG, ..Self::new(address_bits, width) }
+    }
+
+    /// Gives the lowest addresses their words when the FPGA is configured. The others start undefined.
+    pub fn preset(mut self, words: Vec<u64>) -> Self {
+        let width = self.data.width();
+        assert_fits(&words, self.address.width(), width);
+        self._words.iter_mut().zip(&words).for_each(|(place, &word)| *place = Word::new(word, width));
+        Self { _preset: words, ..self }
     }
 }
 
@@ -124,7 +144,7 @@ impl Logic for Ram {
     }
 
     fn hdl(&self) -> Verilog {
-        Verilog::Custom(self._tag.into())
+        memory_tag(self._tag, &self._preset)
     }
 }
 
@@ -139,11 +159,7 @@ pub struct Rom {
 
 impl Rom {
     pub fn new(address_bits: usize, width: usize, words: Arc<[u64]>) -> Self {
-        assert!(words.len() <= 1 << address_bits, "the table is longer than its address reaches");
-        assert!(
-            words.iter().all(|&word| word <= crate::ir::mask(width)),
-            "an entry does not fit {width} bits"
-        );
+        assert_fits(&words, address_bits, width);
         Self {
             clock: Signal::default(),
             address: Wire::new(address_bits),
@@ -162,11 +178,6 @@ impl Logic for Rom {
     }
 
     fn hdl(&self) -> Verilog {
-        use std::fmt::Write;
-        let mut tag = String::from(ROM_TAG);
-        for word in self._words.iter() {
-            write!(tag, "{word:x} ").expect("writing to a string cannot fail");
-        }
-        Verilog::Custom(tag)
+        memory_tag(ROM_TAG, &self._words)
     }
 }

@@ -6,8 +6,8 @@ use crate::wiring::ID_PREFIX;
 use rust_hdl_core::ast::{
     VerilogBlockOrConditional, VerilogConditional, VerilogExpression, VerilogStatement,
 };
+use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
-use std::collections::HashMap;
 
 /// Something that a body can name: a field of the block or a port of a child.
 pub(super) struct Place {
@@ -22,9 +22,9 @@ pub(super) struct Place {
 #[derive(Default)]
 pub(super) struct Places {
     list: Vec<Place>,
-    by_id: HashMap<usize, usize>,
+    by_id: FxHashMap<usize, usize>,
     /// Table-driven wiring has the most places and never needs this.
-    by_name: OnceCell<HashMap<String, usize>>,
+    by_name: OnceCell<FxHashMap<String, usize>>,
 }
 
 impl Places {
@@ -234,11 +234,11 @@ impl<'a> Body<'a> {
         if !written.contains(['[', '\n']) {
             return self.places.find(written).ok_or_else(unknown);
         }
-        let mut name = String::new();
+        let mut name = String::with_capacity(written.len());
         for (position, piece) in written.replace('\n', "").split(['[', ']']).enumerate() {
             match position % 2 {
                 0 => name.push_str(piece),
-                _ => name.push_str(&format!("${}", self.subscript(piece).ok_or_else(unknown)?)),
+                _ => name.extend(["$", &self.subscript(piece).ok_or_else(unknown)?.to_string()]),
             }
         }
         self.places.find(&name).ok_or_else(unknown)

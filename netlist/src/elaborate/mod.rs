@@ -7,8 +7,8 @@ mod scope;
 use crate::ir::{Module, Netlist};
 use rust_hdl_core::ast::Verilog;
 use rust_hdl_core::prelude::{Atom, Block, Probe};
+use rustc_hash::FxHashMap;
 use scope::{Child, ChildKind, Field, Scope};
-use std::collections::HashMap;
 
 /// A circuit that is not well formed.
 #[derive(Debug, thiserror::Error)]
@@ -31,7 +31,7 @@ pub fn elaborate(top: &dyn Block, prefix: &str) -> Result<Netlist, ElaborationEr
     let mut modules: Vec<_> = visitor.library.indices.into_iter().collect();
     modules.sort_by_key(|&(_, index)| index);
     let mut modules: Vec<_> = modules.into_iter().map(|(module, _)| module).collect();
-    let mut variants = HashMap::new();
+    let mut variants = FxHashMap::default();
     for module in &mut modules {
         let variant = variants.entry(module.name.clone()).and_modify(|count| *count += 1).or_insert(1);
         let suffix = if *variant == 1 { String::new() } else { format!("_v{variant}") };
@@ -43,7 +43,7 @@ pub fn elaborate(top: &dyn Block, prefix: &str) -> Result<Netlist, ElaborationEr
 /// The distinct modules so far.
 #[derive(Default)]
 struct Library {
-    indices: HashMap<Module, usize>,
+    indices: FxHashMap<Module, usize>,
 }
 
 impl Library {

@@ -6,7 +6,7 @@ use crate::ir::{Contents, Expr, Instance, Memory, Module, Op, Role, Signal};
 use crate::primitives::{POWER_ON_TAG, RAM_TAG, REGISTER_TAG, ROM_TAG, UNCONTESTED_RAM_TAG};
 use rust_hdl_core::ast::VerilogStatement;
 use rust_hdl_core::prelude::{Atom, AtomKind, TypeKind};
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 
 pub(super) struct Field {
     name: String,
@@ -51,7 +51,7 @@ pub(super) struct Child {
 
 pub(super) enum ChildKind {
     Register { zero_at_power_on: bool },
-    Ram { uncontested: bool },
+    Ram { uncontested: bool, preset: Vec<u64> },
     Rom(Vec<u64>),
     Module { index: usize, clocked: bool, outputs: Vec<usize> },
 }
@@ -59,16 +59,16 @@ pub(super) enum ChildKind {
 impl ChildKind {
     pub fn primitive(tag: &str) -> Result<Self, String> {
         let unknown = || "hand-written Verilog cannot be elaborated".to_string();
-        match tag {
-            REGISTER_TAG | POWER_ON_TAG => Ok(Self::Register { zero_at_power_on: tag == POWER_ON_TAG }),
-            RAM_TAG | UNCONTESTED_RAM_TAG => Ok(Self::Ram { uncontested: tag == UNCONTESTED_RAM_TAG }),
-            _ => {
-                let words = tag.strip_prefix(ROM_TAG).ok_or_else(unknown)?.split_ascii_whitespace();
-                words
-                    .map(|word| u64::from_str_radix(word, 16).map_err(|_| unknown()))
-                    .collect::<Result<_, _>>()
-                    .map(Self::Rom)
+        let (kind, words) = tag.split_once(':').unwrap_or((tag, ""));
+        let words = words.split_ascii_whitespace().map(|word| u64::from_str_radix(word, 16));
+        let words = words.collect::<Result<_, _>>().map_err(|_| unknown())?;
+        match kind {
+            REGISTER_TAG | POWER_ON_TAG => Ok(Self::Register { zero_at_power_on: kind == POWER_ON_TAG }),
+            RAM_TAG | UNCONTESTED_RAM_TAG => {
+                Ok(Self::Ram { uncontested: kind == UNCONTESTED_RAM_TAG, preset: words })
             }
+            ROM_TAG => Ok(Self::Rom(words)),
+            _ => Err(unknown()),
         }
     }
 }
@@ -147,7 +147,7 @@ impl Scope {
         }
         for child in &self.children {
             for Field { name, id, width, kind } in &child.ports {
-                let name = format!("{}${name}", child.name);
+                let name = [&child.name, "$", name].concat();
                 let signal = match (kind, &child.kind) {
                     (FieldKind::Output, ChildKind::Register { .. }) => {
                         declare(child.name.clone(), *width, Role::Input)
@@ -159,7 +159,7 @@ impl Scope {
                 places.add(*id, Place { name, width: *width, signal, writable: signal.is_none(), clock })?;
             }
         }
-        let mut names = HashSet::new();
+        let mut names = FxHashSet::default();
         match signals.iter().find(|signal| !names.insert(&signal.name)) {
             Some(repeat) => Err(format!("two signals would be called {}", repeat.name)),
             None => Ok((signals, places)),
@@ -184,11 +184,13 @@ fn adopt(module: &mut Module, child: &Child, inputs: Vec<Expr>, outputs: Vec<usi
             module.instances.push(Instance { name, module: *index, inputs, outputs });
             return;
         }
-        ChildKind::Ram { .. } => Contents::Written { enable: input(1), address: input(2), data: input(3) },
+        ChildKind::Ram { preset, .. } => {
+            Contents::Written { preset: preset.clone(), enable: input(1), address: input(2), data: input(3) }
+        }
         ChildKind::Rom(words) => Contents::Fixed(words.clone()),
     };
     module.signals[outputs[0]].role = Role::MemoryData(module.memories.len());
-    let uncontested = matches!(child.kind, ChildKind::Ram { uncontested: true });
+    let uncontested = matches!(child.kind, ChildKind::Ram { uncontested: true, .. });
     module.memories.push(Memory { name, address: input(0), data: outputs[0], contents, uncontested });
 }
 

@@ -4,6 +4,7 @@ mod expression;
 
 use crate::ir::{Contents, Expr, Instance, Memory, Module, Netlist, Op, Role, Signal};
 use expression::{Literal, Text};
+use std::iter::repeat;
 
 const LINE_WIDTH: usize = 100;
 
@@ -164,24 +165,36 @@ impl<'a> Printer<'a> {
         }
     }
 
+    fn initial_words(&mut self, memory: &str, width: usize, words: &[u64]) {
+        if words.is_empty() {
+            return;
+        }
+        self.line(1, "initial begin");
+        for (index, &value) in words.iter().enumerate() {
+            self.line(2, &format!("{memory}[{index}] = {};", Literal { value, width }));
+        }
+        self.line(1, "end");
+    }
+
     fn memory(&mut self, memory: &'a Memory) {
         let Memory { name, address, data, contents, uncontested } = memory;
         let (data, words) = (&self.module.signals[*data], 1usize << address.width);
+        let width = data.width;
         self.gap();
         if *uncontested {
             self.line(1, "(* no_rw_check *)");
         }
-        self.line(1, &format!("reg  {}{name} [0:{}];", range(data.width), words - 1));
+        self.line(1, &format!("reg  {}{name} [0:{}];", range(width), words - 1));
         match contents {
             Contents::Fixed(table) => {
-                self.line(1, "initial begin");
-                for index in 0..words {
-                    let entry = Literal { value: table.get(index).copied().unwrap_or(0), width: data.width };
-                    self.line(2, &format!("{name}[{index}] = {entry};"));
-                }
-                self.line(1, "end");
+                self.initial_words(
+                    name,
+                    width,
+                    &Vec::from_iter(table.iter().copied().chain(repeat(0)).take(words)),
+                );
             }
-            Contents::Written { enable, address, data } => {
+            Contents::Written { preset, enable, address, data } => {
+                self.initial_words(name, width, preset);
                 let [enable, address, data] = [enable, address, data].map(|expr| self.text(expr));
                 let address = address.subscript();
                 self.line(1, &format!("always @(posedge clock) if ({enable}) {name}{address} <= {data};"));
@@ -275,7 +288,7 @@ fn signals_read(module: &Module) -> Vec<bool> {
     let inputs = module.instances.iter().flat_map(|instance| &instance.inputs);
     let ports = module.memories.iter().flat_map(|memory| match &memory.contents {
         Contents::Fixed(_) => vec![&memory.address],
-        Contents::Written { enable, address, data } => vec![&memory.address, enable, address, data],
+        Contents::Written { enable, address, data, .. } => vec![&memory.address, enable, address, data],
     });
     let mut read = vec![false; module.signals.len()];
     drivers

@@ -25,10 +25,10 @@ pub(super) enum Kind {
     Computed(Operation),
 }
 
-/// A place in the text of a module. Its nodes, one for each instance, are best computed together.
+/// A place in the text of a module. Its nodes, one for each instance in a crowd, are best computed together.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Site {
-    pub module: u32,
+    pub crowd: u32,
     pub signal: u32,
     /// Counts the operations in the signal's driver.
     pub operation: u32,
@@ -77,6 +77,25 @@ impl Graph {
         // Counting what was folded away too keeps the sites of all instances in step.
         self.origin.site.operation += 1;
         node
+    }
+
+    /// Adds a node of another graph, whose earlier nodes have `moved` to these.
+    pub fn copy_of(&mut self, node: &Node, moved: &[NodeId]) -> NodeId {
+        self.origin = node.origin;
+        match node.kind {
+            Kind::Constant(value) => self.constant(value),
+            Kind::Stored(first_value) => self.stored(first_value, node.span.count_ones() as usize),
+            Kind::Computed(operation) => self.simplest(Operation {
+                operands: operation.operands.map(|operand| moved[operand]),
+                ..operation
+            }),
+        }
+    }
+
+    /// The value of a node, in a place that the clock edge does not overwrite.
+    pub fn unstored(&mut self, node: NodeId) -> NodeId {
+        let Node { kind: Kind::Stored(_), span, .. } = self.nodes[node] else { return node };
+        self.compute(Operator::Copy, [node, ZERO, ZERO], span.count_ones() as usize)
     }
 
     /// Frees what only adding nodes needs.

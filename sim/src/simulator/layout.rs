@@ -202,9 +202,23 @@ impl<'a> Builder<'a> {
         let columns = [0, 1, 2].map(column);
         let needed = operator.whole_operands().iter().flat_map(|&position| &columns[position]).chain(batch);
         let size = size_for(needed.fold(0, |span, &node| span | self.nodes[node].span));
-        let operands = columns.map(|column| self.operand(column, size));
+        let packing = (operator == Operator::Join).then(|| self.packing(&columns, size)).flatten();
+        let (task, operands) = packing
+            .unwrap_or_else(|| (Task::Compute(operator), columns.map(|column| self.operand(column, size))));
         let to = self.place(batch, size);
-        self.push_batch(Task::Compute(operator), mask, to, batch.len(), operands);
+        self.push_batch(task, mask, to, batch.len(), operands);
+    }
+
+    /// A way without shuffles to join neighbours in one row, as packing many values into words does.
+    fn packing(&self, [lows, highs, seams]: &[Vec<NodeId>; 3], size: u8) -> Option<(Task, [(Slot, u32); 3])> {
+        let Kind::Constant(seam) = self.nodes[seams[0]].kind else { return None };
+        let both: Vec<_> = lows.iter().zip(highs).flat_map(|(&low, &high)| [low, high]).collect();
+        let row = self.row_of(&both).filter(|_| seams.iter().all(|&other| other == seams[0]))?;
+        if row.size == size && seam < 8 * u64::from(size) {
+            return Some((Task::Pair(seam as u8), halves(row)));
+        }
+        (2 * row.size == size && seam == 8 * u64::from(row.size))
+            .then_some((Task::Compute(Operator::Copy), [(row, VECTOR); 3]))
     }
 
     fn push_batch(&mut self, task: Task, kept: u64, to: Slot, lanes: usize, operands: [(Slot, u32); 3]) {
@@ -280,8 +294,7 @@ impl<'a> Builder<'a> {
             row = self.resized.get(&key).copied().unwrap_or_else(|| {
                 let to = self.reserve(lanes, next_size);
                 if next_size < row.size {
-                    let halves = [0, VECTOR, 0].map(|skip| (Slot { at: row.at + skip, ..row }, 2 * VECTOR));
-                    self.push_batch(Task::Narrow, u64::MAX, to, lanes, halves);
+                    self.push_batch(Task::Narrow, u64::MAX, to, lanes, halves(row));
                 } else {
                     let pairs = Slot { size: row.size, ..to };
                     self.push_batch(Task::Widen, u64::MAX, pairs, 2 * lanes, [(row, VECTOR / 2); 3]);
@@ -314,6 +327,11 @@ impl<'a> Builder<'a> {
         let from = (self.resized(from, site.len(), row.size), VECTOR);
         self.push_batch(Task::Compute(Operator::Copy), u64::MAX, row, site.len(), [from; 3]);
     }
+}
+
+/// The operands of a task that makes one vector of every two in a row.
+fn halves(row: Slot) -> [(Slot, u32); 3] {
+    [0, VECTOR, 0].map(|skip| (Slot { at: row.at + skip, ..row }, 2 * VECTOR))
 }
 
 fn operation(nodes: &[Node], node: NodeId) -> Operation {

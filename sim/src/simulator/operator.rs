@@ -19,6 +19,8 @@ pub(super) enum Operator {
     Mux,
     /// `b` laid above the `c` bits of `a`.
     Join,
+    /// Bit `a` of the byte `c` laid above the byte `b`: a truth table that fits the narrowest lanes.
+    Pick,
     /// Word `a` of the memory that starts at `b`.
     Load,
     /// `a`, in a place that the clock edge does not overwrite.
@@ -32,7 +34,7 @@ impl Operator {
             Self::Shr | Self::Eq | Self::Ne | Self::Lt | Self::Le | Self::Load => &[0, 1],
             Self::Shl => &[1],
             Self::Add | Self::Sub | Self::Mul | Self::And | Self::Or | Self::Xor => &[],
-            Self::Mux | Self::Join | Self::Copy => &[],
+            Self::Mux | Self::Join | Self::Pick | Self::Copy => &[],
         }
     }
 
@@ -54,6 +56,7 @@ impl Operator {
             Self::Le => (a <= b).into(),
             Self::Mux => std::hint::select_unpredictable(a != 0, b, c),
             Self::Join => a | b << (c & 63),
+            Self::Pick => (b | c << 8) >> (a & 15),
             Self::Load => memory[(a + b) as usize],
             Self::Copy => a,
         }

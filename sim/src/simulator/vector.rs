@@ -15,6 +15,8 @@ pub(super) enum Task {
     Narrow,
     /// Puts a zero after each lane in the first half of `a`, which makes lanes of twice the size.
     Widen,
+    /// Joins each even lane of `a` and then `b` with the next, which lies above so many bits.
+    Pair(u8),
 }
 
 #[derive(Clone, Copy)]
@@ -95,6 +97,9 @@ fn compute<S: Simd, V: SimdInt<S, ByteVector = u8x64<S>>>(simd: S, &batch: &Batc
         Task::Compute(operator) => operator,
         Task::Narrow => return for_each_vector!(|a = 0, b = 1| a.unzip_low(b)),
         Task::Widen => return for_each_vector!(|a = 0| a.zip_low(zero)),
+        Task::Pair(seam) => {
+            return for_each_vector!(|a = 0, b = 1| a.unzip_low(b) | a.unzip_high(b) << u32::from(seam));
+        }
     };
     let distance = if operator == Operator::Join { batch.operands[2] } else { batch.operands[1] };
     let by = word(bytes, distance.at) & u64::MAX >> (64 - V::Element::BITS);
@@ -116,7 +121,12 @@ fn compute<S: Simd, V: SimdInt<S, ByteVector = u8x64<S>>>(simd: S, &batch: &Batc
         (Operator::Ne, _) => for_each_vector!(|a = 0, b = 1| a.simd_eq(b).select(zero, one)),
         (Operator::Lt, _) => for_each_vector!(|a = 0, b = 1| a.simd_lt(b).select(one, zero)),
         (Operator::Le, _) => for_each_vector!(|a = 0, b = 1| a.simd_le(b).select(one, zero)),
+        (Operator::Mux, _) if batch.operands[0].stride == 0 => match bytes[batch.operands[0].at as usize] {
+            0 => for_each_vector!(|c = 2| c),
+            _ => for_each_vector!(|b = 1| b),
+        },
         (Operator::Mux, _) => for_each_vector!(|a = 0, b = 1, c = 2| a.simd_eq(zero).select(c, b)),
+        (Operator::Pick, _) => for_each_vector!(|a = 0, b = 1, c = 2| pick::<S, V>(simd, a, b, c) & one),
         (Operator::Copy, _) => for_each_vector!(|a = 0| a),
         (Operator::Load, _) => unreachable!("memories are read a lane at a time"),
     }
@@ -125,6 +135,15 @@ fn compute<S: Simd, V: SimdInt<S, ByteVector = u8x64<S>>>(simd: S, &batch: &Batc
 #[inline(always)]
 fn vector<S: Simd, V: SimdInt<S, ByteVector = u8x64<S>>>(simd: S, bytes: &[u8], at: usize) -> V {
     V::from_bytes(u8x64::from_slice(simd, &bytes[at..at.wrapping_add(VECTOR as usize)]))
+}
+
+/// All ones in the bytes whose truth table has a one at `index`.
+#[inline(always)]
+fn pick<S: Simd, V: SimdInt<S, ByteVector = u8x64<S>>>(simd: S, index: V, low: V, high: V) -> V {
+    let (index, powers) = (index.to_bytes() & 15, u64x8::splat(simd, 0x8040_2010_0804_0201).to_bytes());
+    let half = (index & 8).simd_eq(0).select(low.to_bytes(), high.to_bytes());
+    let bit = half & powers.swizzle_dyn_within_blocks(index);
+    V::from_bytes(bit.simd_eq(0).select(u8x64::splat(simd, 0), u8x64::splat(simd, u8::MAX)))
 }
 
 /// Shifts each lane by a distance of its own, which may be past its width.

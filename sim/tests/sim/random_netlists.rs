@@ -98,6 +98,14 @@ impl Generator {
             }
             cell.signals[register].role = Role::Register { next, zero_at_power_on: true };
         }
+        let index_bits = 1 + self.below(6);
+        let table = declare(
+            &mut cell,
+            1 << index_bits,
+            Role::Constant(self.random.next_u64() & mask(1 << index_bits)),
+        );
+        let index = self.expression(&cell.signals[..data], index_bits, 1);
+        declare(&mut cell, 1, Role::Wire(Expr::new(1, Op::Select { signal: table, index })));
         for _ in 0..6 {
             let (width, depth) = (1 + self.below(width), self.below(3));
             let driver = self.expression(&cell.signals, width, depth);
@@ -133,6 +141,11 @@ impl Generator {
             }
             feeds.push(outputs[0]);
             top.instances.push(Instance { name: format!("cell_{instance}"), module: 0, inputs, outputs });
+        }
+        for packed in feeds[INPUTS..].chunks(64 / width).filter(|packed| packed.len() > 1) {
+            let word =
+                Expr::new(packed.len() * width, Op::Concat(packed.iter().copied().map(read).collect()));
+            declare(&mut top, word.width, Role::Output(word));
         }
         Netlist { modules: vec![cell, top] }
     }

@@ -1,6 +1,7 @@
 //! From a hierarchy of modules to one graph.
 
 mod shift_register;
+mod twins;
 
 use super::graph::{Graph, Kind, Node, NodeId, Origin, Site, ZERO};
 use super::hierarchy::{Hierarchy, Place};
@@ -46,10 +47,15 @@ pub(super) fn flatten(hierarchy: &Hierarchy, unset: Unset) -> Result<(Circuit, V
     hierarchy.places().try_for_each(|place| flattener.resolve(place))?;
     let mut stored = std::mem::take(&mut flattener.stored);
     stored.sort_by_key(|&(place, ..)| hierarchy.number(place));
+    let role = |place: Place| &hierarchy.module(place.scope).signals[place.signal].role;
+    let undefined =
+        stored.iter().filter(|word| !matches!(role(word.0), Role::Register { zero_at_power_on: true, .. }));
+    let undefined = undefined.map(|word| word.1).collect();
     let registers = stored.into_iter().filter_map(|word| flattener.register(word)).collect();
     let signals = hierarchy.places().map(|place| flattener.node(place)).collect();
     let Flattener { graph, memory, write_ports, .. } = flattener;
-    Ok((Circuit { nodes: graph.into_nodes(), signals, registers, write_ports }, memory))
+    let circuit = Circuit { nodes: graph.into_nodes(), signals, registers, write_ports };
+    Ok((twins::merge(circuit, &undefined), memory))
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -146,8 +152,7 @@ impl<'a> Flattener<'a> {
 
     /// Makes a signal the origin of the nodes to come.
     fn enter(&mut self, Place { scope, signal }: Place) {
-        let module = self.hierarchy.scopes[scope].module as u32;
-        let site = Site { module, signal: signal as u32, operation: 0 };
+        let site = Site { crowd: self.hierarchy.scopes[scope].crowd, signal: signal as u32, operation: 0 };
         self.graph.origin = Origin { site, scope: scope as u32 };
     }
 
@@ -181,15 +186,12 @@ impl<'a> Flattener<'a> {
         if offset == 0 {
             self.enter(place);
         }
-        let mut next = match &self.hierarchy.module(place.scope).signals[place.signal].role {
+        let next = match &self.hierarchy.module(place.scope).signals[place.signal].role {
             Role::Register { next, .. } => self.lower_part(place.scope, next, offset, width),
             Role::MemoryData(position) => self.memory(place.scope, *position, width),
             _ => return None,
         };
-        if let Kind::Stored(_) = self.graph.nodes[next].kind {
-            next = self.graph.compute(Operator::Copy, [next, ZERO, ZERO], width);
-        }
-        Some((word, next))
+        Some((word, self.graph.unstored(next)))
     }
 
     /// Adds a memory, and returns the word at its read address.
@@ -205,8 +207,10 @@ impl<'a> Flattener<'a> {
                     words.start
                 })
             }
-            Contents::Written { enable, address, data } => {
-                self.memory.extend(words.clone().map(|word| (self.unset)(2 * word + 1) & mask(width)));
+            Contents::Written { preset, enable, address, data } => {
+                self.memory.extend(preset);
+                let others = words.clone().skip(preset.len());
+                self.memory.extend(others.map(|word| (self.unset)(2 * word + 1) & mask(width)));
                 written = Some([enable, address, data].map(|expr| self.lower(scope, expr)));
                 words.start
             }
@@ -228,7 +232,16 @@ impl<'a> Flattener<'a> {
             Op::Slice { signal, offset } => {
                 (Operator::Shr, [read(signal), self.graph.constant(*offset as u64), ZERO])
             }
-            Op::Select { signal, index } => (Operator::Shr, [read(signal), self.lower(scope, index), ZERO]),
+            Op::Select { signal, index } => {
+                let (word, narrow, index) = (read(signal), index.width <= 4, self.lower(scope, index));
+                match self.graph.nodes[word].kind {
+                    Kind::Constant(table) if narrow => (
+                        Operator::Pick,
+                        [index, self.graph.constant(table & 0xFF), self.graph.constant(table >> 8)],
+                    ),
+                    _ => (Operator::Shr, [word, index, ZERO]),
+                }
+            }
             Op::Not(operand) => {
                 (Operator::Xor, [self.lower(scope, operand), self.graph.constant(mask(expr.width)), ZERO])
             }

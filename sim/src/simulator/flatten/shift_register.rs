@@ -29,7 +29,7 @@ fn own_shift(module: &Module, register: usize, next: &Expr) -> Option<usize> {
         Op::Mux { then: one, otherwise: other, .. } | Op::Binary(BinaryOp::Or, one, other) => {
             own_shift(module, register, one).or_else(|| own_shift(module, register, other))
         }
-        Op::Binary(BinaryOp::Shl, shifted, distance) if *shifted.op == Op::Signal(register) => {
+        Op::Binary(BinaryOp::Shl, shifted, distance) if is_copy_of(module, register, shifted) => {
             match *distance.op {
                 Op::Literal(distance) => usize::try_from(distance).ok(),
                 Op::Signal(signal) => match module.signals[signal].role {
@@ -41,6 +41,12 @@ fn own_shift(module: &Module, register: usize, next: &Expr) -> Option<usize> {
         }
         _ => None,
     }
+}
+
+fn is_copy_of(module: &Module, register: usize, expr: &Expr) -> bool {
+    let Op::Signal(signal) = *expr.op else { return false };
+    signal == register
+        || matches!(&module.signals[signal].role, Role::Wire(driver) if is_copy_of(module, register, driver))
 }
 
 impl Flattener<'_> {
