@@ -112,7 +112,7 @@ impl Lfsr {
         self.state
     }
 
-    pub(crate) fn word(&self, age: u32) -> u64 {
+    pub fn word(&self, age: u32) -> u64 {
         (self.state >> (age * self.taps.word_bits)) & low_bits(self.taps.word_bits)
     }
 }

@@ -34,6 +34,20 @@ fn a_design_that_cannot_fit_is_refused_before_synthesis() {
     assert!(!desk.path("out").exists());
 }
 
+#[test]
+fn only_a_crowded_ice40_keeps_random_words_in_block_ram() {
+    let desk = Desk::with("large", graphs::torus(10, 10, 1));
+    desk.write("small", graphs::torus(4, 4, 1));
+    for (graph, board, spooled) in
+        [("small", "icebreaker", false), ("large", "ulx3s-25f", false), ("large", "icebreaker", true)]
+    {
+        desk.json(&format!("verilog {graph} --prob-bits 8 --board {board} --out out"));
+        assert_eq!(desk.path("out/rtl/lehr_spool.v").exists(), spooled, "{graph} on {board}");
+    }
+    desk.shell("verilator --lint-only -Wall out/rtl/*.v").exits(0);
+    assert_eq!(desk.json("verify large --verilog out --engine icarus --sweeps 10")["match"], true);
+}
+
 /// Quotes, spaces, the end of a comment, and expansions of make and of a shell.
 const AWKWARD: &str = "Ada's \"new\" $(touch ran) `touch ran` */ #1";
 

@@ -145,8 +145,7 @@ impl Backend for Ecp5 {
         if let Some(grade) = board.speed_grade {
             arguments.extend(["--speed".into(), grade.to_string()]);
         }
-        // At its usual weight, the placer scatters the few control cells among the many of a large fabric.
-        arguments.extend(["--placer-heap-timingweight", "30"].map(String::from));
+        arguments.extend(super::TIMING_WEIGHT.map(String::from));
         arguments.extend(["--lpf", &paths.pins, "--textcfg", &paths.routed].map(String::from));
         (Tool::NEXTPNR_ECP5, arguments)
     }

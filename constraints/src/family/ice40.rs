@@ -113,7 +113,9 @@ impl Backend for Ice40 {
 
     fn synthesis(&self, board: &Board) -> String {
         let option = |count, option| if count > 0 { option } else { "" };
-        format!("synth_ice40{}{}", option(board.multipliers, " -dsp"), option(board.large_rams, " -spram"))
+        let blocks = [option(board.multipliers, " -dsp"), option(board.large_rams, " -spram")].concat();
+        // The eight cells of a tile share one enable, so rare enables leave a full chip with no legal placement.
+        format!("synth_ice40{blocks} -abc2 -dffe_min_ce_use 4")
     }
 
     fn script(&self, board: &Board, _clock_mhz: f64, top: &str, netlist: &str) -> String {
@@ -125,6 +127,7 @@ impl Backend for Ice40 {
         let package = board.package.to_ascii_lowercase();
         arguments
             .extend(["--package", &package, "--pcf", &paths.pins, "--asc", &paths.routed].map(String::from));
+        arguments.extend(super::TIMING_WEIGHT.map(String::from));
         (Tool::NEXTPNR_ICE40, arguments)
     }
 

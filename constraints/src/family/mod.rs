@@ -13,6 +13,9 @@ use serde::Deserialize;
 use std::fmt;
 use std::ops::RangeInclusive;
 
+/// At its usual weight, nextpnr's placer scatters the few control cells among the many of a large fabric.
+const TIMING_WEIGHT: [&str; 2] = ["--placer-heap-timingweight", "30"];
+
 /// FPGAs that share their primitives and their tools.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -41,6 +41,12 @@ pub struct Commands {
 
 impl Default for Commands {
     fn default() -> Self {
+        Self::new(2 * DATA_BITS)
+    }
+}
+
+impl Commands {
+    pub fn new(cycle_bits: usize) -> Self {
         let code = |code: u32| Constant::new(code.into(), DATA_BITS);
         Self {
             header: Header::new("commands", SUMMARY),
@@ -55,7 +61,7 @@ impl Default for Commands {
             start: Signal::default(),
             resume: Signal::default(),
             busy: Signal::default(),
-            cycles: Wire::new(2 * DATA_BITS),
+            cycles: Wire::new(cycle_bits),
             control_address: Constant::new(CONTROL.address.into(), ADDRESS_BITS),
             seed_code: code(CONTROL_SEED),
             start_code: code(CONTROL_START),
@@ -67,7 +73,7 @@ impl Default for Commands {
             told_resume: Flag::default(),
             draining: Register::new(Broadcast::LATENCY),
             occupied: Flag::default(),
-            count: Register::new(2 * DATA_BITS),
+            count: Register::new(cycle_bits),
         }
     }
 }

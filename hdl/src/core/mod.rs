@@ -10,7 +10,7 @@ use crate::control::{
 };
 use crate::fabric::Fabric;
 use crate::native_port::has_native_port;
-use crate::parts::{Copies, Delay, Optional};
+use crate::parts::{Copies, Delay, Laps, Optional};
 use crate::shape::{Form, Shape};
 use lehr_model::plan::Plan;
 use lehr_model::registers::ADDRESS_BITS;
@@ -29,12 +29,18 @@ pub struct CoreOptions {
     pub replicas: usize,
     /// Whether it makes and scores batches of runs. The highest score has to fit a register.
     pub scoring: bool,
+    /// The block RAMs in which each fabric may keep words of its random sources, to spare flip-flops.
+    pub spool_rams: usize,
 }
 
 impl CoreOptions {
     /// One replica, with scoring if the plan allows it.
     pub fn default_for(plan: &Plan) -> Self {
-        Self { replicas: 1, scoring: lehr_model::score::highest(&plan.network) <= u64::from(u32::MAX) }
+        Self {
+            replicas: 1,
+            scoring: lehr_model::score::highest(&plan.network) <= u64::from(u32::MAX),
+            spool_rams: 0,
+        }
     }
 }
 
@@ -59,6 +65,7 @@ pub struct Core {
     steps: Setting,
     pause_after: Setting,
     commands: Commands,
+    cycles_high: Laps,
     batcher: Optional<Batcher>,
     scorer: Optional<Scorer>,
     scores: Optional<Scores>,
@@ -88,9 +95,9 @@ impl Core {
         Self::with(plan, CoreOptions::default_for(plan))
     }
 
-    pub fn with(plan: &Plan, CoreOptions { replicas, scoring }: CoreOptions) -> Self {
+    pub fn with(plan: &Plan, CoreOptions { replicas, scoring, spool_rams }: CoreOptions) -> Self {
         let shape = Shape::of(plan);
-        let fabric = Copies::new(replicas, || Fabric::new(plan, &shape));
+        let fabric = Copies::new(replicas, || Fabric::new(plan, &shape, spool_rams));
         let (index_bits, window_latency) = (fabric.0[0].index.width(), fabric.0[0].read_latency());
         let thresholds = Optional::when(shape.form != Form::SharedBeta, || {
             Thresholds::new(&plan.sigmoid(), shape.magnitudes(), shape.magnitude_bits)
@@ -121,7 +128,8 @@ impl Core {
             run: Setting::default(),
             steps: Setting::default(),
             pause_after: Setting::default(),
-            commands: Commands::default(),
+            commands: Commands::new(DATA_BITS),
+            cycles_high: Laps::new(DATA_BITS),
             batcher: Optional::when(scoring, || Batcher::new(replicas)),
             scores: Optional(scorer.0.as_ref().map(|scorer| Scores::new(scorer.score.width()))),
             scorer,

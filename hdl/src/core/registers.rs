@@ -30,6 +30,9 @@ impl Core {
             wiring.drive(&mut setting.own_address, u64::from(register.address));
         }
         connect!(wiring, self.commands => { clock: clock, reset: reset, write: write, address: address, data: data });
+        connect!(wiring, self.cycles_high => {
+            clock: clock, clear: &self.commands.seed, top_bit: Tap::from(&self.commands.cycles).slice(DATA_BITS - 1, 1),
+        });
         connect!(wiring, self.schedule => { clock: clock, write: write, address: address, data: data });
         connect!(wiring, self.readback => { clock: clock, address: address });
         let words: Vec<_> = readable().map(|register| self.value_of(register)).collect();
@@ -54,8 +57,8 @@ impl Core {
             map::STEPS => Tap::from(&self.steps.value),
             map::PAUSE_AFTER => Tap::from(&self.pause_after.value),
             map::BETA => Tap::from(&self.schedule.beta).slice(0, DATA_BITS),
-            map::CYCLES_LOW => Tap::from(&self.commands.cycles).slice(0, DATA_BITS),
-            map::CYCLES_HIGH => Tap::from(&self.commands.cycles).slice(DATA_BITS, DATA_BITS),
+            map::CYCLES_LOW => Tap::from(&self.commands.cycles),
+            map::CYCLES_HIGH => Tap::from(&self.cycles_high.laps),
             map::REPLICAS => (self.fabric.0.len() as u64).into(),
             map::BATCH_LIMIT => batcher.map_or(0, |_| u64::from(map::SCORE.words)).into(),
             map::SCORED => batcher.map_or(0.into(), |batcher| Tap::from(&batcher.scored).slice(0, DATA_BITS)),

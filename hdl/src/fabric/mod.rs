@@ -5,6 +5,7 @@ mod gap;
 mod graph;
 mod prober;
 mod slots;
+mod spool;
 mod state;
 mod stream;
 mod votes;
@@ -14,13 +15,14 @@ pub use fold::{Fold, Picker};
 pub use gap::Gap;
 pub(crate) use graph::colour_of;
 pub use prober::Prober;
+pub use spool::{Spool, Spooled};
 pub use state::State;
 pub use stream::Stream;
 pub(crate) use votes::Votes;
 pub use window::Window;
 
 use crate::control::DATA_BITS;
-use crate::parts::{Broadcast, Relay};
+use crate::parts::{Broadcast, Optional, Relay};
 use crate::shape::Shape;
 use crate::units::{CountingUnit, Lookahead, LookupUnit, Ranker};
 use graph::Graph;
@@ -69,6 +71,7 @@ pub struct Fabric {
     heat_relay: Vec<Relay>,
     window: Window,
     stream: Vec<Stream>,
+    spool: Optional<Spool>,
     ranker: Vec<Ranker>,
     unit: Vec<LookupUnit>,
     lookahead: Vec<Lookahead>,
@@ -78,18 +81,23 @@ pub struct Fabric {
     state: Vec<State>,
     /// The region and the `heat` of each relay, in order.
     _relayed: Vec<(usize, usize)>,
+    _spooled: Spooled,
     _graph: std::sync::Arc<Graph>,
     _wiring: Wiring,
 }
 
 impl Fabric {
-    pub fn new(plan: &Plan, shape: &Shape) -> Self {
+    pub fn new(plan: &Plan, shape: &Shape, spool_rams: usize) -> Self {
         let graph = Graph::new(plan, shape);
         let (units, colour_bits, (heats, heat_bits)) = (plan.units(), shape.colour_bits(), shape.heat());
         let broadcast = |width| Broadcast::new(width, graph.slots.len().div_ceil(SLOTS_A_REGION));
         let window = Window::new(units, graph.packing);
         let needs = |slot| graph.heats_of(slot).into_iter().map(move |heat| (slot / SLOTS_A_REGION, heat));
         let relayed: BTreeSet<_> = (0..graph.slots.len()).flat_map(needs).collect();
+        let spooled = Spooled::new(plan, spool_rams);
+        let stream = |(slot, units): (usize, &Vec<usize>)| {
+            Stream::new(plan.taps, units.len(), colour_bits, spooled.slots.contains(&slot))
+        };
         let mut fabric = Self {
             header: Header::new("fabric", SUMMARY),
             clock: Signal::default(),
@@ -117,7 +125,8 @@ impl Fabric {
             commit_colours: broadcast(colour_bits),
             heat_relay: relayed.iter().map(|_| Relay::new(heat_bits)).collect(),
             window,
-            stream: graph.slots.iter().map(|slot| Stream::new(plan.taps, slot.len(), colour_bits)).collect(),
+            stream: graph.slots.iter().enumerate().map(stream).collect(),
+            spool: Optional::when(spooled.rams() > 0, || Spool::new(plan, &spooled)),
             ranker: Vec::new(),
             unit: Vec::new(),
             lookahead: Vec::new(),
@@ -126,6 +135,7 @@ impl Fabric {
             probe: Vec::new(),
             state: (0..units).map(|_| State::new(shape.level_bits, colour_bits)).collect(),
             _relayed: relayed.into_iter().collect(),
+            _spooled: spooled,
             _graph: graph.into(),
             _wiring: Wiring::default(),
         };
@@ -189,6 +199,17 @@ impl Fabric {
         wiring.drive_each(&mut self.stream[slot].own_colour, graph.colours_in(slot));
     }
 
+    fn wire_spool(&mut self, wiring: &mut Wiring) {
+        let Some(spool) = &mut self.spool.0 else { return };
+        connect!(wiring, spool => {
+            clock: &self.clock, restart: &self.restarts.copy[0], stir: &self.stirs.copy[0], draw: &self.draws.copy[0],
+        });
+        for (place, &slot) in self._spooled.slots.iter().enumerate() {
+            wiring.drive(&mut spool.spooled[place], &self.stream[slot].spooled[0]);
+            wiring.drive(&mut self.stream[slot].returned[0], &spool.returned[place]);
+        }
+    }
+
     fn wire_state(&mut self, wiring: &mut Wiring, graph: &Graph, unit: usize, region: usize) {
         let ((word, bit), (clamp_word, clamp_bit)) = (graph.packing.place(unit), Packing::CLAMPS.place(unit));
         connect!(wiring, self.state[unit] => {
@@ -210,6 +231,7 @@ impl Wired for Fabric {
         let graph = self._graph.clone();
         self.wire_broadcasts(wiring);
         self.wire_window(wiring, &graph);
+        self.wire_spool(wiring);
         for (slot, units) in graph.slots.iter().enumerate() {
             self.wire_stream(wiring, &graph, slot);
             self.wire_slot(wiring, &graph, slot);

@@ -21,14 +21,18 @@ pub struct Stream {
     pub colour: Wire<In>,
     pub own_colour: Vec<Wire<In>>,
     pub word: Wire<Out>,
+    /// Present if it has words in a [`Spool`](super::Spool).
+    pub spooled: Vec<Wire<Out>>,
+    pub returned: Vec<Wire<In>>,
     its_turn: Signal<Local, Bit>,
     lfsr: Lfsr,
 }
 
 impl Stream {
-    pub fn new(taps: Taps, units: usize, colour_bits: usize) -> Self {
+    pub fn new(taps: Taps, units: usize, colour_bits: usize, spooled: bool) -> Self {
+        let kind = if spooled { "spooled_stream" } else { "stream" };
         Self {
-            header: Header::new(format!("stream_of_{units}"), SUMMARY),
+            header: Header::new(format!("{kind}_of_{units}"), SUMMARY),
             clock: Signal::default(),
             restart: Signal::default(),
             origin: Wire::new(taps.state_bits() as usize),
@@ -39,8 +43,10 @@ impl Stream {
             colour: Wire::new(colour_bits),
             own_colour: Wire::several(units, colour_bits),
             word: Wire::new(taps.word_bits as usize),
+            spooled: Wire::several(spooled.into(), taps.word_bits as usize),
+            returned: Wire::several(spooled.into(), taps.word_bits as usize),
             its_turn: Signal::default(),
-            lfsr: Lfsr::new(taps),
+            lfsr: Lfsr::with(taps, spooled),
         }
     }
 }
@@ -59,5 +65,9 @@ impl Logic for Stream {
         self.lfsr.mix.next = self.mix.val();
         self.lfsr.key.next = self.key.val();
         self.word.next = self.lfsr.word.val();
+        for i in 0..self.spooled.len() {
+            self.spooled[i].next = self.lfsr.spooled[i].val();
+            self.lfsr.returned[i].next = self.returned[i].val();
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! The way from the host to the states and clamps of a fabric, and back.
 
 use crate::control::DATA_BITS;
-use crate::parts::{Broadcast, Chooser, Decoder, OrTree};
+use crate::parts::{Broadcast, Chooser, Decoder, Optional, OrTree};
 use lehr_model::bits_for;
 use lehr_model::registers::{ADDRESS_BITS, Packing};
 use lehr_netlist::prelude::*;
@@ -14,7 +14,8 @@ const SUMMARY: &str =
     "Carries the host's words to the patch of the fabric that holds their units, and words of
 states back. A word that does not exist reads as zero.";
 
-/// `word` follows `index` by [`Window::latency`] cycles. The loads follow it by three, and `patch_data` meets them.
+/// `word` follows `index` by [`Window::latency`] cycles. The loads follow it by three, or by one if there is
+/// one patch, and `patch_data` meets them.
 #[derive(LogicBlock)]
 pub struct Window {
     header: Header,
@@ -30,9 +31,9 @@ pub struct Window {
     pub load_clamps: Vec<Signal<Out, Bit>>,
     pub patch_data: Vec<Wire<Out>>,
     indices: Broadcast,
-    state_writes: Broadcast,
-    clamp_writes: Broadcast,
-    words: Broadcast,
+    state_writes: Optional<Broadcast>,
+    clamp_writes: Optional<Broadcast>,
+    words: Optional<Broadcast>,
     state_word: Vec<Decoder>,
     clamp_word: Vec<Decoder>,
     chooser: Vec<Chooser>,
@@ -49,6 +50,7 @@ impl Window {
         // One more than the last index has to fit, for the scorer's word of zeros.
         let (index_bits, patches) = (bits_for(words as u64), (units / UNITS_A_PATCH).max(1));
         let chooser = |first| Chooser::new(WORDS_A_CHOOSER.min(words - first), index_bits, DATA_BITS);
+        let inward = |width| Optional::when(patches > 1, || Broadcast::new(width, patches));
         let mut window = Self {
             header: Header::new("window", SUMMARY),
             clock: Signal::default(),
@@ -62,9 +64,9 @@ impl Window {
             load_clamps: (0..clamp_words).map(|_| Signal::default()).collect(),
             patch_data: Wire::several(patches, data_bits),
             indices: Broadcast::new(index_bits, patches),
-            state_writes: Broadcast::new(1, patches),
-            clamp_writes: Broadcast::new(1, patches),
-            words: Broadcast::new(data_bits, patches),
+            state_writes: inward(1),
+            clamp_writes: inward(1),
+            words: inward(data_bits),
             state_word: (0..words).map(|_| Decoder::default()).collect(),
             clamp_word: (0..clamp_words).map(|_| Decoder::default()).collect(),
             chooser: (0..words).step_by(WORDS_A_CHOOSER).map(chooser).collect(),
@@ -94,19 +96,31 @@ impl Wired for Window {
     fn wire(&mut self, wiring: &mut Wiring) {
         let (clock, patches) = (&self.clock, self.patch_data.len());
         connect!(wiring, self.indices => { clock: clock, source: &self.index });
-        connect!(wiring, self.state_writes => { clock: clock, source: &self.write_states });
-        connect!(wiring, self.clamp_writes => { clock: clock, source: &self.write_clamps });
-        connect!(wiring, self.words => { clock: clock, source: &self.data });
-        wiring.drive_each(&mut self.patch_data, &self.words.copy);
+        let mut spread = |broadcast: &mut Optional<Broadcast>, source: Tap| match &mut broadcast.0 {
+            Some(broadcast) => {
+                connect!(wiring, broadcast => { clock: clock, source: source });
+                broadcast.copy.iter().map(Tap::from).collect()
+            }
+            None => vec![source],
+        };
+        let state_writes = spread(&mut self.state_writes, Tap::from(&self.write_states));
+        let clamp_writes = spread(&mut self.clamp_writes, Tap::from(&self.write_clamps));
+        let words = spread(&mut self.words, Tap::from(&self.data));
+        wiring.drive_each(&mut self.patch_data, words);
+        let indices = if patches > 1 {
+            self.indices.copy.iter().map(Tap::from).collect()
+        } else {
+            vec![Tap::from(&self.index)]
+        };
         for (decoders, loads, writes, packing) in [
-            (&mut self.state_word, &mut self.load_states, &self.state_writes, self._packing),
-            (&mut self.clamp_word, &mut self.load_clamps, &self.clamp_writes, Packing::CLAMPS),
+            (&mut self.state_word, &mut self.load_states, state_writes, self._packing),
+            (&mut self.clamp_word, &mut self.load_clamps, clamp_writes, Packing::CLAMPS),
         ] {
             for (word, (decoder, load)) in decoders.iter_mut().zip(loads).enumerate() {
                 let patch = patch_of(word * packing.per_word(), patches);
                 connect!(wiring, decoder => {
-                    clock: clock, write: &writes.copy[patch], own_address: word as u64,
-                    address: Tap::from(&self.indices.copy[patch]).slice(0, ADDRESS_BITS),
+                    clock: clock, write: writes[patch].clone(), own_address: word as u64,
+                    address: indices[patch].clone().slice(0, ADDRESS_BITS),
                 });
                 wiring.drive(load, &decoder.selected);
             }

@@ -13,7 +13,7 @@ use lehr_sim::{PortBus, Simulator};
 use std::ops::Range;
 
 fn simulated(plan: &Plan, replicas: usize, scoring: bool) -> PortBus {
-    let core = Core::with(plan, CoreOptions { replicas, scoring });
+    let core = Core::with(plan, CoreOptions { replicas, scoring, spool_rams: 0 });
     PortBus::new(Box::new(Simulator::new(&netlist(&core)).unwrap())).unwrap()
 }
 

@@ -57,6 +57,7 @@ fn the_parts() {
     twin!(Broadcast::new(7, 3) => clock, source).shake();
     twin!(Chooser::new(3, 2, 9) => clock, key, labels, values).shake();
     twin!(Countdown::new(32) => clock, clear, load, value, step).shake();
+    twin!(Laps::new(5) => clock, clear, top_bit).shake();
     twin!(Decoder::default() => clock, write, address, own_address).shake();
 }
 
@@ -72,7 +73,7 @@ fn the_parts_of_the_fabric() {
     twin!(State::new(3, 2) =>
         clock, clear, load, loaded, load_clamp, loaded_clamp, commit, colour, own_colour, probed)
     .shake();
-    twin!(Stream::new(taps, 2, 2) => clock, restart, origin, stir, mix, key, draw, colour, own_colour)
+    twin!(Stream::new(taps, 2, 2, false) => clock, restart, origin, stir, mix, key, draw, colour, own_colour)
         .shake();
 }
 
@@ -87,7 +88,7 @@ fn the_prober_of_every_form_and_unit() {
 #[test]
 fn the_fabric() {
     let plan = tiny_plans().nth(1).unwrap();
-    twin!(Fabric::new(&plan, &Shape::of(&plan)) =>
+    twin!(Fabric::new(&plan, &Shape::of(&plan), 1) =>
         clock, restart, stir, mix, key, draw, colour, commit, commit_colour, heat, index, write_states, write_clamps, data)
     .shake();
 }
@@ -120,7 +121,7 @@ fn the_blocks_of_replicas_and_batches() {
     twin!(Scorer::new(&plan, 2, 4) => clock, run, word).shake();
     // Chance does not start a batch, so the batcher is checked in a core.
     let plan = tiny_plans().nth(1).unwrap();
-    let core = Core::with(&plan, CoreOptions { replicas: 2, scoring: true });
+    let core = Core::with(&plan, CoreOptions { replicas: 2, scoring: true, spool_rams: 0 });
     let core = twin!(core => clock, reset, request, write, address, write_data);
     assert_scores("in both simulators", &mut PortBus::new(Box::new(core)).unwrap(), &plan, 0..3);
 }

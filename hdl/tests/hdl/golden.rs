@@ -3,7 +3,9 @@
 use crate::plans::{every_plan, hubs, plan, plan_of_each_form, random_graph, torus};
 use lehr_firmware_host::link::Link;
 use lehr_firmware_host::{Bus, Driver, DriverError};
-use lehr_hdl::{Core, Form, Machine, Shape};
+use lehr_hdl::fabric::Spooled;
+use lehr_hdl::parts::Laps;
+use lehr_hdl::{Core, CoreOptions, Form, Machine, Shape};
 use lehr_model::golden::Golden;
 use lehr_model::plan::{Plan, UnitKind};
 use lehr_model::recipe::Recipe;
@@ -79,6 +81,41 @@ fn every_graph_and_unit_matches_at_every_precision() {
         let mut bus = simulated_core(&plan);
         assert_matches(&case, &mut bus, &plan, &anneal(&plan, 12));
         assert_matches(&case, &mut bus, &plan, &jumpy(&plan, 12));
+    }
+}
+
+#[test]
+fn sources_that_are_kept_in_block_ram_match() {
+    let graphs = [torus(6, 6), torus(3, 5), random_graph(12, 12, 0.4, -3..=3)];
+    for (bits, energy) in (6..=11).flat_map(|bits| graphs.clone().map(|energy| (bits, energy))) {
+        for (unit, spool_rams) in [(UnitKind::BOLTZMANN, 100), (UnitKind::Ensemble(3), 1)] {
+            let plan = plan(energy.clone(), unit, bits);
+            assert!(Spooled::new(&plan, spool_rams).rams() > 0);
+            let core = Core::with(&plan, CoreOptions { spool_rams, ..CoreOptions::default_for(&plan) });
+            let mut bus = PortBus::new(Box::new(Simulator::new(&netlist(&core)).unwrap())).unwrap();
+            assert_matches(
+                &format!("{} {unit} units, {bits} bits", plan.units()),
+                &mut bus,
+                &plan,
+                &jumpy(&plan, 12),
+            );
+        }
+    }
+}
+
+#[test]
+fn laps_count_each_wrap_since_a_clear() {
+    let mut laps = Simulator::new(&netlist(&Laps::new(8))).unwrap();
+    // The second clear comes while the top bit is high, and its fall is no wrap.
+    for length in [22, 9] {
+        laps.set("clear", 1);
+        laps.step(1);
+        laps.set("clear", 0);
+        for count in 0..=length {
+            laps.set("top_bit", count >> 2 & 1);
+            laps.step(1);
+            assert_eq!(laps.get("laps"), count / 8);
+        }
     }
 }
 

@@ -5,13 +5,14 @@ mod size;
 use super::{Blueprint, Pace};
 use crate::HardwareOptions;
 use crate::error::{Error, OrBlame, Result};
-use lehr_constraints::Board;
+use lehr_constraints::{Board, Family};
+use lehr_hdl::fabric::Spooled;
 use lehr_hdl::{AnyCore, Core, CoreOptions, Form, Shape};
 use lehr_model::plan::Plan;
 use lehr_model::registers::{self, Register};
 use lehr_sim::Derived;
 use serde::{Deserialize, Serialize};
-use size::Size;
+use size::{Size, spare_ice40_rams};
 use std::sync::Arc;
 
 /// Far beyond any FPGA, and within a few gigabytes of memory.
@@ -48,6 +49,9 @@ pub(crate) struct Spatial {
     pub replicas: u32,
     /// Whether it makes batches of runs and scores them.
     pub scoring: bool,
+    /// The block RAMs in which each replica keeps words of its random sources.
+    #[serde(default)]
+    pub spool_rams: usize,
     pub plan: Arc<Plan>,
 }
 
@@ -55,7 +59,8 @@ impl Spatial {
     pub fn new(plan: &Arc<Plan>, options: &HardwareOptions) -> Result<Self> {
         let board = options.board.as_deref().map(Board::named).transpose().or_blame()?;
         let scoring = CoreOptions::default_for(plan).scoring;
-        let mut core = Self { fingerprint: plan.fingerprint(), replicas: 1, scoring, plan: plan.clone() };
+        let mut core =
+            Self { fingerprint: plan.fingerprint(), replicas: 1, scoring, spool_rams: 0, plan: plan.clone() };
         core.check_limits()?;
         match (options.replicas, &board) {
             (None, _) => {}
@@ -66,13 +71,25 @@ impl Spatial {
             }
         }
         core.check_limits()?;
-        // Where room is short, the fabric comes first.
-        core.scoring &= board.is_none_or(|board| Size::of(plan, core.options()).leaves_room_on(&board));
+        if let Some(board) = &board {
+            core.make_room_on(board);
+        }
         Ok(core)
     }
 
+    /// Where room is short, the fabric comes first.
+    fn make_room_on(&mut self, board: &Board) {
+        let is_short = |core: &Self| !Size::of(&core.plan, core.options()).leaves_room_on(board);
+        self.scoring &= !is_short(self);
+        // Only on an iCE40 does a flip-flop take the place of a LUT.
+        if is_short(self) && board.family == Family::Ice40 {
+            let spare = spare_ice40_rams(&self.plan, board) / self.replicas;
+            self.spool_rams = Spooled::new(&self.plan, spare as usize).rams();
+        }
+    }
+
     fn options(&self) -> CoreOptions {
-        CoreOptions { replicas: self.replicas as usize, scoring: self.scoring }
+        CoreOptions { replicas: self.replicas as usize, scoring: self.scoring, spool_rams: self.spool_rams }
     }
 
     fn most_replicas_on(&self, board: &Board) -> u32 {
@@ -139,8 +156,9 @@ impl Blueprint for Spatial {
     fn might_fit(&self, board: &Board) -> Result<()> {
         let (plan, size) = (&self.plan, Size::of(&self.plan, self.options()));
         // The random sources and the states alone.
-        let each =
-            plan.slots() * plan.taps.state_bits() as usize + plan.units() * (Shape::of(plan).level_bits + 1);
+        let each = plan.slots() * plan.taps.state_bits() as usize
+            + plan.units() * (Shape::of(plan).level_bits + 1)
+            - Spooled::new(plan, self.spool_rams).spared_flip_flops(plan);
         let shortage = match each * self.replicas as usize {
             least if least > board.flip_flops as usize => {
                 Some((format!("at least {least} flip-flops"), board.flip_flops))

@@ -1,6 +1,7 @@
 //! How much of a board a spatial core takes. The figures are fitted to builds for the ECP5 and the iCE40.
 
 use lehr_constraints::{Board, Family};
+use lehr_hdl::fabric::Spooled;
 use lehr_hdl::{CoreOptions, Form, Shape};
 use lehr_model::plan::{Plan, UnitKind};
 
@@ -24,10 +25,12 @@ pub(super) struct Size {
 impl Size {
     pub fn of(plan: &Plan, options: CoreOptions) -> Self {
         let replicas = options.replicas as f64;
+        let spared = Spooled::new(plan, options.spool_rams).spared_flip_flops(plan) as f64;
         CONTROL
             .plus(SCORING, options.scoring.into())
             .plus(REPLICA, replicas)
             .plus(Self::fabric(plan), replicas)
+            .plus(Self { luts: 0.0, flip_flops: -spared, multipliers: 0.0 }, replicas)
     }
 
     pub fn is_comfortable_on(self, board: &Board) -> bool {
@@ -105,4 +108,13 @@ impl Size {
             }
         }
     }
+}
+
+/// The block RAMs that a core without scoring leaves free.
+pub(super) fn spare_ice40_rams(plan: &Plan, board: &Board) -> u32 {
+    const SCHEDULE_AND_LINK: u32 = 6;
+    // Synthesis makes a sigmoid table for up to 8 bits of LUTs.
+    let a_table = if plan.options.prob_bits <= 8 { 0 } else { 2 };
+    let tables = if Shape::of(plan).form == Form::SharedBeta { plan.slots() as u32 } else { 1 };
+    board.block_rams.saturating_sub(SCHEDULE_AND_LINK + a_table * tables)
 }
