@@ -37,10 +37,15 @@ def compare(lehr: Lehr, gset: Path, cores: list[str]) -> None:
         path = wrap_tools(Path(folder))
         for core in cores:
             work = [gset / word if word == "G11" else word for word in WORK[core].split()]
-            ours, theirs = (
-                lehr.once(*work, "--engine", engine, PATH=path, CCACHE_DISABLE="1")
-                for engine in ["sim", "verilator"]
-            )
+            # The cache starts empty, so the first round shows the whole start; the others need no compiler.
+            tools = {"PATH": path, "CCACHE_DIR": f"{folder}/{core}"}
+            rounds = [
+                [lehr.once(*work, "--engine", engine, **tools) for engine in ["sim", "verilator"]]
+                for _ in range(lehr.repeats)
+            ]
+            starts = [measured.wall_seconds - measured.result["seconds"] for measured in rounds[0]]
+            rounds.sort(key=lambda pair: pair[1].result["seconds"] / pair[0].result["seconds"])
+            ours, theirs = rounds[len(rounds) // 2]
             if any(ours.result[key] != theirs.result[key] for key in ["runs", "cycles"]):
                 sys.exit(f"the simulators disagree on: lehr {WORK[core]}")
             rows.append(
@@ -50,8 +55,8 @@ def compare(lehr: Lehr, gset: Path, cores: list[str]) -> None:
                     "lehr, cycles/s": ours.result["cycles"] / ours.result["seconds"],
                     "Verilator": theirs.result["cycles"] / theirs.result["seconds"],
                     "ratio": theirs.result["seconds"] / ours.result["seconds"],
-                    "lehr, start in s": ours.wall_seconds - ours.result["seconds"],
-                    "Verilator's": theirs.wall_seconds - theirs.result["seconds"],
+                    "lehr, start in s": starts[0],
+                    "Verilator's": starts[1],
                 }
             )
     peer = " ".join(subprocess.check_output(["verilator", "--version"], text=True).split()[:2])
