@@ -41,12 +41,13 @@ pub struct Commands {
 
 impl Default for Commands {
     fn default() -> Self {
-        Self::new(2 * DATA_BITS)
+        Self::new(2 * DATA_BITS, Broadcast::LATENCY)
     }
 }
 
 impl Commands {
-    pub fn new(cycle_bits: usize) -> Self {
+    /// States may change until `drain_cycles` after `seeding` or `sweeping`.
+    pub fn new(cycle_bits: usize, drain_cycles: usize) -> Self {
         let code = |code: u32| Constant::new(code.into(), DATA_BITS);
         Self {
             header: Header::new("commands", SUMMARY),
@@ -71,7 +72,7 @@ impl Commands {
             told_seed: Flag::default(),
             told_start: Flag::default(),
             told_resume: Flag::default(),
-            draining: Register::new(Broadcast::LATENCY),
+            draining: Register::new(drain_cycles),
             occupied: Flag::default(),
             count: Register::new(cycle_bits),
         }

@@ -128,7 +128,7 @@ impl Core {
             run: Setting::default(),
             steps: Setting::default(),
             pause_after: Setting::default(),
-            commands: Commands::new(DATA_BITS),
+            commands: Commands::new(DATA_BITS, fabric.0[0].control_latency()),
             cycles_high: Laps::new(DATA_BITS),
             batcher: Optional::when(scoring, || Batcher::new(replicas)),
             scores: Optional(scorer.0.as_ref().map(|scorer| Scores::new(scorer.score.width()))),

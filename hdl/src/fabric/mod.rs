@@ -22,7 +22,7 @@ pub(crate) use votes::Votes;
 pub use window::Window;
 
 use crate::control::DATA_BITS;
-use crate::parts::{Broadcast, Optional, Relay};
+use crate::parts::{Broadcast, Optional, Relay, Trunk};
 use crate::shape::Shape;
 use crate::units::{CountingUnit, Lookahead, LookupUnit, Ranker};
 use graph::Graph;
@@ -39,7 +39,7 @@ const SUMMARY: &str =
 belong to that unit; stream, ranker, lookahead and probe instances belong to a slot, whose units
 have different colours and take turns.";
 
-/// The control inputs take effect [`Broadcast::LATENCY`] cycles late, all alike, and `heat` one cycle late.
+/// The control inputs take effect [`Fabric::control_latency`] cycles late, all alike, and `heat` a cycle sooner.
 #[derive(LogicBlock)]
 pub struct Fabric {
     header: Header,
@@ -68,6 +68,7 @@ pub struct Fabric {
     colours: Broadcast,
     commits: Broadcast,
     commit_colours: Broadcast,
+    heat_trunk: Vec<Trunk>,
     heat_relay: Vec<Relay>,
     window: Window,
     stream: Vec<Stream>,
@@ -81,6 +82,7 @@ pub struct Fabric {
     state: Vec<State>,
     /// The region and the `heat` of each relay, in order.
     _relayed: Vec<(usize, usize)>,
+    _tiers: usize,
     _spooled: Spooled,
     _graph: std::sync::Arc<Graph>,
     _wiring: Wiring,
@@ -90,10 +92,14 @@ impl Fabric {
     pub fn new(plan: &Plan, shape: &Shape, spool_rams: usize) -> Self {
         let graph = Graph::new(plan, shape);
         let (units, colour_bits, (heats, heat_bits)) = (plan.units(), shape.colour_bits(), shape.heat());
-        let broadcast = |width| Broadcast::new(width, graph.slots.len().div_ceil(SLOTS_A_REGION));
-        let window = Window::new(units, graph.packing);
+        let regions = graph.slots.len().div_ceil(SLOTS_A_REGION);
+        let tiers = Trunk::tiers(regions);
+        let broadcast = |width| Broadcast::new(width, regions, tiers);
+        let window = Window::new(units, graph.packing, tiers);
         let needs = |slot| graph.heats_of(slot).into_iter().map(move |heat| (slot / SLOTS_A_REGION, heat));
         let relayed: BTreeSet<_> = (0..graph.slots.len()).flat_map(needs).collect();
+        let mut leaves = vec![0; heats];
+        relayed.iter().for_each(|&(_, heat)| leaves[heat] += 1);
         let spooled = Spooled::new(plan, spool_rams);
         let stream = |(slot, units): (usize, &Vec<usize>)| {
             Stream::new(plan.taps, units.len(), colour_bits, spooled.slots.contains(&slot))
@@ -123,6 +129,11 @@ impl Fabric {
             colours: broadcast(colour_bits),
             commits: broadcast(1),
             commit_colours: broadcast(colour_bits),
+            heat_trunk: leaves
+                .into_iter()
+                .filter(|_| tiers > 0)
+                .map(|leaves| Trunk::new(heat_bits, leaves, tiers))
+                .collect(),
             heat_relay: relayed.iter().map(|_| Relay::new(heat_bits)).collect(),
             window,
             stream: graph.slots.iter().enumerate().map(stream).collect(),
@@ -135,6 +146,7 @@ impl Fabric {
             probe: Vec::new(),
             state: (0..units).map(|_| State::new(shape.level_bits, colour_bits)).collect(),
             _relayed: relayed.into_iter().collect(),
+            _tiers: tiers,
             _spooled: spooled,
             _graph: graph.into(),
             _wiring: Wiring::default(),
@@ -142,6 +154,10 @@ impl Fabric {
         fabric.fill_slots(plan);
         fabric._wiring = fabric.record();
         fabric
+    }
+
+    pub fn control_latency(&self) -> usize {
+        Broadcast::LATENCY + self._tiers
     }
 
     /// From `index` to `word`.
@@ -162,8 +178,14 @@ impl Fabric {
         ] {
             connect!(wiring, broadcast => { clock: &self.clock, source: source });
         }
+        for (trunk, heat) in self.heat_trunk.iter_mut().zip(&self.heat) {
+            connect!(wiring, trunk => { clock: &self.clock, source: heat });
+        }
+        let mut leaves = vec![0; self.heat.len()];
         for (relay, &(_, heat)) in self.heat_relay.iter_mut().zip(&self._relayed) {
-            connect!(wiring, relay => { clock: &self.clock, source: &self.heat[heat] });
+            let branch = self.heat_trunk.get(heat).map(|trunk| Tap::from(trunk.branch_of(leaves[heat])));
+            connect!(wiring, relay => { clock: &self.clock, source: branch.unwrap_or(Tap::from(&self.heat[heat])) });
+            leaves[heat] += 1;
         }
     }
 

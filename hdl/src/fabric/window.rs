@@ -1,7 +1,7 @@
 //! The way from the host to the states and clamps of a fabric, and back.
 
 use crate::control::DATA_BITS;
-use crate::parts::{Broadcast, Chooser, Decoder, Optional, OrTree};
+use crate::parts::{Broadcast, Chooser, Decoder, Delay, Optional, OrTree};
 use lehr_model::bits_for;
 use lehr_model::registers::{ADDRESS_BITS, Packing};
 use lehr_netlist::prelude::*;
@@ -14,8 +14,8 @@ const SUMMARY: &str =
     "Carries the host's words to the patch of the fabric that holds their units, and words of
 states back. A word that does not exist reads as zero.";
 
-/// `word` follows `index` by [`Window::latency`] cycles. The loads follow it by three, or by one if there is
-/// one patch, and `patch_data` meets them.
+/// `word` follows `index` by [`Window::latency`] cycles. The loads follow it by one more than a broadcast
+/// takes, or by one if there is one patch, and `patch_data` meets them.
 #[derive(LogicBlock)]
 pub struct Window {
     header: Header,
@@ -38,19 +38,23 @@ pub struct Window {
     clamp_word: Vec<Decoder>,
     chooser: Vec<Chooser>,
     merge: OrTree,
+    /// From the middle of a large fabric to its control, which may lie in a corner.
+    way_back: Optional<Delay>,
+    _tiers: usize,
     _packing: Packing,
     _wiring: Wiring,
 }
 
 impl Window {
-    pub fn new(units: usize, packing: Packing) -> Self {
+    /// Its broadcasts have the `tiers` of the fabric's others, so that neither overtakes.
+    pub fn new(units: usize, packing: Packing, tiers: usize) -> Self {
         let (words, clamp_words) = (packing.words(units), Packing::CLAMPS.words(units));
         let word_bits = |first: usize| packing.per_word().min(units - first) * packing.value_bits;
         let data_bits = word_bits(0).max(units.min(Packing::CLAMPS.per_word()));
         // One more than the last index has to fit, for the scorer's word of zeros.
         let (index_bits, patches) = (bits_for(words as u64), (units / UNITS_A_PATCH).max(1));
         let chooser = |first| Chooser::new(WORDS_A_CHOOSER.min(words - first), index_bits, DATA_BITS);
-        let inward = |width| Optional::when(patches > 1, || Broadcast::new(width, patches));
+        let inward = |width| Optional::when(patches > 1, || Broadcast::new(width, patches, tiers));
         let mut window = Self {
             header: Header::new("window", SUMMARY),
             clock: Signal::default(),
@@ -63,7 +67,7 @@ impl Window {
             load_states: (0..words).map(|_| Signal::default()).collect(),
             load_clamps: (0..clamp_words).map(|_| Signal::default()).collect(),
             patch_data: Wire::several(patches, data_bits),
-            indices: Broadcast::new(index_bits, patches),
+            indices: Broadcast::new(index_bits, patches, tiers),
             state_writes: inward(1),
             clamp_writes: inward(1),
             words: inward(data_bits),
@@ -71,6 +75,8 @@ impl Window {
             clamp_word: (0..clamp_words).map(|_| Decoder::default()).collect(),
             chooser: (0..words).step_by(WORDS_A_CHOOSER).map(chooser).collect(),
             merge: OrTree::new(words.div_ceil(WORDS_A_CHOOSER), DATA_BITS),
+            way_back: Optional::when(tiers > 0, || Delay::new(DATA_BITS, tiers)),
+            _tiers: tiers,
             _packing: packing,
             _wiring: Wiring::default(),
         };
@@ -79,7 +85,7 @@ impl Window {
     }
 
     pub fn latency(&self) -> usize {
-        Broadcast::LATENCY + 2 + OrTree::latency(self.chooser.len())
+        Broadcast::LATENCY + 2 * self._tiers + 2 + OrTree::latency(self.chooser.len())
     }
 
     /// The copy of `data` that a unit loads from.
@@ -134,7 +140,12 @@ impl Wired for Window {
         }
         wiring.drive(&mut self.merge.clock, clock);
         wiring.drive_each(&mut self.merge.terms, self.chooser.iter().map(|chooser| &chooser.chosen));
-        wiring.drive(&mut self.word, &self.merge.total);
+        let mut word = &self.merge.total;
+        if let Some(way_back) = &mut self.way_back.0 {
+            connect!(wiring, way_back => { clock: clock, source: word });
+            word = &way_back.delayed;
+        }
+        wiring.drive(&mut self.word, word);
     }
 }
 wired_logic!(Window);

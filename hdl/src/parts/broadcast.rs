@@ -1,8 +1,14 @@
 //! Carries one value across the chip.
 
+use super::Optional;
 use lehr_netlist::prelude::*;
 
-/// Every copy follows `source` by [`Broadcast::LATENCY`] cycles.
+/// One register can reach so many regions in a cycle. More lie too far apart.
+const MOST_NEAR_COPIES: usize = 12;
+/// The placer pulls a register towards a few loads, but hardly towards many.
+const FAN_OUT: usize = 4;
+
+/// Every copy follows `source` by [`Broadcast::LATENCY`] cycles, and one more for each tier.
 #[derive(LogicBlock)]
 pub struct Broadcast {
     header: Header,
@@ -10,38 +16,104 @@ pub struct Broadcast {
     pub source: Wire<In>,
     pub copy: Vec<Wire<Out>>,
     root: Register,
+    trunk: Optional<Trunk>,
     relay: Vec<Relay>,
+    _wiring: Wiring,
 }
 
 impl Broadcast {
     pub const LATENCY: usize = 2;
 
-    pub fn new(width: usize, copies: usize) -> Self {
-        let summary =
-            "Copies a value to each region of the fabric, so that no register drives it all. Latency 2.";
-        Self {
+    pub fn new(width: usize, copies: usize, tiers: usize) -> Self {
+        let summary = match tiers {
+            0 => "Copies a value to each region of the fabric, so that no register drives it all. Latency 2.",
+            _ => "Copies a value to each region of a large fabric. Latency 2, and that of the trunk.",
+        };
+        let mut broadcast = Self {
             header: Header::new(format!("broadcast_w{width}"), summary),
             clock: Signal::default(),
             source: Wire::new(width),
             copy: Wire::several(copies, width),
             root: Register::new(width),
+            trunk: Optional::when(tiers > 0, || Trunk::new(width, copies, tiers)),
             relay: (0..copies).map(|_| Relay::new(width)).collect(),
-        }
+            _wiring: Wiring::default(),
+        };
+        broadcast._wiring = broadcast.record();
+        broadcast
     }
 }
 
-impl Logic for Broadcast {
-    #[hdl_gen]
-    fn update(&mut self) {
-        clock!(self, clock, root);
-        self.root.d.next = self.source.val();
-        for i in 0..self.relay.len() {
-            self.relay[i].clock.next = self.clock.val();
-            self.relay[i].source.next = self.root.q.val();
-            self.copy[i].next = self.relay[i].copy.val();
+impl Wired for Broadcast {
+    fn wire(&mut self, wiring: &mut Wiring) {
+        connect!(wiring, self.root => { clock: &self.clock, d: &self.source });
+        if let Some(trunk) = &mut self.trunk.0 {
+            connect!(wiring, trunk => { clock: &self.clock, source: &self.root.q });
+        }
+        for (leaf, (relay, copy)) in self.relay.iter_mut().zip(&mut self.copy).enumerate() {
+            let source = self.trunk.0.as_ref().map_or(&self.root.q, |trunk| trunk.branch_of(leaf));
+            connect!(wiring, relay => { clock: &self.clock, source: source });
+            wiring.drive(copy, &relay.copy);
         }
     }
 }
+wired_logic!(Broadcast);
+
+/// Tiers of relays between a source and its leaves. Each `branch` follows `source` by a cycle a tier.
+#[derive(LogicBlock)]
+pub struct Trunk {
+    header: Header,
+    pub clock: Signal<In, Clock>,
+    pub source: Wire<In>,
+    branch: Vec<Wire<Out>>,
+    relay: Vec<Relay>,
+    /// The relays of each tier, from the source out.
+    _tiers: Vec<usize>,
+    _wiring: Wiring,
+}
+
+impl Trunk {
+    /// The tiers that so many leaves need.
+    pub fn tiers(leaves: usize) -> usize {
+        if leaves <= MOST_NEAR_COPIES { 0 } else { (leaves - 1).ilog(FAN_OUT) as usize }
+    }
+
+    pub fn new(width: usize, leaves: usize, tiers: usize) -> Self {
+        let summary = "A tree of relays, each of which drives up to four, so that no wire crosses the chip.";
+        let sizes: Vec<_> = (1..=tiers as u32).rev().map(|tier| leaves.div_ceil(FAN_OUT.pow(tier))).collect();
+        let mut trunk = Self {
+            header: Header::new(format!("trunk_w{width}"), summary),
+            clock: Signal::default(),
+            source: Wire::new(width),
+            branch: Wire::several(leaves.div_ceil(FAN_OUT), width),
+            relay: (0..sizes.iter().sum()).map(|_| Relay::new(width)).collect(),
+            _tiers: sizes,
+            _wiring: Wiring::default(),
+        };
+        trunk._wiring = trunk.record();
+        trunk
+    }
+
+    pub fn branch_of(&self, leaf: usize) -> &Wire<Out> {
+        &self.branch[leaf / FAN_OUT]
+    }
+}
+
+impl Wired for Trunk {
+    fn wire(&mut self, wiring: &mut Wiring) {
+        let (mut relays, mut above) = (self.relay.iter_mut(), vec![Tap::from(&self.source); self._tiers[0]]);
+        for &size in &self._tiers {
+            let mut tier = Vec::new();
+            for (place, relay) in relays.by_ref().take(size).enumerate() {
+                connect!(wiring, relay => { clock: &self.clock, source: above[place / FAN_OUT].clone() });
+                tier.push(Tap::from(&relay.copy));
+            }
+            above = tier;
+        }
+        wiring.drive_each(&mut self.branch, above);
+    }
+}
+wired_logic!(Trunk);
 
 /// `copy` follows `source` by one cycle.
 #[derive(LogicBlock)]

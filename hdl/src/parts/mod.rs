@@ -13,7 +13,7 @@ mod optional;
 mod split_ram;
 mod tree;
 
-pub use broadcast::{Broadcast, Relay};
+pub use broadcast::{Broadcast, Relay, Trunk};
 pub use chooser::Chooser;
 pub use copies::Copies;
 pub use count::Count;

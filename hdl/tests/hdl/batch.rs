@@ -1,11 +1,11 @@
 //! Replicas, and batches that the core scores, against the golden model.
 
 use crate::golden::{anneal, assert_matches, netlist};
-use crate::plans::{every_plan, plan_of_each_form};
+use crate::plans::{every_plan, plan, plan_of_each_form, torus};
 use lehr_firmware_host::{Bus, Driver};
 use lehr_hdl::{Core, CoreOptions};
 use lehr_model::golden::Golden;
-use lehr_model::plan::Plan;
+use lehr_model::plan::{Plan, UnitKind};
 use lehr_model::recipe::Recipe;
 use lehr_model::registers as map;
 use lehr_model::score::score;
@@ -42,6 +42,14 @@ fn every_graph_and_unit_is_scored() {
             assert_scores(&case, &mut simulated(&plan, replicas, true), &plan, 0xFFFE..0x1_0005);
         }
     }
+}
+
+#[test]
+fn a_fabric_with_deep_broadcasts_is_scored_and_matches() {
+    let plan = plan(torus(28, 20), UnitKind::BOLTZMANN, 8);
+    let mut bus = simulated(&plan, 2, true);
+    assert_scores("a large torus", &mut bus, &plan, 0..5);
+    assert_matches("a large torus", &mut bus, &plan, &anneal(&plan, 30));
 }
 
 #[test]

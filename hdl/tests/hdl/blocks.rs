@@ -54,7 +54,7 @@ fn the_parts() {
     twin!(Count::new(9, 1, 6) => clock, votes, earlier).shake();
     twin!(Delay::new(5, 3) => clock, source).shake();
     twin!(SplitRam::new(3, 19) => clock, address, write, write_address, write_data).shake();
-    twin!(Broadcast::new(7, 3) => clock, source).shake();
+    twin!(Broadcast::new(7, 18, 2) => clock, source).shake();
     twin!(Chooser::new(3, 2, 9) => clock, key, labels, values).shake();
     twin!(Countdown::new(32) => clock, clear, load, value, step).shake();
     twin!(Laps::new(5) => clock, clear, top_bit).shake();
@@ -64,7 +64,7 @@ fn the_parts() {
 #[test]
 fn the_parts_of_the_fabric() {
     let taps = Taps::for_word_bits(12).unwrap();
-    twin!(Window::new(40, Packing { value_bits: 5 }) => clock, index, write_states, write_clamps, data, states).shake();
+    twin!(Window::new(40, Packing { value_bits: 5 }, 1) => clock, index, write_states, write_clamps, data, states).shake();
     twin!(Fold::new(9) => clock, gap).shake();
     twin!(Picker::new(&[1, 3, 4], 3, 12) => clock, magnitude, shared).shake();
     for (links, level_bits) in [(0, 1), (4, 1), (8, 3)] {

@@ -140,8 +140,9 @@ fn hubs_that_count_in_stages_match() {
 
 #[test]
 fn states_and_clamps_reach_every_patch() {
-    for unit in [UnitKind::BOLTZMANN, UnitKind::Ensemble(5)] {
-        let plan = plan(torus(14, 20), unit, 6);
+    // These need no tier of relays in their broadcasts, one, and two.
+    for (rows, unit) in [(14, UnitKind::Ensemble(5)), (20, UnitKind::BOLTZMANN), (28, UnitKind::BOLTZMANN)] {
+        let plan = plan(torus(rows, 20), unit, 6);
         let level = |unit: usize| (unit * unit / 7) as u32 % (plan.top_level() + 1);
         let start = Some((0..plan.units()).map(level).collect());
         let clamps = (0..plan.units()).step_by(9).map(|unit| (unit, level(unit + 1))).collect();
