@@ -22,6 +22,7 @@ use lehr_learning::search::{self, Finish, Watcher};
 use rayon::prelude::*;
 use std::ops::Range;
 use std::sync::Mutex;
+use std::time::{Duration, Instant};
 
 /// Options that have been checked, with every default filled in.
 pub(super) struct Course<'a> {
@@ -39,6 +40,8 @@ pub(super) struct Tally {
     pub runs: Vec<TrainingRun>,
     pub best: Option<(u32, Finish)>,
     pub cycles: Option<u64>,
+    /// Of making the simulation or opening the board.
+    pub start: Duration,
 }
 
 impl Tally {
@@ -164,13 +167,14 @@ impl Course<'_> {
 
     fn in_hardware(&self, stage: &str, progress: &dyn Progress) -> Result<Tally> {
         let TrainOptions { engine, ref hardware, .. } = *self.options;
+        let began = Instant::now();
         let core = TrainerCore::for_lesson(self.lesson, hardware)?;
         let mut connection = Connection::open(|| Ok(Rig::new(core, false)), engine, hardware, progress)?;
         let mut driver =
             TrainerDriver::open(connection.bus(), self.lesson).map_err(|error| engine.blame(error))?;
         // A board makes many steps in the time of one exchange over its link.
         let stride = if engine == Engine::Board { STEP_HEAT.words as usize } else { 1 };
-        let mut tally = Tally::default();
+        let mut tally = Tally { start: began.elapsed(), ..Tally::default() };
         self.begin(stage, progress);
         for run in self.runs.clone().take_while(|&run| run == self.runs.start || !progress.cancelled()) {
             driver.begin(self.seed, run).or_blame()?;

@@ -63,7 +63,7 @@ pub struct Trained {
     pub cv_accuracy: Option<f64>,
     /// The cells of the test table whose category training never saw.
     pub unseen: Option<usize>,
-    /// The wall-clock time of the runs, without cross-validation.
+    /// The wall-clock time of the runs, without the start of an engine or cross-validation.
     pub seconds: f64,
     /// The cycles for which hardware was busy with them, seeding included.
     pub cycles: Option<u64>,
@@ -111,7 +111,7 @@ impl Trainer {
         let test = options.test.as_deref().map(|path| self.read_test(path, progress)).transpose()?;
         let began = Instant::now();
         let tally = course.run("training", progress)?;
-        let seconds = began.elapsed().as_secs_f64();
+        let seconds = (began.elapsed() - tally.start).as_secs_f64();
         let (_, best) = tally.best.expect("there is at least one run");
         if let Some(unsettled @ 1..) = best.unsettled {
             let steps = best.trace.len();
