@@ -16,6 +16,8 @@ use std::collections::BTreeMap;
 const WORD: u8 = 8;
 /// The region of all constants.
 const FIXED: u32 = 0;
+/// A value that fills so many lanes of a row is broadcast.
+const BROADCAST_LANES: usize = 16;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Slot {
@@ -307,7 +309,20 @@ impl<'a> Builder<'a> {
     }
 
     fn shuffle(&mut self, row: Slot, column: &[NodeId]) {
-        let slots: Vec<_> = column.iter().map(|&node| self.slot_of[node]).collect();
+        let mut few = column.to_vec();
+        few.sort_unstable();
+        few.dedup();
+        let mut slots: Vec<_> = column.iter().map(|&node| self.slot_of[node]).collect();
+        // A row changes whenever any of its values does. Lined up apart, a quiet few leave a long row alone.
+        if column.len() > VECTOR as usize && column.len() >= BROADCAST_LANES * few.len() {
+            // A shuffle writes whole vectors, for which a lone word has no room.
+            let short = self.reserve(few.len().max(2), row.size);
+            self.shuffle(short, &few);
+            for (slot, node) in slots.iter_mut().zip(column) {
+                let lane = few.partition_point(|other| other < node) as u32;
+                *slot = Slot { at: short.at + lane * u32::from(row.size), ..short };
+            }
+        }
         let bytes_of = |(&node, slot): (&NodeId, &Slot)| {
             let (span, at) = (self.nodes[node].span, slot.at);
             (0..u32::from(row.size)).map(move |byte| (span >> (8 * byte) != 0).then_some(at + byte))

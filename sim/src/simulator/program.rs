@@ -2,6 +2,7 @@
 
 use super::step::Step;
 use fearless_simd::{Level, Simd, dispatch};
+use std::mem::take;
 use std::ops::Range;
 
 /// The steps whose flags share a word.
@@ -14,9 +15,17 @@ pub(super) struct Reader {
     pub results: u32,
 }
 
+struct Entry {
+    step: Step,
+    /// The flags of those readers of its only result that share its word. They are kept apart so that the
+    /// processor, having guessed that the result changes, can start on the next step before this one ends.
+    followers: u64,
+    /// Its other readers, in [`Program::readers`].
+    readers: Range<u32>,
+}
+
 pub(super) struct Program {
-    /// Each with its part of `readers`.
-    steps: Vec<(Step, Range<u32>)>,
+    steps: Vec<Entry>,
     readers: Vec<Reader>,
     /// A flag for each step whose results may be out of date.
     stale: Vec<u64>,
@@ -25,12 +34,18 @@ pub(super) struct Program {
 impl Program {
     pub fn new(steps: impl Iterator<Item = (Step, Vec<Reader>)>) -> Self {
         let mut readers = Vec::new();
-        let place = |(step, its_readers)| {
-            let first = readers.len() as u32;
-            readers.extend(its_readers);
-            (step, first..readers.len() as u32)
+        let place = |(number, (step, its_readers)): (usize, (Step, Vec<Reader>))| {
+            let (first, mut followers) = (readers.len() as u32, 0);
+            for reader in its_readers {
+                if step.results() == 1 && reader.step as usize / STEPS_A_WORD == number / STEPS_A_WORD {
+                    followers |= 1 << (reader.step as usize % STEPS_A_WORD);
+                } else {
+                    readers.push(reader);
+                }
+            }
+            Entry { step, followers, readers: first..readers.len() as u32 }
         };
-        let steps: Vec<_> = steps.map(place).collect();
+        let steps: Vec<_> = steps.enumerate().map(place).collect();
         let stale =
             steps.chunks(STEPS_A_WORD).map(|steps| u64::MAX >> (STEPS_A_WORD - steps.len())).collect();
         Self { steps, readers, stale }
@@ -55,11 +70,17 @@ impl Program {
     fn run_with<S: Simd>(&mut self, simd: S, words: Range<usize>, bytes: &mut [u8], memory: &[u64]) {
         let (steps, readers, stale) = (&self.steps[..], &self.readers[..], &mut self.stale[..]);
         for word in words {
-            while let flags @ 1.. = stale[word] {
-                stale[word] = flags & (flags - 1);
-                let (step, its_readers) = &steps[word * STEPS_A_WORD + flags.trailing_zeros() as usize];
-                if let changed @ 1.. = step.run(simd, bytes, memory) {
-                    flag(stale, &readers[its_readers.start as usize..its_readers.end as usize], changed);
+            let mut flags = take(&mut stale[word]);
+            while flags != 0 {
+                let entry = &steps[word * STEPS_A_WORD + flags.trailing_zeros() as usize];
+                flags &= flags - 1;
+                if let changed @ 1.. = entry.step.run(simd, bytes, memory) {
+                    flags |= entry.followers;
+                    if !entry.readers.is_empty() {
+                        let Range { start, end } = entry.readers;
+                        flag(stale, &readers[start as usize..end as usize], changed);
+                        flags |= take(&mut stale[word]);
+                    }
                 }
             }
         }

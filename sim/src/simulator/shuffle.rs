@@ -3,10 +3,10 @@
 use fearless_simd::{i8x32, prelude::*, u8x16, u8x32};
 use rustc_hash::FxHashMap;
 
-/// The bytes that are written at once.
-const CHUNK: usize = 32;
-/// The bytes that one shuffle instruction picks from.
+/// The bytes that each half of a shuffle instruction picks from, and writes.
 const WINDOW: usize = 16;
+/// The bytes that are written at once.
+const CHUNK: usize = 2 * WINDOW;
 /// In a pattern, a byte that the window does not supply.
 const NOT_HERE: u8 = 0x80;
 
@@ -21,11 +21,12 @@ pub(super) struct Shuffle {
 }
 
 struct Piece {
-    window: u32,
+    /// One for each half of the chunk.
+    windows: [u32; 2],
     pattern: u32,
 }
 
-/// For each byte of a chunk, its place in a window.
+/// For each byte of a chunk, its place in the window of its half.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[repr(align(32))]
 struct Pattern([u8; CHUNK]);
@@ -36,20 +37,28 @@ impl Shuffle {
         let mut shuffle = Self { to, counts: Vec::new(), pieces: Vec::new(), patterns: Vec::new() };
         let mut numbers = FxHashMap::default();
         for chunk in sources.chunks(CHUNK) {
-            let mut wanted: Vec<_> =
-                chunk.iter().zip(0..).filter_map(|(&at, byte)| Some((at?, byte))).collect();
-            wanted.sort_unstable();
-            let (first, mut wanted) = (shuffle.pieces.len(), wanted.into_iter().peekable());
-            while let Some(&(window, _)) = wanted.peek() {
+            let mut wanted = [0, WINDOW].map(|half| {
+                let bytes =
+                    (half..chunk.len().min(half + WINDOW)).filter_map(|byte| Some((chunk[byte]?, byte)));
+                let mut wanted: Vec<_> = bytes.collect();
+                wanted.sort_unstable();
+                wanted.into_iter().peekable()
+            });
+            let first = shuffle.pieces.len();
+            while wanted.iter_mut().any(|half| half.peek().is_some()) {
                 let mut pattern = Pattern([NOT_HERE; CHUNK]);
-                while let Some((at, byte)) = wanted.next_if(|&(at, _)| at - window < WINDOW as u32) {
-                    pattern.0[byte] = (at - window) as u8;
-                }
+                let windows = wanted.each_mut().map(|half| {
+                    let window = half.peek().map_or(0, |&(at, _)| at);
+                    while let Some((at, byte)) = half.next_if(|&(at, _)| at - window < WINDOW as u32) {
+                        pattern.0[byte] = (at - window) as u8;
+                    }
+                    window
+                });
                 let pattern = *numbers.entry(pattern).or_insert_with(|| {
                     shuffle.patterns.push(pattern);
                     shuffle.patterns.len() as u32 - 1
                 });
-                shuffle.pieces.push(Piece { window, pattern });
+                shuffle.pieces.push(Piece { windows, pattern });
             }
             shuffle.counts.push((shuffle.pieces.len() - first) as u8);
         }
@@ -63,10 +72,12 @@ impl Shuffle {
         let (mut changes, mut to, mut pieces) = (zero, self.to as usize, &self.pieces[..]);
         for &count in &self.counts {
             let mut chunk = zero;
-            for Piece { window, pattern } in pieces.split_off(..count.into()).unwrap_or_default() {
-                let window = u8x16::from_slice(simd, &bytes[*window as usize..*window as usize + WINDOW]);
+            for Piece { windows, pattern } in pieces.split_off(..count.into()).unwrap_or_default() {
+                let [low, high] = [windows[0] as usize, windows[1] as usize];
+                let low = u8x16::from_slice(simd, &bytes[low..low + WINDOW]);
+                let high = u8x16::from_slice(simd, &bytes[high..high + WINDOW]);
                 let pattern = u8x32::from_slice(simd, &patterns[*pattern as usize].0);
-                let picked = u8x32::block_splat(window).swizzle_dyn_within_blocks(pattern);
+                let picked = low.combine(high).swizzle_dyn_within_blocks(pattern);
                 chunk = pattern.bitcast::<i8x32<S>>().simd_lt(0).select(chunk, picked);
             }
             let place = &mut bytes[to..to + CHUNK];

@@ -24,6 +24,10 @@ pub(super) struct Single {
 }
 
 impl Step {
+    pub fn results(&self) -> usize {
+        if let Self::Singles(_, singles) = self { singles.len() } else { 1 }
+    }
+
     /// Returns a bit for each result that changed. A whole row counts as one result.
     #[inline(always)]
     pub fn run<S: Simd>(&self, simd: S, bytes: &mut [u8], memory: &[u64]) -> u32 {
