@@ -132,7 +132,8 @@ impl Design {
         let project = target
             .map(|(board, pll, _)| Project::new(board, pll, &top.name, sources))
             .transpose()
-            .or_blame()?;
+            .or_blame()?
+            .map(|project| project.with_large_fabric(self.core.blueprint().is_large_fabric()));
         files.extend(project.iter().flat_map(Project::files));
         let outputs = project.iter().flat_map(Project::outputs).collect();
         let mut manifest = Manifest::new(self.core.clone(), &prefix, &top.name, setting);

@@ -18,6 +18,7 @@ pub struct Project {
     pub(crate) pll: Pll,
     name: String,
     sources: Vec<String>,
+    large_fabric: bool,
     pub(crate) paths: Paths,
 }
 
@@ -84,7 +85,12 @@ impl Project {
             report: format!("{BUILD_FOLDER}/{name}.report.json"),
             bitstream: format!("{BUILD_FOLDER}/{name}.{}", traits.bitstream_extension),
         };
-        Ok(Self { board, pll, name: name.into(), sources, paths })
+        Ok(Self { board, pll, name: name.into(), sources, large_fabric: false, paths })
+    }
+
+    /// Says whether the design is hundreds of small units with wires between them, which suit another placer.
+    pub fn with_large_fabric(self, large_fabric: bool) -> Self {
+        Self { large_fabric, ..self }
     }
 
     /// The relative path and the text of each file that the folder needs beside the sources.
@@ -135,7 +141,9 @@ impl Project {
     }
 
     pub(crate) fn route(&self, paths: &Paths, seed: &str) -> Step {
-        let (tool, mut arguments) = self.board.family.backend().place_and_route(&self.board, paths);
+        let backend = self.board.family.backend();
+        let (tool, mut arguments) = backend.place_and_route(&self.board, paths);
+        arguments.extend(backend.placer(self.large_fabric).iter().map(ToString::to_string));
         let mhz = spell_mhz(self.pll.mhz());
         let shared = ["--json", &paths.netlist, "--report", &paths.report, "--freq", &mhz, "--seed", seed];
         arguments.extend(shared.map(String::from));

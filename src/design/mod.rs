@@ -74,6 +74,10 @@ pub(crate) trait Blueprint {
     /// The clock that it can be expected to reach.
     fn usual_mhz(&self, board: &Board) -> f64;
 
+    fn is_large_fabric(&self) -> bool {
+        false
+    }
+
     /// Refuses what surely does not fit, which spares the user a long synthesis.
     fn might_fit(&self, board: &Board) -> Result<()>;
 

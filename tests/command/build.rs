@@ -48,6 +48,17 @@ fn only_a_crowded_ice40_keeps_random_words_in_block_ram() {
     assert_eq!(desk.json("verify large --verilog out --engine icarus --sweeps 10")["match"], true);
 }
 
+#[test]
+fn only_a_large_fabric_gets_the_electrostatic_placer() {
+    let desk = Desk::with("large", graphs::torus(26, 26, 1));
+    desk.write("small", graphs::torus(4, 4, 1));
+    for (graph, large) in [("small", false), ("large", true)] {
+        desk.json(&format!("verilog {graph} --board ulx3s-85f --out out"));
+        let makefile = std::fs::read_to_string(desk.path("out/Makefile")).unwrap();
+        assert_eq!(makefile.contains("--placer static"), large, "{graph}");
+    }
+}
+
 /// Quotes, spaces, the end of a comment, and expansions of make and of a shell.
 const AWKWARD: &str = "Ada's \"new\" $(touch ran) `touch ran` */ #1";
 

@@ -145,9 +145,14 @@ impl Backend for Ecp5 {
         if let Some(grade) = board.speed_grade {
             arguments.extend(["--speed".into(), grade.to_string()]);
         }
-        arguments.extend(super::TIMING_WEIGHT.map(String::from));
         arguments.extend(["--lpf", &paths.pins, "--textcfg", &paths.routed].map(String::from));
         (Tool::NEXTPNR_ECP5, arguments)
+    }
+
+    fn placer(&self, large_fabric: bool) -> &'static [&'static str] {
+        // The usual placer packs a large fabric too tightly to route. The electrostatic one spreads it, but
+        // has a fixed cost that a small design does not repay.
+        if large_fabric { &["--placer", "static"] } else { super::TIMING_WEIGHT }
     }
 
     fn pack(&self, _board: &Board, paths: &Paths) -> (Tool, Vec<String>) {

@@ -127,8 +127,11 @@ impl Backend for Ice40 {
         let package = board.package.to_ascii_lowercase();
         arguments
             .extend(["--package", &package, "--pcf", &paths.pins, "--asc", &paths.routed].map(String::from));
-        arguments.extend(super::TIMING_WEIGHT.map(String::from));
         (Tool::NEXTPNR_ICE40, arguments)
+    }
+
+    fn placer(&self, _large_fabric: bool) -> &'static [&'static str] {
+        super::TIMING_WEIGHT
     }
 
     fn pack(&self, _board: &Board, paths: &Paths) -> (Tool, Vec<String>) {

@@ -14,7 +14,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 /// At its usual weight, nextpnr's placer scatters the few control cells among the many of a large fabric.
-const TIMING_WEIGHT: [&str; 2] = ["--placer-heap-timingweight", "30"];
+const TIMING_WEIGHT: &[&str] = &["--placer-heap-timingweight", "30"];
 
 /// FPGAs that share their primitives and their tools.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -111,6 +111,11 @@ pub(crate) trait Backend {
 
     /// The family's nextpnr, with the arguments that name the device, the pin file and the output.
     fn place_and_route(&self, board: &Board, paths: &Paths) -> (Tool, Vec<String>);
+
+    /// The arguments that choose and tune nextpnr's placer.
+    fn placer(&self, _large_fabric: bool) -> &'static [&'static str] {
+        &[]
+    }
 
     fn pack(&self, board: &Board, paths: &Paths) -> (Tool, Vec<String>);
 }

@@ -153,6 +153,10 @@ impl Blueprint for Spatial {
         on_an_ecp5 * board.relative_speed()
     }
 
+    fn is_large_fabric(&self) -> bool {
+        Size::of(&self.plan, self.options()).is_large()
+    }
+
     fn might_fit(&self, board: &Board) -> Result<()> {
         let (plan, size) = (&self.plan, Size::of(&self.plan, self.options()));
         // The random sources and the states alone.

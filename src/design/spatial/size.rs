@@ -12,6 +12,7 @@ const SCORING: Size = Size { luts: 300.0, flip_flops: 330.0, multipliers: 0.0 };
 const REPLICA: Size = Size { luts: 200.0, flip_flops: 200.0, multipliers: 0.0 };
 /// Above this share of a part, placing and routing are slow and the clock falls.
 const COMFORTABLE: f64 = 0.75;
+const LARGE_LUTS: f64 = 15_000.0;
 /// A design is refused only if it would be too large even at this share of its estimate.
 const BEST_CASE: f64 = 0.7;
 
@@ -35,6 +36,10 @@ impl Size {
 
     pub fn is_comfortable_on(self, board: &Board) -> bool {
         self.share_of(board) <= COMFORTABLE && self.shortage_on(board).is_none()
+    }
+
+    pub fn is_large(self) -> bool {
+        self.luts >= LARGE_LUTS
     }
 
     pub fn leaves_room_on(self, board: &Board) -> bool {
