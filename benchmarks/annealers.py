@@ -119,8 +119,9 @@ def compare(lehr: Lehr, graphs: list[Path], runs: int, peer_runs: int, sweeps: i
 
 def compare_threads(lehr: Lehr, graphs: list[Path], runs: int, sweeps: int) -> None:
     def gain(graph: Path, sweeps: int) -> float:
-        solve = partial(lehr.median, "solve", graph, "--runs", runs, "--sweeps", sweeps, "--threads")
-        return solve(1).wall_seconds / solve(2).wall_seconds
+        solve = partial(lehr.once, "solve", graph, "--runs", runs, "--sweeps", sweeps, "--threads")
+        # In pairs, because a shared machine changes its speed from one second to the next.
+        return statistics.median(solve(1).wall_seconds / solve(2).wall_seconds for _ in range(lehr.repeats))
 
     rows: list[dict[str, object]] = [
         {"sweeps": length} | {graph.name: gain(graph, length) for graph in graphs}
