@@ -10,6 +10,8 @@ pub const MOST_POINTS: usize = 400;
 pub const LEFT: f64 = 84.0;
 pub const RIGHT: f64 = WIDTH - 32.0;
 const BETWEEN_RULES: f64 = 32.0;
+/// The width of a digit over its font's size, in the widest of the usual fonts.
+const DIGIT_WIDTH: f64 = 0.65;
 
 /// A rectangle of a figure, and the values that it spans.
 pub struct Plot {
@@ -40,17 +42,20 @@ impl Plot {
         html! {
             g font-weight="600" { (label([LEFT, self.top - 10.0], "start", colour, name)) }
             path d=(segments(ticks.iter().map(|&(y, _)| [[LEFT, y], [RIGHT, y]]))) stroke=(RULE) {}
-            @for (y, text) in &ticks {
-                g font-size=(if text.len() > 9 { 9 } else { 12 }) { (label([LEFT - 8.0, y + 4.0], "end", MUTED, text)) }
+            g font-size=(Px(size_that_fits(&self.rules, LEFT - 8.0).min(12.0))) {
+                @for (y, text) in &ticks { (label([LEFT - 8.0, y + 4.0], "end", MUTED, text)) }
             }
         }
     }
 
     /// The numbers under it, and what they count.
     pub fn x_axis(&self, name: &str) -> Markup {
+        let ticks: Vec<_> = self.x.ticks(6).map(|(x, text)| (self.at([x, 0.0])[0], text)).collect();
+        let between = ticks.windows(2).map(|pair| pair[1].0 - pair[0].0 - 8.0);
+        let room = between.chain(ticks.last().map(|(x, _)| 2.0 * (WIDTH - x))).fold(2.0 * LEFT, f64::min);
         html! {
-            @for (x, text) in self.x.ticks(6) {
-                (label([self.at([x, 0.0])[0], self.bottom() + 18.0], "middle", MUTED, &text))
+            g font-size=(Px(size_that_fits(&ticks, room).min(13.0))) {
+                @for (x, text) in &ticks { (label([*x, self.bottom() + 18.0], "middle", MUTED, text)) }
             }
             (label([(LEFT + RIGHT) / 2.0, self.bottom() + 38.0], "middle", TEXT, name))
         }
@@ -70,6 +75,12 @@ impl Plot {
                 stroke-linecap="round" {}
         }
     }
+}
+
+/// The font size at which the longest number of an axis is as wide as `room`.
+fn size_that_fits(ticks: &[(f64, String)], room: f64) -> f64 {
+    let longest = ticks.iter().map(|(_, text)| text.len()).max().unwrap_or(1);
+    room / (DIGIT_WIDTH * longest as f64)
 }
 
 /// The state of a run after so many steps. An objective that does not exist is NaN.

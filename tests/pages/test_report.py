@@ -152,6 +152,17 @@ def test_objectives_of_any_size_are_drawn(report, tmp_path, scale, offset):
     assert float(tile(page, "objective")) == pytest.approx(result["objective"], rel=1e-7, abs=0)
 
 
+@pytest.mark.parametrize(
+    ("scale", "offset"), [(0.1, -123456789012.5), (1e-41, -1.23456789012e-30), (1e19, -1.23456789012e30)]
+)
+def test_the_longest_numbers_fit_beside_their_axes(report, tmp_path, scale, offset):
+    bqm = dimod.BQM({0: scale}, {(0, 1): 3 * scale, (1, 2): -scale}, offset, "SPIN")
+    (tmp_path / "model.json").write_text(json.dumps(bqm.to_serializable()))
+    for seed in range(3):
+        _, page = report("solve", "model.json", "--runs", 8, "--sweeps", 5, "--seed", seed)
+        assert max(map(len, page.locator("text[text-anchor=end]").all_text_contents())) >= 15
+
+
 @pytest.mark.parametrize("command", [["solve"], ["sample", "--temp", 1, "--samples", 20]])
 def test_names_stay_text(report, tmp_path, command):
     bqm = dimod.generators.ran_r(1, (AWKWARD_NAMES, [AWKWARD_NAMES[:2], AWKWARD_NAMES[2:4]]), seed=1)
