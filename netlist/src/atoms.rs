@@ -1,5 +1,6 @@
 //! The leaves of a circuit. rust-hdl's macros accept any type that implements its traits as a signal.
 
+use crate::header::Header;
 use crate::word::Word;
 use rust_hdl_core::prelude::{
     Atom, AtomKind, Block, Direction, In, Logic, PinConstraint, Probe, TypeDescriptor, TypeKind, VCDValue,
@@ -100,27 +101,9 @@ impl Constant {
     }
 }
 
-/// Names a block's module and says what it does. Every block has one, since rust-hdl's visitor
-/// tells neither type names nor doc comments.
-#[derive(Debug)]
-pub struct Header {
-    name: String,
-    summary: &'static str,
-    keep: bool,
-}
-
 impl Header {
-    pub fn new(name: impl Into<String>, summary: &'static str) -> Self {
-        Self { name: name.into(), summary, keep: false }
-    }
-
-    /// Asks synthesis to keep each instance apart, where it would merge equal ones.
-    pub fn kept(self) -> Self {
-        Self { keep: true, ..self }
-    }
-
     fn leaf(&self) -> Leaf<'_> {
-        Leaf { kind: AtomKind::Constant, id: 0, word: self.keep.into(), header: Some(self) }
+        Leaf { kind: AtomKind::Constant, id: 0, word: Word::new(self.boundary as u64, 2), header: Some(self) }
     }
 }
 
@@ -144,8 +127,7 @@ macro_rules! unchanging_block {
 }
 unchanging_block!(Constant, Header);
 
-/// What a visitor is shown. A header travels as a constant of an enum type: its name is the module's,
-/// its one variant is the summary, and its value says whether to keep the instances.
+/// What a visitor is shown. A header travels as a constant, whose value is its boundary.
 struct Leaf<'a> {
     kind: AtomKind,
     id: usize,
@@ -173,10 +155,7 @@ impl Atom for Leaf<'_> {
 
     fn descriptor(&self) -> TypeDescriptor {
         match self.header {
-            Some(header) => TypeDescriptor {
-                name: header.name.clone(),
-                kind: TypeKind::Enum(vec![header.summary.into()]),
-            },
+            Some(header) => header.descriptor(),
             None => TypeDescriptor { name: String::new(), kind: TypeKind::Bits(self.bits()) },
         }
     }

@@ -20,17 +20,27 @@ impl Netlist {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Module {
     pub name: String,
     pub summary: String,
-    /// Synthesis must not merge its instances.
-    pub keep: bool,
+    pub boundary: Boundary,
     /// It or a descendant holds state, so it has a `clock` port. The clock is not among the signals.
     pub clocked: bool,
     pub signals: Vec<Signal>,
     pub memories: Vec<Memory>,
     pub instances: Vec<Instance>,
+}
+
+/// What becomes of a module's outline in the Verilog.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Boundary {
+    #[default]
+    Plain,
+    /// Synthesis must not merge its instances.
+    Kept,
+    /// It is printed inside its parent.
+    Inline,
 }
 
 impl Module {
@@ -50,6 +60,7 @@ pub struct Signal {
     pub name: String,
     pub width: usize,
     pub role: Role,
+    pub comment: String,
 }
 
 /// What drives a signal.
@@ -72,9 +83,10 @@ pub enum Role {
     MemoryData(usize),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Instance {
     pub name: String,
+    pub comment: String,
     pub module: usize,
     /// In the order of [`Module::inputs`].
     pub inputs: Vec<Expr>,

@@ -5,10 +5,75 @@
 //! simulator. Here every value is unsigned, both operands of an operator have the same width, and so has
 //! the result, so there is nothing left for the two to disagree on.
 //!
+//! # Writing a block
+//!
+//! `#[circuit]` derives rust-hdl's `LogicBlock` and carries the doc comments into the Verilog. It also
+//! declares `<Name>Fields`, with the fields that a constructor has to choose: all but those of the types
+//! `Signal`, `Flag` and `State`. A block with no such field gets `Default`.
+//!
+//! ```
+//! use lehr_netlist::prelude::*;
+//!
+//! #[derive(Clone, Copy, Debug, PartialEq, LogicState)]
+//! enum Phase {
+//!     Empty,
+//!     Full,
+//! }
+//!
+//! /// Holds the first word that it sees after reset.
+//! #[circuit]
+//! struct Capture {
+//!     pub clock: Signal<In, Clock>,
+//!     pub reset: Signal<In, Bit>,
+//!     /// Sampled in the cycle after reset.
+//!     pub data: Wire<In>,
+//!     pub first: Wire<Out>,
+//!     phase: State<Phase>,
+//!     word: Register,
+//! }
+//!
+//! impl Logic for Capture {
+//!     #[hdl_gen]
+//!     fn update(&mut self) {
+//!         dff_setup!(self, clock, phase, word);
+//!         match self.phase.q.val() {
+//!             Phase::Empty => {
+//!                 self.word.d.next = self.data.val();
+//!                 self.phase.d.next = Phase::Full;
+//!             }
+//!             Phase::Full => {}
+//!         }
+//!         if self.reset.val() {
+//!             self.phase.d.next = Phase::Empty;
+//!         }
+//!         self.first.next = self.word.q.val();
+//!     }
+//! }
+//!
+//! let fields = CaptureFields { data: Wire::new(8), first: Wire::new(8), word: Register::new(8) };
+//! let netlist = lehr_netlist::elaborate(&Capture::from(fields), "my_").unwrap();
+//! let file = &lehr_netlist::verilog::files(&netlist)[0];
+//! assert_eq!(file.name, "my_capture.v");
+//! assert!(file.text.contains("// Sampled in the cycle after reset."));
+//! ```
+//!
+//! | option of `#[circuit(..)]` | effect |
+//! |---|---|
+//! | `name = "x"` | names the module, which otherwise takes the struct's name in snake case |
+//! | `wired` | implements `Logic` from the block's [`Wired`](prelude::Wired) connections |
+//! | `keep` | synthesis keeps each instance apart, where it would merge equal ones |
+//! | `inline` | the block is printed inside its parent and gets no file |
+//!
+//! [`Circuit`](prelude::Circuit) names or comments one instance. `clock` and `reset` have standard comments,
+//! and a port without one takes that of a child's port of the same name to which it is connected.
+//!
+//! The arms of a `match` are variants or `_`. They must have no guards, which rust-hdl drops without a word.
+//!
 //! This crate is internal to `lehr`, which is the stable interface.
 
 mod atoms;
 mod elaborate;
+mod header;
 pub mod ir;
 mod primitives;
 pub mod verilog;
@@ -19,13 +84,21 @@ pub use elaborate::{ElaborationError, elaborate};
 
 /// All that a circuit needs.
 pub mod prelude {
-    pub use crate::atoms::{Constant, Header, Wire};
-    pub use crate::primitives::{Flag, Ram, Register, Rom};
+    pub use crate::atoms::{Constant, Wire};
+    pub use crate::header::{Circuit, Header};
+    pub use crate::ir::Boundary;
+    pub use crate::primitives::{Flag, Ram, Register, Rom, State};
     pub use crate::wiring::{Tap, Wired, Wiring};
     pub use crate::word::{Word, bits};
     pub use crate::{connect, dff_setup, wired_logic};
+    pub use lehr_netlist_macros::circuit;
+    // What `#[derive(LogicState)]` expands to.
     pub use rust_hdl_core::prelude::{
         Bit, Block, Clock, In, Local, Logic, LogicBlock, Out, Signal, ast, block, clock, hdl_gen, logic,
         probe, simulate,
+    };
+    pub use rust_hdl_core::prelude::{
+        Bits, LogicState, Synth, ToBits, TypeDescriptor, TypeKind, VCDValue, VerilogLiteral, clog2, synth,
+        type_descriptor,
     };
 }

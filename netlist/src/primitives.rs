@@ -69,14 +69,17 @@ impl Logic for Register {
 }
 
 /// A [`Register`] of one bit.
+pub type Flag = State<Bit>;
+
+/// A [`Register`] for an enum that derives `LogicState`. The variants are numbered in their order.
 #[derive(LogicBlock, Default)]
-pub struct Flag {
+pub struct State<T: Synth> {
     pub clock: Signal<In, Clock>,
-    pub d: Signal<In, Bit>,
-    pub q: Signal<Out, Bit>,
+    pub d: Signal<In, T>,
+    pub q: Signal<Out, T>,
 }
 
-impl Logic for Flag {
+impl<T: Synth> Logic for State<T> {
     fn update(&mut self) {
         if self.clock.pos_edge() {
             self.q.next = self.d.val();

@@ -6,9 +6,8 @@ use lehr_netlist::prelude::*;
 /// Elaborates a block with the given body, and yields the error's text, if there is one.
 macro_rules! refusal {
     ($($update:tt)*) => {{
-        #[derive(LogicBlock)]
+        #[circuit]
         struct Trial {
-            header: Header,
             enable: Signal<In, Bit>,
             byte: Wire<In>,
             nibble: Wire<In>,
@@ -20,14 +19,12 @@ macro_rules! refusal {
             $($update)*
         }
 
-        let trial = Trial {
-            header: Header::new("trial", ""),
-            enable: Signal::default(),
+        let trial = Trial::from(TrialFields {
             byte: Wire::new(8),
             nibble: Wire::new(4),
             inner: Wire::new(8),
             result: Wire::new(8),
-        };
+        });
         elaborate(&trial, "").err().map(|error| error.to_string()).unwrap_or_default()
     }};
 }
@@ -120,11 +117,9 @@ fn a_loop_in_a_body_is_refused() {
     assert_eq!(error, "in top: result is read before it is written");
 }
 
-#[derive(LogicBlock)]
+#[circuit(wired)]
 struct Ring {
-    header: Header,
     signal: Wire<Out>,
-    _wiring: Wiring,
 }
 
 impl Wired for Ring {
@@ -134,11 +129,8 @@ impl Wired for Ring {
     }
 }
 
-wired_logic!(Ring);
-
 #[test]
 fn a_loop_in_wiring_is_refused() {
-    let mut ring = Ring { header: Header::new("ring", ""), signal: Wire::new(1), _wiring: Wiring::default() };
-    ring._wiring = ring.record();
+    let ring = Ring::from(RingFields { signal: Wire::new(1) });
     assert_eq!(elaborate(&ring, "").unwrap_err().to_string(), "in top: signal is read before it is written");
 }

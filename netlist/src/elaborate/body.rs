@@ -1,15 +1,15 @@
 //! Runs the statements of a block on symbols, which leaves one expression for each thing that they drive.
 
 use super::expression::Value;
-use crate::ir::{Expr, Op, Signal};
+use crate::ir::{BinaryOp, Expr, Op, Role, Signal};
 use crate::wiring::ID_PREFIX;
 use rust_hdl_core::ast::{
-    VerilogBlockOrConditional, VerilogConditional, VerilogExpression, VerilogStatement,
+    VerilogBlockOrConditional, VerilogConditional, VerilogExpression, VerilogMatch, VerilogStatement,
 };
 use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
 
-/// Something that a body can name: a field of the block or a port of a child.
+/// Something that a body can name: a field of the block, a port of a child or a variant of an enum.
 pub(super) struct Place {
     pub name: String,
     pub width: usize,
@@ -28,11 +28,11 @@ pub(super) struct Places {
 }
 
 impl Places {
-    pub fn add(&mut self, id: usize, place: Place) -> Result<(), String> {
+    pub fn add(&mut self, id: Option<usize>, place: Place) -> Result<(), String> {
         if !(1..=64).contains(&place.width) {
             return Err(format!("{} has {} bits; a signal takes 1 to 64", place.name, place.width));
         }
-        self.by_id.insert(id, self.list.len());
+        self.by_id.extend(id.map(|id| (id, self.list.len())));
         self.list.push(place);
         Ok(())
     }
@@ -135,13 +135,17 @@ impl<'a> Body<'a> {
                 self.walk(&branch.then, Self::count_writes)?;
                 self.walk(else_of(branch), Self::count_writes)
             }
-            _ => Err("only assignments, if and for can be elaborated".into()),
+            VerilogStatement::Match(choice) => {
+                choice.cases.iter().try_for_each(|arm| self.walk(&arm.block, Self::count_writes))
+            }
+            _ => Err("only assignments, if, match and for can be elaborated".into()),
         }
     }
 
     fn execute(&mut self, statement: &VerilogStatement) -> Result<(), String> {
         let (target, value) = match statement {
             VerilogStatement::If(branch) => return self.branch(branch),
+            VerilogStatement::Match(choice) => return self.choose(choice),
             VerilogStatement::Assignment(target, source) => {
                 let target = self.target(target)?;
                 let place = &self.places.list[target];
@@ -183,12 +187,50 @@ impl<'a> Body<'a> {
         let taken = std::mem::replace(&mut self.values, before);
         self.walk(else_of(branch), Self::execute)?;
         for (value, then) in self.values.iter_mut().zip(taken) {
-            *value = then.zip(value.take()).map(|(then, otherwise)| match then == otherwise {
-                true => then,
-                false => Expr::new(then.width, Op::Mux { select: select.clone(), then, otherwise }),
-            });
+            *value = then.zip(value.take()).map(|(then, otherwise)| mux(&select, then, otherwise));
         }
         Ok(())
+    }
+
+    /// A `match` becomes a chain of multiplexers, with a link for each arm that makes a difference.
+    fn choose(&mut self, choice: &VerilogMatch) -> Result<(), String> {
+        let before = self.values.clone();
+        let mut arms: Vec<(Option<Expr>, _)> = Vec::new();
+        for arm in &choice.cases {
+            let select = self.selects(&choice.test, &arm.condition)?;
+            if arms.iter().any(|(earlier, _)| earlier.is_none() || *earlier == select) {
+                return Err("an arm of a match can never be reached".into());
+            }
+            self.walk(&arm.block, Self::execute)?;
+            arms.push((select, std::mem::replace(&mut self.values, before.clone())));
+        }
+        let Some((last_select, last)) = arms.last() else { return Ok(()) };
+        for (place, value) in self.values.iter_mut().enumerate() {
+            // Rust has checked that every variant has an arm, so without `_` only unused codes fall through.
+            let fallback = last_select.as_ref().and(value.take()).or_else(|| last[place].clone());
+            let link = |otherwise, (select, values): &(Option<Expr>, Vec<Option<Expr>>)| match select {
+                Some(select) if values[place] != fallback => {
+                    Some(mux(select, values[place].clone()?, otherwise))
+                }
+                _ => Some(otherwise),
+            };
+            *value = fallback.clone().and_then(|fallback| arms.iter().rev().try_fold(fallback, link));
+        }
+        Ok(())
+    }
+
+    /// The condition of an arm, or none for `_`.
+    fn selects(&self, subject: &VerilogExpression, pattern: &str) -> Result<Option<Expr>, String> {
+        if pattern == "default" {
+            return Ok(None);
+        }
+        let variant = self.places.find(pattern).and_then(|place| self.places.list[place].signal);
+        let variant = variant
+            .filter(|&signal| pattern.contains('$') && matches!(self.signals[signal].role, Role::Constant(_)))
+            .ok_or_else(|| format!("the pattern {pattern} is neither Enum::Variant nor _"))?;
+        let width = self.signals[variant].width;
+        let (subject, variant) = (self.lower(subject)?.sized(width)?, Expr::new(width, Op::Signal(variant)));
+        Ok(Some(Expr::new(1, Op::Binary(BinaryOp::Eq, subject, variant))))
     }
 
     /// There is one clock, so a child's can only be its parent's. The value stands for "connected".
@@ -253,6 +295,14 @@ impl<'a> Body<'a> {
 
     fn loop_index(&self, name: &str) -> Option<usize> {
         self.loop_indices.iter().rev().find(|(index, _)| index == name).map(|&(_, value)| value)
+    }
+}
+
+fn mux(select: &Expr, then: Expr, otherwise: Expr) -> Expr {
+    if then == otherwise {
+        then
+    } else {
+        Expr::new(then.width, Op::Mux { select: select.clone(), then, otherwise })
     }
 }
 

@@ -8,7 +8,7 @@ use crate::ir::{Module, Netlist};
 use rust_hdl_core::ast::Verilog;
 use rust_hdl_core::prelude::{Atom, Block, Probe};
 use rustc_hash::FxHashMap;
-use scope::{Child, ChildKind, Field, Scope};
+use scope::{Child, ChildKind, Scope};
 
 /// A circuit that is not well formed.
 #[derive(Debug, thiserror::Error)]
@@ -62,7 +62,7 @@ struct Visitor {
 }
 
 impl Visitor {
-    fn close(&mut self, scope: Scope, block: &dyn Block) -> Result<Child, String> {
+    fn close(&mut self, mut scope: Scope, block: &dyn Block) -> Result<Child, String> {
         let kind = match block.hdl() {
             Verilog::Custom(tag) => ChildKind::primitive(&tag)?,
             Verilog::Combinatorial(statements) => self.library.add(scope.module(&statements)?),
@@ -79,7 +79,7 @@ impl Probe for Visitor {
 
     fn visit_atom(&mut self, name: &str, atom: &dyn Atom) {
         if let Some(scope) = self.open.last_mut() {
-            scope.fields.push(Field::new(name, atom));
+            scope.add(name, atom);
         }
     }
 

@@ -2,17 +2,22 @@
 
 use super::body::{Body, Place, Places};
 use super::expression::literal_value;
+use crate::header::Description;
 use crate::ir::{Contents, Expr, Instance, Memory, Module, Op, Role, Signal};
 use crate::primitives::{POWER_ON_TAG, RAM_TAG, REGISTER_TAG, ROM_TAG, UNCONTESTED_RAM_TAG};
+use heck::ToShoutySnakeCase;
 use rust_hdl_core::ast::VerilogStatement;
 use rust_hdl_core::prelude::{Atom, AtomKind, TypeKind};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(super) struct Field {
+struct Field {
     name: String,
     id: usize,
     width: usize,
     kind: FieldKind,
+    /// Those of its type, if that is an enum, each as `Enum::Variant`.
+    variants: Vec<String>,
+    comment: String,
 }
 
 #[derive(PartialEq)]
@@ -22,29 +27,11 @@ enum FieldKind {
     Output,
     Local,
     Constant(u64),
-    Header { name: String, summary: String, keep: bool },
-}
-
-impl Field {
-    pub fn new(name: &str, atom: &dyn Atom) -> Self {
-        let descriptor = atom.descriptor();
-        let kind = match (atom.kind(), descriptor.kind) {
-            (AtomKind::Constant, TypeKind::Enum(summary)) => {
-                let keep = literal_value(&atom.verilog()) == 1;
-                FieldKind::Header { name: descriptor.name, summary: summary.concat(), keep }
-            }
-            (AtomKind::Constant, _) => FieldKind::Constant(literal_value(&atom.verilog())),
-            _ if descriptor.name == "clock" => FieldKind::Clock,
-            (AtomKind::InputParameter, _) => FieldKind::Input,
-            (AtomKind::OutputParameter, _) => FieldKind::Output,
-            _ => FieldKind::Local,
-        };
-        Self { name: name.into(), id: atom.id(), width: atom.bits(), kind }
-    }
 }
 
 pub(super) struct Child {
     name: String,
+    comment: String,
     ports: Vec<Field>,
     kind: ChildKind,
 }
@@ -75,31 +62,62 @@ impl ChildKind {
 
 pub(super) struct Scope {
     pub name: String,
-    pub fields: Vec<Field>,
+    description: Option<Description>,
+    fields: Vec<Field>,
     pub children: Vec<Child>,
 }
 
 impl Scope {
     pub fn new(name: &str) -> Self {
-        Self { name: name.into(), fields: Vec::new(), children: Vec::new() }
+        Self { name: name.into(), description: None, fields: Vec::new(), children: Vec::new() }
+    }
+
+    pub fn add(&mut self, name: &str, atom: &dyn Atom) {
+        let descriptor = atom.descriptor();
+        let variants = if let TypeKind::Enum(variants) = descriptor.kind { variants } else { Vec::new() };
+        let kind = match atom.kind() {
+            AtomKind::Constant if !variants.is_empty() => {
+                let boundary = literal_value(&atom.verilog());
+                self.description = Some(Description::new(descriptor.name, variants, boundary));
+                return;
+            }
+            AtomKind::Constant => FieldKind::Constant(literal_value(&atom.verilog())),
+            _ if descriptor.name == "clock" => FieldKind::Clock,
+            AtomKind::InputParameter => FieldKind::Input,
+            AtomKind::OutputParameter => FieldKind::Output,
+            _ => FieldKind::Local,
+        };
+        let comment = self.doc(name);
+        self.fields.push(Field {
+            name: name.into(),
+            id: atom.id(),
+            width: atom.bits(),
+            kind,
+            variants,
+            comment,
+        });
+    }
+
+    fn doc(&self, field: &str) -> String {
+        self.description.as_ref().map(|description| description.doc(field)).unwrap_or_default()
     }
 
     pub fn into_child(mut self, kind: ChildKind) -> Child {
         self.fields
             .retain(|field| matches!(field.kind, FieldKind::Clock | FieldKind::Input | FieldKind::Output));
-        Child { name: self.name, ports: self.fields, kind }
+        let comment = self.description.unwrap_or_default().instance_comment;
+        Child { name: self.name, comment, ports: self.fields, kind }
     }
 
-    pub fn module(&self, statements: &[VerilogStatement]) -> Result<Module, String> {
-        let header = self.fields.iter().find_map(|field| match &field.kind {
-            FieldKind::Header { name, summary, keep } => Some((name.clone(), summary.clone(), *keep)),
-            _ => None,
-        });
-        let (name, summary, keep) = header.ok_or("the block has no Header")?;
+    pub fn module(&mut self, statements: &[VerilogStatement]) -> Result<Module, String> {
+        let Description { name, summary, boundary, .. } =
+            self.description.as_ref().ok_or("the block has no Header")?;
         let (signals, places) = self.declare()?;
         let mut drivers = Body::run(&signals, &places, statements)?;
-        let (memories, instances) = (Vec::new(), Vec::new());
-        let mut module = Module { name, summary, keep, clocked: false, signals, memories, instances };
+        let (name, summary) = (name.clone(), summary.clone());
+        let mut module = Module { name, summary, boundary: *boundary, signals, ..Module::default() };
+        // Each signal that is connected straight to a port of a child, with that port.
+        let mut connections = Vec::new();
         for field in &self.fields {
             let role = match field.kind {
                 FieldKind::Output => Role::Output,
@@ -115,13 +133,25 @@ impl Scope {
             for port in &child.ports {
                 let place = places.index_of(port.id);
                 match port.kind {
-                    FieldKind::Input => inputs.push(drivers.take(place)?),
-                    FieldKind::Output => outputs.push(places.signal(place)),
+                    FieldKind::Input => {
+                        let driver = drivers.take(place)?;
+                        if let Op::Signal(signal) = *driver.op {
+                            connections.push((signal, port));
+                        }
+                        inputs.push(driver);
+                    }
+                    FieldKind::Output => {
+                        connections.push((places.signal(place), port));
+                        outputs.push(places.signal(place));
+                    }
                     _ => drop(drivers.take(place)?),
                 }
             }
-            adopt(&mut module, child, inputs, outputs);
+            let comment =
+                if child.comment.is_empty() { self.doc(&child.name) } else { child.comment.clone() };
+            adopt(&mut module, child, comment, inputs, outputs);
         }
+        inherit_comments(&mut self.fields, &mut module, &places, &connections);
         refuse_loops(&module)?;
         Ok(module)
     }
@@ -130,33 +160,46 @@ impl Scope {
     fn declare(&self) -> Result<(Vec<Signal>, Places), String> {
         let mut signals = Vec::new();
         let mut places = Places::default();
-        let mut declare = |name: String, width: usize, role: Role| {
-            signals.push(Signal { name: name.replace('$', "_"), width, role });
+        let mut declare = |name: &str, width: usize, role: Role, comment: &str| {
+            signals.push(Signal { name: name.replace('$', "_"), width, role, comment: comment.into() });
             Some(signals.len() - 1)
         };
-        for Field { name, id, width, kind } in &self.fields {
+        for Field { name, id, width, kind, comment, .. } in &self.fields {
             let signal = match kind {
-                FieldKind::Header { .. } => continue,
                 FieldKind::Clock => None,
-                FieldKind::Constant(value) => declare(name.to_uppercase(), *width, Role::Constant(*value)),
-                _ => declare(name.clone(), *width, Role::Input),
+                FieldKind::Constant(value) => {
+                    declare(&name.to_uppercase(), *width, Role::Constant(*value), comment)
+                }
+                _ => declare(name, *width, Role::Input, comment),
             };
             let writable = matches!(kind, FieldKind::Output | FieldKind::Local);
             let clock = *kind == FieldKind::Clock;
-            places.add(*id, Place { name: name.clone(), width: *width, signal, writable, clock })?;
+            places.add(Some(*id), Place { name: name.clone(), width: *width, signal, writable, clock })?;
         }
         for child in &self.children {
-            for Field { name, id, width, kind } in &child.ports {
+            for Field { name, id, width, kind, .. } in &child.ports {
                 let name = [&child.name, "$", name].concat();
                 let signal = match (kind, &child.kind) {
                     (FieldKind::Output, ChildKind::Register { .. }) => {
-                        declare(child.name.clone(), *width, Role::Input)
+                        declare(&child.name, *width, Role::Input, &self.doc(&child.name))
                     }
-                    (FieldKind::Output, _) => declare(name.clone(), *width, Role::Input),
+                    (FieldKind::Output, _) => declare(&name, *width, Role::Input, ""),
                     _ => None,
                 };
                 let clock = *kind == FieldKind::Clock;
-                places.add(*id, Place { name, width: *width, signal, writable: signal.is_none(), clock })?;
+                places.add(
+                    Some(*id),
+                    Place { name, width: *width, signal, writable: signal.is_none(), clock },
+                )?;
+            }
+        }
+        let mut enums = FxHashSet::default();
+        let fields = self.fields.iter().chain(self.children.iter().flat_map(|child| &child.ports));
+        for &Field { width, ref variants, .. } in fields.filter(|field| enums.insert(&field.variants)) {
+            for (code, variant) in variants.iter().enumerate() {
+                let signal = declare(&variant.to_shouty_snake_case(), width, Role::Constant(code as u64), "");
+                let name = variant.replace("::", "$");
+                places.add(None, Place { name, width, signal, writable: false, clock: false })?;
             }
         }
         let mut names = FxHashSet::default();
@@ -167,8 +210,38 @@ impl Scope {
     }
 }
 
+/// Gives each port without a comment that of a child's port of the same name to which it is connected.
+fn inherit_comments(
+    fields: &mut [Field],
+    module: &mut Module,
+    places: &Places,
+    connections: &[(usize, &Field)],
+) {
+    let documented = connections.iter().rev().filter(|(_, port)| !port.comment.is_empty());
+    let comments: FxHashMap<_, _> =
+        documented.map(|&(signal, port)| ((signal, &port.name), &port.comment)).collect();
+    let is_port = |field: &&mut Field| matches!(field.kind, FieldKind::Input | FieldKind::Output);
+    for field in fields.iter_mut().filter(is_port).filter(|field| field.comment.is_empty()) {
+        let index = places.signal(places.index_of(field.id));
+        let signal = &mut module.signals[index];
+        let connected = match &signal.role {
+            Role::Output(Expr { op, .. }) => {
+                if let Op::Signal(source) = **op {
+                    source
+                } else {
+                    continue;
+                }
+            }
+            _ => index,
+        };
+        if let Some(&comment) = comments.get(&(connected, &field.name)) {
+            (field.comment, signal.comment) = (comment.clone(), comment.clone());
+        }
+    }
+}
+
 /// Adds a child to its parent's module. The inputs of a primitive come in the order of its fields.
-fn adopt(module: &mut Module, child: &Child, inputs: Vec<Expr>, outputs: Vec<usize>) {
+fn adopt(module: &mut Module, child: &Child, comment: String, inputs: Vec<Expr>, outputs: Vec<usize>) {
     let name = child.name.replace('$', "_");
     module.clocked |= !matches!(child.kind, ChildKind::Module { clocked: false, .. });
     let input = |index: usize| inputs[index].clone();
@@ -181,7 +254,7 @@ fn adopt(module: &mut Module, child: &Child, inputs: Vec<Expr>, outputs: Vec<usi
             for (&signal, &port) in outputs.iter().zip(ports) {
                 module.signals[signal].role = Role::InstanceOutput { instance: module.instances.len(), port };
             }
-            module.instances.push(Instance { name, module: *index, inputs, outputs });
+            module.instances.push(Instance { name, comment, module: *index, inputs, outputs });
             return;
         }
         ChildKind::Ram { preset, .. } => {

@@ -2,11 +2,14 @@
 
 mod expression;
 
-use crate::ir::{Contents, Expr, Instance, Memory, Module, Netlist, Op, Role, Signal};
+use crate::ir::{BinaryOp, Boundary, Contents, Expr, Instance, Memory, Module, Netlist, Op, Role, Signal};
 use expression::{Literal, Text};
 use std::iter::repeat;
 
 const LINE_WIDTH: usize = 100;
+const COMMENT_WIDTH: usize = 120;
+const CLOCK_COMMENT: &str = "Everything happens on its rising edge.";
+const RESET_COMMENT: &str = "Synchronous, active high.";
 
 /// One source file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -78,16 +81,20 @@ impl<'a> Printer<'a> {
 
     fn ports(&mut self) {
         let module = self.module;
-        if module.keep {
+        if module.boundary == Boundary::Kept {
             self.line(0, "(* keep_hierarchy *)");
         }
         self.line(0, &format!("module {} (", module.name));
-        let port =
-            |direction, signal: &Signal| format!("{direction} wire {}{}", range(signal.width), signal.name);
-        let clock = module.clocked.then(|| "input  wire clock".to_owned());
+        let port = |direction, Signal { name, width, comment, .. }: &'a Signal| {
+            let comment = if comment.is_empty() && name == "reset" { RESET_COMMENT } else { comment };
+            (format!("{direction} wire {}{name}", range(*width)), comment)
+        };
+        let clock = module.clocked.then(|| ("input  wire clock".to_owned(), CLOCK_COMMENT));
         let inputs = module.inputs().map(|(_, signal)| port("input ", signal));
         let outputs = module.outputs().map(|(_, signal)| port("output", signal));
-        self.list(1, clock.into_iter().chain(inputs).chain(outputs));
+        let mut ports: Vec<_> = clock.into_iter().chain(inputs).chain(outputs).collect();
+        ports.iter_mut().rev().skip(1).for_each(|(port, _)| port.push(','));
+        self.commented_lines(&ports);
         self.line(0, ");");
         self.gap();
     }
@@ -96,22 +103,51 @@ impl<'a> Printer<'a> {
         let module = self.module;
         // A constant that only said which bits to take has been folded away.
         let read = signals_read(module);
-        for (signal, _) in module.signals.iter().zip(read).filter(|&(_, read)| read) {
-            if let Role::Constant(value) = signal.role {
-                let (width, name) = (signal.width, &signal.name);
-                self.line(1, &format!("localparam [{}:0] {name} = {};", width - 1, Literal { value, width }));
+        let (mut constants, mut variables) = (Vec::new(), Vec::new());
+        for (&Signal { ref name, width, ref role, ref comment }, read) in module.signals.iter().zip(read) {
+            let variable = |kind| (format!("{kind} {}{name};", range(width)), comment.as_str());
+            match *role {
+                Role::Constant(value) if read => {
+                    let text = format!("localparam [{}:0] {name} = {};", width - 1, Literal { value, width });
+                    constants.push((text, comment.as_str()));
+                }
+                Role::Wire(_) | Role::InstanceOutput { .. } => variables.push(variable("wire")),
+                Role::Register { .. } | Role::MemoryData(_) => variables.push(variable("reg ")),
+                Role::Input | Role::Output(_) | Role::Constant(_) => {}
             }
         }
-        self.gap();
-        for signal in &module.signals {
-            let kind = match signal.role {
-                Role::Wire(_) | Role::InstanceOutput { .. } => "wire",
-                Role::Register { .. } | Role::MemoryData(_) => "reg ",
-                Role::Input | Role::Output(_) | Role::Constant(_) => continue,
-            };
-            self.line(1, &format!("{kind} {}{};", range(signal.width), signal.name));
+        for paragraph in [constants, variables] {
+            self.commented_lines(&paragraph);
+            self.gap();
         }
-        self.gap();
+    }
+
+    /// Declarations, with their comments in a column beside them.
+    fn commented_lines(&mut self, lines: &[(String, &str)]) {
+        let commented = lines.iter().filter(|(_, comment)| !comment.is_empty());
+        let column = commented.map(|(code, _)| code.len() + 2).max().unwrap_or(0);
+        for (code, comment) in lines {
+            match comment.is_empty() {
+                true => self.line(1, code),
+                false => self.comment(&format!("  {code:column$}"), comment),
+            }
+        }
+    }
+
+    /// Adds `lead` and a comment, which goes on in the same column if it is long.
+    fn comment(&mut self, lead: &str, comment: &str) {
+        let (mut lead, indent) = (lead.to_owned(), " ".repeat(lead.len()));
+        for paragraph in comment.split(['\n', '\r']).filter(|paragraph| !paragraph.is_empty()) {
+            let mut line = std::mem::replace(&mut lead, indent.clone()) + "//";
+            for (position, word) in paragraph.split_whitespace().enumerate() {
+                if position > 0 && line.len() + 1 + word.len() > COMMENT_WIDTH {
+                    self.text.extend([&line, "\n"]);
+                    line = format!("{indent}//");
+                }
+                line.extend([" ", word]);
+            }
+            self.text.extend([&line, "\n"]);
+        }
     }
 
     fn assign(&mut self, signal: &Signal, driver: &'a Expr) {
@@ -145,6 +181,17 @@ impl<'a> Printer<'a> {
             return self.line(depth, &format!("{lead}{name} <= {};", self.text(next)));
         };
         let holds = |branch: &Expr| *branch.op == Op::Signal(register);
+        if let Some(Case { subject, arms, default }) = Case::of(self.module, next) {
+            self.line(depth, &format!("{lead}case ({})", self.text(subject)));
+            for (label, value) in arms {
+                self.branch(depth + 1, &format!("{}: ", self.text(label)), register, value);
+            }
+            match holds(default) {
+                true => self.line(depth + 1, "default: ;"),
+                false => self.branch(depth + 1, "default: ", register, default),
+            }
+            return self.line(depth, "endcase");
+        }
         if holds(then) {
             let lead = format!("{lead}if ({}) ", self.text(&Expr::new(1, Op::Not(select.clone()))));
             return self.branch(depth, &lead, register, otherwise);
@@ -207,6 +254,7 @@ impl<'a> Printer<'a> {
     fn instance(&mut self, instance: &'a Instance) {
         let (parent, child) = (self.module, &self.netlist.modules[instance.module]);
         self.gap();
+        self.comment("  ", &instance.comment);
         self.line(1, &format!("{} {} (", child.name, instance.name));
         let clock = child.clocked.then(|| ".clock(clock)".to_owned());
         let input =
@@ -257,6 +305,32 @@ impl<'a> Printer<'a> {
         if !self.text.ends_with("\n\n") {
             self.text.push('\n');
         }
+    }
+}
+
+/// A chain of multiplexers that compare one value with several named constants.
+struct Case<'a> {
+    subject: &'a Expr,
+    /// Each constant, with the value that it selects.
+    arms: Vec<(&'a Expr, &'a Expr)>,
+    default: &'a Expr,
+}
+
+impl<'a> Case<'a> {
+    fn of(module: &Module, mut chain: &'a Expr) -> Option<Self> {
+        let (mut subject, mut arms, mut codes) = (None, Vec::new(), Vec::new());
+        while let Op::Mux { select, then, otherwise } = &*chain.op
+            && let Op::Binary(BinaryOp::Eq, compared, label) = &*select.op
+            && let Op::Signal(constant) = *label.op
+            && let Role::Constant(code) = module.signals[constant].role
+            && *subject.get_or_insert(compared) == compared
+            && !codes.contains(&code)
+        {
+            codes.push(code);
+            arms.push((label, then));
+            chain = otherwise;
+        }
+        subject.filter(|_| arms.len() > 1).map(|subject| Self { subject, arms, default: chain })
     }
 }
 

@@ -20,20 +20,16 @@ struct Generator {
 }
 
 fn module(name: &str) -> Module {
-    let (signals, memories, instances) = (Vec::new(), Vec::new(), Vec::new());
-    Module {
-        name: name.into(),
-        summary: String::new(),
-        keep: false,
-        clocked: true,
-        signals,
-        memories,
-        instances,
-    }
+    Module { name: name.into(), clocked: true, ..Module::default() }
 }
 
 fn declare(module: &mut Module, width: usize, role: Role) -> usize {
-    module.signals.push(Signal { name: format!("s{}", module.signals.len()), width, role });
+    module.signals.push(Signal {
+        name: format!("s{}", module.signals.len()),
+        width,
+        role,
+        comment: String::new(),
+    });
     module.signals.len() - 1
 }
 
@@ -140,7 +136,12 @@ impl Generator {
                 declare(&mut top, width, Role::Output(read(output)));
             }
             feeds.push(outputs[0]);
-            top.instances.push(Instance { name: format!("cell_{instance}"), module: 0, inputs, outputs });
+            top.instances.push(Instance {
+                name: format!("cell_{instance}"),
+                inputs,
+                outputs,
+                ..Instance::default()
+            });
         }
         for packed in feeds[INPUTS..].chunks(64 / width).filter(|packed| packed.len() > 1) {
             let word =
