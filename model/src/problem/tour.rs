@@ -8,6 +8,8 @@ use crate::schedule::TempRange;
 /// Every two units are linked, so the terms grow as the fourth power of the cities.
 pub const MAX_CITIES: usize = 100;
 
+// The constants in this file were tuned on `examples/ten-cities.tsp`. docs/ensembles.md has results on other cities.
+
 /// `C`, as a share of the penalty.
 const CROWDING: f64 = 1.0 / 32.0;
 /// What the last city of a tour gains by joining it, before its legs are paid, as a share of the penalty.
