@@ -14,7 +14,7 @@ const GROUPS: &[Group] = &[
             "irq",
             "temperature",
             "schedule.beta",
-            "sweeper.colour",
+            "sweep_sequencer.colour",
             "metropolis.energy",
         ],
     ),

@@ -14,7 +14,8 @@ use crate::error::{Error, Result};
 use crate::run_options::{Job, RunOptions};
 use crate::train::TrainerCore;
 use lehr_constraints::Board;
-use lehr_hdl::{AnyCore, Machine};
+use lehr_hdl::control::AnyCore;
+use lehr_hdl::shell::BoardTop;
 use lehr_model::plan::Plan;
 use lehr_model::registers::Register;
 use lehr_model::sigmoid::Beta;
@@ -113,9 +114,9 @@ impl Core {
         let core = self.blueprint().block()?;
         match cycles_per_bit {
             Some(cycles) if matches!(self, Self::Programmable(_)) => {
-                netlist(&Machine::with_long_frames(core, cycles), prefix)
+                netlist(&BoardTop::with_long_frames(core, cycles), prefix)
             }
-            Some(cycles) => netlist(&Machine::new(core, cycles), prefix),
+            Some(cycles) => netlist(&BoardTop::new(core, cycles), prefix),
             None => netlist(&core, prefix),
         }
     }

@@ -2,7 +2,7 @@
 
 use crate::design::{Core, netlist};
 use crate::error::Result;
-use lehr_hdl::bus::{AxiLite, Wishbone};
+use lehr_hdl::shell::bus::{AxiLite, Wishbone};
 use lehr_netlist::ir::Netlist;
 use lehr_sim::Protocol;
 use serde::{Deserialize, Serialize};

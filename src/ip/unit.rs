@@ -7,7 +7,7 @@ use crate::error::{Error, OrBlame, Result};
 use crate::folder::{Contents, Manifest};
 use crate::progress::Progress;
 use crate::verilog::{VerilogOptions, Written, rtl_files};
-use lehr_hdl::LoneUnit;
+use lehr_hdl::cores::StandaloneUnit;
 use lehr_model::bits_for;
 use lehr_model::lfsr::{Lfsr, Taps};
 use lehr_model::plan::{self, PlanOptions, UnitKind};
@@ -68,7 +68,8 @@ impl Unit {
             return Err(Error::input("a unit alone has no registers, so it takes no bus and no board"));
         }
         let name = Name::new(&options.name)?;
-        let netlist = netlist(&LoneUnit::new(self.constituents, self.gap_bits, self.taps), &name.prefix())?;
+        let netlist =
+            netlist(&StandaloneUnit::new(self.constituents, self.gap_bits, self.taps), &name.prefix())?;
         let top = netlist.top();
         let (mut files, sources) = rtl_files(&netlist);
         let bench = self.bench(top);
@@ -97,7 +98,7 @@ impl Unit {
             checks += &format!("    check('h{:x}, {sign}64'sd{}, {level});\n", beta.0, gap.abs());
         }
         let patience =
-            SEEDING_CYCLES + (betas.len() * gaps.len()) as u64 * LoneUnit::latency(self.constituents);
+            SEEDING_CYCLES + (betas.len() * gaps.len()) as u64 * StandaloneUnit::latency(self.constituents);
         let summary = "Probes the unit and compares each level with what the arithmetic gives.";
         test_bench::around(top, summary, |name, instance| {
             format!(
@@ -130,7 +131,7 @@ impl Unit {
             beta_bits = beta_bits,
             gap_bits = self.gap_bits,
             level_bits = bits_for(self.constituents.into()),
-            latency = LoneUnit::latency(self.constituents),
+            latency = StandaloneUnit::latency(self.constituents),
             shift_bits = SHIFT_BITS,
             fraction_bits = super::fraction_bits(&sigmoid),
             temperatures = rows.map(row).collect::<String>(),

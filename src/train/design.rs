@@ -9,7 +9,8 @@ use crate::job;
 use crate::run_options::{Order, RunOptions, Schedule};
 use lehr_constraints::Board;
 use lehr_firmware_host::trainer::{SLACK_CYCLES, most_cycles};
-use lehr_hdl::{AnyCore, trainer};
+use lehr_hdl::control::AnyCore;
+use lehr_hdl::cores::trainer;
 use lehr_learning::fast::Fast;
 use lehr_learning::heat::{Heat, Step};
 use lehr_learning::lesson::{Lesson, Rules, in_units};
@@ -43,7 +44,7 @@ impl TrainerCore {
 impl Blueprint for TrainerCore {
     fn block(&self) -> Result<AnyCore> {
         self.shape.check().map_err(|cause| Error::input(format!("the manifest is damaged: {cause}")))?;
-        Ok(trainer::Trainer::new(&self.shape).into())
+        Ok(trainer::TrainerCore::new(&self.shape).into())
     }
 
     fn registers(&self) -> Vec<Register> {
@@ -55,7 +56,7 @@ impl Blueprint for TrainerCore {
         Pace {
             units: self.shape.layout.values(),
             replicas: 1,
-            cycles_per_sweep: trainer::Trainer::cycles_per_sweep(&self.shape),
+            cycles_per_sweep: trainer::TrainerCore::cycles_per_sweep(&self.shape),
         }
     }
 
@@ -82,12 +83,12 @@ impl Blueprint for TrainerCore {
         vec![
             Derived {
                 name: "temperature".into(),
-                source: source(trainer::Trainer::HEAT_PATH),
+                source: source(trainer::TrainerCore::HEAT_PATH),
                 convert: Box::new(temperature),
             },
             Derived {
                 name: "net_energy".into(),
-                source: source(trainer::Trainer::ENERGY_PATH),
+                source: source(trainer::TrainerCore::ENERGY_PATH),
                 convert: Box::new(in_units),
             },
         ]

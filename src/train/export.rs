@@ -4,7 +4,7 @@ use crate::design::{self, PREFIX};
 use crate::error::Result;
 use crate::folder::{Contents, Manifest, RTL};
 use crate::progress::Progress;
-use lehr_hdl::trainer::Classifier;
+use lehr_hdl::cores::trainer::Classifier;
 use lehr_learning::drawing;
 use lehr_learning::patterns::{INPUT_BITS, Patterns, code};
 use lehr_learning::saved::Saved;

@@ -1,4 +1,4 @@
-// Stands in for the core, so that the proofs hold for every core and every latency. socket.svh limits `ack`.
+// Stands in for the core, so that the proofs hold for every core and every latency. core_adapter.svh limits `ack`.
 module lehr_core (
   input wire clock, reset, request, write,
   input wire [21:0] address,

@@ -26,7 +26,7 @@ module proof (
   wire taken_write = aw && whole;
   wire [21:0] taken_address = aw ? awaddr[23:2] : araddr[23:2];
   wire [31:0] taken_data = wdata;
-  `include "socket.svh"
+  `include "core_adapter.svh"
 
   (* hierconn *) wire \dut.writing , \dut.refused ;
   reg write_open, read_open, serving_write, partial;

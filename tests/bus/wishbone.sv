@@ -18,7 +18,7 @@ module proof (
   wire taken_write = we && &sel;
   wire [21:0] taken_address = adr;
   wire [31:0] taken_data = dat_i;
-  `include "socket.svh"
+  `include "core_adapter.svh"
 
   (* hierconn *) wire \dut.wanted , \dut.refused ;
   wire reply = ack || err;

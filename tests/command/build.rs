@@ -42,7 +42,7 @@ fn only_a_crowded_ice40_keeps_random_words_in_block_ram() {
         [("small", "icebreaker", false), ("large", "ulx3s-25f", false), ("large", "icebreaker", true)]
     {
         desk.json(&format!("verilog {graph} --prob-bits 8 --board {board} --out out"));
-        assert_eq!(desk.path("out/rtl/lehr_spool.v").exists(), spooled, "{graph} on {board}");
+        assert_eq!(desk.path("out/rtl/lehr_lfsr_ram.v").exists(), spooled, "{graph} on {board}");
     }
     desk.shell("verilator --lint-only -Wall out/rtl/*.v").exits(0);
     assert_eq!(desk.json("verify large --verilog out --engine icarus --sweeps 10")["match"], true);

@@ -3,7 +3,8 @@
 use crate::desk_with;
 use lehr_firmware_host::Driver;
 use lehr_firmware_host::link::Link;
-use lehr_hdl::{Core, Machine};
+use lehr_hdl::cores::spatial::SpatialCore;
+use lehr_hdl::shell::BoardTop;
 use lehr_model::formats::{ReadOptions, read};
 use lehr_model::plan::{Plan, PlanOptions};
 use lehr_model::recipe::Recipe;
@@ -22,7 +23,8 @@ fn a_thousand_runs_of_g11_take_little_more_than_their_sweeps() {
     let problem = read(&desk_with("gset/G11").path("G11"), &ReadOptions::default()).unwrap().problem;
     let plan = Plan::new(problem.energy(), PlanOptions::default()).unwrap();
     let recipe = Recipe::new(1, cooling(&plan, TempRange::default_for(&plan), SWEEPS));
-    let netlist = lehr_netlist::elaborate(&Machine::new(Core::new(&plan), CYCLES_PER_BIT), "lehr_").unwrap();
+    let netlist =
+        lehr_netlist::elaborate(&BoardTop::new(SpatialCore::new(&plan), CYCLES_PER_BIT), "lehr_").unwrap();
     let mut machine = Simulator::new(&netlist).unwrap();
     machine.run(&[Stimulus { inputs: vec![("locked", 1), ("rx", 1)], cycles: 16 }], &[]).unwrap();
     let mut link = Link::open_with_tag(UartLine::new(Box::new(machine), CYCLES_PER_BIT), 0).unwrap();

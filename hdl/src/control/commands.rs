@@ -1,7 +1,7 @@
 //! The CONTROL, STATUS and CYCLES registers.
 
 use super::DATA_BITS;
-use crate::parts::{Broadcast, Decoder};
+use crate::parts::{AddressDecoder, Broadcast};
 use lehr_model::registers::{ADDRESS_BITS, CONTROL, CONTROL_RESUME, CONTROL_SEED, CONTROL_START};
 use lehr_netlist::prelude::*;
 
@@ -29,7 +29,7 @@ pub struct Commands {
     seed_code: Constant,
     start_code: Constant,
     resume_code: Constant,
-    decoder: Decoder,
+    decoder: AddressDecoder,
     working: Signal<Local, Bit>,
     told_seed: Flag,
     told_start: Flag,
@@ -67,7 +67,7 @@ impl Commands {
             seed_code: code(CONTROL_SEED),
             start_code: code(CONTROL_START),
             resume_code: code(CONTROL_RESUME),
-            decoder: Decoder::default(),
+            decoder: AddressDecoder::default(),
             working: Signal::default(),
             told_seed: Flag::default(),
             told_start: Flag::default(),

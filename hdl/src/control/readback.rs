@@ -1,7 +1,7 @@
 //! The read side of the register table.
 
 use super::DATA_BITS;
-use crate::parts::{Chooser, OrTree};
+use crate::parts::{KeyedMux, OrTree};
 use lehr_model::registers::ADDRESS_BITS;
 use lehr_netlist::prelude::*;
 
@@ -15,7 +15,7 @@ pub struct Readback {
     pub address: Wire<In>,
     pub word: Vec<Wire<In>>,
     pub data: Wire<Out>,
-    chooser: Vec<Chooser>,
+    keyed_mux: Vec<KeyedMux>,
     merge: OrTree,
     _addresses: Vec<u32>,
     _wiring: Wiring,
@@ -24,8 +24,7 @@ pub struct Readback {
 impl Readback {
     /// Takes the address of each word.
     pub fn new(addresses: Vec<u32>) -> Self {
-        let summary =
-            "Reads the word at an address, or zero. At most one chooser answers, so their OR is that word.";
+        let summary = "Reads the word at an address, or zero. At most one multiplexer answers, so their OR is that word.";
         let groups = addresses.chunks(WORDS_A_CHOOSER);
         let mut readback = Self {
             header: Header::new("readback", summary),
@@ -34,7 +33,7 @@ impl Readback {
             word: Wire::several(addresses.len(), DATA_BITS),
             data: Wire::new(DATA_BITS),
             merge: OrTree::new(groups.len(), DATA_BITS),
-            chooser: groups.map(|group| Chooser::new(group.len(), ADDRESS_BITS, DATA_BITS)).collect(),
+            keyed_mux: groups.map(|group| KeyedMux::new(group.len(), ADDRESS_BITS, DATA_BITS)).collect(),
             _addresses: addresses,
             _wiring: Wiring::default(),
         };
@@ -43,20 +42,20 @@ impl Readback {
     }
 
     pub fn latency(&self) -> usize {
-        2 + OrTree::latency(self.chooser.len())
+        2 + OrTree::latency(self.keyed_mux.len())
     }
 }
 
 impl Wired for Readback {
     fn wire(&mut self, wiring: &mut Wiring) {
         let groups = self._addresses.chunks(WORDS_A_CHOOSER).zip(self.word.chunks(WORDS_A_CHOOSER));
-        for (chooser, (addresses, words)) in self.chooser.iter_mut().zip(groups) {
-            connect!(wiring, chooser => { clock: &self.clock, key: &self.address });
-            wiring.drive_each(&mut chooser.labels, addresses.iter().map(|&address| u64::from(address)));
-            wiring.drive_each(&mut chooser.values, words);
+        for (keyed_mux, (addresses, words)) in self.keyed_mux.iter_mut().zip(groups) {
+            connect!(wiring, keyed_mux => { clock: &self.clock, key: &self.address });
+            wiring.drive_each(&mut keyed_mux.labels, addresses.iter().map(|&address| u64::from(address)));
+            wiring.drive_each(&mut keyed_mux.values, words);
         }
         wiring.drive(&mut self.merge.clock, &self.clock);
-        wiring.drive_each(&mut self.merge.terms, self.chooser.iter().map(|chooser| &chooser.chosen));
+        wiring.drive_each(&mut self.merge.terms, self.keyed_mux.iter().map(|keyed_mux| &keyed_mux.chosen));
         wiring.drive(&mut self.data, &self.merge.total);
     }
 }

@@ -1,7 +1,7 @@
 //! A register that the host writes.
 
 use super::DATA_BITS;
-use crate::parts::Decoder;
+use crate::parts::AddressDecoder;
 use lehr_model::registers::ADDRESS_BITS;
 use lehr_netlist::prelude::*;
 
@@ -16,7 +16,7 @@ pub struct Setting {
     pub own_address: Wire<In>,
     pub data: Wire<In>,
     pub value: Wire<Out>,
-    decoder: Decoder,
+    decoder: AddressDecoder,
     held: Register,
 }
 
@@ -31,7 +31,7 @@ impl Default for Setting {
             own_address: Wire::new(ADDRESS_BITS),
             data: Wire::new(DATA_BITS),
             value: Wire::new(DATA_BITS),
-            decoder: Decoder::default(),
+            decoder: AddressDecoder::default(),
             held: Register::new(DATA_BITS),
         }
     }

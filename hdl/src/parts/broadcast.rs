@@ -16,7 +16,7 @@ pub struct Broadcast {
     pub source: Wire<In>,
     pub copy: Vec<Wire<Out>>,
     root: Register,
-    trunk: Optional<Trunk>,
+    relay_tree: Optional<RelayTree>,
     relay: Vec<Relay>,
     _wiring: Wiring,
 }
@@ -27,7 +27,7 @@ impl Broadcast {
     pub fn new(width: usize, copies: usize, tiers: usize) -> Self {
         let summary = match tiers {
             0 => "Copies a value to each region of the fabric, so that no register drives it all. Latency 2.",
-            _ => "Copies a value to each region of a large fabric. Latency 2, and that of the trunk.",
+            _ => "Copies a value to each region of a large fabric. Latency 2, and that of the relay tree.",
         };
         let mut broadcast = Self {
             header: Header::new(format!("broadcast_w{width}"), summary),
@@ -35,7 +35,7 @@ impl Broadcast {
             source: Wire::new(width),
             copy: Wire::several(copies, width),
             root: Register::new(width),
-            trunk: Optional::when(tiers > 0, || Trunk::new(width, copies, tiers)),
+            relay_tree: Optional::when(tiers > 0, || RelayTree::new(width, copies, tiers)),
             relay: (0..copies).map(|_| Relay::new(width)).collect(),
             _wiring: Wiring::default(),
         };
@@ -47,11 +47,12 @@ impl Broadcast {
 impl Wired for Broadcast {
     fn wire(&mut self, wiring: &mut Wiring) {
         connect!(wiring, self.root => { clock: &self.clock, d: &self.source });
-        if let Some(trunk) = &mut self.trunk.0 {
-            connect!(wiring, trunk => { clock: &self.clock, source: &self.root.q });
+        if let Some(relay_tree) = &mut self.relay_tree.0 {
+            connect!(wiring, relay_tree => { clock: &self.clock, source: &self.root.q });
         }
         for (leaf, (relay, copy)) in self.relay.iter_mut().zip(&mut self.copy).enumerate() {
-            let source = self.trunk.0.as_ref().map_or(&self.root.q, |trunk| trunk.branch_of(leaf));
+            let source =
+                self.relay_tree.0.as_ref().map_or(&self.root.q, |relay_tree| relay_tree.branch_of(leaf));
             connect!(wiring, relay => { clock: &self.clock, source: source });
             wiring.drive(copy, &relay.copy);
         }
@@ -61,7 +62,7 @@ wired_logic!(Broadcast);
 
 /// Tiers of relays between a source and its leaves. Each `branch` follows `source` by a cycle a tier.
 #[derive(LogicBlock)]
-pub struct Trunk {
+pub struct RelayTree {
     header: Header,
     pub clock: Signal<In, Clock>,
     pub source: Wire<In>,
@@ -72,7 +73,7 @@ pub struct Trunk {
     _wiring: Wiring,
 }
 
-impl Trunk {
+impl RelayTree {
     /// The tiers that so many leaves need.
     pub fn tiers(leaves: usize) -> usize {
         if leaves <= MOST_NEAR_COPIES { 0 } else { (leaves - 1).ilog(FAN_OUT) as usize }
@@ -81,8 +82,8 @@ impl Trunk {
     pub fn new(width: usize, leaves: usize, tiers: usize) -> Self {
         let summary = "A tree of relays, each of which drives up to four, so that no wire crosses the chip.";
         let sizes: Vec<_> = (1..=tiers as u32).rev().map(|tier| leaves.div_ceil(FAN_OUT.pow(tier))).collect();
-        let mut trunk = Self {
-            header: Header::new(format!("trunk_w{width}"), summary),
+        let mut relay_tree = Self {
+            header: Header::new(format!("relay_tree_w{width}"), summary),
             clock: Signal::default(),
             source: Wire::new(width),
             branch: Wire::several(leaves.div_ceil(FAN_OUT), width),
@@ -90,8 +91,8 @@ impl Trunk {
             _tiers: sizes,
             _wiring: Wiring::default(),
         };
-        trunk._wiring = trunk.record();
-        trunk
+        relay_tree._wiring = relay_tree.record();
+        relay_tree
     }
 
     pub fn branch_of(&self, leaf: usize) -> &Wire<Out> {
@@ -99,7 +100,7 @@ impl Trunk {
     }
 }
 
-impl Wired for Trunk {
+impl Wired for RelayTree {
     fn wire(&mut self, wiring: &mut Wiring) {
         let (mut relays, mut above) = (self.relay.iter_mut(), vec![Tap::from(&self.source); self._tiers[0]]);
         for &size in &self._tiers {
@@ -113,7 +114,7 @@ impl Wired for Trunk {
         wiring.drive_each(&mut self.branch, above);
     }
 }
-wired_logic!(Trunk);
+wired_logic!(RelayTree);
 
 /// `copy` follows `source` by one cycle.
 #[derive(LogicBlock)]

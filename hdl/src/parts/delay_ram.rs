@@ -14,7 +14,7 @@ const RAM_SUMMARY: &str = "A line of registers in a block RAM, which moves with 
 
 /// One cursor serves every [`DelayRam`] of its length that moves at the same time.
 #[derive(LogicBlock)]
-pub struct DelayCursor {
+pub struct DelayAddress {
     header: Header,
     pub clock: Signal<In, Clock>,
     /// Puts the origins back into the lines.
@@ -29,7 +29,7 @@ pub struct DelayCursor {
     oldest: Register,
 }
 
-impl DelayCursor {
+impl DelayAddress {
     /// A line of one would read the word that it writes.
     pub const LENGTHS: std::ops::Range<usize> = 2..RING as usize;
 
@@ -37,7 +37,7 @@ impl DelayCursor {
         assert!(Self::LENGTHS.contains(&length), "a block RAM cannot delay by {length}");
         let address = |value: u64| Constant::new(value, RING_BITS + 1);
         Self {
-            header: Header::new("delay_cursor", CURSOR_SUMMARY),
+            header: Header::new("delay_address", CURSOR_SUMMARY),
             clock: Signal::default(),
             restart: Signal::default(),
             advance: Wire::new(advance_bits),
@@ -51,7 +51,7 @@ impl DelayCursor {
     }
 }
 
-impl Logic for DelayCursor {
+impl Logic for DelayAddress {
     #[hdl_gen]
     fn update(&mut self) {
         clock!(self, clock, oldest);

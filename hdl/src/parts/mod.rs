@@ -1,27 +1,33 @@
-//! Small circuits that know nothing of annealing.
+//! Small circuits of general use: counters, delays, memories, the LFSR and the sigmoid table.
 
+mod address_decoder;
 mod broadcast;
-mod chooser;
-mod copies;
-mod count;
 mod countdown;
-mod decoder;
 mod delay;
 mod delay_ram;
-mod laps;
+mod keyed_mux;
+pub mod lfsr;
 mod optional;
+mod pop_count;
+mod replicated;
+mod sigmoid;
+mod sign_magnitude;
 mod split_ram;
 mod tree;
+mod wrap_counter;
 
-pub use broadcast::{Broadcast, Relay, Trunk};
-pub use chooser::Chooser;
-pub use copies::Copies;
-pub use count::Count;
+pub use address_decoder::AddressDecoder;
+pub use broadcast::{Broadcast, Relay, RelayTree};
 pub use countdown::Countdown;
-pub use decoder::Decoder;
 pub use delay::Delay;
-pub use delay_ram::{DelayCursor, DelayRam};
-pub use laps::Laps;
+pub use delay_ram::{DelayAddress, DelayRam};
+pub use keyed_mux::KeyedMux;
+pub use lfsr::Lfsr;
 pub use optional::Optional;
+pub use pop_count::PopCount;
+pub use replicated::Replicated;
+pub use sigmoid::Sigmoid;
+pub use sign_magnitude::SignMagnitude;
 pub use split_ram::SplitRam;
 pub use tree::{AdderTree, OrTree};
+pub use wrap_counter::WrapCounter;

@@ -1,6 +1,6 @@
 //! The Boltzmann unit of a graph with many links and small weights.
 
-use crate::parts::{AdderTree, Count, Optional};
+use crate::parts::{AdderTree, Optional, PopCount};
 use lehr_model::bits_for;
 use lehr_netlist::prelude::*;
 
@@ -26,10 +26,10 @@ pub struct CountingUnit {
     /// Laid end to end, they have the new level for each count.
     pub outcomes: Vec<Wire<In>>,
     pub level: Signal<Out, Bit>,
-    early_count: Vec<Count>,
+    early_count: Vec<PopCount>,
     adders: Optional<AdderTree>,
-    count: Count,
-    choice: Choice,
+    count: PopCount,
+    choice: OutcomeMux,
     _wiring: Wiring,
 }
 
@@ -43,7 +43,7 @@ impl CountingUnit {
         let (early, width) = (votes.saturating_sub(late), bits_for(votes as u64));
         let groups = early.div_ceil(VOTES_A_COUNT).min(MOST_EARLY_COUNTS);
         let sizes = (0..groups).map(|group| (early + group) / groups);
-        let choice = Choice::new(votes + 1, width);
+        let choice = OutcomeMux::new(votes + 1, width);
         let mut unit = Self {
             header: Header::new(format!("counting_unit_of_{votes}"), SUMMARY),
             clock: Signal::default(),
@@ -51,9 +51,9 @@ impl CountingUnit {
             early: sizes.clone().map(Wire::new).collect(),
             outcomes: Wire::several(choice.pages.len(), choice.pages[0].width()),
             level: Signal::default(),
-            early_count: sizes.map(|size| Count::new(size, 0, bits_for(size as u64))).collect(),
+            early_count: sizes.map(|size| PopCount::new(size, 0, bits_for(size as u64))).collect(),
             adders: Optional::when(groups > 0, || AdderTree::new(groups, width)),
-            count: Count::new(late, groups.min(1), width),
+            count: PopCount::new(late, groups.min(1), width),
             choice,
             _wiring: Wiring::default(),
         };
@@ -83,7 +83,7 @@ impl Wired for CountingUnit {
 wired_logic!(CountingUnit);
 
 #[derive(LogicBlock)]
-struct Choice {
+struct OutcomeMux {
     header: Header,
     index: Wire<In>,
     pages: Vec<Wire<In>>,
@@ -92,13 +92,13 @@ struct Choice {
     place: Wire<Local>,
 }
 
-impl Choice {
+impl OutcomeMux {
     fn new(choices: usize, index_bits: usize) -> Self {
         let place_bits = index_bits.min(PAGE_BITS.ilog2() as usize);
         let pages = choices.div_ceil(1 << place_bits);
         let summary = "Bit `index` of the pages laid end to end. No latency.";
         Self {
-            header: Header::new(format!("choice_of_{}", pages << place_bits), summary),
+            header: Header::new(format!("outcome_mux_of_{}", pages << place_bits), summary),
             index: Wire::new(index_bits),
             pages: Wire::several(pages, 1 << place_bits),
             chosen: Signal::default(),
@@ -108,7 +108,7 @@ impl Choice {
     }
 }
 
-impl Logic for Choice {
+impl Logic for OutcomeMux {
     #[hdl_gen]
     fn update(&mut self) {
         self.place.next = bits(self.index.val(), self.place.width());

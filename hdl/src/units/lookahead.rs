@@ -88,7 +88,7 @@ impl Logic for Lookahead {
 
 /// `rank` follows the inputs by one cycle.
 #[derive(LogicBlock)]
-pub struct Ranker {
+pub struct RankEncoder {
     header: Header,
     pub clock: Signal<In, Clock>,
     /// Changes no result. With the reset of the random source, `rank` can share its tiles on an FPGA.
@@ -105,11 +105,11 @@ pub struct Ranker {
     held: Register,
 }
 
-impl Ranker {
+impl RankEncoder {
     pub fn new(prob_bits: usize, sizes: usize) -> Self {
         let rank_bits = Self::rank_bits(sizes);
         Self {
-            header: Header::new("ranker", RANKER_SUMMARY),
+            header: Header::new("rank_encoder", RANKER_SUMMARY),
             clock: Signal::default(),
             clear: Signal::default(),
             word: Wire::new(prob_bits),
@@ -128,7 +128,7 @@ impl Ranker {
     }
 }
 
-impl Logic for Ranker {
+impl Logic for RankEncoder {
     #[hdl_gen]
     fn update(&mut self) {
         clock!(self, clock, held);

@@ -1,6 +1,6 @@
 //! The Boltzmann unit of a sparse graph, whose path from state to state is a few LUTs.
 
-use super::Ranker;
+use super::RankEncoder;
 use lehr_model::network::Network;
 use lehr_netlist::prelude::*;
 
@@ -16,7 +16,7 @@ pub struct LookupUnit {
     pub neighbours: Wire<In>,
     pub positive: Wire<In>,
     pub size_bit: Vec<Wire<In>>,
-    /// From the slot's [`Ranker`].
+    /// From the slot's [`RankEncoder`].
     pub rank: Wire<In>,
     pub level: Signal<Out, Bit>,
     worth: Vec<Constant>,
@@ -28,7 +28,7 @@ impl LookupUnit {
     pub const MOST_LINKS: usize = 6;
 
     pub fn new(links: usize, sizes: usize) -> Self {
-        let rank_bits = Ranker::rank_bits(sizes);
+        let rank_bits = RankEncoder::rank_bits(sizes);
         Self {
             header: Header::new("boltzmann_unit", SUMMARY),
             neighbours: Wire::new(links.max(1)),

@@ -14,6 +14,6 @@ pub use boltzmann::BoltzmannUnit;
 pub use counting::CountingUnit;
 pub use ensemble::EnsembleUnit;
 pub use hopfield::HopfieldUnit;
-pub use lookahead::{Lookahead, Ranker};
+pub use lookahead::{Lookahead, RankEncoder};
 pub use lookup::LookupUnit;
 pub use tank::TankUnit;

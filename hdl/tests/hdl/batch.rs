@@ -3,7 +3,7 @@
 use crate::golden::{anneal, assert_matches, netlist};
 use crate::plans::{every_plan, plan, plan_of_each_form, torus};
 use lehr_firmware_host::{Bus, Driver};
-use lehr_hdl::{Core, CoreOptions};
+use lehr_hdl::cores::spatial::{SpatialCore, SpatialOptions};
 use lehr_model::golden::Golden;
 use lehr_model::plan::{Plan, UnitKind};
 use lehr_model::recipe::Recipe;
@@ -13,7 +13,7 @@ use lehr_sim::{PortBus, Simulator};
 use std::ops::Range;
 
 fn simulated(plan: &Plan, replicas: usize, scoring: bool) -> PortBus {
-    let core = Core::with(plan, CoreOptions { replicas, scoring, spool_rams: 0 });
+    let core = SpatialCore::with(plan, SpatialOptions { replicas, scoring, spool_rams: 0 });
     PortBus::new(Box::new(Simulator::new(&netlist(&core)).unwrap())).unwrap()
 }
 

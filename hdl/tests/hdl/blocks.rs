@@ -5,11 +5,12 @@ use crate::golden::{CYCLES_PER_BIT, anneal, assert_matches, link_to};
 use crate::plans::{UNIT_KINDS, plan, plan_of_each_form, random_graph};
 use crate::twin::twin;
 use lehr_firmware_host::{Bus, Driver};
-use lehr_hdl::lfsr::Lfsr;
-use lehr_hdl::sigmoid::Sigmoid;
-use lehr_hdl::{
-    Core, CoreOptions, Machine, Shape, batch::*, board::*, control::*, fabric::*, parts::*, units::*,
-};
+use lehr_hdl::control::*;
+use lehr_hdl::cores::spatial::{batch::*, fabric::*, *};
+use lehr_hdl::parts::*;
+use lehr_hdl::shell::BoardTop;
+use lehr_hdl::shell::link::*;
+use lehr_hdl::units::*;
 use lehr_model::lfsr::Taps;
 use lehr_model::plan::{Plan, UnitKind};
 use lehr_model::registers::{Packing, SCRATCH};
@@ -40,7 +41,7 @@ fn the_units() {
     twin!(EnsembleUnit::new(12, 3) => clock, draw, positive, threshold, word).shake();
     twin!(TankUnit::new(12) => clock, positive, threshold, word).shake();
     twin!(Lookahead::new(12, 3) => clock, word, threshold).shake();
-    twin!(Ranker::new(12, 3) => clock, clear, word, threshold).shake();
+    twin!(RankEncoder::new(12, 3) => clock, clear, word, threshold).shake();
     twin!(LookupUnit::new(6, 3) => neighbours, positive, size_bit, rank).shake();
     for (votes, late) in [(0, 0), (5, 2), (100, 20)] {
         twin!(CountingUnit::new(votes, late) => clock, late, early, outcomes).shake();
@@ -51,37 +52,37 @@ fn the_units() {
 fn the_parts() {
     twin!(AdderTree::new(5, 13) => clock, terms).shake();
     twin!(OrTree::new(5, 13) => clock, terms).shake();
-    twin!(Count::new(9, 1, 6) => clock, votes, earlier).shake();
+    twin!(PopCount::new(9, 1, 6) => clock, votes, earlier).shake();
     twin!(Delay::new(5, 3) => clock, source).shake();
     twin!(SplitRam::new(3, 19) => clock, address, write, write_address, write_data).shake();
     twin!(Broadcast::new(7, 18, 2) => clock, source).shake();
-    twin!(Chooser::new(3, 2, 9) => clock, key, labels, values).shake();
+    twin!(KeyedMux::new(3, 2, 9) => clock, key, labels, values).shake();
     twin!(Countdown::new(32) => clock, clear, load, value, step).shake();
-    twin!(Laps::new(5) => clock, clear, top_bit).shake();
-    twin!(Decoder::default() => clock, write, address, own_address).shake();
+    twin!(WrapCounter::new(5) => clock, clear, top_bit).shake();
+    twin!(AddressDecoder::default() => clock, write, address, own_address).shake();
 }
 
 #[test]
 fn the_parts_of_the_fabric() {
     let taps = Taps::for_word_bits(12).unwrap();
-    twin!(Window::new(40, Packing { value_bits: 5 }, 1) => clock, index, write_states, write_clamps, data, states).shake();
-    twin!(Fold::new(9) => clock, gap).shake();
-    twin!(Picker::new(&[1, 3, 4], 3, 12) => clock, magnitude, shared).shake();
+    twin!(StateWindow::new(40, Packing { value_bits: 5 }, 1) => clock, index, write_states, write_clamps, data, states).shake();
+    twin!(SignMagnitude::new(9) => clock, gap).shake();
+    twin!(ThresholdMux::new(&[1, 3, 4], 3, 12) => clock, magnitude, shared).shake();
     for (links, level_bits) in [(0, 1), (4, 1), (8, 3)] {
         twin!(Gap::new(links, level_bits, 11) => clock, offset, weight, level).shake();
     }
-    twin!(State::new(3, 2) =>
+    twin!(StateRegister::new(3, 2) =>
         clock, clear, load, loaded, load_clamp, loaded_clamp, commit, colour, own_colour, probed)
     .shake();
-    twin!(Stream::new(taps, 2, 2, false) => clock, restart, origin, stir, mix, key, draw, colour, own_colour)
+    twin!(RandomStream::new(taps, 2, 2, false) => clock, restart, origin, stir, mix, key, draw, colour, own_colour)
         .shake();
 }
 
 #[test]
 fn the_prober_of_every_form_and_unit() {
     for plan in tiny_plans() {
-        let prober = Prober::new(&Shape::of(&plan), &plan.sigmoid(), 2);
-        twin!(prober => clock, colour, own_colour, gap, heat, word, draw).shake();
+        let probe_pipeline = ProbePipeline::new(&Shape::of(&plan), &plan.sigmoid(), 2);
+        twin!(probe_pipeline => clock, colour, own_colour, gap, heat, word, draw).shake();
     }
 }
 
@@ -103,7 +104,7 @@ fn the_control_blocks() {
     twin!(Setting::default() => clock, reset, write, address, own_address, data).shake();
     twin!(Thresholds::new(&Curve::new(12), &[1, 2, 4], 3) => clock, reset, next_beta, take).shake();
     for plan in plan_of_each_form() {
-        twin!(Sweeper::new(&Shape::of(&plan)) =>
+        twin!(SweepSequencer::new(&Shape::of(&plan)) =>
             clock, halt, start, resume, pause_after, ready, exhausted, next_sweeps)
         .shake();
     }
@@ -113,15 +114,15 @@ fn the_control_blocks() {
 fn the_blocks_of_replicas_and_batches() {
     twin!(RunNumber::default() => clock, first, ahead).shake();
     twin!(ReplicaReader::new(3, 4) => clock, reset, write, address, data, scoring, scored, words).shake();
-    twin!(Gateway::new(3, Latencies { register: 4, states: 5, score: 3 }) =>
+    twin!(StateArbiter::new(3, Latencies { register: 4, states: 5, score: 3 }) =>
         clock, write, address, scoring, scorer_index, register, states, score)
     .shake();
-    twin!(Scores::new(9) => clock, store, place, score, address).shake();
+    twin!(ScoreRam::new(9) => clock, store, place, score, address).shake();
     let plan = plan(random_graph(4, 3, 1.0, -100..=100), UnitKind::HopfieldTank, 12);
     twin!(Scorer::new(&plan, 2, 4) => clock, run, word).shake();
-    // Chance does not start a batch, so the batcher is checked in a core.
+    // Chance does not start a batch, so the batch sequencer is checked in a core.
     let plan = tiny_plans().nth(1).unwrap();
-    let core = Core::with(&plan, CoreOptions { replicas: 2, scoring: true, spool_rams: 0 });
+    let core = SpatialCore::with(&plan, SpatialOptions { replicas: 2, scoring: true, spool_rams: 0 });
     let core = twin!(core => clock, reset, request, write, address, write_data);
     assert_scores("in both simulators", &mut PortBus::new(Box::new(core)).unwrap(), &plan, 0..3);
 }
@@ -129,30 +130,30 @@ fn the_blocks_of_replicas_and_batches() {
 #[test]
 fn the_blocks_of_the_shell() {
     twin!(BaudTimer::new("timer", 4.3, 1.0) => clock, run).shake();
-    twin!(Checksum::default() => clock, clear, shift, value).shake();
+    twin!(Crc32::default() => clock, clear, shift, value).shake();
     // No random frame has the right checksum. The whole machine, below, gets sound ones.
     twin!(Deframer::new(2) => clock, reset, boundary, shift, value, hold, index).shake_all_but(&["good"]);
     twin!(Executor::new(5) => clock, reset, frame, frame_length, frame_word, reply_done, ack, read_data)
         .shake();
     twin!(Framer::default() => clock, reset, open, send, close, word, byte_done).shake();
-    twin!(Indicator::default() => clock, reset, activity).shake();
+    twin!(StatusLed::default() => clock, reset, activity).shake();
     twin!(PowerOnReset::default() => clock, locked).shake();
     twin!(Stuffer::default() => clock, reset, send, delimit, data, uart_ready).shake();
     twin!(UartReceiver::new(4.3) => clock, reset, rx).shake();
-    twin!(UartSender::new(4.3) => clock, reset, start, data).shake();
+    twin!(UartTransmitter::new(4.3) => clock, reset, start, data).shake();
     twin!(Unstuffer::default() => clock, reset, valid, data).shake();
 }
 
 #[test]
 fn a_core_under_random_requests() {
     let plan = tiny_plans().nth(1).unwrap();
-    twin!(Core::new(&plan) => clock, reset, request, write, address, write_data).shake();
+    twin!(SpatialCore::new(&plan) => clock, reset, request, write, address, write_data).shake();
 }
 
 #[test]
 fn cores_that_anneal() {
     for plan in tiny_plans() {
-        let core = twin!(Core::new(&plan) => clock, reset, request, write, address, write_data);
+        let core = twin!(SpatialCore::new(&plan) => clock, reset, request, write, address, write_data);
         assert_matches(
             "in both simulators",
             &mut PortBus::new(Box::new(core)).unwrap(),
@@ -166,7 +167,7 @@ fn cores_that_anneal() {
 fn a_machine_that_is_spoken_to() {
     let plan = tiny_plans().nth(1).unwrap();
     let mut link =
-        link_to(Box::new(twin!(Machine::new(Core::new(&plan), CYCLES_PER_BIT) => clock, locked, rx)));
+        link_to(Box::new(twin!(BoardTop::new(SpatialCore::new(&plan), CYCLES_PER_BIT) => clock, locked, rx)));
     link.write(SCRATCH.address, &[0x7E7D_1234]).unwrap();
     assert_eq!(link.read(SCRATCH.address, 1).unwrap(), [0x7E7D_1234]);
     Driver::open(&mut link, &plan).unwrap();

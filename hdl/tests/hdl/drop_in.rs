@@ -4,8 +4,9 @@ use crate::golden::{anneal, assert_matches, netlist};
 use crate::plans::{plan, random_graph};
 use crate::twin::twin;
 use lehr_firmware_host::Bus;
-use lehr_hdl::bus::{AxiLite, Interrupt, Transfer, Wishbone};
-use lehr_hdl::{Core, LoneUnit};
+use lehr_hdl::cores::StandaloneUnit;
+use lehr_hdl::cores::spatial::SpatialCore;
+use lehr_hdl::shell::bus::{AxiLite, Interrupt, Transfer, Wishbone};
 use lehr_model::lfsr::{Lfsr, Taps};
 use lehr_model::plan::{Plan, UnitKind};
 use lehr_model::registers::{self as map, CONTROL, INTERRUPT, Register};
@@ -25,15 +26,15 @@ fn the_blocks() {
     // No random access starts a run. The wrappers, below, get ones that do.
     twin!(Interrupt::default() => clock, reset, done, write, address, write_data, core_data, busy)
         .shake_all_but(&["irq"]);
-    twin!(LoneUnit::new(3, 5, Taps::for_word_bits(8).unwrap()) => clock, reset, seed, stream, beta, probe, gap).shake();
+    twin!(StandaloneUnit::new(3, 5, Taps::for_word_bits(8).unwrap()) => clock, reset, seed, stream, beta, probe, gap).shake();
 }
 
 #[test]
 fn wrappers_that_anneal() {
     let plan = edge();
-    let wishbone = twin!(Wishbone::new(Core::new(&plan)) =>
+    let wishbone = twin!(Wishbone::new(SpatialCore::new(&plan)) =>
         clock, reset, wb_cyc_i, wb_stb_i, wb_we_i, wb_adr_i, wb_sel_i, wb_dat_i);
-    let axi_lite = twin!(AxiLite::new(Core::new(&plan)) =>
+    let axi_lite = twin!(AxiLite::new(SpatialCore::new(&plan)) =>
         clock, aresetn, s_axi_awaddr, s_axi_awvalid, s_axi_wdata, s_axi_wstrb, s_axi_wvalid, s_axi_bready,
         s_axi_araddr, s_axi_arvalid, s_axi_rready);
     let devices: [(Box<dyn Device>, _); 2] =
@@ -46,7 +47,7 @@ fn wrappers_that_anneal() {
 
 #[test]
 fn the_interrupt_marks_the_end_of_a_run_and_nothing_else() {
-    let simulator = Simulator::new(&netlist(&Wishbone::new(Core::new(&edge())))).unwrap();
+    let simulator = Simulator::new(&netlist(&Wishbone::new(SpatialCore::new(&edge())))).unwrap();
     let mut bus = WrapperBus::new(Box::new(simulator), Protocol::Wishbone).unwrap();
     let mut pending_after = |register: Register, word, cycles| {
         bus.write(register.address, &[word]).unwrap();
@@ -75,7 +76,7 @@ fn a_lone_unit_follows_the_arithmetic_however_its_probes_overlap() {
     let (taps, sigmoid) = (Taps::for_word_bits(12).unwrap(), Sigmoid::new(12));
     let beta = sigmoid.beta(TEMPERATURE);
     for constituents in [1, 2, 7] {
-        let mut unit = Simulator::new(&netlist(&LoneUnit::new(constituents, 6, taps))).unwrap();
+        let mut unit = Simulator::new(&netlist(&StandaloneUnit::new(constituents, 6, taps))).unwrap();
         let inputs = vec![("seed", SEED), ("stream", 5), ("beta", beta.0.into()), ("reset", 1)];
         unit.run(&[Stimulus { inputs, cycles: 1 }], &[]).unwrap();
         let (mut source, mut random) = (Lfsr::seeded(taps, SEED, 5, 0), ChaCha8Rng::seed_from_u64(1));
@@ -89,7 +90,7 @@ fn a_lone_unit_follows_the_arithmetic_however_its_probes_overlap() {
             if probe && ready == 1 {
                 let threshold = sigmoid.threshold(gap.unsigned_abs(), beta);
                 let on = (0..constituents).filter(|_| (gap >= 0) != (source.draw() < threshold)).count();
-                due.push_back((cycle + LoneUnit::latency(constituents), on as u64, gap));
+                due.push_back((cycle + StandaloneUnit::latency(constituents), on as u64, gap));
             }
             assert_eq!(valid == 1, due.front().is_some_and(|front| front.0 == cycle), "cycle {cycle}");
             if valid == 1 {

@@ -3,9 +3,10 @@
 use crate::plans::{every_plan, hubs, plan, plan_of_each_form, random_graph, torus};
 use lehr_firmware_host::link::Link;
 use lehr_firmware_host::{Bus, Driver, DriverError};
-use lehr_hdl::fabric::Spooled;
-use lehr_hdl::parts::Laps;
-use lehr_hdl::{Core, CoreOptions, Form, Machine, Shape};
+use lehr_hdl::cores::spatial::fabric::LfsrRamSlots;
+use lehr_hdl::cores::spatial::{Form, Shape, SpatialCore, SpatialOptions};
+use lehr_hdl::parts::WrapCounter;
+use lehr_hdl::shell::BoardTop;
 use lehr_model::golden::Golden;
 use lehr_model::plan::{Plan, UnitKind};
 use lehr_model::recipe::Recipe;
@@ -23,7 +24,7 @@ pub fn netlist(block: &dyn Block) -> Netlist {
 }
 
 fn simulated_core(plan: &Plan) -> PortBus {
-    PortBus::new(Box::new(Simulator::new(&netlist(&Core::new(plan))).unwrap())).unwrap()
+    PortBus::new(Box::new(Simulator::new(&netlist(&SpatialCore::new(plan))).unwrap())).unwrap()
 }
 
 pub fn link_to(mut machine: Box<dyn Device>) -> Link<UartLine> {
@@ -90,8 +91,9 @@ fn sources_that_are_kept_in_block_ram_match() {
     for (bits, energy) in (6..=11).flat_map(|bits| graphs.clone().map(|energy| (bits, energy))) {
         for (unit, spool_rams) in [(UnitKind::BOLTZMANN, 100), (UnitKind::Ensemble(3), 1)] {
             let plan = plan(energy.clone(), unit, bits);
-            assert!(Spooled::new(&plan, spool_rams).rams() > 0);
-            let core = Core::with(&plan, CoreOptions { spool_rams, ..CoreOptions::default_for(&plan) });
+            assert!(LfsrRamSlots::new(&plan, spool_rams).rams() > 0);
+            let core =
+                SpatialCore::with(&plan, SpatialOptions { spool_rams, ..SpatialOptions::default_for(&plan) });
             let mut bus = PortBus::new(Box::new(Simulator::new(&netlist(&core)).unwrap())).unwrap();
             assert_matches(
                 &format!("{} {unit} units, {bits} bits", plan.units()),
@@ -105,7 +107,7 @@ fn sources_that_are_kept_in_block_ram_match() {
 
 #[test]
 fn laps_count_each_wrap_since_a_clear() {
-    let mut laps = Simulator::new(&netlist(&Laps::new(8))).unwrap();
+    let mut laps = Simulator::new(&netlist(&WrapCounter::new(8))).unwrap();
     // The second clear comes while the top bit is high, and its fall is no wrap.
     for length in [22, 9] {
         laps.set("clear", 1);
@@ -225,7 +227,7 @@ fn the_core_of_another_plan_is_refused() {
 #[test]
 fn the_whole_machine_matches_through_its_uart_pins() {
     for plan in plan_of_each_form() {
-        let machine = netlist(&Machine::new(Core::new(&plan), CYCLES_PER_BIT));
+        let machine = netlist(&BoardTop::new(SpatialCore::new(&plan), CYCLES_PER_BIT));
         let mut link = link_to(Box::new(Simulator::new(&machine).unwrap()));
         let recipe = Recipe { clamps: vec![(1, 1)], ..anneal(&plan, 40) };
         assert_matches("the machine", &mut link, &plan, &recipe);

@@ -4,8 +4,8 @@ use crate::golden::{CYCLES_PER_BIT, anneal, assert_matches, link_to, netlist};
 use crate::plans::{UNIT_KINDS, every_plan, plan, random_graph, torus};
 use crate::twin::twin;
 use lehr_firmware_host::{Bus, BusError, Driver, DriverError};
-use lehr_hdl::Machine;
-use lehr_hdl::programmable::ProgrammableCore;
+use lehr_hdl::cores::programmable::ProgrammableCore;
+use lehr_hdl::shell::BoardTop;
 use lehr_model::energy::Energy;
 use lehr_model::golden::Golden;
 use lehr_model::plan::{Plan, UnitKind};
@@ -233,7 +233,7 @@ fn work_that_is_abandoned_in_any_cycle_leaves_no_trace() {
 
 #[test]
 fn the_whole_machine_matches_through_its_uart_pins() {
-    let machine = netlist(&Machine::with_long_frames(ProgrammableCore::new(&SMALL), CYCLES_PER_BIT));
+    let machine = netlist(&BoardTop::with_long_frames(ProgrammableCore::new(&SMALL), CYCLES_PER_BIT));
     let mut link = link_to(Box::new(Simulator::new(&machine).unwrap()));
     for plan in [plan(torus(4, 4), UnitKind::BOLTZMANN, 12), plan(torus(3, 3), UnitKind::HopfieldTank, 12)] {
         assert_replicas_match(

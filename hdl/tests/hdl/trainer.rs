@@ -4,7 +4,7 @@ use crate::golden::netlist;
 use crate::twin::twin;
 use lehr_firmware_host::trainer::TrainerDriver;
 use lehr_firmware_host::{Bus, DriverError};
-use lehr_hdl::trainer::*;
+use lehr_hdl::cores::trainer::*;
 use lehr_learning::golden::Golden;
 use lehr_learning::heat::{Cooling, Heat, Step};
 use lehr_learning::layout::{Layout, Span};
@@ -44,7 +44,7 @@ fn small(rules: Rules) -> Lesson {
 }
 
 fn core_for(lesson: &Lesson) -> PortBus {
-    PortBus::new(Box::new(Simulator::new(&netlist(&Trainer::new(&Shape::of(lesson)))).unwrap())).unwrap()
+    PortBus::new(Box::new(Simulator::new(&netlist(&TrainerCore::new(&Shape::of(lesson)))).unwrap())).unwrap()
 }
 
 #[track_caller]
@@ -148,26 +148,26 @@ fn values_read_as_zero_before_the_random_start_and_past_the_net() {
 #[test]
 fn the_blocks_agree_in_both_simulators() {
     let shape = Shape::of(&small(ALL_RULES));
-    twin!(Draft::new(3, 4, true) => clock, clear, apply, afresh, keep, turn, change).shake();
-    twin!(Draw::new(15, 3) => clock, word, choices, avoid, skips).shake();
-    twin!(Stream::new(1) => clock, restart, stir, mix, key, draw).shake();
-    twin!(Tally::new(5, 2, 6) => clock, terms).shake();
-    twin!(Undo::new(9) => clock, push, pushed, forget, unwind).shake();
-    twin!(Feed::new(&shape, 5) => clock, write, address, data, own_page, place).shake();
-    twin!(Cursor::new(&shape) => clock, clear, apply, scatter, move_size, word).shake();
+    twin!(TrialRing::new(3, 4, true) => clock, clear, apply, afresh, keep, turn, change).shake();
+    twin!(RandomIndex::new(15, 3) => clock, word, choices, avoid, skips).shake();
+    twin!(RandomStream::new(1) => clock, restart, stir, mix, key, draw).shake();
+    twin!(LaneSum::new(5, 2, 6) => clock, terms).shake();
+    twin!(UndoLog::new(9) => clock, push, pushed, forget, unwind).shake();
+    twin!(PatternRam::new(&shape, 5) => clock, write, address, data, own_page, place).shake();
+    twin!(WeightPointer::new(&shape) => clock, clear, apply, scatter, move_size, word).shake();
     twin!(Proposer::new(&shape) => clock, scatter, at_weight, word, stored).shake();
     twin!(OutputWeight::new(&shape) => clock, clear, apply, afresh, keep, turn, chosen, change).shake();
-    twin!(Values::new(&shape) => clock, clear, apply, keep, reject, last_row, index, old, fresh, address)
+    twin!(WeightRam::new(&shape) => clock, clear, apply, keep, reject, last_row, index, old, fresh, address)
         .shake();
     twin!(Metropolis::new(&shape) => clock, clear, scatter, heat, word, trial, verdict).shake();
-    twin!(Pacer::default() => clock, clear, start, resume, ready, exhausted, next_sweeps, sweeping, stopped)
+    twin!(SweepCounter::default() => clock, clear, start, resume, ready, exhausted, next_sweeps, sweeping, stopped)
         .shake();
     twin!(ThresholdUnit::new("unit", 3, 9) => input, weight, threshold).shake();
     twin!(Energy::new(&shape) => clock, clear, apply, keep, reject, gains, loses, weight_cost, wrong, tie_penalty, ties).shake();
     twin!(Lane::new(&shape) =>
         clock, clear, apply, afresh, keep, turn, sense, change, minus_change, stay, flip, last_row, target)
     .shake();
-    twin!(Presenter::new(6) =>
+    twin!(MoveSequencer::new(6) =>
         clock, clear, launch, new_step, disturbed, scatter, stop_at_zero, at_zero, continues, ends_row, offers_last_row)
     .shake();
 }
@@ -175,6 +175,7 @@ fn the_blocks_agree_in_both_simulators() {
 #[test]
 fn the_whole_core_agrees_in_both_simulators() {
     let lesson = lesson(2, [1, 2], [(-1, 1); 2], ALL_RULES);
-    let twin = twin!(Trainer::new(&Shape::of(&lesson)) => clock, reset, request, write, address, write_data);
+    let twin =
+        twin!(TrainerCore::new(&Shape::of(&lesson)) => clock, reset, request, write, address, write_data);
     assert_matches(&mut PortBus::new(Box::new(twin)).unwrap(), &lesson, 0, &steps(0.1, 2), 9);
 }

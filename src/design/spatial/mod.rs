@@ -6,8 +6,9 @@ use super::{Blueprint, Pace};
 use crate::HardwareOptions;
 use crate::error::{Error, OrBlame, Result};
 use lehr_constraints::{Board, Family};
-use lehr_hdl::fabric::Spooled;
-use lehr_hdl::{AnyCore, Core, CoreOptions, Form, Shape};
+use lehr_hdl::control::AnyCore;
+use lehr_hdl::cores::spatial::fabric::LfsrRamSlots;
+use lehr_hdl::cores::spatial::{Form, Shape, SpatialCore, SpatialOptions};
 use lehr_model::plan::Plan;
 use lehr_model::registers::{self, Register};
 use lehr_sim::Derived;
@@ -58,7 +59,7 @@ pub(crate) struct Spatial {
 impl Spatial {
     pub fn new(plan: &Arc<Plan>, options: &HardwareOptions) -> Result<Self> {
         let board = options.board.as_deref().map(Board::named).transpose().or_blame()?;
-        let scoring = CoreOptions::default_for(plan).scoring;
+        let scoring = SpatialOptions::default_for(plan).scoring;
         let mut core =
             Self { fingerprint: plan.fingerprint(), replicas: 1, scoring, spool_rams: 0, plan: plan.clone() };
         core.check_limits()?;
@@ -84,12 +85,16 @@ impl Spatial {
         // Only on an iCE40 does a flip-flop take the place of a LUT.
         if is_short(self) && board.family == Family::Ice40 {
             let spare = spare_ice40_rams(&self.plan, board) / self.replicas;
-            self.spool_rams = Spooled::new(&self.plan, spare as usize).rams();
+            self.spool_rams = LfsrRamSlots::new(&self.plan, spare as usize).rams();
         }
     }
 
-    fn options(&self) -> CoreOptions {
-        CoreOptions { replicas: self.replicas as usize, scoring: self.scoring, spool_rams: self.spool_rams }
+    fn options(&self) -> SpatialOptions {
+        SpatialOptions {
+            replicas: self.replicas as usize,
+            scoring: self.scoring,
+            spool_rams: self.spool_rams,
+        }
     }
 
     fn most_replicas_on(&self, board: &Board) -> u32 {
@@ -129,7 +134,7 @@ impl Spatial {
 impl Blueprint for Spatial {
     fn block(&self) -> Result<AnyCore> {
         self.check_limits()?;
-        Ok(Core::with(&self.plan, self.options()).into())
+        Ok(SpatialCore::with(&self.plan, self.options()).into())
     }
 
     fn registers(&self) -> Vec<Register> {
@@ -162,7 +167,7 @@ impl Blueprint for Spatial {
         // The random sources and the states alone.
         let each = plan.slots() * plan.taps.state_bits() as usize
             + plan.units() * (Shape::of(plan).level_bits + 1)
-            - Spooled::new(plan, self.spool_rams).spared_flip_flops(plan);
+            - LfsrRamSlots::new(plan, self.spool_rams).spared_flip_flops(plan);
         let shortage = match each * self.replicas as usize {
             least if least > board.flip_flops as usize => {
                 Some((format!("at least {least} flip-flops"), board.flip_flops))
@@ -180,6 +185,6 @@ impl Blueprint for Spatial {
     }
 
     fn derived(&self, scope: &str) -> Vec<Derived> {
-        vec![super::temperature(&self.plan, format!("{scope}{}", Core::BETA_PATH))]
+        vec![super::temperature(&self.plan, format!("{scope}{}", SpatialCore::BETA_PATH))]
     }
 }

@@ -1,8 +1,8 @@
 //! How much of a board a spatial core takes. The figures are fitted to builds for the ECP5 and the iCE40.
 
 use lehr_constraints::{Board, Family};
-use lehr_hdl::fabric::Spooled;
-use lehr_hdl::{CoreOptions, Form, Shape};
+use lehr_hdl::cores::spatial::fabric::LfsrRamSlots;
+use lehr_hdl::cores::spatial::{Form, Shape, SpatialOptions};
 use lehr_model::plan::{Plan, UnitKind};
 
 /// The link, the registers, the schedule and one sigmoid table.
@@ -24,9 +24,9 @@ pub(super) struct Size {
 }
 
 impl Size {
-    pub fn of(plan: &Plan, options: CoreOptions) -> Self {
+    pub fn of(plan: &Plan, options: SpatialOptions) -> Self {
         let replicas = options.replicas as f64;
-        let spared = Spooled::new(plan, options.spool_rams).spared_flip_flops(plan) as f64;
+        let spared = LfsrRamSlots::new(plan, options.spool_rams).spared_flip_flops(plan) as f64;
         CONTROL
             .plus(SCORING, options.scoring.into())
             .plus(REPLICA, replicas)

@@ -57,7 +57,7 @@ fn is_proved_and_not_vacuously(bus: &str, top: &str, (old, new, rule): (&str, &s
 #[test]
 fn the_wishbone_rules_are_proved() {
     let replies_to_a_dropped_cycle =
-        ("socket_done && wanted", "socket_done", "a_reply_has_a_request_in_its_cycle");
+        ("core_adapter_done && wanted", "core_adapter_done", "a_reply_has_a_request_in_its_cycle");
     is_proved_and_not_vacuously("wishbone", "wishbone", replies_to_a_dropped_cycle);
 }
 
@@ -87,6 +87,6 @@ fn verify_and_the_bench_go_through_the_wrapper() {
 fn the_bench_notices_a_missing_interrupt() {
     let desk = desk();
     desk.json("verilog graph --bus axi-lite --out out");
-    desk.edit("out/rtl/lehr_axi_lite.v", "irq = socket_irq", "irq = 1'b0");
+    desk.edit("out/rtl/lehr_axi_lite.v", "irq = core_adapter_irq", "irq = 1'b0");
     assert!(desk.shell(&format!("cd out && {BENCH}")).exits(1).out.contains("FAIL: irq"));
 }

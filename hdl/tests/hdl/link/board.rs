@@ -1,6 +1,6 @@
 //! The shell in front of a register block that counts its writes.
 
-use lehr_hdl::board::Shell;
+use lehr_hdl::shell::link::Shell;
 use lehr_model::registers::ADDRESS_BITS;
 use lehr_netlist::prelude::*;
 

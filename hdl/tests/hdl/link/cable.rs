@@ -2,7 +2,7 @@
 
 use super::board::Board;
 use lehr_firmware_host::{BusError, Line};
-use lehr_hdl::board::Shell;
+use lehr_hdl::shell::link::Shell;
 use lehr_netlist::elaborate;
 use lehr_sim::{Device, Sample, SimError, Simulator, Stimulus, UartLine};
 use rand::{RngExt, SeedableRng};

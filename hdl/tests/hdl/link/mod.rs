@@ -9,7 +9,7 @@ use board::{MEMORY_WORDS, WRITE_COUNT};
 use cable::Cable;
 use lehr_firmware_host::link::{Link, LinkError};
 use lehr_firmware_host::{Bus, BusError, Line};
-use lehr_hdl::board::Shell;
+use lehr_hdl::shell::link::Shell;
 use lehr_netlist::elaborate;
 use lehr_sim::Simulator;
 use rand::{RngExt, SeedableRng};

@@ -4,7 +4,7 @@ use super::board::Board;
 use super::cable::Cable;
 use super::round_trip;
 use lehr_firmware_host::link::Link;
-use lehr_hdl::board::Shell;
+use lehr_hdl::shell::link::Shell;
 use lehr_netlist::ir::Netlist;
 use lehr_netlist::{elaborate, verilog};
 use lehr_sim::{External, Tool};

@@ -1,0 +1,97 @@
+//! The size of a gap over the temperature, for gaps too wide to take in one step.
+
+use lehr_model::sigmoid::{SHIFT_BITS, Sigmoid as Curve};
+use lehr_netlist::prelude::*;
+
+/// The low bits of the shift, which come second.
+const FINE_BITS: usize = 3;
+
+const SUMMARY: &str =
+    "argument = (magnitude * mantissa) >> shift, with one top bit that says that it overflowed.
+Each half of the magnitude has its own multiplier, and the shift takes two steps.";
+
+/// `argument` follows `magnitude` by [`BetaMultiplier::LATENCY`] cycles while `beta` is steady.
+#[derive(LogicBlock)]
+pub struct BetaMultiplier {
+    header: Header,
+    pub clock: Signal<In, Clock>,
+    pub magnitude: Wire<In>,
+    pub beta: Wire<In>,
+    pub argument: Wire<Out>,
+    shift_bits: Constant,
+    low_bits: Constant,
+    argument_bits: Constant,
+    near_bits: Constant,
+    coarse_mask: Constant,
+    mantissa: Register,
+    shift: Register,
+    low: Wire<Local>,
+    high: Wire<Local>,
+    low_product: Register,
+    high_product: Register,
+    product: Register,
+    coarse: Register,
+    near: Wire<Local>,
+    fine: Register,
+    far: Flag,
+    beyond: Signal<Local, Bit>,
+    fraction: Wire<Local>,
+}
+
+impl BetaMultiplier {
+    pub const LATENCY: usize = 4;
+
+    pub fn new(curve: &Curve, gap_bits: usize) -> Self {
+        let (argument_bits, low_bits) = (curve.argument_bits() as usize, gap_bits / 2);
+        let near_bits = argument_bits + (1 << FINE_BITS) - 1;
+        Self {
+            header: Header::new("beta_multiplier", SUMMARY),
+            clock: Signal::default(),
+            magnitude: Wire::new(gap_bits),
+            beta: Wire::new(curve.beta_bits() as usize),
+            argument: Wire::new(argument_bits + 1),
+            shift_bits: Constant::count(SHIFT_BITS as usize),
+            low_bits: Constant::count(low_bits),
+            argument_bits: Constant::count(argument_bits),
+            near_bits: Constant::count(near_bits),
+            coarse_mask: Constant::new((1 << SHIFT_BITS) - (1 << FINE_BITS), SHIFT_BITS as usize),
+            mantissa: Register::new(argument_bits),
+            shift: Register::new(SHIFT_BITS as usize),
+            low: Wire::new(low_bits),
+            high: Wire::new(gap_bits - low_bits),
+            low_product: Register::new(low_bits + argument_bits),
+            high_product: Register::new(gap_bits - low_bits + argument_bits),
+            product: Register::new(gap_bits + argument_bits),
+            coarse: Register::new(gap_bits + argument_bits),
+            near: Wire::new(near_bits),
+            fine: Register::new(near_bits),
+            far: Flag::default(),
+            beyond: Signal::default(),
+            fraction: Wire::new(argument_bits),
+        }
+    }
+}
+
+impl Logic for BetaMultiplier {
+    #[hdl_gen]
+    fn update(&mut self) {
+        clock!(self, clock, mantissa, shift, low_product, high_product, product, coarse, fine, far);
+        self.mantissa.d.next = bits(self.beta.val() >> self.shift_bits.val(), self.mantissa.d.width());
+        self.shift.d.next = bits(self.beta.val(), self.shift.d.width());
+        self.low.next = bits(self.magnitude.val(), self.low.width());
+        self.high.next = bits(self.magnitude.val() >> self.low_bits.val(), self.high.width());
+        self.low_product.d.next = bits(self.mantissa.q.val(), self.low_product.d.width()) * self.low.val();
+        self.high_product.d.next = bits(self.mantissa.q.val(), self.high_product.d.width()) * self.high.val();
+        self.product.d.next = bits(self.low_product.q.val(), self.product.d.width())
+            + (bits(self.high_product.q.val(), self.product.d.width()) << self.low_bits.val());
+
+        self.coarse.d.next = self.product.q.val() >> (self.shift.q.val() & self.coarse_mask.val());
+        self.near.next = bits(self.coarse.q.val(), self.near.width());
+        self.fine.d.next = self.near.val() >> bits(self.shift.q.val(), FINE_BITS);
+        self.far.d.next = (self.coarse.q.val() >> self.near_bits.val()).any();
+        self.beyond.next = self.far.q.val() || (self.fine.q.val() >> self.argument_bits.val()).any();
+        self.fraction.next = bits(self.fine.q.val(), self.fraction.width());
+        self.argument.next = bits(self.fraction.val(), self.argument.width())
+            | (bits(self.beyond.val(), self.argument.width()) << self.argument_bits.val());
+    }
+}

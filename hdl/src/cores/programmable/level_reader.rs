@@ -1,0 +1,74 @@
+//! The read side of LEVELS.
+
+use super::LevelRam;
+use crate::control::DATA_BITS;
+use crate::parts::Delay;
+use lehr_model::programmable::Capacity;
+use lehr_model::programmable::registers::LEVELS;
+use lehr_model::registers::ADDRESS_BITS;
+use lehr_netlist::prelude::*;
+
+const SUMMARY: &str =
+    "Answers a read with the word that a bank shows if it is of LEVELS, and else with the register's.";
+
+/// `data` follows `address` by [`LevelReader::LATENCY`] cycles.
+#[derive(LogicBlock)]
+pub struct LevelReader {
+    header: Header,
+    pub clock: Signal<In, Clock>,
+    pub address: Wire<In>,
+    pub register: Wire<In>,
+    pub shown: Vec<Wire<In>>,
+    pub data: Wire<Out>,
+    row_bits: Constant,
+    page: Constant,
+    of_levels: Delay,
+    waiting: Delay,
+    any_bank: Wire<Local>,
+    levels: Register,
+    answer: Register,
+}
+
+impl LevelReader {
+    /// The link decoder, a bank, the merging of the banks, and the choice.
+    pub const LATENCY: usize = 1 + (LevelRam::LATENCY + 1) + 2;
+
+    /// `register` follows `address` by `register_latency` cycles.
+    pub fn new(capacity: &Capacity, register_latency: usize) -> Self {
+        Self {
+            header: Header::new("level_reader", SUMMARY),
+            clock: Signal::default(),
+            address: Wire::new(ADDRESS_BITS),
+            register: Wire::new(DATA_BITS),
+            shown: Wire::several(capacity.banks, capacity.lanes),
+            data: Wire::new(DATA_BITS),
+            row_bits: Constant::count(capacity.row_bits()),
+            page: Constant::new((LEVELS.address >> capacity.row_bits()).into(), ADDRESS_BITS),
+            of_levels: Delay::new(1, Self::LATENCY - 1),
+            waiting: Delay::new(DATA_BITS, Self::LATENCY - 1 - register_latency),
+            any_bank: Wire::new(capacity.lanes),
+            levels: Register::new(capacity.lanes),
+            answer: Register::new(DATA_BITS),
+        }
+    }
+}
+
+impl Logic for LevelReader {
+    #[hdl_gen]
+    fn update(&mut self) {
+        clock!(self, clock, of_levels, waiting, levels, answer);
+        self.of_levels.source.next = bits((self.address.val() >> self.row_bits.val()) == self.page.val(), 1);
+        self.waiting.source.next = self.register.val();
+        self.any_bank.next = 0.into();
+        for i in 0..self.shown.len() {
+            self.any_bank.next = self.any_bank.val() | self.shown[i].val();
+        }
+        self.levels.d.next = self.any_bank.val();
+        if self.of_levels.delayed.val().any() {
+            self.answer.d.next = bits(self.levels.q.val(), DATA_BITS);
+        } else {
+            self.answer.d.next = self.waiting.delayed.val();
+        }
+        self.data.next = self.answer.q.val();
+    }
+}

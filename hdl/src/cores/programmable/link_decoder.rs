@@ -1,0 +1,114 @@
+//! From entries to what the banks add.
+
+use super::{ClearableDelay, LinkRam, WEIGHT_BITS};
+use crate::parts::Delay;
+use lehr_model::programmable::Capacity;
+use lehr_model::programmable::registers::{DIGIT_BITS, DIGIT_ESCAPE};
+use lehr_netlist::prelude::*;
+
+const SUMMARY: &str =
+    "Splits each entry into a neighbour and a weight, and joins the two entries of a wide weight.
+With no entry, the weight is zero and the neighbour is the row that the host asks for.
+Between sweeps `hand_over` stays high, which empties the lanes.";
+
+/// `neighbour` follows `entry` by one cycle and `weight` by three, when the neighbour's levels are at hand.
+#[derive(LogicBlock)]
+pub struct LinkDecoder {
+    header: Header,
+    pub clock: Signal<In, Clock>,
+    pub halt: Signal<In, Bit>,
+    pub sweeping: Signal<In, Bit>,
+    pub fetch: Signal<In, Bit>,
+    pub capture: Signal<In, Bit>,
+    pub entry: Wire<In>,
+    pub asked: Wire<In>,
+    pub neighbour: Wire<Out>,
+    pub weight: Wire<Out>,
+    pub hand_over: Signal<Out, Bit>,
+    digit_bits: Constant,
+    sign_at: Constant,
+    escape: Constant,
+    all_ones: Constant,
+    fetched: ClearableDelay,
+    captured: Delay,
+    waiting: Delay,
+    valid: Signal<Local, Bit>,
+    digit: Wire<Local>,
+    high: Wire<Local>,
+    escapes: Signal<Local, Bit>,
+    row: Register,
+    escaped: Flag,
+    was_sweeping: Flag,
+    saved: Register,
+    joined: Register,
+}
+
+impl LinkDecoder {
+    pub fn new(capacity: &Capacity) -> Self {
+        let (row_bits, latency) = (capacity.row_bits(), LinkRam::latency(capacity));
+        Self {
+            header: Header::new("link_decoder", SUMMARY),
+            clock: Signal::default(),
+            halt: Signal::default(),
+            sweeping: Signal::default(),
+            fetch: Signal::default(),
+            capture: Signal::default(),
+            entry: Wire::new(row_bits + DIGIT_BITS),
+            asked: Wire::new(row_bits),
+            neighbour: Wire::new(row_bits),
+            weight: Wire::new(WEIGHT_BITS),
+            hand_over: Signal::default(),
+            digit_bits: Constant::count(DIGIT_BITS),
+            sign_at: Constant::count(DIGIT_BITS - 1),
+            escape: Constant::new(DIGIT_ESCAPE.into(), DIGIT_BITS),
+            all_ones: Constant::new((1 << DIGIT_BITS) - 1, DIGIT_BITS),
+            fetched: ClearableDelay::new(1, latency),
+            captured: Delay::new(1, latency + 2),
+            waiting: Delay::new(WEIGHT_BITS, 2),
+            valid: Signal::default(),
+            digit: Wire::new(DIGIT_BITS),
+            high: Wire::new(DIGIT_BITS),
+            escapes: Signal::default(),
+            row: Register::new(row_bits),
+            escaped: Flag::default(),
+            was_sweeping: Flag::default(),
+            saved: Register::new(DIGIT_BITS),
+            joined: Register::new(WEIGHT_BITS),
+        }
+    }
+}
+
+impl Logic for LinkDecoder {
+    #[hdl_gen]
+    fn update(&mut self) {
+        clock!(self, clock, fetched, captured, waiting, row, escaped, was_sweeping, saved, joined);
+        self.fetched.clear.next = self.halt.val();
+        self.fetched.source.next = bits(self.fetch.val(), 1);
+        self.valid.next = self.fetched.delayed.val().any();
+        self.was_sweeping.d.next = self.sweeping.val();
+        self.captured.source.next = bits(self.capture.val() || !self.was_sweeping.q.val(), 1);
+        self.hand_over.next = self.captured.delayed.val().any();
+
+        if self.valid.val() {
+            self.row.d.next = bits(self.entry.val() >> self.digit_bits.val(), self.row.d.width());
+        } else {
+            self.row.d.next = self.asked.val();
+        }
+        self.neighbour.next = self.row.q.val();
+
+        self.digit.next = bits(self.entry.val(), DIGIT_BITS);
+        self.escapes.next = (self.digit.val() == self.escape.val()) && !self.escaped.q.val();
+        self.escaped.d.next = self.valid.val() && self.escapes.val();
+        self.saved.d.next = bits(self.entry.val() >> self.digit_bits.val(), DIGIT_BITS);
+        if self.escaped.q.val() {
+            self.high.next = self.saved.q.val();
+        } else {
+            self.high.next = self.all_ones.val() * self.digit.val().get_bit(self.sign_at.val());
+        }
+        self.joined.d.next = ((bits(self.high.val(), WEIGHT_BITS) << self.digit_bits.val())
+            | bits(self.digit.val(), WEIGHT_BITS))
+            * (self.valid.val() && !self.escapes.val());
+        self.waiting.source.next = self.joined.q.val();
+        self.weight.next = self.waiting.delayed.val();
+    }
+}

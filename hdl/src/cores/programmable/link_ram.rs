@@ -1,0 +1,165 @@
+//! The memory of entries.
+
+use super::RangeDecoder;
+use lehr_model::bits_for;
+use lehr_model::programmable::Capacity;
+use lehr_model::programmable::registers::{DIGIT_BITS, LINKS};
+use lehr_model::registers::ADDRESS_BITS;
+use lehr_netlist::prelude::*;
+
+const SUMMARY: &str =
+    "The entries of all rows, in pages of one port each. Addresses and answers move on by one page
+a cycle, so that no wire has to cross the chip.";
+
+/// `entry` follows `fetch` by [`LinkRam::latency`] cycles.
+#[derive(LogicBlock)]
+pub struct LinkRam {
+    header: Header,
+    pub clock: Signal<In, Clock>,
+    pub write: Signal<In, Bit>,
+    pub address: Wire<In>,
+    /// One cycle behind `write` and `address`.
+    pub data: Wire<In>,
+    /// While it is low, the next entry is the first.
+    pub sweeping: Signal<In, Bit>,
+    pub fetch: Signal<In, Bit>,
+    pub entry: Wire<Out>,
+    number: Vec<Constant>,
+    window: RangeDecoder,
+    next: Register,
+    place: Vec<Register>,
+    writing: Vec<Flag>,
+    written: Vec<Register>,
+    page: Vec<Page>,
+    answer: Wire<Local>,
+}
+
+impl LinkRam {
+    pub fn latency(capacity: &Capacity) -> usize {
+        capacity.pages + 3
+    }
+
+    pub fn new(capacity: &Capacity) -> Self {
+        let (pages, width) = (capacity.pages, capacity.row_bits() + DIGIT_BITS);
+        let place_bits = bits_for(capacity.entries as u64 - 1);
+        let page_bits = (capacity.entries / pages).ilog2() as usize;
+        Self {
+            header: Header::new("link_ram", SUMMARY),
+            clock: Signal::default(),
+            write: Signal::default(),
+            address: Wire::new(ADDRESS_BITS),
+            data: Wire::new(width),
+            sweeping: Signal::default(),
+            fetch: Signal::default(),
+            entry: Wire::new(width),
+            number: (0..pages as u64).map(|page| Constant::new(page, place_bits)).collect(),
+            window: RangeDecoder::new(LINKS.address, place_bits),
+            next: Register::new(place_bits),
+            place: Register::several(pages, place_bits),
+            writing: (0..pages).map(|_| Flag::default()).collect(),
+            written: Register::several(pages, width),
+            page: (0..pages).map(|_| Page::new(place_bits, page_bits, width)).collect(),
+            answer: Wire::new(width),
+        }
+    }
+}
+
+impl Logic for LinkRam {
+    #[hdl_gen]
+    fn update(&mut self) {
+        clock!(self, clock, window, next);
+        self.window.write.next = self.write.val();
+        self.window.address.next = self.address.val();
+        self.next.d.next =
+            (self.next.q.val() + bits(self.fetch.val(), self.next.d.width())) * self.sweeping.val();
+        self.writing[0].d.next = self.window.selected.val();
+        self.written[0].d.next = self.data.val();
+        if self.window.selected.val() {
+            self.place[0].d.next = self.window.offset.val();
+        } else {
+            self.place[0].d.next = self.next.q.val();
+        }
+        for i in 1..self.page.len() {
+            self.place[i].d.next = self.place[i - 1].q.val();
+            self.writing[i].d.next = self.writing[i - 1].q.val();
+            self.written[i].d.next = self.written[i - 1].q.val();
+        }
+
+        self.answer.next = 0.into();
+        for i in 0..self.page.len() {
+            self.place[i].clock.next = self.clock.val();
+            self.writing[i].clock.next = self.clock.val();
+            self.written[i].clock.next = self.clock.val();
+            self.page[i].clock.next = self.clock.val();
+            self.page[i].number.next = self.number[i].val();
+            self.page[i].place.next = self.place[i].q.val();
+            self.page[i].write.next = self.writing[i].q.val();
+            self.page[i].data.next = self.written[i].q.val();
+            self.page[i].earlier.next = self.answer.val();
+            self.answer.next = self.page[i].found.val();
+        }
+        self.entry.next = self.answer.val();
+    }
+}
+
+/// `found` follows `place` by three cycles, and `earlier` by one.
+#[derive(LogicBlock)]
+struct Page {
+    header: Header,
+    pub clock: Signal<In, Clock>,
+    pub number: Wire<In>,
+    pub place: Wire<In>,
+    pub write: Signal<In, Bit>,
+    pub data: Wire<In>,
+    pub earlier: Wire<In>,
+    pub found: Wire<Out>,
+    page_bits: Constant,
+    is_here: Signal<Local, Bit>,
+    offset: Wire<Local>,
+    words: Ram,
+    was_here: Register,
+    word: Register,
+    answer: Register,
+}
+
+impl Page {
+    fn new(place_bits: usize, page_bits: usize, width: usize) -> Self {
+        Self {
+            header: Header::new(
+                "page",
+                "One memory of entries. It adds its answer to that of the `earlier` pages.",
+            ),
+            clock: Signal::default(),
+            number: Wire::new(place_bits),
+            place: Wire::new(place_bits),
+            write: Signal::default(),
+            data: Wire::new(width),
+            earlier: Wire::new(width),
+            found: Wire::new(width),
+            page_bits: Constant::count(page_bits),
+            is_here: Signal::default(),
+            offset: Wire::new(page_bits),
+            words: Ram::uncontested(page_bits, width),
+            was_here: Register::new(2),
+            word: Register::new(width),
+            answer: Register::new(width),
+        }
+    }
+}
+
+impl Logic for Page {
+    #[hdl_gen]
+    fn update(&mut self) {
+        clock!(self, clock, words, was_here, word, answer);
+        self.is_here.next = (self.place.val() >> self.page_bits.val()) == self.number.val();
+        self.offset.next = bits(self.place.val(), self.offset.width());
+        self.words.address.next = self.offset.val();
+        self.words.write.next = self.write.val() && self.is_here.val();
+        self.words.write_address.next = self.offset.val();
+        self.words.write_data.next = self.data.val();
+        self.was_here.d.next = (self.was_here.q.val() << 1) | bits(self.is_here.val(), 2);
+        self.word.d.next = self.words.data.val();
+        self.answer.d.next = self.earlier.val() | (self.word.q.val() * self.was_here.q.val().get_bit(1));
+        self.found.next = self.answer.q.val();
+    }
+}

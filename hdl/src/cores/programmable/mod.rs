@@ -1,0 +1,92 @@
+//! The programmable core: weights in RAM, and banks of replicas that all follow one stream of them.
+//!
+//! ```text
+//! steering:   Streamer -> Links -> Feeder     Turns -> Summer ------> Drawer ------> Writer
+//!                                  |    |              |    |         |    |         |    |
+//! each bank:                   Levels -> Lanes --------+--> Gaps -----|--> Tally ----+--> Levels
+//!                                                                  Sources --^
+//! ```
+//!
+//! The steering is shared, and passes a token along for each turn. Synthesis keeps the blocks of a bank apart,
+//! and each registers what steers it, so that the long wires carry no logic.
+
+mod beta_multiplier;
+mod burst_counter;
+mod clearable_delay;
+mod configurable_unit;
+mod core;
+mod gap_pipeline;
+mod gap_sequencer;
+mod lanes;
+mod level_ram;
+mod level_reader;
+mod level_writer;
+mod lfsr_bank;
+mod lfsr_scheduler;
+mod lfsr_step;
+mod link_decoder;
+mod link_ram;
+mod range_decoder;
+mod replica_scheduler;
+mod row_ram;
+mod row_sequencer;
+mod seed_sequencer;
+mod settings;
+mod sweep_counter;
+mod wiring;
+
+pub use self::core::ProgrammableCore;
+pub use beta_multiplier::BetaMultiplier;
+pub use burst_counter::BurstCounter;
+pub use clearable_delay::ClearableDelay;
+pub use configurable_unit::ConfigurableUnit;
+pub use gap_pipeline::GapPipeline;
+pub use gap_sequencer::GapSequencer;
+pub use lanes::Lanes;
+pub use level_ram::LevelRam;
+pub use level_reader::LevelReader;
+pub use level_writer::LevelWriter;
+pub use lfsr_bank::LfsrBank;
+pub use lfsr_scheduler::LfsrScheduler;
+pub use lfsr_step::LfsrStep;
+pub use link_decoder::LinkDecoder;
+pub use link_ram::LinkRam;
+pub use range_decoder::RangeDecoder;
+pub use replica_scheduler::ReplicaScheduler;
+pub use row_ram::RowRam;
+pub use row_sequencer::RowSequencer;
+pub use seed_sequencer::SeedSequencer;
+pub use settings::Settings;
+pub use sweep_counter::SweepCounter;
+
+use lehr_model::bits_for;
+use lehr_model::programmable::Capacity;
+
+const WEIGHT_BITS: usize = 16;
+/// The widths of LAST_PLANE, LAST_DRAW and LAST_TURN.
+const PLANE_BITS: usize = 5;
+const DRAW_BITS: usize = 16;
+const TURN_BITS: usize = 5;
+
+/// The bits of the token that goes down the pipeline for each turn. The lowest is always set.
+mod token {
+    /// The turn is the last of its row.
+    pub const CLOSES_AT: usize = 1;
+    /// And the row is the last of its colour.
+    pub const SETTLES_AT: usize = 2;
+    pub const BITS: usize = 3;
+    /// The LFSR scheduler adds this one: the turn closes a row that is not clamped.
+    pub const WRITES_AT: usize = BITS;
+}
+
+fn slot_bits(capacity: &Capacity) -> usize {
+    capacity.sources.ilog2() as usize
+}
+
+fn bank_bits(capacity: &Capacity) -> usize {
+    bits_for(capacity.banks as u64 - 1)
+}
+
+fn replica_bits(capacity: &Capacity) -> usize {
+    bits_for((capacity.banks << TURN_BITS) as u64)
+}

@@ -1,0 +1,69 @@
+//! The memory of scores.
+
+use crate::control::DATA_BITS;
+use lehr_model::registers::{ADDRESS_BITS, SCORE};
+use lehr_netlist::prelude::*;
+
+const SUMMARY: &str = "Keeps the score of each run of a batch. Reads as zero outside SCORE. Latency 3.";
+
+/// `data` follows `address` by [`ScoreRam::LATENCY`] cycles.
+#[derive(LogicBlock)]
+pub struct ScoreRam {
+    header: Header,
+    pub clock: Signal<In, Clock>,
+    pub store: Signal<In, Bit>,
+    pub place: Wire<In>,
+    pub score: Wire<In>,
+    pub address: Wire<In>,
+    pub data: Wire<Out>,
+    index_bits: Constant,
+    own_page: Constant,
+    page: Wire<Local>,
+    memory: Ram,
+    addressed: Flag,
+    wanted: Flag,
+    fetched: Register,
+    held: Register,
+}
+
+impl ScoreRam {
+    pub const LATENCY: usize = 3;
+
+    pub fn new(score_bits: usize) -> Self {
+        let index_bits = SCORE.words.ilog2() as usize;
+        Self {
+            header: Header::new("score_ram", SUMMARY),
+            clock: Signal::default(),
+            store: Signal::default(),
+            place: Wire::new(index_bits),
+            score: Wire::new(score_bits),
+            address: Wire::new(ADDRESS_BITS),
+            data: Wire::new(DATA_BITS),
+            index_bits: Constant::count(index_bits),
+            own_page: Constant::new((SCORE.address >> index_bits).into(), ADDRESS_BITS - index_bits),
+            page: Wire::new(ADDRESS_BITS - index_bits),
+            memory: Ram::uncontested(index_bits, score_bits),
+            addressed: Flag::default(),
+            wanted: Flag::default(),
+            fetched: Register::new(score_bits),
+            held: Register::new(score_bits),
+        }
+    }
+}
+
+impl Logic for ScoreRam {
+    #[hdl_gen]
+    fn update(&mut self) {
+        clock!(self, clock, memory, addressed, wanted, fetched, held);
+        self.memory.write.next = self.store.val();
+        self.memory.write_address.next = self.place.val();
+        self.memory.write_data.next = self.score.val();
+        self.memory.address.next = bits(self.address.val(), self.place.width());
+        self.page.next = bits(self.address.val() >> self.index_bits.val(), self.page.width());
+        self.addressed.d.next = self.page.val() == self.own_page.val();
+        self.wanted.d.next = self.addressed.q.val();
+        self.fetched.d.next = self.memory.data.val();
+        self.held.d.next = self.fetched.q.val() * self.wanted.q.val();
+        self.data.next = bits(self.held.q.val(), self.data.width());
+    }
+}

@@ -1,0 +1,94 @@
+//! A plan as the fabric's wiring needs it, and the constants that its weights fold into.
+
+use super::Votes;
+use crate::cores::spatial::{Form, Shape};
+use crate::units::{LookupUnit, RankEncoder};
+use lehr_model::lfsr::Taps;
+use lehr_model::low_bits;
+use lehr_model::network::Network;
+use lehr_model::plan::Plan;
+use lehr_model::registers::Packing;
+use std::collections::BTreeSet;
+
+pub(crate) fn colour_of(plan: &Plan) -> Vec<u64> {
+    let mut colour_of = vec![0; plan.units()];
+    for (colour, units) in (0..).zip(&plan.colours) {
+        units.iter().for_each(|&unit| colour_of[unit as usize] = colour);
+    }
+    colour_of
+}
+
+pub(super) struct Graph {
+    pub network: Network,
+    pub shape: Shape,
+    pub taps: Taps,
+    pub packing: Packing,
+    /// The units of each slot.
+    pub slots: Vec<Vec<usize>>,
+    pub colour_of: Vec<u64>,
+    top_level: i64,
+}
+
+impl Graph {
+    pub fn new(plan: &Plan, shape: &Shape) -> Self {
+        let mut slots = vec![Vec::new(); plan.slots()];
+        plan.probe_order().for_each(|unit| slots[plan.slot_of[unit] as usize].push(unit));
+        Self {
+            network: plan.network.clone(),
+            shape: shape.clone(),
+            taps: plan.taps,
+            packing: Packing::states(plan),
+            slots,
+            colour_of: colour_of(plan),
+            top_level: plan.top_level().into(),
+        }
+    }
+
+    pub fn colours_in(&self, slot: usize) -> impl Iterator<Item = u64> {
+        self.slots[slot].iter().map(|&unit| self.colour_of[unit])
+    }
+
+    /// The `positive` and `size_bit` tables of a [`LookupUnit`].
+    pub fn truth_tables(&self, unit: usize) -> (u64, Vec<u64>) {
+        let gaps: Vec<_> = LookupUnit::gaps(&self.network, unit, self.shape.most_links).collect();
+        let table = |holds: &dyn Fn(i64) -> bool| {
+            gaps.iter().rev().fold(0, |table, &gap| table << 1 | u64::from(holds(gap)))
+        };
+        let sizes = self.shape.magnitudes();
+        let place = |gap: i64| sizes.partition_point(|&size| size <= gap.unsigned_abs());
+        let size_bits =
+            (0..RankEncoder::rank_bits(sizes.len())).map(|bit| table(&|gap| place(gap) >> bit & 1 == 1));
+        (table(&|gap| gap >= 0), size_bits.collect())
+    }
+
+    pub fn votes(&self, unit: usize) -> Votes {
+        Votes::new(&self.network, unit, &self.colour_of, self.shape.colours)
+    }
+
+    /// The sizes, zero included, that the gaps of a slot's counting units can have.
+    pub fn sizes_in(&self, slot: usize) -> Vec<u64> {
+        let gaps = self.slots[slot].iter().flat_map(|&unit| self.votes(unit).gaps);
+        gaps.map(i64::unsigned_abs).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// Which of the values that tell the temperature a slot needs.
+    pub fn heats_of(&self, slot: usize) -> Vec<usize> {
+        match &self.shape.form {
+            Form::Counting(all) => {
+                self.sizes_in(slot).iter().filter_map(|size| all.binary_search(size).ok()).collect()
+            }
+            _ => (0..self.shape.heat().0).collect(),
+        }
+    }
+
+    /// The gap of a unit when every term of its [`Gap`](super::Gap) is zero, in two's complement.
+    pub fn offset(&self, unit: usize) -> u64 {
+        let all_ones = low_bits(self.shape.level_bits as u32) as i64;
+        let pull = |(_, weight): (usize, i16)| {
+            let level = if weight < 0 { all_ones } else { 0 };
+            i64::from(weight) * (2 * level - self.top_level)
+        };
+        let gap = self.top_level * self.network.field(unit) + self.network.links(unit).map(pull).sum::<i64>();
+        gap as u64 & low_bits(self.shape.gap_bits() as u32)
+    }
+}

@@ -1,0 +1,107 @@
+//! Keeps words of the random sources in block RAM, for parts on which every flip-flop takes a logic cell.
+
+use crate::parts::lfsr::idle_ages;
+use crate::parts::{DelayAddress, DelayRam};
+use lehr_model::lfsr::Lfsr;
+use lehr_model::plan::Plan;
+use lehr_netlist::prelude::*;
+
+/// The widest word of the smallest block RAM.
+const RAM_BITS: u32 = 16;
+
+const SUMMARY: &str =
+    "Holds the words that random sources only pass along, in block RAM instead of flip-flops.
+It serves slots that draw in every colour, and so all move together.";
+
+/// The slots whose sources have words in a [`LfsrRam`].
+#[derive(Clone, Debug)]
+pub struct LfsrRamSlots {
+    pub slots: Vec<usize>,
+    slots_a_ram: usize,
+}
+
+impl LfsrRamSlots {
+    /// As many as fit into so many block RAMs.
+    pub fn new(plan: &Plan, rams: usize) -> Self {
+        let slots_a_ram = (RAM_BITS / plan.taps.word_bits) as usize;
+        let room = if DelayAddress::LENGTHS.contains(&idle_ages(plan.taps).len()) {
+            rams.saturating_mul(slots_a_ram)
+        } else {
+            0
+        };
+        let mut units = vec![0; plan.slots()];
+        plan.slot_of.iter().for_each(|&slot| units[slot as usize] += 1);
+        let full = (0..plan.slots()).filter(|&slot| units[slot] == plan.colours.len());
+        Self { slots: full.take(room).collect(), slots_a_ram }
+    }
+
+    pub fn rams(&self) -> usize {
+        self.slots.len().div_ceil(self.slots_a_ram)
+    }
+
+    pub fn spared_flip_flops(&self, plan: &Plan) -> usize {
+        self.slots.len() * idle_ages(plan.taps).len() * plan.taps.word_bits as usize
+    }
+}
+
+/// Each `returned` is the `spooled` of its slot, as many steps ago as the source has idle words.
+#[derive(LogicBlock)]
+pub struct LfsrRam {
+    header: Header,
+    pub clock: Signal<In, Clock>,
+    pub restart: Signal<In, Bit>,
+    pub stir: Signal<In, Bit>,
+    pub draw: Signal<In, Bit>,
+    pub spooled: Vec<Wire<In>>,
+    pub returned: Vec<Wire<Out>>,
+    cursor: DelayAddress,
+    line: Vec<DelayRam>,
+    _slots_a_ram: usize,
+    _wiring: Wiring,
+}
+
+impl LfsrRam {
+    pub fn new(plan: &Plan, spooled: &LfsrRamSlots) -> Self {
+        let (taps, word_bits) = (plan.taps, plan.taps.word_bits as usize);
+        let line = |slots: &[usize]| {
+            let word = |slot: usize, age| Lfsr::from_state(taps, taps.origin(slot)).word(age);
+            let words = |age| slots.iter().rev().fold(0, |words, &slot| words << word_bits | word(slot, age));
+            DelayRam::new(slots.len() * word_bits, &Vec::from_iter(idle_ages(taps).rev().map(words)))
+        };
+        let mut lfsr_ram = Self {
+            header: Header::new("lfsr_ram", SUMMARY),
+            clock: Signal::default(),
+            restart: Signal::default(),
+            stir: Signal::default(),
+            draw: Signal::default(),
+            spooled: Wire::several(spooled.slots.len(), word_bits),
+            returned: Wire::several(spooled.slots.len(), word_bits),
+            cursor: DelayAddress::new(idle_ages(taps).len(), 2),
+            line: spooled.slots.chunks(spooled.slots_a_ram).map(line).collect(),
+            _slots_a_ram: spooled.slots_a_ram,
+            _wiring: Wiring::default(),
+        };
+        lfsr_ram._wiring = lfsr_ram.record();
+        lfsr_ram
+    }
+}
+
+impl Wired for LfsrRam {
+    fn wire(&mut self, wiring: &mut Wiring) {
+        connect!(wiring, self.cursor => { clock: &self.clock, restart: &self.restart });
+        wiring.pack(&mut self.cursor.advance, [&self.stir, &self.draw].map(Tap::from));
+        let ports = self.spooled.chunks(self._slots_a_ram).zip(self.returned.chunks_mut(self._slots_a_ram));
+        for (line, (spooled, returned)) in self.line.iter_mut().zip(ports) {
+            connect!(wiring, line => {
+                clock: &self.clock, address: &self.cursor.address, write_address: &self.cursor.write_address,
+            });
+            wiring.pack(&mut line.source, spooled.iter().map(Tap::from));
+            let width = spooled[0].width();
+            wiring.drive_each(
+                returned,
+                (0..).map(|place| Tap::from(&line.delayed).slice(place * width, width)),
+            );
+        }
+    }
+}
+wired_logic!(LfsrRam);

@@ -1,0 +1,125 @@
+//! What lies between a slot's random words and the states of its units, in each form.
+
+use super::graph::Graph;
+use super::{Fabric, Gap, ProbePipeline, SLOTS_A_REGION};
+use crate::cores::spatial::Form;
+use crate::units::{CountingUnit, Lookahead, LookupUnit, RankEncoder};
+use lehr_model::plan::Plan;
+use lehr_netlist::prelude::*;
+use std::iter::{once, repeat};
+
+impl Fabric {
+    pub(super) fn fill_slots(&mut self, plan: &Plan) {
+        let graph = &self._graph;
+        let (shape, slots, units) = (&graph.shape, 0..graph.slots.len(), 0..plan.units());
+        match &shape.form {
+            Form::Lookahead(sizes) => {
+                self.rank_encoder = slots.map(|_| RankEncoder::new(shape.prob_bits, sizes.len())).collect();
+                self.unit = units.map(|_| LookupUnit::new(shape.most_links, sizes.len())).collect();
+            }
+            Form::Counting(_) => {
+                let lookahead = |slot| Lookahead::new(shape.prob_bits, graph.sizes_in(slot).len());
+                let votes = units.map(|unit| graph.votes(unit));
+                self.lookahead = slots.map(lookahead).collect();
+                self.counting_unit =
+                    votes.map(|votes| CountingUnit::new(votes.voters.len(), votes.late)).collect();
+            }
+            Form::SharedThresholds(_) | Form::SharedBeta => {
+                let curve = plan.sigmoid();
+                let gap = |unit| Gap::new(plan.network.degree(unit), shape.level_bits, shape.gap_bits());
+                self.probe =
+                    slots.map(|slot| ProbePipeline::new(shape, &curve, graph.slots[slot].len())).collect();
+                self.gap = units.map(gap).collect();
+            }
+        }
+    }
+
+    pub(super) fn wire_slot(&mut self, wiring: &mut Wiring, graph: &Graph, slot: usize) {
+        let heats = self.heats_for(graph, slot);
+        match graph.shape.form {
+            Form::Lookahead(_) => self.wire_lookup(wiring, graph, slot, heats),
+            Form::Counting(_) => self.wire_counting(wiring, graph, slot, heats),
+            Form::SharedThresholds(_) | Form::SharedBeta => self.wire_probe(wiring, graph, slot, heats),
+        }
+    }
+
+    fn wire_lookup(&mut self, wiring: &mut Wiring, graph: &Graph, slot: usize, thresholds: Vec<Tap>) {
+        let rank_encoder = &mut self.rank_encoder[slot];
+        connect!(wiring, rank_encoder => {
+            clock: &self.clock, clear: &self.restarts.copy[slot / SLOTS_A_REGION], word: &self.stream[slot].word,
+        });
+        wiring.drive_each(&mut rank_encoder.threshold, thresholds);
+        for &index in &graph.slots[slot] {
+            let (unit, (positive, size_bits)) = (&mut self.unit[index], graph.truth_tables(index));
+            connect!(wiring, unit => { positive: positive, rank: &rank_encoder.rank });
+            wiring.drive_each(&mut unit.size_bit, size_bits);
+            let linked = graph.network.links(index).map(|(other, _)| Tap::from(&self.state[other].level));
+            let inputs = linked.chain(repeat(Tap::low())).take(unit.neighbours.width());
+            wiring.pack(&mut unit.neighbours, inputs);
+            wiring.drive(&mut self.state[index].probed, &unit.level);
+        }
+    }
+
+    fn wire_counting(&mut self, wiring: &mut Wiring, graph: &Graph, slot: usize, thresholds: Vec<Tap>) {
+        let (lookahead, sizes) = (&mut self.lookahead[slot], graph.sizes_in(slot));
+        connect!(wiring, lookahead => { clock: &self.clock, word: &self.stream[slot].word });
+        let half = (sizes[0] == 0).then(|| Tap::from(1 << (graph.shape.prob_bits - 1)));
+        wiring.drive_each(&mut lookahead.threshold, half.into_iter().chain(thresholds));
+        for &index in &graph.slots[slot] {
+            let (unit, votes) = (&mut self.counting_unit[index], graph.votes(index));
+            wiring.drive(&mut unit.clock, &self.clock);
+            let vote =
+                |&(other, when_off): &(usize, bool)| inverted_if(when_off, (&self.state[other].level).into());
+            deal(wiring, once(&mut unit.late).chain(&mut unit.early), votes.voters.iter().map(vote));
+            let outcome = |mut count: usize| {
+                // A count that cannot happen repeats one that can, which spares its part of the multiplexer.
+                while count >= votes.gaps.len() {
+                    count -= 1 << count.ilog2();
+                }
+                let gap = votes.gaps[count];
+                let against = &lookahead.below[sizes.partition_point(|&size| size < gap.unsigned_abs())];
+                inverted_if(gap >= 0, against.into())
+            };
+            deal(wiring, &mut unit.outcomes, (0..).map(outcome));
+            wiring.drive(&mut self.state[index].probed, &unit.level);
+        }
+    }
+
+    fn wire_probe(&mut self, wiring: &mut Wiring, graph: &Graph, slot: usize, heats: Vec<Tap>) {
+        let (probe, region) = (&mut self.probe[slot], slot / SLOTS_A_REGION);
+        connect!(wiring, probe => {
+            clock: &self.clock, colour: &self.colours.copy[region], word: &self.stream[slot].word,
+        });
+        wiring.drive_each(&mut probe.own_colour, graph.colours_in(slot));
+        wiring.drive_each(&mut probe.heat, heats);
+        wiring.drive_each(&mut probe.draw.0, [&self.draws.copy[region]]);
+        for (place, &unit) in graph.slots[slot].iter().enumerate() {
+            let gap = &mut self.gap[unit];
+            connect!(wiring, gap => { clock: &self.clock, offset: graph.offset(unit) });
+            for (link, (other, weight)) in graph.network.links(unit).enumerate() {
+                wiring
+                    .drive(&mut gap.level[link], inverted_if(weight < 0, (&self.state[other].level).into()));
+                wiring.drive(&mut gap.weight[link], 2 * u64::from(weight.unsigned_abs()));
+            }
+            wiring.drive(&mut probe.gap[place], &gap.total);
+            wiring.drive(&mut self.state[unit].probed, &probe.level);
+        }
+    }
+}
+
+fn inverted_if(invert: bool, tap: Tap) -> Tap {
+    if invert { tap.inverted() } else { tap }
+}
+
+/// Fills one signal after another with single bits, and then with zeros.
+fn deal<'a>(
+    wiring: &mut Wiring,
+    sinks: impl IntoIterator<Item = &'a mut Wire<In>>,
+    sources: impl Iterator<Item = Tap>,
+) {
+    let mut sources = sources.chain(repeat(Tap::low()));
+    for sink in sinks {
+        let width = sink.width();
+        wiring.pack(sink, sources.by_ref().take(width));
+    }
+}

@@ -1,0 +1,146 @@
+//! The widths, form and timing of the core for a plan. None of it changes a bit of a run.
+
+use super::fabric::{Gap, ProbePipeline, Votes, colour_of};
+use crate::units::{CountingUnit, LookupUnit};
+use lehr_model::bits_for;
+use lehr_model::plan::{Plan, UnitKind};
+use lehr_model::registers::Packing;
+use std::collections::BTreeSet;
+
+/// Each size of gap costs a comparator in every slot.
+const MOST_LOOKAHEAD_MAGNITUDES: usize = 7;
+/// A link is counted once for each step of its weight, so with heavier ones an adder is smaller.
+const MOST_VOTES_A_LINK: i64 = 4;
+/// With more sizes of gap, choosing among their thresholds takes more logic than a sigmoid.
+const MOST_SHARED_MAGNITUDES: u64 = 16;
+
+/// How a gap becomes a threshold.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// Gaps have only these sizes, or none. A slot compares its word with the threshold of each ahead of time.
+    Lookahead(Vec<u64>),
+    /// The same for wider gaps: a unit counts its neighbours, and the count picks one of the slot's comparisons.
+    Counting(Vec<u64>),
+    /// Gaps have only these sizes, or none. A slot picks among their thresholds.
+    SharedThresholds(Vec<u64>),
+    /// Each slot works from the inverse temperature itself.
+    SharedBeta,
+}
+
+#[derive(Clone, Debug)]
+pub struct Shape {
+    pub form: Form,
+    pub unit: UnitKind,
+    pub colours: usize,
+    pub most_links: usize,
+    pub prob_bits: usize,
+    pub beta_bits: usize,
+    pub level_bits: usize,
+    /// The width of the size of a gap. With its sign it has one more.
+    pub magnitude_bits: usize,
+    pub draws: usize,
+}
+
+impl Shape {
+    pub fn of(plan: &Plan) -> Self {
+        let most_links = (0..plan.units()).map(|unit| plan.network.degree(unit)).max().unwrap_or(0);
+        let form = lookahead_magnitudes(plan, most_links)
+            .map(Form::Lookahead)
+            .or_else(|| counted_magnitudes(plan).map(Form::Counting))
+            .or_else(|| shared_magnitudes(plan).map(Form::SharedThresholds))
+            .unwrap_or(Form::SharedBeta);
+        Self {
+            form,
+            unit: plan.options.unit,
+            colours: plan.colours.len(),
+            most_links,
+            prob_bits: plan.options.prob_bits as usize,
+            beta_bits: plan.sigmoid().beta_bits() as usize,
+            level_bits: Packing::states(plan).value_bits,
+            magnitude_bits: bits_for(plan.largest_gap().max(1)),
+            draws: plan.draws_per_probe() as usize,
+        }
+    }
+
+    pub fn colour_bits(&self) -> usize {
+        bits_for(self.colours as u64 - 1)
+    }
+
+    pub fn gap_bits(&self) -> usize {
+        self.magnitude_bits + 1
+    }
+
+    /// The sizes of gap whose thresholds are worked out once for all slots.
+    pub fn magnitudes(&self) -> &[u64] {
+        match &self.form {
+            Form::Lookahead(magnitudes) | Form::Counting(magnitudes) | Form::SharedThresholds(magnitudes) => {
+                magnitudes
+            }
+            Form::SharedBeta => &[],
+        }
+    }
+
+    /// The number and the width of the values that tell the slots the temperature.
+    pub fn heat(&self) -> (usize, usize) {
+        match self.form {
+            Form::SharedBeta => (1, self.beta_bits),
+            _ => (self.magnitudes().len(), self.prob_bits),
+        }
+    }
+
+    /// The cycles that each colour waits before its first draw, for the last one's states to take effect.
+    pub fn settle_cycles(&self) -> usize {
+        match self.form {
+            Form::Lookahead(_) => 0,
+            Form::Counting(_) => 1,
+            _ => 1 + Gap::latency(self.most_links) + ProbePipeline::latency(self),
+        }
+    }
+
+    pub fn cycles_per_sweep(&self) -> u64 {
+        (self.colours * (self.settle_cycles() + self.draws)) as u64
+    }
+}
+
+fn lookahead_magnitudes(plan: &Plan, most_links: usize) -> Option<Vec<u64>> {
+    if plan.options.unit != UnitKind::BOLTZMANN || most_links > LookupUnit::MOST_LINKS {
+        return None;
+    }
+    let gaps = (0..plan.units()).flat_map(|unit| LookupUnit::gaps(&plan.network, unit, most_links));
+    let magnitudes: BTreeSet<_> = gaps.map(i64::unsigned_abs).filter(|&size| size > 0).collect();
+    (1..=MOST_LOOKAHEAD_MAGNITUDES).contains(&magnitudes.len()).then(|| magnitudes.into_iter().collect())
+}
+
+fn counted_magnitudes(plan: &Plan) -> Option<Vec<u64>> {
+    let network = &plan.network;
+    let votes: i64 = (0..plan.units()).map(|unit| network.swing(unit)).sum();
+    if plan.options.unit != UnitKind::BOLTZMANN
+        || plan.largest_gap() > CountingUnit::MOST_VOTES as u64
+        || votes > MOST_VOTES_A_LINK * 2 * network.link_count() as i64
+    {
+        return None;
+    }
+    let (colour_of, mut magnitudes) = (colour_of(plan), BTreeSet::new());
+    for unit in 0..plan.units() {
+        let votes = Votes::new(network, unit, &colour_of, plan.colours.len());
+        if votes.late > CountingUnit::MOST_LATE_VOTES {
+            return None;
+        }
+        magnitudes.extend(votes.gaps.into_iter().map(i64::unsigned_abs).filter(|&size| size > 0));
+    }
+    (!magnitudes.is_empty()).then(|| magnitudes.into_iter().collect())
+}
+
+fn shared_magnitudes(plan: &Plan) -> Option<Vec<u64>> {
+    let largest = plan.largest_gap();
+    if plan.options.unit == UnitKind::Hopfield || largest > 2 * MOST_SHARED_MAGNITUDES {
+        return None;
+    }
+    // Neighbours move a gap in steps of two, so each unit's is always odd or always even.
+    let network = &plan.network;
+    let parity =
+        |unit| (network.swing(unit) + network.field(unit)).unsigned_abs() * u64::from(plan.top_level()) % 2;
+    let parities: BTreeSet<_> = (0..plan.units()).map(parity).collect();
+    let magnitudes: Vec<_> = (1..=largest).filter(|size| parities.contains(&(size % 2))).collect();
+    (1..=MOST_SHARED_MAGNITUDES).contains(&(magnitudes.len() as u64)).then_some(magnitudes)
+}

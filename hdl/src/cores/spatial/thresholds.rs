@@ -1,0 +1,88 @@
+//! One sigmoid for all slots.
+
+use crate::parts::Sigmoid;
+use lehr_model::bits_for;
+use lehr_netlist::prelude::*;
+
+/// From a turn to its threshold: the table of sizes, then the sigmoid.
+const LATENCY: usize = 1 + Sigmoid::LATENCY;
+
+const SUMMARY: &str = "Works out the threshold of each size of gap in turn, for the next step's temperature,
+and makes them all current on `take`.";
+
+/// `next_beta` must stand for [`Thresholds::lead`] cycles before `take`; `threshold` changes a cycle after it.
+#[derive(LogicBlock)]
+pub struct Thresholds {
+    header: Header,
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
+    pub next_beta: Wire<In>,
+    pub take: Signal<In, Bit>,
+    pub threshold: Vec<Wire<Out>>,
+    last_turn: Constant,
+    arrival: Vec<Constant>,
+    beta: Register,
+    turn: Register,
+    sizes: Rom,
+    sigmoid: Sigmoid,
+    upcoming: Vec<Register>,
+    current: Vec<Register>,
+}
+
+impl Thresholds {
+    pub fn new(curve: &lehr_model::sigmoid::Sigmoid, magnitudes: &[u64], magnitude_bits: usize) -> Self {
+        let (count, prob_bits) = (magnitudes.len(), curve.prob_bits() as usize);
+        let turn_bits = bits_for(count as u64 - 1);
+        let turn = |turn: usize| Constant::new((turn % count) as u64, turn_bits);
+        Self {
+            header: Header::new("thresholds", SUMMARY),
+            clock: Signal::default(),
+            reset: Signal::default(),
+            next_beta: Wire::new(curve.beta_bits() as usize),
+            take: Signal::default(),
+            threshold: Wire::several(count, prob_bits),
+            last_turn: turn(count - 1),
+            arrival: (0..count).map(|index| turn(index + LATENCY)).collect(),
+            beta: Register::new(curve.beta_bits() as usize),
+            turn: Register::new(turn_bits),
+            sizes: Rom::new(turn_bits, magnitude_bits, magnitudes.into()),
+            // It must keep up with the fastest fabric, even where it is made without hard multipliers.
+            sigmoid: Sigmoid::in_halves(curve, magnitude_bits),
+            upcoming: Register::several(count, prob_bits),
+            current: Register::several(count, prob_bits),
+        }
+    }
+
+    pub fn lead(&self) -> usize {
+        1 + Sigmoid::LATENCY + self.threshold.len()
+    }
+}
+
+impl Logic for Thresholds {
+    #[hdl_gen]
+    fn update(&mut self) {
+        clock!(self, clock, beta, turn, sizes, sigmoid);
+        if self.reset.val() || (self.turn.q.val() == self.last_turn.val()) {
+            self.turn.d.next = 0.into();
+        } else {
+            self.turn.d.next = self.turn.q.val() + 1;
+        }
+        self.sizes.address.next = self.turn.q.val();
+        self.sigmoid.magnitude.next = self.sizes.data.val();
+        self.beta.d.next = self.next_beta.val();
+        self.sigmoid.beta.next = self.beta.q.val();
+        for i in 0..self.threshold.len() {
+            self.upcoming[i].clock.next = self.clock.val();
+            self.upcoming[i].d.next = self.upcoming[i].q.val();
+            if self.turn.q.val() == self.arrival[i].val() {
+                self.upcoming[i].d.next = self.sigmoid.threshold.val();
+            }
+            self.current[i].clock.next = self.clock.val();
+            self.current[i].d.next = self.current[i].q.val();
+            if self.take.val() {
+                self.current[i].d.next = self.upcoming[i].q.val();
+            }
+            self.threshold[i].next = self.current[i].q.val();
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! All patterns, side by side.
+
+use super::INPUT_BITS;
+use super::lane_group::{AMOUNTS, LaneGroup, ORDERS};
+use crate::parts::{AdderTree, Optional};
+use lehr_learning::registers::PATTERNS;
+use lehr_learning::shape::{GROUP, Shape};
+use lehr_model::registers::ADDRESS_BITS;
+use lehr_netlist::prelude::*;
+
+/// `wrong` follows an order to apply by [`Lanes::latency`] cycles, and `ties` by one more.
+#[derive(LogicBlock)]
+pub struct Lanes {
+    header: Header,
+    pub clock: Signal<In, Clock>,
+    pub write: Signal<In, Bit>,
+    pub address: Wire<In>,
+    pub data: Wire<In>,
+    pub place: Wire<In>,
+    pub orders: Wire<In>,
+    pub amounts: Vec<Wire<In>>,
+    pub wrong: Wire<Out>,
+    pub ties: Vec<Wire<Out>>,
+    group: Vec<LaneGroup>,
+    wrong_tree: AdderTree,
+    tie_tree: Optional<AdderTree>,
+    _wiring: Wiring,
+}
+
+impl Lanes {
+    pub fn new(shape: &Shape) -> Self {
+        let sizes = (0..shape.patterns).step_by(GROUP).map(|first| GROUP.min(shape.patterns - first));
+        let group: Vec<_> = sizes.map(|lanes| LaneGroup::new(shape, lanes)).collect();
+        let LaneGroup { wrong, ties, .. } = &group[0];
+        let mut lanes = Self {
+            header: Header::new(
+                "lanes",
+                "Tries a change on all patterns at once, and counts wrong answers and ties.",
+            ),
+            clock: Signal::default(),
+            write: Signal::default(),
+            address: Wire::new(ADDRESS_BITS),
+            data: Wire::new(INPUT_BITS * GROUP.min(shape.patterns)),
+            place: Wire::new(shape.place_bits()),
+            orders: Wire::new(ORDERS),
+            amounts: Wire::several(AMOUNTS, shape.value_bits()),
+            wrong: Wire::new(wrong.width()),
+            ties: ties.iter().map(|ties| Wire::new(ties.width())).collect(),
+            wrong_tree: AdderTree::new(group.len(), wrong.width()),
+            tie_tree: Optional::when(shape.ties, || AdderTree::new(group.len(), ties[0].width())),
+            group,
+            _wiring: Wiring::default(),
+        };
+        lanes._wiring = lanes.record();
+        lanes
+    }
+
+    pub fn latency(shape: &Shape) -> usize {
+        4 + AdderTree::latency(shape.groups())
+    }
+}
+
+impl Wired for Lanes {
+    fn wire(&mut self, wiring: &mut Wiring) {
+        let clock = &self.clock;
+        let first_page = u64::from(PATTERNS.address >> self.place.width());
+        for (group, page) in self.group.iter_mut().zip(first_page..) {
+            connect!(wiring, group => {
+                clock: clock, write: &self.write, address: &self.address,
+                data: Tap::from(&self.data).slice(0, group.data.width()),
+                own_page: page, place: &self.place, orders: &self.orders,
+            });
+            wiring.drive_each(&mut group.amounts, &self.amounts);
+        }
+        wiring.drive(&mut self.wrong_tree.clock, clock);
+        wiring.drive_each(&mut self.wrong_tree.terms, self.group.iter().map(|group| &group.wrong));
+        wiring.drive(&mut self.wrong, &self.wrong_tree.total);
+        if let Some(tree) = &mut self.tie_tree.0 {
+            wiring.drive(&mut tree.clock, clock);
+            wiring.drive_each(&mut tree.terms, self.group.iter().flat_map(|group| &group.ties));
+            wiring.drive_each(&mut self.ties, [&tree.total]);
+        }
+    }
+}
+wired_logic!(Lanes);

@@ -1,0 +1,127 @@
+//! The memory of weights and thresholds.
+
+use super::{UndoLog, sign_bit};
+use crate::control::DATA_BITS;
+use lehr_learning::registers::VALUES;
+use lehr_learning::shape::Shape;
+use lehr_model::low_bits;
+use lehr_model::registers::ADDRESS_BITS;
+use lehr_netlist::prelude::*;
+
+const SUMMARY: &str =
+    "Holds the net. `apply` stores `fresh` at `index`, and `reject` puts back all that the move replaced.
+After `clear`, every value reads as zero until a whole sweep has been stored. A second copy serves the
+host: every address in VALUES folds to the first, and `shown` is the value that was meant.";
+
+/// `stored` follows `index`, and `shown` follows `address`, by one cycle.
+#[derive(LogicBlock)]
+pub struct WeightRam {
+    header: Header,
+    pub clock: Signal<In, Clock>,
+    pub clear: Signal<In, Bit>,
+    pub apply: Signal<In, Bit>,
+    pub keep: Signal<In, Bit>,
+    pub reject: Signal<In, Bit>,
+    pub last_row: Signal<In, Bit>,
+    pub index: Wire<In>,
+    pub old: Wire<In>,
+    pub fresh: Wire<In>,
+    pub address: Wire<In>,
+    pub stored: Wire<Out>,
+    /// A value that may be on offer is being put back.
+    pub disturbed: Signal<Out, Bit>,
+    pub folded_address: Wire<Out>,
+    pub shown: Wire<Out>,
+    value_bits: Constant,
+    first_address: Constant,
+    last_address: Constant,
+    sign: Constant,
+    extension: Constant,
+    write: Signal<Local, Bit>,
+    write_index: Wire<Local>,
+    write_value: Wire<Local>,
+    undo: UndoLog,
+    blank: Flag,
+    net: Ram,
+    host_copy: Ram,
+}
+
+impl WeightRam {
+    pub fn new(shape: &Shape) -> Self {
+        let (index_bits, width) = (shape.index_bits(), shape.value_bits());
+        let address = |index: usize| Constant::new(u64::from(VALUES.address) + index as u64, ADDRESS_BITS);
+        Self {
+            header: Header::new("weight_ram", SUMMARY),
+            clock: Signal::default(),
+            clear: Signal::default(),
+            apply: Signal::default(),
+            keep: Signal::default(),
+            reject: Signal::default(),
+            last_row: Signal::default(),
+            index: Wire::new(index_bits),
+            old: Wire::new(width),
+            fresh: Wire::new(width),
+            address: Wire::new(ADDRESS_BITS),
+            stored: Wire::new(width),
+            disturbed: Signal::default(),
+            folded_address: Wire::new(ADDRESS_BITS),
+            shown: Wire::new(DATA_BITS),
+            value_bits: Constant::count(width),
+            first_address: address(0),
+            last_address: address(shape.layout.values() - 1),
+            sign: sign_bit(width),
+            extension: Constant::new(low_bits(DATA_BITS as u32) ^ low_bits(width as u32), DATA_BITS),
+            write: Signal::default(),
+            write_index: Wire::new(index_bits),
+            write_value: Wire::new(width),
+            undo: UndoLog::new(index_bits + width),
+            blank: Flag::default(),
+            net: Ram::new(index_bits, width),
+            host_copy: Ram::new(index_bits, width),
+        }
+    }
+}
+
+impl Logic for WeightRam {
+    #[hdl_gen]
+    fn update(&mut self) {
+        clock!(self, clock, undo, blank, net, host_copy);
+        self.undo.push.next = self.apply.val();
+        self.undo.pushed.next = (bits(self.index.val(), self.undo.pushed.width()) << self.value_bits.val())
+            | bits(self.old.val(), self.undo.pushed.width());
+        self.undo.forget.next = self.clear.val() || self.keep.val();
+        self.undo.unwind.next = self.reject.val();
+        self.disturbed.next = self.undo.more.val();
+
+        self.write.next = self.apply.val() || self.undo.pop.val();
+        if self.undo.pop.val() {
+            self.write_index.next = bits(self.undo.popped.val() >> self.value_bits.val(), self.index.width());
+            self.write_value.next = bits(self.undo.popped.val(), self.old.width());
+        } else {
+            self.write_index.next = self.index.val();
+            self.write_value.next = self.fresh.val();
+        }
+        self.net.write.next = self.write.val();
+        self.net.write_address.next = self.write_index.val();
+        self.net.write_data.next = self.write_value.val();
+        self.host_copy.write.next = self.write.val();
+        self.host_copy.write_address.next = self.write_index.val();
+        self.host_copy.write_data.next = self.write_value.val();
+
+        self.blank.d.next =
+            self.clear.val() || (self.blank.q.val() && !(self.apply.val() && self.last_row.val()));
+        self.net.address.next = self.index.val();
+        self.stored.next = self.net.data.val() * !self.blank.q.val();
+
+        self.host_copy.address.next = bits(self.address.val(), self.index.width());
+        if (self.address.val() >= self.first_address.val()) && (self.address.val() <= self.last_address.val())
+        {
+            self.folded_address.next = self.first_address.val();
+        } else {
+            self.folded_address.next = self.address.val();
+        }
+        self.shown.next = (bits(self.host_copy.data.val(), self.shown.width())
+            | (self.extension.val() * (self.host_copy.data.val() & self.sign.val()).any()))
+            * !self.blank.q.val();
+    }
+}

@@ -1,0 +1,50 @@
+//! A count of ones.
+
+use lehr_netlist::prelude::*;
+
+/// `total` follows the inputs by one cycle.
+#[derive(LogicBlock)]
+pub struct PopCount {
+    header: Header,
+    pub clock: Signal<In, Clock>,
+    pub votes: Wire<In>,
+    /// Counts that were made earlier.
+    pub earlier: Vec<Wire<In>>,
+    pub total: Wire<Out>,
+    one: Constant,
+    sum: Wire<Local>,
+    held: Register,
+}
+
+impl PopCount {
+    pub fn new(votes: usize, earlier: usize, width: usize) -> Self {
+        let summary = "Counts the ones among `votes`, and adds any earlier count. Latency 1.";
+        Self {
+            // Kept, so that synthesis works out each size once, and makes it as shallow as it can be.
+            header: Header::new(format!("pop_count_of_{votes}_w{width}"), summary).kept(),
+            clock: Signal::default(),
+            votes: Wire::new(votes),
+            earlier: Wire::several(earlier, width),
+            total: Wire::new(width),
+            one: Constant::new(1, width),
+            sum: Wire::new(width),
+            held: Register::new(width),
+        }
+    }
+}
+
+impl Logic for PopCount {
+    #[hdl_gen]
+    fn update(&mut self) {
+        clock!(self, clock, held);
+        self.sum.next = 0.into();
+        for i in 0..self.votes.width() {
+            self.sum.next = self.sum.val() + self.one.val() * self.votes.val().get_bit(i);
+        }
+        for i in 0..self.earlier.len() {
+            self.sum.next = self.sum.val() + self.earlier[i].val();
+        }
+        self.held.d.next = self.sum.val();
+        self.total.next = self.held.q.val();
+    }
+}

@@ -1,0 +1,52 @@
+use lehr_netlist::prelude::*;
+
+/// The CRC-32 of Ethernet and zip, lowest bit first.
+const POLYNOMIAL: u64 = 0xEDB8_8320;
+/// The remainder after any message that is followed by its checksum.
+pub(super) const RESIDUE: u64 = 0xDEBB_20E3;
+
+/// Takes one bit of a message in each cycle that `shift` is high. `remainder` follows a cycle later.
+///
+/// The checksum is the inverse of `remainder`. Feeding the lowest bit back as `value` shifts it out unchanged.
+#[derive(LogicBlock)]
+pub struct Crc32 {
+    header: Header,
+    pub clock: Signal<In, Clock>,
+    pub clear: Signal<In, Bit>,
+    pub shift: Signal<In, Bit>,
+    pub value: Signal<In, Bit>,
+    pub remainder: Wire<Out>,
+    polynomial: Constant,
+    all_ones: Constant,
+    state: Register,
+}
+
+impl Default for Crc32 {
+    fn default() -> Self {
+        Self {
+            header: Header::new("link_crc32", "CRC-32, one bit a cycle, lowest bit first."),
+            clock: Signal::default(),
+            clear: Signal::default(),
+            shift: Signal::default(),
+            value: Signal::default(),
+            remainder: Wire::new(32),
+            polynomial: Constant::new(POLYNOMIAL, 32),
+            all_ones: Constant::new(u32::MAX.into(), 32),
+            state: Register::new(32),
+        }
+    }
+}
+
+impl Logic for Crc32 {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, state);
+        if self.clear.val() {
+            self.state.d.next = self.all_ones.val();
+        } else if self.shift.val() {
+            self.state.d.next = (self.state.q.val() >> 1)
+                ^ (self.polynomial.val() * (self.state.q.val().get_bit(0) ^ self.value.val()));
+        }
+        self.remainder.next = self.state.q.val();
+    }
+}
