@@ -2,8 +2,8 @@
 
 use lehr_constraints::{BoardError, FlowError};
 use lehr_firmware_host::{BusError, DriverError};
-use lehr_model::formats::text::ReadError;
 use lehr_model::plan::PlanError;
+use lehr_problems::text::ReadError;
 use lehr_sim::SimError;
 use std::fmt::Display;
 use std::path::Path;

@@ -18,61 +18,44 @@
 #![doc = include_str!("guide.md")]
 #![warn(missing_docs)]
 
-mod annealer;
-mod board_link;
-mod boards;
-mod build;
-mod connection;
-mod convert;
+mod connect;
 mod design;
-#[cfg(unix)]
-mod emulator;
-mod engine;
 mod error;
-mod fit;
-mod folder;
-mod info;
-mod ip;
-mod job;
+mod options;
+mod output;
 mod problem;
 mod progress;
 mod report;
-mod rig;
-mod run_options;
 mod sample;
-mod self_test;
 mod solve;
-mod tools;
 mod train;
 mod verify;
-mod verilog;
-mod waveform;
 
-pub use annealer::Annealer;
-pub use board_link::{BoardLink, ports};
-pub use boards::{BoardInfo, boards};
-pub use build::{BuildOptions, Built, CriticalPath, Load};
-pub use convert::{ConvertOptions, Converted};
-pub use design::{CoreKind, Design, Replicas};
 #[cfg(unix)]
-pub use emulator::{Emulator, EmulatorOptions};
-pub use engine::{Engine, HardwareOptions};
+pub use connect::emulator::{Emulator, EmulatorOptions};
+pub use design::Design;
+pub use design::boards::{BoardInfo, boards};
+pub use design::build::{BuildOptions, Built, CriticalPath, Load};
+pub use design::fit::{Estimate, Fit, Refusal};
+pub use design::ip::{BusKind, Unit};
+pub use design::tools::{Tool, tools};
+pub use design::verilog::{VerilogOptions, Written};
 pub use error::{Error, ErrorKind, Result};
-pub use fit::{Estimate, Fit, Refusal};
-pub use info::Info;
-pub use ip::{BusKind, Unit};
+pub use lehr_engine::verify::Mismatch;
 pub use lehr_model::plan::{PlanOptions, UnitKind};
-pub use problem::{Format, Kind, Label, Problem, ReadOptions, Score, Sense, Vartype};
+pub use options::{
+    BoardLink, CoreKind, Engine, HardwareOptions, Order, Replicas, RunOptions, Schedule, ports,
+};
+pub use problem::{
+    Annealer, ConvertOptions, Converted, Format, Info, Kind, Label, Problem, ReadOptions, Score, Sense,
+    Vartype,
+};
 pub use progress::Progress;
 pub use report::Report;
-pub use run_options::{Order, RunOptions, Schedule};
 pub use sample::{SampleOptions, Samples};
-pub use self_test::SelfTest;
 pub use solve::{Run, Solution, Timing};
-pub use tools::{Tool, tools};
 pub use train::{
     Classifier, Comparison, Data, Experiment, Method, Net, Predictions, TableOptions, TracePoint,
     TrainOptions, Trained, Trainer, TrainerMismatch, TrainerOptions, TrainerVerdict, TrainingRun,
 };
-pub use verify::{Mismatch, Verdict, VerifyOptions};
-pub use verilog::{VerilogOptions, Written};
+pub use verify::{SelfTest, Verdict, VerifyOptions};

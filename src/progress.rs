@@ -18,3 +18,11 @@ pub trait Progress: Sync {
 }
 
 impl Progress for () {}
+
+/// Passes an engine's sweeps on, and lets it go on until the work is cancelled.
+pub(crate) fn watcher(progress: &dyn Progress) -> impl FnMut(u64) -> bool {
+    |sweeps| {
+        progress.advance(sweeps);
+        !progress.cancelled()
+    }
+}

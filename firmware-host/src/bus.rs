@@ -1,6 +1,6 @@
 //! What the driver needs of a machine, simulated or real.
 
-use std::error::Error;
+pub use lehr_engine::EngineError as BusError;
 
 /// Access to the 32-bit registers of a core. Addresses count words.
 pub trait Bus {
@@ -17,17 +17,6 @@ pub trait Bus {
     fn cycles_between_pauses(&self) -> u64 {
         1 << 14
     }
-}
-
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum BusError {
-    /// The circuit itself is at fault: it did not answer, or answered with undefined bits.
-    #[error("{0}")]
-    Circuit(String),
-    /// The simulator, the port or the cable is at fault.
-    #[error(transparent)]
-    Carrier(Box<dyn Error + Send + Sync>),
 }
 
 /// A serial line to a board's UART.

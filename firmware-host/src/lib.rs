@@ -3,10 +3,14 @@
 //! This crate is internal to `lehr`, which is the stable interface.
 
 mod bus;
+pub mod cores;
 mod driver;
+mod error;
+mod host;
 pub mod link;
-mod programmable;
-pub mod trainer;
+mod script;
 
 pub use bus::{Bus, BusError, Line};
-pub use driver::{Driver, DriverError, RunningBatch, Spent};
+pub use driver::{Driver, RunningBatch, Spent};
+pub use error::DriverError;
+pub use script::{Access, Script};

@@ -1,7 +1,7 @@
 //! A net as SVG, in the manner of the paper's figure 1.
 
 use crate::saved::Saved;
-use lehr_model::formats::text::excerpt;
+use lehr_problems::text::excerpt;
 
 const RADIUS: f64 = 15.0;
 const INPUT_RADIUS: f64 = 5.0;

@@ -1,7 +1,7 @@
 //! The tasks of Engel's paper.
 
 use crate::patterns::Patterns;
-use lehr_model::formats::text::excerpt;
+use lehr_problems::text::excerpt;
 use std::fmt;
 use std::str::FromStr;
 

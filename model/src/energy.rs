@@ -1,6 +1,31 @@
 //! The real-valued energy of a net of two-state units.
 
-use crate::problem::Edge;
+/// A weight on a pair of variables that are numbered from 0.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Edge {
+    pub ends: (u32, u32),
+    pub weight: f64,
+}
+
+impl Edge {
+    /// Its ends, the lower first.
+    pub fn pair(&self) -> (u32, u32) {
+        (self.ends.0.min(self.ends.1), self.ends.0.max(self.ends.1))
+    }
+
+    /// Sorts edges by their ends, adds up repeats and drops zeros.
+    pub fn merge(edges: &mut Vec<Self>) {
+        edges.sort_by_key(|edge| edge.ends);
+        edges.dedup_by(|repeat, kept| {
+            let same = repeat.ends == kept.ends;
+            if same {
+                kept.weight += repeat.weight;
+            }
+            same
+        });
+        edges.retain(|edge| edge.weight != 0.0);
+    }
+}
 
 /// `E = -sum J_ij s_i s_j - sum h_i s_i` over spins of -1 and +1, up to a constant.
 ///

@@ -6,6 +6,8 @@ use crate::lfsr::Lfsr;
 use crate::plan::{Plan, UnitKind};
 use crate::recipe::Recipe;
 use crate::sigmoid::{Beta, Sigmoid};
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
 
 /// One run in progress.
 #[derive(Clone, Debug)]
@@ -15,6 +17,8 @@ pub struct Golden<'a> {
     sources: Vec<Lfsr>,
     levels: Vec<u32>,
     clamped: Vec<bool>,
+    order: Vec<usize>,
+    shuffler: Option<ChaCha8Rng>,
 }
 
 impl<'a> Golden<'a> {
@@ -24,11 +28,19 @@ impl<'a> Golden<'a> {
             plan,
             sigmoid: plan.sigmoid(),
             sources: (0..plan.slots()).map(|slot| Lfsr::seeded(plan.taps, recipe.seed, run, slot)).collect(),
-            levels: recipe.initial_levels(plan.units()),
+            levels: recipe.initial_levels(plan.units(), run),
             clamped: recipe.clamped(plan.units()),
+            order: plan.probe_order().collect(),
+            shuffler: None,
         };
-        if let Some(scramble) = recipe.scramble() {
-            golden.sweep(scramble.beta);
+        if let Some(step) = recipe.random_start() {
+            golden.sweep(step.beta);
+        }
+        if recipe.shuffled {
+            let mut key = [0; 32];
+            key[..8].copy_from_slice(&recipe.seed.to_le_bytes());
+            key[8..12].copy_from_slice(&run.to_le_bytes());
+            golden.shuffler = Some(ChaCha8Rng::from_seed(key));
         }
         golden
     }
@@ -44,9 +56,20 @@ impl<'a> Golden<'a> {
         &self.levels
     }
 
+    pub fn set_levels(&mut self, levels: &[u32]) {
+        self.levels.copy_from_slice(levels);
+    }
+
+    /// Probes every unit once.
     pub fn sweep(&mut self, beta: Beta) {
-        for unit in self.plan.probe_order() {
-            self.probe(unit, beta);
+        if let Some(shuffler) = &mut self.shuffler {
+            // rand's own shuffle may change between its releases, and a seed's bits may not.
+            for last in (1..self.order.len()).rev() {
+                self.order.swap(last, (shuffler.next_u64() % (last as u64 + 1)) as usize);
+            }
+        }
+        for place in 0..self.order.len() {
+            self.probe(self.order[place], beta);
         }
     }
 

@@ -72,10 +72,16 @@ impl Lfsr {
         Self { taps, state }
     }
 
-    /// The register of one slot in one run.
-    pub fn seeded(taps: Taps, seed: u64, run: u32, slot: usize) -> Self {
+    /// The seeding hash of one slot, as far as it is the same for every run.
+    pub fn half_seeded(taps: Taps, seed: u64, slot: usize) -> Self {
         let mut lfsr = Self::from_state(taps, taps.origin(slot));
         lfsr.absorb(seed, SEED_STEPS);
+        lfsr
+    }
+
+    /// The register of one slot in one run.
+    pub fn seeded(taps: Taps, seed: u64, run: u32, slot: usize) -> Self {
+        let mut lfsr = Self::half_seeded(taps, seed, slot);
         lfsr.absorb(run.into(), RUN_STEPS);
         lfsr.absorb(0, STIR_STEPS);
         // A last step that sets one bit rules out the all-zero state, which would never be left.
@@ -86,7 +92,7 @@ impl Lfsr {
 
     /// Takes in the low bits of `key`, one a step. The AND makes the hash non-linear; it leaves the
     /// oldest word alone, so a step can be undone and different states stay different.
-    pub(crate) fn absorb(&mut self, key: u64, steps: u32) {
+    fn absorb(&mut self, key: u64, steps: u32) {
         for bit in 0..steps {
             let stir = self.word(0) & self.word(1) & 1;
             self.draw();

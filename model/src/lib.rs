@@ -1,19 +1,17 @@
-//! Problems, plans and golden models: everything in lehr that is arithmetic rather than circuit.
+//! The specification of lehr: plans, arithmetic, schedules, register tables and the golden model.
 //!
-//! A [`Problem`](problem::Problem) yields an [`Energy`](energy::Energy), which is quantised and ordered
-//! into a [`Plan`](plan::Plan). A plan, a [`Recipe`](recipe::Recipe) and a run number decide every bit of
-//! a run, and [`Golden`](golden::Golden) is the definition of those bits.
+//! An [`Energy`](energy::Energy) is quantised and ordered into a [`Plan`](plan::Plan). A plan, a
+//! [`Recipe`](recipe::Recipe) and a run number decide every bit of a run, and
+//! [`Golden`](golden::Golden) is the definition of those bits.
 //!
 //! This crate is internal to `lehr`, which is the stable interface.
 
 pub mod energy;
-pub mod formats;
 pub mod golden;
 pub mod lfsr;
 pub mod network;
 mod order;
 pub mod plan;
-pub mod problem;
 pub mod programmable;
 pub mod quantise;
 pub mod recipe;
@@ -21,9 +19,6 @@ pub mod registers;
 pub mod schedule;
 pub mod score;
 pub mod sigmoid;
-pub mod software;
-pub mod walk;
-pub mod words;
 
 /// The number of bits that hold every value up to `largest`; at least one.
 pub fn bits_for(largest: u64) -> usize {

@@ -1,8 +1,7 @@
 //! From real couplings to integer weights.
 
-use crate::energy::Energy;
+use crate::energy::{Edge, Energy};
 use crate::network::Network;
-use crate::problem::Edge;
 use serde::{Deserialize, Serialize};
 
 /// A value counts as a whole number of steps when it is this close to one, which absorbs the

@@ -3,15 +3,17 @@
 use crate::schedule::Step;
 use crate::sigmoid::Beta;
 
-/// The seed, the schedule and the starting conditions that a batch of runs shares.
+/// The seed, the schedule and the starting conditions that the runs of a job share.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Recipe {
     pub seed: u64,
     pub steps: Vec<Step>,
-    /// A level for every unit, in place of the random start.
-    pub start: Option<Vec<u32>>,
+    /// Levels in place of the random start. Run `k` takes start `k` modulo their number.
+    pub starts: Vec<Vec<u32>>,
     /// Units that keep a level. They still draw their random words, so the other units' words do not move.
     pub clamps: Vec<(usize, u32)>,
+    /// Each sweep probes the units in a new order, which the seed and the run decide.
+    pub shuffled: bool,
 }
 
 impl Recipe {
@@ -29,26 +31,28 @@ impl Recipe {
         self.steps.iter().flat_map(|step| std::iter::repeat_n(step.beta, step.sweeps as usize))
     }
 
-    /// The random start: one sweep at infinite temperature ahead of the schedule, called sweep 0.
-    pub fn scramble(&self) -> Option<Step> {
-        self.start.is_none().then_some(Step { beta: Beta::ZERO, sweeps: 1 })
+    /// One sweep at infinite temperature ahead of the schedule, called sweep 0. A warm start has none.
+    pub fn random_start(&self) -> Option<Step> {
+        self.starts.is_empty().then_some(Step { beta: Beta::ZERO, sweeps: 1 })
     }
 
-    /// The levels before any sweep, the scramble included.
-    pub fn initial_levels(&self, units: usize) -> Vec<u32> {
-        let mut levels = self.start.clone().unwrap_or_else(|| vec![0; units]);
-        for &(unit, level) in &self.clamps {
-            levels[unit] = level;
-        }
+    /// Whether a run begins with other levels than the zeros that seeding leaves.
+    pub fn sets_levels(&self) -> bool {
+        !(self.starts.is_empty() && self.clamps.is_empty())
+    }
+
+    /// The levels of a run before any sweep, sweep 0 included.
+    pub fn initial_levels(&self, units: usize, run: u32) -> Vec<u32> {
+        let start = (run as usize).checked_rem(self.starts.len());
+        let mut levels = start.map_or_else(|| vec![0; units], |index| self.starts[index].clone());
+        self.clamps.iter().for_each(|&(unit, level)| levels[unit] = level);
         levels
     }
 
     /// Whether each unit is clamped.
     pub fn clamped(&self, units: usize) -> Vec<bool> {
         let mut clamped = vec![false; units];
-        for &(unit, _) in &self.clamps {
-            clamped[unit] = true;
-        }
+        self.clamps.iter().for_each(|&(unit, _)| clamped[unit] = true);
         clamped
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::plan::{Plan, UnitKind};
 use crate::sigmoid::Beta;
+use std::collections::VecDeque;
 
 /// A cooling schedule has at most this many steps, so that it loads quickly and fits a small RAM.
 const MOST_STEPS: u64 = 128;
@@ -16,6 +17,30 @@ pub struct Step {
     pub sweeps: u32,
 }
 
+/// The sweeps of a schedule that are still to come.
+#[derive(Clone, Debug, Default)]
+pub struct StepQueue(VecDeque<Step>);
+
+impl StepQueue {
+    pub fn new(steps: &[Step]) -> Self {
+        Self(steps.iter().copied().collect())
+    }
+
+    /// Hands `make` the next so many sweeps, or all that are left, and returns how many those were.
+    pub fn take(&mut self, sweeps: u64, mut make: impl FnMut(Step)) -> u64 {
+        let mut taken = 0;
+        while let Some(step) = self.0.front_mut().filter(|_| taken < sweeps) {
+            let part = (sweeps - taken).min(step.sweeps.into()) as u32;
+            make(Step { sweeps: part, ..*step });
+            (step.sweeps, taken) = (step.sweeps - part, taken + u64::from(part));
+            if step.sweeps == 0 {
+                self.0.pop_front();
+            }
+        }
+        taken
+    }
+}
+
 /// Where cooling starts and ends, in the units of the objective.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TempRange {
@@ -28,7 +53,7 @@ pub struct TempRange {
 impl Plan {
     /// The temperature at which the net starts to order, as a share of that of Hopfield-Tank units.
     /// Averaging hides thermal noise, so an ensemble orders at up to twice that of Boltzmann units.
-    pub(crate) fn ordering(&self) -> f64 {
+    pub fn ordering(&self) -> f64 {
         1.0 - 0.5 / f64::from(self.top_level()).sqrt()
     }
 }

@@ -3,9 +3,9 @@
 use super::Report;
 use super::chart::{Bar, bars};
 use super::page::{Page, Tile, facts, section};
-use crate::boards::BoardInfo;
-use crate::build::Built;
-use lehr_model::words::{counted, rounded};
+use crate::design::boards::BoardInfo;
+use crate::design::build::Built;
+use lehr_problems::words::{counted, rounded};
 use maud::{Markup, html};
 
 impl Report {

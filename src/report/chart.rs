@@ -92,7 +92,7 @@ pub struct Moment {
 }
 
 /// The objective above the temperature, over the steps of a run.
-pub struct Course<'a> {
+pub struct TraceChart<'a> {
     pub moments: &'a [Moment],
     /// The moments that get a dot.
     pub marked: &'a [Moment],
@@ -100,7 +100,7 @@ pub struct Course<'a> {
     pub step_name: &'a str,
 }
 
-impl Course<'_> {
+impl TraceChart<'_> {
     pub const HEIGHT: f64 = 350.0;
 
     pub fn marks(&self, top: f64) -> Markup {
@@ -110,8 +110,8 @@ impl Course<'_> {
         let steps = Scale::over(self.moments.iter().map(|at| at.step).chain([0.0, 1.0]));
         let upper = Plot::new(steps, Scale::over(objectives.iter().map(|at| at[1])), top + 34.0, 150.0);
         let warm = temperatures.iter().map(|at| at[1]).filter(|temperature| temperature.is_normal());
-        let heat = Scale::over([0.0, warm.reduce(f64::max).unwrap_or(1.0)]).with_fractions();
-        let lower = Plot::new(steps, heat, upper.bottom() + 40.0, 76.0);
+        let temperature_axis = Scale::over([0.0, warm.reduce(f64::max).unwrap_or(1.0)]).with_fractions();
+        let lower = Plot::new(steps, temperature_axis, upper.bottom() + 40.0, 76.0);
         html! {
             (upper.grid(self.objective_name, BLUE))
             (upper.curve(&objectives, BLUE))

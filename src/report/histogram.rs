@@ -3,7 +3,7 @@
 use super::chart::Plot;
 use super::ink::{BLUE, Px, SOFT, TEXT, figure};
 use super::scale::{NOISE, Scale};
-use lehr_model::words::{counted, rounded};
+use lehr_problems::words::{counted, rounded};
 use maud::{Markup, html};
 
 const MOST_BINS: f64 = 40.0;

@@ -1,16 +1,16 @@
-//! The course of one run, made again in software. Every engine gives the same bits, so it is that run's own.
+//! The trace of one run, made again in software. Every engine gives the same bits, so it is that run's own.
 
-use super::chart::{Course, MOST_POINTS, Moment};
+use super::chart::{MOST_POINTS, Moment, TraceChart};
 use super::drawing::Drawing;
 use super::ink::{MUTED, TEXT, WIDTH, figure, label};
-use crate::annealer::Annealer;
-use crate::error::Result;
-use crate::progress::Progress;
-use crate::run_options::{Job, RunOptions};
+use crate::error::{OrBlame, Result};
+use crate::options::{Job, RunOptions};
+use crate::problem::Annealer;
+use crate::progress::{Progress, watcher};
 use crate::solve::Run;
+use lehr_engine::anneal::advance;
 use lehr_model::sigmoid::Beta;
-use lehr_model::walk::Walk;
-use lehr_model::words::rounded;
+use lehr_problems::words::rounded;
 use maud::{Markup, html};
 
 const FRAMES: u64 = 5;
@@ -33,7 +33,7 @@ impl History {
         progress: &dyn Progress,
     ) -> Result<Option<Self>> {
         let (plan, job) = (&annealer.plan, Job::new(annealer, options)?);
-        let (recipe, sigmoid) = (job.recipe_of(run.run), plan.sigmoid());
+        let (recipe, sigmoid) = (&job.recipe, plan.sigmoid());
         let stride = run.sweeps.div_ceil(MOST_POINTS as u64);
         let framed: Vec<_> = (0..FRAMES).map(|frame| frame * run.sweeps / (FRAMES - 1)).collect();
         let mut history = Self::default();
@@ -48,16 +48,19 @@ impl History {
             history.frames.extend(framed.contains(&sweep).then_some((moment, assignment)));
         };
         progress.begin("drawing the report", Some(run.sweeps));
-        let mut walk = Walk::start(plan, &recipe, run.run, job.shuffled);
-        record(0, Beta::ZERO, walk.levels());
-        for (sweep, beta) in (1..=run.sweeps).zip(recipe.betas()) {
-            if progress.cancelled() {
-                return Ok(None);
-            }
-            walk.sweep(beta);
-            progress.advance(1);
-            if (sweep - 1) % stride == 0 || framed.contains(&sweep) {
-                record(sweep, beta, walk.levels());
+        let software = annealer.software()?;
+        let mut replicas = software.replicas(recipe);
+        replicas.begin(recipe, run.run..run.run + 1).or_blame()?;
+        let mut shown = 0;
+        for (sweep, beta) in (0..=run.sweeps).zip([Beta::ZERO].into_iter().chain(recipe.betas())) {
+            if framed.contains(&sweep) || (sweep - 1) % stride == 0 {
+                if !advance(&mut *replicas, 1, sweep - shown, &mut watcher(progress)).or_blame()?
+                    || progress.cancelled()
+                {
+                    return Ok(None);
+                }
+                record(sweep, beta, &replicas.levels(0).or_blame()?);
+                shown = sweep;
             }
         }
         Ok(Some(history))
@@ -76,25 +79,26 @@ impl History {
         let height = drawing.height_within([width, width]);
         let top = if frames.is_empty() { 0.0 } else { MARGIN + height + 44.0 };
         let marked: Vec<_> = frames.iter().map(|frame| frame.0).collect();
-        let course = Course { moments: &self.moments, marked: &marked, objective_name, step_name: "sweep" };
+        let chart =
+            TraceChart { moments: &self.moments, marked: &marked, objective_name, step_name: "sweep" };
         let marks = html! {
             @for (index, (moment, assignment)) in (0..).zip(frames) {
                 @let left = MARGIN + f64::from(index) * (width + GAP);
                 @let under = |drop: f64| [left + width / 2.0, MARGIN + height + drop];
                 (drawing.placed([left, MARGIN], [width, height], assignment, false))
                 (label(under(20.0), "middle", TEXT, &format!("sweep {}", moment.step)))
-                (label(under(37.0), "middle", MUTED, &heat(moment)))
+                (label(under(37.0), "middle", MUTED, &caption(moment)))
             }
-            (course.marks(top))
+            (chart.marks(top))
         };
         figure(
             &format!("The {objective_name} and the temperature over the sweeps of a run"),
-            top + Course::HEIGHT,
+            top + TraceChart::HEIGHT,
             marks,
         )
     }
 }
 
-fn heat(moment: &Moment) -> String {
+fn caption(moment: &Moment) -> String {
     if moment.step == 0.0 { "the start".into() } else { format!("T = {}", rounded(moment.temperature, 2)) }
 }

@@ -43,7 +43,7 @@ impl Report {
         &self.page.0
     }
 
-    /// The main figure alone: the course of a run, or the resources of a build.
+    /// The main figure alone: the trace of a run, or the resources of a build.
     pub fn svg(&self) -> &str {
         &self.figure.0
     }

@@ -5,7 +5,7 @@ use super::scale::NOISE;
 use crate::problem::{Kind, Problem};
 use clap::ValueEnum;
 use lehr_model::plan::PLAN_VERSION;
-use lehr_model::words::{counted, rounded};
+use lehr_problems::words::{counted, rounded};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 /// A figure in large type.

@@ -1,17 +1,17 @@
 //! The page of samples.
 
 use super::Report;
-use super::chart::{Bar, Course, MOST_POINTS, Moment, bars};
+use super::chart::{Bar, MOST_POINTS, Moment, TraceChart, bars};
 use super::drawing;
 use super::histogram::histogram;
 use super::ink::figure;
 use super::page::{Page, Spread, Tile, describe, facts, name_of, objective_name, or_none, section};
-use crate::annealer::Annealer;
 use crate::error::Result;
+use crate::problem::Annealer;
 use crate::problem::Problem;
 use crate::sample::Samples;
-use lehr_model::problem::Values;
-use lehr_model::words::{counted, rounded};
+use lehr_problems::encodings::Values;
+use lehr_problems::words::{counted, rounded};
 use maud::{Markup, html};
 
 const MOST_BARS: usize = 32;
@@ -29,9 +29,9 @@ impl Report {
         };
         let moments: Vec<_> =
             objectives.iter().enumerate().step_by(rows.len() / MOST_POINTS + 1).map(moment).collect();
-        let course = Course { moments: &moments, marked: &[], objective_name: name, step_name: "sample" };
-        let course =
-            figure(&format!("The {name} of the samples, in order"), Course::HEIGHT, course.marks(0.0));
+        let chart = TraceChart { moments: &moments, marked: &[], objective_name: name, step_name: "sample" };
+        let trace =
+            figure(&format!("The {name} of the samples, in order"), TraceChart::HEIGHT, chart.marks(0.0));
         let spread =
             Spread { objectives: objectives.into_iter().flatten().collect(), best: None, runs: rows.len() };
         let drawing = drawing::of(problem);
@@ -41,7 +41,7 @@ impl Report {
             ("quantisation error", rounded(samples.quantisation_error, 2)),
         ];
         let sections = html! {
-            (section("The chain", "A drift at the start calls for a longer --burn-in, and slow swings for a larger --thin.", &course))
+            (section("The chain", "A drift at the start calls for a longer --burn-in, and slow swings for a larger --thin.", &trace))
             @if !spread.objectives.is_empty() {
                 (section("Spread over samples", "How often each value came up.", &histogram(&spread.objectives, None, name, "sample")))
             }
@@ -67,7 +67,7 @@ impl Report {
             warning: samples.interrupted.then_some("The work was interrupted. These are the samples so far."),
             sections,
         };
-        Ok(Self { page: page.render(), figure: course })
+        Ok(Self { page: page.render(), figure: trace })
     }
 }
 

@@ -1,6 +1,6 @@
 //! From values to places along an axis.
 
-use lehr_model::words::rounded;
+use lehr_problems::words::rounded;
 
 /// Values closer than this share of their size differ by the rounding of their sums alone.
 pub const NOISE: f64 = 1e-12;

@@ -4,17 +4,17 @@ use super::Report;
 use super::drawing;
 use super::history::History;
 use super::page::{Page, Spread, Tile, describe, facts, listing, name_of, objective_name, or_none, section};
-use crate::annealer::Annealer;
 use crate::error::Result;
+use crate::options::RunOptions;
+use crate::problem::Annealer;
 use crate::problem::{Kind, Problem, Sense};
 use crate::progress::Progress;
-use crate::run_options::RunOptions;
 use crate::solve::Solution;
-use lehr_model::words::{counted, rounded};
+use lehr_problems::words::{counted, rounded};
 use maud::{Markup, html};
 
 impl Report {
-    /// Shows what `annealer` found with `options`. It makes the best run once more, to draw its course.
+    /// Shows what `annealer` found with `options`. It makes the best run once more, to draw its trace.
     pub fn of_solution(
         title: &str,
         annealer: &Annealer,
@@ -30,16 +30,16 @@ impl Report {
             best_run.map(|run| History::replay(annealer, &seeded, run, progress)).transpose()?.flatten();
         let drawing = drawing::of(problem);
         let picture = drawing.figure(&solution.assignment);
-        let course = history.as_ref().map(|history| history.figure(&*drawing, name));
+        let trace = history.as_ref().map(|history| history.figure(&*drawing, name));
         let spread = Spread {
             objectives: solution.runs.iter().filter_map(|run| run.objective).collect(),
             best: solution.objective,
             runs: solution.runs.len(),
         };
         let sections = html! {
-            @if let Some((course, run)) = course.as_ref().zip(best_run) {
+            @if let Some((trace, run)) = trace.as_ref().zip(best_run) {
                 @let gaps = if problem.kind() == Kind::Tour { " Only a whole tour has a length." } else { "" };
-                (section("The anneal", &format!("Run {}, the best, from start to end.{gaps}", run.run), course))
+                (section("The anneal", &format!("Run {}, the best, from start to end.{gaps}", run.run), trace))
             }
             (section("The best solution", &drawing.caption(), &picture))
             (spread.section(name))
@@ -54,7 +54,7 @@ impl Report {
             warning: warning(solution, history.as_ref()),
             sections,
         };
-        Ok(Self { page: page.render(), figure: course.unwrap_or(picture) })
+        Ok(Self { page: page.render(), figure: trace.unwrap_or(picture) })
     }
 }
 
@@ -76,7 +76,7 @@ fn warning(solution: &Solution, history: Option<&History>) -> Option<&'static st
         _ if solution.runs.is_empty() => {
             Some("No run had time to end. This is the best state so far, quenched.")
         }
-        None => Some("The work was interrupted. This shows the runs that had ended, and not their course."),
+        None => Some("The work was interrupted. This shows the runs that had ended, and not their trace."),
         Some(history) if !history.ends_in(&solution.assignment) => Some(
             "Made again in software, the best run ends in another state. Check the engine with lehr verify.",
         ),

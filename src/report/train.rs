@@ -1,17 +1,17 @@
 //! The page of a trained net.
 
 use super::Report;
-use super::chart::{Course, MOST_POINTS, Moment};
+use super::chart::{MOST_POINTS, Moment, TraceChart};
 use super::ink::figure;
 use super::page::{Page, Spread, Tile, facts, name_of, section};
 use crate::train::{TracePoint, Trained};
-use lehr_model::words::{counted, rounded};
+use lehr_problems::words::{counted, rounded};
 use maud::{Markup, PreEscaped, html};
 
 impl Report {
     /// Shows the best net of a training, and how it was found.
     pub fn of_training(title: &str, trained: &Trained) -> Self {
-        let course = course(&trained.trace);
+        let trace = trace(&trained.trace);
         let spread = Spread {
             objectives: trained.runs.iter().map(|run| run.energy).collect(),
             best: Some(trained.energy),
@@ -22,7 +22,7 @@ impl Report {
         // The drawing escapes the table's words itself.
         let net = PreEscaped(trained.classifier.svg());
         let sections = html! {
-            (section("The search", "The best run, after each of its steps.", &course))
+            (section("The search", "The best run, after each of its steps.", &trace))
             (section("The best net", caption, &net))
             (spread.section("energy"))
             (settings(trained))
@@ -40,11 +40,11 @@ impl Report {
             warning: warning(trained),
             sections,
         };
-        Self { page: page.render(), figure: course }
+        Self { page: page.render(), figure: trace }
     }
 }
 
-fn course(trace: &[TracePoint]) -> Markup {
+fn trace(trace: &[TracePoint]) -> Markup {
     let moment = |point: &TracePoint| Moment {
         step: point.presentations as f64,
         temperature: point.temperature,
@@ -53,9 +53,9 @@ fn course(trace: &[TracePoint]) -> Markup {
     // From the end, so that the last point is kept.
     let moments: Vec<_> =
         trace.iter().rev().step_by(trace.len() / MOST_POINTS + 1).rev().map(moment).collect();
-    let course =
-        Course { moments: &moments, marked: &[], objective_name: "energy", step_name: "presentation" };
-    figure("The energy and the temperature over a run", Course::HEIGHT, course.marks(0.0))
+    let chart =
+        TraceChart { moments: &moments, marked: &[], objective_name: "energy", step_name: "presentation" };
+    figure("The energy and the temperature over a run", TraceChart::HEIGHT, chart.marks(0.0))
 }
 
 fn tiles(trained: &Trained) -> Vec<Tile> {

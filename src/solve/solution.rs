@@ -1,6 +1,6 @@
 //! What solving returns.
 
-use crate::engine::Engine;
+use crate::options::Engine;
 use crate::problem::{Format, Kind, Label, Sense};
 use serde::Serialize;
 

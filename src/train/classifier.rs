@@ -3,14 +3,14 @@
 use super::data::{in_file, read_table};
 use super::{Net, export};
 use crate::error::{Error, Result};
-use crate::folder::write_atomically;
+use crate::output::RESULT_VERSION;
+use crate::output::write_atomically;
 use crate::progress::Progress;
-use crate::solve::RESULT_VERSION;
 use lehr_learning::drawing;
 use lehr_learning::encoding::{Encoded, Encoding};
 use lehr_learning::patterns::Patterns;
 use lehr_learning::saved::Saved;
-use lehr_model::formats::text::read_text;
+use lehr_problems::text::read_text;
 use serde::Serialize;
 use std::path::Path;
 

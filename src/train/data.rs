@@ -6,7 +6,7 @@ use lehr_learning::encoding::{Encoding, Labelled};
 use lehr_learning::patterns::Patterns;
 use lehr_learning::table::Table;
 use lehr_learning::task::Task;
-use lehr_model::formats::text::{Fault, read_text};
+use lehr_problems::text::{Fault, read_text};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 

@@ -1,8 +1,8 @@
 //! A trained net as a folder of Verilog.
 
+use crate::design::folder::{Contents, Manifest, RTL};
 use crate::design::{self, PREFIX};
 use crate::error::Result;
-use crate::folder::{Contents, Manifest, RTL};
 use crate::progress::Progress;
 use lehr_hdl::cores::trainer::Classifier;
 use lehr_learning::drawing;

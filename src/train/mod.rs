@@ -12,7 +12,6 @@ mod verify;
 
 pub use classifier::{Classifier, Predictions};
 pub use data::{Data, TableOptions};
-pub(crate) use design::TrainerCore;
 pub use lehr_learning::net::Net;
 pub use lehr_learning::search::TracePoint;
 pub use options::{Method, TrainOptions, TrainerOptions};

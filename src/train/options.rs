@@ -1,6 +1,6 @@
 //! What can be chosen, and its defaults.
 
-use crate::engine::{Engine, HardwareOptions};
+use crate::options::{Engine, HardwareOptions};
 use lehr_learning::defaults;
 use lehr_learning::heat::{Cooling, Step};
 use lehr_learning::layout::{Layout, Span};

@@ -2,9 +2,9 @@
 
 use super::{Data, Method, TrainOptions, Trainer, TrainerOptions};
 use crate::error::Result;
-use crate::job;
+use crate::options::job;
+use crate::output::RESULT_VERSION;
 use crate::progress::Progress;
-use crate::solve::RESULT_VERSION;
 use lehr_model::plan::PLAN_VERSION;
 use serde::Serialize;
 

@@ -1,16 +1,16 @@
 //! The runs of one lesson, on any engine.
 
 use super::Trainer;
-use super::design::TrainerCore;
 use super::options::{Method, TrainOptions};
 use super::trained::TrainingRun;
-use crate::connection::Connection;
-use crate::engine::Engine;
+use crate::connect::Connection;
+use crate::connect::SimTarget;
+use crate::design::cores::TrainerCore;
 use crate::error::{Error, OrBlame, Result};
-use crate::job;
+use crate::options::Engine;
+use crate::options::job;
 use crate::progress::Progress;
-use crate::rig::Rig;
-use lehr_firmware_host::trainer::TrainerDriver;
+use lehr_firmware_host::cores::trainer::TrainerDriver;
 use lehr_learning::defaults;
 use lehr_learning::fast::Fast;
 use lehr_learning::heat::{self, Cooling, Step};
@@ -169,7 +169,8 @@ impl Course<'_> {
         let TrainOptions { engine, ref hardware, .. } = *self.options;
         let began = Instant::now();
         let core = TrainerCore::for_lesson(self.lesson, hardware)?;
-        let mut connection = Connection::open(|| Ok(Rig::new(core, false)), engine, hardware, progress)?;
+        let mut connection =
+            Connection::open(|| Ok(SimTarget::new(core, false)), engine, hardware, progress)?;
         let mut driver =
             TrainerDriver::open(connection.bus(), self.lesson).map_err(|error| engine.blame(error))?;
         // A board makes many steps in the time of one exchange over its link.

@@ -3,11 +3,11 @@
 use super::classifier::{Classifier, accuracy};
 use super::options::{Method, TrainOptions};
 use super::{Net, TracePoint, Trainer, export};
-use crate::engine::Engine;
 use crate::error::{Error, Result};
-use crate::job;
+use crate::options::Engine;
+use crate::options::job;
+use crate::output::RESULT_VERSION;
 use crate::progress::Progress;
-use crate::solve::RESULT_VERSION;
 use lehr_learning::lesson::in_units;
 use lehr_learning::net::right_answers;
 use lehr_learning::patterns::Patterns;

@@ -1,17 +1,18 @@
 //! Runs the trainer core and the golden trainer in step.
 
-use super::{Trainer, TrainerCore};
-use crate::connection::Connection;
+use super::Trainer;
+use crate::connect::Connection;
+use crate::connect::SimTarget;
 use crate::design::Core;
-use crate::engine::Engine;
+use crate::design::cores::TrainerCore;
 use crate::error::{Error, ErrorKind, OrBlame, Result};
-use crate::job;
+use crate::options::Engine;
+use crate::options::job;
+use crate::output::RESULT_VERSION;
 use crate::progress::Progress;
-use crate::rig::Rig;
-use crate::solve::RESULT_VERSION;
 use crate::verify::VerifyOptions;
 use lehr_firmware_host::Bus;
-use lehr_firmware_host::trainer::TrainerDriver;
+use lehr_firmware_host::cores::trainer::TrainerDriver;
 use lehr_learning::golden::Golden;
 use lehr_learning::heat::{self, Step};
 use lehr_learning::layout::{Layout, Role};
@@ -75,7 +76,7 @@ impl Trainer {
     pub fn verify(&self, options: &VerifyOptions, progress: &dyn Progress) -> Result<TrainerVerdict> {
         let run = &options.runs;
         let (steps, runs) = (self.steps_of(run)?, job::run_numbers(run.first_run, run.runs)?);
-        let rig = self.rig(options)?;
+        let target = self.target(options)?;
         let mut verdict = TrainerVerdict {
             format_version: RESULT_VERSION,
             plan_version: PLAN_VERSION,
@@ -89,8 +90,8 @@ impl Trainer {
             cycles: 0,
             seconds: 0.0,
         };
-        let outcome =
-            Connection::open(|| Ok(rig), run.engine, &run.hardware, progress).and_then(|mut connection| {
+        let outcome = Connection::open(|| Ok(target), run.engine, &run.hardware, progress).and_then(
+            |mut connection| {
                 let began = Instant::now();
                 let compared = compare(connection.bus(), &self.lesson, &steps, runs, &mut verdict, progress);
                 (verdict.cycles, verdict.seconds) = (connection.cycles(), began.elapsed().as_secs_f64());
@@ -98,7 +99,8 @@ impl Trainer {
                 let finished = connection.finish();
                 verdict.first_mismatch = compared?;
                 finished
-            });
+            },
+        );
         match outcome {
             Ok(()) => verdict.matched = verdict.first_mismatch.is_none(),
             Err(error) if error.kind() == ErrorKind::Check => verdict.fault = Some(error.to_string()),
@@ -107,16 +109,16 @@ impl Trainer {
         Ok(verdict)
     }
 
-    fn rig(&self, options: &VerifyOptions) -> Result<Rig> {
+    fn target(&self, options: &VerifyOptions) -> Result<SimTarget> {
         let Some(dir) = &options.verilog else {
-            return Ok(Rig::new(
+            return Ok(SimTarget::new(
                 TrainerCore::for_lesson(&self.lesson, &options.runs.hardware)?,
                 options.uart,
             ));
         };
-        let rig = Rig::written_in(dir, options.runs.engine, options.uart)?;
-        match &rig.core {
-            Core::Trainer(core) if core.shape.holds(&self.lesson) => Ok(rig),
+        let target = SimTarget::written_in(dir, options.runs.engine, options.uart)?;
+        match &target.core {
+            Core::Trainer(core) if core.shape.holds(&self.lesson) => Ok(target),
             _ => Err(Error::at(dir)("this Verilog was written for other data or other options")),
         }
     }

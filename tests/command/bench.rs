@@ -2,7 +2,7 @@
 
 use crate::graphs::{random, torus};
 use crate::support::{Desk, Outcome, objectives};
-use lehr_model::software::Instructions;
+use lehr_engine::software::Instructions;
 use serde_json::Value;
 
 fn number(row: &Value, key: &str) -> f64 {

@@ -1,15 +1,16 @@
 //! The time that many runs take on a board, counted in simulated cycles.
 
 use crate::desk_with;
+use lehr_engine::Replicas;
 use lehr_firmware_host::Driver;
 use lehr_firmware_host::link::Link;
 use lehr_hdl::cores::spatial::SpatialCore;
 use lehr_hdl::shell::BoardTop;
-use lehr_model::formats::{ReadOptions, read};
 use lehr_model::plan::{Plan, PlanOptions};
 use lehr_model::recipe::Recipe;
 use lehr_model::schedule::{TempRange, cooling};
 use lehr_model::score::score;
+use lehr_problems::formats::{ReadOptions, read};
 use lehr_sim::{Device, Simulator, Stimulus, UartLine};
 
 const RUNS: u32 = 1000;
@@ -38,13 +39,13 @@ fn a_thousand_runs_of_g11_take_little_more_than_their_sweeps() {
     }
     let busy = driver.cycles().unwrap();
     let (best, run) = scores.into_iter().zip(0..).max().unwrap();
-    driver.begin(&recipe, run).unwrap();
+    driver.begin(&recipe, run..run + 1).unwrap();
     driver.sweep(u64::MAX).unwrap();
     driver.cycles().unwrap();
     assert_eq!(score(&plan.network, &plan.round(&driver.levels(0).unwrap())), u64::from(best));
 
     // Scores cross the link while the core works, so each further run adds its busy cycles alone.
-    let sweeps = f64::from(RUNS) * f64::from(SWEEPS) * driver.sweep_cycles() as f64;
+    let sweeps = f64::from(RUNS) * f64::from(SWEEPS) * driver.core.sweep_cycles() as f64;
     let (each, sampled) = (busy as f64 / f64::from(SAMPLE), link.line().cycles() as f64);
     assert!(each > 2.0 * 40.0 * CYCLES_PER_BIT, "the link has to keep up with four bytes a run");
     let ratio = (sampled + f64::from(RUNS - SAMPLE) * each) / sweeps;

@@ -2,6 +2,7 @@
 
 use crate::golden::{anneal, assert_matches, netlist};
 use crate::plans::{every_plan, plan, plan_of_each_form, torus};
+use lehr_engine::Replicas;
 use lehr_firmware_host::{Bus, Driver};
 use lehr_hdl::cores::spatial::{SpatialCore, SpatialOptions};
 use lehr_model::golden::Golden;
@@ -83,13 +84,13 @@ fn each_replica_makes_its_own_run_from_the_same_start_and_clamps() {
     for (plan, scoring) in plan_of_each_form().into_iter().zip([true, false, true, false]) {
         let mut bus = simulated(&plan, 5, scoring);
         let mut driver = Driver::open(&mut bus, &plan).unwrap();
-        assert_eq!(driver.replicas(), 5);
+        assert_eq!(driver.core.replicas(), 5);
         let free = unfinished(&plan);
-        let held = Recipe { start: Some(vec![1; plan.units()]), clamps: vec![(2, 0)], ..free.clone() };
+        let held = Recipe { starts: vec![vec![1; plan.units()]], clamps: vec![(2, 0)], ..free.clone() };
         assert_eq!(driver.batch_limit(&free).unwrap(), if scoring { 1020 } else { 0 });
         assert_eq!(driver.batch_limit(&held).unwrap(), 0);
         for recipe in [free, held] {
-            driver.begin(&recipe, 0x7FFF_FFFE).unwrap();
+            driver.begin(&recipe, 0x7FFF_FFFE..0x8000_0003).unwrap();
             driver.sweep(u64::MAX).unwrap();
             for replica in [3, 0, 4, 1, 2] {
                 assert_eq!(
@@ -98,6 +99,7 @@ fn each_replica_makes_its_own_run_from_the_same_start_and_clamps() {
                 );
             }
         }
+        drop(driver);
         for missing in [5, 8] {
             bus.write(map::REPLICA.address, &[missing]).unwrap();
             assert_eq!(bus.read(map::STATE.address, 1).unwrap(), [0]);

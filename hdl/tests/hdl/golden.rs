@@ -1,6 +1,7 @@
 //! The core and the driver against the golden model.
 
 use crate::plans::{every_plan, hubs, plan, plan_of_each_form, random_graph, torus};
+use lehr_engine::{GoldenReplicas, Replicas};
 use lehr_firmware_host::link::Link;
 use lehr_firmware_host::{Bus, Driver, DriverError};
 use lehr_hdl::cores::spatial::fabric::LfsrRamSlots;
@@ -48,10 +49,8 @@ fn jumpy(plan: &Plan, steps: u32) -> Recipe {
 pub fn assert_matches(case: &str, bus: &mut dyn Bus, plan: &Plan, recipe: &Recipe) {
     let compare = |bus| -> Result<(), DriverError> {
         let mut driver = Driver::open(bus, plan)?;
-        let scramble = u64::from(recipe.scramble().is_some());
         let mut golden = Golden::start(plan, recipe, 0);
-        driver.begin(recipe, 0)?;
-        driver.sweep(scramble)?;
+        driver.begin(recipe, 0..1)?;
         assert_eq!(driver.levels(0)?, golden.levels(), "{case}: the start");
         for (sweep, beta) in (1..).zip(recipe.betas()) {
             golden.sweep(beta);
@@ -59,8 +58,8 @@ pub fn assert_matches(case: &str, bus: &mut dyn Bus, plan: &Plan, recipe: &Recip
             assert_eq!(driver.levels(0)?, golden.levels(), "{case}: sweep {sweep}");
         }
         let run = 0x8000_0005;
-        driver.begin(recipe, run)?;
-        assert_eq!(driver.sweep(u64::MAX)?, scramble + recipe.sweeps());
+        driver.begin(recipe, run..run + 1)?;
+        assert_eq!(driver.sweep(u64::MAX)?, recipe.sweeps());
         assert_eq!(driver.levels(0)?, Golden::finish(plan, recipe, run), "{case}: at full speed");
         Ok(())
     };
@@ -130,12 +129,12 @@ fn hubs_that_count_in_stages_match() {
         assert_matches(&format!("{leaves} leaves"), &mut bus, &plan, &anneal(&plan, 12));
         // So hot that even a hub goes against its gap, and with many sweeps at full speed.
         let steps = [400.0, 30.0, 4.0].map(|temp| Step { beta: plan.sigmoid().beta(temp), sweeps: 20 });
-        let start = Some(vec![1; plan.units()]);
+        let starts = vec![vec![1; plan.units()]];
         assert_matches(
             &format!("{leaves} hot leaves"),
             &mut bus,
             &plan,
-            &Recipe { start, ..Recipe::new(3, steps.into()) },
+            &Recipe { starts, ..Recipe::new(3, steps.into()) },
         );
     }
 }
@@ -146,13 +145,13 @@ fn states_and_clamps_reach_every_patch() {
     for (rows, unit) in [(14, UnitKind::Ensemble(5)), (20, UnitKind::BOLTZMANN), (28, UnitKind::BOLTZMANN)] {
         let plan = plan(torus(rows, 20), unit, 6);
         let level = |unit: usize| (unit * unit / 7) as u32 % (plan.top_level() + 1);
-        let start = Some((0..plan.units()).map(level).collect());
+        let starts = vec![(0..plan.units()).map(level).collect()];
         let clamps = (0..plan.units()).step_by(9).map(|unit| (unit, level(unit + 1))).collect();
         assert_matches(
             &unit.to_string(),
             &mut simulated_core(&plan),
             &plan,
-            &Recipe { start, clamps, ..jumpy(&plan, 3) },
+            &Recipe { starts, clamps, ..jumpy(&plan, 3) },
         );
     }
 }
@@ -161,12 +160,13 @@ fn states_and_clamps_reach_every_patch() {
 fn clamps_and_warm_starts_match_and_do_not_outlast_their_run() {
     for (case, plan) in every_plan(12) {
         let (units, top) = (plan.units(), plan.top_level());
-        let start = Some((0..units as u32).map(|unit| (unit * 1237 + unit / 3) % (top + 1)).collect());
+        let starts = vec![(0..units as u32).map(|unit| (unit * 1237 + unit / 3) % (top + 1)).collect()];
         let clamps = vec![(0, top), (units / 2, top / 2), (units - 1, top)];
         let free = jumpy(&plan, 6);
         let mut bus = simulated_core(&plan);
-        for (start, clamps) in [(start.clone(), clamps.clone()), (None, clamps), (start, Vec::new())] {
-            assert_matches(&case, &mut bus, &plan, &Recipe { start, clamps, ..free.clone() });
+        for (starts, clamps) in [(starts.clone(), clamps.clone()), (Vec::new(), clamps), (starts, Vec::new())]
+        {
+            assert_matches(&case, &mut bus, &plan, &Recipe { starts, clamps, ..free.clone() });
         }
         assert_matches(&case, &mut bus, &plan, &free);
     }
@@ -196,11 +196,31 @@ fn a_sweep_takes_the_cycles_that_the_core_reports() {
         let mut bus = simulated_core(&plan);
         let mut driver = Driver::open(&mut bus, &plan).unwrap();
         let [short, long] = [100, 1100].map(|sweeps| {
-            driver.begin(&Recipe::new(1, vec![Step { beta: plan.sigmoid().frozen(), sweeps }]), 0).unwrap();
+            driver
+                .begin(&Recipe::new(1, vec![Step { beta: plan.sigmoid().frozen(), sweeps }]), 0..1)
+                .unwrap();
             driver.sweep(u64::MAX).unwrap();
             driver.cycles().unwrap()
         });
-        assert_eq!(long - short, 1000 * driver.sweep_cycles());
+        assert_eq!(long - short, 1000 * driver.core.sweep_cycles());
+    }
+}
+
+#[test]
+fn levels_can_be_replaced_between_sweeps() {
+    for plan in plan_of_each_form() {
+        let (mut bus, recipe) = (simulated_core(&plan), jumpy(&plan, 6));
+        let given: Vec<_> = (0..plan.units() as u32).map(|unit| unit % 2 * plan.top_level()).collect();
+        let interfere = |replicas: &mut dyn Replicas| {
+            replicas.begin(&recipe, 3..4).unwrap();
+            replicas.sweep(2).unwrap();
+            replicas.set_levels(0, &given).unwrap();
+            assert_eq!(replicas.levels(0).unwrap(), given);
+            replicas.sweep(1).unwrap();
+            (replicas.levels(0).unwrap(), replicas.scores(1).unwrap())
+        };
+        let expected = interfere(&mut GoldenReplicas::new(&plan));
+        assert_eq!(interfere(&mut Driver::open(&mut bus, &plan).unwrap()), expected);
     }
 }
 
@@ -209,8 +229,9 @@ fn a_run_that_is_abandoned_leaves_no_trace() {
     for plan in plan_of_each_form() {
         let mut bus = simulated_core(&plan);
         let mut driver = Driver::open(&mut bus, &plan).unwrap();
-        driver.begin(&anneal(&plan, 1000), 0).unwrap();
+        driver.begin(&anneal(&plan, 1000), 0..1).unwrap();
         driver.sweep(20).unwrap();
+        drop(driver);
         // As a host that is killed would leave it: in the middle of a sweep.
         bus.write(map::PAUSE_AFTER.address, &[0]).unwrap();
         bus.write(map::CONTROL.address, &[map::CONTROL_RESUME]).unwrap();

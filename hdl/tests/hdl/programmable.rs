@@ -3,6 +3,7 @@
 use crate::golden::{CYCLES_PER_BIT, anneal, assert_matches, link_to, netlist};
 use crate::plans::{UNIT_KINDS, every_plan, plan, random_graph, torus};
 use crate::twin::twin;
+use lehr_engine::Replicas;
 use lehr_firmware_host::{Bus, BusError, Driver, DriverError};
 use lehr_hdl::cores::programmable::ProgrammableCore;
 use lehr_hdl::shell::BoardTop;
@@ -36,13 +37,14 @@ fn simulated(capacity: Capacity) -> PortBus {
 /// Makes a run in every replica at full speed, and returns how many there were.
 fn assert_replicas_match(case: &str, bus: &mut dyn Bus, plan: &Plan, recipe: &Recipe, first_run: u32) -> u32 {
     let mut driver = Driver::open(bus, plan).unwrap_or_else(|error| panic!("{case}: {error}"));
-    driver.begin(recipe, first_run).unwrap();
+    driver.begin(recipe, first_run..first_run + driver.core.replicas()).unwrap();
     driver.sweep(u64::MAX).unwrap();
-    for replica in 0..driver.replicas() {
+    for replica in 0..driver.core.replicas() {
         let expected = Golden::finish(plan, recipe, first_run + replica);
         assert_eq!(driver.levels(replica).unwrap(), expected, "{case}: replica {replica}");
     }
-    let replicas = driver.replicas();
+    let replicas = driver.core.replicas();
+    drop(driver);
     assert_eq!(bus.read(map::REPLICAS.address, 1).unwrap(), [replicas], "{case}");
     replicas
 }
@@ -93,16 +95,20 @@ fn clamps_and_warm_starts_reach_every_replica_and_do_not_outlast_their_run() {
     for unit in UNIT_KINDS {
         let plan = plan(random_graph(10, 9, 0.6, -200..=200), unit, 12);
         let top = plan.top_level();
-        let start = Some((0..10).map(|unit| (unit * 1237 + unit / 3) % (top + 1)).collect());
+        let start = vec![(0..10).map(|unit| (unit * 1237 + unit / 3) % (top + 1)).collect()];
         let clamps = vec![(0, top), (5, top / 2), (9, top)];
         let mut driver = Driver::open(&mut bus, &plan).unwrap();
-        let cases =
-            [(start.clone(), clamps.clone()), (None, clamps), (start, Vec::new()), (None, Vec::new())];
-        for (start, clamps) in cases {
-            let recipe = Recipe { start, clamps, ..warm(&plan, 1) };
-            driver.begin(&recipe, 0).unwrap();
+        let cases = [
+            (start.clone(), clamps.clone()),
+            (Vec::new(), clamps),
+            (start, Vec::new()),
+            (Vec::new(), Vec::new()),
+        ];
+        for (starts, clamps) in cases {
+            let recipe = Recipe { starts, clamps, ..warm(&plan, 1) };
+            driver.begin(&recipe, 0..driver.core.replicas()).unwrap();
             driver.sweep(u64::MAX).unwrap();
-            for replica in 0..driver.replicas() {
+            for replica in 0..driver.core.replicas() {
                 assert_eq!(
                     driver.levels(replica).unwrap(),
                     Golden::finish(&plan, &recipe, replica),
@@ -134,7 +140,7 @@ fn plans_at_each_limit_match() {
         ("weights near an escape", star(&[127.0, 128.0, -127.0, -128.0, -129.0, 384.0, -32640.0], 0.0)),
     ] {
         let plan = plan(energy, UnitKind::BOLTZMANN, 12);
-        let all_on = Recipe { start: Some(vec![1; plan.units()]), ..warm(&plan, 1) };
+        let all_on = Recipe { starts: vec![vec![1; plan.units()]], ..warm(&plan, 1) };
         for recipe in [all_on, warm(&plan, 3)] {
             assert_replicas_match(case, &mut bus, &plan, &recipe, 0);
         }
@@ -200,13 +206,13 @@ fn a_sweep_takes_the_cycles_that_the_driver_expects() {
     let mut bus = simulated(SMALL);
     for ((case, plan), replicas) in every_plan(12).zip([1, 4, 100].into_iter().cycle()) {
         let mut driver = Driver::open(&mut bus, &plan).unwrap();
-        driver.trim_to(replicas);
+        driver.core.trim_to(replicas);
         let [short, long] = [1, 4].map(|sweeps| {
-            driver.begin(&warm(&plan, sweeps), 0).unwrap();
+            driver.begin(&warm(&plan, sweeps), 0..1).unwrap();
             driver.sweep(u64::MAX).unwrap();
             driver.cycles().unwrap()
         });
-        assert_eq!(long - short, 3 * driver.sweep_cycles(), "{case}");
+        assert_eq!(long - short, 3 * driver.core.sweep_cycles(), "{case}");
     }
 }
 

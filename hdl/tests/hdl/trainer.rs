@@ -2,7 +2,7 @@
 
 use crate::golden::netlist;
 use crate::twin::twin;
-use lehr_firmware_host::trainer::TrainerDriver;
+use lehr_firmware_host::cores::trainer::TrainerDriver;
 use lehr_firmware_host::{Bus, DriverError};
 use lehr_hdl::cores::trainer::*;
 use lehr_learning::golden::Golden;

@@ -4,7 +4,7 @@ use super::Encoding;
 use super::feature::Reading;
 use crate::patterns::Patterns;
 use crate::table::{Cell, Table, title};
-use lehr_model::formats::text::{Fault, excerpt};
+use lehr_problems::text::{Fault, excerpt};
 
 /// The rows from which the order of unnamed columns is judged.
 const SAMPLE: usize = 100;

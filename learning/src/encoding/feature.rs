@@ -1,7 +1,7 @@
 //! The inputs that one column gives.
 
 use crate::table::Cell;
-use lehr_model::formats::text::excerpt;
+use lehr_problems::text::excerpt;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 

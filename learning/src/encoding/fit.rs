@@ -4,7 +4,7 @@ use super::{Encoding, Feature, Kind};
 use crate::layout::MOST_INPUTS;
 use crate::patterns::Patterns;
 use crate::table::{Cell, Table, listed, title};
-use lehr_model::formats::text::{Fault, excerpt};
+use lehr_problems::text::{Fault, excerpt};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Whole numbers with up to so many values are codes for categories.

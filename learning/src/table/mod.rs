@@ -6,7 +6,7 @@ mod rows;
 
 pub use cell::Cell;
 
-use lehr_model::formats::text::{Fault, excerpt};
+use lehr_problems::text::{Fault, excerpt};
 use rows::{Row, Separator};
 
 /// The most names that a message lists.

@@ -1,7 +1,7 @@
 //! From text to rows of cells.
 
 use csv::{ReaderBuilder, StringRecord};
-use lehr_model::formats::text::Fault;
+use lehr_problems::text::Fault;
 use std::cmp::Reverse;
 use std::collections::HashMap;
 

@@ -3,7 +3,7 @@
 use lehr_learning::encoding::{Encoded, Encoding, Kind, Labelled};
 use lehr_learning::patterns::Patterns;
 use lehr_learning::table::Table;
-use lehr_model::formats::text::Fault;
+use lehr_problems::text::Fault;
 
 const CLEAN: &str = "colour,size,ripe,class
 red,1.5,y,good

@@ -17,7 +17,7 @@ const REST_CYCLES: u64 = 2;
 /// Units become rows in the order of their probes.
 #[derive(Clone, Debug)]
 pub struct Image<'a> {
-    plan: &'a Plan,
+    pub plan: &'a Plan,
     capacity: Capacity,
     row_of: Vec<u32>,
     turns: usize,
@@ -56,7 +56,7 @@ impl<'a> Image<'a> {
         self.plan.draws_per_probe().max(self.planes() as u32)
     }
 
-    /// The words from TOP_LEVEL to LAST_TURN.
+    /// A word for each of [`map::SETTINGS`].
     pub fn settings(&self) -> Vec<u32> {
         let plan = self.plan;
         let rule = match plan.options.unit {
@@ -99,12 +99,6 @@ impl<'a> Image<'a> {
 
     fn entries(&self, unit: usize) -> impl Iterator<Item = u32> {
         self.plan.network.links(unit).flat_map(|(neighbour, weight)| entries(self.row_of[neighbour], weight))
-    }
-
-    /// The words of LEVELS before the first sweep, unless seeding leaves them so.
-    pub fn start(&self, recipe: &Recipe) -> Option<Vec<u32>> {
-        let given = recipe.start.is_some() || !recipe.clamps.is_empty();
-        given.then(|| self.pack(&recipe.initial_levels(self.plan.units())))
     }
 
     /// The words of LEVELS in which every turn has these levels.

@@ -51,6 +51,9 @@ register_table! {
     LINKS, 0x8_0000, 0x8_0000, Write, "The entries of each row in turn: a neighbour's row above a signed byte of weight. A weight of 0x80 says that the byte above it is the high byte of the next entry's weight.";
 }
 
+/// The registers that describe a plan's units, at consecutive addresses.
+pub const SETTINGS: [Register; 7] = [TOP_LEVEL, RULE, LAST_PLANE, LAST_DRAW, LAST_TICK, LAST_SLOT, LAST_TURN];
+
 /// Every register of the programmable core, in the order of their addresses.
 pub fn all() -> Vec<Register> {
     use common::*;

@@ -8,4 +8,3 @@ mod sampling;
 mod schedule;
 mod settling;
 mod sigmoid;
-mod software;

@@ -2,7 +2,7 @@
 
 use crate::support::{assert_outputs, external};
 use fearless_simd::Level;
-use lehr_model::software::Instructions;
+use lehr_engine::software::Instructions;
 use lehr_netlist::ir::{
     BinaryOp::*, Contents, Expr, Instance, Memory, Module, Netlist, Op, Role, Signal, mask,
 };

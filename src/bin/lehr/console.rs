@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-pub use lehr_model::words::{counted, rounded};
+pub use lehr_problems::words::{counted, rounded};
 
 const BAR: &str = "{msg} {wide_bar} {percent}% ({eta} left)";
 const SPINNER: &str = "{spinner} {msg} ({elapsed})";

@@ -9,7 +9,7 @@ use super::ink::{BLUE, PALE, Px, WIDTH, figure};
 use crate::problem::{Kind, Problem, Vartype};
 use graph::Graph;
 use lattice::Lattice;
-use lehr_model::problem as model;
+use lehr_problems::encodings as model;
 use maud::{Markup, html};
 use tour::Tour;
 

@@ -4,7 +4,7 @@ use super::Drawing;
 use super::layout::{Dots, spread};
 use crate::problem::Label;
 use crate::report::ink::{BLUE, EMBER, segments};
-use lehr_model::problem as model;
+use lehr_problems::encodings as model;
 use maud::{Markup, html};
 
 pub struct Tour {

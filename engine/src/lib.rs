@@ -1,0 +1,14 @@
+//! The [`Replicas`] trait, the engines that need no circuit, and the methods that run on any engine.
+//!
+//! This crate is internal to `lehr`, which is the stable interface.
+
+pub mod anneal;
+mod golden;
+mod replicas;
+pub mod sample;
+pub mod software;
+pub mod threads;
+pub mod verify;
+
+pub use golden::GoldenReplicas;
+pub use replicas::{EngineError, Replicas, Result, Watcher};

@@ -1,0 +1,68 @@
+//! The one interface to running chains, in software or on a core.
+
+use lehr_model::plan::Plan;
+use lehr_model::recipe::Recipe;
+use lehr_model::score::score;
+use std::ops::Range;
+
+/// In software, progress is reported after about this many draws and links of one run.
+const WORK_PER_REPORT: usize = 1 << 18;
+
+pub type Result<T> = std::result::Result<T, EngineError>;
+
+/// Told how many sweeps were made since its last call, summed over runs. Returning false abandons the runs.
+pub type Watcher<'a> = &'a mut dyn FnMut(u64) -> bool;
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum EngineError {
+    /// The circuit is at fault: it did not answer, or answered with undefined bits.
+    #[error("{0}")]
+    Circuit(String),
+    /// The simulator, the port or the cable is at fault.
+    #[error(transparent)]
+    Carrier(Box<dyn std::error::Error + Send + Sync>),
+}
+
+/// A batch of runs of one plan that advance together. Replica `k` makes the `k`th run of the batch.
+///
+/// Every implementation gives the bits of the golden model.
+pub trait Replicas {
+    fn plan(&self) -> &Plan;
+
+    /// How many of so many runs it takes in one batch: at least one.
+    fn batch_size(&self, recipe: &Recipe, runs: u32) -> u32;
+
+    /// Abandons the last batch and begins another: seeds it, sets its starts and clamps, and makes the
+    /// random start.
+    fn begin(&mut self, recipe: &Recipe, runs: Range<u32>) -> Result<()>;
+
+    /// Makes the next so many sweeps of the schedule, or all that are left, and returns how many it made.
+    fn sweep(&mut self, sweeps: u64) -> Result<u64>;
+
+    fn levels(&mut self, replica: u32) -> Result<Vec<u32>>;
+
+    /// Replaces a replica's levels, and leaves its random sources as they are.
+    fn set_levels(&mut self, replica: u32, levels: &[u32]) -> Result<()>;
+
+    /// The [score](lehr_model::score) of each of the first so many replicas, which gives its energy.
+    fn scores(&mut self, replicas: u32) -> Result<Vec<u64>> {
+        let rate = |replica| {
+            let levels = self.levels(replica)?;
+            Ok(score(&self.plan().network, &self.plan().round(&levels)))
+        };
+        (0..replicas).map(rate).collect()
+    }
+
+    /// How many sweeps to ask for next, so that progress is reported often and at little cost.
+    fn stride(&self) -> u64 {
+        let plan = self.plan();
+        let work = plan.units() * plan.draws_per_probe() as usize + plan.network.link_count();
+        (WORK_PER_REPORT / work.max(1)).max(1) as u64
+    }
+
+    /// The clock cycles for which a circuit has been busy with this batch, seeding included.
+    fn cycles(&mut self) -> Result<u64> {
+        Ok(0)
+    }
+}

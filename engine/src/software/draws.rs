@@ -1,0 +1,54 @@
+//! Random words in the 16-bit lanes of a vector, and what each kind of unit makes of them.
+
+use fearless_simd::prelude::*;
+use lehr_model::lfsr::Taps;
+use lehr_model::plan::{Plan, UnitKind};
+
+/// The recurrence of [`Taps`].
+#[inline(always)]
+pub(super) fn fresh_word<S: Simd, V: SimdInt<S, Element = u16>>(
+    taps: Taps,
+    oldest: V,
+    rotated: V,
+    shifted: V,
+) -> V {
+    let Taps { word_bits, oldest_rotation, rotation, shift, .. } = taps;
+    let fresh = (oldest << oldest_rotation | oldest >> (word_bits - oldest_rotation))
+        ^ (rotated << rotation | rotated >> (word_bits - rotation))
+        ^ shifted << shift;
+    fresh & u16::MAX >> (16 - word_bits)
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Rule {
+    draws: u32,
+    /// Half the range of a word, for units whose only use for chance is a dither.
+    dither_below: Option<u16>,
+}
+
+impl Rule {
+    #[inline]
+    pub fn of(plan: &Plan) -> Self {
+        let dithered = plan.options.unit == UnitKind::HopfieldTank;
+        Self {
+            draws: plan.draws_per_probe(),
+            dither_below: dithered.then_some(1 << (plan.options.prob_bits - 1)),
+        }
+    }
+
+    /// How much of each unit goes against the sign of its gap.
+    #[inline(always)]
+    pub fn against<S: Simd, V: SimdInt<S, Element = u16>>(
+        self,
+        thresholds: V,
+        mut draw: impl FnMut() -> V,
+    ) -> V {
+        let simd = thresholds.token();
+        let limits = if let Some(half) = self.dither_below { V::splat(simd, half) } else { thresholds };
+        let mut count = V::splat(simd, 0);
+        for _ in 0..self.draws {
+            count = draw().simd_lt(limits).select(count + 1, count);
+        }
+        if self.dither_below.is_some() { thresholds ^ count } else { count }
+    }
+}

@@ -1,0 +1,136 @@
+//! A run in each lane of a vector, in the narrowest lanes that no gap can overflow.
+
+mod sources;
+
+use super::draws::Rule;
+use super::thresholds::Thresholds;
+use super::{Kernel, Software};
+use fearless_simd::{dispatch, i16x32, i32x16, i64x8, prelude::*, u16x32};
+use lehr_model::schedule::Step;
+use sources::Sources;
+
+/// One 512-bit vector of 16-bit lanes.
+pub(super) const RUNS: usize = 32;
+
+/// A vector of signed lanes, `PARTS` of which hold a number for every run.
+trait Part<S: Simd, const PARTS: usize>: SimdInt<S, Element: From<i16> + Into<i64>> {
+    fn truncate(value: i64) -> Self::Element;
+    fn widen_all(counts: u16x32<S>) -> [Self; PARTS];
+}
+
+macro_rules! impl_part {
+    ($($type:ident, $parts:literal, |$counts:ident| $widened:expr;)*) => {$(
+        impl<S: Simd> Part<S, $parts> for $type<S> {
+            #[inline(always)]
+            fn truncate(value: i64) -> Self::Element {
+                value as _
+            }
+
+            #[inline(always)]
+            fn widen_all($counts: u16x32<S>) -> [Self; $parts] {
+                $widened
+            }
+        }
+    )*};
+}
+
+impl_part! {
+    i16x32, 1, |counts| [counts.bitcast()];
+    i32x16, 2, |counts| {
+        let (low, high) = counts.widen();
+        [low.bitcast(), high.bitcast()]
+    };
+    i64x8, 4, |counts| {
+        let (low, high) = counts.widen();
+        let ((first, second), (third, fourth)) = (low.widen(), high.widen());
+        [first.bitcast(), second.bitcast(), third.bitcast(), fourth.bitcast()]
+    };
+}
+
+struct Lanes<'a, S: Simd, V, const PARTS: usize> {
+    simd: S,
+    software: &'a Software<'a>,
+    /// `2 * level - top` of each unit, which is what its neighbours' gaps need.
+    spins: Vec<[V; PARTS]>,
+    sources: Sources<S>,
+}
+
+pub(super) fn kernel<'a>(software: &'a Software<'a>, seed: u64, first_run: u32) -> Box<dyn Kernel + 'a> {
+    dispatch!(software.instructions.level(), simd => {
+        let sources = Sources::seed(simd, software.plan, seed, first_run);
+        match software.largest_gap.max(software.plan.top_level().into()) {
+            largest if largest <= i16::MAX as u64 => Lanes::<_, i16x32<_>, 1>::boxed(simd, software, sources),
+            largest if largest <= i32::MAX as u64 => Lanes::<_, i32x16<_>, 2>::boxed(simd, software, sources),
+            _ => Lanes::<_, i64x8<_>, 4>::boxed(simd, software, sources),
+        }
+    })
+}
+
+impl<'a, S: Simd, V: Part<S, PARTS>, const PARTS: usize> Lanes<'a, S, V, PARTS> {
+    fn boxed(simd: S, software: &'a Software<'a>, sources: Sources<S>) -> Box<dyn Kernel + 'a> {
+        let off = V::splat(simd, V::truncate(-i64::from(software.plan.top_level())));
+        Box::new(Self { simd, software, spins: vec![[off; PARTS]; software.plan.units()], sources })
+    }
+
+    #[inline(always)]
+    fn probe(&mut self, unit: usize, curve: Thresholds, clamped: bool) {
+        let (simd, plan) = (self.simd, self.software.plan);
+        let top = i64::from(plan.top_level());
+        let mut gaps = [V::splat(simd, V::truncate(top * plan.network.field(unit))); PARTS];
+        for (neighbour, weight) in plan.network.links(unit) {
+            let (spins, weight) = (&self.spins[neighbour], V::splat(simd, weight.into()));
+            for part in 0..PARTS {
+                gaps[part] += spins[part] * weight;
+            }
+        }
+        let (mut thresholds, zero) = ([0; RUNS], V::splat(simd, 0.into()));
+        for (thresholds, &gap) in thresholds.chunks_mut(V::LEN).zip(&gaps) {
+            for (threshold, &magnitude) in thresholds.iter_mut().zip(gap.max(zero - gap).as_slice()) {
+                *threshold = curve.at(magnitude.into() as u64);
+            }
+        }
+        let slot = plan.slot_of[unit] as usize;
+        let against = V::widen_all(Rule::of(plan).against(
+            thresholds.simd_into(simd),
+            #[inline(always)]
+            || self.sources.draw(slot),
+        ));
+        if !clamped {
+            for (part, spins) in self.spins[unit].iter_mut().enumerate() {
+                let along = V::splat(simd, V::truncate(top)) - against[part] - against[part];
+                *spins = gaps[part].simd_lt(zero).select(zero - along, along);
+            }
+        }
+    }
+}
+
+impl<S: Simd, V: Part<S, PARTS>, const PARTS: usize> Kernel for Lanes<'_, S, V, PARTS> {
+    fn set_levels(&mut self, lane: usize, levels: &[u32]) {
+        let top = i64::from(self.software.plan.top_level());
+        for (spins, &level) in self.spins.iter_mut().zip(levels) {
+            spins[lane / V::LEN][lane % V::LEN] = V::truncate(2 * i64::from(level) - top);
+        }
+    }
+
+    fn sweep(&mut self, Step { beta, sweeps }: Step, clamped: &[bool]) {
+        let (plan, curve) = (self.software.plan, self.software.thresholds(beta));
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                for _ in 0..sweeps {
+                    for unit in plan.probe_order() {
+                        self.probe(unit, curve, clamped[unit]);
+                    }
+                }
+            },
+        );
+    }
+
+    fn levels(&self, lane: usize) -> Vec<u32> {
+        let top = i64::from(self.software.plan.top_level());
+        self.spins
+            .iter()
+            .map(|spins| ((spins[lane / V::LEN][lane % V::LEN].into() + top) / 2) as u32)
+            .collect()
+    }
+}

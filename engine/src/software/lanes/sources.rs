@@ -1,0 +1,61 @@
+//! The random sources of many runs, a vector a word.
+
+use crate::software::draws::fresh_word;
+use fearless_simd::{prelude::*, u16x32};
+use lehr_model::lfsr::{Lfsr, RUN_STEPS, STIR_STEPS, Taps};
+use lehr_model::plan::Plan;
+
+/// Each slot's words sit in a ring, so that a draw overwrites the oldest instead of moving them all.
+pub(super) struct Sources<S: Simd> {
+    taps: Taps,
+    rings: Vec<u16x32<S>>,
+    /// Where in its ring each slot has its newest word; older words follow it.
+    newest: Vec<u8>,
+}
+
+impl<S: Simd> Sources<S> {
+    /// The sources of the runs from `first_run` on.
+    #[inline(always)]
+    pub fn seed(simd: S, plan: &Plan, seed: u64, first_run: u32) -> Self {
+        let (taps, slots) = (plan.taps, plan.slots());
+        let mut sources = Self { taps, rings: Vec::new(), newest: vec![0; slots] };
+        let mut keys = [u16x32::splat(simd, 0); (RUN_STEPS + STIR_STEPS) as usize];
+        for (bit, key) in (0..RUN_STEPS).zip(&mut keys) {
+            for (lane, key) in (0..).zip(key.as_mut_slice()) {
+                *key = (first_run.wrapping_add(lane) >> bit & 1) as u16;
+            }
+        }
+        for slot in 0..slots {
+            let lfsr = Lfsr::half_seeded(taps, seed, slot);
+            for age in 0..taps.words {
+                sources.rings.push(u16x32::splat(simd, lfsr.word(age) as u16));
+            }
+            for &key in &keys {
+                let stir = *sources.word(slot, 0) & *sources.word(slot, 1) & 1;
+                sources.draw(slot);
+                *sources.word(slot, 0) ^= stir ^ key;
+            }
+            sources.draw(slot);
+            *sources.word(slot, 0) |= 1;
+        }
+        sources
+    }
+
+    #[inline(always)]
+    pub fn draw(&mut self, slot: usize) -> u16x32<S> {
+        let taps @ Taps { words, rotated_tap, shifted_tap, .. } = self.taps;
+        let drawn = *self.word(slot, 0);
+        let (rotated, shifted) = (*self.word(slot, rotated_tap), *self.word(slot, shifted_tap));
+        let oldest = self.word(slot, words - 1);
+        *oldest = fresh_word(taps, *oldest, rotated, shifted);
+        self.newest[slot] = self.newest[slot].checked_sub(1).unwrap_or(words as u8 - 1);
+        drawn
+    }
+
+    #[inline(always)]
+    fn word(&mut self, slot: usize, age: u32) -> &mut u16x32<S> {
+        let words = self.taps.words as usize;
+        let place = usize::from(self.newest[slot]) + age as usize;
+        &mut self.rings[slot * words + if place < words { place } else { place - words }]
+    }
+}

@@ -1,0 +1,151 @@
+//! The software engine: the bits of the golden model, made fast in one of three ways.
+//!
+//! `sliced` gives each run one bit of a vector, and serves two-state units with small weights. `lanes` gives
+//! each run a whole number, and serves every plan. `solo` makes one run at a time.
+
+mod draws;
+mod instructions;
+mod lanes;
+mod sliced;
+mod solo;
+mod thresholds;
+
+pub use instructions::Instructions;
+
+use crate::{GoldenReplicas, Replicas, Result};
+use lehr_model::plan::{Plan, UnitKind};
+use lehr_model::recipe::Recipe;
+use lehr_model::schedule::{Step, StepQueue};
+use sliced::Sums;
+use std::ops::Range;
+use std::sync::OnceLock;
+
+/// Up to this many runs are faster one by one than in mostly idle lanes.
+const MOST_SOLO_RUNS: u32 = 2;
+/// While so few random sources stay in the cache, slicing is the fastest even with most of its bits idle.
+const CACHED_SLOTS: usize = 2048;
+
+/// A way to make runs. All give the same bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Method {
+    Solo,
+    Lanes,
+    Sliced,
+}
+
+/// The inner loop of a method. It begins seeded, with every level at zero.
+trait Kernel {
+    fn sweep(&mut self, step: Step, clamped: &[bool]);
+    fn levels(&self, lane: usize) -> Vec<u32>;
+    fn set_levels(&mut self, lane: usize, levels: &[u32]);
+}
+
+/// The tables of a plan, which all threads share.
+#[derive(Debug)]
+pub struct Software<'a> {
+    plan: &'a Plan,
+    instructions: Instructions,
+    method: Option<Method>,
+    sigmoid_table: OnceLock<Vec<u16>>,
+    largest_gap: u64,
+    /// None if the plan cannot be sliced.
+    sums: OnceLock<Option<Sums>>,
+}
+
+impl<'a> Software<'a> {
+    pub fn new(plan: &'a Plan, instructions: Instructions) -> Self {
+        let (sigmoid_table, sums) = Default::default();
+        Self { plan, instructions, method: None, sigmoid_table, largest_gap: plan.largest_gap(), sums }
+    }
+
+    /// Makes any number of runs in one way. None if that cannot serve the plan and the recipe.
+    pub fn by(self, method: Method, recipe: &Recipe) -> Option<Self> {
+        (method != Method::Sliced || self.sums(recipe).is_some())
+            .then_some(Self { method: Some(method), ..self })
+    }
+
+    /// An engine for one thread.
+    pub fn replicas(&self, recipe: &Recipe) -> Box<dyn Replicas + '_> {
+        if recipe.shuffled {
+            return Box::new(GoldenReplicas::new(self.plan));
+        }
+        Box::new(SoftwareReplicas {
+            software: self,
+            kernel: None,
+            clamped: Vec::new(),
+            steps: StepQueue::default(),
+        })
+    }
+
+    /// The fastest way to make so many runs.
+    fn method(&self, recipe: &Recipe, runs: u32) -> Method {
+        let fills_slices = runs as usize > lanes::RUNS || self.plan.slots() <= CACHED_SLOTS;
+        match self.method {
+            Some(method) => method,
+            // Runs of Hopfield units end after a few sweeps, each at its own time.
+            None if runs <= MOST_SOLO_RUNS || self.plan.options.unit == UnitKind::Hopfield => Method::Solo,
+            None if fills_slices && self.sums(recipe).is_some() => Method::Sliced,
+            None => Method::Lanes,
+        }
+    }
+
+    fn sums(&self, recipe: &Recipe) -> Option<&Sums> {
+        recipe.steps.iter().all(|step| sliced::has_table_for(self, step.beta)).then_some(())?;
+        self.sums.get_or_init(|| Sums::new(self)).as_ref()
+    }
+}
+
+struct SoftwareReplicas<'a> {
+    software: &'a Software<'a>,
+    kernel: Option<Box<dyn Kernel + 'a>>,
+    clamped: Vec<bool>,
+    steps: StepQueue,
+}
+
+const NOT_BEGUN: &str = "a batch was begun";
+
+impl Replicas for SoftwareReplicas<'_> {
+    fn plan(&self) -> &Plan {
+        self.software.plan
+    }
+
+    fn batch_size(&self, recipe: &Recipe, runs: u32) -> u32 {
+        runs.min(match self.software.method(recipe, runs) {
+            Method::Solo => 1,
+            Method::Lanes => lanes::RUNS as u32,
+            Method::Sliced => sliced::RUNS as u32,
+        })
+    }
+
+    fn begin(&mut self, recipe: &Recipe, runs: Range<u32>) -> Result<()> {
+        let (software, units) = (self.software, self.software.plan.units());
+        // The last batch makes room first.
+        self.kernel = None;
+        let kernel = self.kernel.insert(match software.method(recipe, runs.len() as u32) {
+            Method::Solo => solo::kernel(software, recipe.seed, runs.start),
+            Method::Lanes => lanes::kernel(software, recipe.seed, runs.start),
+            Method::Sliced => sliced::kernel(software, recipe, runs.start),
+        });
+        if recipe.sets_levels() {
+            runs.enumerate()
+                .for_each(|(lane, run)| kernel.set_levels(lane, &recipe.initial_levels(units, run)));
+        }
+        (self.clamped, self.steps) = (recipe.clamped(units), StepQueue::new(&recipe.steps));
+        recipe.random_start().into_iter().for_each(|step| kernel.sweep(step, &self.clamped));
+        Ok(())
+    }
+
+    fn sweep(&mut self, sweeps: u64) -> Result<u64> {
+        let kernel = self.kernel.as_mut().expect(NOT_BEGUN);
+        Ok(self.steps.take(sweeps, |step| kernel.sweep(step, &self.clamped)))
+    }
+
+    fn levels(&mut self, replica: u32) -> Result<Vec<u32>> {
+        Ok(self.kernel.as_ref().expect(NOT_BEGUN).levels(replica as usize))
+    }
+
+    fn set_levels(&mut self, replica: u32, levels: &[u32]) -> Result<()> {
+        self.kernel.as_mut().expect(NOT_BEGUN).set_levels(replica as usize, levels);
+        Ok(())
+    }
+}

@@ -1,0 +1,127 @@
+//! Bit-slicing: a vector holds one bit of a number for each of 256 runs, and a probe is a circuit of gates.
+
+mod adder;
+mod chance;
+mod sources;
+mod sums;
+
+pub(super) use chance::has_table_for;
+pub(super) use sums::Sums;
+
+use super::{Kernel, Software};
+use adder::Gap;
+use chance::{Chances, Selectors};
+use fearless_simd::{dispatch, prelude::*, u64x4};
+use lehr_model::recipe::Recipe;
+use lehr_model::schedule::Step;
+use sources::Sources;
+
+/// With AVX-512 too, so that 512 runs still fill two threads. It gains by its gates of three inputs.
+pub(super) const RUNS: usize = 256;
+
+/// One bit of every run.
+type Plane<S> = u64x4<S>;
+
+#[inline(always)]
+fn all<S: Simd>(simd: S, bit: bool) -> Plane<S> {
+    Plane::splat(simd, u64::from(bit).wrapping_neg())
+}
+
+/// Expands `$body` for each width of a random word, with `$name` as a constant, so that its loops unroll.
+macro_rules! for_word_bits {
+    ($bits:expr, $name:ident => $body:expr) => {
+        for_word_bits!($bits, $name => $body, 6 7 8 9 10 11 12 13 14 15 16)
+    };
+    ($bits:expr, $name:ident => $body:expr, $($width:literal)*) => {
+        match $bits {
+            $($width => {
+                const $name: usize = $width;
+                $body
+            })*
+            bits => unreachable!("no plan has words of {bits} bits"),
+        }
+    };
+}
+
+struct Sliced<'a, S: Simd> {
+    simd: S,
+    software: &'a Software<'a>,
+    sums: &'a Sums,
+    /// The level of each unit, then the inverse of each, then the constants of [`Sums`].
+    planes: Vec<Plane<S>>,
+    sources: Sources<S>,
+}
+
+pub(super) fn kernel<'a>(
+    software: &'a Software<'a>,
+    recipe: &Recipe,
+    first_run: u32,
+) -> Box<dyn Kernel + 'a> {
+    let sums = software.sums(recipe).expect("the plan can be sliced");
+    dispatch!(software.instructions.level(), simd => Box::new(Sliced::new(simd, software, sums, recipe.seed, first_run)) as _)
+}
+
+impl<'a, S: Simd> Sliced<'a, S> {
+    #[inline(always)]
+    fn new(simd: S, software: &'a Software<'a>, sums: &'a Sums, seed: u64, first_run: u32) -> Self {
+        let rails = [false, true].into_iter().flat_map(|bit| std::iter::repeat_n(bit, software.plan.units()));
+        let constants = [all(simd, false), all(simd, true)];
+        let planes =
+            rails.chain(sums.constants.iter().copied()).map(|bit| constants[usize::from(bit)]).collect();
+        let mut sources = Sources::new(simd, software.plan, seed, first_run);
+        for_word_bits!(software.plan.taps.word_bits, BITS => sources.complete_seeding::<BITS>());
+        Self { simd, software, sums, planes, sources }
+    }
+
+    #[inline(always)]
+    fn sweep_once(&mut self, chances: &Chances, clamped: &[bool]) {
+        let (simd, units, word_bits) =
+            (self.simd, self.software.plan.units(), self.software.plan.taps.word_bits);
+        let (planes, mut terms) = (&mut self.planes[..], self.sums.terms());
+        for probe in &self.sums.probes {
+            let gap = match probe.bits {
+                sums::NARROW => Gap::of::<{ sums::NARROW as usize }>(simd, probe, &mut terms, planes),
+                sums::MEDIUM => Gap::of::<{ sums::MEDIUM as usize }>(simd, probe, &mut terms, planes),
+                sums::WIDE => Gap::of::<{ sums::WIDE as usize }>(simd, probe, &mut terms, planes),
+                _ => Gap::of::<{ sums::WIDEST as usize }>(simd, probe, &mut terms, planes),
+            };
+            let selectors = Selectors::new(simd, &gap);
+            let against = for_word_bits!(word_bits, BITS => {
+                let threshold = chances.threshold::<S, BITS>(simd, probe.odd, &selectors);
+                self.sources.draw_below(probe.slot as usize, threshold)
+            });
+            if !clamped[probe.unit as usize] {
+                let off = gap.negative ^ against;
+                planes[probe.unit as usize] = !off;
+                planes[units + probe.unit as usize] = off;
+            }
+        }
+    }
+}
+
+impl<S: Simd> Kernel for Sliced<'_, S> {
+    fn set_levels(&mut self, lane: usize, levels: &[u32]) {
+        let (word, bit) = (lane / 64, lane % 64);
+        for (unit, &level) in levels.iter().enumerate() {
+            let on = self.planes[unit][word] & !(1 << bit) | u64::from(level) << bit;
+            (self.planes[unit][word], self.planes[levels.len() + unit][word]) = (on, !on);
+        }
+    }
+
+    fn sweep(&mut self, Step { beta, sweeps }: Step, clamped: &[bool]) {
+        let chances = Chances::new(self.software, beta);
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                for _ in 0..sweeps {
+                    self.sweep_once(&chances, clamped);
+                }
+            },
+        );
+    }
+
+    fn levels(&self, lane: usize) -> Vec<u32> {
+        let level = |plane: &Plane<S>| (plane[lane / 64] >> (lane % 64) & 1) as u32;
+        self.planes[..self.software.plan.units()].iter().map(level).collect()
+    }
+}

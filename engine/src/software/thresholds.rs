@@ -1,0 +1,38 @@
+//! The sigmoid as one table of every argument, which serves all temperatures.
+
+use super::Software;
+use lehr_model::plan::UnitKind;
+use lehr_model::sigmoid::{Beta, SHIFT_BITS};
+
+/// The inverse temperature at which the argument of the sigmoid is the magnitude of the gap.
+const UNSCALED: Beta = Beta(1 << SHIFT_BITS);
+
+/// The thresholds of one temperature.
+#[derive(Clone, Copy)]
+pub(super) struct Thresholds<'a> {
+    /// Up to the first argument whose threshold is zero.
+    table: &'a [u16],
+    beta: Beta,
+}
+
+impl Thresholds<'_> {
+    /// A random word below this makes a unit go against a gap of this magnitude.
+    #[inline(always)]
+    pub fn at(self, magnitude: u64) -> u16 {
+        let argument = magnitude.wrapping_mul(self.beta.mantissa()) >> self.beta.shift();
+        self.table[argument.min(self.table.len() as u64 - 1) as usize]
+    }
+}
+
+impl Software<'_> {
+    pub(super) fn thresholds(&self, beta: Beta) -> Thresholds<'_> {
+        let table = self.sigmoid_table.get_or_init(|| {
+            let sigmoid = self.plan.sigmoid();
+            let thresholds = (0..).map(|argument| sigmoid.threshold(argument, UNSCALED) as u16);
+            thresholds.take_while(|&threshold| threshold > 0).chain([0]).collect()
+        });
+        // A Hopfield unit's only use for chance is the random start.
+        let certain = self.plan.options.unit == UnitKind::Hopfield && beta != Beta::ZERO;
+        Thresholds { table: if certain { &[0] } else { table }, beta }
+    }
+}

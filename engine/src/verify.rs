@@ -1,0 +1,60 @@
+//! Runs an engine and the golden model in step.
+
+use crate::{GoldenReplicas, Replicas, Result};
+use lehr_model::plan::Plan;
+use lehr_model::recipe::Recipe;
+use serde::Serialize;
+use std::ops::Range;
+
+/// A state that differs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Mismatch {
+    /// The number of the run.
+    pub run: u32,
+    /// From 1; sweep 0 is the random start.
+    pub sweep: u64,
+    /// From 0, as in the Verilog. Of those that differ, this is the first that the sweep probed.
+    pub unit: usize,
+    /// Its level in the golden model.
+    pub expected: u32,
+    /// Its level in hardware.
+    pub actual: u32,
+}
+
+/// One batch, on an engine and in the golden model.
+pub struct Comparison<'a> {
+    pub golden: GoldenReplicas<'a>,
+    tested: &'a mut dyn Replicas,
+    runs: Range<u32>,
+    sweep: u64,
+}
+
+impl<'a> Comparison<'a> {
+    pub fn begin(
+        plan: &'a Plan,
+        tested: &'a mut dyn Replicas,
+        recipe: &Recipe,
+        runs: Range<u32>,
+    ) -> Result<Self> {
+        let mut golden = GoldenReplicas::new(plan);
+        golden.begin(recipe, runs.clone())?;
+        tested.begin(recipe, runs.clone())?;
+        Ok(Self { golden, tested, runs, sweep: 0 })
+    }
+
+    /// Makes so many sweeps without a pause, and finds the first state that then differs.
+    pub fn after(&mut self, sweeps: u64) -> Result<Option<Mismatch>> {
+        self.tested.sweep(sweeps)?;
+        self.sweep += self.golden.sweep(sweeps)?;
+        for (replica, run) in (0..).zip(self.runs.clone()) {
+            let (expected, actual) = (self.golden.levels(replica)?, self.tested.levels(replica)?);
+            if let Some(unit) = self.golden.plan().probe_order().find(|&unit| expected[unit] != actual[unit])
+            {
+                let (sweep, expected, actual) = (self.sweep, expected[unit], actual[unit]);
+                return Ok(Some(Mismatch { run, sweep, unit, expected, actual }));
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,6 @@
+//! The engines against the golden model.
+
+#[allow(dead_code, reason = "the model's own tests use the rest")]
+#[path = "../../../model/tests/mathematics/nets.rs"]
+mod nets;
+mod software;

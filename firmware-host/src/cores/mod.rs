@@ -1,0 +1,176 @@
+//! What differs from one core to another: a small driver for each.
+
+pub mod programmable;
+pub mod spatial;
+pub mod trainer;
+
+use crate::error::DriverError;
+use crate::host::{Busy, Host, LiveHost};
+use crate::script::Script;
+use lehr_engine::Result;
+use lehr_model::golden::Golden;
+use lehr_model::plan::Plan;
+use lehr_model::programmable::registers::{LATENCY, LAYOUT, LAYOUT_VERSION};
+use lehr_model::recipe::Recipe;
+use lehr_model::registers::{self as map, Register};
+use lehr_model::schedule::Step;
+use std::collections::HashSet;
+
+/// No core takes longer to move to a new step.
+const STEP_CYCLES: u64 = 320;
+/// The steps that a core holds at a time.
+pub(crate) const STEPS_HELD: usize = map::STEP_BETA.words as usize;
+
+/// Where the levels of a replica are read.
+#[derive(Clone, Copy, Debug)]
+pub struct Window {
+    /// A register to write first, and the word for it.
+    pub select: Option<(Register, u32)>,
+    pub register: Register,
+    pub words: usize,
+}
+
+impl Window {
+    /// Replicas with the same page are read together.
+    pub(crate) fn page(&self) -> u32 {
+        self.select.map_or(0, |(_, page)| page)
+    }
+
+    pub(crate) fn open(&self, host: &mut dyn Host) -> Result<()> {
+        self.select.map_or(Ok(()), |(register, page)| host.put(register, &[page]))
+    }
+}
+
+/// One kind of annealing core, with one plan.
+pub trait CoreDriver {
+    fn plan(&self) -> &Plan;
+
+    /// A register that tells this core from others, and what it reads as.
+    fn identity(&self) -> (Register, u32);
+
+    /// The runs that it makes side by side.
+    fn replicas(&self) -> u32;
+
+    /// Says that no more replicas are wanted, before the first run. Some cores are faster with fewer.
+    fn trim_to(&mut self, _replicas: u32) {}
+
+    fn sweep_cycles(&self) -> u64;
+
+    fn seeding(&self) -> Busy;
+
+    /// Loads the plan, unless it is built in.
+    fn load(&self, _: &mut dyn Host) -> Result<()> {
+        Ok(())
+    }
+
+    /// Writes what has to precede a seed command.
+    fn prepare(&mut self, _: &mut dyn Host, _: &Recipe) -> Result<()> {
+        Ok(())
+    }
+
+    /// Writes what has to follow a seed command and the levels, if the recipe has clamps.
+    fn clamp(&self, _: &mut dyn Host, _: &Recipe) -> Result<()> {
+        Ok(())
+    }
+
+    /// A write to any replica's window reaches every replica.
+    fn window(&self, replica: u32) -> Window;
+
+    /// The words of a window in which every replica has these levels.
+    fn pack(&self, levels: &[u32]) -> Vec<u32>;
+
+    /// The levels of a replica, given the words of its window.
+    fn unpack(&self, words: &[u32], replica: u32) -> Vec<u32>;
+}
+
+/// Finds out which core is on the bus, and loads the plan into it. Nothing is written unless the plan fits.
+pub(crate) fn open<'a>(
+    host: &mut LiveHost,
+    plan: &'a Plan,
+) -> std::result::Result<Box<dyn CoreDriver + 'a>, DriverError> {
+    let word = host.identify(LATENCY)?;
+    let core: Box<dyn CoreDriver> = match word(LAYOUT) {
+        0 => Box::new(spatial::SpatialDriver::open(plan, &word)?),
+        LAYOUT_VERSION => Box::new(programmable::ProgrammableDriver::open(plan, &word)?),
+        other => return Err(DriverError::Layout(other)),
+    };
+    // An empty core reads 0, which a fingerprint may be too.
+    if word(map::PLAN) != plan.fingerprint() || word(map::PLAN) == 0 {
+        core.load(host)?;
+    }
+    Ok(core)
+}
+
+impl dyn CoreDriver + '_ {
+    /// The most runs in one batch. All replicas start alike, so runs with starts of their own go alone.
+    pub(crate) fn batch_size(&self, recipe: &Recipe) -> u32 {
+        if recipe.starts.len() > 1 { 1 } else { self.replicas() }
+    }
+
+    /// Seeds the core and sets its levels and clamps.
+    pub(crate) fn begin(&mut self, host: &mut dyn Host, recipe: &Recipe, run: u32) -> Result<()> {
+        host.set_seed(recipe.seed, run)?;
+        self.prepare(host, recipe)?;
+        host.command(map::CONTROL_SEED, self.seeding())?;
+        if recipe.sets_levels() {
+            self.set_levels(host, &recipe.initial_levels(self.plan().units(), run))?;
+        }
+        if recipe.clamps.is_empty() { Ok(()) } else { self.clamp(host, recipe) }
+    }
+
+    pub(crate) fn set_levels(&self, host: &mut dyn Host, levels: &[u32]) -> Result<()> {
+        host.put(self.window(0).register, &self.pack(levels))
+    }
+
+    /// The time of so many sweeps, spread over at most so many steps.
+    pub(crate) fn sweeping(&self, sweeps: u64, steps: usize) -> Busy {
+        let least = sweeps * self.sweep_cycles();
+        Busy::between(least, least + (steps as u64 + 1) * STEP_CYCLES)
+    }
+
+    /// Loads the plan, makes one batch of as few runs as the core can, and checks them all.
+    pub fn script(&mut self, recipe: &Recipe, first_run: u32) -> Script {
+        self.trim_to(1);
+        Script::record(|script| {
+            let (register, word) = self.identity();
+            script.expect(register, [word]);
+            self.load(script)?;
+            self.begin(script, recipe, first_run)?;
+            for steps in all_steps(recipe).chunks(STEPS_HELD) {
+                load_steps(script, steps)?;
+                let sweeps = steps.iter().map(|step| u64::from(step.sweeps)).sum();
+                script.command(map::CONTROL_START, self.sweeping(sweeps, steps.len()))?;
+            }
+            script.remark("The final states are those of the golden model.");
+            for replica in 0..self.batch_size(recipe) {
+                let (window, run) = (self.window(replica), first_run.wrapping_add(replica));
+                window.open(script)?;
+                script.expect(window.register, self.pack(&Golden::finish(self.plan(), recipe, run)));
+            }
+            Ok(())
+        })
+    }
+
+    /// The words that load the plan, and those that hold the levels of all replicas.
+    pub fn traffic(&mut self) -> [usize; 2] {
+        let mut loading = Script::default();
+        self.load(&mut loading)
+            .and(self.prepare(&mut loading, &Recipe::default()))
+            .expect("a script takes every access");
+        let mut pages = HashSet::new();
+        let windows = (0..self.replicas()).map(|replica| self.window(replica));
+        [
+            loading.words(),
+            windows.filter(|window| pages.insert(window.page())).map(|window| window.words).sum(),
+        ]
+    }
+}
+
+/// To a core, the random start is one more step.
+pub(crate) fn all_steps(recipe: &Recipe) -> Vec<Step> {
+    recipe.random_start().into_iter().chain(recipe.steps.iter().copied()).collect()
+}
+
+pub(crate) fn load_steps(host: &mut dyn Host, steps: &[Step]) -> Result<()> {
+    host.load_steps(map::STEP_BETA, &mut steps.iter().map(|step| (step.beta.0, step.sweeps)))
+}

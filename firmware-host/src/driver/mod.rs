@@ -1,0 +1,147 @@
+//! Any annealing core as an engine.
+
+mod batch;
+
+pub use batch::RunningBatch;
+
+use crate::bus::{Bus, BusError};
+use crate::cores::{self, CoreDriver, STEPS_HELD};
+use crate::error::DriverError;
+use crate::host::{Host, LiveHost};
+use lehr_engine::{Replicas, Result};
+use lehr_model::plan::Plan;
+use lehr_model::recipe::Recipe;
+use lehr_model::registers as map;
+use lehr_model::schedule::Step;
+use std::collections::{HashMap, VecDeque};
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+/// The wall-clock time spent on each part of the runs so far.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Spent {
+    pub load: Duration,
+    pub anneal: Duration,
+    pub read_back: Duration,
+}
+
+/// A core that is known to be built for a plan, or loaded with it.
+pub struct Driver<'a> {
+    host: LiveHost<'a>,
+    pub core: Box<dyn CoreDriver + 'a>,
+    pub spent: Spent,
+    /// The runs of this batch.
+    runs: usize,
+    /// 1 while the random start is still to come. It goes with the next sweeps, which saves a pause.
+    start_due: u64,
+    /// The steps that have not been loaded.
+    pending: VecDeque<Step>,
+    /// What the core's memory of steps holds, which outlasts a run.
+    loaded: Vec<Step>,
+    /// The sweeps of `loaded` that are still to come.
+    left: u64,
+    pause_after: Option<u32>,
+    /// The pages of levels that were read since the core last worked.
+    pages: HashMap<u32, Vec<u32>>,
+}
+
+impl<'a> Driver<'a> {
+    pub fn open(bus: &'a mut dyn Bus, plan: &'a Plan) -> std::result::Result<Self, DriverError> {
+        let (began, mut host) = (Instant::now(), LiveHost(bus));
+        let core = cores::open(&mut host, plan)?;
+        let spent = Spent { load: began.elapsed(), ..Spent::default() };
+        let (runs, start_due, pending, loaded, left, pause_after, pages) = Default::default();
+        Ok(Self { host, core, spent, runs, start_due, pending, loaded, left, pause_after, pages })
+    }
+
+    pub fn cycles_between_pauses(&self) -> u64 {
+        self.host.0.cycles_between_pauses()
+    }
+
+    /// Moves as many pending steps into the core as it holds.
+    fn load_steps(&mut self) -> Result<()> {
+        let began = Instant::now();
+        let steps: Vec<_> = self.pending.drain(..self.pending.len().min(STEPS_HELD)).collect();
+        if steps != self.loaded {
+            cores::load_steps(&mut self.host, &steps)?;
+            self.loaded = steps;
+        }
+        self.left = self.loaded.iter().map(|step| u64::from(step.sweeps)).sum();
+        self.spent.load += began.elapsed();
+        Ok(())
+    }
+
+    fn set_pause(&mut self, sweeps: u32) -> Result<()> {
+        let changes = self.pause_after.replace(sweeps) != Some(sweeps);
+        if changes { self.host.put(map::PAUSE_AFTER, &[sweeps]) } else { Ok(()) }
+    }
+}
+
+impl Replicas for Driver<'_> {
+    fn plan(&self) -> &Plan {
+        self.core.plan()
+    }
+
+    fn batch_size(&self, recipe: &Recipe, runs: u32) -> u32 {
+        runs.min(self.core.batch_size(recipe))
+    }
+
+    fn begin(&mut self, recipe: &Recipe, runs: Range<u32>) -> Result<()> {
+        let began = Instant::now();
+        self.pages.clear();
+        self.core.begin(&mut self.host, recipe, runs.start)?;
+        (self.runs, self.start_due) = (runs.len(), recipe.random_start().is_some().into());
+        (self.pending, self.left) = (cores::all_steps(recipe).into(), 0);
+        self.spent.load += began.elapsed();
+        Ok(())
+    }
+
+    fn sweep(&mut self, sweeps: u64) -> Result<u64> {
+        let start = std::mem::take(&mut self.start_due);
+        let (mut done, wanted) = (0, sweeps.saturating_add(start));
+        while done < wanted && (self.left > 0 || !self.pending.is_empty()) {
+            self.pages.clear();
+            let command = match self.left {
+                0 => self.load_steps().map(|()| map::CONTROL_START)?,
+                _ => map::CONTROL_RESUME,
+            };
+            let began = Instant::now();
+            let sweeps = self.left.min(wanted - done).min(u32::MAX.into());
+            self.set_pause(if sweeps == self.left { 0 } else { sweeps as u32 })?;
+            self.host.command(command, self.core.sweeping(sweeps, self.loaded.len()))?;
+            self.left -= sweeps;
+            done += sweeps;
+            self.spent.anneal += began.elapsed();
+        }
+        Ok(done - start)
+    }
+
+    fn levels(&mut self, replica: u32) -> Result<Vec<u32>> {
+        assert!(replica < self.core.replicas(), "the core has no replica {replica}");
+        self.sweep(0)?;
+        let (began, window) = (Instant::now(), self.core.window(replica));
+        if !self.pages.contains_key(&window.page()) {
+            window.open(&mut self.host)?;
+            self.pages.insert(window.page(), self.host.0.read(window.register.address, window.words)?);
+        }
+        self.spent.read_back += began.elapsed();
+        Ok(self.core.unpack(&self.pages[&window.page()], replica))
+    }
+
+    fn set_levels(&mut self, _: u32, levels: &[u32]) -> Result<()> {
+        if self.runs > 1 {
+            return Err(BusError::Circuit("this core cannot set the states of one replica alone".into()));
+        }
+        self.sweep(0)?;
+        self.pages.clear();
+        self.core.set_levels(&mut self.host, levels)
+    }
+
+    fn stride(&self) -> u64 {
+        (self.cycles_between_pauses() / self.core.sweep_cycles().max(1)).max(1) - self.start_due
+    }
+
+    fn cycles(&mut self) -> Result<u64> {
+        self.host.counter(map::CYCLES_LOW)
+    }
+}

@@ -1,0 +1,191 @@
+//! Problems in their users' own terms, and how each is encoded into units and decoded back.
+
+mod colouring;
+mod formula;
+mod maxcut;
+mod names;
+mod quadratic;
+mod tour;
+
+pub use colouring::Colouring;
+pub use formula::Formula;
+pub use maxcut::MaxCut;
+pub use names::{Label, Names};
+pub use quadratic::{Quadratic, Vartype};
+pub use tour::{MAX_CITIES, Tour};
+
+pub use lehr_model::energy::Edge;
+
+use lehr_model::energy::Energy;
+use lehr_model::plan::Plan;
+use lehr_model::schedule::TempRange;
+use serde::Serialize;
+use std::ops::{Deref, Range};
+
+/// The most variables, or units, of a problem.
+pub const MAX_VARIABLES: usize = 4_000_000;
+/// The most terms of a problem.
+pub const MAX_TERMS: usize = 50_000_000;
+/// An objective this close to the target, as a share of it, differs by the rounding of its sum alone.
+const TARGET_TOLERANCE: f64 = 1e-12;
+
+/// Whether a lower or a higher objective is better.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Sense {
+    /// Lower is better.
+    Min,
+    /// Higher is better.
+    Max,
+}
+
+impl Sense {
+    /// What an objective is multiplied by to make it an energy, which is lower when better.
+    pub fn sign(self) -> f64 {
+        if self == Self::Min { 1.0 } else { -1.0 }
+    }
+
+    /// Whether an objective is as good as a target, but for the rounding of its sum.
+    pub fn reaches(self, objective: f64, target: f64) -> bool {
+        self.sign() * (objective - target) <= TARGET_TOLERANCE * target.abs()
+    }
+
+    /// Whether one objective is strictly better than another. To have none is worst.
+    pub fn prefers(self, one: Option<f64>, other: Option<f64>) -> bool {
+        let energy = |objective: Option<f64>| objective.map_or(f64::INFINITY, |value| value * self.sign());
+        energy(one) < energy(other)
+    }
+}
+
+/// How good an assignment is, by the problem's own numbers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Score {
+    /// None for what is not a tour.
+    pub objective: Option<f64>,
+    /// Whether every constraint holds.
+    pub valid: bool,
+}
+
+impl Score {
+    fn of(objective: f64) -> Self {
+        Self { objective: Some(objective), valid: true }
+    }
+
+    fn of_violations(count: usize) -> Self {
+        Self { objective: Some(count as f64), valid: count == 0 }
+    }
+}
+
+/// The way from variables to two-state units and back. The defaults give each variable a unit of its own.
+pub trait Encoding {
+    fn variables(&self) -> usize;
+
+    fn energy(&self) -> Energy;
+
+    fn score(&self, assignment: &[i32]) -> Score;
+
+    fn sense(&self) -> Sense {
+        Sense::Min
+    }
+
+    fn values(&self) -> Values {
+        Values::Binary
+    }
+
+    /// The assignment that the units stand for.
+    fn decode(&self, units: &[bool]) -> Vec<i32> {
+        let off = self.values().lowest();
+        units[..self.variables()].iter().map(|&on| if on { 1 } else { off }).collect()
+    }
+
+    /// The state of the units that stands for an assignment.
+    fn encode(&self, assignment: &[i32]) -> Vec<bool> {
+        assignment.iter().map(|&value| value == 1).collect()
+    }
+
+    /// The units that hold one variable at one of its values, each with its state.
+    fn pin(&self, variable: usize, value: i32) -> Vec<(usize, bool)> {
+        match self.values() {
+            Values::OneOf(count) => {
+                (0..count).map(|choice| (variable * count + choice, choice as i32 == value)).collect()
+            }
+            _ => vec![(variable, value == 1)],
+        }
+    }
+
+    fn temperatures(&self, plan: &Plan) -> TempRange {
+        TempRange::default_for(plan)
+    }
+}
+
+/// What a variable can be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Values {
+    Binary,
+    Spin,
+    /// One of so many choices from 0, with a unit for each.
+    OneOf(usize),
+}
+
+impl Values {
+    pub fn lowest(self) -> i32 {
+        if self == Self::Spin { -1 } else { 0 }
+    }
+
+    /// Says what is expected, unless `value` is one of these.
+    pub fn check(self, value: i32) -> Result<(), String> {
+        match self {
+            Self::Binary if !matches!(value, 0 | 1) => Err(format!("0 or 1, not {value}")),
+            Self::Spin if !matches!(value, -1 | 1) => Err(format!("-1 or 1, not {value}")),
+            Self::OneOf(count) if !(0..count as i32).contains(&value) => {
+                Err(format!("0 to {}, not {value}", count - 1))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Problem {
+    MaxCut(MaxCut),
+    Quadratic(Quadratic),
+    Colouring(Colouring),
+    Formula(Formula),
+    Tour(Tour),
+}
+
+impl Deref for Problem {
+    type Target = dyn Encoding;
+
+    fn deref(&self) -> &Self::Target {
+        match self {
+            Self::MaxCut(problem) => problem,
+            Self::Quadratic(problem) => problem,
+            Self::Colouring(problem) => problem,
+            Self::Formula(problem) => problem,
+            Self::Tour(problem) => problem,
+        }
+    }
+}
+
+/// Every pair of a range, once.
+fn pairs(range: Range<usize>) -> impl Iterator<Item = (usize, usize)> {
+    range.clone().flat_map(move |first| (first + 1..range.end).map(move |second| (first, second)))
+}
+
+/// Refuses a net that is past the limits before any of it is made.
+fn check_size(units: usize, terms: usize) -> Result<(), String> {
+    for (count, things, limit) in [(units, "units", MAX_VARIABLES), (terms, "terms", MAX_TERMS)] {
+        if count > limit {
+            return Err(format!("the net would have {count} {things}, more than the limit of {limit}"));
+        }
+    }
+    Ok(())
+}
+
+/// The place of the one unit that is on, unless none or several are.
+fn only(units: impl Iterator<Item = bool>) -> Option<usize> {
+    let mut on = units.enumerate().filter(|&(_, on)| on);
+    on.next().filter(|_| on.next().is_none()).map(|(place, _)| place)
+}

@@ -1,0 +1,129 @@
+//! Readers and writers of problem files.
+
+mod bqm;
+mod coo;
+mod declared;
+mod detect;
+mod dimacs;
+mod format;
+mod mtx;
+mod start;
+mod temperatures;
+mod triples;
+mod tsp;
+mod write;
+
+pub use format::Format;
+pub use start::read_assignment;
+pub use temperatures::read_temperatures;
+pub use write::{Converted, convert};
+
+use crate::MAX_COEFFICIENT;
+use crate::encodings::{Names, Problem, Sense, Vartype};
+use crate::text::{Fault, ReadError, read_text};
+use std::path::Path;
+
+/// What a file does not say of itself.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// Told from the file's text and name when left out. A file that could be of two is refused.
+    pub format: Option<Format>,
+    /// Which way is better for a cut or a quadratic model, in place of the format's own.
+    pub sense: Option<Sense>,
+    /// Of a `coo` file that does not say.
+    pub vartype: Option<Vartype>,
+    /// Which problem of an `orlib` file, from 1; the first when left out.
+    pub instance: Option<usize>,
+    /// How many colours a `col` graph may use.
+    pub colors: Option<usize>,
+    /// The weight of the constraints in a colouring or a tour. Chosen from the problem when left out.
+    pub penalty: Option<f64>,
+}
+
+/// A problem, with the names of its variables.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Document {
+    pub problem: Problem,
+    pub names: Names,
+    /// None if it was made in memory.
+    pub format: Option<Format>,
+    /// What the reader assumed, and the user should know.
+    pub notes: Vec<String>,
+}
+
+impl Document {
+    pub fn new(problem: Problem, names: Names) -> Self {
+        Self { problem, names, format: None, notes: Vec::new() }
+    }
+}
+
+pub fn read(path: &Path, options: &ReadOptions) -> Result<Document, ReadError> {
+    parse(&read_text(path)?, path, options).map_err(|fault| fault.in_file(path))
+}
+
+/// Reads the text of a file. Its `name` is a hint at the format.
+pub fn parse(text: &str, name: &Path, options: &ReadOptions) -> Result<Document, Fault> {
+    let (format, certain) = match options.format {
+        Some(format) => (format, true),
+        None => detect::detect(text, name, options)?,
+    };
+    options.suit(format)?;
+    let mut document = match format {
+        Format::Maxcut => triples::maxcut(text, certain),
+        Format::Biqmac => triples::biqmac(text),
+        Format::Orlib => triples::orlib(text, options.instance),
+        Format::Qubo => dimacs::qubo(text),
+        Format::Coo => coo::parse(text, options.vartype),
+        Format::Bqm => bqm::parse(text),
+        Format::Mtx => mtx::parse(text),
+        Format::Col => dimacs::col(text, options),
+        Format::Cnf => dimacs::cnf(text),
+        Format::Tsp => tsp::parse(text, options.penalty),
+    }?;
+    options.impose(&mut document.problem)?;
+    Ok(Document { format: Some(format), ..document })
+}
+
+impl ReadOptions {
+    /// An option that would be ignored is a mistake about the file.
+    fn suit(&self, format: Format) -> Result<(), Fault> {
+        use Format::{Cnf, Col, Orlib, Tsp};
+        for (option, given, suits) in [
+            ("--instance", self.instance.is_some(), format == Orlib),
+            ("--colors", self.colors.is_some(), format == Col),
+            ("--penalty", self.penalty.is_some(), matches!(format, Col | Tsp)),
+            ("--maximize", self.sense == Some(Sense::Max), !matches!(format, Col | Cnf | Tsp)),
+            ("--vartype", self.vartype.is_some(), !matches!(format, Col | Tsp)),
+        ] {
+            if given && !suits {
+                return Err(Fault::whole(format!("{option} does not apply to the {} format", format.name())));
+            }
+        }
+        match self.penalty {
+            Some(penalty) if !(penalty > 0.0 && penalty <= MAX_COEFFICIENT) => Err(Fault::whole(format!(
+                "a penalty is above 0 and at most {MAX_COEFFICIENT:e}, not {penalty}"
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    fn impose(&self, problem: &mut Problem) -> Result<(), Fault> {
+        let mut own = Vartype::Binary;
+        match problem {
+            Problem::MaxCut(graph) => graph.sense = self.sense.unwrap_or(graph.sense),
+            Problem::Quadratic(model) => {
+                (model.sense, own) = (self.sense.unwrap_or(model.sense), model.vartype)
+            }
+            _ => {}
+        }
+        match self.vartype {
+            Some(said) if said != own => Err(Fault::whole(format!(
+                "its variables are {}, and --vartype says {}",
+                own.name(),
+                said.name()
+            ))),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Writes a problem in another format that can hold it.
+
+use super::{Document, Format, bqm};
+use crate::encodings::{Edge, MaxCut, Names, Problem, Quadratic, Sense, Vartype};
+use std::fmt::Write;
+
+/// The text of a file, and how what it holds differs from the original.
+#[derive(Clone, Debug)]
+pub struct Converted {
+    pub text: String,
+    pub notes: Vec<String>,
+}
+
+/// Every assignment keeps its objective, but for a change of sign or a dropped offset, which are noted.
+pub fn convert(document: &Document, format: Format, drop_offset: bool) -> Result<Converted, String> {
+    use Format::{Biqmac, Bqm, Coo, Maxcut, Mtx, Orlib, Qubo};
+    let mut writer = Writer { format, names: &document.names, drop_offset, notes: Vec::new() };
+    let text = match (&document.problem, format) {
+        (Problem::MaxCut(graph), Maxcut | Mtx) => Ok(writer.graph(graph)),
+        (Problem::MaxCut(graph), Biqmac | Orlib | Qubo | Coo | Bqm) => writer.model(graph.into()),
+        (Problem::Quadratic(model), Biqmac | Orlib | Qubo | Coo | Bqm) => writer.model(model.clone()),
+        (Problem::MaxCut(_), _) => {
+            Err("a cut converts to maxcut, mtx, biqmac, orlib, qubo, coo or bqm".into())
+        }
+        (Problem::Quadratic(_), _) => {
+            Err("a quadratic model converts to biqmac, orlib, qubo, coo or bqm".into())
+        }
+        _ => Err("no other format holds a colouring, a formula or a tour".into()),
+    }?;
+    Ok(Converted { text, notes: writer.notes })
+}
+
+struct Writer<'a> {
+    format: Format,
+    names: &'a Names,
+    drop_offset: bool,
+    notes: Vec<String>,
+}
+
+impl Writer<'_> {
+    fn graph(&mut self, graph: &MaxCut) -> String {
+        let sign = self.sign(graph.sense, Sense::Max);
+        let (_, mut edges) = merged(graph.vertices, &graph.edges, sign);
+        let (vertices, count) = (graph.vertices, edges.len());
+        if self.format == Format::Maxcut {
+            return listing(format!("{vertices} {count}"), 1, edges);
+        }
+        // A symmetric matrix is stored as its lower triangle.
+        edges.iter_mut().for_each(|edge| edge.ends = (edge.ends.1, edge.ends.0));
+        listing(
+            format!("%%MatrixMarket matrix coordinate real symmetric\n{vertices} {vertices} {count}"),
+            1,
+            edges,
+        )
+    }
+
+    fn model(&mut self, mut model: Quadratic) -> Result<String, String> {
+        let format = self.format;
+        if model.vartype == Vartype::Spin && !matches!(format, Format::Coo | Format::Bqm) {
+            self.notes.push("spins of -1 and 1 become bits of 0 and 1".into());
+            model = model.into_binary();
+        }
+        let sign = self.sign(model.sense, if format == Format::Orlib { Sense::Max } else { Sense::Min });
+        let (linear, mut couplings) = merged(model.variables, &model.terms, sign);
+        model.offset = sign * model.offset + 0.0;
+        if format == Format::Bqm {
+            return Ok(bqm::print(&model, &linear, &couplings, self.names));
+        }
+        self.check_losses(&model)?;
+        let variables = model.variables;
+        // A list without a header keeps a variable only by naming it.
+        let linear =
+            Quadratic::linear_terms(linear).filter(|term| term.weight != 0.0 || format == Format::Coo);
+        let mut terms: Vec<_> = linear.collect();
+        let (nodes, couplers) = (terms.len(), couplings.len());
+        if matches!(format, Format::Biqmac | Format::Orlib) {
+            couplings.iter_mut().for_each(|coupling| coupling.weight /= 2.0);
+        }
+        terms.append(&mut couplings);
+        Ok(match format {
+            Format::Coo => listing(format!("# vartype={}", model.vartype.name().to_uppercase()), 0, terms),
+            Format::Qubo => listing(format!("p qubo 0 {variables} {nodes} {couplers}"), 0, terms),
+            Format::Orlib => listing(format!("1\n{variables} {}", terms.len()), 1, terms),
+            _ => listing(format!("{variables} {}", terms.len()), 1, terms),
+        })
+    }
+
+    /// What bqm alone can hold.
+    fn check_losses(&mut self, model: &Quadratic) -> Result<(), String> {
+        let (format, offset) = (self.format.name(), model.offset);
+        if model.variables == 0 {
+            return Err(format!("the {format} format cannot hold a model with no variables"));
+        }
+        if offset != 0.0 && !self.drop_offset {
+            return Err(format!(
+                "the {format} format cannot hold the offset of {offset}; convert to bqm, or say --drop-offset"
+            ));
+        }
+        if offset != 0.0 {
+            self.notes.push(format!("the offset is dropped: add {offset} to every objective"));
+        }
+        if matches!(self.names, Names::Labels(_)) {
+            self.notes.push("variables are numbered in the order of their labels".into());
+        }
+        Ok(())
+    }
+
+    fn sign(&mut self, own: Sense, of_format: Sense) -> f64 {
+        if own != of_format {
+            let (format, verb) =
+                (self.format.name(), if of_format == Sense::Min { "minimises" } else { "maximises" });
+            self.notes.push(format!("the {format} format {verb}, so the objective changes sign"));
+        }
+        own.sign() * of_format.sign()
+    }
+}
+
+/// The diagonal, and one entry for each pair that has a weight, all times `sign`.
+fn merged(variables: usize, terms: &[Edge], sign: f64) -> (Vec<f64>, Vec<Edge>) {
+    let (mut diagonal, mut pairs) = (vec![0.0; variables], Vec::new());
+    for term in terms {
+        match term.pair() {
+            (i, j) if i == j => diagonal[i as usize] += sign * term.weight,
+            ends => pairs.push(Edge { ends, weight: sign * term.weight }),
+        }
+    }
+    Edge::merge(&mut pairs);
+    (diagonal, pairs)
+}
+
+/// Numbers are written in full, since dimod's reader takes no exponents.
+fn listing(header: String, first: u32, entries: Vec<Edge>) -> String {
+    entries.into_iter().fold(header + "\n", |mut text, Edge { ends: (i, j), weight }| {
+        writeln!(text, "{} {} {weight}", first + i, first + j).expect("a string takes any text");
+        text
+    })
+}

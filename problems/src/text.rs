@@ -1,0 +1,189 @@
+//! Lines and fields of a text file, as people and spreadsheets save them, and errors that point at a line.
+
+use crate::MAX_COEFFICIENT;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+/// Larger files are refused unread.
+const MAX_FILE_BYTES: u64 = 2 << 30;
+
+/// A file that could not be read as a problem.
+#[derive(Debug, thiserror::Error)]
+#[error("{}{}: {cause}", path.display(), line.map_or(String::new(), |line| format!(", line {line}")))]
+#[non_exhaustive]
+pub struct ReadError {
+    /// The file.
+    pub path: PathBuf,
+    /// The line at fault, from 1, unless the whole file is.
+    pub line: Option<usize>,
+    /// What is wrong.
+    pub cause: String,
+}
+
+/// What is wrong with some text, before it is known which file the text is from.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Fault {
+    pub line: Option<usize>,
+    pub cause: String,
+}
+
+impl Fault {
+    pub fn whole(cause: impl ToString) -> Self {
+        Self { line: None, cause: cause.to_string() }
+    }
+
+    /// Why a text is not the JSON that was expected.
+    pub fn of_json(text: &str, error: &serde_json::Error) -> Self {
+        let message = error.to_string();
+        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+        let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+        let rest = line.get(error.column().saturating_sub(1)..).unwrap_or_default();
+        // Python writes these, though JSON has no such numbers.
+        let cause = match ["NaN", "Infinity"].into_iter().find(|word| rest.starts_with(word)) {
+            Some(word) => format!("`{word}` is not finite"),
+            None => shortened(cause, 120),
+        };
+        Self { line: Some(error.line().max(1)), cause: format!("{cause}, at column {}", error.column()) }
+    }
+
+    pub fn in_file(self, path: &Path) -> ReadError {
+        ReadError { path: path.into(), line: self.line, cause: self.cause }
+    }
+}
+
+/// The text of a file: UTF-8, unless a byte order mark says otherwise.
+pub fn read_text(path: &Path) -> Result<String, ReadError> {
+    let read = || {
+        let file = std::fs::File::open(path)?;
+        let too_large = || std::io::Error::other("the file is larger than the limit of 2 GiB");
+        if file.metadata()?.len() > MAX_FILE_BYTES {
+            return Err(too_large());
+        }
+        // A pipe does not tell its length.
+        let mut bytes = Vec::new();
+        if file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES {
+            return Err(too_large());
+        }
+        Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    };
+    read().map_err(|error| Fault::whole(error).in_file(path))
+}
+
+/// A line, with its number from 1.
+#[derive(Clone, Copy, Debug)]
+pub struct Line<'a> {
+    pub number: usize,
+    pub text: &'a str,
+}
+
+/// The lines of a text that have fields, without `#` comments.
+pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
+    let uncommented =
+        all_lines(text).map(|line| Line { text: line.text.split('#').next().unwrap_or(line.text), ..line });
+    uncommented.filter(|line| line.fields().next().is_some())
+}
+
+/// Every line of a text, as it stands.
+pub fn all_lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
+    text.lines().flat_map(|line| line.split('\r')).zip(1..).map(|(text, number)| Line { number, text })
+}
+
+/// The fault of a text that ends before it has `wanted`.
+pub fn ended_early(text: &str, wanted: &str) -> Fault {
+    match lines(text).last() {
+        Some(last) => last.fault(format!("the file ends here without {wanted}")),
+        None => Fault { line: Some(1), cause: format!("the file is empty; expected {wanted}") },
+    }
+}
+
+impl<'a> Line<'a> {
+    /// The fields between spaces, tabs, commas, semicolons or bars, without quotes.
+    pub fn fields(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
+        let separates = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '|' | '"' | '\u{1a}');
+        self.text.split(separates).filter(|field| !field.is_empty())
+    }
+
+    /// Whether the line is words for people, such as a title or a comment, rather than numbers.
+    pub fn is_prose(&self) -> bool {
+        // A mistyped number is no title: skipping it would put the blame on the next line.
+        let numeric =
+            |field: &str| field.starts_with(|c: char| c.is_ascii_digit()) || field.parse::<f64>().is_ok();
+        self.fields().next().is_some_and(|field| !numeric(field))
+    }
+
+    /// Whether the first field is this word, in any letter case.
+    pub fn begins(&self, word: &str) -> bool {
+        self.fields().next().is_some_and(|field| field.eq_ignore_ascii_case(word))
+    }
+
+    pub fn fault(&self, cause: impl ToString) -> Fault {
+        Fault { line: Some(self.number), cause: cause.to_string() }
+    }
+
+    /// The fields of a line that has to look like `shape`.
+    pub fn exactly<const N: usize>(&self, shape: &str) -> Result<[&'a str; N], Fault> {
+        let count = self.fields().count();
+        if count == N {
+            let mut fields = self.fields();
+            return Ok(std::array::from_fn(|_| fields.next().unwrap_or_default()));
+        }
+        let comma = count > N && self.text.contains(',');
+        let hint = if comma { "; a comma separates fields, so write decimals with a point" } else { "" };
+        Err(self.fault(format!("expected `{shape}`, found `{}`{hint}", excerpt(self.text))))
+    }
+
+    /// A whole number that is not negative, however it is spelt: `7`, `+7`, `7.0` or `7e0`.
+    pub fn whole(&self, field: &str, what: &str) -> Result<usize, Fault> {
+        let spelt_as_real =
+            || field.parse::<f64>().ok().filter(|value| value.fract() == 0.0 && *value >= 0.0);
+        let whole = field.parse().ok().or_else(|| spelt_as_real().map(|value| value as usize));
+        whole.ok_or_else(|| {
+            self.fault(format!("{what} must be a whole number, 0 or more, not `{}`", excerpt(field)))
+        })
+    }
+
+    /// How many `things` a header declares.
+    pub fn count(&self, field: &str, things: &str, limit: usize) -> Result<usize, Fault> {
+        match self.whole(field, &format!("the number of {things}"))? {
+            count if count <= limit => Ok(count),
+            _ => Err(self.fault(format!("{} {things} are more than the limit of {limit}", excerpt(field)))),
+        }
+    }
+
+    /// The index from 0 of one of `count` things that the file numbers from `first`.
+    pub fn index(&self, field: &str, thing: &str, first: usize, count: usize) -> Result<u32, Fault> {
+        match self.whole(field, thing)?.checked_sub(first) {
+            Some(index) if index < count => Ok(index as u32),
+            _ => {
+                let (field, last) = (excerpt(field), (first + count).saturating_sub(1));
+                Err(self.fault(format!("{thing} {field} is out of range; expected {first} to {last}")))
+            }
+        }
+    }
+
+    /// A finite number.
+    pub fn real(&self, field: &str, what: &str) -> Result<f64, Fault> {
+        // Word processors turn a hyphen into a minus sign.
+        let parsed = match field.strip_prefix('\u{2212}') {
+            Some(magnitude) => magnitude.parse::<f64>().map(|value| -value),
+            None => field.parse::<f64>(),
+        };
+        let cause = match parsed {
+            Ok(value) if value.abs() <= MAX_COEFFICIENT => return Ok(value),
+            Ok(value) if value.is_finite() => "is beyond the limit of 1e150",
+            Ok(_) => "is not finite",
+            Err(_) => "is not a number",
+        };
+        Err(self.fault(format!("{what} `{}` {cause}", excerpt(field))))
+    }
+}
+
+/// The start of a text, safe to show in a terminal.
+pub fn excerpt(text: &str) -> String {
+    shortened(text, 40)
+}
+
+fn shortened(text: &str, longest: usize) -> String {
+    let shown = text.trim().chars().take(longest).map(|c| if c.is_control() { ' ' } else { c });
+    shown.chain(text.trim().chars().nth(longest).map(|_| '…')).collect()
+}

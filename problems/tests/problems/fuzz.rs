@@ -1,0 +1,99 @@
+//! No text panics a reader, nor whatever is made of what a reader accepts.
+
+use crate::samples::{SAMPLES, options};
+use lehr_model::golden::Golden;
+use lehr_model::plan::{Plan, PlanOptions};
+use lehr_model::recipe::Recipe;
+use lehr_model::schedule::cooling;
+use lehr_problems::formats::{self, Format};
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::RngSeed;
+use std::path::Path;
+
+const WORDS: &[&str] = &[
+    "",
+    "0",
+    "1",
+    "2",
+    "9",
+    "-1",
+    "-0",
+    "0.5",
+    "1e150",
+    "-1e150",
+    "5e-324",
+    "1e-310",
+    "1e400",
+    "nan",
+    "4294967296",
+    "18446744073709551616",
+    "p",
+    "e",
+    "c",
+    "%",
+    "#",
+    "\n",
+    "\"",
+    ":",
+    "[",
+    "}",
+    "é",
+    "\u{1b}",
+    "GEO",
+    "EXPLICIT",
+    "EOF",
+];
+
+fn exercise(text: &str, format: Format) {
+    let mut detected = options(format);
+    detected.format = None;
+    for options in [options(format), detected] {
+        let document = match formats::parse(text, Path::new("file"), &options) {
+            Ok(document) => document,
+            Err(fault) => {
+                assert!(fault.cause.len() < 600 && !fault.cause.contains(char::is_control), "{fault:?}");
+                continue;
+            }
+        };
+        let problem = &document.problem;
+        if problem.variables() <= 20 {
+            let plan = Plan::new(problem.energy(), PlanOptions::default()).unwrap();
+            let recipe = Recipe::new(1, cooling(&plan, problem.temperatures(&plan), 3));
+            let score = problem.score(&problem.decode(&plan.round(&Golden::finish(&plan, &recipe, 0))));
+            assert!(score.objective.is_none_or(f64::is_finite));
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 20_000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn a_sample_with_words_replaced(
+        (format, text) in select(&SAMPLES[..]),
+        edits in prop::collection::vec((any::<Index>(), select(WORDS)), 1..4),
+    ) {
+        let mut words: Vec<_> = text.split_inclusive([' ', '\n', ',']).map(str::to_owned).collect();
+        for (place, word) in edits {
+            let old = place.get_mut(&mut words);
+            *old = word.chars().chain(old.chars().last()).collect();
+        }
+        exercise(&words.concat(), format);
+    }
+
+    #[test]
+    fn a_sample_that_breaks_off_into_any_bytes(
+        (_, text) in select(&SAMPLES[..]),
+        end in any::<Index>(),
+        bytes in prop::collection::vec(any::<u8>(), 0..40),
+        format in select(Format::ALL),
+    ) {
+        exercise(&(text[..end.index(text.len())].to_owned() + &String::from_utf8_lossy(&bytes)), format);
+    }
+}

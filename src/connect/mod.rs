@@ -1,0 +1,221 @@
+//! Opens an engine: software, or a bus to a circuit on a board or in any simulator.
+
+#[cfg(unix)]
+pub(crate) mod emulator;
+mod target;
+mod waveform;
+
+pub(crate) use target::SimTarget;
+
+use crate::design::{Core, cores};
+use crate::error::{Error, OrBlame, Result};
+use crate::options::{BoardLink, Engine, HardwareOptions, Job, RunOptions};
+use crate::problem::Annealer;
+use crate::progress::Progress;
+use lehr_constraints::{Board, FlowError};
+use lehr_engine::Replicas;
+use lehr_engine::software::{Instructions, Software};
+use lehr_firmware_host::link::{Link, SerialBoard};
+use lehr_firmware_host::{Bus, Driver, DriverError};
+use lehr_netlist::verilog;
+use lehr_sim::{Device, External, PortBus, Simulator, Stimulus, Tool, UartLine, Waveform, WrapperBus};
+use std::fs;
+use std::ops::DerefMut;
+use std::path::Path;
+use waveform::with_signal_lists;
+
+/// Every cell of this board's family has a model, so it serves [`Engine::Gates`] when no board is named.
+const GATES_BOARD: &str = "icebreaker";
+
+/// An engine's end of a running circuit.
+pub(crate) enum Connection<'a> {
+    Port(PortBus),
+    Wrapper(WrapperBus),
+    Uart(Link<UartLine>),
+    Board(Box<dyn DerefMut<Target = SerialBoard> + 'a>),
+}
+
+impl<'a> Connection<'a> {
+    /// `target` is called for a simulated engine alone: a board holds what it holds.
+    pub fn open(
+        target: impl FnOnce() -> Result<SimTarget>,
+        engine: Engine,
+        options: &'a HardwareOptions,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        options.suit(engine)?;
+        if engine == Engine::Board {
+            return Self::board(options, progress);
+        }
+        let target = target()?;
+        if let Some(bus) = target.bus {
+            return WrapperBus::new(device(&target, engine, options, progress)?, bus.protocol())
+                .map(Self::Wrapper)
+                .or_blame();
+        }
+        if target.cycles_per_bit.is_none() {
+            return PortBus::new(device(&target, engine, options, progress)?).map(Self::Port).or_blame();
+        }
+        Link::open_with_tag(uart_line(&target, engine, options, progress)?, 0).map(Self::Uart).or_blame()
+    }
+
+    fn board(options: &'a HardwareOptions, progress: &dyn Progress) -> Result<Self> {
+        progress.begin("greeting the board", None);
+        if let Some(link) = &options.link {
+            return Ok(Self::Board(Box::new(link.take_turn()?)));
+        }
+        let link = BoardLink::open(options.port.as_deref(), options.baud)?;
+        if options.port.is_none() {
+            progress.note(&format!("the board is on {}", link.port().display()));
+        }
+        Ok(Self::Board(Box::new(Box::new(link.into_board()))))
+    }
+
+    pub fn bus(&mut self) -> &mut dyn Bus {
+        match self {
+            Self::Port(bus) => bus,
+            Self::Wrapper(bus) => bus,
+            Self::Uart(link) => link,
+            Self::Board(board) => &mut ***board,
+        }
+    }
+
+    /// All simulated cycles so far, the host's accesses included.
+    pub fn cycles(&self) -> u64 {
+        match self {
+            Self::Port(bus) => bus.cycles(),
+            Self::Wrapper(bus) => bus.cycles(),
+            Self::Uart(link) => link.line().cycles(),
+            Self::Board(_) => 0,
+        }
+    }
+
+    /// Completes the waveform.
+    pub fn finish(&mut self) -> Result<()> {
+        match self {
+            Self::Port(bus) => bus.finish(),
+            Self::Wrapper(bus) => bus.finish(),
+            Self::Uart(link) => link.line_mut().finish(),
+            Self::Board(_) => Ok(()),
+        }
+        .or_blame()
+    }
+}
+
+impl Annealer {
+    /// The driver of whatever core is on the bus, with this problem in it and the replicas that the job needs.
+    pub(crate) fn driver<'a>(
+        &'a self,
+        bus: &'a mut dyn Bus,
+        engine: Engine,
+        job: &Job,
+    ) -> Result<Driver<'a>> {
+        let mut driver = Driver::open(bus, &self.plan).map_err(|error| match error {
+            DriverError::TooLarge(misfit) => cores::refusal(&misfit, &self.plan),
+            error => engine.blame(error),
+        })?;
+        driver.core.trim_to(driver.batch_size(&job.recipe, job.runs.len() as u32));
+        Ok(driver)
+    }
+
+    /// Opens the circuit that the options ask for, lends its driver to `work`, and closes it.
+    pub(crate) fn with_driver<T>(
+        &self,
+        options: &RunOptions,
+        job: &Job,
+        progress: &dyn Progress,
+        work: impl FnOnce(&mut Driver) -> Result<T>,
+    ) -> Result<T> {
+        let target = || Ok(SimTarget::new(Core::new(&self.plan, &options.hardware)?, false));
+        let mut connection = Connection::open(target, options.engine, &options.hardware, progress)?;
+        let outcome = work(&mut self.driver(connection.bus(), options.engine, job)?)?;
+        connection.finish().map(|()| outcome)
+    }
+
+    /// The software engine, with the vector instructions that the user allows.
+    pub(crate) fn software(&self) -> Result<Software<'_>> {
+        Ok(Software::new(&self.plan, Instructions::chosen().map_err(Error::input)?))
+    }
+}
+
+/// A line to a simulated board whose PLL has locked.
+pub(crate) fn uart_line(
+    target: &SimTarget,
+    engine: Engine,
+    options: &HardwareOptions,
+    progress: &dyn Progress,
+) -> Result<UartLine> {
+    let mut device = device(target, engine, options, progress)?;
+    device.run(&[Stimulus { inputs: vec![("locked", 1), ("rx", 1)], cycles: 1 }], &[]).or_blame()?;
+    Ok(UartLine::new(device, target.cycles_per_bit.expect("the target has a UART")))
+}
+
+fn device(
+    target: &SimTarget,
+    engine: Engine,
+    options: &HardwareOptions,
+    progress: &dyn Progress,
+) -> Result<Box<dyn Device>> {
+    progress.begin("preparing the simulation", None);
+    let vcd = options.vcd.as_deref();
+    if let Some(path) = vcd {
+        // Found out now, not after a long compilation, and without harm to an earlier waveform.
+        fs::File::options().create(true).append(true).open(path).map_err(Error::at(path))?;
+    }
+    match engine {
+        Engine::Software | Engine::Board => {
+            Err(Error::input("this engine has no circuit to simulate; choose a simulated one, such as sim"))
+        }
+        Engine::Sim => built_in(target, vcd),
+        Engine::Icarus => external(target, Tool::Icarus, None, vcd),
+        Engine::Verilator => external(target, Tool::Verilator, None, vcd),
+        Engine::Gates => {
+            let board = gates_board(target, options)?;
+            progress.begin(&format!("synthesising for the {}", board.name), None);
+            external(target, Tool::Icarus, Some(&board), vcd)
+        }
+    }
+    .map(|device| with_signal_lists(device, vcd))
+}
+
+fn gates_board(target: &SimTarget, options: &HardwareOptions) -> Result<Board> {
+    Board::named(options.board.as_deref().or(target.board.as_deref()).unwrap_or(GATES_BOARD)).or_blame()
+}
+
+fn built_in(target: &SimTarget, vcd: Option<&Path>) -> Result<Box<dyn Device>> {
+    let mut simulator = Simulator::new(&target.netlist()?).or_blame()?;
+    if let Some(path) = vcd {
+        simulator.record(Waveform { path: path.into(), derived: target.derived() }).or_blame()?;
+    }
+    Ok(Box::new(simulator))
+}
+
+/// Runs the Verilog, or what synthesis for a board makes of it.
+fn external(
+    target: &SimTarget,
+    tool: Tool,
+    board: Option<&Board>,
+    vcd: Option<&Path>,
+) -> Result<Box<dyn Device>> {
+    let netlist = target.netlist()?;
+    let scratch = tempfile::tempdir().map_err(Error::at(&std::env::temp_dir()))?;
+    let write = |file: verilog::File| {
+        let path = scratch.path().join(file.name);
+        fs::write(&path, file.text).map_err(Error::at(&path))?;
+        Ok(path)
+    };
+    let mut sources = match &target.sources {
+        Some(sources) => sources.clone(),
+        None => verilog::files(&netlist).into_iter().map(write).collect::<Result<_>>()?,
+    };
+    if let Some(board) = board {
+        sources = match board.gates(&sources, &netlist.top().name, &scratch.path().join("gates")) {
+            // The log goes with the scratch folder.
+            Err(FlowError::ToolFailed { tool, last_lines, .. }) => {
+                return Err(Error::check(format!("{tool} rejected the Verilog:\n{last_lines}")));
+            }
+            other => other.or_blame()?,
+        };
+    }
+    Ok(Box::new(External::start(tool, &sources, netlist.top(), vcd).or_blame()?))
+}

@@ -1,0 +1,181 @@
+//! From a core to a bitstream.
+
+use crate::design::Design;
+use crate::design::verilog::VerilogOptions;
+use crate::error::{Error, OrBlame, Result};
+use crate::output::RESULT_VERSION;
+use crate::progress::Progress;
+use lehr_constraints::{Board, Memory, Project, Report};
+use lehr_model::plan::PLAN_VERSION;
+use serde::Serialize;
+use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
+
+/// A second placement differs from the first, so its clock keeps this far below what the first reached.
+const RETRY_MARGIN: f64 = 0.9;
+
+/// What to build.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct BuildOptions {
+    /// The board, which is needed, and its clock. With no clock, a miss is built again at a slower one.
+    pub verilog: VerilogOptions,
+    /// How many placements to try, side by side. The fastest is kept.
+    pub seeds: NonZeroU32,
+    /// Where on the board to load the bitstream, with openFPGALoader.
+    pub load: Option<Load>,
+}
+
+impl Default for BuildOptions {
+    fn default() -> Self {
+        Self { verilog: VerilogOptions::default(), seeds: NonZeroU32::MIN, load: None }
+    }
+}
+
+/// Where on a board a bitstream goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Load {
+    /// It runs at once, and is lost at power-off.
+    Sram,
+    /// It runs at every power-on.
+    Flash,
+}
+
+/// The post-route figures of a build. They serialise as `lehr build --json` prints them.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Built {
+    format_version: u32,
+    plan_version: u32,
+    /// The name of the board.
+    pub board: String,
+    /// What the bitstream runs at.
+    pub clock_mhz: f64,
+    /// The fastest clock that the routed design would take.
+    pub fmax_mhz: f64,
+    /// Whether that is fast enough.
+    pub timing_met: bool,
+    /// Four-input LUTs, with those of carry chains.
+    pub luts: u32,
+    /// Flip-flops.
+    pub ffs: u32,
+    /// Block RAMs.
+    pub brams: u32,
+    /// Hard multipliers.
+    pub dsps: u32,
+    /// The clock cycles of a sweep.
+    pub cycles_per_sweep: u64,
+    /// At `clock_mhz`.
+    pub probes_per_ns: f64,
+    /// What limits the clock.
+    pub critical_path: Option<CriticalPath>,
+    /// The seed of the placement that was kept.
+    pub placement_seed: u32,
+    /// There is none when timing is missed.
+    pub bitstream: Option<PathBuf>,
+    /// Where on the board the bitstream was loaded.
+    pub loaded: Option<Load>,
+}
+
+/// The slowest way from one register to another.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct CriticalPath {
+    /// The cell at its start, as synthesis named it.
+    pub from: String,
+    /// The cell at its end.
+    pub to: String,
+    /// The delay in cells.
+    pub logic_ns: f64,
+    /// The delay between them.
+    pub routing_ns: f64,
+}
+
+impl Design {
+    /// Writes the Verilog, synthesises, places and routes it, and packs a bitstream.
+    ///
+    /// Missed timing is no error: the result says so.
+    pub fn build(
+        &self,
+        dir: impl AsRef<Path>,
+        options: &BuildOptions,
+        progress: &dyn Progress,
+    ) -> Result<Built> {
+        let (dir, mut options) = (dir.as_ref(), options.clone());
+        let name = options.verilog.board.as_deref().ok_or_else(|| Error::input("a build needs a board"))?;
+        let board = Board::named(name).or_blame()?;
+        self.core.design().might_fit(&board)?;
+        let (mut project, mut report) = self.build_once(dir, &options, progress)?;
+        if !report.timing_met && options.verilog.clock_mhz.is_none() {
+            let Report { fmax_mhz, clock_mhz, .. } = report;
+            progress.note(&format!(
+                "the design reaches {fmax_mhz:.1} MHz, not {clock_mhz:.1}; building it again, slower"
+            ));
+            options.verilog.clock_mhz = Some(RETRY_MARGIN * fmax_mhz);
+            (project, report) = self.build_once(dir, &options, progress)?;
+        }
+        let loaded = options.load.filter(|_| report.timing_met);
+        if let Some(load) = loaded {
+            progress.begin("loading the board", None);
+            project.load(dir, if load == Load::Flash { Memory::Flash } else { Memory::Sram }).or_blame()?;
+        }
+        let Report {
+            clock_mhz,
+            fmax_mhz,
+            timing_met,
+            luts,
+            ffs,
+            brams,
+            dsps,
+            critical_path,
+            seed,
+            bitstream,
+        } = report;
+        let throughput = self.core.design().throughput();
+        Ok(Built {
+            format_version: RESULT_VERSION,
+            plan_version: PLAN_VERSION,
+            board: board.name,
+            clock_mhz,
+            fmax_mhz,
+            timing_met,
+            luts,
+            ffs,
+            brams,
+            dsps,
+            cycles_per_sweep: throughput.cycles_per_sweep,
+            probes_per_ns: throughput.probes_per_ns(clock_mhz),
+            critical_path: critical_path.map(
+                |lehr_constraints::CriticalPath { from, to, logic_ns, routing_ns }| CriticalPath {
+                    from,
+                    to,
+                    logic_ns,
+                    routing_ns,
+                },
+            ),
+            placement_seed: seed,
+            bitstream,
+            loaded,
+        })
+    }
+
+    fn build_once(
+        &self,
+        dir: &Path,
+        options: &BuildOptions,
+        progress: &dyn Progress,
+    ) -> Result<(Project, Report)> {
+        let (contents, project) = self.folder(&options.verilog, progress)?;
+        let project = project.expect("a folder for a board has a project");
+        project.check_tools().or_blame()?;
+        if options.load.is_some() {
+            project.check_loader().or_blame()?;
+        }
+        contents.write(dir, progress)?;
+        let report =
+            project.build(dir, options.seeds, &mut |stage| progress.begin(stage, None)).or_blame()?;
+        Ok((project, report))
+    }
+}

@@ -1,0 +1,158 @@
+//! The programmable core, which is made for a board and not for a problem.
+
+mod sizing;
+
+use super::{Core, CoreDesign, Throughput};
+use crate::design::Design;
+use crate::error::{Error, OrBlame, Result};
+use crate::options::RunOptions;
+use crate::options::{CoreKind, HardwareOptions};
+use crate::problem::Annealer;
+use crate::problem::{Problem, Vartype};
+use lehr_constraints::Board;
+use lehr_firmware_host::cores::CoreDriver;
+use lehr_firmware_host::cores::programmable::ProgrammableDriver;
+use lehr_hdl::control::AnyCore;
+use lehr_hdl::cores::programmable::ProgrammableCore;
+use lehr_model::energy::Energy;
+use lehr_model::plan::{Plan, PlanOptions};
+use lehr_model::programmable::registers as own;
+use lehr_model::programmable::{Capacity, Image, Misfit};
+use lehr_model::registers::Register;
+use lehr_sim::Derived;
+use serde::{Deserialize, Serialize};
+use sizing::capacity_for;
+use std::sync::Arc;
+
+/// What an ECP5 reaches, with some margin.
+const USUAL_MHZ: f64 = 106.25;
+/// What is left of a chip's clock when it has to multiply in LUTs.
+const WITHOUT_MULTIPLIERS: f64 = 0.8;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Programmable {
+    pub capacity: Capacity,
+    /// The problem that its test bench loads and that its speed is given for, if the user named one.
+    pub plan: Option<Arc<Plan>>,
+}
+
+impl Programmable {
+    /// The core of the board, or with no board one that is just large enough.
+    pub fn new(plan: &Arc<Plan>, options: &HardwareOptions) -> Result<Self> {
+        match &options.board {
+            Some(name) => Self::on(plan, &Board::named(name).or_blame()?),
+            None => Self::holding(plan, Capacity::around(plan)),
+        }
+    }
+
+    pub fn on(plan: &Arc<Plan>, board: &Board) -> Result<Self> {
+        Self::holding(plan, capacity_for(board, plan.options.prob_bits)?)
+    }
+
+    fn holding(plan: &Arc<Plan>, capacity: Capacity) -> Result<Self> {
+        capacity.turns(plan).map_err(|misfit| refusal(&misfit, plan))?;
+        Ok(Self { capacity, plan: Some(plan.clone()) })
+    }
+
+    /// Of a plan that the core was made for.
+    fn image<'a>(&self, plan: &'a Plan) -> Image<'a> {
+        Image::new(plan, self.capacity).expect("the core was made for this plan")
+    }
+
+    /// A ring that takes every unit and link, each unit linked to those nearest to it.
+    fn full_load(&self) -> Plan {
+        let units = self.capacity.units as u32;
+        let mut energy = Energy::new(self.capacity.units);
+        for link in 0..self.capacity.links() as u32 {
+            energy.add_spin_pair(link % units, (link + 1 + link / units) % units, 1.0);
+        }
+        Plan::new(energy, self.plan_options()).expect("the options are those of a sound capacity")
+    }
+}
+
+impl CoreDesign for Programmable {
+    fn block(&self) -> Result<AnyCore> {
+        if !self.capacity.is_sound() {
+            return Err(Error::input("no programmable core has the sizes that the manifest gives"));
+        }
+        Ok(ProgrammableCore::new(&self.capacity).into())
+    }
+
+    fn registers(&self) -> Vec<Register> {
+        own::all()
+    }
+
+    fn throughput(&self) -> Throughput {
+        let plan = self.plan.clone().unwrap_or_else(|| self.full_load().into());
+        let image = self.image(&plan);
+        let cycles_per_sweep = image.sweep_cycles(ProgrammableCore::latency(&self.capacity));
+        Throughput { units: plan.units(), replicas: image.replicas(), cycles_per_sweep }
+    }
+
+    /// Those of its problem, or else the usual ones at its precision.
+    fn plan_options(&self) -> PlanOptions {
+        let mut options = self.plan.as_ref().map_or_else(PlanOptions::default, |plan| plan.options);
+        options.prob_bits = self.capacity.prob_bits as u32;
+        options
+    }
+
+    fn takes(&self, _: &Plan) -> bool {
+        true
+    }
+
+    fn driver<'a>(&self, plan: &'a Plan) -> Option<Box<dyn CoreDriver + 'a>> {
+        Some(Box::new(ProgrammableDriver::new(self.image(plan), ProgrammableCore::latency(&self.capacity))))
+    }
+
+    fn loads_long_frames(&self) -> bool {
+        true
+    }
+
+    fn usual_mhz(&self, board: &Board) -> f64 {
+        USUAL_MHZ * board.relative_speed() * if board.multipliers == 0 { WITHOUT_MULTIPLIERS } else { 1.0 }
+    }
+
+    /// It was sized from the board.
+    fn might_fit(&self, _: &Board) -> Result<()> {
+        Ok(())
+    }
+
+    fn derived(&self, scope: &str) -> Vec<Derived> {
+        let source = format!("{scope}{}", ProgrammableCore::BETA_PATH);
+        self.plan.iter().map(|plan| super::temperature(plan, source.clone())).collect()
+    }
+}
+
+/// Names the limit, and the boards whose core has room.
+pub(crate) fn refusal(misfit: &Misfit, plan: &Plan) -> Error {
+    let has_room = |board: &Board| {
+        capacity_for(board, plan.options.prob_bits).is_ok_and(|capacity| capacity.turns(plan).is_ok())
+    };
+    let boards: Vec<_> = Board::all().into_iter().filter(has_room).map(|board| board.name).collect();
+    Error::check(match misfit {
+        Misfit::ProbBits { .. } => misfit.to_string(),
+        _ if boards.is_empty() => format!("{misfit}. As it is, it fits that of no built-in board"),
+        _ => format!("{misfit}. As it is, it fits that of: {}", boards.join(", ")),
+    })
+}
+
+impl Design {
+    /// The programmable core, with no problem in mind. Its test bench loads a small one and makes the first
+    /// run of `run`, whose hardware options name the board.
+    ///
+    /// Of `options`, only the probability bits are built into the core.
+    pub fn programmable(options: PlanOptions, run: &RunOptions) -> Result<Self> {
+        const UNITS: usize = 12;
+        let link =
+            |unit: usize, reach: usize| (unit, (unit + reach) % UNITS, (unit * reach % 5) as f64 - 2.5);
+        let links = (0..UNITS).flat_map(|unit| [link(unit, 1), link(unit, 4)]);
+        let problem = Problem::quadratic(Vartype::Spin, &[1.0; UNITS], links, 0.0)?;
+        let mut run = run.clone();
+        run.hardware.core = Some(CoreKind::Programmable);
+        let mut design = Annealer::new(problem, options)?.design(&run)?;
+        if let Core::Programmable(core) = &mut design.core {
+            core.plan = None;
+        }
+        Ok(design)
+    }
+}

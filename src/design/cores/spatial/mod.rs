@@ -1,0 +1,180 @@
+//! The spatial core of a plan.
+
+mod size;
+
+use super::{CoreDesign, Throughput};
+use crate::error::{Error, OrBlame, Result};
+use crate::options::{HardwareOptions, Replicas};
+use lehr_constraints::{Board, Family};
+use lehr_firmware_host::cores::CoreDriver;
+use lehr_firmware_host::cores::spatial::SpatialDriver;
+use lehr_hdl::control::AnyCore;
+use lehr_hdl::cores::spatial::fabric::LfsrRamSlots;
+use lehr_hdl::cores::spatial::{Form, Shape, SpatialCore, SpatialOptions};
+use lehr_model::plan::Plan;
+use lehr_model::registers::{self, Register};
+use lehr_sim::Derived;
+use serde::{Deserialize, Serialize};
+use size::{Size, spare_ice40_rams};
+use std::sync::Arc;
+
+/// Far beyond any FPGA, and within a few gigabytes of memory.
+const MOST_UNITS: usize = 100_000;
+const MOST_LINKS: usize = 1_000_000;
+/// A batch holds the scores of this many runs.
+const MOST_REPLICAS: u32 = registers::SCORE.words;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Spatial {
+    /// What the core's PLAN register reads as.
+    pub fingerprint: u32,
+    pub replicas: u32,
+    /// Whether it makes batches of runs and scores them.
+    pub scoring: bool,
+    /// The block RAMs in which each replica keeps words of its random sources.
+    #[serde(default)]
+    pub spool_rams: usize,
+    pub plan: Arc<Plan>,
+}
+
+impl Spatial {
+    pub fn new(plan: &Arc<Plan>, options: &HardwareOptions) -> Result<Self> {
+        let board = options.board.as_deref().map(Board::named).transpose().or_blame()?;
+        let scoring = SpatialOptions::default_for(plan).scoring;
+        let mut core =
+            Self { fingerprint: plan.fingerprint(), replicas: 1, scoring, spool_rams: 0, plan: plan.clone() };
+        core.check_limits()?;
+        match (options.replicas, &board) {
+            (None, _) => {}
+            (Some(Replicas::Count(count)), _) => core.replicas = count,
+            (Some(Replicas::Max), Some(board)) => core.replicas = core.most_replicas_on(board),
+            (Some(Replicas::Max), None) => {
+                return Err(Error::input("--replicas max needs a --board to fill"));
+            }
+        }
+        core.check_limits()?;
+        if let Some(board) = &board {
+            core.make_room_on(board);
+        }
+        Ok(core)
+    }
+
+    /// Where room is short, the fabric comes first.
+    fn make_room_on(&mut self, board: &Board) {
+        let is_short = |core: &Self| !Size::of(&core.plan, core.options()).leaves_room_on(board);
+        self.scoring &= !is_short(self);
+        // Only on an iCE40 does a flip-flop take the place of a LUT.
+        if is_short(self) && board.family == Family::Ice40 {
+            let spare = spare_ice40_rams(&self.plan, board) / self.replicas;
+            self.spool_rams = LfsrRamSlots::new(&self.plan, spare as usize).rams();
+        }
+    }
+
+    fn options(&self) -> SpatialOptions {
+        SpatialOptions {
+            replicas: self.replicas as usize,
+            scoring: self.scoring,
+            spool_rams: self.spool_rams,
+        }
+    }
+
+    fn most_replicas_on(&self, board: &Board) -> u32 {
+        let counts: Vec<_> = (2..=MOST_REPLICAS).collect();
+        let fits = |&replicas: &u32| {
+            Size::of(&self.plan, Self { replicas, ..self.clone() }.options()).is_comfortable_on(board)
+        };
+        1 + counts.partition_point(fits) as u32
+    }
+
+    fn check_limits(&self) -> Result<()> {
+        let (plan, replicas) = (&self.plan, self.replicas);
+        if !(1..=MOST_REPLICAS).contains(&replicas) {
+            return Err(Error::input(format!(
+                "the number of replicas is 1 to {MOST_REPLICAS}, not {replicas}"
+            )));
+        }
+        for (each, things, limit) in
+            [(plan.units(), "units", MOST_UNITS), (plan.network.link_count(), "links", MOST_LINKS)]
+        {
+            let count = each * replicas as usize;
+            if count > limit {
+                let holder = if replicas > 1 {
+                    format!("{replicas} replicas have")
+                } else {
+                    "this problem has".into()
+                };
+                return Err(Error::check(format!(
+                    "a spatial core holds up to {limit} {things}, and {holder} {count}"
+                )));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl CoreDesign for Spatial {
+    fn block(&self) -> Result<AnyCore> {
+        self.check_limits()?;
+        Ok(SpatialCore::with(&self.plan, self.options()).into())
+    }
+
+    fn registers(&self) -> Vec<Register> {
+        registers::TABLE.to_vec()
+    }
+
+    fn throughput(&self) -> Throughput {
+        Throughput {
+            units: self.plan.units(),
+            replicas: self.replicas,
+            cycles_per_sweep: Shape::of(&self.plan).cycles_per_sweep(),
+        }
+    }
+
+    fn plan(&self) -> Option<&Plan> {
+        Some(&self.plan)
+    }
+
+    fn takes(&self, plan: &Plan) -> bool {
+        self.fingerprint == plan.fingerprint()
+    }
+
+    fn driver<'a>(&self, plan: &'a Plan) -> Option<Box<dyn CoreDriver + 'a>> {
+        let Throughput { replicas, cycles_per_sweep: sweep_cycles, .. } = self.throughput();
+        Some(Box::new(SpatialDriver { plan, replicas, sweep_cycles }))
+    }
+
+    fn usual_mhz(&self, board: &Board) -> f64 {
+        let on_an_ecp5 = if matches!(Shape::of(&self.plan).form, Form::Lookahead(_)) { 100.0 } else { 75.0 };
+        on_an_ecp5 * board.relative_speed()
+    }
+
+    fn is_large_fabric(&self) -> bool {
+        Size::of(&self.plan, self.options()).is_large()
+    }
+
+    fn might_fit(&self, board: &Board) -> Result<()> {
+        let (plan, size) = (&self.plan, Size::of(&self.plan, self.options()));
+        // The random sources and the states alone.
+        let each = plan.slots() * plan.taps.state_bits() as usize
+            + plan.units() * (Shape::of(plan).level_bits + 1)
+            - LfsrRamSlots::new(plan, self.spool_rams).spared_flip_flops(plan);
+        let shortage = match each * self.replicas as usize {
+            least if least > board.flip_flops as usize => {
+                Some((format!("at least {least} flip-flops"), board.flip_flops))
+            }
+            _ => size
+                .shortage_on(board)
+                .map(|(things, needed, there)| (format!("about {needed:.0} {things}"), there)),
+        };
+        shortage.map_or(Ok(()), |(needs, there)| {
+            Err(Error::check(format!(
+                "the design does not fit: it needs {needs} and the {} has {there}",
+                board.name
+            )))
+        })
+    }
+
+    fn derived(&self, scope: &str) -> Vec<Derived> {
+        vec![super::temperature(&self.plan, format!("{scope}{}", SpatialCore::BETA_PATH))]
+    }
+}

@@ -1,0 +1,99 @@
+//! The trainer core of a lesson.
+
+use super::{Core, CoreDesign, Throughput};
+use crate::error::{Error, Result};
+use crate::options::{CoreKind, HardwareOptions};
+use lehr_constraints::Board;
+use lehr_firmware_host::cores::CoreDriver;
+use lehr_hdl::control::AnyCore;
+use lehr_hdl::cores::trainer;
+use lehr_learning::heat::Heat;
+use lehr_learning::lesson::{Lesson, Rules, in_units};
+use lehr_learning::registers as map;
+use lehr_learning::shape::Shape;
+use lehr_model::plan::Plan;
+use lehr_model::registers::Register;
+use lehr_sim::Derived;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct TrainerCore {
+    /// What the core's PLAN register reads as.
+    fingerprint: u32,
+    pub shape: Shape,
+    /// Those of the test bench. The core takes any.
+    pub rules: Rules,
+}
+
+impl TrainerCore {
+    pub fn for_lesson(lesson: &Lesson, hardware: &HardwareOptions) -> Result<Core> {
+        if hardware.core.is_some_and(|core| core != CoreKind::Trainer) {
+            return Err(Error::input("nets are trained on --core trainer alone"));
+        }
+        let shape = Shape::of(lesson);
+        shape.check().map_err(Error::check)?;
+        Ok(Core::Trainer(Self { fingerprint: shape.fingerprint(), shape, rules: lesson.rules }))
+    }
+}
+
+impl CoreDesign for TrainerCore {
+    fn block(&self) -> Result<AnyCore> {
+        self.shape.check().map_err(|cause| Error::input(format!("the manifest is damaged: {cause}")))?;
+        Ok(trainer::TrainerCore::new(&self.shape).into())
+    }
+
+    fn registers(&self) -> Vec<Register> {
+        map::TABLE.to_vec()
+    }
+
+    /// A probe of this core is a presentation.
+    fn throughput(&self) -> Throughput {
+        Throughput {
+            units: self.shape.layout.values(),
+            replicas: 1,
+            cycles_per_sweep: trainer::TrainerCore::cycles_per_sweep(&self.shape),
+        }
+    }
+
+    fn takes(&self, _: &Plan) -> bool {
+        false
+    }
+
+    fn driver<'a>(&self, _: &'a Plan) -> Option<Box<dyn CoreDriver + 'a>> {
+        None
+    }
+
+    fn usual_mhz(&self, _: &Board) -> f64 {
+        100.0
+    }
+
+    /// Counts the cached sums alone.
+    fn might_fit(&self, board: &Board) -> Result<()> {
+        let least = self.shape.patterns * (self.shape.layout.hidden + 3) * self.shape.value_bits();
+        if least <= board.flip_flops as usize {
+            return Ok(());
+        }
+        Err(Error::check(format!(
+            "the design does not fit: the sums of {} patterns take {least} flip-flops and the {} has {}",
+            self.shape.patterns, board.name, board.flip_flops
+        )))
+    }
+
+    fn derived(&self, scope: &str) -> Vec<Derived> {
+        // Viewers cannot scale an infinity, so the random start shows as zero.
+        let temperature = |heat| Heat(heat as u32 % Heat::SCATTER.0).temperature();
+        let source = |path| format!("{scope}{path}");
+        vec![
+            Derived {
+                name: "temperature".into(),
+                source: source(trainer::TrainerCore::HEAT_PATH),
+                convert: Box::new(temperature),
+            },
+            Derived {
+                name: "net_energy".into(),
+                source: source(trainer::TrainerCore::ENERGY_PATH),
+                convert: Box::new(in_units),
+            },
+        ]
+    }
+}

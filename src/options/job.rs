@@ -1,0 +1,149 @@
+//! Run options, checked and turned into what engines take.
+
+use super::{CoreKind, Engine, Order, RunOptions, Schedule};
+use crate::error::{Error, Result};
+use crate::problem::{Annealer, Kind};
+use lehr_model::recipe::Recipe;
+use lehr_model::schedule::{self, Step, TempRange};
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+/// A drawn seed survives any JSON reader.
+const DRAWN_SEEDS: Range<u64> = 0..1 << 53;
+
+/// Run options that have been checked, with every default filled in.
+pub(crate) struct Job {
+    pub recipe: Recipe,
+    pub runs: Range<u32>,
+    pub temp: TempRange,
+}
+
+impl Job {
+    pub fn new(annealer: &Annealer, options: &RunOptions) -> Result<Self> {
+        let shuffled = options.order == Order::Random;
+        options.hardware.suit(options.engine)?;
+        if options.hardware.core == Some(CoreKind::Trainer) {
+            return Err(trainer_solves_nothing());
+        }
+        if shuffled && options.engine != Engine::Software {
+            return Err(Error::input(
+                "hardware probes in a fixed order; --order random needs --engine software",
+            ));
+        }
+        let runs = run_numbers(options.first_run, options.runs)?;
+        let (temp, steps) = annealer.steps(options)?;
+        let starts = options.starts.iter().map(|start| annealer.levels_of(start)).collect::<Result<_>>()?;
+        let clamps = annealer.clamped_units(&options.clamps)?;
+        Ok(Self { recipe: Recipe { seed: seed(options.seed), steps, starts, clamps, shuffled }, runs, temp })
+    }
+
+    /// The runs in order, in batches of up to `size`.
+    pub fn batches(&self, size: u32) -> impl Iterator<Item = Range<u32>> + use<> {
+        lehr_engine::threads::batches(self.runs.clone(), size, size)
+    }
+
+    /// The sweeps of all runs.
+    pub fn sweeps(&self) -> u64 {
+        self.recipe.sweeps() * self.runs.len() as u64
+    }
+}
+
+pub(crate) fn trainer_solves_nothing() -> Error {
+    Error::input("the trainer core teaches nets and solves no problems; see `lehr train`")
+}
+
+/// The seed that was given, or else one that is drawn.
+pub(crate) fn seed(given: Option<u64>) -> u64 {
+    given.unwrap_or_else(|| rand::random_range(DRAWN_SEEDS))
+}
+
+pub(crate) fn run_numbers(first_run: u32, runs: u32) -> Result<Range<u32>> {
+    if !(1..=RunOptions::MOST_RUNS).contains(&runs) {
+        return Err(Error::input(format!(
+            "the number of runs is 1 to {}, not {runs}",
+            RunOptions::MOST_RUNS
+        )));
+    }
+    let end = first_run.checked_add(runs);
+    end.map(|end| first_run..end).ok_or_else(|| Error::input(format!("runs are numbered below {}", u32::MAX)))
+}
+
+impl Annealer {
+    fn steps(&self, options: &RunOptions) -> Result<(TempRange, Vec<Step>)> {
+        let cool = match &options.schedule {
+            Schedule::Geometric => schedule::cooling,
+            Schedule::Linear => schedule::linear_cooling,
+            Schedule::Temperatures(list) => {
+                return Ok((ends_of(list, options)?, schedule::listed(&self.plan, list)));
+            }
+        };
+        if options.sweeps == 0 {
+            return Err(Error::input("a run needs at least one sweep"));
+        }
+        let temp = match options.temp {
+            Some(ends) => checked(ends, &options.schedule)?,
+            None if options.starts.is_empty() => self.default_temp(),
+            None => self.default_temp().colder_half(),
+        };
+        Ok((temp, cool(&self.plan, temp, options.sweeps)))
+    }
+
+    fn level(&self, on: bool) -> u32 {
+        u32::from(on) * self.plan.top_level()
+    }
+
+    fn levels_of(&self, start: &[i32]) -> Result<Vec<u32>> {
+        self.problem
+            .check(start)
+            .map_err(|error| Error::input(format!("cannot start from this: {error}")))?;
+        let mut units = self.problem.model().encode(start);
+        units.resize(self.plan.units(), false);
+        Ok(units.into_iter().map(|on| self.level(on)).collect())
+    }
+
+    fn clamped_units(&self, clamps: &[(usize, i32)]) -> Result<Vec<(usize, u32)>> {
+        let (mut values, mut taken) = (BTreeMap::new(), BTreeSet::new());
+        for &(variable, value) in clamps {
+            self.problem.check_value(variable, value)?;
+            match values.insert(variable, value) {
+                Some(other) if other != value => {
+                    let name = self.problem.0.names.label(variable);
+                    return Err(Error::input(format!(
+                        "variable {name} is clamped to both {other} and {value}"
+                    )));
+                }
+                None if self.problem.kind() == Kind::Tour && !taken.insert(value) => {
+                    return Err(Error::input(format!("two cities are clamped to position {value}")));
+                }
+                _ => {}
+            }
+        }
+        let units =
+            values.into_iter().flat_map(|(variable, value)| self.problem.model().pin(variable, value));
+        Ok(units.map(|(unit, on)| (unit, self.level(on))).collect())
+    }
+}
+
+fn ends_of(list: &[f64], options: &RunOptions) -> Result<TempRange> {
+    if options.temp.is_some() {
+        return Err(Error::input("a schedule that lists its temperatures takes no --temp"));
+    }
+    if let Some(bad) = list.iter().find(|temp| temp.is_nan() || **temp < 0.0) {
+        return Err(Error::input(format!("a temperature is 0 or more, not {bad}")));
+    }
+    let ends = list.first().zip(list.last()).map(|(&hot, &cold)| TempRange { hot, cold });
+    ends.ok_or_else(|| Error::input("a run needs at least one sweep"))
+}
+
+fn checked([hot, cold]: [f64; 2], schedule: &Schedule) -> Result<TempRange> {
+    if let Some(bad) = [hot, cold].into_iter().find(|temp| !(temp.is_finite() && *temp >= 0.0)) {
+        Err(Error::input(format!("a temperature is a finite number, 0 or more, not {bad}")))
+    } else if hot < cold {
+        Err(Error::input(format!("cooling goes from hot to cold, and {hot} is colder than {cold}")))
+    } else if cold == 0.0 && hot > 0.0 && *schedule == Schedule::Geometric {
+        Err(Error::input("geometric cooling never reaches 0; end above it, and a quench at 0 follows"))
+    } else {
+        // Minus zero would have an infinitely negative inverse.
+        Ok(TempRange { hot: hot.abs(), cold: cold.abs() })
+    }
+}

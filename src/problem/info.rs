@@ -1,0 +1,66 @@
+//! What a problem became.
+
+use crate::output::RESULT_VERSION;
+use crate::problem::Annealer;
+use crate::problem::{Format, Kind, Sense};
+use lehr_model::bits_for;
+use lehr_model::plan::PLAN_VERSION;
+use serde::Serialize;
+
+/// The outcome of [`Annealer::info`]. It serialises as `lehr info --json` prints it.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Info {
+    format_version: u32,
+    plan_version: u32,
+    /// The layout of the problem's file, if it came from one.
+    pub format: Option<Format>,
+    /// What the problem asks for.
+    pub kind: Kind,
+    /// Which way is better.
+    pub sense: Sense,
+    /// The variables, vertices or cities of the problem.
+    pub variable_count: usize,
+    /// The units of the net.
+    pub units: usize,
+    /// The linked pairs of units.
+    pub links: usize,
+    /// The most links of one unit.
+    pub max_degree: usize,
+    /// The groups of units that a sweep probes in turn.
+    pub colours: usize,
+    /// The bits that the largest weight takes, with its sign.
+    pub weight_bits: usize,
+    /// The largest change that rounding made to a coefficient, as a share of the largest coefficient.
+    pub quantisation_error: f64,
+    /// The couplings that were rounded to zero.
+    pub lost_couplings: usize,
+    /// The weight of the constraints of a colouring or a tour.
+    pub penalty: Option<f64>,
+    /// The first and last temperature of the default schedule.
+    pub temp: [f64; 2],
+}
+
+impl Annealer {
+    /// The size of the net, what rounding did to it, and its default temperatures.
+    pub fn info(&self) -> Info {
+        let (network, temp) = (&self.plan.network, self.default_temp());
+        Info {
+            format_version: RESULT_VERSION,
+            plan_version: PLAN_VERSION,
+            format: self.problem.format(),
+            kind: self.problem.kind(),
+            sense: self.problem.sense(),
+            variable_count: self.problem.model().variables(),
+            units: network.units(),
+            links: network.link_count(),
+            max_degree: (0..network.units()).map(|unit| network.degree(unit)).max().unwrap_or(0),
+            colours: self.plan.colours.len(),
+            weight_bits: 1 + bits_for(network.weight_magnitudes().max().unwrap_or(0).into()),
+            quantisation_error: self.plan.quantisation.error,
+            lost_couplings: self.lost_couplings(),
+            penalty: self.problem.penalty(),
+            temp: [temp.hot, temp.cold],
+        }
+    }
+}

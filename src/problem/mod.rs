@@ -1,0 +1,193 @@
+//! Problems, as users hold them.
+
+mod annealer;
+mod convert;
+mod info;
+
+pub use annealer::Annealer;
+pub use convert::{ConvertOptions, Converted};
+pub use info::Info;
+
+use crate::error::{Error, OrBlame, Result};
+use lehr_problems::MAX_COEFFICIENT;
+use lehr_problems::encodings::{self as model, Edge, MAX_TERMS, MAX_VARIABLES, Names, Quadratic};
+use lehr_problems::formats::{self, Document};
+use serde::Serialize;
+use std::path::Path;
+
+pub use lehr_problems::encodings::{Label, Score, Sense, Vartype};
+pub use lehr_problems::formats::{Format, ReadOptions};
+
+/// What a problem asks for, which decides what its objective and its assignment mean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Kind {
+    /// The weight of a cut; the side of each vertex, 0 or 1.
+    MaxCut,
+    /// The value of a QUBO or an Ising model; 0 or 1, or -1 or 1, for each variable.
+    Quadratic,
+    /// The edges whose ends share a colour; the colour of each vertex, from 0.
+    Colouring,
+    /// The unsatisfied clauses; 0 or 1 for each variable.
+    Formula,
+    /// The length of a tour; the cities in visiting order, from 0, with -1 where a run left no one city.
+    Tour,
+}
+
+/// A problem in its user's own terms. In this interface, variables are numbered from 0.
+#[derive(Clone, Debug)]
+pub struct Problem(pub(crate) Document);
+
+impl Problem {
+    /// Reads a file. Without a format, one that could be of two is refused.
+    pub fn read(path: impl AsRef<Path>, format: Option<Format>) -> Result<Self> {
+        let mut options = ReadOptions::default();
+        options.format = format;
+        Self::read_with(path, &options)
+    }
+
+    /// Reads a file that needs more to be said, such as the number of colours.
+    pub fn read_with(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
+        formats::read(path.as_ref(), options).map(Self).or_blame()
+    }
+
+    /// Minimise `offset + sum linear[i] * v_i + sum weight * v_i * v_j`. Repeated pairs add up.
+    pub fn quadratic(
+        vartype: Vartype,
+        linear: &[f64],
+        quadratic: impl IntoIterator<Item = (usize, usize, f64)>,
+        offset: f64,
+    ) -> Result<Self> {
+        let variables = linear.len();
+        if variables > MAX_VARIABLES {
+            return Err(Error::input(format!(
+                "{variables} variables are more than the limit of {MAX_VARIABLES}"
+            )));
+        }
+        let mut terms: Vec<_> = Quadratic::linear_terms(linear.iter().copied()).collect();
+        for (i, j, weight) in quadratic {
+            if i == j || i.max(j) >= variables {
+                return Err(Error::input(format!("({i}, {j}) is not a pair of the {variables} variables")));
+            }
+            if terms.len() - variables == MAX_TERMS {
+                return Err(Error::input(format!("the terms are more than the limit of {MAX_TERMS}")));
+            }
+            terms.push(Edge { ends: (i as u32, j as u32), weight });
+        }
+        let mut coefficients = terms.iter().map(|term| term.weight).chain([offset]);
+        if let Some(bad) = coefficients.find(|value| value.is_nan() || value.abs() > MAX_COEFFICIENT) {
+            return Err(Error::input(format!(
+                "a coefficient is finite and within {MAX_COEFFICIENT:e}, not {bad:e}"
+            )));
+        }
+        let model = Quadratic { offset, ..Quadratic::new(variables, vartype, terms) };
+        Ok(Self(Document::new(model::Problem::Quadratic(model), Names::From(0))))
+    }
+
+    /// What it asks for.
+    pub fn kind(&self) -> Kind {
+        match self.model() {
+            model::Problem::MaxCut(_) => Kind::MaxCut,
+            model::Problem::Quadratic(_) => Kind::Quadratic,
+            model::Problem::Colouring(_) => Kind::Colouring,
+            model::Problem::Formula(_) => Kind::Formula,
+            model::Problem::Tour(_) => Kind::Tour,
+        }
+    }
+
+    /// The layout of its file, if it came from one.
+    pub fn format(&self) -> Option<Format> {
+        self.0.format
+    }
+
+    /// Which way is better.
+    pub fn sense(&self) -> Sense {
+        self.model().sense()
+    }
+
+    /// Of a quadratic model.
+    pub fn vartype(&self) -> Option<Vartype> {
+        if let model::Problem::Quadratic(model) = self.model() { Some(model.vartype) } else { None }
+    }
+
+    /// The weight of the constraints of a colouring or a tour.
+    pub fn penalty(&self) -> Option<f64> {
+        match self.model() {
+            model::Problem::Colouring(colouring) => Some(colouring.penalty()),
+            model::Problem::Tour(tour) => Some(tour.penalty()),
+            _ => None,
+        }
+    }
+
+    /// What was assumed in reading it, and the user should know.
+    pub fn notes(&self) -> &[String] {
+        &self.0.notes
+    }
+
+    /// The names of its variables, vertices or cities, in order.
+    pub fn variables(&self) -> Vec<Label> {
+        self.0.names.labels(self.model().variables())
+    }
+
+    /// The variable that the file numbers or names so.
+    pub fn variable(&self, name: &str) -> Option<usize> {
+        self.0.names.find(name, self.model().variables())
+    }
+
+    /// The edges of a graph, or the quadratic terms of a model, each with its weight.
+    pub fn edges(&self) -> Vec<(usize, usize, f64)> {
+        let plain = |&Edge { ends: (i, j), weight }| (i as usize, j as usize, weight);
+        match self.model() {
+            model::Problem::MaxCut(graph) => graph.edges.iter().map(plain).collect(),
+            model::Problem::Quadratic(model) => {
+                model.terms.iter().map(plain).filter(|(i, j, _)| i != j).collect()
+            }
+            model::Problem::Colouring(graph) => {
+                graph.edges().iter().map(|&(i, j)| (i as usize, j as usize, 1.0)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// Where the cities of a tour lie, if the file says.
+    pub fn coordinates(&self) -> Option<&[[f64; 2]]> {
+        if let model::Problem::Tour(tour) = self.model() { tour.coordinates() } else { None }
+    }
+
+    /// Reads the assignment of an earlier [`Solution`](crate::Solution) from its JSON, as a warm start.
+    pub fn read_assignment(&self, path: impl AsRef<Path>) -> Result<Vec<i32>> {
+        let assignment = formats::read_assignment(path.as_ref(), &self.0).or_blame()?;
+        self.check(&assignment).map(|()| assignment).map_err(Error::at(path.as_ref()))
+    }
+
+    /// Scores an assignment by the problem's own numbers.
+    pub fn evaluate(&self, assignment: &[i32]) -> Result<Score> {
+        self.check(assignment).map(|()| self.model().score(assignment))
+    }
+
+    pub(crate) fn model(&self) -> &model::Problem {
+        &self.0.problem
+    }
+
+    pub(crate) fn check(&self, assignment: &[i32]) -> Result<()> {
+        let (found, variables) = (assignment.len(), self.model().variables());
+        if found != variables {
+            return Err(Error::input(format!(
+                "the assignment has {found} values, and the problem has {variables} variables"
+            )));
+        }
+        let no_city = |value| value == -1 && self.kind() == Kind::Tour;
+        let mut values = assignment.iter().copied().enumerate().filter(|&(_, value)| !no_city(value));
+        values.try_for_each(|(variable, value)| self.check_value(variable, value))
+    }
+
+    pub(crate) fn check_value(&self, variable: usize, value: i32) -> Result<()> {
+        if variable >= self.model().variables() {
+            return Err(Error::input(format!("the problem has no variable {variable}")));
+        }
+        self.model().values().check(value).map_err(|expected| {
+            Error::input(format!("the value of variable {} is {expected}", self.0.names.label(variable)))
+        })
+    }
+}

@@ -1,0 +1,148 @@
+//! Runs hardware and the golden model in step.
+
+mod self_test;
+
+pub use self_test::SelfTest;
+
+use crate::connect::{Connection, SimTarget};
+use crate::design::Core;
+use crate::error::{Error, ErrorKind, OrBlame, Result};
+use crate::options::{Engine, Job, RunOptions};
+use crate::output::RESULT_VERSION;
+use crate::problem::Annealer;
+use crate::progress::Progress;
+use lehr_engine::Replicas;
+use lehr_engine::verify::{Comparison, Mismatch};
+use lehr_firmware_host::Spent;
+use lehr_model::plan::PLAN_VERSION;
+use serde::Serialize;
+use std::path::{Path, PathBuf};
+
+/// What to check.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct VerifyOptions {
+    /// The runs to compare, on any engine but [`Engine::Software`].
+    pub runs: RunOptions,
+    /// A folder that lehr wrote, whose Verilog is checked as it now is.
+    pub verilog: Option<PathBuf>,
+    /// Drive a board's top level through its UART pins, and not the core through its port.
+    pub uart: bool,
+}
+
+impl Default for VerifyOptions {
+    fn default() -> Self {
+        let runs = RunOptions { engine: Engine::Sim, sweeps: 100, ..RunOptions::default() };
+        Self { runs, verilog: None, uart: false }
+    }
+}
+
+/// The outcome of [`Annealer::verify`]. It serialises as `lehr verify --json` prints it.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Verdict {
+    format_version: u32,
+    plan_version: u32,
+    /// Whether every state agreed after every sweep.
+    #[serde(rename = "match")]
+    pub matched: bool,
+    /// What ran the circuit.
+    pub engine: Engine,
+    /// The seed that was given or drawn.
+    pub seed: u64,
+    /// Over all runs. The random starts are compared too, but not counted.
+    pub sweeps_compared: u64,
+    /// Where hardware and golden model first differ.
+    pub first_mismatch: Option<Mismatch>,
+    /// How the circuit broke down, if it did so before any state differed.
+    pub fault: Option<String>,
+    /// The best objective of the runs that matched to their end.
+    pub objective: Option<f64>,
+    /// The clock cycles that were simulated.
+    pub cycles: u64,
+    /// The wall-clock time of simulation alone.
+    pub seconds: f64,
+}
+
+impl Annealer {
+    /// Compares all states after every sweep, and then repeats the first run without pauses.
+    ///
+    /// A circuit that differs or breaks down is no error: the verdict says so.
+    pub fn verify(&self, options: &VerifyOptions, progress: &dyn Progress) -> Result<Verdict> {
+        let RunOptions { engine, ref hardware, .. } = options.runs;
+        let job = Job::new(self, &options.runs)?;
+        let written = options.verilog.as_ref().map(|dir| self.written_in(dir, options)).transpose()?;
+        let target =
+            || written.map_or_else(|| Ok(SimTarget::new(Core::new(&self.plan, hardware)?, options.uart)), Ok);
+        let mut verdict = Verdict {
+            format_version: RESULT_VERSION,
+            plan_version: PLAN_VERSION,
+            matched: false,
+            engine,
+            seed: job.recipe.seed,
+            sweeps_compared: 0,
+            first_mismatch: None,
+            fault: None,
+            objective: None,
+            cycles: 0,
+            seconds: 0.0,
+        };
+        let outcome = Connection::open(target, engine, hardware, progress).and_then(|mut connection| {
+            let compared = self.driver(connection.bus(), engine, &job).and_then(|mut driver| {
+                let found = self.compare(&mut driver, &job, &mut verdict, progress);
+                let Spent { load, anneal, read_back } = driver.spent;
+                verdict.seconds = (load + anneal + read_back).as_secs_f64();
+                found.map(|found| verdict.first_mismatch = found).or_blame()
+            });
+            verdict.cycles = connection.cycles();
+            // The waveform of a fault is the one that is wanted most.
+            compared.and(connection.finish())
+        });
+        match outcome {
+            Ok(()) => verdict.matched = verdict.first_mismatch.is_none(),
+            Err(error) if error.kind() == ErrorKind::Check => verdict.fault = Some(error.to_string()),
+            Err(error) => return Err(error),
+        }
+        Ok(verdict)
+    }
+
+    fn written_in(&self, dir: &Path, options: &VerifyOptions) -> Result<SimTarget> {
+        let target = SimTarget::written_in(dir, options.runs.engine, options.uart)?;
+        if !target.core.design().takes(&self.plan) {
+            return Err(Error::at(dir)("this Verilog was written for another problem or other options"));
+        }
+        Ok(target)
+    }
+
+    fn compare(
+        &self,
+        tested: &mut dyn Replicas,
+        job: &Job,
+        verdict: &mut Verdict,
+        progress: &dyn Progress,
+    ) -> lehr_engine::Result<Option<Mismatch>> {
+        let (recipe, size) = (&job.recipe, tested.batch_size(&job.recipe, job.runs.len() as u32));
+        progress.begin("comparing", Some(job.sweeps()));
+        for runs in job.batches(size) {
+            let mut comparison = Comparison::begin(&self.plan, tested, recipe, runs.clone())?;
+            // The random start comes first, and is not counted.
+            for sweeps in (0..=recipe.sweeps()).map(|sweep| sweep.min(1)) {
+                let found = comparison.after(sweeps)?;
+                verdict.sweeps_compared += sweeps * runs.len() as u64;
+                progress.advance(sweeps * runs.len() as u64);
+                if found.is_some() {
+                    return Ok(found);
+                }
+            }
+            for replica in 0..runs.len() as u32 {
+                let objective = self.decode(&comparison.golden.levels(replica)?).1.objective;
+                if self.problem.sense().prefers(objective, verdict.objective) {
+                    verdict.objective = objective;
+                }
+            }
+        }
+        // A pause lets every pipeline drain, and so hides a hazard between one sweep and the next.
+        progress.begin("repeating a run at full speed", None);
+        Comparison::begin(&self.plan, tested, recipe, job.runs.start..job.runs.start + size)?.after(u64::MAX)
+    }
+}
