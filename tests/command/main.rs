@@ -11,6 +11,7 @@ mod engines;
 mod folders;
 mod gates;
 mod graphs;
+mod ignored;
 mod ip;
 mod mutations;
 mod programmable;

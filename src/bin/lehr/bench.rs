@@ -1,8 +1,7 @@
 //! `lehr bench`.
 
-use crate::args::{ProblemArgs, RecipeArgs};
-use crate::console::{Console, Exit, counted, rounded};
-use crate::hardware_args::HardwareArgs;
+use crate::args::{AnnealArgs, HardwareArgs, ProblemArgs};
+use crate::console::{Console, Exit, columns, counted, printable, rounded};
 use clap::ValueEnum;
 use lehr::{Engine, Error, PlanOptions, Result, RunOptions, Sense, Solution, Timing};
 use lehr_engine::software::Instructions;
@@ -43,7 +42,7 @@ pub struct Args {
     #[arg(value_name = "MORE", help_heading = None)]
     more: Vec<PathBuf>,
     #[command(flatten)]
-    recipe: RecipeArgs,
+    anneal: AnnealArgs,
     #[command(flatten)]
     hardware: HardwareArgs,
 }
@@ -66,7 +65,7 @@ struct Row {
     units: usize,
     runs: usize,
     sweeps: u64,
-    /// All but loading, annealing and reading back: mostly the making of a simulation.
+    /// The time outside loading, annealing and reading back, which mostly goes to compiling a simulation.
     start_seconds: f64,
     seconds: f64,
     probes_per_ns: f64,
@@ -91,7 +90,7 @@ impl Args {
         }
         let instructions = Instructions::chosen().map_err(Error::input)?.to_string();
         let mut options = RunOptions::default();
-        self.recipe.apply(&mut options);
+        self.anneal.apply(&mut options);
         (options.threads, options.hardware) = (self.threads.map(usize::from), self.hardware.options());
         // A bad file is found before any time is spent on the others.
         let mut jobs = Vec::new();
@@ -99,7 +98,7 @@ impl Args {
             self.problem.file = Some(file.clone());
             let (annealer, mut options) =
                 (self.problem.annealer(PlanOptions::default(), console)?, options.clone());
-            self.recipe.load(annealer.problem(), &mut options)?;
+            self.anneal.load(annealer.problem(), &mut options)?;
             jobs.push((annealer, options));
         }
         console.catch_interrupt();
@@ -110,9 +109,9 @@ impl Args {
                 if interrupted {
                     break;
                 }
-                let usual_runs = if engine == Engine::Software { SOFTWARE_RUNS } else { HARDWARE_RUNS };
+                let default_runs = if engine == Engine::Software { SOFTWARE_RUNS } else { HARDWARE_RUNS };
                 (options.engine, options.seed, options.runs) =
-                    (engine, seed, self.runs.unwrap_or(usual_runs));
+                    (engine, seed, self.runs.unwrap_or(default_runs));
                 let began = Instant::now();
                 let solution = annealer.solve(&options, console)?;
                 (seed, interrupted) = (Some(solution.seed), solution.interrupted);
@@ -165,7 +164,7 @@ impl Row {
     fn cells(&self) -> [String; 10] {
         let shown = |value: Option<f64>, digits| value.map_or("-".into(), |value| rounded(value, digits));
         [
-            self.problem.replace(char::is_control, " "),
+            printable(&self.problem),
             self.engine.to_possible_value().map_or(String::new(), |value| value.get_name().into()),
             format!("{} x {}", self.runs, self.sweeps),
             rounded(self.probes_per_ns, 3),
@@ -179,7 +178,7 @@ impl Row {
     }
 }
 
-/// How many runs, each with this chance of a hit, make one hit [`CONFIDENCE`] sure. Never less than one.
+/// The runs needed for at least one hit with probability [`CONFIDENCE`], if each hits with this chance.
 fn runs_to_target(chance: f64) -> f64 {
     ((1.0 - CONFIDENCE).ln() / (1.0 - chance).ln()).max(1.0)
 }
@@ -197,13 +196,10 @@ fn text(report: &Report) -> String {
         "hits",
         "s to target",
     ];
-    let rows: Vec<_> =
-        [headings.map(String::from)].into_iter().chain(report.results.iter().map(Row::cells)).collect();
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    let line = |row: &[String; 10]| {
-        let cells = row.iter().enumerate().map(|(column, cell)| format!("{cell:0$}  ", width(column)));
-        format!("{}\n", cells.collect::<String>().trim_end())
-    };
     let seed = report.seed.map_or(String::new(), |seed| format!("seed {seed}, "));
-    format!("{}{seed}{} instructions", rows.iter().map(line).collect::<String>(), report.instructions)
+    format!(
+        "{}\n{seed}{} instructions",
+        columns(headings, report.results.iter().map(Row::cells)),
+        report.instructions
+    )
 }

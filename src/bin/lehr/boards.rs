@@ -1,6 +1,6 @@
 //! `lehr boards`.
 
-use crate::console::{Console, Exit};
+use crate::console::{Console, Exit, columns};
 use lehr::{BoardInfo, Result};
 use serde_json::json;
 
@@ -35,11 +35,5 @@ fn table(boards: &[BoardInfo]) -> String {
             board.dsps.to_string(),
         ]
     };
-    let rows: Vec<_> = [titles.map(String::from)].into_iter().chain(boards.iter().map(row)).collect();
-    let width = |column: usize| rows.iter().map(|row| row[column].len()).max().unwrap_or(0) + 2;
-    let line = |row: &[String; 8]| {
-        let cells = row.iter().enumerate().map(|(column, cell)| format!("{cell:0$}", width(column)));
-        cells.collect::<String>().trim_end().to_owned()
-    };
-    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+    columns(titles, boards.iter().map(row))
 }

@@ -1,8 +1,7 @@
 //! `lehr build`.
 
+use crate::args::{DesignArgs, ReportArgs, title};
 use crate::console::{Console, Exit, counted, rounded};
-use crate::design_args::DesignArgs;
-use crate::report_args::{ReportArgs, title};
 use lehr::{BoardInfo, BuildOptions, Built, Load, Report, Result};
 use std::num::NonZeroU32;
 

@@ -3,6 +3,7 @@
 use indicatif::{ProgressBar, ProgressStyle};
 use lehr::{Error, ErrorKind, Progress};
 use serde::Serialize;
+use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
@@ -31,7 +32,7 @@ impl Exit {
 
 pub struct Console {
     json: bool,
-    /// It draws nothing unless standard error is a terminal.
+    /// Hidden unless standard error is a terminal.
     bar: ProgressBar,
 }
 
@@ -58,7 +59,7 @@ impl Console {
         let text =
             if self.json { serde_json::to_string(result).map_err(io::Error::from) } else { Ok(text()) };
         match text.and_then(|text| writeln!(io::stdout(), "{text}")) {
-            // A reader such as `head` has all that it wants.
+            // A closed pipe is no error: a reader such as `head` stops early.
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
                 self.say("error", &format!("cannot write the result: {error}"));
                 Exit::ToolFailed
@@ -90,7 +91,7 @@ impl Console {
     }
 
     fn say(&self, label: &str, message: &str) {
-        // With standard error closed there is nobody left to tell.
+        // A failure to write to standard error cannot be reported anywhere.
         self.bar.suspend(|| writeln!(io::stderr(), "{label}: {message}").ok());
     }
 }
@@ -121,6 +122,23 @@ impl Progress for Console {
 }
 
 /// A line for each heading and its text.
-pub fn table<'a>(rows: impl IntoIterator<Item = (&'a str, String)>) -> String {
-    rows.into_iter().map(|(heading, text)| format!("{heading:<13}{text}")).collect::<Vec<_>>().join("\n")
+pub fn table(rows: impl IntoIterator<Item = (impl Display, String)>) -> String {
+    lines(rows.into_iter().map(|(heading, text)| format!("{heading:<13}{text}")))
+}
+
+/// Columns under their headings, each as wide as its widest cell.
+pub fn columns<const N: usize>(headings: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
+    let rows: Vec<_> = [headings.map(String::from)].into_iter().chain(rows).collect();
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let padded = |(column, cell)| format!("{cell:0$}  ", width(column));
+    lines(rows.iter().map(|row| row.iter().enumerate().map(padded).collect::<String>().trim_end().into()))
+}
+
+pub fn lines(lines: impl Iterator<Item = String>) -> String {
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+/// A user's text with no control characters, which could break a line or drive the terminal.
+pub fn printable(text: impl Display) -> String {
+    text.to_string().replace(char::is_control, " ")
 }

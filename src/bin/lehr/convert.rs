@@ -1,8 +1,7 @@
 //! `lehr convert`.
 
-use crate::args::one_of;
+use crate::args::{ReadArgs, one_of};
 use crate::console::{Console, Exit};
-use crate::read_args::ReadArgs;
 use lehr::{ConvertOptions, Error, Format, Progress, Result};
 use std::fs;
 use std::path::PathBuf;

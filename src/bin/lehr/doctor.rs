@@ -1,6 +1,6 @@
 //! `lehr doctor`.
 
-use crate::console::{Console, Exit, counted, rounded};
+use crate::console::{Console, Exit, counted, lines, rounded};
 use lehr::{BoardLink, Progress, Result, SelfTest, Tool};
 use serde_json::json;
 use std::path::PathBuf;
@@ -24,19 +24,18 @@ impl Args {
     pub fn run(self, console: &Console) -> Result<Exit> {
         if let Some(port) = self.port {
             let test = BoardLink::open(port.as_deref(), self.baud)?.self_test(console)?;
-            return Ok(console.print(&test, || findings(&test), Exit::Done));
+            return Ok(console.print(&test, || self_test_text(&test), Exit::Done));
         }
         console.begin("looking for tools", None);
         let (tools, ports) = (lehr::tools(), lehr::ports());
         let port_line = |port: &PathBuf| format!("port     {}", port.display());
-        let text =
-            || tools.iter().map(line).chain(ports.iter().map(port_line)).collect::<Vec<_>>().join("\n");
+        let text = || lines(tools.iter().map(tool_line).chain(ports.iter().map(port_line)));
         // Solving and simulating need none of them, so a missing one is no failure here.
         Ok(console.print(&json!({ "tools": tools, "ports": ports }), text, Exit::Done))
     }
 }
 
-fn findings(test: &SelfTest) -> String {
+fn self_test_text(test: &SelfTest) -> String {
     let SelfTest { baud, version, plan, .. } = test;
     let core = match test.units.zip(test.links) {
         Some((units, links)) => {
@@ -61,7 +60,7 @@ fn findings(test: &SelfTest) -> String {
     )
 }
 
-fn line(Tool { name, purpose, path, version, install, .. }: &Tool) -> String {
+fn tool_line(Tool { name, purpose, path, version, install, .. }: &Tool) -> String {
     match (path, version) {
         (Some(path), Some(version)) => format!("found    {name:<26}{version} ({})", path.display()),
         (Some(path), None) => format!("broken   {name:<26}{} does not run; {install}", path.display()),

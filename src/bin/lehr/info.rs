@@ -2,8 +2,7 @@
 
 use crate::args::ProblemArgs;
 use crate::console::{Console, Exit, counted, rounded, table};
-use crate::fit;
-use lehr::{Info, PlanOptions, Result, Sense};
+use lehr::{CoreKind, Estimate, Fit, Info, PlanOptions, Result, Sense};
 
 /// Show the size of a problem's net, what rounding does to it, and its default schedule
 #[derive(clap::Args)]
@@ -16,14 +15,24 @@ pub struct Args {
     board: Option<String>,
 }
 
+#[derive(serde::Serialize)]
+struct Output {
+    #[serde(flatten)]
+    info: Info,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fit: Option<Fit>,
+}
+
 impl Args {
     pub fn run(self, console: &Console) -> Result<Exit> {
         let annealer = self.problem.annealer(PlanOptions::default(), console)?;
         let info = annealer.info();
-        if let Some(board) = &self.board {
-            return Ok(fit::print(console, &info, rows(&info), &annealer.fit(board)?));
-        }
-        Ok(console.print(&info, || table(rows(&info)), Exit::Done))
+        let fit = self.board.map(|board| annealer.fit(&board)).transpose()?;
+        let mut rows = rows(&info);
+        rows.extend(fit.iter().flat_map(fit_rows));
+        let unfit = fit.as_ref().filter(|fit| fit.cores.is_empty());
+        let failure = unfit.map(|fit| format!("no core holds this problem on the {}", fit.board));
+        Ok(console.print_check(&Output { info, fit }, || table(rows), failure))
     }
 }
 
@@ -45,4 +54,26 @@ fn rows(info: &Info) -> Vec<(&'static str, String)> {
     ];
     rows.extend(info.penalty.map(|penalty| ("penalty", rounded(penalty, 4))));
     rows
+}
+
+fn fit_rows(fit: &Fit) -> impl Iterator<Item = (&'static str, String)> {
+    let name = |core| if core == CoreKind::Spatial { "spatial" } else { "programmable" };
+    let fitting = fit.cores.iter().map(move |estimate| (name(estimate.core), speed(estimate)));
+    let refused = fit.refused.iter().map(move |refusal| (name(refusal.core), refusal.reason.clone()));
+    [("board", fit.board.clone())].into_iter().chain(fitting).chain(refused)
+}
+
+fn speed(estimate: &Estimate) -> String {
+    let speed = format!(
+        "about {} probes/ns: {}, {} a sweep, {} MHz",
+        rounded(estimate.probes_per_ns, 3),
+        counted(estimate.replicas, "replica"),
+        counted(estimate.cycles_per_sweep, "cycle"),
+        rounded(estimate.clock_mhz, 4)
+    );
+    let [load, read_back] = [estimate.load_seconds, estimate.read_back_seconds].map(|time| rounded(time, 2));
+    match estimate.core {
+        CoreKind::Spatial => format!("should fit; {speed}"),
+        _ => format!("fits; {speed}; loads in {load} s and reads back in {read_back} s"),
+    }
 }

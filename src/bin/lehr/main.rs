@@ -7,27 +7,22 @@ mod build;
 mod completions;
 mod console;
 mod convert;
-mod design_args;
 mod doctor;
 #[cfg(unix)]
 mod emulate;
-mod fit;
-mod hardware_args;
+mod ignored;
 mod info;
 mod predict;
-mod read_args;
-mod report_args;
 mod sample;
 mod solve;
-mod start_args;
 mod train;
 mod train_text;
-mod trainer_args;
 mod verify;
 mod verilog;
 
-use clap::{Parser, Subcommand};
-use console::{Console, Exit};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use console::Console;
+use lehr::Progress;
 use std::process::ExitCode;
 
 /// Turns optimisation problems into annealing hardware.
@@ -63,8 +58,10 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let matches = Cli::command().get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let console = Console::new(cli.json);
+    ignored::notes(&matches).iter().for_each(|note| console.note(note));
     let outcome = match cli.command {
         Command::Solve(args) => args.run(&console),
         Command::Sample(args) => args.run(&console),
@@ -82,6 +79,5 @@ fn main() -> ExitCode {
         Command::Doctor(args) => args.run(&console),
         Command::Completions(args) => args.run(&console),
     };
-    let exit: Exit = outcome.unwrap_or_else(|error| console.fail(&error));
-    ExitCode::from(exit as u8)
+    ExitCode::from(outcome.unwrap_or_else(|error| console.fail(&error)) as u8)
 }

@@ -1,9 +1,9 @@
 //! `lehr predict`.
 
-use crate::console::{Console, Exit};
+use crate::args::HeaderArgs;
+use crate::console::{Console, Exit, lines, printable};
 use crate::train::check_output;
 use crate::train_text::percent;
-use crate::trainer_args::HeaderArgs;
 use lehr::{Classifier, Progress, Result};
 use std::path::PathBuf;
 
@@ -39,12 +39,7 @@ impl Args {
         let text = || {
             // Standard output stays a column that can be pasted beside the table.
             predicted.accuracy.inspect(|&share| console.note(&format!("accuracy {}", percent(share))));
-            predicted
-                .predictions
-                .iter()
-                .map(|label| label.replace(char::is_control, " "))
-                .collect::<Vec<_>>()
-                .join("\n")
+            lines(predicted.predictions.iter().map(printable))
         };
         Ok(console.print(&predicted, text, Exit::Done))
     }

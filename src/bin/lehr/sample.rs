@@ -1,9 +1,7 @@
 //! `lehr sample`.
 
-use crate::args::{EngineArgs, ProblemArgs};
-use crate::console::{Console, Exit, rounded};
-use crate::report_args::{ReportArgs, title};
-use crate::start_args::StartArgs;
+use crate::args::{EngineArgs, ProblemArgs, ReportArgs, StartArgs, title};
+use crate::console::{Console, Exit, lines, rounded};
 use lehr::{PlanOptions, Report, Result, SampleOptions, Samples};
 
 /// Draw from the Boltzmann distribution at one temperature
@@ -59,5 +57,5 @@ impl Args {
 fn text(samples: &Samples) -> String {
     let row = |values: &Vec<f64>| values.iter().map(|&value| rounded(value, 6)).collect::<Vec<_>>().join(" ");
     let comments = [format!("# mean {}", row(&samples.mean)), format!("# seed {}", samples.seed)];
-    samples.samples.iter().map(row).chain(comments).collect::<Vec<_>>().join("\n")
+    lines(samples.samples.iter().map(row).chain(comments))
 }

@@ -1,8 +1,7 @@
 //! `lehr solve`.
 
-use crate::args::{ProblemArgs, RunArgs};
-use crate::console::{Console, Exit, counted, rounded, table};
-use crate::report_args::{ReportArgs, title};
+use crate::args::{ProblemArgs, ReportArgs, RunArgs, title};
+use crate::console::{Console, Exit, counted, printable, rounded, table};
 use lehr::{Kind, PlanOptions, Report, Result, RunOptions, Solution};
 use std::time::Duration;
 
@@ -43,7 +42,7 @@ impl Args {
             options.runs = RUNS_FOR_A_TARGET;
         }
         self.runs.apply(&mut options);
-        self.runs.recipe.load(annealer.problem(), &mut options)?;
+        self.runs.anneal.load(annealer.problem(), &mut options)?;
         console.catch_interrupt();
         let solution = annealer.solve(&options, console)?;
         let exit =
@@ -70,24 +69,23 @@ fn text(solution: &Solution) -> String {
     };
     let each_run = solution.runs.iter().filter_map(|run| {
         let values = values(solution, run.assignment.as_ref()?);
-        Some((format!("run {}", run.run), format!("{}: {values}", shown(run.objective))))
+        Some((format!("run {}", run.run), format!("{}: {values}", objective_text(run.objective))))
     });
-    let each_run: Vec<_> = each_run.collect();
     let rows = [
-        (objective, shown(solution.objective)),
-        ("runs", effort(solution)),
+        (objective, objective_text(solution.objective)),
+        ("runs", run_summary(solution)),
         ("temperature", format!("{hot} to {cold}")),
         ("seed", solution.seed.to_string()),
         (assignment, values(solution, &solution.assignment)),
     ];
-    table(rows.into_iter().chain(each_run.iter().map(|(heading, text)| (heading.as_str(), text.clone()))))
+    table(rows.into_iter().map(|(heading, text)| (heading.to_owned(), text)).chain(each_run))
 }
 
-fn shown(objective: Option<f64>) -> String {
+fn objective_text(objective: Option<f64>) -> String {
     objective.map_or("no valid tour".into(), |objective| rounded(objective, 15))
 }
 
-fn effort(solution: &Solution) -> String {
+fn run_summary(solution: &Solution) -> String {
     let runs = &solution.runs;
     let mut parts = vec![format!("{} of {}", runs.len(), counted(solution.sweeps, "sweep"))];
     if !matches!(solution.kind, Kind::MaxCut | Kind::Quadratic) {
@@ -100,10 +98,10 @@ fn effort(solution: &Solution) -> String {
     format!("{}, in {} s", parts.join(", "), rounded(solution.seconds, 2))
 }
 
-/// Labels need not be in any order that the user knows, so each value comes with its own.
+/// A bqm file's variables have labels in no set order, so each of their values is printed as `label=value`.
 fn values(solution: &Solution, assignment: &[i32]) -> String {
     let value = |(label, value): (&lehr::Label, &i32)| match solution.format {
-        Some(lehr::Format::Bqm) => format!("{}={value}", label.to_string().replace(char::is_control, " ")),
+        Some(lehr::Format::Bqm) => format!("{}={value}", printable(label)),
         _ => value.to_string(),
     };
     solution.variables.iter().zip(assignment).map(value).collect::<Vec<_>>().join(" ")

@@ -1,11 +1,8 @@
 //! `lehr train`.
 
-use crate::args::temperatures;
+use crate::args::{HardwareArgs, ReportArgs, TrainerArgs, temperatures, title};
 use crate::console::{Console, Exit};
-use crate::hardware_args::HardwareArgs;
-use crate::report_args::{ReportArgs, title};
 use crate::train_text;
-use crate::trainer_args::TrainerArgs;
 use lehr::{Comparison, Engine, Error, Method, Report, Result, TrainOptions, Trained, TrainerOptions};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -14,7 +11,7 @@ const EXAMPLES: &str = "Examples:
   lehr train --task clumps:7
   lehr train examples/prototypes.csv --label works --folds 5 --save net.json --export out/net
   lehr train --paper";
-const RUNS_OF_THE_PAPER: u32 = 100;
+const PAPER_RUNS: u32 = 100;
 
 /// Anneal the weights of a feed-forward net
 #[derive(clap::Args)]
@@ -92,9 +89,9 @@ impl Args {
     pub fn run(self, console: &Console) -> Result<Exit> {
         let options = self.options();
         if self.paper {
-            let runs = self.runs.runs.unwrap_or(RUNS_OF_THE_PAPER);
+            let runs = self.runs.runs.unwrap_or(PAPER_RUNS);
             let comparison = Comparison::with_paper(runs, options.seed, options.threads, console)?;
-            return Ok(console.print(&comparison, || train_text::beside_the_paper(&comparison), Exit::Done));
+            return Ok(console.print(&comparison, || train_text::comparison(&comparison), Exit::Done));
         }
         for output in [&self.save, &self.svg].into_iter().flatten() {
             check_output(output, [&self.file, &self.test].into_iter().flatten())?;

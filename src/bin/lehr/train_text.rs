@@ -1,7 +1,7 @@
 //! The results of training, for people.
 
-use crate::console::{counted, rounded, table};
-use lehr::{Comparison, Experiment, Method, Trained, TrainerMismatch, TrainerVerdict};
+use crate::console::{counted, printable, rounded, table};
+use lehr::{Comparison, Experiment, Method, Trained};
 
 pub fn percent(share: f64) -> String {
     // Rounding must not make a net with one mistake look perfect.
@@ -52,7 +52,7 @@ pub fn trained(trained: &Trained) -> String {
     format!("{summary}\n{}", rules(trained))
 }
 
-/// Each unit that matters as a sum, in which a condition in brackets is +1 if it holds and else -1.
+/// The net as one inequality for each unit in use. A condition in brackets is +1 if it holds, and else -1.
 fn rules(Trained { net, inputs, classes, .. }: &Trained) -> String {
     let sum = |weights: &[i32], name: &dyn Fn(usize) -> String, threshold: i32| {
         let term = |(index, &weight): (usize, &i32)| match weight {
@@ -75,13 +75,12 @@ fn rules(Trained { net, inputs, classes, .. }: &Trained) -> String {
             ),
         )
     });
-    let [off, on] = classes.each_ref().map(|class| class.replace(char::is_control, " "));
+    let [off, on] = classes.each_ref().map(printable);
     let output = sum(&net.output_weights, &|unit| format!("[unit {unit}]"), net.output_threshold);
-    let rows: Vec<_> = hidden.chain([("output".into(), format!("{on} if {output}, else {off}"))]).collect();
-    table(rows.iter().map(|(heading, text)| (heading.as_str(), text.clone())))
+    table(hidden.chain([("output".into(), format!("{on} if {output}, else {off}"))]))
 }
 
-pub fn beside_the_paper(comparison: &Comparison) -> String {
+pub fn comparison(comparison: &Comparison) -> String {
     let line = |[task, hidden, method, paper_solved, solved, paper, ours]: [&str; 7]| {
         format!("{task:<10}{hidden:<8}{method:<8}{paper_solved:<24}{solved:<17}{paper:>20}{ours:>12}\n")
     };
@@ -118,31 +117,4 @@ fn grouped(number: u64) -> String {
     } else {
         format!("{},{:03}", grouped(number / 1000), number % 1000)
     }
-}
-
-pub fn verdict(verdict: &TrainerVerdict) -> String {
-    let sweeps = counted(verdict.sweeps_compared, "sweep");
-    let outcome = match verdict.matched {
-        true => format!(
-            "match: hardware and golden model agree on every weight and the energy after each of {sweeps}"
-        ),
-        false => format!("no match after {sweeps}"),
-    };
-    let energy = verdict.objective.map_or(String::new(), |energy| format!("energy {energy}, "));
-    format!(
-        "{outcome}\n{energy}seed {}, {} cycles in {} s",
-        verdict.seed,
-        verdict.cycles,
-        rounded(verdict.seconds, 2)
-    )
-}
-
-/// Why a verdict is no match.
-pub fn failure(verdict: &TrainerVerdict) -> Option<String> {
-    let mismatch = |TrainerMismatch { run, sweep, what, expected, actual, .. }: &TrainerMismatch| {
-        format!(
-            "mismatch in run {run}, sweep {sweep}, {what}: the golden model has {expected} and hardware {actual}"
-        )
-    };
-    verdict.first_mismatch.as_ref().map(mismatch).or(verdict.fault.clone())
 }

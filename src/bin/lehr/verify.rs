@@ -1,10 +1,9 @@
 //! `lehr verify`.
 
-use crate::args::{ProblemArgs, RunArgs};
+use crate::args::{ProblemArgs, RunArgs, TrainerArgs};
 use crate::console::{Console, Exit, counted, rounded};
-use crate::train_text;
-use crate::trainer_args::TrainerArgs;
-use lehr::{Engine, Mismatch, Result, Verdict, VerifyOptions, Written};
+use lehr::{Engine, Result, TrainerVerdict, Verdict, VerifyOptions, Written};
+use std::fmt::Display;
 use std::path::PathBuf;
 
 /// Run hardware and the golden model in step, and compare all states after every sweep
@@ -39,35 +38,42 @@ impl Args {
         let (core, file) = (options.runs.hardware.core, self.problem.file.as_deref());
         if let Some(trainer) = self.trainer.for_core(core, file, options.verilog.as_deref(), console)? {
             let verdict = trainer.verify(&options, console)?;
-            return Ok(console.print_check(
-                &verdict,
-                || train_text::verdict(&verdict),
-                train_text::failure(&verdict),
-            ));
+            let TrainerVerdict { matched, sweeps_compared, objective, seed, cycles, seconds, .. } = verdict;
+            let outcome = outcome(matched, "every weight and the energy", sweeps_compared);
+            let text = || outcome + &summary("energy", objective, seed, cycles, seconds);
+            let mismatch = verdict.first_mismatch.as_ref();
+            let failure =
+                mismatch.map(|at| mismatch_text(at.run, at.sweep, &at.what, [at.expected, at.actual]));
+            return Ok(console.print_check(&verdict, text, failure.or(verdict.fault.clone())));
         }
         let annealer = self.problem.annealer(plan_options, console)?;
-        self.runs.recipe.load(annealer.problem(), &mut options.runs)?;
+        self.runs.anneal.load(annealer.problem(), &mut options.runs)?;
         let verdict = annealer.verify(&options, console)?;
-        let failure = verdict.first_mismatch.map(mismatch).or(verdict.fault.clone());
-        Ok(console.print_check(&verdict, || text(&verdict), failure))
+        let Verdict { matched, sweeps_compared, objective, seed, cycles, seconds, .. } = verdict;
+        let outcome = outcome(matched, "every bit", sweeps_compared);
+        let text = || outcome + &summary("objective", objective, seed, cycles, seconds);
+        let failure = verdict.first_mismatch.map(|at| {
+            mismatch_text(at.run, at.sweep, &format!("unit {}", at.unit), [at.expected, at.actual])
+        });
+        Ok(console.print_check(&verdict, text, failure.or(verdict.fault.clone())))
     }
 }
 
-fn mismatch(Mismatch { run, sweep, unit, expected, actual, .. }: Mismatch) -> String {
-    format!(
-        "mismatch in run {run}, sweep {sweep}, unit {unit}: the golden model has {expected} and hardware {actual}"
-    )
+fn outcome(matched: bool, compared: &str, sweeps: u64) -> String {
+    let sweeps = counted(sweeps, "sweep");
+    match matched {
+        true => format!("match: hardware and golden model agree on {compared} after each of {sweeps}\n"),
+        false => format!("no match after {sweeps}\n"),
+    }
 }
 
-fn text(verdict: &Verdict) -> String {
-    let Verdict { seed, cycles, .. } = verdict;
-    let sweeps = counted(verdict.sweeps_compared, "sweep");
-    let outcome = if verdict.matched {
-        format!("match: hardware and golden model agree on every bit after each of {sweeps}")
-    } else {
-        format!("no match after {sweeps}")
-    };
-    let objective =
-        verdict.objective.map_or(String::new(), |best| format!("objective {}, ", rounded(best, 15)));
-    format!("{outcome}\n{objective}seed {seed}, {cycles} cycles in {} s", rounded(verdict.seconds, 2))
+fn summary(name: &str, best: Option<f64>, seed: u64, cycles: u64, seconds: f64) -> String {
+    let best = best.map_or(String::new(), |best| format!("{name} {}, ", rounded(best, 15)));
+    format!("{best}seed {seed}, {cycles} cycles in {} s", rounded(seconds, 2))
+}
+
+fn mismatch_text(run: u32, sweep: u64, what: &str, [expected, actual]: [impl Display; 2]) -> String {
+    format!(
+        "mismatch in run {run}, sweep {sweep}, {what}: the golden model has {expected} and hardware {actual}"
+    )
 }

@@ -1,7 +1,7 @@
 //! `lehr verilog`.
 
+use crate::args::DesignArgs;
 use crate::console::{Console, Exit, counted};
-use crate::design_args::DesignArgs;
 use lehr::{BusKind, CoreKind, PlanOptions, Result, Unit};
 
 const EXAMPLES: &str = "Examples:

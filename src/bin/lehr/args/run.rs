@@ -1,83 +1,15 @@
-//! The options that several subcommands share.
+//! The options of the runs: their schedule, start, number and engine.
 
+use super::HardwareArgs;
 use crate::console::counted;
-use crate::hardware_args::HardwareArgs;
-use crate::read_args::ReadArgs;
-use crate::start_args::StartArgs;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use lehr::{
-    Annealer, Engine, Error, Order, PlanOptions, Problem, Progress, Result, RunOptions, Schedule, UnitKind,
-};
+use lehr::{Engine, Error, Order, Problem, Result, RunOptions, Schedule};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-#[derive(clap::Args)]
-pub struct ProblemArgs {
-    /// The problem
-    #[arg(required = true)]
-    pub file: Option<PathBuf>,
-    #[command(flatten)]
-    read: ReadArgs,
-    /// Constituents of each unit, or `inf` for Hopfield-Tank units [default: 1]
-    #[arg(long, value_name = "N", value_parser = ensemble, help_heading = "Units")]
-    ensemble: Option<UnitKind>,
-    /// Deterministic threshold units
-    #[arg(long, conflicts_with = "ensemble", help_heading = "Units")]
-    hopfield: bool,
-    /// Bits of a weight, 2 to 16 [default: 16]
-    #[arg(long, value_name = "B", help_heading = "Units")]
-    weight_bits: Option<u32>,
-    /// Bits of a probability, 6 to 16 [default: 12]
-    #[arg(long, value_name = "B", help_heading = "Units")]
-    prob_bits: Option<u32>,
-}
-
-impl ProblemArgs {
-    /// The options of the units, with `options` for whatever was left out.
-    pub fn plan_options(&self, mut options: PlanOptions) -> PlanOptions {
-        options.unit = self.hopfield.then_some(UnitKind::Hopfield).or(self.ensemble).unwrap_or(options.unit);
-        options.weight_bits = self.weight_bits.unwrap_or(options.weight_bits);
-        options.prob_bits = self.prob_bits.unwrap_or(options.prob_bits);
-        options
-    }
-
-    /// Reads and plans the problem, with `options` for whatever was left out.
-    pub fn annealer(&self, options: PlanOptions, progress: &dyn Progress) -> Result<Annealer> {
-        let options = self.plan_options(options);
-        let Some(file) = &self.file else { return Err(Error::input("name the FILE of a problem")) };
-        let annealer = Annealer::new(self.read.read(file, progress)?, options)?;
-        if annealer.lost_couplings() > 0 {
-            let lost = counted(annealer.lost_couplings(), "coupling");
-            progress.note(&match options.weight_bits {
-                16 => format!("rounding lost {lost}, with --weight-bits at its most; the objective still counts every term"),
-                bits => format!("rounding to {bits} bits lost {lost}; more --weight-bits, up to 16, may keep them"),
-            });
-        }
-        Ok(annealer)
-    }
-}
-
-/// Parses any of `all` by its name.
-pub fn one_of<T>(all: &'static [T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T>
-where
-    T: Copy + Send + Sync,
-{
-    PossibleValuesParser::new(all.iter().copied().map(name)).try_map(move |text| {
-        all.iter().copied().find(|&value| name(value).eq_ignore_ascii_case(&text)).ok_or("unknown name")
-    })
-}
-
-fn ensemble(text: &str) -> std::result::Result<UnitKind, &'static str> {
-    if ["inf", "infinite", "infinity"].iter().any(|word| word.eq_ignore_ascii_case(text)) {
-        return Ok(UnitKind::HopfieldTank);
-    }
-    text.parse().map(UnitKind::Ensemble).map_err(|_| "expected a whole number or `inf`")
-}
-
-/// What decides the bits of a run.
+/// The seed, schedule and start, which decide the bits of a run.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Runs")]
-pub struct RecipeArgs {
+pub struct AnnealArgs {
     /// Sweeps of each run [default: 1000 to solve, 100 to verify, 20 in a test bench]
     #[arg(long, value_name = "S")]
     sweeps: Option<u32>,
@@ -94,14 +26,14 @@ pub struct RecipeArgs {
     start: StartArgs,
 }
 
-impl RecipeArgs {
+impl AnnealArgs {
     pub fn apply(&self, options: &mut RunOptions) {
         options.sweeps = self.sweeps.unwrap_or(options.sweeps);
         options.seed = self.seed.or(options.seed);
         options.temp = self.temp;
     }
 
-    /// The rest of [`Self::apply`]: the options that name files or variables.
+    /// Applies the options that name files or variables, once the problem is known.
     pub fn load(&self, problem: &Problem, options: &mut RunOptions) -> Result<()> {
         options.schedule = match &self.schedule {
             Some(name) if name.as_os_str().eq_ignore_ascii_case("linear") => Schedule::Linear,
@@ -131,7 +63,7 @@ pub fn temperatures(text: &str) -> std::result::Result<[f64; 2], &'static str> {
 #[command(next_help_heading = "Runs")]
 pub struct RunArgs {
     #[command(flatten)]
-    pub recipe: RecipeArgs,
+    pub anneal: AnnealArgs,
     /// Independent runs [default: 1]
     #[arg(long, value_name = "R")]
     runs: Option<u32>,
@@ -144,7 +76,7 @@ pub struct RunArgs {
 
 impl RunArgs {
     pub fn apply(&self, options: &mut RunOptions) {
-        self.recipe.apply(options);
+        self.anneal.apply(options);
         self.engine.apply(options);
         options.runs = self.runs.unwrap_or(options.runs);
         options.threads = self.threads.map(usize::from);
@@ -175,4 +107,41 @@ impl EngineArgs {
         options.engine = self.engine.unwrap_or(options.engine);
         options.hardware = self.hardware.options();
     }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Runs")]
+pub struct StartArgs {
+    /// Start from the assignment of an earlier --json result, and by default cool from halfway down
+    #[arg(long, value_name = "FILE")]
+    start: Option<PathBuf>,
+    /// Hold variables, as the file numbers or names them; the value of a city is its position, from 0
+    #[arg(long, value_name = "VAR=VALUE,...", allow_hyphen_values = true)]
+    clamp: Vec<String>,
+}
+
+impl StartArgs {
+    pub fn apply(&self, problem: &Problem, options: &mut RunOptions) -> Result<()> {
+        options.starts.extend(self.start.as_ref().map(|path| problem.read_assignment(path)).transpose()?);
+        for (name, value) in self.clamp.iter().flat_map(|list| clamps(list)) {
+            let bad = |cause| Error::input(format!("--clamp: {cause}"));
+            let value = value.ok_or_else(|| bad(format!("expected VAR=VALUE, found `{name}`")))?;
+            let variable =
+                problem.variable(name).ok_or_else(|| bad(format!("no variable is called `{name}`")))?;
+            let whole = value.parse().map_err(|_| bad(format!("`{value}` is not a whole number")))?;
+            options.clamps.push((variable, whole));
+        }
+        Ok(())
+    }
+}
+
+/// Each name with its value. Only a comma after a value separates, since a label such as `[0,1]` has its own.
+fn clamps(mut list: &str) -> impl Iterator<Item = (&str, Option<&str>)> {
+    std::iter::from_fn(move || {
+        let (name, rest) = list.split_once('=').map_or((list, None), |(name, rest)| (name, Some(rest)));
+        let split = rest.map(|rest| rest.split_once(',').unwrap_or((rest, "")));
+        list = split.map_or("", |(_, rest)| rest);
+        (rest.is_some() || !name.trim().is_empty())
+            .then(|| (name.trim(), split.map(|(value, _)| value.trim())))
+    })
 }

@@ -61,14 +61,13 @@ pub struct TrainerArgs {
 }
 
 impl TrainerArgs {
-    /// Reads the data, with `earlier` for whatever was left out.
+    /// Reads the data. `options` are the defaults.
     pub fn trainer(
         &self,
         file: Option<&Path>,
-        earlier: TrainerOptions,
+        mut options: TrainerOptions,
         progress: &dyn Progress,
     ) -> Result<Trainer> {
-        let mut options = earlier;
         options.hidden = self.hidden.or(options.hidden);
         options.weights = self.weights.or(options.weights);
         options.thresholds = self.thresholds.or(options.thresholds);

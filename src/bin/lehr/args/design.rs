@@ -1,8 +1,6 @@
 //! What `verilog` and `build` share: the design, and the folder that it goes to.
 
-use crate::args::{ProblemArgs, RecipeArgs};
-use crate::hardware_args::CoreArgs;
-use crate::trainer_args::TrainerArgs;
+use super::{AnnealArgs, CoreArgs, ProblemArgs, TrainerArgs};
 use lehr::{CoreKind, Design, PlanOptions, Progress, Result, RunOptions, VerilogOptions};
 use std::path::PathBuf;
 
@@ -26,27 +24,27 @@ pub struct DesignArgs {
     #[arg(long, value_name = "B", requires = "board", help_heading = "Hardware")]
     baud: Option<u32>,
     #[command(flatten)]
-    bench: RecipeArgs,
+    test_bench: AnnealArgs,
     #[command(flatten)]
     trainer: TrainerArgs,
 }
 
 impl DesignArgs {
     pub fn design(&self, progress: &dyn Progress) -> Result<Design> {
-        let mut bench = RunOptions::default();
-        (bench.seed, bench.sweeps, bench.hardware) = (Some(1), 20, self.core.options());
-        self.bench.apply(&mut bench);
+        let mut test_bench = RunOptions::default();
+        (test_bench.seed, test_bench.sweeps, test_bench.hardware) = (Some(1), 20, self.core.options());
+        self.test_bench.apply(&mut test_bench);
         if let Some(trainer) =
             self.trainer.for_core(self.core.core, self.problem.file.as_deref(), None, progress)?
         {
-            return trainer.design(&bench);
+            return trainer.design(&test_bench);
         }
         if self.problem.file.is_none() && self.core.core == Some(CoreKind::Programmable) {
-            return Design::programmable(self.problem.plan_options(PlanOptions::default()), &bench);
+            return Design::programmable(self.problem.plan_options(PlanOptions::default()), &test_bench);
         }
         let annealer = self.problem.annealer(PlanOptions::default(), progress)?;
-        self.bench.load(annealer.problem(), &mut bench)?;
-        annealer.design(&bench)
+        self.test_bench.load(annealer.problem(), &mut test_bench)?;
+        annealer.design(&test_bench)
     }
 
     pub fn options(&self) -> VerilogOptions {

@@ -1,0 +1,15 @@
+//! The options that several subcommands share.
+
+mod design;
+mod hardware;
+mod problem;
+mod report;
+mod run;
+mod trainer;
+
+pub use design::DesignArgs;
+pub use hardware::{CoreArgs, HardwareArgs};
+pub use problem::{ProblemArgs, ReadArgs, one_of};
+pub use report::{ReportArgs, title};
+pub use run::{AnnealArgs, EngineArgs, RunArgs, StartArgs, temperatures};
+pub use trainer::{HeaderArgs, TrainerArgs};

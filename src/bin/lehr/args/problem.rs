@@ -1,0 +1,113 @@
+//! The options that say how to read a problem, and which units anneal it.
+
+use crate::console::counted;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use lehr::{
+    Annealer, Error, Format, PlanOptions, Problem, Progress, ReadOptions, Result, Sense, UnitKind, Vartype,
+};
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+pub struct ProblemArgs {
+    /// The problem
+    #[arg(required = true)]
+    pub file: Option<PathBuf>,
+    #[command(flatten)]
+    read: ReadArgs,
+    /// Constituents of each unit, or `inf` for Hopfield-Tank units [default: 1]
+    #[arg(long, value_name = "N", value_parser = ensemble, help_heading = "Units")]
+    ensemble: Option<UnitKind>,
+    /// Deterministic threshold units
+    #[arg(long, conflicts_with = "ensemble", help_heading = "Units")]
+    hopfield: bool,
+    /// Bits of a weight, 2 to 16 [default: 16]
+    #[arg(long, value_name = "B", help_heading = "Units")]
+    weight_bits: Option<u32>,
+    /// Bits of a probability, 6 to 16 [default: 12]
+    #[arg(long, value_name = "B", help_heading = "Units")]
+    prob_bits: Option<u32>,
+}
+
+impl ProblemArgs {
+    /// Overrides `options` with those that the user gave.
+    pub fn plan_options(&self, mut options: PlanOptions) -> PlanOptions {
+        options.unit = self.hopfield.then_some(UnitKind::Hopfield).or(self.ensemble).unwrap_or(options.unit);
+        options.weight_bits = self.weight_bits.unwrap_or(options.weight_bits);
+        options.prob_bits = self.prob_bits.unwrap_or(options.prob_bits);
+        options
+    }
+
+    /// Reads and plans the problem. `options` are the defaults.
+    pub fn annealer(&self, options: PlanOptions, progress: &dyn Progress) -> Result<Annealer> {
+        let options = self.plan_options(options);
+        let Some(file) = &self.file else { return Err(Error::input("name the FILE of a problem")) };
+        let annealer = Annealer::new(self.read.read(file, progress)?, options)?;
+        if annealer.lost_couplings() > 0 {
+            let lost = counted(annealer.lost_couplings(), "coupling");
+            progress.note(&match options.weight_bits {
+                16 => format!("rounding lost {lost}, with --weight-bits at its most; the objective still counts every term"),
+                bits => format!("rounding to {bits} bits lost {lost}; more --weight-bits, up to 16, may keep them"),
+            });
+        }
+        Ok(annealer)
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Problem")]
+pub struct ReadArgs {
+    /// The layout of the file [default: from its text and name]
+    #[arg(long, value_name = "F", ignore_case = true, value_parser = one_of(Format::ALL, Format::name))]
+    format: Option<Format>,
+    /// Look for the highest objective, whatever the format's custom
+    #[arg(long, alias = "maximise")]
+    maximize: bool,
+    /// Look for the lowest objective, whatever the format's custom
+    #[arg(long, alias = "minimise", conflicts_with = "maximize")]
+    minimize: bool,
+    /// The values of the variables of a coo file that does not say
+    #[arg(long, ignore_case = true, value_parser = one_of(Vartype::ALL, Vartype::name))]
+    vartype: Option<Vartype>,
+    /// Which problem of an orlib file, from 1 [default: 1]
+    #[arg(long, value_name = "K")]
+    instance: Option<usize>,
+    /// How many colours a col graph may use
+    #[arg(long, alias = "colours", value_name = "K")]
+    colors: Option<usize>,
+    /// The weight of the constraints in a colouring or a tour [default: from the problem]
+    #[arg(long, value_name = "P", allow_negative_numbers = true)]
+    penalty: Option<f64>,
+}
+
+impl ReadArgs {
+    pub fn read(&self, file: &Path, progress: &dyn Progress) -> Result<Problem> {
+        let mut options = ReadOptions::default();
+        options.format = self.format;
+        options.sense = self.maximize.then_some(Sense::Max).or(self.minimize.then_some(Sense::Min));
+        options.vartype = self.vartype;
+        options.instance = self.instance;
+        options.colors = self.colors;
+        options.penalty = self.penalty;
+        progress.begin("reading", None);
+        let problem = Problem::read_with(file, &options)?;
+        problem.notes().iter().for_each(|note| progress.note(note));
+        Ok(problem)
+    }
+}
+
+/// Parses any of `all` by its name.
+pub fn one_of<T>(all: &'static [T], name: fn(T) -> &'static str) -> impl TypedValueParser<Value = T>
+where
+    T: Copy + Send + Sync,
+{
+    PossibleValuesParser::new(all.iter().copied().map(name)).try_map(move |text| {
+        all.iter().copied().find(|&value| name(value).eq_ignore_ascii_case(&text)).ok_or("unknown name")
+    })
+}
+
+fn ensemble(text: &str) -> std::result::Result<UnitKind, &'static str> {
+    if ["inf", "infinite", "infinity"].iter().any(|word| word.eq_ignore_ascii_case(text)) {
+        return Ok(UnitKind::HopfieldTank);
+    }
+    text.parse().map(UnitKind::Ensemble).map_err(|_| "expected a whole number or `inf`")
+}
