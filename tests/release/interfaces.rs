@@ -75,6 +75,14 @@ fn top_levels_ports_and_registers() {
     });
 }
 
+#[test]
+fn ports_of_an_exported_net() {
+    check("exports", |desk, arguments| {
+        json(desk, arguments);
+        json!({ "ports": ports(desk, "rtl/lehr_net.v") })
+    });
+}
+
 fn files(written: &Value) -> impl Iterator<Item = &str> {
     written["files"].as_array().unwrap().iter().map(|file| file.as_str().unwrap())
 }

@@ -1,8 +1,9 @@
 //! The files in `stored/` were written by 0.1.0. They open whole, and work.
 
 use crate::answers::{changes, check};
-use crate::support::Desk;
-use crate::{desk, json, read};
+use crate::interfaces::types;
+use crate::support::{Desk, Outcome};
+use crate::{command, desk, json, read};
 use lehr::{Classifier, PlanOptions, Problem, TrainerOptions, UnitKind, Written};
 use serde_json::{Value, json};
 
@@ -80,11 +81,28 @@ fn the_manifest_of_a_bus() {
     verifies(&folder_with("bus", "triangle.txt --bus axi-lite"), "triangle.txt");
 }
 
-const ON_A_BOARD: &str = "triangle.txt --board board.toml --clock 12 --baud 3000000";
+/// A folder as 0.1.0 wrote it for a board. Bitstreams that were built from such Verilog are still in use.
+fn old_board() -> Desk {
+    let desk = desk();
+    desk.write("out/lehr.json", read(&desk, "board-manifest.json"));
+    desk.write("out/rtl/board.v", read(&desk, "board.v"));
+    desk
+}
 
 #[test]
-fn the_manifest_of_a_board() {
-    verifies(&folder_with("board", ON_A_BOARD), "triangle.txt --uart");
+fn the_driver_runs_the_verilog_of_the_release() {
+    verifies(&old_board(), "triangle.txt");
+    verifies(&old_board(), "triangle.txt --uart");
+}
+
+#[test]
+fn the_keys_of_a_mismatch() {
+    let desk = old_board();
+    let broken = read(&desk, "board.v").replace("size < rank", "size >= rank");
+    desk.write("out/rtl/board.v", broken);
+    check("mismatch", |_, arguments| {
+        types(&Outcome::of(command(&desk, arguments).arg("--json")).exits(1).json())
+    });
 }
 
 /// A unit has no core to run, but its manifest still says which files are lehr's to replace.
@@ -116,7 +134,7 @@ fn a_manifest_is_emulated_and_the_keys_of_a_self_test_stay() {
     let start = |desk: &Desk, manifest: &str| {
         desk.write("out/lehr.json", read(desk, &format!("{manifest}-manifest.json")));
         let mut emulator =
-            Emulator(crate::command(desk, "emulate out --json").stdout(Stdio::piped()).spawn().unwrap());
+            Emulator(command(desk, "emulate out --json").stdout(Stdio::piped()).spawn().unwrap());
         let line = BufReader::new(emulator.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         (emulator, serde_json::from_str::<Value>(&line).unwrap()["port"].as_str().unwrap().to_owned())
     };
@@ -124,7 +142,5 @@ fn a_manifest_is_emulated_and_the_keys_of_a_self_test_stay() {
     let (_emulator, port) = start(&desk, "board");
     let link = format!("--port {port} --baud 3000000");
     assert_eq!(json(&desk, &format!("verify triangle.txt --sweeps 3 --engine board {link}"))["match"], true);
-    check("self_test", |desk, arguments| {
-        crate::interfaces::types(&json(desk, &format!("{arguments} {link}")))
-    });
+    check("self_test", |desk, arguments| types(&json(desk, &format!("{arguments} {link}"))));
 }
