@@ -1,7 +1,7 @@
 //! Every engine gives the bits of the golden model.
 
 use crate::graphs::{self, ONE_VERTEX, UNIT_KINDS};
-use crate::support::{Desk, objectives};
+use crate::support::{Desk, Outcome, objectives};
 
 /// `verify` matches, and `solve` answers as the software engine does, for every kind of unit.
 fn agrees(engine: &str, graph: &str) {
@@ -66,9 +66,14 @@ fn the_best_cut_is_found_and_scored_from_the_file() {
 #[test]
 fn threads_change_nothing_and_a_drawn_seed_repeats() {
     let desk = Desk::with("graph", graphs::torus(12, 12, 4));
-    let drawn = desk.json("solve graph --runs 70 --sweeps 10 --threads 1");
+    let draw = || {
+        Outcome::of(&mut desk.unseeded("solve graph --runs 70 --sweeps 10 --threads 1 --json"))
+            .exits(0)
+            .json()
+    };
+    let drawn = draw();
     assert!(drawn["seed"].as_u64().unwrap() < 1 << 53);
     let again = desk.json(&format!("solve graph --runs 70 --sweeps 10 --threads 3 --seed {}", drawn["seed"]));
     assert_eq!((&drawn["runs"], &drawn["assignment"]), (&again["runs"], &again["assignment"]));
-    assert_ne!(objectives(&drawn), objectives(&desk.json("solve graph --runs 70 --sweeps 10")));
+    assert_ne!(objectives(&drawn), objectives(&draw()));
 }

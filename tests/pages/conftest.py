@@ -49,9 +49,12 @@ def look(browser):
 
 @pytest.fixture
 def lehr(tmp_path):
+    """Runs a command. One that would draw a seed is given one, so that a failure can be repeated."""
+
     def run(*arguments, code=0):
+        seed = [] if "--seed" in arguments else ["--seed", "1"]
         done = subprocess.run(
-            ["lehr", *map(str, arguments), "--json"], cwd=tmp_path, capture_output=True, text=True
+            ["lehr", *map(str, arguments), *seed, "--json"], cwd=tmp_path, capture_output=True, text=True
         )
         assert done.returncode == code, done.stderr
         return json.loads(done.stdout) if done.stdout else done.stderr

@@ -237,7 +237,8 @@ def test_a_bad_place_is_refused_before_the_work_and_costs_no_file(lehr, tmp_path
 
 
 def test_ctrl_c_still_gives_a_page(look, tmp_path):
-    command = ["lehr", "solve", TORUS, "--sweeps", "4000000000", "--report", tmp_path / "page.html"]
+    options = ["--seed", "1", "--sweeps", "4000000000", "--report", tmp_path / "page.html"]
+    command = ["lehr", "solve", TORUS, *options]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         # The threads that anneal start after the handler is set.
         while process.poll() is None and len(list(Path(f"/proc/{process.pid}/task").iterdir())) < 3:

@@ -36,7 +36,20 @@ impl Desk {
     }
 
     /// The command with arguments that are separated by spaces, not yet started.
+    ///
+    /// One that would draw a seed is given one, so that a failure can be repeated.
     pub fn command(&self, arguments: &str) -> Command {
+        match arguments.split_once(' ') {
+            Some((name @ ("solve" | "sample" | "verify" | "train" | "bench"), rest))
+                if !rest.contains("--seed") =>
+            {
+                self.unseeded(&format!("{name} --seed 1 {rest}"))
+            }
+            _ => self.unseeded(arguments),
+        }
+    }
+
+    pub fn unseeded(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_lehr"));
         command.args(arguments.split_whitespace()).current_dir(self.0.path());
         command
