@@ -165,7 +165,7 @@ fn the_blocks_agree_in_both_simulators() {
     twin!(ThresholdUnit::new("unit", 3, 9) => input, weight, threshold).shake();
     twin!(Energy::new(&shape) => clock, clear, apply, keep, reject, gains, loses, weight_cost, wrong, tie_penalty, ties).shake();
     twin!(Lane::new(&shape) =>
-        clock, clear, apply, afresh, keep, turn, sense, change, minus_change, stay, flip, last_row, target)
+        clock, clear, apply, afresh, keep, turn, input_value, change, minus_change, stay, flip, last_row, target)
     .shake();
     twin!(MoveSequencer::new(6) =>
         clock, clear, launch, new_step, disturbed, scatter, stop_at_zero, at_zero, continues, ends_row, offers_last_row)

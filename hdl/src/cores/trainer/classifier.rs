@@ -5,46 +5,36 @@ use lehr_learning::net::Net;
 use lehr_model::bits_for;
 use lehr_netlist::prelude::*;
 
-const SUMMARY: &str =
-    "A trained net, without a clock. Each input has two bits: 01 for +1, 10 for -1, and 00 for
-no evidence. `positive` is high where the output unit gives +1. Weights and thresholds are
-constants in two's complement, which synthesis folds into the logic.";
-
-const UNIT_SUMMARY: &str = "Gives +1 if the weighted sum of its inputs is above its threshold, and else -1.";
-
-#[derive(LogicBlock)]
+/// A trained net, as combinational logic. Weights and thresholds are constants in two's complement,
+/// which synthesis folds into the logic.
+#[circuit(name = "net", wired)]
 pub struct Classifier {
-    header: Header,
+    /// 01 for +1, 10 for -1, and 00 for a missing value.
     pub input: Vec<Wire<In>>,
+    /// High if the output unit gives +1.
     pub positive: Signal<Out, Bit>,
     hidden_unit: Vec<ThresholdUnit>,
     output_unit: ThresholdUnit,
     _net: Net,
-    _wiring: Wiring,
 }
 
 impl Classifier {
     pub fn new(net: &Net) -> Self {
-        let reach = |weights: &[i32], threshold: &i32| {
+        let bound = |weights: &[i32], threshold: &i32| {
             weights.iter().chain([threshold]).map(|value| u64::from(value.unsigned_abs())).sum::<u64>()
         };
         let rows = net.hidden_weights.iter().zip(&net.hidden_thresholds);
-        let hidden_reach =
-            rows.clone().map(|(weights, threshold)| reach(weights, threshold)).max().unwrap_or(0);
-        let output_reach = reach(&net.output_weights, &net.output_threshold);
-        let mut classifier = Self {
-            header: Header::new("net", SUMMARY),
+        let hidden_bound =
+            rows.clone().map(|(weights, threshold)| bound(weights, threshold)).max().unwrap_or(0);
+        let output_bound = bound(&net.output_weights, &net.output_threshold);
+        Self::from(ClassifierFields {
             input: Wire::several(net.hidden_weights[0].len(), INPUT_BITS),
-            positive: Signal::default(),
             hidden_unit: rows
-                .map(|(weights, _)| ThresholdUnit::new("hidden_unit", weights.len(), hidden_reach))
+                .map(|(weights, _)| ThresholdUnit::new("hidden_unit", weights.len(), hidden_bound))
                 .collect(),
-            output_unit: ThresholdUnit::new("output_unit", net.output_weights.len(), output_reach),
+            output_unit: ThresholdUnit::new("output_unit", net.output_weights.len(), output_bound),
             _net: net.clone(),
-            _wiring: Wiring::default(),
-        };
-        classifier._wiring = classifier.record();
-        classifier
+        })
     }
 }
 
@@ -64,34 +54,37 @@ impl Wired for Classifier {
         wiring.drive(&mut self.positive, &self.output_unit.on);
     }
 }
-wired_logic!(Classifier);
 
-#[derive(LogicBlock)]
+/// Gives +1 if the weighted sum of its inputs is above its threshold, and -1 otherwise.
+#[circuit]
 pub struct ThresholdUnit {
-    header: Header,
+    /// 01 for +1, 10 for -1, and 00 for 0.
     pub input: Vec<Wire<In>>,
+    /// The signed weight of the input with this number.
     pub weight: Vec<Wire<In>>,
+    /// The signed threshold.
     pub threshold: Wire<In>,
+    /// High for +1.
     pub on: Signal<Out, Bit>,
     sign: Constant,
     term: Vec<Wire<Local>>,
+    /// The threshold minus the weighted sum.
     shortfall: Wire<Local>,
 }
 
 impl ThresholdUnit {
-    /// `reach` bounds the magnitudes of the weights and the threshold, all together.
-    pub fn new(name: &str, inputs: usize, reach: u64) -> Self {
-        let width = 1 + bits_for(reach);
-        Self {
-            header: Header::new(name, UNIT_SUMMARY),
+    /// `bound` is at least the sum of the absolute values of the weights and the threshold.
+    pub fn new(name: &'static str, inputs: usize, bound: u64) -> Self {
+        let width = 1 + bits_for(bound);
+        Self::from(ThresholdUnitFields {
             input: Wire::several(inputs, INPUT_BITS),
             weight: Wire::several(inputs, width),
             threshold: Wire::new(width),
-            on: Signal::default(),
             sign: sign_bit(width),
             term: Wire::several(inputs, width),
             shortfall: Wire::new(width),
-        }
+        })
+        .named(name)
     }
 
     fn load(&mut self, wiring: &mut Wiring, weights: &[i32], threshold: i32) {
@@ -108,8 +101,10 @@ impl Logic for ThresholdUnit {
         for i in 0..self.input.len() {
             if self.input[i].val().get_bit(1) {
                 self.term[i].next = !self.weight[i].val() + 1;
+            } else if self.input[i].val().get_bit(0) {
+                self.term[i].next = self.weight[i].val();
             } else {
-                self.term[i].next = self.weight[i].val() * self.input[i].val().get_bit(0);
+                self.term[i].next = 0.into();
             }
             self.shortfall.next = self.shortfall.val() - self.term[i].val();
         }

@@ -1,34 +1,44 @@
-//! The energy of the net on trial.
+//! The energy of the net after a proposed move.
 
 use lehr_learning::lesson::{PENALTY_BITS, WRONG};
 use lehr_learning::shape::Shape;
 use lehr_model::bits_for;
 use lehr_netlist::prelude::*;
 
-const SUMMARY: &str =
-    "Adds up the energy of a move: 64 for each `wrong` answer, `tie_penalty` for each tie if the core counts
-them, and `weight_cost` for each weight that is not zero.";
-
+/// Adds up the energy of the net with the move: 64 for each wrong answer, plus the penalties.
+///
 /// `trial` follows `wrong` at once, `ties` by one cycle and `apply` by two.
-#[derive(LogicBlock)]
+#[circuit]
 pub struct Energy {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// Starts from a net of zeros.
     pub clear: Signal<In, Bit>,
+    /// A value is being changed.
     pub apply: Signal<In, Bit>,
+    /// The move is accepted.
     pub keep: Signal<In, Bit>,
+    /// The move is rejected.
     pub reject: Signal<In, Bit>,
+    /// The change makes a zero weight non-zero.
     pub gains: Signal<In, Bit>,
+    /// The change makes a non-zero weight zero.
     pub loses: Signal<In, Bit>,
+    /// The energy of each non-zero weight.
     pub weight_cost: Wire<In>,
+    /// The number of wrong answers.
     pub wrong: Wire<In>,
+    /// The energy of each tie.
     pub tie_penalty: Vec<Wire<In>>,
+    /// The number of sums that equal their threshold.
     pub ties: Vec<Wire<In>>,
+    /// The energy with the move.
     pub trial: Wire<Out>,
     wrong_shift: Constant,
     gained: Flag,
     lost: Flag,
+    /// The cost of all weights with the move.
     trial_cost: Register,
+    /// The cost of all weights without it.
     kept_cost: Register,
     tie_cost: Vec<Register>,
 }
@@ -36,27 +46,17 @@ pub struct Energy {
 impl Energy {
     pub fn new(shape: &Shape) -> Self {
         let (width, ties) = (shape.energy_bits(), usize::from(shape.ties));
-        Self {
-            header: Header::new("energy", SUMMARY),
-            clock: Signal::default(),
-            clear: Signal::default(),
-            apply: Signal::default(),
-            keep: Signal::default(),
-            reject: Signal::default(),
-            gains: Signal::default(),
-            loses: Signal::default(),
+        Self::from(EnergyFields {
             weight_cost: Wire::new(PENALTY_BITS),
             wrong: Wire::new(bits_for(shape.patterns as u64)),
             tie_penalty: Wire::several(ties, PENALTY_BITS),
             ties: Wire::several(ties, width),
             trial: Wire::new(width),
             wrong_shift: Constant::count(WRONG.ilog2() as usize),
-            gained: Flag::default(),
-            lost: Flag::default(),
             trial_cost: Register::new(width),
             kept_cost: Register::new(width),
             tie_cost: Register::several(ties, width),
-        }
+        })
     }
 }
 
@@ -65,11 +65,9 @@ impl Logic for Energy {
     fn update(&mut self) {
         dff_setup!(self, clock, trial_cost, kept_cost);
         clock!(self, clock, gained, lost);
-        self.gained.d.next = self.apply.val() && self.gains.val() && !self.clear.val();
-        self.lost.d.next = self.apply.val() && self.loses.val() && !self.clear.val();
-        if self.clear.val() {
-            self.trial_cost.d.next = 0.into();
-        } else if self.reject.val() {
+        self.gained.d.next = self.apply.val() && self.gains.val();
+        self.lost.d.next = self.apply.val() && self.loses.val();
+        if self.reject.val() {
             self.trial_cost.d.next = self.kept_cost.q.val();
         } else if self.gained.q.val() {
             self.trial_cost.d.next =
@@ -79,6 +77,9 @@ impl Logic for Energy {
                 self.trial_cost.q.val() - bits(self.weight_cost.val(), self.trial.width());
         }
         if self.clear.val() {
+            self.gained.d.next = false;
+            self.lost.d.next = false;
+            self.trial_cost.d.next = 0.into();
             self.kept_cost.d.next = 0.into();
         } else if self.keep.val() {
             self.kept_cost.d.next = self.trial_cost.q.val();

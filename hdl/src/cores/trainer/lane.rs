@@ -1,33 +1,45 @@
-//! One pattern.
+//! Tries a move on one pattern.
 
 use super::{INPUT_BITS, TrialRing, sign_bit};
 use lehr_learning::shape::Shape;
 use lehr_model::bits_for;
 use lehr_netlist::prelude::*;
 
-const SUMMARY: &str = "Caches, for one pattern, how far each unit's sum falls short of its threshold; a unit is on where
-that is negative. `apply` tries a change of `change` in the weight of `sense`, which is 01 for +1 and 10 for -1.
-The output's sum then moves by `stay` or `flip`, as the hidden unit keeps its state or not.";
-
-/// `wrong` follows `apply` by two cycles and `ties` by three. `stay`, `flip` and `last_row` come a cycle after `apply`.
-#[derive(LogicBlock)]
+/// Tries a move on one pattern. It caches each unit's threshold minus its weighted sum, so a unit is on
+/// where that is negative. A move then takes one addition for the hidden unit, and one for the output.
+///
+/// `wrong` follows `apply` by two cycles, and `ties` by three. `stay`, `flip` and `last_row` come one cycle
+/// after `apply`.
+#[circuit]
 pub struct Lane {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// Starts from a net of zeros.
     pub clear: Signal<In, Bit>,
+    /// Tries a change to one value of the current hidden unit.
     pub apply: Signal<In, Bit>,
+    /// This is the first change of its move.
     pub afresh: Signal<In, Bit>,
+    /// The move is accepted.
     pub keep: Signal<In, Bit>,
+    /// Goes on to the next hidden unit.
     pub turn: Signal<In, Bit>,
-    pub sense: Wire<In>,
+    /// The input whose weight changes: 01 for +1, 10 for -1, 00 for 0.
+    pub input_value: Wire<In>,
+    /// The new weight minus the old.
     pub change: Wire<In>,
+    /// The old weight minus the new.
     pub minus_change: Wire<In>,
+    /// How far the output's sum moves if the hidden unit keeps its state.
     pub stay: Wire<In>,
+    /// How far it moves if the hidden unit flips.
     pub flip: Wire<In>,
-    /// The output threshold is on trial, as the weight of a unit that is never on.
+    /// The output threshold changes. It acts as the weight of a unit that is always off.
     pub last_row: Signal<In, Bit>,
+    /// The wanted answer: 1 for +1.
     pub target: Signal<In, Bit>,
+    /// With the move, the net answers wrongly.
     pub wrong: Signal<Out, Bit>,
+    /// With the move, how many sums equal their threshold.
     pub ties: Vec<Wire<Out>>,
     sign: Constant,
     one: Vec<Constant>,
@@ -43,33 +55,21 @@ pub struct Lane {
 impl Lane {
     pub fn new(shape: &Shape) -> Self {
         let (width, tie_bits) = (shape.value_bits(), bits_for(shape.layout.hidden as u64 + 1));
-        Self {
-            header: Header::new("lane", SUMMARY),
-            clock: Signal::default(),
-            clear: Signal::default(),
-            apply: Signal::default(),
-            afresh: Signal::default(),
-            keep: Signal::default(),
-            turn: Signal::default(),
-            sense: Wire::new(INPUT_BITS),
+        Self::from(LaneFields {
+            input_value: Wire::new(INPUT_BITS),
             change: Wire::new(width),
             minus_change: Wire::new(width),
             stay: Wire::new(width),
             flip: Wire::new(width),
-            last_row: Signal::default(),
-            target: Signal::default(),
-            wrong: Signal::default(),
             ties: Wire::several(shape.ties.into(), tie_bits),
             sign: sign_bit(width),
             one: shape.ties.then(|| Constant::new(1, tie_bits)).into_iter().collect(),
-            on: Signal::default(),
-            was_on: Signal::default(),
             amount: Wire::new(width),
             hidden: TrialRing::new(shape.layout.hidden, width, shape.ties),
             trial_output: Register::new(width),
             kept_output: Register::new(width),
             tied: Register::several(shape.ties.into(), tie_bits),
-        }
+        })
     }
 }
 
@@ -83,8 +83,13 @@ impl Logic for Lane {
         self.hidden.afresh.next = self.afresh.val();
         self.hidden.keep.next = self.keep.val();
         self.hidden.turn.next = self.turn.val();
-        self.hidden.change.next = (self.minus_change.val() * self.sense.val().get_bit(0))
-            | (self.change.val() * self.sense.val().get_bit(1));
+        if self.input_value.val().get_bit(0) {
+            self.hidden.change.next = self.minus_change.val();
+        } else if self.input_value.val().get_bit(1) {
+            self.hidden.change.next = self.change.val();
+        } else {
+            self.hidden.change.next = 0.into();
+        }
 
         self.on.next = (self.hidden.trial.val() & self.sign.val()).any();
         self.was_on.next = (self.hidden.kept.val() & self.sign.val()).any();

@@ -2,12 +2,13 @@
 
 use lehr_netlist::prelude::*;
 
-/// `total` follows `terms` by one cycle.
-#[derive(LogicBlock)]
+/// Adds up one small count from each lane of a group. Latency 1.
+#[circuit]
 pub struct LaneSum {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// The count of one lane.
     pub terms: Vec<Wire<In>>,
+    /// The sum of the counts.
     pub total: Wire<Out>,
     term: Wire<Local>,
     sum: Wire<Local>,
@@ -16,18 +17,13 @@ pub struct LaneSum {
 
 impl LaneSum {
     pub fn new(terms: usize, term_bits: usize, width: usize) -> Self {
-        Self {
-            header: Header::new(
-                format!("lane_sum_of_{terms}_w{term_bits}"),
-                "Counts what a group's lanes report. Latency 1.",
-            ),
-            clock: Signal::default(),
+        Self::from(LaneSumFields {
             terms: Wire::several(terms, term_bits),
             total: Wire::new(width),
             term: Wire::new(term_bits),
             sum: Wire::new(width),
             held: Register::new(width),
-        }
+        })
     }
 }
 

@@ -8,23 +8,29 @@ use lehr_learning::shape::{GROUP, Shape};
 use lehr_model::registers::ADDRESS_BITS;
 use lehr_netlist::prelude::*;
 
-/// `wrong` follows an order to apply by [`Lanes::latency`] cycles, and `ties` by one more.
-#[derive(LogicBlock)]
+/// Tries a change on all patterns at once, and counts the wrong answers and the ties.
+#[circuit(wired)]
 pub struct Lanes {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// The host writes a register.
     pub write: Signal<In, Bit>,
+    /// The address of that write.
     pub address: Wire<In>,
+    /// The word of that write, one cycle later.
     pub data: Wire<In>,
+    /// The input whose weight is to change.
     pub place: Wire<In>,
+    /// From bit 0: the lanes' `clear`, `apply`, `afresh`, `keep`, `turn` and `last_row`.
     pub orders: Wire<In>,
+    /// In order: the lanes' `change`, `minus_change`, `stay` and `flip`.
     pub amounts: Vec<Wire<In>>,
+    /// The number of patterns with a wrong answer.
     pub wrong: Wire<Out>,
+    /// The number of sums that equal their threshold.
     pub ties: Vec<Wire<Out>>,
     group: Vec<LaneGroup>,
     wrong_tree: AdderTree,
     tie_tree: Optional<AdderTree>,
-    _wiring: Wiring,
 }
 
 impl Lanes {
@@ -32,13 +38,7 @@ impl Lanes {
         let sizes = (0..shape.patterns).step_by(GROUP).map(|first| GROUP.min(shape.patterns - first));
         let group: Vec<_> = sizes.map(|lanes| LaneGroup::new(shape, lanes)).collect();
         let LaneGroup { wrong, ties, .. } = &group[0];
-        let mut lanes = Self {
-            header: Header::new(
-                "lanes",
-                "Tries a change on all patterns at once, and counts wrong answers and ties.",
-            ),
-            clock: Signal::default(),
-            write: Signal::default(),
+        Self::from(LanesFields {
             address: Wire::new(ADDRESS_BITS),
             data: Wire::new(INPUT_BITS * GROUP.min(shape.patterns)),
             place: Wire::new(shape.place_bits()),
@@ -49,12 +49,10 @@ impl Lanes {
             wrong_tree: AdderTree::new(group.len(), wrong.width()),
             tie_tree: Optional::when(shape.ties, || AdderTree::new(group.len(), ties[0].width())),
             group,
-            _wiring: Wiring::default(),
-        };
-        lanes._wiring = lanes.record();
-        lanes
+        })
     }
 
+    /// The cycles from `apply` to `wrong`. `ties` takes one more.
     pub fn latency(shape: &Shape) -> usize {
         4 + AdderTree::latency(shape.groups())
     }
@@ -82,4 +80,3 @@ impl Wired for Lanes {
         }
     }
 }
-wired_logic!(Lanes);

@@ -5,32 +5,42 @@ use lehr_learning::shape::Shape;
 use lehr_model::bits_for;
 use lehr_netlist::prelude::*;
 
-const SUMMARY: &str = "Keeps a move with the chance exp(-rise / T), and always if the energy does not rise.
-`exponential` holds the quantiles of the exponential distribution, so a random entry times `heat` is
-the largest rise that passes. That is worked out while the lanes are still trying the move.";
-
-/// A `verdict` is right from one cycle after `trial`, three after `heat` and five after `word`.
-#[derive(LogicBlock)]
+/// Accepts a move with the probability exp(-rise / T), and always if the energy does not rise. It multiplies
+/// the temperature by an exponentially distributed random number, which gives the largest rise to accept.
+/// That does not depend on the move, so it is computed while the lanes are still working.
+///
+/// `verdict` may come one cycle after `trial`, three after `heat` and five after `word`.
+#[circuit]
 pub struct Metropolis {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// Forgets the energy.
     pub clear: Signal<In, Bit>,
+    /// This is the random start, which accepts every move.
     pub scatter: Signal<In, Bit>,
+    /// The temperature, times 256.
     pub heat: Wire<In>,
+    /// Random bits.
     pub word: Wire<In>,
+    /// The energy with the move.
     pub trial: Wire<In>,
+    /// Asks for the decision.
     pub verdict: Signal<In, Bit>,
+    /// The move is accepted.
     pub keep: Signal<Out, Bit>,
+    /// The move is rejected.
     pub reject: Signal<Out, Bit>,
+    /// The energy after the last accepted move.
     pub energy: Wire<Out>,
+    /// That energy is zero.
     pub at_zero: Signal<Out, Bit>,
-    slack_shift: Constant,
+    rise_shift: Constant,
+    /// The quantiles of the exponential distribution.
     exponential: Rom,
     entry: Register,
-    slack: Register,
-    ceiling: Register,
-    judged: Register,
-    passes: Flag,
+    largest_rise: Register,
+    largest_energy: Register,
+    last_trial: Register,
+    accepts: Flag,
     kept: Register,
     kept_zero: Flag,
 }
@@ -38,35 +48,25 @@ pub struct Metropolis {
 impl Metropolis {
     pub fn new(shape: &Shape) -> Self {
         let (width, entry_bits) = (shape.energy_bits(), bits_for(EXPONENTIAL[0].into()));
-        // Room for the product before its shift, and so for any energy with its slack.
+        // This holds the product before its shift, and so also any energy plus the largest rise.
         let wide = HEAT_BITS + entry_bits;
-        Self {
-            header: Header::new("metropolis", SUMMARY),
-            clock: Signal::default(),
-            clear: Signal::default(),
-            scatter: Signal::default(),
+        Self::from(MetropolisFields {
             heat: Wire::new(HEAT_BITS),
             word: Wire::new(TABLE_BITS),
             trial: Wire::new(width),
-            verdict: Signal::default(),
-            keep: Signal::default(),
-            reject: Signal::default(),
             energy: Wire::new(width),
-            at_zero: Signal::default(),
-            slack_shift: Constant::count(SLACK_SHIFT as usize),
+            rise_shift: Constant::count(SLACK_SHIFT as usize),
             exponential: Rom::new(
                 TABLE_BITS,
                 entry_bits,
                 EXPONENTIAL.iter().map(|&entry| entry.into()).collect(),
             ),
             entry: Register::new(entry_bits),
-            slack: Register::new(wide),
-            ceiling: Register::new(wide),
-            judged: Register::new(width),
-            passes: Flag::default(),
+            largest_rise: Register::new(wide),
+            largest_energy: Register::new(wide),
+            last_trial: Register::new(width),
             kept: Register::new(width),
-            kept_zero: Flag::default(),
-        }
+        })
     }
 }
 
@@ -74,24 +74,25 @@ impl Logic for Metropolis {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, kept, kept_zero);
-        clock!(self, clock, exponential, entry, slack, ceiling, judged, passes);
+        clock!(self, clock, exponential, entry, largest_rise, largest_energy, last_trial, accepts);
         self.exponential.address.next = self.word.val();
         self.entry.d.next = self.exponential.data.val();
-        self.slack.d.next =
-            (bits(self.heat.val(), self.slack.d.width()) * self.entry.q.val()) >> self.slack_shift.val();
-        self.ceiling.d.next = bits(self.kept.q.val(), self.ceiling.d.width()) + self.slack.q.val();
+        self.largest_rise.d.next = (bits(self.heat.val(), self.largest_rise.d.width()) * self.entry.q.val())
+            >> self.rise_shift.val();
+        self.largest_energy.d.next =
+            bits(self.kept.q.val(), self.largest_energy.d.width()) + self.largest_rise.q.val();
 
-        self.judged.d.next = self.trial.val();
-        self.passes.d.next =
-            self.scatter.val() || (self.ceiling.q.val() >= bits(self.trial.val(), self.ceiling.d.width()));
-        self.keep.next = self.verdict.val() && self.passes.q.val();
-        self.reject.next = self.verdict.val() && !self.passes.q.val();
+        self.last_trial.d.next = self.trial.val();
+        self.accepts.d.next = self.scatter.val()
+            || (self.largest_energy.q.val() >= bits(self.trial.val(), self.largest_energy.d.width()));
+        self.keep.next = self.verdict.val() && self.accepts.q.val();
+        self.reject.next = self.verdict.val() && !self.accepts.q.val();
         if self.clear.val() {
             self.kept.d.next = 0.into();
             self.kept_zero.d.next = false;
         } else if self.keep.val() {
-            self.kept.d.next = self.judged.q.val();
-            self.kept_zero.d.next = self.judged.q.val() == 0;
+            self.kept.d.next = self.last_trial.q.val();
+            self.kept_zero.d.next = self.last_trial.q.val() == 0;
         }
         self.energy.next = self.kept.q.val();
         self.at_zero.next = self.kept_zero.q.val();

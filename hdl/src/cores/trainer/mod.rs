@@ -1,8 +1,8 @@
 //! The trainer core, and the circuit of a trained net.
 //!
-//! The [`Proposer`] offers one changed value at a time, in the order of the [`WeightPointer`]. Every [`Lane`] holds one
-//! pattern and tries the change on its cached sums. [`Energy`] adds up what they find, and [`Metropolis`] says
-//! whether to keep it. All of that runs freely: the [`MoveSequencer`] just counts the cycles until it has settled.
+//! The [`WeightPointer`] picks a weight or a threshold, and the [`Proposer`] draws a new value for it. Each [`Lane`]
+//! tries that on one pattern, [`Energy`] adds up the result, and [`Metropolis`] accepts or rejects it. These blocks
+//! have no handshakes: the [`MoveSequencer`] counts cycles until their outputs are valid.
 
 mod classifier;
 mod core;

@@ -1,148 +1,154 @@
-//! The timing of a sweep.
+//! The state machine of a sweep.
 
 use crate::control::DATA_BITS;
 use lehr_netlist::prelude::*;
 
-const SUMMARY: &str =
-    "Makes one sweep after `launch`. It applies each change once the offer has settled, asks for the
-`verdict` once the last change of a move has been scored, and turns the rings at the end of a row.
-At an energy of zero it `stopped`, if `stop_at_zero` is high and this is no random start.";
-
-/// From `apply`, or anything else that `unsettles` the offer, to the first cycle in which the next can be applied.
+/// The cycles that it takes to make a proposal.
 const SETTLING: usize = 6;
 
-/// `verdict` follows the last `apply` of a move by the latency given, and the next `apply` can follow at once.
-#[derive(LogicBlock)]
+#[derive(Clone, Copy, Debug, PartialEq, LogicState)]
+enum Phase {
+    Idle,
+    Propose,
+    Score,
+    NextRow,
+    /// Idle as well, but the rings still rotate back to the first row.
+    Rewind,
+}
+
+/// Steps through the moves of one sweep. It applies each change once the proposal is ready, waits for the
+/// lanes to score the move, and then asks for the decision. The next move can start in the following cycle.
+#[circuit]
 pub struct MoveSequencer {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// Aborts the sweep, and zeroes `presentations`.
     pub clear: Signal<In, Bit>,
+    /// Starts a sweep. It must not come while `sweeping` is high.
     pub launch: Signal<In, Bit>,
+    /// The temperature changes, so the proposal must be made again.
     pub new_step: Signal<In, Bit>,
+    /// A move is being undone, so the proposal must be made again.
     pub disturbed: Signal<In, Bit>,
+    /// This is the random start, which never stops and is not counted.
     pub scatter: Signal<In, Bit>,
+    /// Stop at an energy of zero.
     pub stop_at_zero: Signal<In, Bit>,
+    /// The energy is zero.
     pub at_zero: Signal<In, Bit>,
+    /// The move has another change after the proposed one.
     pub continues: Signal<In, Bit>,
+    /// The proposed move is the last of its row.
     pub ends_row: Signal<In, Bit>,
+    /// The proposed move is the last of the sweep.
     pub offers_last_row: Signal<In, Bit>,
+    /// Makes the proposed change.
     pub apply: Signal<Out, Bit>,
+    /// The move has been scored, so accept or reject it.
     pub verdict: Signal<Out, Bit>,
+    /// A row has ended.
     pub turn: Signal<Out, Bit>,
+    /// The row of a hidden unit has ended.
     pub turn_hidden: Signal<Out, Bit>,
-    /// Of the change that was last applied.
+    /// The change that was applied last is the last of the sweep.
     pub last_row: Signal<Out, Bit>,
+    /// High from the cycle after `launch` to the sweep's last `verdict`.
     pub sweeping: Signal<Out, Bit>,
+    /// The run has stopped at an energy of zero.
     pub stopped: Signal<Out, Bit>,
+    /// The number of moves since `clear`.
     pub presentations: Wire<Out>,
     settled_bit: Constant,
     verdict_bit: Constant,
-    submits: Signal<Local, Bit>,
+    move_complete: Signal<Local, Bit>,
+    /// Fills with ones while the proposal's pipeline fills.
     settling: Register,
+    /// Carries a one while the lanes score a move.
     scoring: Register,
-    in_sweep: Flag,
-    free: Flag,
+    phase: State<Phase>,
     stops: Flag,
     row_over: Flag,
     sweep_over: Flag,
-    turning: Flag,
     counts: Flag,
     count: Register,
 }
 
 impl MoveSequencer {
+    /// `verdict` comes `latency` cycles after the last `apply` of a move.
     pub fn new(latency: usize) -> Self {
-        assert!(latency + 1 >= SETTLING, "a move of one value never waits for its offer");
-        Self {
-            header: Header::new("move_sequencer", SUMMARY),
-            clock: Signal::default(),
-            clear: Signal::default(),
-            launch: Signal::default(),
-            new_step: Signal::default(),
-            disturbed: Signal::default(),
-            scatter: Signal::default(),
-            stop_at_zero: Signal::default(),
-            at_zero: Signal::default(),
-            continues: Signal::default(),
-            ends_row: Signal::default(),
-            offers_last_row: Signal::default(),
-            apply: Signal::default(),
-            verdict: Signal::default(),
-            turn: Signal::default(),
-            turn_hidden: Signal::default(),
-            last_row: Signal::default(),
-            sweeping: Signal::default(),
-            stopped: Signal::default(),
+        assert!(latency + 1 >= SETTLING, "a move of one value never waits for its proposal");
+        Self::from(MoveSequencerFields {
             presentations: Wire::new(2 * DATA_BITS),
             settled_bit: Constant::count(SETTLING - 2),
             verdict_bit: Constant::count(latency - 1),
-            submits: Signal::default(),
             settling: Register::new(SETTLING - 1),
             scoring: Register::new(latency),
-            in_sweep: Flag::default(),
-            free: Flag::default(),
-            stops: Flag::default(),
-            row_over: Flag::default(),
-            sweep_over: Flag::default(),
-            turning: Flag::default(),
-            counts: Flag::default(),
             count: Register::new(2 * DATA_BITS),
-        }
+        })
     }
 }
 
 impl Logic for MoveSequencer {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, in_sweep, free, row_over, sweep_over, count);
-        clock!(self, clock, settling, scoring, stops, turning, counts);
+        dff_setup!(self, clock, phase, row_over, sweep_over, count);
+        clock!(self, clock, settling, scoring, stops, counts);
         self.stops.d.next = self.stop_at_zero.val() && !self.scatter.val();
-        self.stopped.next = self.free.q.val() && self.stops.q.val() && self.at_zero.val();
-        self.apply.next = self.free.q.val()
+        self.verdict.next = self.scoring.q.val().get_bit(self.verdict_bit.val());
+        self.stopped.next =
+            (self.phase.q.val() == Phase::Propose) && self.stops.q.val() && self.at_zero.val();
+        self.apply.next = (self.phase.q.val() == Phase::Propose)
             && self.settling.q.val().get_bit(self.settled_bit.val())
             && !(self.stops.q.val() && self.at_zero.val());
-        self.submits.next = self.apply.val() && !self.continues.val();
-        self.verdict.next = self.scoring.q.val().get_bit(self.verdict_bit.val());
+        self.move_complete.next = self.apply.val() && !self.continues.val();
+        self.turn_hidden.next = self.phase.q.val() == Phase::NextRow;
+        self.turn.next = self.turn_hidden.val() || (self.phase.q.val() == Phase::Rewind);
+        self.sweeping.next = (self.phase.q.val() != Phase::Idle) && (self.phase.q.val() != Phase::Rewind);
+        self.last_row.next = self.sweep_over.q.val();
+        self.presentations.next = self.count.q.val();
+
+        match self.phase.q.val() {
+            Phase::Propose => {
+                if self.move_complete.val() {
+                    self.phase.d.next = Phase::Score;
+                }
+            }
+            Phase::Score => {
+                if self.verdict.val() && self.sweep_over.q.val() {
+                    self.phase.d.next = Phase::Rewind;
+                } else if self.verdict.val() && self.row_over.q.val() {
+                    self.phase.d.next = Phase::NextRow;
+                } else if self.verdict.val() {
+                    self.phase.d.next = Phase::Propose;
+                }
+            }
+            Phase::NextRow => self.phase.d.next = Phase::Propose,
+            _ => {
+                if self.launch.val() {
+                    self.phase.d.next = Phase::Propose;
+                } else {
+                    self.phase.d.next = Phase::Idle;
+                }
+            }
+        }
 
         self.settling.d.next = (self.settling.q.val() << 1) | 1;
         if self.clear.val() || self.apply.val() || self.new_step.val() || self.disturbed.val() {
             self.settling.d.next = 0.into();
         }
-        self.scoring.d.next = (self.scoring.q.val() << 1) | bits(self.submits.val(), self.scoring.d.width());
+        self.scoring.d.next =
+            (self.scoring.q.val() << 1) | bits(self.move_complete.val(), self.scoring.d.width());
         if self.apply.val() {
             self.row_over.d.next = self.ends_row.val();
             self.sweep_over.d.next = self.offers_last_row.val();
         }
-        self.turning.d.next = self.verdict.val() && self.row_over.q.val();
-        self.turn.next = self.turning.q.val();
-        self.turn_hidden.next = self.turning.q.val() && !self.sweep_over.q.val();
-        self.last_row.next = self.sweep_over.q.val();
-
-        if self.submits.val() {
-            self.free.d.next = false;
-        } else if self.launch.val()
-            || self.turn_hidden.val()
-            || (self.verdict.val() && !self.row_over.q.val())
-        {
-            self.free.d.next = true;
-        }
-        if self.launch.val() {
-            self.in_sweep.d.next = true;
-        } else if self.verdict.val() && self.sweep_over.q.val() {
-            self.in_sweep.d.next = false;
-        }
-        self.sweeping.next = self.in_sweep.q.val();
-
-        self.counts.d.next = self.submits.val() && !self.scatter.val() && !self.clear.val();
+        self.counts.d.next = self.move_complete.val() && !self.scatter.val();
         if self.counts.q.val() {
             self.count.d.next = self.count.q.val() + 1;
         }
-        self.presentations.next = self.count.q.val();
         if self.clear.val() {
+            self.phase.d.next = Phase::Idle;
             self.scoring.d.next = 0.into();
-            self.turning.d.next = false;
-            self.free.d.next = false;
-            self.in_sweep.d.next = false;
+            self.counts.d.next = false;
             self.count.d.next = 0.into();
         }
     }

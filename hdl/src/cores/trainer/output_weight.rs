@@ -1,27 +1,31 @@
-//! The weight from the hidden unit on trial to the output.
+//! The weight from the current hidden unit to the output.
 
 use super::TrialRing;
 use lehr_learning::shape::Shape;
 use lehr_netlist::prelude::*;
 
-const SUMMARY: &str = "Follows the output weight of the current row, or in the last row the output threshold.
-A hidden unit that is on after a move raises the output's sum by `stay` if it was on before, and
-else by `flip`. One that is off lowers it by as much.";
-
-/// `stay` and `flip` follow `apply` by one cycle.
-#[derive(LogicBlock)]
+/// Tracks the current hidden unit's output weight or, in the last row, the output threshold. If the unit is on
+/// after a move, the output's sum rises by `stay` or `flip`. If it is off, the sum falls by as much. Latency 1.
+#[circuit]
 pub struct OutputWeight {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// Starts from a net of zeros.
     pub clear: Signal<In, Bit>,
+    /// A value is being changed.
     pub apply: Signal<In, Bit>,
+    /// This is the first change of its move.
     pub afresh: Signal<In, Bit>,
+    /// The move is accepted.
     pub keep: Signal<In, Bit>,
+    /// Goes on to the next row.
     pub turn: Signal<In, Bit>,
-    /// The change is to this weight.
+    /// The value that changes is this one.
     pub chosen: Signal<In, Bit>,
+    /// The new value minus the old.
     pub change: Wire<In>,
+    /// The new weight minus the old, for a unit that keeps its state.
     pub stay: Wire<Out>,
+    /// The new weight plus the old, for a unit that flips.
     pub flip: Wire<Out>,
     weight: TrialRing,
 }
@@ -29,20 +33,12 @@ pub struct OutputWeight {
 impl OutputWeight {
     pub fn new(shape: &Shape) -> Self {
         let width = shape.value_bits();
-        Self {
-            header: Header::new("output_weight", SUMMARY),
-            clock: Signal::default(),
-            clear: Signal::default(),
-            apply: Signal::default(),
-            afresh: Signal::default(),
-            keep: Signal::default(),
-            turn: Signal::default(),
-            chosen: Signal::default(),
+        Self::from(OutputWeightFields {
             change: Wire::new(width),
             stay: Wire::new(width),
             flip: Wire::new(width),
             weight: TrialRing::new(shape.layout.hidden + 1, width, false),
-        }
+        })
     }
 }
 
@@ -55,7 +51,10 @@ impl Logic for OutputWeight {
         self.weight.afresh.next = self.afresh.val();
         self.weight.keep.next = self.keep.val();
         self.weight.turn.next = self.turn.val();
-        self.weight.change.next = self.change.val() * self.chosen.val();
+        self.weight.change.next = 0.into();
+        if self.chosen.val() {
+            self.weight.change.next = self.change.val();
+        }
         self.stay.next = self.weight.trial.val() - self.weight.kept.val();
         self.flip.next = self.weight.trial.val() + self.weight.kept.val();
     }

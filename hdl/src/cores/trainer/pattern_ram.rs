@@ -1,4 +1,4 @@
-//! The patterns of one group.
+//! The patterns of one group of lanes.
 
 use super::INPUT_BITS;
 use crate::control::DATA_BITS;
@@ -7,21 +7,26 @@ use lehr_learning::shape::Shape;
 use lehr_model::registers::ADDRESS_BITS;
 use lehr_netlist::prelude::*;
 
-const SUMMARY: &str =
-    "Holds one page of PATTERNS, and reads the input at `place` in each of its patterns. Past the last
-input comes a constant -1, whose weight is the threshold, and then a 0 for the output weight.";
-
-/// `senses` follows `place` by three cycles. `data` comes one cycle after `write` and `address`.
-#[derive(LogicBlock)]
+/// Holds one page of PATTERNS, and reads one input of all its patterns at once. After the last input
+/// comes a constant -1, whose weight is the threshold, and then a 0 for the output weight.
+///
+/// `input_values` follows `place` by three cycles.
+#[circuit]
 pub struct PatternRam {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// The host writes a register.
     pub write: Signal<In, Bit>,
+    /// The address of that write.
     pub address: Wire<In>,
+    /// The word of that write, one cycle later.
     pub data: Wire<In>,
+    /// The page of addresses that this memory holds.
     pub own_page: Wire<In>,
+    /// The input to read.
     pub place: Wire<In>,
-    pub senses: Wire<Out>,
+    /// That input of each pattern: 01 for +1, 10 for -1, 00 for 0.
+    pub input_values: Wire<Out>,
+    /// The wanted answer of each pattern: 1 for +1.
     pub targets: Wire<Out>,
     place_bits: Constant,
     inputs: Constant,
@@ -40,15 +45,12 @@ impl PatternRam {
     pub fn new(shape: &Shape, lanes: usize) -> Self {
         let (place_bits, width) = (shape.place_bits(), INPUT_BITS * lanes);
         assert!(width <= DATA_BITS, "the inputs of a group share a word");
-        Self {
-            header: Header::new(format!("pattern_ram_of_{lanes}"), SUMMARY),
-            clock: Signal::default(),
-            write: Signal::default(),
+        Self::from(PatternRamFields {
             address: Wire::new(ADDRESS_BITS),
             data: Wire::new(width),
             own_page: Wire::new(ADDRESS_BITS - place_bits),
             place: Wire::new(place_bits),
-            senses: Wire::new(width),
+            input_values: Wire::new(width),
             targets: Wire::new(lanes),
             place_bits: Constant::count(place_bits),
             inputs: Constant::new(shape.layout.inputs as u64, place_bits),
@@ -56,15 +58,12 @@ impl PatternRam {
                 (0..lanes).fold(0, |word, _| word << INPUT_BITS | u64::from(code(-1))),
                 width,
             ),
-            selected: Flag::default(),
             write_place: Register::new(place_bits),
             columns: Ram::new(place_bits, width),
             answers: Register::new(lanes),
             read_place: Register::new(place_bits),
-            at_input: Flag::default(),
-            at_threshold: Flag::default(),
             column: Register::new(width),
-        }
+        })
     }
 }
 
@@ -91,9 +90,11 @@ impl Logic for PatternRam {
         self.at_threshold.d.next = self.read_place.q.val() == self.inputs.val();
         if self.at_input.q.val() {
             self.column.d.next = self.columns.data.val();
+        } else if self.at_threshold.q.val() {
+            self.column.d.next = self.all_minus.val();
         } else {
-            self.column.d.next = self.all_minus.val() * self.at_threshold.q.val();
+            self.column.d.next = 0.into();
         }
-        self.senses.next = self.column.q.val();
+        self.input_values.next = self.column.q.val();
     }
 }

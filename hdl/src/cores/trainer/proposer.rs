@@ -1,28 +1,35 @@
-//! A new value for the weight or threshold on offer.
+//! Proposes a new value for a weight or a threshold.
 
 use super::{RandomIndex, signed};
 use lehr_learning::dice::WORD_BITS;
 use lehr_learning::shape::Shape;
 use lehr_netlist::prelude::*;
 
-const SUMMARY: &str =
-    "Draws another value than `stored` from the allowed range, or any while `scatter` is high.
-`gains` and `loses` say whether the net would have one more or one fewer weight that is not zero.";
-
+/// Draws a random new value from the allowed range, which differs from the stored one.
+///
 /// The outputs follow `stored` by three cycles, and `at_weight`, `scatter` and `word` by four.
-#[derive(LogicBlock)]
+#[circuit]
 pub struct Proposer {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// This is the random start, in which the value may stay the same.
     pub scatter: Signal<In, Bit>,
+    /// The value is a weight, not a threshold.
     pub at_weight: Signal<In, Bit>,
+    /// Random bits.
     pub word: Wire<In>,
+    /// The value from the weight RAM.
     pub stored: Wire<In>,
+    /// The value before the change.
     pub old: Wire<Out>,
+    /// The value after the change.
     pub fresh: Wire<Out>,
+    /// The new value minus the old.
     pub change: Wire<Out>,
+    /// The old value minus the new.
     pub minus_change: Wire<Out>,
+    /// A zero weight becomes non-zero.
     pub gains: Signal<Out, Bit>,
+    /// A non-zero weight becomes zero.
     pub loses: Signal<Out, Bit>,
     lowest_weight: Constant,
     weight_count: Constant,
@@ -33,8 +40,8 @@ pub struct Proposer {
     lowest: Register,
     choices: Register,
     skips: Flag,
-    was: Register,
-    becomes: Register,
+    old_value: Register,
+    new_value: Register,
     rise: Register,
     fall: Register,
 }
@@ -42,19 +49,13 @@ pub struct Proposer {
 impl Proposer {
     pub fn new(shape: &Shape) -> Self {
         let (layout, width) = (shape.layout, shape.value_bits());
-        Self {
-            header: Header::new("proposer", SUMMARY),
-            clock: Signal::default(),
-            scatter: Signal::default(),
-            at_weight: Signal::default(),
+        Self::from(ProposerFields {
             word: Wire::new(WORD_BITS),
             stored: Wire::new(width),
             old: Wire::new(width),
             fresh: Wire::new(width),
             change: Wire::new(width),
             minus_change: Wire::new(width),
-            gains: Signal::default(),
-            loses: Signal::default(),
             lowest_weight: Constant::new(signed(layout.weights.low, width), width),
             weight_count: Constant::new(layout.weights.count().into(), width),
             lowest_threshold: Constant::new(signed(layout.thresholds.low, width), width),
@@ -63,19 +64,18 @@ impl Proposer {
             draw: RandomIndex::new(WORD_BITS, width),
             lowest: Register::new(width),
             choices: Register::new(width),
-            skips: Flag::default(),
-            was: Register::new(width),
-            becomes: Register::new(width),
+            old_value: Register::new(width),
+            new_value: Register::new(width),
             rise: Register::new(width),
             fall: Register::new(width),
-        }
+        })
     }
 }
 
 impl Logic for Proposer {
     #[hdl_gen]
     fn update(&mut self) {
-        clock!(self, clock, draw, lowest, choices, skips, was, becomes, rise, fall);
+        clock!(self, clock, draw, lowest, choices, skips, old_value, new_value, rise, fall);
         if self.at_weight.val() {
             self.lowest.d.next = self.lowest_weight.val();
             self.count.next = self.weight_count.val();
@@ -85,21 +85,23 @@ impl Logic for Proposer {
         }
         self.skips.d.next = !self.scatter.val() && (self.count.val() != 1);
         self.choices.d.next = self.count.val() - bits(!self.scatter.val(), self.count.width());
-        self.was.d.next = self.stored.val();
+        self.old_value.d.next = self.stored.val();
 
         self.draw.word.next = self.word.val();
         self.draw.choices.next = self.choices.q.val();
-        self.draw.avoid.next = self.was.q.val() - self.lowest.q.val();
+        self.draw.avoid.next = self.old_value.q.val() - self.lowest.q.val();
         self.draw.skips.next = self.skips.q.val();
-        self.becomes.d.next = self.lowest.q.val() + self.draw.pick.val();
-        self.rise.d.next = self.lowest.q.val() + self.draw.pick.val() - self.was.q.val();
-        self.fall.d.next = self.was.q.val() - self.lowest.q.val() - self.draw.pick.val();
+        self.new_value.d.next = self.lowest.q.val() + self.draw.pick.val();
+        self.rise.d.next = self.lowest.q.val() + self.draw.pick.val() - self.old_value.q.val();
+        self.fall.d.next = self.old_value.q.val() - self.lowest.q.val() - self.draw.pick.val();
 
-        self.old.next = self.was.q.val();
-        self.fresh.next = self.becomes.q.val();
+        self.old.next = self.old_value.q.val();
+        self.fresh.next = self.new_value.q.val();
         self.change.next = self.rise.q.val();
         self.minus_change.next = self.fall.q.val();
-        self.gains.next = self.at_weight.val() && (self.was.q.val() == 0) && self.becomes.q.val().any();
-        self.loses.next = self.at_weight.val() && self.was.q.val().any() && (self.becomes.q.val() == 0);
+        self.gains.next =
+            self.at_weight.val() && (self.old_value.q.val() == 0) && self.new_value.q.val().any();
+        self.loses.next =
+            self.at_weight.val() && self.old_value.q.val().any() && (self.new_value.q.val() == 0);
     }
 }

@@ -1,20 +1,22 @@
-//! A random choice.
+//! A random choice from a range.
 
 use lehr_netlist::prelude::*;
 
-const SUMMARY: &str =
-    "Scales a random word to one of so many `choices`, counted from zero. With `skips`, a choice from
-`avoid` up moves one further, so that `avoid` itself is never picked.";
-
+/// Scales a random word to an index from 0 to `choices` - 1, and can step over one index.
+///
 /// `pick` follows `word` and `choices` by two cycles, and `avoid` and `skips` by one.
-#[derive(LogicBlock)]
+#[circuit]
 pub struct RandomIndex {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// Uniformly random bits.
     pub word: Wire<In>,
+    /// The number of indices to choose from.
     pub choices: Wire<In>,
+    /// The index to step over.
     pub avoid: Wire<In>,
+    /// Adds 1 to any index from `avoid` up, so that `avoid` is never picked.
     pub skips: Signal<In, Bit>,
+    /// The chosen index.
     pub pick: Wire<Out>,
     word_bits: Constant,
     past: Signal<Local, Bit>,
@@ -24,19 +26,15 @@ pub struct RandomIndex {
 
 impl RandomIndex {
     pub fn new(word_bits: usize, width: usize) -> Self {
-        Self {
-            header: Header::new(format!("random_index_from_w{word_bits}"), SUMMARY),
-            clock: Signal::default(),
+        Self::from(RandomIndexFields {
             word: Wire::new(word_bits),
             choices: Wire::new(width),
             avoid: Wire::new(width),
-            skips: Signal::default(),
             pick: Wire::new(width),
             word_bits: Constant::count(word_bits),
-            past: Signal::default(),
             scaled: Register::new(word_bits + width),
             picked: Register::new(width),
-        }
+        })
     }
 }
 

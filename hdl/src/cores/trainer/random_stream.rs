@@ -4,16 +4,21 @@ use crate::parts::Lfsr;
 use lehr_learning::dice;
 use lehr_netlist::prelude::*;
 
-/// `word` changes one cycle after `draw`.
-#[derive(LogicBlock)]
+/// An LFSR that advances while it is being seeded, and then once for each draw. Latency 1.
+#[circuit]
 pub struct RandomStream {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// Loads the fixed state from which seeding starts.
     pub restart: Signal<In, Bit>,
+    /// Advances one step of seeding.
     pub stir: Signal<In, Bit>,
+    /// Feeds `key` into the state, through a non-linear hash.
     pub mix: Signal<In, Bit>,
+    /// The seed bit of this step. Without `mix`, it makes the state non-zero.
     pub key: Signal<In, Bit>,
+    /// Asks for a new word.
     pub draw: Signal<In, Bit>,
+    /// Random bits.
     pub word: Wire<Out>,
     origin: Constant,
     source: Lfsr,
@@ -22,21 +27,12 @@ pub struct RandomStream {
 impl RandomStream {
     pub fn new(slot: usize) -> Self {
         let taps = dice::taps(slot);
-        Self {
-            header: Header::new(
-                format!("random_stream_{slot}"),
-                "A random source that steps while it is seeded, and once a draw.",
-            ),
-            clock: Signal::default(),
-            restart: Signal::default(),
-            stir: Signal::default(),
-            mix: Signal::default(),
-            key: Signal::default(),
-            draw: Signal::default(),
+        Self::from(RandomStreamFields {
             word: Wire::new(taps.word_bits as usize),
             origin: Constant::new(taps.origin(slot), taps.state_bits() as usize),
             source: Lfsr::new(taps),
-        }
+        })
+        .named(["value_stream", "acceptance_stream", "extension_stream"][slot])
     }
 }
 

@@ -3,43 +3,38 @@
 use lehr_learning::lesson::LARGEST_MOVE;
 use lehr_netlist::prelude::*;
 
-const SUMMARY: &str =
-    "A stack of the changes of one move. `forget` empties it. From `unwind` on, it hands back one entry a
-cycle, the newest first, and `more` is high with all but the last.";
-
-/// The first entry comes back in the cycle of `unwind`.
-#[derive(LogicBlock)]
+/// A stack of the values that one move has overwritten. It gives them back one a cycle, the newest first.
+#[circuit]
 pub struct UndoLog {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// Adds an entry.
     pub push: Signal<In, Bit>,
+    /// The entry to add.
     pub pushed: Wire<In>,
+    /// Empties the stack.
     pub forget: Signal<In, Bit>,
+    /// Starts giving back all entries, the first in this cycle.
     pub unwind: Signal<In, Bit>,
+    /// `popped` is valid.
     pub pop: Signal<Out, Bit>,
+    /// The entry that is given back.
     pub popped: Wire<Out>,
+    /// Another entry follows in the next cycle.
     pub more: Signal<Out, Bit>,
     entry: Vec<Register>,
+    /// One bit for each entry in use.
     filled: Register,
     unwinding: Flag,
 }
 
 impl UndoLog {
     pub fn new(width: usize) -> Self {
-        Self {
-            header: Header::new("undo_log", SUMMARY),
-            clock: Signal::default(),
-            push: Signal::default(),
+        Self::from(UndoLogFields {
             pushed: Wire::new(width),
-            forget: Signal::default(),
-            unwind: Signal::default(),
-            pop: Signal::default(),
             popped: Wire::new(width),
-            more: Signal::default(),
             entry: Register::several(LARGEST_MOVE as usize, width),
             filled: Register::new(LARGEST_MOVE as usize),
-            unwinding: Flag::default(),
-        }
+        })
     }
 }
 
@@ -50,8 +45,9 @@ impl Logic for UndoLog {
         clock!(self, clock, unwinding);
         self.pop.next = self.unwind.val() || self.unwinding.q.val();
         self.more.next = self.pop.val() && self.filled.q.val().get_bit(1);
-        self.unwinding.d.next = self.more.val() && !self.forget.val();
+        self.unwinding.d.next = self.more.val();
         if self.forget.val() {
+            self.unwinding.d.next = false;
             self.filled.d.next = 0.into();
         } else if self.push.val() {
             self.filled.d.next = (self.filled.q.val() << 1) | 1;

@@ -1,4 +1,4 @@
-//! Whose turn it is.
+//! Chooses the weight or threshold to change next.
 
 use super::RandomIndex;
 use lehr_learning::dice::WORD_BITS;
@@ -7,41 +7,53 @@ use lehr_learning::shape::Shape;
 use lehr_model::bits_for;
 use lehr_netlist::prelude::*;
 
-const SUMMARY: &str =
-    "Walks through the net's values, row by row. A move starts with the value whose turn it is. While it
-may grow, the lowest bit of `word` says whether it `continues` at another place in the row, and the
-other bits say which. All outputs describe the change that is on offer; `apply` moves on.";
-
-/// `place`, `afresh`, `last_row` and `ends_row` follow `apply` by one cycle, and the others by two.
-#[derive(LogicBlock)]
+/// Points at the value to change next. A sweep visits the net row by row, with one row for each hidden unit.
+/// Each visit starts a move, which may go on to change other values of the same row, picked at random.
+///
+/// `place`, `afresh`, `last_row` and `ends_row` follow `apply` by one cycle, and the other outputs by two.
+#[circuit]
 pub struct WeightPointer {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// Returns to the first value.
     pub clear: Signal<In, Bit>,
+    /// The change is being made, so go on to the next.
     pub apply: Signal<In, Bit>,
+    /// This is the random start, whose moves change one value.
     pub scatter: Signal<In, Bit>,
+    /// The most values that one move may change.
     pub move_size: Wire<In>,
+    /// Random. Bit 0 says whether the move goes on, and the rest say where.
     pub word: Wire<In>,
     /// Asks for a new `word`.
     pub draw: Signal<Out, Bit>,
+    /// The position of the value in its row.
     pub place: Wire<Out>,
+    /// The position of the value in the whole net.
     pub index: Wire<Out>,
+    /// This is the first change of its move.
     pub afresh: Signal<Out, Bit>,
+    /// The move has another change after this one.
     pub continues: Signal<Out, Bit>,
+    /// This is the last move of its row.
     pub ends_row: Signal<Out, Bit>,
+    /// The value is the output threshold, which ends the sweep.
     pub last_row: Signal<Out, Bit>,
+    /// The value is a weight, not a threshold.
     pub at_weight: Signal<Out, Bit>,
+    /// The value is an output weight or the output threshold.
     pub at_output: Signal<Out, Bit>,
     threshold_place: Constant,
     last_place: Constant,
     row_length: Constant,
     last_hidden_start: Constant,
     one: Constant,
-    companion: RandomIndex,
+    next_place: RandomIndex,
     row_start: Register,
-    turn_place: Register,
-    offered_place: Register,
-    offered_index: Register,
+    /// Where the move began.
+    sweep_place: Register,
+    current_place: Register,
+    current_index: Register,
+    /// The changes of this move, including the current one.
     changes: Register,
     in_last_row: Flag,
     has_room: Signal<Local, Bit>,
@@ -55,53 +67,35 @@ impl WeightPointer {
     pub fn new(shape: &Shape) -> Self {
         let (layout, place_bits, index_bits) = (shape.layout, shape.place_bits(), shape.index_bits());
         let size_bits = bits_for(LARGEST_MOVE.into());
-        Self {
-            header: Header::new("weight_pointer", SUMMARY),
-            clock: Signal::default(),
-            clear: Signal::default(),
-            apply: Signal::default(),
-            scatter: Signal::default(),
+        Self::from(WeightPointerFields {
             move_size: Wire::new(size_bits),
             word: Wire::new(WORD_BITS),
-            draw: Signal::default(),
             place: Wire::new(place_bits),
             index: Wire::new(index_bits),
-            afresh: Signal::default(),
-            continues: Signal::default(),
-            ends_row: Signal::default(),
-            last_row: Signal::default(),
-            at_weight: Signal::default(),
-            at_output: Signal::default(),
             threshold_place: Constant::new(layout.inputs as u64, place_bits),
             last_place: Constant::new(layout.row() as u64 - 1, place_bits),
             row_length: Constant::new(layout.row() as u64, index_bits),
             last_hidden_start: Constant::new(((layout.hidden - 1) * layout.row()) as u64, index_bits),
             one: Constant::count(1),
-            companion: RandomIndex::new(WORD_BITS - 1, place_bits),
+            next_place: RandomIndex::new(WORD_BITS - 1, place_bits),
             row_start: Register::new(index_bits),
-            turn_place: Register::new(place_bits),
-            offered_place: Register::new(place_bits),
-            offered_index: Register::new(index_bits),
+            sweep_place: Register::new(place_bits),
+            current_place: Register::new(place_bits),
+            current_index: Register::new(index_bits),
             changes: Register::new(size_bits),
-            in_last_row: Flag::default(),
-            has_room: Signal::default(),
-            may_grow: Flag::default(),
-            grows: Flag::default(),
-            is_weight: Flag::default(),
-            is_output: Flag::default(),
-        }
+        })
     }
 }
 
 impl Logic for WeightPointer {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, row_start, turn_place, offered_place, changes, in_last_row);
-        clock!(self, clock, companion, offered_index, may_grow, grows, is_weight, is_output);
-        self.companion.word.next = bits(self.word.val() >> self.one.val(), self.companion.word.width());
-        self.companion.choices.next = self.last_place.val();
-        self.companion.avoid.next = self.offered_place.q.val();
-        self.companion.skips.next = true;
+        dff_setup!(self, clock, row_start, sweep_place, current_place, changes, in_last_row);
+        clock!(self, clock, next_place, current_index, may_grow, grows, is_weight, is_output);
+        self.next_place.word.next = bits(self.word.val() >> self.one.val(), self.next_place.word.width());
+        self.next_place.choices.next = self.last_place.val();
+        self.next_place.avoid.next = self.current_place.q.val();
+        self.next_place.skips.next = true;
         self.has_room.next =
             (self.changes.q.val() < self.move_size.val()) && !self.scatter.val() && !self.in_last_row.q.val();
         self.may_grow.d.next = self.has_room.val();
@@ -109,40 +103,40 @@ impl Logic for WeightPointer {
         self.draw.next = self.apply.val() && self.may_grow.q.val();
         self.continues.next = self.grows.q.val();
 
-        self.ends_row.next = self.turn_place.q.val() == self.last_place.val();
+        self.ends_row.next = self.sweep_place.q.val() == self.last_place.val();
         if self.clear.val() || (self.apply.val() && self.in_last_row.q.val()) {
             self.row_start.d.next = 0.into();
-            self.turn_place.d.next = 0.into();
-            self.offered_place.d.next = 0.into();
+            self.sweep_place.d.next = 0.into();
+            self.current_place.d.next = 0.into();
             self.changes.d.next = 1.into();
             self.in_last_row.d.next = false;
         } else if self.apply.val() && self.grows.q.val() {
-            self.offered_place.d.next = self.companion.pick.val();
+            self.current_place.d.next = self.next_place.pick.val();
             self.changes.d.next = self.changes.q.val() + 1;
         } else if self.apply.val() {
             self.changes.d.next = 1.into();
             if !self.ends_row.val() {
-                self.turn_place.d.next = self.turn_place.q.val() + 1;
-                self.offered_place.d.next = self.turn_place.q.val() + 1;
+                self.sweep_place.d.next = self.sweep_place.q.val() + 1;
+                self.current_place.d.next = self.sweep_place.q.val() + 1;
             } else if self.row_start.q.val() == self.last_hidden_start.val() {
-                // The output threshold takes the place of an output weight, in a row that starts one further on.
+                // The output threshold follows the last output weight, so it is the end of a row shifted by one.
                 self.row_start.d.next = self.row_start.q.val() + 1;
-                self.offered_place.d.next = self.last_place.val();
+                self.current_place.d.next = self.last_place.val();
                 self.in_last_row.d.next = true;
             } else {
                 self.row_start.d.next = self.row_start.q.val() + self.row_length.val();
-                self.turn_place.d.next = 0.into();
-                self.offered_place.d.next = 0.into();
+                self.sweep_place.d.next = 0.into();
+                self.current_place.d.next = 0.into();
             }
         }
 
-        self.offered_index.d.next =
-            self.row_start.q.val() + bits(self.offered_place.q.val(), self.index.width());
+        self.current_index.d.next =
+            self.row_start.q.val() + bits(self.current_place.q.val(), self.index.width());
         self.is_weight.d.next =
-            (self.offered_place.q.val() != self.threshold_place.val()) && !self.in_last_row.q.val();
-        self.is_output.d.next = self.offered_place.q.val() == self.last_place.val();
-        self.place.next = self.offered_place.q.val();
-        self.index.next = self.offered_index.q.val();
+            (self.current_place.q.val() != self.threshold_place.val()) && !self.in_last_row.q.val();
+        self.is_output.d.next = self.current_place.q.val() == self.last_place.val();
+        self.place.next = self.current_place.q.val();
+        self.index.next = self.current_index.q.val();
         self.afresh.next = self.changes.q.val() == 1;
         self.last_row.next = self.in_last_row.q.val();
         self.at_weight.next = self.is_weight.q.val();

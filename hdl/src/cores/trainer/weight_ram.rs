@@ -8,29 +8,37 @@ use lehr_model::low_bits;
 use lehr_model::registers::ADDRESS_BITS;
 use lehr_netlist::prelude::*;
 
-const SUMMARY: &str =
-    "Holds the net. `apply` stores `fresh` at `index`, and `reject` puts back all that the move replaced.
-After `clear`, every value reads as zero until a whole sweep has been stored. A second copy serves the
-host: every address in VALUES folds to the first, and `shown` is the value that was meant.";
-
+/// Holds the weights and thresholds, and undoes rejected moves. A second copy of the memory serves the host.
+///
 /// `stored` follows `index`, and `shown` follows `address`, by one cycle.
-#[derive(LogicBlock)]
+#[circuit]
 pub struct WeightRam {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// Makes every value read as zero until a whole sweep has been stored.
     pub clear: Signal<In, Bit>,
+    /// Stores `fresh` at `index`.
     pub apply: Signal<In, Bit>,
+    /// The move is accepted.
     pub keep: Signal<In, Bit>,
+    /// Puts back every value that the move changed.
     pub reject: Signal<In, Bit>,
+    /// `index` is the last of a sweep.
     pub last_row: Signal<In, Bit>,
+    /// The value to read or change.
     pub index: Wire<In>,
+    /// The value before the change.
     pub old: Wire<In>,
+    /// The value after the change.
     pub fresh: Wire<In>,
+    /// The register that the host reads.
     pub address: Wire<In>,
+    /// The value at `index`.
     pub stored: Wire<Out>,
-    /// A value that may be on offer is being put back.
+    /// Undoing goes on in the next cycle, so `stored` may be out of date.
     pub disturbed: Signal<Out, Bit>,
+    /// `address`, but the first address of VALUES for any value of the net.
     pub folded_address: Wire<Out>,
+    /// The value at `address`, sign-extended.
     pub shown: Wire<Out>,
     value_bits: Constant,
     first_address: Constant,
@@ -50,20 +58,12 @@ impl WeightRam {
     pub fn new(shape: &Shape) -> Self {
         let (index_bits, width) = (shape.index_bits(), shape.value_bits());
         let address = |index: usize| Constant::new(u64::from(VALUES.address) + index as u64, ADDRESS_BITS);
-        Self {
-            header: Header::new("weight_ram", SUMMARY),
-            clock: Signal::default(),
-            clear: Signal::default(),
-            apply: Signal::default(),
-            keep: Signal::default(),
-            reject: Signal::default(),
-            last_row: Signal::default(),
+        Self::from(WeightRamFields {
             index: Wire::new(index_bits),
             old: Wire::new(width),
             fresh: Wire::new(width),
             address: Wire::new(ADDRESS_BITS),
             stored: Wire::new(width),
-            disturbed: Signal::default(),
             folded_address: Wire::new(ADDRESS_BITS),
             shown: Wire::new(DATA_BITS),
             value_bits: Constant::count(width),
@@ -71,14 +71,12 @@ impl WeightRam {
             last_address: address(shape.layout.values() - 1),
             sign: sign_bit(width),
             extension: Constant::new(low_bits(DATA_BITS as u32) ^ low_bits(width as u32), DATA_BITS),
-            write: Signal::default(),
             write_index: Wire::new(index_bits),
             write_value: Wire::new(width),
             undo: UndoLog::new(index_bits + width),
-            blank: Flag::default(),
             net: Ram::new(index_bits, width),
             host_copy: Ram::new(index_bits, width),
-        }
+        })
     }
 }
 
@@ -111,7 +109,7 @@ impl Logic for WeightRam {
         self.blank.d.next =
             self.clear.val() || (self.blank.q.val() && !(self.apply.val() && self.last_row.val()));
         self.net.address.next = self.index.val();
-        self.stored.next = self.net.data.val() * !self.blank.q.val();
+        self.stored.next = self.net.data.val();
 
         self.host_copy.address.next = bits(self.address.val(), self.index.width());
         if (self.address.val() >= self.first_address.val()) && (self.address.val() <= self.last_address.val())
@@ -120,8 +118,13 @@ impl Logic for WeightRam {
         } else {
             self.folded_address.next = self.address.val();
         }
-        self.shown.next = (bits(self.host_copy.data.val(), self.shown.width())
-            | (self.extension.val() * (self.host_copy.data.val() & self.sign.val()).any()))
-            * !self.blank.q.val();
+        self.shown.next = bits(self.host_copy.data.val(), self.shown.width());
+        if (self.host_copy.data.val() & self.sign.val()).any() {
+            self.shown.next = self.shown.val() | self.extension.val();
+        }
+        if self.blank.q.val() {
+            self.stored.next = 0.into();
+            self.shown.next = 0.into();
+        }
     }
 }
