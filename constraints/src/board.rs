@@ -73,7 +73,7 @@ pub enum Level {
     Low,
 }
 
-/// A board, or a clock for it, that cannot be had.
+/// An unknown or invalid board, or a clock that it cannot make.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum BoardError {
@@ -129,7 +129,7 @@ impl Board {
         board.check().map(|()| board)
     }
 
-    /// Says what would keep the board from being written into scripts, or from being built for.
+    /// Refuses a board that cannot be built for, or whose text is not safe in scripts.
     pub(crate) fn check(&self) -> Result<(), String> {
         let pins = self.pins.by_port();
         let pin_words = pins.iter().flat_map(|(_, pin)| [&pin.site, &pin.standard]);

@@ -38,7 +38,7 @@ impl Project {
         self.steps("1").iter().try_for_each(|step| Ok(step.tool.check()?))
     }
 
-    /// Builds in `dir`, which holds the sources and [`Project::files`]. `stage` hears of each stage as it starts.
+    /// Builds in `dir`, which holds the sources and [`Project::files`]. `stage` is called as each stage starts.
     ///
     /// It places and routes with each seed from 1 to `seeds`, and keeps the fastest result. Missed timing is no
     /// error: it gives a report without a bitstream.
@@ -62,13 +62,13 @@ impl Project {
             pack.run(dir, &|_| Ok(()))?;
             report.bitstream = Some(dir.join(&pack.output));
         } else {
-            // make would take it for a good one and pack it.
+            // Otherwise make would treat the placement as good, and pack it.
             remove(&dir.join(&route.output))?;
         }
         Ok(report)
     }
 
-    /// Finds what [`Project::load`] needs, which is best known before a long build.
+    /// Checks for what [`Project::load`] needs, so that a missing tool shows before a long build.
     pub fn check_loader(&self) -> Result<(), FlowError> {
         self.loader(Memory::Sram)?;
         Ok(Tool::LOADER.check()?)

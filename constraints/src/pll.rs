@@ -2,7 +2,7 @@
 
 use crate::board::{Board, BoardError};
 
-/// A wish such as 133.333 means 400 / 3.
+/// The tolerance on a requested frequency, so that 133.333 means 400 / 3.
 const ROUNDING_MHZ: f64 = 0.0005;
 
 /// A legal setting of a board's PLL.

@@ -8,7 +8,7 @@ use crate::{makefile, plain, top};
 
 /// Everything that the flow writes is in this folder.
 pub(crate) const BUILD_FOLDER: &str = "build";
-/// Tells make which placement seed won, if several were tried. It outlasts `make clean`.
+/// Tells make which placement seed won, if several were tried. `make clean` keeps it.
 pub(crate) const SEED_FILE: &str = "board/seed.mk";
 
 /// A design for one board at one clock frequency.
@@ -88,7 +88,7 @@ impl Project {
         Ok(Self { board, pll, name: name.into(), sources, large_fabric: false, paths })
     }
 
-    /// Says whether the design is hundreds of small units with wires between them, which suit another placer.
+    /// Marks a design of hundreds of small, interconnected units, for which another placer works better.
     pub fn with_large_fabric(self, large_fabric: bool) -> Self {
         Self { large_fabric, ..self }
     }
@@ -153,7 +153,7 @@ impl Project {
 
     /// The arguments of openFPGALoader, if it knows the board.
     pub(crate) fn loader_arguments(&self, memory: Memory) -> Option<[&str; 4]> {
-        // Left to itself, it writes the flash of some boards and the SRAM of others.
+        // By default it writes the flash of some boards and the SRAM of others.
         let option = if memory == Memory::Flash { "--write-flash" } else { "--write-sram" };
         Some(["-b", self.board.loader.as_ref()?, option, &self.paths.bitstream])
     }

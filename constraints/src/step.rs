@@ -21,7 +21,7 @@ impl Step {
             Ok((command.args(&self.arguments).stdout(pipe.try_clone()?).stderr(pipe).spawn()?, printed))
         };
         let (mut child, printed) = start().map_err(|error: io::Error| self.tool.unusable(&error))?;
-        // Its copies of the pipe would keep the log open after the tool has gone.
+        // The command's copies of the pipe would keep the log open after the tool has exited.
         drop(command);
         let log = keep_log(printed, &dir.join(&self.log), watcher);
         if log.is_err() {

@@ -18,23 +18,23 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 /// The clock stops this long after the last byte, so that an idle emulator uses no processor time.
-const RUN_ON: Duration = Duration::from_millis(500);
-/// How often a stopped emulator looks whether it should end, and a slow one tells the host to wait.
+const IDLE_TIMEOUT: Duration = Duration::from_millis(500);
+/// How often an idle emulator checks whether it should end, and a busy one sends a keep-alive.
 const TICK: Duration = Duration::from_millis(50);
-/// The characters' worth of cycles between two looks at the terminal.
+/// The simulation runs for this many UART character times between two polls of the terminal.
 const SLICE_CHARACTERS: u32 = 4;
 /// No board takes longer to carry out a request.
 const LONGEST_WORK_CYCLES: u64 = 20_000;
 
 /// What a host opens as if it were a serial port.
 pub struct Terminal {
-    ours: OwnedFd,
-    /// While this is open, the terminal outlives each host.
-    theirs: OwnedFd,
+    master: OwnedFd,
+    /// Held open so that the terminal survives when a host closes it.
+    slave: OwnedFd,
     path: PathBuf,
     baud: u32,
-    /// Since when a host has been waiting for the simulation. Its lock also keeps replies whole.
-    owing: Mutex<Option<Instant>>,
+    /// When the unanswered request came. The lock also keeps a keep-alive out of the middle of a reply.
+    waiting_since: Mutex<Option<Instant>>,
 }
 
 fn failed(cause: Errno) -> SimError {
@@ -45,18 +45,18 @@ impl Terminal {
     /// `baud` is the speed that the board was built for.
     pub fn open(baud: u32) -> Result<Self, SimError> {
         let open = || {
-            let ours = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY)?;
-            io::fcntl_setfd(&ours, FdFlags::CLOEXEC)?;
-            fs::fcntl_setfl(&ours, OFlags::NONBLOCK)?;
-            pty::grantpt(&ours)?;
-            pty::unlockpt(&ours)?;
-            let path = PathBuf::from(OsString::from_vec(pty::ptsname(&ours, [])?.into_bytes()));
-            let theirs = fs::open(&path, OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC, Mode::empty())?;
-            let mut settings = termios::tcgetattr(&theirs)?;
+            let master = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY)?;
+            io::fcntl_setfd(&master, FdFlags::CLOEXEC)?;
+            fs::fcntl_setfl(&master, OFlags::NONBLOCK)?;
+            pty::grantpt(&master)?;
+            pty::unlockpt(&master)?;
+            let path = PathBuf::from(OsString::from_vec(pty::ptsname(&master, [])?.into_bytes()));
+            let slave = fs::open(&path, OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC, Mode::empty())?;
+            let mut settings = termios::tcgetattr(&slave)?;
             settings.make_raw();
             settings.set_speed(baud)?;
-            termios::tcsetattr(&theirs, OptionalActions::Now, &settings)?;
-            Ok(Self { ours, theirs, path, baud, owing: Mutex::default() })
+            termios::tcsetattr(&slave, OptionalActions::Now, &settings)?;
+            Ok(Self { master, slave, path, baud, waiting_since: Mutex::default() })
         };
         open().map_err(failed)
     }
@@ -65,7 +65,7 @@ impl Terminal {
         &self.path
     }
 
-    /// Joins the terminal to a board's UART for as long as `go_on` says. `note` hears of a host's mistakes.
+    /// Connects the terminal to a board's UART while `go_on` returns true. Warnings about the host go to `note`.
     pub fn serve(
         &self,
         board: &mut UartLine,
@@ -77,7 +77,7 @@ impl Terminal {
             let _serving = _serving;
             scope.spawn(move || {
                 while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-                    self.ask_for_patience();
+                    self.send_keep_alive();
                 }
             });
             self.relay(board, go_on, note)
@@ -93,10 +93,10 @@ impl Terminal {
         let (mut reply, mut host_baud) = (Vec::new(), self.baud);
         let (mut last_byte, mut last_byte_cycle) = (Instant::now(), 0);
         while go_on() {
-            let running = last_byte.elapsed() < RUN_ON || self.owing().is_some();
-            let request = self.take(if running { Duration::ZERO } else { TICK }).map_err(failed)?;
+            let running = last_byte.elapsed() < IDLE_TIMEOUT || self.waiting_since().is_some();
+            let request = self.read(if running { Duration::ZERO } else { TICK }).map_err(failed)?;
             if !request.is_empty() {
-                self.owing().get_or_insert_with(Instant::now);
+                self.waiting_since().get_or_insert_with(Instant::now);
                 self.check_baud(&mut host_baud, note);
                 board.send(&request)?;
             } else if running {
@@ -109,9 +109,9 @@ impl Terminal {
             reply.extend(answered);
             let quiet = board.cycles() - last_byte_cycle > LONGEST_WORK_CYCLES + board.character_cycles();
             if quiet || matches!(reply[..], [.., last, DELIMITER] if last != DELIMITER) {
-                let mut owing = self.owing();
-                self.give(&std::mem::take(&mut reply));
-                *owing = None;
+                let mut waiting_since = self.waiting_since();
+                self.write(&std::mem::take(&mut reply));
+                *waiting_since = None;
             }
         }
         Ok(())
@@ -119,38 +119,38 @@ impl Terminal {
 
     /// A simulation can take longer over a request than a host waits for a board. A lone delimiter is an empty
     /// frame, which a host ignores, though it shows that the line is alive.
-    fn ask_for_patience(&self) {
-        let owing = self.owing();
-        if owing.is_some_and(|since| since.elapsed() > TICK) {
-            self.give(&[DELIMITER]);
+    fn send_keep_alive(&self) {
+        let waiting_since = self.waiting_since();
+        if waiting_since.is_some_and(|since| since.elapsed() > TICK) {
+            self.write(&[DELIMITER]);
         }
     }
 
     fn check_baud(&self, last: &mut u32, note: &dyn Fn(&str)) {
-        let baud = termios::tcgetattr(&self.theirs).map_or(*last, |settings| settings.output_speed());
+        let baud = termios::tcgetattr(&self.slave).map_or(*last, |settings| settings.output_speed());
         if std::mem::replace(last, baud) != baud && baud != self.baud {
             note(&format!("the host is at {baud} baud; the real board would understand only {}", self.baud));
         }
     }
 
-    fn owing(&self) -> std::sync::MutexGuard<'_, Option<Instant>> {
-        self.owing.lock().expect("no holder panics")
+    fn waiting_since(&self) -> std::sync::MutexGuard<'_, Option<Instant>> {
+        self.waiting_since.lock().expect("no holder panics")
     }
 
-    fn take(&self, patience: Duration) -> io::Result<Vec<u8>> {
-        let timeout = Timespec::try_from(patience).expect("it is short");
+    fn read(&self, timeout: Duration) -> io::Result<Vec<u8>> {
+        let timeout = Timespec::try_from(timeout).expect("it is short");
         let mut bytes = [0; 2048];
-        let ready = poll(&mut [PollFd::new(&self.ours, PollFlags::IN)], Some(&timeout));
-        match ready.and_then(|_| io::read(&self.ours, &mut bytes)) {
+        let ready = poll(&mut [PollFd::new(&self.master, PollFlags::IN)], Some(&timeout));
+        match ready.and_then(|_| io::read(&self.master, &mut bytes)) {
             Err(Errno::AGAIN | Errno::INTR) => Ok(Vec::new()),
             count => Ok(bytes[..count?].to_vec()),
         }
     }
 
     /// As on a real line, what nobody reads is lost.
-    fn give(&self, mut bytes: &[u8]) {
+    fn write(&self, mut bytes: &[u8]) {
         while !bytes.is_empty()
-            && let Ok(count @ 1..) = io::write(&self.ours, bytes)
+            && let Ok(count @ 1..) = io::write(&self.master, bytes)
         {
             bytes = &bytes[count..];
         }

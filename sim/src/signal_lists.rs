@@ -9,12 +9,12 @@ use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 use vcd::{Header, Parser, ScopeItem, Var, VarType};
 
-/// A viewer that saves over a list drops this, and the list is then the user's.
+/// Marks a list as lehr's. A viewer that saves the list drops this line, and lehr then leaves the file alone.
 const MARK: &str = "Written by lehr, which replaces this file as long as this line is its first.";
 const MOST_A_PATTERN: usize = 32;
 const SECONDS_A_CYCLE: f64 = 10e-9;
 
-/// A title, and the ends of the dotted paths of its signals. In one, a `*` stands for a part of a name.
+/// A title, and the signals under it, as suffixes of their dotted paths. A `*` matches part of a name.
 pub type Group = (&'static str, &'static [&'static str]);
 
 /// A device that writes `NAME.gtkw` and `NAME.sucl` once it has completed `NAME.vcd`.
@@ -78,7 +78,7 @@ fn gather<'a>(items: &'a [ScopeItem], above: &str, traces: &mut Vec<Trace<'a>>) 
     }
 }
 
-/// The matches that are nearest to the top, with numbers in their order.
+/// The matching signals that are nearest to the top module, sorted by the numbers in their names.
 fn outermost<'a>(traces: &'a [Trace<'a>], pattern: &str) -> Vec<&'a Trace<'a>> {
     let fits = |(name, wanted): (&str, &str)| match wanted.split_once('*') {
         Some((start, end)) => name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),

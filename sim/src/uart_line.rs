@@ -73,7 +73,7 @@ impl Line for UartLine {
     fn send(&mut self, bytes: &[u8]) -> Result<(), BusError> {
         let frames = bytes.iter().map(|&byte| 1 << (FRAME_BITS - 1) | u32::from(byte) << 1);
         let bits = frames.flat_map(|frame| (0..FRAME_BITS).map(move |bit| frame >> bit & 1 == 1));
-        // Rounding each edge, not each length, keeps the fraction from being lost.
+        // Rounding the time of each edge, not the length of each bit, keeps errors from adding up.
         let edge = |bit: usize| (bit as f64 * self.cycles_per_bit).round() as u64;
         let stimuli: Vec<_> =
             bits.enumerate().map(|(bit, high)| level(high, edge(bit + 1) - edge(bit))).collect();

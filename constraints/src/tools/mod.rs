@@ -15,7 +15,7 @@ pub(crate) const SETUP_FOLDER: &str = "lehr/tools/bin";
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tool {
     name: &'static str,
-    /// What it is looked for under next, if that is not its name with `yowasp-` in front.
+    /// The second name to look for, if that is not its own with `yowasp-` in front.
     other_name: Option<&'static str>,
     variable: Option<&'static str>,
     version_option: Option<&'static str>,

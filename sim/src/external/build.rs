@@ -18,26 +18,26 @@ const SMALL_DESIGN: usize = 40_000;
 /// Most of a small design's time goes to Verilator's own library, which ccache, if it is there, compiles once.
 const CACHE: &str = "OBJCACHE=$(shell command -v ccache 2>/dev/null)";
 
-/// The tools see only plain names in this folder, since they pass names on to shells and makefiles.
-pub(super) struct Workshop<'a> {
+/// Holds copies of the sources under safe names, because the tools pass file names on to shells and makefiles.
+pub(super) struct BuildFolder<'a> {
     pub folder: TempDir,
     pub source_bytes: usize,
     /// The name of each copy, with the path of its original.
     sources: Vec<(String, &'a Path)>,
 }
 
-impl<'a> Workshop<'a> {
+impl<'a> BuildFolder<'a> {
     pub fn new(sources: &'a [PathBuf]) -> Result<Self, SimError> {
         let folder = TempDir::with_prefix("lehr-").map_err(SimError::io("write in", std::env::temp_dir()))?;
-        let mut workshop = Self { folder, source_bytes: 0, sources: Vec::new() };
+        let mut build_folder = Self { folder, source_bytes: 0, sources: Vec::new() };
         for (index, source) in sources.iter().enumerate() {
             let (name, text) =
                 (format!("source_{index}.v"), fs::read(source).map_err(SimError::io("read", source))?);
-            workshop.write(&name, &text)?;
-            workshop.source_bytes += text.len();
-            workshop.sources.push((name, source));
+            build_folder.write(&name, &text)?;
+            build_folder.source_bytes += text.len();
+            build_folder.sources.push((name, source));
         }
-        Ok(workshop)
+        Ok(build_folder)
     }
 
     pub fn icarus(&self, top: &Module, dump: bool) -> Result<Process, SimError> {

@@ -15,7 +15,7 @@ const MARK: &str = "@lehr:";
 pub(super) enum Report {
     /// All outputs, in the first cycle of a run and whenever one changes.
     Outputs(Sample),
-    /// Time still advances.
+    /// The simulation is still running.
     Alive,
     RunEnded,
 }

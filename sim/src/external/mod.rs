@@ -6,7 +6,7 @@ mod process;
 
 use crate::SimError;
 use crate::device::{Device, Sample, Stimulus, find_port};
-use build::Workshop;
+use build::BuildFolder;
 use harness::Report;
 use lehr_netlist::ir::{Module, Signal, mask};
 use process::Process;
@@ -16,10 +16,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use tempfile::TempDir;
 
-/// The harness reports every few cycles, so the time that a run may take grows with its length. The time
-/// between two reports may grow with the size of the design.
-const BASE_PATIENCE: Duration = Duration::from_secs(10);
-const PATIENCE_PER_SOURCE_BYTE: Duration = Duration::from_micros(200);
+/// The longest wait for the harness's next report, which comes every few cycles. A larger design gets longer.
+const BASE_TIMEOUT: Duration = Duration::from_secs(10);
+const TIMEOUT_PER_SOURCE_BYTE: Duration = Duration::from_micros(200);
 
 /// A Verilog simulator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +38,7 @@ pub struct External {
     outputs: Vec<(String, usize)>,
     driven: Vec<u64>,
     cycles: u64,
-    patience: Duration,
+    timeout: Duration,
     vcd: Option<(PathBuf, File)>,
 }
 
@@ -51,10 +50,10 @@ impl External {
         top: &Module,
         vcd: Option<&Path>,
     ) -> Result<Self, SimError> {
-        let workshop = Workshop::new(sources)?;
+        let build_folder = BuildFolder::new(sources)?;
         let process = match tool {
-            Tool::Icarus => workshop.icarus(top, vcd.is_some())?,
-            Tool::Verilator => workshop.verilator(top, vcd.is_some())?,
+            Tool::Icarus => build_folder.icarus(top, vcd.is_some())?,
+            Tool::Verilator => build_folder.verilator(top, vcd.is_some())?,
         };
         let create = |path: &Path| {
             File::create(path).map(|file| (path.into(), file)).map_err(SimError::io("write", path))
@@ -67,14 +66,14 @@ impl External {
             outputs: top.outputs().map(port).collect(),
             driven: vec![0; top.inputs().count()],
             cycles: 0,
-            patience: BASE_PATIENCE + PATIENCE_PER_SOURCE_BYTE.mul_f64(workshop.source_bytes as f64),
-            folder: workshop.folder,
+            timeout: BASE_TIMEOUT + TIMEOUT_PER_SOURCE_BYTE.mul_f64(build_folder.source_bytes as f64),
+            folder: build_folder.folder,
         })
     }
 
     /// Sets how long the simulation may go without progress before it counts as [`SimError::Stalled`].
-    pub fn set_patience(&mut self, patience: Duration) {
-        self.patience = patience;
+    pub fn set_timeout(&mut self, timeout: Duration) {
+        self.timeout = timeout;
     }
 
     fn commands(&mut self, stimuli: &[Stimulus<'_>]) -> Result<String, SimError> {
@@ -108,7 +107,7 @@ impl Device for External {
         self.process.send(commands);
         let mut samples = Vec::<Sample>::new();
         loop {
-            match self.process.report(self.patience)? {
+            match self.process.report(self.timeout)? {
                 Report::Outputs(Sample { cycle, values }) => {
                     let values =
                         watched.iter().map(|&output| values.get(output).copied().flatten()).collect();
@@ -129,7 +128,7 @@ impl Device for External {
     }
 
     fn finish(&mut self) -> Result<(), SimError> {
-        let ended = self.process.finish(self.patience);
+        let ended = self.process.finish(self.timeout);
         ended.and(self.deliver_waveform())
     }
 }

@@ -44,15 +44,15 @@ impl Process {
         Ok(Self { child, input: Some(input), lines, remarks: VecDeque::new() })
     }
 
-    /// Text for a child that has gone is lost; `report` tells why.
+    /// If the child has exited, the text is dropped, and `report` gives the error.
     pub fn send(&mut self, text: String) {
         self.input = self.input.take().filter(|input| input.send(text).is_ok());
     }
 
     /// The next report. A child that makes none in time is killed.
-    pub fn report(&mut self, patience: Duration) -> Result<Report, SimError> {
+    pub fn report(&mut self, timeout: Duration) -> Result<Report, SimError> {
         let start = Instant::now();
-        while let Some(time_left) = patience.checked_sub(start.elapsed()) {
+        while let Some(time_left) = timeout.checked_sub(start.elapsed()) {
             let line = match self.lines.recv_timeout(time_left) {
                 Ok(line) => line,
                 Err(RecvTimeoutError::Timeout) => break,
@@ -67,14 +67,14 @@ impl Process {
             self.remarks.push_back(line);
         }
         self.kill();
-        Err(SimError::Stalled(patience))
+        Err(SimError::Stalled(timeout))
     }
 
     /// Closes the child's input and waits for it to end.
-    pub fn finish(&mut self, patience: Duration) -> Result<(), SimError> {
+    pub fn finish(&mut self, timeout: Duration) -> Result<(), SimError> {
         self.input = None;
         loop {
-            match self.report(patience) {
+            match self.report(timeout) {
                 Ok(_) => {}
                 Err(SimError::Stopped(_)) if self.child.wait().is_ok_and(|status| status.success()) => {
                     return Ok(());

@@ -25,10 +25,10 @@ pub(super) enum Kind {
     Computed(Operation),
 }
 
-/// A place in the text of a module. Its nodes, one for each instance in a crowd, are best computed together.
+/// One operation in a module's source. It has a node for each instance of a class, and those make a good batch.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Site {
-    pub crowd: u32,
+    pub class: u32,
     pub signal: u32,
     /// Counts the operations in the signal's driver.
     pub operation: u32,
@@ -74,7 +74,7 @@ impl Graph {
 
     pub fn compute(&mut self, operator: Operator, operands: [NodeId; 3], width: usize) -> NodeId {
         let node = self.simplest(Operation { operator, operands, mask: mask(width) });
-        // Counting what was folded away too keeps the sites of all instances in step.
+        // Folded operations are counted too, so that all instances number their sites alike.
         self.origin.site.operation += 1;
         node
     }

@@ -3,14 +3,14 @@
 use lehr_netlist::ir::{Module, Netlist};
 use rustc_hash::FxHashMap;
 
-/// So many instances of a module fill a vector of most lanes.
-const LARGE_CROWD: usize = 32;
+/// This many instances of a module fill a SIMD vector, at most lane widths.
+const MANY_INSTANCES: usize = 32;
 
 /// One instance of a module.
 pub(super) struct Scope {
     pub module: usize,
-    /// Scopes of one crowd do the same job, and are best computed together.
-    pub crowd: u32,
+    /// Instances of one class do the same job, so their operations are batched together.
+    pub class: u32,
     /// The scope that holds it, and its position among the instances there.
     pub parent: Option<(usize, usize)>,
     pub first_child: usize,
@@ -36,7 +36,7 @@ pub(super) struct Hierarchy {
 impl Hierarchy {
     pub fn new(netlist: &Netlist) -> Self {
         let scope =
-            |module, parent| Scope { module, crowd: module as u32, parent, first_child: 0, first_signal: 0 };
+            |module, parent| Scope { module, class: module as u32, parent, first_child: 0, first_signal: 0 };
         let mut scopes = vec![scope(netlist.modules.len() - 1, None)];
         let (mut next, mut signal_count) = (TOP, 0);
         while next < scopes.len() {
@@ -48,7 +48,7 @@ impl Hierarchy {
             scopes.extend(children.map(|(position, child)| scope(child.module, Some((next, position)))));
             next += 1;
         }
-        split_crowds(&mut scopes, netlist.modules.len());
+        split_classes(&mut scopes, netlist.modules.len());
         Self { netlist: netlist.clone(), scopes, signal_count }
     }
 
@@ -88,20 +88,21 @@ impl Hierarchy {
     }
 }
 
-/// Where parents outnumber their children, each position in them is a crowd, and so lines up with theirs.
-fn split_crowds(scopes: &mut [Scope], modules: usize) {
+/// If a module has many instances, each of its children gets a class of its own. A child's batches then have the
+/// same lanes as its parent's, and need no shuffling.
+fn split_classes(scopes: &mut [Scope], modules: usize) {
     let (mut instances, mut children) = (vec![0; modules], vec![0; scopes.len()]);
     for scope in &*scopes {
         instances[scope.module] += 1;
         scope.parent.inspect(|&(parent, _)| children[parent] += 1);
     }
-    let mut crowds = FxHashMap::default();
+    let mut classes = FxHashMap::default();
     for child in 0..scopes.len() {
         if let Some((parent, position)) = scopes[child].parent
-            && instances[scopes[parent].module] >= LARGE_CROWD.max(children[parent])
+            && instances[scopes[parent].module] >= MANY_INSTANCES.max(children[parent])
         {
-            let new = (modules + crowds.len()) as u32;
-            scopes[child].crowd = *crowds.entry((scopes[parent].crowd, position)).or_insert(new);
+            let new = (modules + classes.len()) as u32;
+            scopes[child].class = *classes.entry((scopes[parent].class, position)).or_insert(new);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Gives each node a slot, and turns batches into steps. The results of a batch lie in a row.
+//! Gives each node a slot in memory, and turns batches into steps. A batch's results form a *row* of adjacent slots.
 
 use super::flatten::Circuit;
 use super::graph::{Kind, Node, NodeId, Operation};
@@ -12,11 +12,11 @@ use lehr_netlist::ir::mask;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
-/// The bytes of a value that lies in no row.
+/// The size in bytes of a value that is not in a row.
 const WORD: u8 = 8;
 /// The region of all constants.
 const FIXED: u32 = 0;
-/// A value that fills so many lanes of a row is broadcast.
+/// An operand that is the same in this many lanes is broadcast, not copied to each.
 const BROADCAST_LANES: usize = 16;
 
 #[derive(Clone, Copy, Default)]
@@ -186,7 +186,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Pads the steps, so that no word of flags serves two phases, and returns their number.
+    /// Pads the steps so that two phases never share a word of stale flags, and returns their number.
     fn end_phase(&mut self) -> usize {
         self.first_of_phase = self.steps.len().next_multiple_of(STEPS_A_WORD);
         self.steps.resize_with(self.first_of_phase, || (Step::Singles(0, Vec::new()), Vec::new()));
@@ -211,7 +211,7 @@ impl<'a> Builder<'a> {
         self.push_batch(task, mask, to, batch.len(), operands);
     }
 
-    /// A way without shuffles to join neighbours in one row, as packing many values into words does.
+    /// Concatenates adjacent lanes of one row without a shuffle, if the batch does just that. Packing bits often does.
     fn packing(&self, [lows, highs, seams]: &[Vec<NodeId>; 3], size: u8) -> Option<(Task, [(Slot, u32); 3])> {
         let Kind::Constant(seam) = self.nodes[seams[0]].kind else { return None };
         let both: Vec<_> = lows.iter().zip(highs).flat_map(|(&low, &high)| [low, high]).collect();
@@ -313,7 +313,7 @@ impl<'a> Builder<'a> {
         few.sort_unstable();
         few.dedup();
         let mut slots: Vec<_> = column.iter().map(|&node| self.slot_of[node]).collect();
-        // A row changes whenever any of its values does. Lined up apart, a quiet few leave a long row alone.
+        // Gather a few values into a short row first. The long shuffle then reruns only if one of those changes.
         if column.len() > VECTOR as usize && column.len() >= BROADCAST_LANES * few.len() {
             // A shuffle writes whole vectors, for which a lone word has no room.
             let short = self.reserve(few.len().max(2), row.size);

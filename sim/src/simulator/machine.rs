@@ -52,7 +52,7 @@ impl Machine {
     pub fn set(&mut self, input: NodeId, value: u64) {
         if self.value(input) != value {
             set_word(&mut self.storage[self.aligned..], self.layout.slot_of[input].at, value);
-            self.layout.input_readers[&input].iter().for_each(|&step| self.layout.program.outdate(step));
+            self.layout.input_readers[&input].iter().for_each(|&step| self.layout.program.mark_stale(step));
             self.settled = false;
         }
     }
@@ -77,7 +77,7 @@ impl Machine {
         for (&(first_word, [enable, address, data]), &load) in self.write_ports.iter().zip(loads) {
             if bytes[enable.at as usize] != 0 {
                 self.memory[first_word + read(bytes, address) as usize] = read(bytes, data);
-                program.outdate(load);
+                program.mark_stale(load);
             }
         }
         program.run(self.level, first_of_edge..program.steps(), bytes, &self.memory);

@@ -22,7 +22,7 @@ pub use waveform::{Derived, Waveform};
 use crate::SimError;
 use crate::device::{Device, Sample, Stimulus, find_port};
 use fearless_simd::Level;
-use flatten::{Circuit, Unset, flatten, noise};
+use flatten::{Circuit, PowerOnValue, flatten, noise};
 use graph::NodeId;
 use hierarchy::{Hierarchy, Place, TOP};
 use lehr_netlist::ir::{Netlist, Signal, mask};
@@ -61,7 +61,7 @@ impl Simulator {
         Self::starting_from(netlist, |_| 0)
     }
 
-    fn starting_from(netlist: &Netlist, unset: Unset) -> Result<Self, SimError> {
+    fn starting_from(netlist: &Netlist, unset: PowerOnValue) -> Result<Self, SimError> {
         let hierarchy = Hierarchy::new(netlist);
         let (circuit, memory) = flatten(&hierarchy, unset)?;
         let port = |(signal, Signal { name, width, .. }): (usize, &Signal)| {

@@ -1,4 +1,4 @@
-//! Steps in order, of which only those run whose operands have changed.
+//! The steps of one cycle, in order. A step runs only if one of its operands has changed.
 
 use super::step::Step;
 use fearless_simd::{Level, Simd, dispatch};
@@ -17,8 +17,8 @@ pub(super) struct Reader {
 
 struct Entry {
     step: Step,
-    /// The flags of those readers of its only result that share its word. They are kept apart so that the
-    /// processor, having guessed that the result changes, can start on the next step before this one ends.
+    /// For a step with one result, the stale flags of its readers in the same word of flags. Setting these
+    /// needs no lookup, so a processor that predicts a change can start the next step early.
     followers: u64,
     /// Its other readers, in [`Program::readers`].
     readers: Range<u32>,
@@ -55,8 +55,8 @@ impl Program {
         self.steps.len()
     }
 
-    /// Says that a step reads something that was changed from outside.
-    pub fn outdate(&mut self, step: u32) {
+    /// Marks a step whose operand was changed from outside the program.
+    pub fn mark_stale(&mut self, step: u32) {
         flag(&mut self.stale, &[Reader { step, results: 1 }], 1);
     }
 

@@ -1,8 +1,7 @@
 //! Orders the operations of a circuit into batches of equal ones.
 //!
-//! A batch is best made of one site in all instances of a module, in the order of the instances: its
-//! operands are then the results of earlier batches, lane for lane. The operations of rare modules are
-//! batched by their depth instead.
+//! The best batch is the same operation in all instances of a module, in order: its operands are then the
+//! results of earlier batches, lane for lane. In modules with few instances, operations are batched by logic depth.
 
 use super::graph::{Kind, Node, NodeId, Operation, Site};
 use rustc_hash::FxHashMap;
@@ -18,7 +17,7 @@ const FEWEST_UNRELATED: usize = 16;
 pub(super) type Batch = Vec<NodeId>;
 
 #[derive(PartialEq, Eq, Hash)]
-enum Likeness {
+enum BatchKey {
     Site(Site),
     Depth(u32),
 }
@@ -88,8 +87,8 @@ fn group(nodes: &[Node], operations: &[(NodeId, Operation)]) -> (Vec<Group>, Vec
         depths[node] = 1 + operands.iter().fold(0, |deepest, &operand| deepest.max(depths[operand]));
         let site = nodes[node].origin.site;
         let related = uses[&site] >= FEWEST_LANES;
-        let likeness = if related { Likeness::Site(site) } else { Likeness::Depth(depths[node]) };
-        group_of[node] = *indices.entry((likeness, operator, mask)).or_insert_with(|| {
+        let key = if related { BatchKey::Site(site) } else { BatchKey::Depth(depths[node]) };
+        group_of[node] = *indices.entry((key, operator, mask)).or_insert_with(|| {
             groups.push(Group { loose: !related, ..Group::default() });
             groups.len() - 1
         });

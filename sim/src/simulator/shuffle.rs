@@ -1,4 +1,4 @@
-//! Lines up values from anywhere as a row. The same step gathers, broadcasts, widens and narrows.
+//! Gathers scattered values into a row. The same step also broadcasts, widens and narrows them.
 
 use fearless_simd::{i8x32, prelude::*, u8x16, u8x32};
 use rustc_hash::FxHashMap;
@@ -16,7 +16,7 @@ pub(super) struct Shuffle {
     /// How many pieces make up each chunk.
     counts: Vec<u8>,
     pieces: Vec<Piece>,
-    /// Regular wiring repeats a few.
+    /// Each distinct pattern is stored once, since regular wiring has only a few.
     patterns: Vec<Pattern>,
 }
 

@@ -5,7 +5,7 @@ use super::shuffle::Shuffle;
 use super::vector::{self, Batch};
 use fearless_simd::Simd;
 
-/// To skip single operations one by one would cost more, in branches that cannot be foreseen, than it saves.
+/// Single operations run in groups, because skipping them one by one costs more in mispredicted branches than it saves.
 pub(super) const SINGLES_A_STEP: usize = 16;
 
 #[repr(u8)]

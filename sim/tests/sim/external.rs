@@ -9,7 +9,7 @@ fn count_with(addition: &str) -> Result<Vec<Sample>, SimError> {
     let edit = format!("{addition}\nendmodule");
     let mut counter = external(Tool::Icarus, &netlist(&Counter::new()), &[("endmodule", &edit)]);
     if addition.contains("forever") {
-        counter.set_patience(Duration::from_millis(300));
+        counter.set_timeout(Duration::from_millis(300));
     }
     // More commands than a pipe holds.
     counter.run(&vec![Stimulus { inputs: vec![("step", 1)], cycles: 1 }; 30_000], &["count"])

@@ -1,7 +1,7 @@
 //! From a hierarchy of modules to one graph.
 
+mod duplicates;
 mod shift_register;
-mod twins;
 
 use super::graph::{Graph, Kind, Node, NodeId, Origin, Site, ZERO};
 use super::hierarchy::{Hierarchy, Place};
@@ -28,11 +28,11 @@ pub(super) struct WritePort {
     pub load: NodeId,
 }
 
-/// What the registers and memory words that have no value at power-on hold, by their number.
-pub(super) type Unset = fn(usize) -> u64;
+/// Gives a first value to each register and memory word that has none at power-on, by its number.
+pub(super) type PowerOnValue = fn(usize) -> u64;
 
 /// Returns the circuit and the first contents of all its memories, end to end.
-pub(super) fn flatten(hierarchy: &Hierarchy, unset: Unset) -> Result<(Circuit, Vec<u64>), SimError> {
+pub(super) fn flatten(hierarchy: &Hierarchy, unset: PowerOnValue) -> Result<(Circuit, Vec<u64>), SimError> {
     let mut flattener = Flattener {
         hierarchy,
         unset,
@@ -55,7 +55,7 @@ pub(super) fn flatten(hierarchy: &Hierarchy, unset: Unset) -> Result<(Circuit, V
     let signals = hierarchy.places().map(|place| flattener.node(place)).collect();
     let Flattener { graph, memory, write_ports, .. } = flattener;
     let circuit = Circuit { nodes: graph.into_nodes(), signals, registers, write_ports };
-    Ok((twins::merge(circuit, &undefined), memory))
+    Ok((duplicates::merge(circuit, &undefined), memory))
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -79,10 +79,10 @@ type Word = (Place, NodeId, usize, usize);
 
 struct Flattener<'a> {
     hierarchy: &'a Hierarchy,
-    unset: Unset,
+    unset: PowerOnValue,
     graph: Graph,
     progress: Vec<Progress>,
-    /// A stack of its own, since a chain through thousands of instances would overflow the thread's.
+    /// An explicit stack, because recursion through thousands of chained instances would overflow the thread's.
     pending: Vec<(Place, Progress)>,
     stored: Vec<Word>,
     memory: Vec<u64>,
@@ -152,7 +152,7 @@ impl<'a> Flattener<'a> {
 
     /// Makes a signal the origin of the nodes to come.
     fn enter(&mut self, Place { scope, signal }: Place) {
-        let site = Site { crowd: self.hierarchy.scopes[scope].crowd, signal: signal as u32, operation: 0 };
+        let site = Site { class: self.hierarchy.scopes[scope].class, signal: signal as u32, operation: 0 };
         self.graph.origin = Origin { site, scope: scope as u32 };
     }
 
@@ -253,7 +253,7 @@ impl<'a> Flattener<'a> {
         self.graph.compute(operator, operands, expr.width)
     }
 
-    /// As a tree, whose layers make long batches.
+    /// Concatenates as a balanced tree, because each layer of it makes one long batch.
     fn concatenate(&mut self, scope: usize, parts: &[Expr]) -> NodeId {
         if let [part] = parts {
             return self.lower(scope, part);

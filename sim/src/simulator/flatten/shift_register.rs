@@ -1,15 +1,15 @@
-//! Keeps a wide register that shifts by whole words as those words.
+//! Splits a wide register that shifts by whole words into one register for each word.
 //!
-//! They fit narrow lanes, and to slice or shift them takes no operation at all.
+//! The words fit narrow SIMD lanes, and shifting them costs no operation.
 
 use super::Flattener;
 use crate::simulator::graph::{Kind, NodeId, ZERO};
 use crate::simulator::operator::Operator;
 use lehr_netlist::ir::{BinaryOp, Expr, Module, Op, Role};
 
-/// More words would cost more than the wide lanes that they spare.
+/// Beyond this many words, one wide lane is cheaper.
 const MOST_WORDS: usize = 8;
-/// A register that fits lanes of so many bits gains nothing.
+/// A register of up to this many bits is not worth splitting.
 const NARROW: usize = 16;
 
 /// The offset and the width of each word of a register. Most registers are one word.
@@ -50,7 +50,7 @@ fn is_copy_of(module: &Module, register: usize, expr: &Expr) -> bool {
 }
 
 impl Flattener<'_> {
-    /// So many bits of an expression from `offset` up, without the rest where that can be avoided.
+    /// Some bits of an expression, from `offset` up. The other bits are not computed if that can be avoided.
     pub(super) fn lower_part(&mut self, scope: usize, expr: &Expr, offset: usize, width: usize) -> NodeId {
         if width == expr.width {
             return self.lower(scope, expr);

@@ -1,25 +1,25 @@
-//! Keeps one of each set of registers that always take the same value.
+//! Merges registers that always hold the same value.
 //!
-//! Hardware copies a signal to every region of the chip. As one value, it selects for whole rows at once.
+//! Hardware copies a control signal to every region of the chip. Once merged, it is one operand for a whole batch.
 
 use super::Circuit;
 use crate::simulator::graph::{Graph, NodeId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// Twins that start `undefined` may as well start alike.
+/// Two registers that start `undefined` are merged too, since any first values are valid for them.
 pub(super) fn merge(circuit: Circuit, undefined: &FxHashSet<NodeId>) -> Circuit {
     let Circuit { nodes, mut signals, mut registers, mut write_ports } = circuit;
     registers.sort_unstable();
-    let (mut eldest, mut twin_of) = (FxHashMap::default(), FxHashMap::default());
+    let (mut first_with, mut merged_into) = (FxHashMap::default(), FxHashMap::default());
     registers.retain(|&(register, next)| {
-        let likeness = (next, nodes[register].span, undefined.contains(&register));
-        let first = *eldest.entry(likeness).or_insert(register);
-        twin_of.extend((first != register).then_some((register, first)));
+        let key = (next, nodes[register].span, undefined.contains(&register));
+        let first = *first_with.entry(key).or_insert(register);
+        merged_into.extend((first != register).then_some((register, first)));
         first == register
     });
     let (mut graph, mut moved) = (Graph::new(), Vec::with_capacity(nodes.len()));
     for (id, node) in nodes.iter().enumerate() {
-        let place = twin_of.get(&id).map_or_else(|| graph.copy_of(node, &moved), |&first| moved[first]);
+        let place = merged_into.get(&id).map_or_else(|| graph.copy_of(node, &moved), |&first| moved[first]);
         moved.push(place);
     }
     for (register, next) in &mut registers {
