@@ -12,6 +12,8 @@ pub fn mask(width: usize) -> u64 {
 pub struct Netlist {
     /// Every module comes after those that it holds, so the top is last.
     pub modules: Vec<Module>,
+    /// What the name of every module starts with. Modules that one Rust block has made share their name.
+    pub prefix: String,
 }
 
 impl Netlist {
@@ -52,6 +54,38 @@ impl Module {
     /// The output ports, each with its index among the signals.
     pub fn outputs(&self) -> impl Iterator<Item = (usize, &Signal)> {
         self.signals.iter().enumerate().filter(|(_, signal)| matches!(signal.role, Role::Output(_)))
+    }
+
+    /// What drives the signals, the instances and the memories.
+    pub(crate) fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        let drivers = self.signals.iter().filter_map(|signal| match &signal.role {
+            Role::Output(driver) | Role::Wire(driver) | Role::Register { next: driver, .. } => Some(driver),
+            _ => None,
+        });
+        let ports = self.memories.iter().flat_map(|memory| match &memory.contents {
+            Contents::Fixed(_) => vec![&memory.address],
+            Contents::Written { enable, address, data, .. } => vec![&memory.address, enable, address, data],
+        });
+        drivers.chain(self.instances.iter().flat_map(|instance| &instance.inputs)).chain(ports)
+    }
+
+    /// Passes every part of every expression through `change`, operands first.
+    pub(crate) fn rewrite(&mut self, change: &mut impl FnMut(Expr) -> Expr) {
+        let mut rewrite = |expr: &mut Expr| *expr = expr.rewritten(change);
+        for signal in &mut self.signals {
+            if let Role::Output(driver) | Role::Wire(driver) | Role::Register { next: driver, .. } =
+                &mut signal.role
+            {
+                rewrite(driver);
+            }
+        }
+        self.instances.iter_mut().flat_map(|instance| &mut instance.inputs).for_each(&mut rewrite);
+        for memory in &mut self.memories {
+            rewrite(&mut memory.address);
+            if let Contents::Written { enable, address, data, .. } = &mut memory.contents {
+                [enable, address, data].into_iter().for_each(&mut rewrite);
+            }
+        }
     }
 }
 
@@ -132,20 +166,40 @@ impl Expr {
 
     /// Calls `visit` with each signal that the expression reads.
     pub fn for_each_signal(&self, visit: &mut impl FnMut(usize)) {
+        self.for_each(&mut |part| {
+            if let Op::Signal(signal) | Op::Slice { signal, .. } | Op::Select { signal, .. } = *part.op {
+                visit(signal);
+            }
+        });
+    }
+
+    /// Calls `visit` with the expression, and then with each of its parts.
+    pub(crate) fn for_each(&self, visit: &mut impl FnMut(&Expr)) {
+        visit(self);
         match &*self.op {
-            Op::Literal(_) => {}
-            Op::Signal(signal) | Op::Slice { signal, .. } => visit(*signal),
-            Op::Select { signal, index } => {
-                visit(*signal);
-                index.for_each_signal(visit);
-            }
-            Op::Not(operand) => operand.for_each_signal(visit),
-            Op::Binary(_, left, right) => [left, right].iter().for_each(|part| part.for_each_signal(visit)),
+            Op::Literal(_) | Op::Signal(_) | Op::Slice { .. } => {}
+            Op::Not(operand) | Op::Select { index: operand, .. } => operand.for_each(visit),
+            Op::Binary(_, left, right) => [left, right].iter().for_each(|part| part.for_each(visit)),
             Op::Mux { select, then, otherwise } => {
-                [select, then, otherwise].iter().for_each(|part| part.for_each_signal(visit));
+                [select, then, otherwise].iter().for_each(|part| part.for_each(visit));
             }
-            Op::Concat(parts) => parts.iter().for_each(|part| part.for_each_signal(visit)),
+            Op::Concat(parts) => parts.iter().for_each(|part| part.for_each(visit)),
         }
+    }
+
+    fn rewritten(&self, change: &mut impl FnMut(Expr) -> Expr) -> Self {
+        let mut part = |part: &Expr| part.rewritten(change);
+        let op = match &*self.op {
+            Op::Literal(_) | Op::Signal(_) | Op::Slice { .. } => return change(self.clone()),
+            Op::Select { signal, index } => Op::Select { signal: *signal, index: part(index) },
+            Op::Not(operand) => Op::Not(part(operand)),
+            Op::Binary(op, left, right) => Op::Binary(*op, part(left), part(right)),
+            Op::Mux { select, then, otherwise } => {
+                Op::Mux { select: part(select), then: part(then), otherwise: part(otherwise) }
+            }
+            Op::Concat(parts) => Op::Concat(parts.iter().map(part).collect()),
+        };
+        change(Self::new(self.width, op))
     }
 }
 

@@ -30,14 +30,8 @@ pub fn elaborate(top: &dyn Block, prefix: &str) -> Result<Netlist, ElaborationEr
     }
     let mut modules: Vec<_> = visitor.library.indices.into_iter().collect();
     modules.sort_by_key(|&(_, index)| index);
-    let mut modules: Vec<_> = modules.into_iter().map(|(module, _)| module).collect();
-    let mut variants = FxHashMap::default();
-    for module in &mut modules {
-        let variant = variants.entry(module.name.clone()).and_modify(|count| *count += 1).or_insert(1);
-        let suffix = if *variant == 1 { String::new() } else { format!("_v{variant}") };
-        module.name = format!("{prefix}{}{suffix}", module.name);
-    }
-    Ok(Netlist { modules })
+    let prefixed = |(module, _): (Module, _)| Module { name: format!("{prefix}{}", module.name), ..module };
+    Ok(Netlist { modules: modules.into_iter().map(prefixed).collect(), prefix: prefix.into() })
 }
 
 /// The distinct modules so far.

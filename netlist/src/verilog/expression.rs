@@ -1,6 +1,6 @@
 //! Expressions as Verilog text.
 
-use crate::ir::{BinaryOp, Expr, Module, Op};
+use crate::ir::{BinaryOp, Expr, Module, Op, mask};
 use std::fmt::{Display, Formatter, Result};
 
 /// An expression of a module, ready to print.
@@ -19,6 +19,47 @@ impl Display for Literal {
             (1, bit) => write!(f, "1'b{bit}"),
             (width, value) if value < 1000 => write!(f, "{width}'d{value}"),
             (width, value) => write!(f, "{width}'h{value:x}"),
+        }
+    }
+}
+
+impl Expr {
+    /// The opposite of an expression, written so that no negation stands over another.
+    pub(super) fn inverted(&self) -> Self {
+        let binary = |op, left: &Expr, right: &Expr| Op::Binary(op, left.clone(), right.clone());
+        let op = match &*self.op {
+            Op::Not(operand) => return operand.clone(),
+            Op::Literal(value) => Op::Literal(!value & mask(self.width)),
+            Op::Binary(BinaryOp::Eq, left, right) => binary(BinaryOp::Ne, left, right),
+            Op::Binary(BinaryOp::Ne, left, right) => binary(BinaryOp::Eq, left, right),
+            Op::Binary(op @ (BinaryOp::And | BinaryOp::Or), left, right) if self.has_negation() => {
+                let dual = if *op == BinaryOp::And { BinaryOp::Or } else { BinaryOp::And };
+                Op::Binary(dual, left.inverted(), right.inverted())
+            }
+            Op::Binary(BinaryOp::Xor, left, right) if left.has_negation() => {
+                binary(BinaryOp::Xor, &left.inverted(), right)
+            }
+            Op::Binary(BinaryOp::Xor, left, right) if right.has_negation() => {
+                binary(BinaryOp::Xor, left, &right.inverted())
+            }
+            Op::Mux { select, then, otherwise } if self.has_negation() => {
+                Op::Mux { select: select.clone(), then: then.inverted(), otherwise: otherwise.inverted() }
+            }
+            _ => Op::Not(self.clone()),
+        };
+        Self::new(self.width, op)
+    }
+
+    fn has_negation(&self) -> bool {
+        match &*self.op {
+            Op::Not(_) | Op::Binary(BinaryOp::Ne, ..) => true,
+            Op::Binary(BinaryOp::And | BinaryOp::Or | BinaryOp::Xor, left, right) => {
+                left.has_negation() || right.has_negation()
+            }
+            Op::Mux { select, then, otherwise } => {
+                [select, then, otherwise].iter().any(|part| part.has_negation())
+            }
+            _ => false,
         }
     }
 }
@@ -53,11 +94,7 @@ impl Display for Text<'_> {
             Op::Select { signal, index } => write!(f, "{}{}", name(signal), Text(module, index).subscript()),
             Op::Not(operand) => {
                 f.write_str(if *width == 1 { "!" } else { "~" })?;
-                // Verilog allows no unary operator straight after another.
-                match *operand.op {
-                    Op::Not(_) => write!(f, "({})", Text(module, operand)),
-                    _ => self.operand(f, operand),
-                }
+                self.operand(f, operand)
             }
             Op::Binary(op, left, right) => {
                 match *left.op {

@@ -148,7 +148,7 @@ impl Generator {
                 Expr::new(packed.len() * width, Op::Concat(packed.iter().copied().map(read).collect()));
             declare(&mut top, word.width, Role::Output(word));
         }
-        Netlist { modules: vec![cell, top] }
+        Netlist { modules: vec![cell, top], prefix: String::new() }
     }
 }
 
