@@ -34,7 +34,7 @@ pub struct Module {
     pub instances: Vec<Instance>,
 }
 
-/// What becomes of a module's outline in the Verilog.
+/// Whether a module stays a module, in the Verilog and in synthesis.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Boundary {
     #[default]
@@ -136,7 +136,7 @@ pub struct Memory {
     /// The signal that its read port drives.
     pub data: usize,
     pub contents: Contents,
-    /// Nothing depends on a word that is read at the edge that writes it.
+    /// A word that is read in the cycle that writes it is never used, so synthesis needs no bypass.
     pub uncontested: bool,
 }
 
@@ -145,7 +145,7 @@ pub enum Contents {
     /// Zero past the end.
     Fixed(Vec<u64>),
     Written {
-        /// The first words of the lowest addresses. The others start undefined.
+        /// The initial contents of the lowest addresses. The others start undefined.
         preset: Vec<u64>,
         enable: Expr,
         address: Expr,

@@ -32,7 +32,7 @@ macro_rules! dff_setup {
     };
 }
 
-/// `q` takes `d` at each rising edge. It starts undefined: reset is the business of the enclosing block.
+/// `q` takes `d` at each rising edge. It starts undefined, so the enclosing block has to reset it.
 #[derive(LogicBlock)]
 pub struct Register {
     pub clock: Signal<In, Clock>,
@@ -121,13 +121,13 @@ impl Ram {
         }
     }
 
-    /// For a user that never looks at a word read at the very edge that writes it. Synthesis then adds no
-    /// bypass around the block RAM.
+    /// For a block that never uses a word read in the cycle that writes it. Synthesis then adds no bypass
+    /// around the block RAM.
     pub fn uncontested(address_bits: usize, width: usize) -> Self {
         Self { _tag: UNCONTESTED_RAM_TAG, ..Self::new(address_bits, width) }
     }
 
-    /// Gives the lowest addresses their words when the FPGA is configured. The others start undefined.
+    /// Sets the contents of the lowest addresses when the FPGA is configured. The others start undefined.
     pub fn preset(mut self, words: Vec<u64>) -> Self {
         let width = self.data.width();
         assert_fits(&words, self.address.width(), width);

@@ -1,7 +1,7 @@
 //! Wiring that follows a table, such as a graph, which `#[hdl_gen]` cannot express.
 //!
-//! A block lists its connections once, in [`Wired::wire`]. The list is played for rust-hdl's simulator and
-//! recorded for elaboration.
+//! A block lists its connections once, in [`Wired::wire`]. rust-hdl's simulator runs that function, and
+//! elaboration reads a recording of it.
 
 use crate::word::{Word, bits};
 use rust_hdl_core::ast::{Verilog, VerilogExpression, VerilogOp, VerilogOpUnary, VerilogStatement};
@@ -49,7 +49,7 @@ macro_rules! connect {
     }};
 }
 
-/// Makes connections. The default one only carries values across them.
+/// Records connections. The default one records nothing, and only copies values for rust-hdl's simulator.
 #[derive(Debug, Default)]
 pub struct Wiring {
     connections: Option<Vec<Connection>>,
@@ -58,7 +58,7 @@ pub struct Wiring {
 #[derive(Debug)]
 struct Connection {
     sink: usize,
-    /// The offset and width of the part that is driven, unless all is.
+    /// The offset and width of the slice that is driven, or none for the whole signal.
     part: Option<(usize, usize)>,
     source: Term,
 }

@@ -1,82 +1,34 @@
-//! Runs the statements of a block on symbols, which leaves one expression for each thing that they drive.
+//! Executes the statements of a block symbolically, which leaves one expression for each signal that they drive.
 
 use super::expression::Value;
+use super::symbols::SymbolTable;
 use crate::ir::{BinaryOp, Expr, Op, Role, Signal};
-use crate::wiring::ID_PREFIX;
 use rust_hdl_core::ast::{
     VerilogBlockOrConditional, VerilogConditional, VerilogExpression, VerilogMatch, VerilogStatement,
 };
-use rustc_hash::FxHashMap;
-use std::cell::OnceCell;
-
-/// Something that a body can name: a field of the block, a port of a child or a variant of an enum.
-pub(super) struct Place {
-    pub name: String,
-    pub width: usize,
-    /// What reading it yields. Clocks and the inputs of children cannot be read.
-    pub signal: Option<usize>,
-    pub writable: bool,
-    pub clock: bool,
-}
-
-#[derive(Default)]
-pub(super) struct Places {
-    list: Vec<Place>,
-    by_id: FxHashMap<usize, usize>,
-    /// Table-driven wiring has the most places and never needs this.
-    by_name: OnceCell<FxHashMap<String, usize>>,
-}
-
-impl Places {
-    pub fn add(&mut self, id: Option<usize>, place: Place) -> Result<(), String> {
-        if !(1..=64).contains(&place.width) {
-            return Err(format!("{} has {} bits; a signal takes 1 to 64", place.name, place.width));
-        }
-        self.by_id.extend(id.map(|id| (id, self.list.len())));
-        self.list.push(place);
-        Ok(())
-    }
-
-    pub fn index_of(&self, id: usize) -> usize {
-        self.by_id[&id]
-    }
-
-    pub fn signal(&self, index: usize) -> usize {
-        self.list[index].signal.expect("outputs and locals have signals")
-    }
-
-    fn find(&self, name: &str) -> Option<usize> {
-        if let Some(id) = name.strip_prefix(ID_PREFIX) {
-            return self.by_id.get(&id.parse().ok()?).copied();
-        }
-        let index =
-            || self.list.iter().enumerate().map(|(index, place)| (place.name.clone(), index)).collect();
-        self.by_name.get_or_init(index).get(name).copied()
-    }
-}
 
 pub(super) struct Body<'a> {
     pub signals: &'a [Signal],
-    places: &'a Places,
-    /// What each place has been given so far, if it has on every path.
+    symbols: &'a SymbolTable,
+    /// The value of each symbol so far, if every path has assigned it.
     values: Vec<Option<Expr>>,
-    /// The assignments to each place that are still to come.
+    /// The assignments to each symbol that are still to come.
     writes_left: Vec<u32>,
     loop_indices: Vec<(String, usize)>,
 }
 
-/// The outcome of a body.
+/// The expression that a body leaves for each symbol.
 pub(super) struct Drivers<'a> {
-    places: &'a Places,
+    symbols: &'a SymbolTable,
     values: Vec<Option<Expr>>,
 }
 
 impl Drivers<'_> {
     pub fn take(&mut self, index: usize) -> Result<Expr, String> {
-        let place = &self.places.list[index];
-        let driver = self.values[index].take().filter(|driver| driver.width == place.width);
+        let symbol = &self.symbols.list[index];
+        let driver = self.values[index].take().filter(|driver| driver.width == symbol.width);
         driver.ok_or_else(|| {
-            format!("{} is not driven whole on every path, which would make a latch", place.name)
+            format!("{} is not driven whole on every path, which would make a latch", symbol.name)
         })
     }
 }
@@ -84,20 +36,20 @@ impl Drivers<'_> {
 impl<'a> Body<'a> {
     pub fn run<'p: 'a>(
         signals: &'a [Signal],
-        places: &'p Places,
+        symbols: &'p SymbolTable,
         statements: &[VerilogStatement],
     ) -> Result<Drivers<'p>, String> {
-        let count = places.list.len();
+        let count = symbols.list.len();
         let mut body = Self {
             signals,
-            places,
+            symbols,
             values: vec![None; count],
             writes_left: vec![0; count],
             loop_indices: Vec::new(),
         };
         body.walk(statements, Self::count_writes)?;
         body.walk(statements, Self::execute)?;
-        Ok(Drivers { places, values: body.values })
+        Ok(Drivers { symbols, values: body.values })
     }
 
     /// Hands each statement to `step`, with loops unrolled.
@@ -148,10 +100,10 @@ impl<'a> Body<'a> {
             VerilogStatement::Match(choice) => return self.choose(choice),
             VerilogStatement::Assignment(target, source) => {
                 let target = self.target(target)?;
-                let place = &self.places.list[target];
+                let symbol = &self.symbols.list[target];
                 let value =
-                    if place.clock { self.clock(source) } else { self.lower(source)?.sized(place.width) };
-                (target, value.map_err(|cause| format!("{}: {cause}", place.name))?)
+                    if symbol.clock { self.clock(source) } else { self.lower(source)?.sized(symbol.width) };
+                (target, value.map_err(|cause| format!("{}: {cause}", symbol.name))?)
             }
             VerilogStatement::SliceAssignment { base, width, offset, replacement } => {
                 let target = self.target(base)?;
@@ -165,7 +117,7 @@ impl<'a> Body<'a> {
         Ok(())
     }
 
-    /// Lays a part on top of those that a place already has.
+    /// Adds a slice above those that have been assigned to a symbol so far.
     fn append(&mut self, target: usize, offset: &Value, part: Expr) -> Result<Expr, String> {
         let mut parts = match self.values[target].as_ref().map(|below| &*below.op) {
             Some(Op::Concat(parts)) => parts.clone(),
@@ -205,12 +157,12 @@ impl<'a> Body<'a> {
             arms.push((select, std::mem::replace(&mut self.values, before.clone())));
         }
         let Some((last_select, last)) = arms.last() else { return Ok(()) };
-        for (place, value) in self.values.iter_mut().enumerate() {
+        for (symbol, value) in self.values.iter_mut().enumerate() {
             // Rust has checked that every variant has an arm, so without `_` only unused codes fall through.
-            let fallback = last_select.as_ref().and(value.take()).or_else(|| last[place].clone());
+            let fallback = last_select.as_ref().and(value.take()).or_else(|| last[symbol].clone());
             let link = |otherwise, (select, values): &(Option<Expr>, Vec<Option<Expr>>)| match select {
-                Some(select) if values[place] != fallback => {
-                    Some(mux(select, values[place].clone()?, otherwise))
+                Some(select) if values[symbol] != fallback => {
+                    Some(mux(select, values[symbol].clone()?, otherwise))
                 }
                 _ => Some(otherwise),
             };
@@ -224,7 +176,7 @@ impl<'a> Body<'a> {
         if pattern == "default" {
             return Ok(None);
         }
-        let variant = self.places.find(pattern).and_then(|place| self.places.list[place].signal);
+        let variant = self.symbols.find(pattern).and_then(|symbol| self.symbols.list[symbol].signal);
         let variant = variant
             .filter(|&signal| pattern.contains('$') && matches!(self.signals[signal].role, Role::Constant(_)))
             .ok_or_else(|| format!("the pattern {pattern} is neither Enum::Variant nor _"))?;
@@ -236,7 +188,7 @@ impl<'a> Body<'a> {
     /// There is one clock, so a child's can only be its parent's. The value stands for "connected".
     fn clock(&self, source: &VerilogExpression) -> Result<Expr, String> {
         match source {
-            VerilogExpression::Signal(name) if self.places.list[self.find(name)?].clock => {
+            VerilogExpression::Signal(name) if self.symbols.list[self.find(name)?].clock => {
                 Ok(Expr::new(1, Op::Literal(0)))
             }
             _ => Err("a clock can only come from the block's own clock".into()),
@@ -248,8 +200,8 @@ impl<'a> Body<'a> {
             return Err("only signals can be assigned".into());
         };
         let index = self.find(name.strip_suffix("$next").unwrap_or(name))?;
-        let place = &self.places.list[index];
-        if place.writable { Ok(index) } else { Err(format!("{} cannot be assigned", place.name)) }
+        let symbol = &self.symbols.list[index];
+        if symbol.writable { Ok(index) } else { Err(format!("{} cannot be assigned", symbol.name)) }
     }
 
     /// The value of a name at this point of the body.
@@ -258,23 +210,23 @@ impl<'a> Body<'a> {
             return Ok(Value::Unsized(index as u64));
         }
         let index = self.find(name)?;
-        let place = &self.places.list[index];
-        let signal = place.signal.ok_or_else(|| format!("{} cannot be read", place.name))?;
+        let symbol = &self.symbols.list[index];
+        let signal = symbol.signal.ok_or_else(|| format!("{} cannot be read", symbol.name))?;
         if self.writes_left[index] == 0 {
-            return Ok(Value::Sized(Expr::new(place.width, Op::Signal(signal))));
+            return Ok(Value::Sized(Expr::new(symbol.width, Op::Signal(signal))));
         }
         // The signal's name stands for its last value, so an earlier one has to be spelt out.
         self.values[index]
             .clone()
             .map(Value::Sized)
-            .ok_or_else(|| format!("{} is read before it is written", place.name))
+            .ok_or_else(|| format!("{} is read before it is written", symbol.name))
     }
 
     /// Finds a name such as `stage[i-1]$q`, which rust-hdl's visitor calls `stage$2$q`.
     fn find(&self, written: &str) -> Result<usize, String> {
         let unknown = || format!("there is no signal {written}");
         if !written.contains(['[', '\n']) {
-            return self.places.find(written).ok_or_else(unknown);
+            return self.symbols.find(written).ok_or_else(unknown);
         }
         let mut name = String::with_capacity(written.len());
         for (position, piece) in written.replace('\n', "").split(['[', ']']).enumerate() {
@@ -283,7 +235,7 @@ impl<'a> Body<'a> {
                 _ => name.extend(["$", &self.subscript(piece).ok_or_else(unknown)?.to_string()]),
             }
         }
-        self.places.find(&name).ok_or_else(unknown)
+        self.symbols.find(&name).ok_or_else(unknown)
     }
 
     fn subscript(&self, text: &str) -> Option<usize> {

@@ -3,6 +3,7 @@
 mod body;
 mod expression;
 mod scope;
+mod symbols;
 
 use crate::ir::{Module, Netlist};
 use rust_hdl_core::ast::Verilog;

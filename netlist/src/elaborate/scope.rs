@@ -1,7 +1,8 @@
 //! One block's fields and children, and the module that they make.
 
-use super::body::{Body, Place, Places};
+use super::body::Body;
 use super::expression::literal_value;
+use super::symbols::{Symbol, SymbolTable};
 use crate::header::Description;
 use crate::ir::{Contents, Expr, Instance, Memory, Module, Op, Role, Signal};
 use crate::primitives::{POWER_ON_TAG, RAM_TAG, REGISTER_TAG, ROM_TAG, UNCONTESTED_RAM_TAG};
@@ -15,7 +16,7 @@ struct Field {
     id: usize,
     width: usize,
     kind: FieldKind,
-    /// Those of its type, if that is an enum, each as `Enum::Variant`.
+    /// If its type is an enum, the variants, each as `Enum::Variant`.
     variants: Vec<String>,
     comment: String,
 }
@@ -112,8 +113,8 @@ impl Scope {
     pub fn module(&mut self, statements: &[VerilogStatement]) -> Result<Module, String> {
         let Description { name, summary, boundary, .. } =
             self.description.as_ref().ok_or("the block has no Header")?;
-        let (signals, places) = self.declare()?;
-        let mut drivers = Body::run(&signals, &places, statements)?;
+        let (signals, symbols) = self.declare()?;
+        let mut drivers = Body::run(&signals, &symbols, statements)?;
         let (name, summary) = (name.clone(), summary.clone());
         let mut module = Module { name, summary, boundary: *boundary, signals, ..Module::default() };
         // Each signal that is connected straight to a port of a child, with that port.
@@ -124,42 +125,42 @@ impl Scope {
                 FieldKind::Local => Role::Wire,
                 _ => continue,
             };
-            let place = places.index_of(field.id);
-            module.signals[places.signal(place)].role = role(drivers.take(place)?);
+            let symbol = symbols.index_of(field.id);
+            module.signals[symbols.signal(symbol)].role = role(drivers.take(symbol)?);
         }
         for child in &self.children {
             let mut inputs = Vec::new();
             let mut outputs = Vec::new();
             for port in &child.ports {
-                let place = places.index_of(port.id);
+                let symbol = symbols.index_of(port.id);
                 match port.kind {
                     FieldKind::Input => {
-                        let driver = drivers.take(place)?;
+                        let driver = drivers.take(symbol)?;
                         if let Op::Signal(signal) = *driver.op {
                             connections.push((signal, port));
                         }
                         inputs.push(driver);
                     }
                     FieldKind::Output => {
-                        connections.push((places.signal(place), port));
-                        outputs.push(places.signal(place));
+                        connections.push((symbols.signal(symbol), port));
+                        outputs.push(symbols.signal(symbol));
                     }
-                    _ => drop(drivers.take(place)?),
+                    _ => drop(drivers.take(symbol)?),
                 }
             }
             let comment =
                 if child.comment.is_empty() { self.doc(&child.name) } else { child.comment.clone() };
-            adopt(&mut module, child, comment, inputs, outputs);
+            add_child(&mut module, child, comment, inputs, outputs);
         }
-        inherit_comments(&mut self.fields, &mut module, &places, &connections);
+        inherit_comments(&mut self.fields, &mut module, &symbols, &connections);
         refuse_loops(&module)?;
         Ok(module)
     }
 
-    /// The signals of the module, whose drivers are yet to be found, and what the body can name.
-    fn declare(&self) -> Result<(Vec<Signal>, Places), String> {
+    /// Declares the signals and their symbols. A signal is an input until its driver is known.
+    fn declare(&self) -> Result<(Vec<Signal>, SymbolTable), String> {
         let mut signals = Vec::new();
-        let mut places = Places::default();
+        let mut symbols = SymbolTable::default();
         let mut declare = |name: &str, width: usize, role: Role, comment: &str| {
             signals.push(Signal { name: name.replace('$', "_"), width, role, comment: comment.into() });
             Some(signals.len() - 1)
@@ -174,7 +175,7 @@ impl Scope {
             };
             let writable = matches!(kind, FieldKind::Output | FieldKind::Local);
             let clock = *kind == FieldKind::Clock;
-            places.add(Some(*id), Place { name: name.clone(), width: *width, signal, writable, clock })?;
+            symbols.add(Some(*id), Symbol { name: name.clone(), width: *width, signal, writable, clock })?;
         }
         for child in &self.children {
             for Field { name, id, width, kind, .. } in &child.ports {
@@ -187,9 +188,9 @@ impl Scope {
                     _ => None,
                 };
                 let clock = *kind == FieldKind::Clock;
-                places.add(
+                symbols.add(
                     Some(*id),
-                    Place { name, width: *width, signal, writable: signal.is_none(), clock },
+                    Symbol { name, width: *width, signal, writable: signal.is_none(), clock },
                 )?;
             }
         }
@@ -199,13 +200,13 @@ impl Scope {
             for (code, variant) in variants.iter().enumerate() {
                 let signal = declare(&variant.to_shouty_snake_case(), width, Role::Constant(code as u64), "");
                 let name = variant.replace("::", "$");
-                places.add(None, Place { name, width, signal, writable: false, clock: false })?;
+                symbols.add(None, Symbol { name, width, signal, writable: false, clock: false })?;
             }
         }
         let mut names = FxHashSet::default();
         match signals.iter().find(|signal| !names.insert(&signal.name)) {
             Some(repeat) => Err(format!("two signals would be called {}", repeat.name)),
-            None => Ok((signals, places)),
+            None => Ok((signals, symbols)),
         }
     }
 }
@@ -214,7 +215,7 @@ impl Scope {
 fn inherit_comments(
     fields: &mut [Field],
     module: &mut Module,
-    places: &Places,
+    symbols: &SymbolTable,
     connections: &[(usize, &Field)],
 ) {
     let documented = connections.iter().rev().filter(|(_, port)| !port.comment.is_empty());
@@ -222,7 +223,7 @@ fn inherit_comments(
         documented.map(|&(signal, port)| ((signal, &port.name), &port.comment)).collect();
     let is_port = |field: &&mut Field| matches!(field.kind, FieldKind::Input | FieldKind::Output);
     for field in fields.iter_mut().filter(is_port).filter(|field| field.comment.is_empty()) {
-        let index = places.signal(places.index_of(field.id));
+        let index = symbols.signal(symbols.index_of(field.id));
         let signal = &mut module.signals[index];
         let connected = match &signal.role {
             Role::Output(Expr { op, .. }) => {
@@ -241,7 +242,7 @@ fn inherit_comments(
 }
 
 /// Adds a child to its parent's module. The inputs of a primitive come in the order of its fields.
-fn adopt(module: &mut Module, child: &Child, comment: String, inputs: Vec<Expr>, outputs: Vec<usize>) {
+fn add_child(module: &mut Module, child: &Child, comment: String, inputs: Vec<Expr>, outputs: Vec<usize>) {
     let name = child.name.replace('$', "_");
     module.clocked |= !matches!(child.kind, ChildKind::Module { clocked: false, .. });
     let input = |index: usize| inputs[index].clone();
