@@ -5,6 +5,7 @@ use crate::design::verilog::VerilogOptions;
 use crate::error::{ErrorKind, OrBlame, Result};
 use crate::options::{CoreKind, HardwareOptions};
 use crate::problem::Annealer;
+use clap::ValueEnum;
 use lehr_constraints::{Board, Pll};
 use serde::Serialize;
 
@@ -62,7 +63,7 @@ impl Annealer {
         let mut options = HardwareOptions { board: Some(board.into()), ..HardwareOptions::default() };
         let board = Board::named(board).or_blame()?;
         let mut fit = Fit { board: board.name.clone(), cores: Vec::new(), refused: Vec::new() };
-        for core in [CoreKind::Spatial, CoreKind::Programmable] {
+        for &core in CoreKind::value_variants().iter().filter(|&&core| core != CoreKind::Trainer) {
             options.core = Some(core);
             match self.estimate(core, &options, &board) {
                 Ok(estimate) => fit.cores.push(estimate),

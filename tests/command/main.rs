@@ -13,6 +13,7 @@ mod gates;
 mod graphs;
 mod ignored;
 mod ip;
+mod layout;
 mod mutations;
 mod programmable;
 mod shell;
