@@ -95,3 +95,30 @@ fn small_numbered_variants_are_printed_inside_their_parent_without_double_negati
         &["  // sweep: Counts while it is not held.\n", sweep, "  // step\n", step],
     );
 }
+
+#[circuit(wired)]
+struct Row {
+    clock: Signal<In, Clock>,
+    hold: Signal<In, Bit>,
+    counter: Vec<Counter>,
+}
+
+impl Wired for Row {
+    fn wire(&mut self, wiring: &mut Wiring) {
+        for counter in &mut self.counter {
+            connect!(wiring, counter => { clock: &self.clock, hold: &self.hold });
+        }
+    }
+}
+
+#[test]
+fn shared_variants_with_no_role_are_named_for_their_ports_or_else_their_first_instance() {
+    let counter =
+        [(4, 1), (9, 1), (9, 2)].repeat(4).into_iter().map(|(width, step)| counter(width, step)).collect();
+    let files = verilog::files(&elaborate(&Row::from(RowFields { counter }), "my_").unwrap());
+    let names = Vec::from_iter(files.iter().map(|file| &file.name));
+    assert_eq!(
+        names,
+        ["my_counter_4_count.v", "my_counter_9_count_1.v", "my_counter_9_count_2.v", "my_row.v"]
+    );
+}

@@ -1,7 +1,8 @@
 //! What becomes of different modules that one Rust block has made, such as counters of several widths.
 //!
 //! The first way that fits is taken: one module with a `WIDTH` parameter; a name for the role of each; printing
-//! them inside their parents, if they are small and seldom shared; the name of each one's first instance.
+//! them inside their parents, if they are small and seldom shared; a name for the size of each, such as
+//! `pop_count_17_votes`; the number of each one's first instance.
 
 use super::unique_name;
 use crate::ir::{Boundary, Expr, Module, Netlist, Op, Role};
@@ -33,8 +34,8 @@ pub(super) fn treatments(netlist: &Netlist) -> Vec<Treatment> {
     let mut all: Vec<_> = modules.iter().enumerate().map(plain).collect();
     let uses = Uses::of(netlist);
     let rename = |all: &mut [Treatment], group: &[usize], numbered| {
-        for (&index, name) in group.iter().zip(uses.role_names(netlist, group, numbered).unwrap_or_default())
-        {
+        let names = uses.role_names(&all[group[0]].name[prefix.len()..], group, numbered);
+        for (&index, name) in group.iter().zip(names.unwrap_or_default()) {
             all[index].name = format!("{prefix}{name}");
         }
     };
@@ -59,6 +60,9 @@ pub(super) fn treatments(netlist: &Netlist) -> Vec<Treatment> {
         }
     }
     for group in groups(&all, str::to_owned) {
+        name_by_ports(&mut all, modules, &group);
+    }
+    for group in groups(&all, str::to_owned) {
         rename(&mut all, &group, true);
     }
     // A name that was made up may be another module's own. The top and modules with a parameter keep theirs.
@@ -80,6 +84,38 @@ fn groups(all: &[Treatment], key: impl Fn(&str) -> String) -> Vec<Vec<usize>> {
         }
     }
     groups.into_values().filter(|group| group.len() > 1).collect()
+}
+
+/// Adds to the names of a group the size of each port that tells some of them apart.
+fn name_by_ports(all: &mut [Treatment], modules: &[Module], group: &[usize]) {
+    let sizes: Vec<_> = group.iter().map(|&index| port_sizes(&modules[index])).collect();
+    let size =
+        |member: usize, port| sizes[member].iter().find(|(name, _)| *name == port).map(|&(_, size)| size);
+    let mut ports = sizes.iter().flatten().map(|&(port, _)| port);
+    let Some(port) = ports.find(|&port| (1..group.len()).any(|member| size(member, port) != size(0, port)))
+    else {
+        return;
+    };
+    let mut alike = BTreeMap::<_, Vec<_>>::new();
+    for (member, &index) in group.iter().enumerate() {
+        all[index].name.extend(size(member, port).map(|size| format!("_{size}_{port}")));
+        alike.entry(size(member, port)).or_default().push(index);
+    }
+    alike.values().for_each(|group| name_by_ports(all, modules, group));
+}
+
+/// The width of each port. A row such as `terms_0`, `terms_1` counts as one port, whose size is its length.
+fn port_sizes(module: &Module) -> Vec<(&str, usize)> {
+    let mut sizes: Vec<(&str, usize)> = Vec::new();
+    for (_, port) in module.inputs().chain(module.outputs()) {
+        let row = port.name.rsplit_once('_').filter(|(_, number)| number.parse::<usize>().is_ok());
+        match (row, sizes.last_mut()) {
+            (Some((row, _)), Some((last, length))) if *last == row => *length += 1,
+            (Some((row, _)), _) => sizes.push((row, 1)),
+            (None, _) => sizes.push((&port.name, port.width)),
+        }
+    }
+    sizes
 }
 
 /// The width of each module of a group, if they differ in that one number alone.
@@ -134,10 +170,9 @@ impl<'a> Uses<'a> {
 
     /// Names such as `sweep_countdown`, from as few enclosing instances as tell the modules apart. The numbers of
     /// instances in a row are used only if `numbered`.
-    fn role_names(&self, netlist: &Netlist, group: &[usize], numbered: bool) -> Option<Vec<String>> {
+    fn role_names(&self, own: &str, group: &[usize], numbered: bool) -> Option<Vec<String>> {
         let path = |index: usize| std::iter::successors(self.first[index], |&(parent, _)| self.first[parent]);
         let name = |index: usize, depth: usize| {
-            let own = &netlist.modules[index].name[netlist.prefix.len()..];
             let roles: Vec<_> = path(index).take(depth).map(|(_, instance)| instance).collect();
             let is_role = |word: &&str| match word.parse::<usize>() {
                 Ok(_) => numbered,
