@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
 /// Variants with no more signals than this, and no more instances each on average, are not worth their files.
-const MAX_INLINE_SIGNALS: usize = 64;
+const MAX_INLINE_SIGNALS: usize = 256;
 const MAX_INLINE_USES: usize = 3;
 
 /// How one module of the netlist is printed.
