@@ -28,7 +28,8 @@ module proof (
   wire [31:0] taken_data = wdata;
   `include "core_adapter.svh"
 
-  (* hierconn *) wire \dut.writing , \dut.refused ;
+  (* hierconn *) wire [2:0] \dut.phase ;
+  (* hierconn *) wire \dut.refused ;
   reg write_open, read_open, serving_write, partial;
   reg [31:0] expected;
 
@@ -69,7 +70,7 @@ module proof (
     end
 
     // What induction has to know of the wrapper's own state.
-    if (at_core) assert (\dut.writing == serving_write);
+    assert (\dut.phase == (at_core ? (serving_write ? 3 : 4) : {arready, awready}));
     if (write_open) assert (\dut.refused == partial);
 
     a_read: cover (r && rdata == 32'h6c656872);

@@ -2,7 +2,8 @@
 // `irq`, and each access as the bus hands it over: `taken`, `taken_write`, `taken_address` and `taken_data`.
 
 (* hierconn *) wire \dut.core_adapter.core.reset , \dut.core_adapter.core.request , \dut.core_adapter.core.write ;
-(* hierconn *) wire \dut.core_adapter.core.ack , \dut.core_adapter.core.busy , \dut.core_adapter.transfer.waiting ;
+(* hierconn *) wire \dut.core_adapter.core.ack , \dut.core_adapter.core.busy ;
+(* hierconn *) wire [1:0] \dut.core_adapter.transfer.phase ;
 (* hierconn *) wire [21:0] \dut.core_adapter.core.address ;
 (* hierconn *) wire [31:0] \dut.core_adapter.core.write_data , \dut.core_adapter.core.read_data ;
 (* hierconn *) wire [4:0] \dut.core_adapter.transfer.since_reset ;
@@ -45,7 +46,7 @@ always @(posedge clock) if (started) begin
 
   // What induction has to know of the wrapper's own state.
   assert (\dut.core_adapter.transfer.since_reset == since_reset && since_reset <= 16);
-  assert (\dut.core_adapter.transfer.waiting == at_core);
+  assert (\dut.core_adapter.transfer.phase == {owed, request});
 
   irq_is_cleared: cover ($past(started && !reset) && $fell(irq));
   reset_meets_an_access: cover (reset && owed);

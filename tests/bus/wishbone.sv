@@ -20,7 +20,8 @@ module proof (
   wire [31:0] taken_data = dat_i;
   `include "core_adapter.svh"
 
-  (* hierconn *) wire \dut.wanted , \dut.refused ;
+  (* hierconn *) wire [1:0] \dut.phase ;
+  (* hierconn *) wire \dut.refused ;
   wire reply = ack || err;
   reg open, partial;
 
@@ -39,7 +40,7 @@ module proof (
     if (stall) it_stalls_only_for_the_core: assert (core_reset || at_core || $past(answered));
 
     // What induction has to know of the wrapper's own state.
-    if (at_core) assert (\dut.wanted == open);
+    assert (\dut.phase == (!open ? 0 : at_core ? 1 : 2));
     if (open) assert (\dut.refused == partial);
 
     a_read: cover (ack && !is_write && dat_o == 32'h6c656872);

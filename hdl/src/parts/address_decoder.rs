@@ -3,29 +3,27 @@
 use lehr_model::registers::ADDRESS_BITS;
 use lehr_netlist::prelude::*;
 
-/// `selected` follows `write` and `address` by one cycle.
-#[derive(LogicBlock)]
+/// Recognises a write to `own_address`.
+#[circuit(inline)]
 pub struct AddressDecoder {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// A write is on the bus.
     pub write: Signal<In, Bit>,
+    /// Its word address.
     pub address: Wire<In>,
+    /// The address to recognise.
     pub own_address: Wire<In>,
+    /// Follows the write by one cycle.
     pub selected: Signal<Out, Bit>,
     hit: Flag,
 }
 
 impl Default for AddressDecoder {
     fn default() -> Self {
-        Self {
-            header: Header::new("address_decoder", "Pulses one cycle after a write to `own_address`."),
-            clock: Signal::default(),
-            write: Signal::default(),
+        Self::from(AddressDecoderFields {
             address: Wire::new(ADDRESS_BITS),
             own_address: Wire::new(ADDRESS_BITS),
-            selected: Signal::default(),
-            hit: Flag::default(),
-        }
+        })
     }
 }
 

@@ -8,39 +8,30 @@ const MOST_NEAR_COPIES: usize = 12;
 /// The placer pulls a register towards a few loads, but hardly towards many.
 const FAN_OUT: usize = 4;
 
-/// Every copy follows `source` by [`Broadcast::LATENCY`] cycles, and one more for each tier.
-#[derive(LogicBlock)]
+/// Copies a value to each region of the fabric, so that no register drives it all.
+#[circuit(wired, inline)]
 pub struct Broadcast {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// The value to copy.
     pub source: Wire<In>,
+    /// Follows `source` by two cycles, and one more for each tier of the relay tree.
     pub copy: Vec<Wire<Out>>,
     root: Register,
     relay_tree: Optional<RelayTree>,
     relay: Vec<Relay>,
-    _wiring: Wiring,
 }
 
 impl Broadcast {
     pub const LATENCY: usize = 2;
 
     pub fn new(width: usize, copies: usize, tiers: usize) -> Self {
-        let summary = match tiers {
-            0 => "Copies a value to each region of the fabric, so that no register drives it all. Latency 2.",
-            _ => "Copies a value to each region of a large fabric. Latency 2, and that of the relay tree.",
-        };
-        let mut broadcast = Self {
-            header: Header::new(format!("broadcast_w{width}"), summary),
-            clock: Signal::default(),
+        Self::from(BroadcastFields {
             source: Wire::new(width),
             copy: Wire::several(copies, width),
             root: Register::new(width),
             relay_tree: Optional::when(tiers > 0, || RelayTree::new(width, copies, tiers)),
             relay: (0..copies).map(|_| Relay::new(width)).collect(),
-            _wiring: Wiring::default(),
-        };
-        broadcast._wiring = broadcast.record();
-        broadcast
+        })
     }
 }
 
@@ -58,19 +49,18 @@ impl Wired for Broadcast {
         }
     }
 }
-wired_logic!(Broadcast);
 
-/// Tiers of relays between a source and its leaves. Each `branch` follows `source` by a cycle a tier.
-#[derive(LogicBlock)]
+/// A tree of relays, each of which drives up to four, so that no wire crosses the chip.
+#[circuit(wired, inline)]
 pub struct RelayTree {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// The value to copy.
     pub source: Wire<In>,
+    /// Follows `source` by one cycle for each tier.
     branch: Vec<Wire<Out>>,
     relay: Vec<Relay>,
     /// The relays of each tier, from the source out.
-    _tiers: Vec<usize>,
-    _wiring: Wiring,
+    _tier_sizes: Vec<usize>,
 }
 
 impl RelayTree {
@@ -80,19 +70,13 @@ impl RelayTree {
     }
 
     pub fn new(width: usize, leaves: usize, tiers: usize) -> Self {
-        let summary = "A tree of relays, each of which drives up to four, so that no wire crosses the chip.";
         let sizes: Vec<_> = (1..=tiers as u32).rev().map(|tier| leaves.div_ceil(FAN_OUT.pow(tier))).collect();
-        let mut relay_tree = Self {
-            header: Header::new(format!("relay_tree_w{width}"), summary),
-            clock: Signal::default(),
+        Self::from(RelayTreeFields {
             source: Wire::new(width),
             branch: Wire::several(leaves.div_ceil(FAN_OUT), width),
             relay: (0..sizes.iter().sum()).map(|_| Relay::new(width)).collect(),
-            _tiers: sizes,
-            _wiring: Wiring::default(),
-        };
-        relay_tree._wiring = relay_tree.record();
-        relay_tree
+            _tier_sizes: sizes,
+        })
     }
 
     pub fn branch_of(&self, leaf: usize) -> &Wire<Out> {
@@ -102,8 +86,9 @@ impl RelayTree {
 
 impl Wired for RelayTree {
     fn wire(&mut self, wiring: &mut Wiring) {
-        let (mut relays, mut above) = (self.relay.iter_mut(), vec![Tap::from(&self.source); self._tiers[0]]);
-        for &size in &self._tiers {
+        let (mut relays, mut above) =
+            (self.relay.iter_mut(), vec![Tap::from(&self.source); self._tier_sizes[0]]);
+        for &size in &self._tier_sizes {
             let mut tier = Vec::new();
             for (place, relay) in relays.by_ref().take(size).enumerate() {
                 connect!(wiring, relay => { clock: &self.clock, source: above[place / FAN_OUT].clone() });
@@ -114,28 +99,25 @@ impl Wired for RelayTree {
         wiring.drive_each(&mut self.branch, above);
     }
 }
-wired_logic!(RelayTree);
 
-/// `copy` follows `source` by one cycle.
-#[derive(LogicBlock)]
+/// A register that synthesis must not merge with its twins.
+#[circuit(keep)]
 pub struct Relay {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// The value to pass on.
     pub source: Wire<In>,
+    /// Follows `source` by one cycle.
     pub copy: Wire<Out>,
     held: Register,
 }
 
 impl Relay {
     pub fn new(width: usize) -> Self {
-        let summary = "A register that synthesis must not merge with its twins.";
-        Self {
-            header: Header::new(format!("relay_w{width}"), summary).kept(),
-            clock: Signal::default(),
+        Self::from(RelayFields {
             source: Wire::new(width),
             copy: Wire::new(width),
             held: Register::new(width),
-        }
+        })
     }
 }
 

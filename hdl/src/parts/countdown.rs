@@ -2,15 +2,19 @@
 
 use lehr_netlist::prelude::*;
 
-/// `empty` comes straight from a register, one cycle after `clear`, `load` or the last `step`.
-#[derive(LogicBlock)]
+/// Counts down from `value` and says when nothing is left.
+#[circuit]
 pub struct Countdown {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// Empties the counter. It overrides `load`.
     pub clear: Signal<In, Bit>,
+    /// Takes `value`. It overrides `step`.
     pub load: Signal<In, Bit>,
+    /// The number of steps to count.
     pub value: Wire<In>,
+    /// Counts one down.
     pub step: Signal<In, Bit>,
+    /// Straight from a register, one cycle after `clear`, `load` or the last `step`.
     pub empty: Signal<Out, Bit>,
     left: Register,
     at_zero: Flag,
@@ -18,17 +22,7 @@ pub struct Countdown {
 
 impl Countdown {
     pub fn new(width: usize) -> Self {
-        Self {
-            header: Header::new("countdown", "Counts down from `value` and says when nothing is left."),
-            clock: Signal::default(),
-            clear: Signal::default(),
-            load: Signal::default(),
-            value: Wire::new(width),
-            step: Signal::default(),
-            empty: Signal::default(),
-            left: Register::new(width),
-            at_zero: Flag::default(),
-        }
+        Self::from(CountdownFields { value: Wire::new(width), left: Register::new(width) })
     }
 }
 

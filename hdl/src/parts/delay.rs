@@ -2,25 +2,24 @@
 
 use lehr_netlist::prelude::*;
 
-/// `delayed` follows `source` by the cycles given, which may be none.
-#[derive(LogicBlock)]
+/// Delays a value by a whole number of cycles, which may be none.
+#[circuit(inline)]
 pub struct Delay {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// The value to delay.
     pub source: Wire<In>,
+    /// Follows `source` by one cycle for each stage.
     pub delayed: Wire<Out>,
     stage: Vec<Register>,
 }
 
 impl Delay {
     pub fn new(width: usize, cycles: usize) -> Self {
-        Self {
-            header: Header::new(format!("delay_of_{cycles}_w{width}"), "Delays a value by whole cycles."),
-            clock: Signal::default(),
+        Self::from(DelayFields {
             source: Wire::new(width),
             delayed: Wire::new(width),
             stage: Register::several(cycles, width),
-        }
+        })
     }
 }
 

@@ -6,22 +6,19 @@ const RING_BITS: usize = 3;
 /// The lower half of the memory has the origins, and is never written. The upper half is a ring.
 const RING: u64 = 1 << RING_BITS;
 
-const CURSOR_SUMMARY: &str =
-    "The addresses of delay lines in block RAM. Reading starts at their origins, in the lower half,
-and runs on into a ring in the upper half. Writing goes round that ring alone.";
-
-const RAM_SUMMARY: &str = "A line of registers in a block RAM, which moves with its cursor.";
-
-/// One cursor serves every [`DelayRam`] of its length that moves at the same time.
-#[derive(LogicBlock)]
+/// The addresses of delay lines in block RAM. Reading starts at their origins, in the lower half, and runs on
+/// into a ring in the upper half. Writing goes round that ring alone. One of these serves all lines of one
+/// length that move together.
+#[circuit]
 pub struct DelayAddress {
-    header: Header,
     pub clock: Signal<In, Clock>,
     /// Puts the origins back into the lines.
     pub restart: Signal<In, Bit>,
     /// Any of its bits moves the lines.
     pub advance: Wire<In>,
+    /// Where the lines read.
     pub address: Wire<Out>,
+    /// Where they write.
     pub write_address: Wire<Out>,
     ring: Constant,
     first: Constant,
@@ -36,10 +33,7 @@ impl DelayAddress {
     pub fn new(length: usize, advance_bits: usize) -> Self {
         assert!(Self::LENGTHS.contains(&length), "a block RAM cannot delay by {length}");
         let address = |value: u64| Constant::new(value, RING_BITS + 1);
-        Self {
-            header: Header::new("delay_address", CURSOR_SUMMARY),
-            clock: Signal::default(),
-            restart: Signal::default(),
+        Self::from(DelayAddressFields {
             advance: Wire::new(advance_bits),
             address: Wire::new(RING_BITS + 1),
             write_address: Wire::new(RING_BITS + 1),
@@ -47,7 +41,7 @@ impl DelayAddress {
             first: address(RING - length as u64),
             length: address(length as u64),
             oldest: Register::new(RING_BITS + 1),
-        }
+        })
     }
 }
 
@@ -67,14 +61,17 @@ impl Logic for DelayAddress {
     }
 }
 
-/// Behaves as registers in a row would, which take `source` on its cursor's `advance` and end in `delayed`.
-#[derive(LogicBlock)]
+/// A shift register in a block RAM, which moves when its addresses do.
+#[circuit]
 pub struct DelayRam {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// Where to read.
     pub address: Wire<In>,
+    /// Where to write.
     pub write_address: Wire<In>,
+    /// The word that enters the line.
     pub source: Wire<In>,
+    /// The word at its end.
     pub delayed: Wire<Out>,
     words: Ram,
 }
@@ -83,15 +80,13 @@ impl DelayRam {
     /// `origins` has what a restart puts into each register, from the last one back.
     pub fn new(width: usize, origins: &[u64]) -> Self {
         let unused = vec![0; RING as usize - origins.len()];
-        Self {
-            header: Header::new("delay_ram", RAM_SUMMARY),
-            clock: Signal::default(),
+        Self::from(DelayRamFields {
             address: Wire::new(RING_BITS + 1),
             write_address: Wire::new(RING_BITS + 1),
             source: Wire::new(width),
             delayed: Wire::new(width),
             words: Ram::uncontested(RING_BITS + 1, width).preset([&unused, origins].concat()),
-        }
+        })
     }
 }
 

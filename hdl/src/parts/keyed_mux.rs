@@ -2,14 +2,17 @@
 
 use lehr_netlist::prelude::*;
 
-/// `chosen` follows `values` by one cycle and `key` by two.
-#[derive(LogicBlock)]
+/// A pipelined multiplexer, which passes on the value whose label equals `key`, or zero.
+#[circuit(inline)]
 pub struct KeyedMux {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// The label to choose.
     pub key: Wire<In>,
+    /// The label of each value.
     pub labels: Vec<Wire<In>>,
+    /// The values to choose from.
     pub values: Vec<Wire<In>>,
+    /// Follows `values` by one cycle and `key` by two.
     pub chosen: Wire<Out>,
     selected: Vec<Flag>,
     merged: Wire<Local>,
@@ -18,10 +21,7 @@ pub struct KeyedMux {
 
 impl KeyedMux {
     pub fn new(choices: usize, key_bits: usize, width: usize) -> Self {
-        let summary = "Passes on the value whose label equals `key`, or zero.\nLatency 1 from a value and 2 from `key`.";
-        Self {
-            header: Header::new(format!("keyed_mux_of_{choices}_w{width}"), summary),
-            clock: Signal::default(),
+        Self::from(KeyedMuxFields {
             key: Wire::new(key_bits),
             labels: Wire::several(choices, key_bits),
             values: Wire::several(choices, width),
@@ -29,7 +29,7 @@ impl KeyedMux {
             selected: (0..choices).map(|_| Flag::default()).collect(),
             merged: Wire::new(width),
             held: Register::new(width),
-        }
+        })
     }
 }
 

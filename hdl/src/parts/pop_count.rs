@@ -2,14 +2,16 @@
 
 use lehr_netlist::prelude::*;
 
-/// `total` follows the inputs by one cycle.
-#[derive(LogicBlock)]
+/// Counts the ones among `votes`, and adds any earlier count. It keeps its hierarchy, so that synthesis works
+/// out each size once and makes it as shallow as it can be.
+#[circuit(keep)]
 pub struct PopCount {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// The bits to count.
     pub votes: Wire<In>,
     /// Counts that were made earlier.
     pub earlier: Vec<Wire<In>>,
+    /// Follows the inputs by one cycle.
     pub total: Wire<Out>,
     one: Constant,
     sum: Wire<Local>,
@@ -18,18 +20,14 @@ pub struct PopCount {
 
 impl PopCount {
     pub fn new(votes: usize, earlier: usize, width: usize) -> Self {
-        let summary = "Counts the ones among `votes`, and adds any earlier count. Latency 1.";
-        Self {
-            // Kept, so that synthesis works out each size once, and makes it as shallow as it can be.
-            header: Header::new(format!("pop_count_of_{votes}_w{width}"), summary).kept(),
-            clock: Signal::default(),
+        Self::from(PopCountFields {
             votes: Wire::new(votes),
             earlier: Wire::several(earlier, width),
             total: Wire::new(width),
             one: Constant::new(1, width),
             sum: Wire::new(width),
             held: Register::new(width),
-        }
+        })
     }
 }
 

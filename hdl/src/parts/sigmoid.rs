@@ -4,20 +4,18 @@ use lehr_model::sigmoid::{self, GUARD_BITS, SHIFT_BITS};
 use lehr_model::{bits_for, low_bits};
 use lehr_netlist::prelude::*;
 
-/// From an argument to the last register, which is cleared if it lay beyond the table.
-const BEYOND_CYCLES: usize = 4;
+/// From an argument to the last register, which is cleared if the argument was past the end of the table.
+const OUT_OF_RANGE_CYCLES: usize = 4;
 
-const SUMMARY: &str = "threshold = 2^b / (1 + exp(magnitude / T)), by linear interpolation in a table.
-`beta` holds 1 / T as a mantissa above a right shift. Each entry of `segments` holds the height of the
-curve above the distance that it falls to the next entry. Takes one magnitude a cycle; latency 7.";
-
-/// `threshold` follows `magnitude` by [`Sigmoid::LATENCY`] cycles while `beta` is steady.
-#[derive(LogicBlock)]
+/// threshold = 2^b / (1 + exp(magnitude / T)), by linear interpolation in a table.
+#[circuit(name = "sigmoid_table")]
 pub struct Sigmoid {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// The absolute value of a gap. A new one may come in every cycle.
     pub magnitude: Wire<In>,
+    /// 1 / T, as a mantissa above a right shift.
     pub beta: Wire<In>,
+    /// Follows `magnitude` by seven cycles while `beta` is steady.
     pub threshold: Wire<Out>,
     shift_bits: Constant,
     offset_bits: Constant,
@@ -32,17 +30,18 @@ pub struct Sigmoid {
     shift: Register,
     product: Register,
     argument: Register,
+    /// Each entry has the height of the curve, above the distance that it falls to the next entry.
     segments: Rom,
-    beyond: Register,
+    out_of_range: Register,
     offset: Register,
     height: Register,
     fall: Register,
-    along: Register,
-    along_high: Vec<Register>,
+    low_offset: Register,
+    high_offset: Vec<Register>,
     start: Register,
-    descent: Register,
-    descent_high: Vec<Register>,
-    rest: Wire<Local>,
+    low_drop: Register,
+    high_drop: Vec<Register>,
+    interpolated: Wire<Local>,
     exact: Register,
     remainder: Wire<Local>,
     rounded: Register,
@@ -73,9 +72,7 @@ impl Sigmoid {
             segments.iter().map(|segment| u64::from(segment.height) << fall_bits | u64::from(segment.fall));
         let product_bits = magnitude_bits + argument_bits;
         let dropped_bits = offset_bits + GUARD_BITS as usize;
-        Self {
-            header: Header::new("sigmoid_table", SUMMARY),
-            clock: Signal::default(),
+        Self::from(SigmoidFields {
             magnitude: Wire::new(magnitude_bits),
             beta: Wire::new(curve.beta_bits() as usize),
             threshold: Wire::new(prob_bits),
@@ -85,7 +82,7 @@ impl Sigmoid {
             dropped_bits: Constant::count(dropped_bits),
             last_argument: Constant::new(low_bits(argument_bits as u32), product_bits),
             half_bit: Constant::new(1 << (dropped_bits - 1), dropped_bits),
-            oldest: Constant::count(BEYOND_CYCLES - 1),
+            oldest: Constant::count(OUT_OF_RANGE_CYCLES - 1),
             low_bits: Constant::count(offset_bits - high_bits),
             high_place: Constant::new(1 << (offset_bits - high_bits), height_bits + offset_bits),
             mantissa: Wire::new(argument_bits),
@@ -93,31 +90,43 @@ impl Sigmoid {
             product: Register::new(product_bits),
             argument: Register::new(product_bits),
             segments: Rom::new(argument_bits - offset_bits, height_bits + fall_bits, entries.collect()),
-            beyond: Register::new(BEYOND_CYCLES),
+            out_of_range: Register::new(OUT_OF_RANGE_CYCLES),
             offset: Register::new(offset_bits),
             height: Register::new(height_bits),
             fall: Register::new(fall_bits),
-            along: Register::new(offset_bits - high_bits),
-            along_high: Register::several(high_bits.min(1), high_bits),
+            low_offset: Register::new(offset_bits - high_bits),
+            high_offset: Register::several(high_bits.min(1), high_bits),
             start: Register::new(height_bits + offset_bits),
             // No wider than the products: for an iCE40's multiplier, Yosys 0.23 leaves further bits undriven.
-            descent: Register::new(fall_bits + offset_bits - high_bits),
-            descent_high: Register::several(high_bits.min(1), fall_bits + high_bits),
-            rest: Wire::new(height_bits + offset_bits),
+            low_drop: Register::new(fall_bits + offset_bits - high_bits),
+            high_drop: Register::several(high_bits.min(1), fall_bits + high_bits),
+            interpolated: Wire::new(height_bits + offset_bits),
             exact: Register::new(height_bits + offset_bits),
             remainder: Wire::new(dropped_bits),
             rounded: Register::new(prob_bits),
             _high_bits: high_bits,
             _high_product_bits: fall_bits + high_bits,
-        }
+        })
     }
 }
 
 impl Logic for Sigmoid {
     #[hdl_gen]
     fn update(&mut self) {
-        clock!(self, clock, shift, product, argument, segments, beyond, offset, height, fall, along);
-        clock!(self, clock, start, descent, exact, rounded);
+        clock!(
+            self,
+            clock,
+            shift,
+            product,
+            argument,
+            segments,
+            out_of_range,
+            offset,
+            height,
+            fall,
+            low_offset
+        );
+        clock!(self, clock, start, low_drop, exact, rounded);
         self.mantissa.next = bits(self.beta.val() >> self.shift_bits.val(), self.mantissa.width());
         self.shift.d.next = bits(self.beta.val(), self.shift.d.width());
         self.product.d.next = bits(self.mantissa.val(), self.product.d.width()) * self.magnitude.val();
@@ -125,31 +134,32 @@ impl Logic for Sigmoid {
 
         self.segments.address.next =
             bits(self.argument.q.val() >> self.offset_bits.val(), self.segments.address.width());
-        self.beyond.d.next = (self.beyond.q.val() << 1)
-            | bits(self.argument.q.val() > self.last_argument.val(), self.beyond.d.width());
+        self.out_of_range.d.next = (self.out_of_range.q.val() << 1)
+            | bits(self.argument.q.val() > self.last_argument.val(), self.out_of_range.d.width());
         self.offset.d.next = bits(self.argument.q.val(), self.offset.d.width());
 
-        self.along.d.next = bits(self.offset.q.val(), self.along.d.width());
+        self.low_offset.d.next = bits(self.offset.q.val(), self.low_offset.d.width());
         self.height.d.next = bits(self.segments.data.val() >> self.fall_bits.val(), self.height.d.width());
         self.fall.d.next = bits(self.segments.data.val(), self.fall.d.width());
 
         self.start.d.next = bits(self.height.q.val(), self.start.d.width()) << self.offset_bits.val();
-        self.descent.d.next = bits(self.fall.q.val(), self.descent.d.width()) * self.along.q.val();
-        self.rest.next = self.start.q.val() - bits(self.descent.q.val(), self.rest.width());
-        for i in 0..self.along_high.len() {
-            self.along_high[i].clock.next = self.clock.val();
-            self.along_high[i].d.next = bits(self.offset.q.val() >> self.low_bits.val(), self._high_bits);
-            self.descent_high[i].clock.next = self.clock.val();
-            self.descent_high[i].d.next =
-                bits(self.fall.q.val(), self._high_product_bits) * self.along_high[i].q.val();
-            self.rest.next = self.rest.val() - (self.high_place.val() * self.descent_high[i].q.val());
+        self.low_drop.d.next = bits(self.fall.q.val(), self.low_drop.d.width()) * self.low_offset.q.val();
+        self.interpolated.next = self.start.q.val() - bits(self.low_drop.q.val(), self.interpolated.width());
+        for i in 0..self.high_offset.len() {
+            self.high_offset[i].clock.next = self.clock.val();
+            self.high_offset[i].d.next = bits(self.offset.q.val() >> self.low_bits.val(), self._high_bits);
+            self.high_drop[i].clock.next = self.clock.val();
+            self.high_drop[i].d.next =
+                bits(self.fall.q.val(), self._high_product_bits) * self.high_offset[i].q.val();
+            self.interpolated.next =
+                self.interpolated.val() - (self.high_place.val() * self.high_drop[i].q.val());
         }
-        self.exact.d.next = self.rest.val();
+        self.exact.d.next = self.interpolated.val();
 
         self.remainder.next = bits(self.exact.q.val(), self.remainder.width());
         self.rounded.d.next = bits(self.exact.q.val() >> self.dropped_bits.val(), self.threshold.width())
             + bits(self.remainder.val() >= self.half_bit.val(), self.threshold.width());
-        if self.beyond.q.val().get_bit(self.oldest.val()) {
+        if self.out_of_range.q.val().get_bit(self.oldest.val()) {
             self.rounded.d.next = 0.into();
         }
         self.threshold.next = self.rounded.q.val();

@@ -2,48 +2,46 @@
 
 use lehr_netlist::prelude::*;
 
-/// The outputs follow `gap` by one cycle.
-#[derive(LogicBlock)]
+/// Splits a gap into its sign and its magnitude.
+#[circuit(inline)]
 pub struct SignMagnitude {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// In two's complement.
     pub gap: Wire<In>,
+    /// The gap was zero or more, one cycle ago.
     pub positive: Signal<Out, Bit>,
+    /// Its absolute value, likewise.
     pub magnitude: Wire<Out>,
     sign_at: Constant,
     low: Wire<Local>,
     not_negative: Flag,
-    size: Register,
+    held: Register,
 }
 
 impl SignMagnitude {
     pub fn new(magnitude_bits: usize) -> Self {
-        Self {
-            header: Header::new("sign_magnitude", "Splits a gap into its sign and its size. Latency 1."),
-            clock: Signal::default(),
+        Self::from(SignMagnitudeFields {
             gap: Wire::new(magnitude_bits + 1),
-            positive: Signal::default(),
             magnitude: Wire::new(magnitude_bits),
             sign_at: Constant::count(magnitude_bits),
             low: Wire::new(magnitude_bits),
-            not_negative: Flag::default(),
-            size: Register::new(magnitude_bits),
-        }
+            held: Register::new(magnitude_bits),
+        })
     }
 }
 
 impl Logic for SignMagnitude {
     #[hdl_gen]
     fn update(&mut self) {
-        clock!(self, clock, not_negative, size);
+        clock!(self, clock, not_negative, held);
         self.low.next = bits(self.gap.val(), self.low.width());
         self.not_negative.d.next = !self.gap.val().get_bit(self.sign_at.val());
         if self.gap.val().get_bit(self.sign_at.val()) {
-            self.size.d.next = !self.low.val() + 1;
+            self.held.d.next = !self.low.val() + 1;
         } else {
-            self.size.d.next = self.low.val();
+            self.held.d.next = self.low.val();
         }
         self.positive.next = self.not_negative.q.val();
-        self.magnitude.next = self.size.q.val();
+        self.magnitude.next = self.held.q.val();
     }
 }

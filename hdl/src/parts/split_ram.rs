@@ -2,19 +2,22 @@
 
 use lehr_netlist::prelude::*;
 
-/// Like [`Ram::uncontested`], but `data` follows `address` by two cycles.
-#[derive(LogicBlock)]
+/// A memory made of narrow ones. A word that is read at the edge that writes it is undefined.
+#[circuit(wired)]
 pub struct SplitRam {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// Where to read.
     pub address: Wire<In>,
+    /// Stores `write_data`.
     pub write: Signal<In, Bit>,
+    /// Where to write.
     pub write_address: Wire<In>,
+    /// The word to store.
     pub write_data: Wire<In>,
+    /// Follows `address` by two cycles.
     pub data: Wire<Out>,
     part: Vec<Ram>,
     fetched: Vec<Register>,
-    _wiring: Wiring,
 }
 
 impl SplitRam {
@@ -24,20 +27,14 @@ impl SplitRam {
     pub fn new(address_bits: usize, width: usize) -> Self {
         let parts = width.div_ceil(Self::PART_BITS);
         let widths = (0..parts).map(|part| (width + part) / parts);
-        let mut ram = Self {
-            header: Header::new(format!("split_ram_w{width}"), "A memory made of narrow ones. Latency 2."),
-            clock: Signal::default(),
+        Self::from(SplitRamFields {
             address: Wire::new(address_bits),
-            write: Signal::default(),
             write_address: Wire::new(address_bits),
             write_data: Wire::new(width),
             data: Wire::new(width),
             part: widths.clone().map(|width| Ram::uncontested(address_bits, width)).collect(),
             fetched: widths.map(Register::new).collect(),
-            _wiring: Wiring::default(),
-        };
-        ram._wiring = ram.record();
-        ram
+        })
     }
 }
 
@@ -55,4 +52,3 @@ impl Wired for SplitRam {
         wiring.pack(&mut self.data, self.fetched.iter().map(|fetched| Tap::from(&fetched.q)));
     }
 }
-wired_logic!(SplitRam);

@@ -9,39 +9,31 @@ pub type OrTree = Tree<Or>;
 
 /// Combines a few terms, with a register after it.
 pub trait Node: Block {
-    const NAME: &str;
-
     fn new(terms: usize, width: usize) -> Self;
 
     fn ports(&mut self) -> (&mut Signal<In, Clock>, &mut [Wire<In>], &Wire<Out>);
 }
 
-/// `total` follows `terms` by [`Tree::latency`] cycles.
-#[derive(LogicBlock)]
+/// Combines its terms, up to four in each node, with a register after every node.
+#[circuit(wired, inline)]
 pub struct Tree<N: Node> {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// The values to combine.
     pub terms: Vec<Wire<In>>,
+    /// Follows `terms` by one cycle for each layer of nodes.
     pub total: Wire<Out>,
     node: Vec<N>,
-    _wiring: Wiring,
 }
 
 impl<N: Node> Tree<N> {
     pub fn new(terms: usize, width: usize) -> Self {
         let fan_ins =
             |inputs: usize| (0..inputs).step_by(FAN_IN).map(move |first| FAN_IN.min(inputs - first));
-        let summary = "Combines its terms, up to four in each node, with a register after every node.";
-        let mut tree = Self {
-            header: Header::new(format!("{}_tree_of_{terms}_w{width}", N::NAME), summary),
-            clock: Signal::default(),
+        Self::from(TreeFields {
             terms: Wire::several(terms, width),
             total: Wire::new(width),
             node: layer_inputs(terms).flat_map(fan_ins).map(|fan_in| N::new(fan_in, width)).collect(),
-            _wiring: Wiring::default(),
-        };
-        tree._wiring = tree.record();
-        tree
+        })
     }
 
     pub fn latency(terms: usize) -> usize {
@@ -67,22 +59,11 @@ impl<N: Node> Wired for Tree<N> {
     }
 }
 
-impl<N: Node> Logic for Tree<N> {
-    fn update(&mut self) {
-        self.wire(&mut Wiring::default());
-    }
-
-    fn hdl(&self) -> ast::Verilog {
-        self._wiring.hdl()
-    }
-}
-
 macro_rules! node {
-    ($node:ident, $name:literal, $summary:literal) => {
-        #[doc = $summary]
-        #[derive(LogicBlock)]
+    ($node:ident, $fields:ident) => {
+        /// One node of a tree, with a register after it.
+        #[circuit(inline)]
         pub struct $node {
-            header: Header,
             clock: Signal<In, Clock>,
             terms: Vec<Wire<In>>,
             total: Wire<Out>,
@@ -90,16 +71,9 @@ macro_rules! node {
         }
 
         impl Node for $node {
-            const NAME: &str = $name;
-
             fn new(terms: usize, width: usize) -> Self {
-                Self {
-                    header: Header::new(format!("{}_of_{terms}_w{width}", $name), $summary),
-                    clock: Signal::default(),
-                    terms: Wire::several(terms, width),
-                    total: Wire::new(width),
-                    held: Register::new(width),
-                }
+                let (terms, total) = (Wire::several(terms, width), Wire::new(width));
+                Self::from($fields { terms, total, held: Register::new(width) })
             }
 
             fn ports(&mut self) -> (&mut Signal<In, Clock>, &mut [Wire<In>], &Wire<Out>) {
@@ -108,8 +82,8 @@ macro_rules! node {
         }
     };
 }
-node!(Adder, "adder", "Adds its terms. Latency 1.");
-node!(Or, "or", "The bitwise OR of its terms. Latency 1.");
+node!(Adder, AdderFields);
+node!(Or, OrFields);
 
 impl Logic for Adder {
     #[hdl_gen]

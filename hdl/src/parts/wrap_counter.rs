@@ -2,17 +2,15 @@
 
 use lehr_netlist::prelude::*;
 
-const SUMMARY: &str =
-    "Counts how often another counter has wrapped round, so that no carry has to cross both.";
-
-/// `laps` changes one cycle after `top_bit` falls, and is zero one cycle after `clear`.
-#[derive(LogicBlock)]
+/// Counts how often another counter has wrapped round, so that no carry has to cross both.
+#[circuit(inline)]
 pub struct WrapCounter {
-    header: Header,
     pub clock: Signal<In, Clock>,
-    /// That of the other counter.
+    /// The other counter's clear.
     pub clear: Signal<In, Bit>,
+    /// The other counter's top bit.
     pub top_bit: Signal<In, Bit>,
+    /// Steps one cycle after `top_bit` falls, and is zero one cycle after `clear`.
     pub laps: Wire<Out>,
     was_high: Flag,
     count: Register,
@@ -20,15 +18,7 @@ pub struct WrapCounter {
 
 impl WrapCounter {
     pub fn new(width: usize) -> Self {
-        Self {
-            header: Header::new("wrap_counter", SUMMARY),
-            clock: Signal::default(),
-            clear: Signal::default(),
-            top_bit: Signal::default(),
-            laps: Wire::new(width),
-            was_high: Flag::default(),
-            count: Register::new(width),
-        }
+        Self::from(WrapCounterFields { laps: Wire::new(width), count: Register::new(width) })
     }
 }
 

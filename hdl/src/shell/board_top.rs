@@ -4,18 +4,20 @@ use super::link::Shell;
 use crate::control::AnyCore;
 use lehr_netlist::prelude::*;
 
-/// All that a bitstream holds below the PLL.
-#[derive(LogicBlock)]
+/// The core behind a serial link: all that a bitstream holds below the PLL.
+#[circuit(name = "board", wired)]
 pub struct BoardTop {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// The PLL's lock; asynchronous. The board resets itself until it has been high for 64 cycles.
     pub locked: Signal<In, Bit>,
+    /// The serial line from the host, 8N1; asynchronous.
     pub rx: Signal<In, Bit>,
+    /// The serial line to the host.
     pub tx: Signal<Out, Bit>,
+    /// Active high: a heartbeat, and activity.
     pub led: Signal<Out, Bit>,
     shell: Shell,
     core: AnyCore,
-    _wiring: Wiring,
 }
 
 impl BoardTop {
@@ -29,22 +31,7 @@ impl BoardTop {
     }
 
     fn with_shell(core: AnyCore, shell: Shell) -> Self {
-        let mut machine = Self {
-            header: Header::new(
-                "board",
-                "The core behind a serial link. It resets itself until the PLL has `locked`.",
-            ),
-            clock: Signal::default(),
-            locked: Signal::default(),
-            rx: Signal::default(),
-            tx: Signal::default(),
-            led: Signal::default(),
-            shell,
-            core,
-            _wiring: Wiring::default(),
-        };
-        machine._wiring = machine.record();
-        machine
+        Self::from(BoardTopFields { shell, core })
     }
 }
 
@@ -64,4 +51,3 @@ impl Wired for BoardTop {
         connect!(wiring, self => { tx: &self.shell.tx, led: &self.shell.led });
     }
 }
-wired_logic!(BoardTop);

@@ -2,34 +2,24 @@
 
 use lehr_netlist::prelude::*;
 
-const SUMMARY: &str =
-    "A Boltzmann unit: follows the sign of its gap unless the random word is below the threshold.
-Latency 1.";
-
-/// `level` follows the inputs by one cycle.
-#[derive(LogicBlock)]
+/// A Boltzmann unit: follows the sign of its gap unless the random word is below the threshold.
+#[circuit]
 pub struct BoltzmannUnit {
-    header: Header,
     pub clock: Signal<In, Clock>,
     /// The gap is zero or more.
     pub positive: Signal<In, Bit>,
+    /// The chance of going against the sign of the gap, as a fraction of the range of `word`.
     pub threshold: Wire<In>,
+    /// A uniform random word.
     pub word: Wire<In>,
+    /// The new state, one cycle after the inputs.
     pub level: Signal<Out, Bit>,
     on: Flag,
 }
 
 impl BoltzmannUnit {
     pub fn new(prob_bits: usize) -> Self {
-        Self {
-            header: Header::new("boltzmann_unit", SUMMARY),
-            clock: Signal::default(),
-            positive: Signal::default(),
-            threshold: Wire::new(prob_bits),
-            word: Wire::new(prob_bits),
-            level: Signal::default(),
-            on: Flag::default(),
-        }
+        Self::from(BoltzmannUnitFields { threshold: Wire::new(prob_bits), word: Wire::new(prob_bits) })
     }
 }
 

@@ -11,26 +11,23 @@ const MOST_EARLY_COUNTS: usize = 4;
 /// The widest signal.
 const PAGE_BITS: usize = 64;
 
-const SUMMARY: &str =
-    "The fast half of a Boltzmann unit with small weights. A neighbour has a vote for each step of its
-weight, and the count of the votes picks one of the outcomes that the slot has drawn. Neighbours that
-were probed just before vote `late`, with latency 1; the others may vote `early`, with latency 3.";
-
-/// `level` follows `outcomes` at once, `late` by one cycle and `early` by up to three.
-#[derive(LogicBlock)]
+/// The fast half of a Boltzmann unit with small weights. A neighbour has a vote for each step of its weight,
+/// and the count of the votes picks one of the outcomes that the slot has drawn.
+#[circuit(wired)]
 pub struct CountingUnit {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// The votes of neighbours that were probed just before. They reach `level` in one cycle.
     pub late: Wire<In>,
+    /// Other votes, which take up to three cycles.
     pub early: Vec<Wire<In>>,
     /// Laid end to end, they have the new level for each count.
     pub outcomes: Vec<Wire<In>>,
+    /// The new state. It follows `outcomes` in the same cycle.
     pub level: Signal<Out, Bit>,
     early_count: Vec<PopCount>,
     adders: Optional<AdderTree>,
     count: PopCount,
     choice: OutcomeMux,
-    _wiring: Wiring,
 }
 
 impl CountingUnit {
@@ -44,21 +41,16 @@ impl CountingUnit {
         let groups = early.div_ceil(VOTES_A_COUNT).min(MOST_EARLY_COUNTS);
         let sizes = (0..groups).map(|group| (early + group) / groups);
         let choice = OutcomeMux::new(votes + 1, width);
-        let mut unit = Self {
-            header: Header::new(format!("counting_unit_of_{votes}"), SUMMARY),
-            clock: Signal::default(),
+        Self::from(CountingUnitFields {
             late: Wire::new(late),
             early: sizes.clone().map(Wire::new).collect(),
             outcomes: Wire::several(choice.pages.len(), choice.pages[0].width()),
-            level: Signal::default(),
             early_count: sizes.map(|size| PopCount::new(size, 0, bits_for(size as u64))).collect(),
             adders: Optional::when(groups > 0, || AdderTree::new(groups, width)),
             count: PopCount::new(late, groups.min(1), width),
             choice,
-            _wiring: Wiring::default(),
-        };
-        unit._wiring = unit.record();
-        unit
+        })
+        .named(format!("counting_unit_{votes}_votes"))
     }
 }
 
@@ -80,13 +72,15 @@ impl Wired for CountingUnit {
         wiring.drive(&mut self.level, &self.choice.chosen);
     }
 }
-wired_logic!(CountingUnit);
 
-#[derive(LogicBlock)]
+/// Picks one bit of the pages laid end to end.
+#[circuit(inline)]
 struct OutcomeMux {
-    header: Header,
+    /// The bit to pick.
     index: Wire<In>,
+    /// Up to 64 bits each.
     pages: Vec<Wire<In>>,
+    /// Follows the inputs in the same cycle.
     chosen: Signal<Out, Bit>,
     place_bits: Constant,
     place: Wire<Local>,
@@ -96,15 +90,12 @@ impl OutcomeMux {
     fn new(choices: usize, index_bits: usize) -> Self {
         let place_bits = index_bits.min(PAGE_BITS.ilog2() as usize);
         let pages = choices.div_ceil(1 << place_bits);
-        let summary = "Bit `index` of the pages laid end to end. No latency.";
-        Self {
-            header: Header::new(format!("outcome_mux_of_{}", pages << place_bits), summary),
+        Self::from(OutcomeMuxFields {
             index: Wire::new(index_bits),
             pages: Wire::several(pages, 1 << place_bits),
-            chosen: Signal::default(),
             place_bits: Constant::count(place_bits),
             place: Wire::new(place_bits),
-        }
+        })
     }
 }
 

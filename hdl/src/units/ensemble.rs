@@ -2,20 +2,19 @@
 
 use lehr_netlist::prelude::*;
 
-const SUMMARY: &str =
-    "An ensemble unit: counts how many of its constituents are on, one in each cycle of `draw`.
-The count stands for one cycle after the last draw.";
-
-/// `level` holds the count in the first cycle after a burst of `draw`.
-#[derive(LogicBlock)]
+/// An ensemble unit: counts how many of its constituents are on.
+#[circuit]
 pub struct EnsembleUnit {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// High for one cycle for each constituent, without a break.
     pub draw: Signal<In, Bit>,
     /// The gap is zero or more.
     pub positive: Signal<In, Bit>,
+    /// The chance of going against the sign of the gap, as a fraction of the range of `word`.
     pub threshold: Wire<In>,
+    /// A uniform random word.
     pub word: Wire<In>,
+    /// The count, in the first cycle after the last `draw`.
     pub level: Wire<Out>,
     on: Signal<Local, Bit>,
     count: Register,
@@ -23,17 +22,12 @@ pub struct EnsembleUnit {
 
 impl EnsembleUnit {
     pub fn new(prob_bits: usize, level_bits: usize) -> Self {
-        Self {
-            header: Header::new("ensemble_unit", SUMMARY),
-            clock: Signal::default(),
-            draw: Signal::default(),
-            positive: Signal::default(),
+        Self::from(EnsembleUnitFields {
             threshold: Wire::new(prob_bits),
             word: Wire::new(prob_bits),
             level: Wire::new(level_bits),
-            on: Signal::default(),
             count: Register::new(level_bits),
-        }
+        })
     }
 }
 

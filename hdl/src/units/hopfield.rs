@@ -2,18 +2,17 @@
 
 use lehr_netlist::prelude::*;
 
-const SUMMARY: &str = "A Hopfield unit: on unless its gap is negative.
-At infinite temperature, which makes the random start, it is a fair coin. Latency 1.";
-
-/// `level` follows the inputs by one cycle.
-#[derive(LogicBlock)]
+/// A Hopfield unit: on unless its gap is negative.
+#[circuit]
 pub struct HopfieldUnit {
-    header: Header,
     pub clock: Signal<In, Clock>,
     /// In two's complement.
     pub gap: Wire<In>,
+    /// 1 / T. At zero, which makes the random start, the unit is a fair coin.
     pub beta: Wire<In>,
+    /// A uniform random word.
     pub word: Wire<In>,
+    /// The new state, one cycle after the inputs.
     pub level: Signal<Out, Bit>,
     most_negative: Constant,
     half: Constant,
@@ -23,18 +22,13 @@ pub struct HopfieldUnit {
 
 impl HopfieldUnit {
     pub fn new(prob_bits: usize, gap_bits: usize, beta_bits: usize) -> Self {
-        Self {
-            header: Header::new("hopfield_unit", SUMMARY),
-            clock: Signal::default(),
+        Self::from(HopfieldUnitFields {
             gap: Wire::new(gap_bits),
             beta: Wire::new(beta_bits),
             word: Wire::new(prob_bits),
-            level: Signal::default(),
             most_negative: Constant::new(1 << (gap_bits - 1), gap_bits),
             half: Constant::new(1 << (prob_bits - 1), prob_bits),
-            against: Signal::default(),
-            on: Flag::default(),
-        }
+        })
     }
 }
 

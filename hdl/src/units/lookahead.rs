@@ -3,23 +3,15 @@
 use lehr_model::bits_for;
 use lehr_netlist::prelude::*;
 
-const COMPARATOR_SUMMARY: &str =
-    "Whether a random word is below a threshold of at most one half. The word's top bit is dealt with
-apart, so that the top bit of a plain difference has the answer and no carry has to leave its chain.";
-
-const LOOKAHEAD_SUMMARY: &str =
-    "The slow half of a slot's Boltzmann units: compares the random word with the threshold of
-every size of gap before the gap is known. Latency 1.";
-
-const RANKER_SUMMARY: &str =
-    "The slow half of a slot's Boltzmann units: `rank` is the number of sizes of gap, zero included, that
-the random word would go against. They are the smallest, since thresholds fall as gaps grow. Latency 1.";
-
-#[derive(LogicBlock)]
+/// Whether a random word is below a threshold of at most one half. The word's top bit is tested separately,
+/// so that the top bit of a plain difference has the answer and no carry has to leave its chain.
+#[circuit]
 struct Comparator {
-    header: Header,
+    /// A uniform random word.
     word: Wire<In>,
+    /// At most half the range of `word`.
     threshold: Wire<In>,
+    /// `word` < `threshold`, in the same cycle.
     below: Signal<Out, Bit>,
     half: Constant,
     margin: Wire<Local>,
@@ -27,13 +19,13 @@ struct Comparator {
 
 impl Comparator {
     fn several(count: usize, prob_bits: usize) -> Vec<Self> {
-        let one = |_| Self {
-            header: Header::new("comparator", COMPARATOR_SUMMARY),
-            word: Wire::new(prob_bits),
-            threshold: Wire::new(prob_bits),
-            below: Signal::default(),
-            half: Constant::new(1 << (prob_bits - 1), prob_bits),
-            margin: Wire::new(prob_bits),
+        let one = |_| {
+            Self::from(ComparatorFields {
+                word: Wire::new(prob_bits),
+                threshold: Wire::new(prob_bits),
+                half: Constant::new(1 << (prob_bits - 1), prob_bits),
+                margin: Wire::new(prob_bits),
+            })
         };
         (0..count).map(one).collect()
     }
@@ -47,13 +39,16 @@ impl Logic for Comparator {
     }
 }
 
-/// `below` follows the inputs by one cycle.
-#[derive(LogicBlock)]
+/// The slow half of a slot's Boltzmann units: compares the random word with the threshold of every magnitude
+/// of gap before the gap is known.
+#[circuit]
 pub struct Lookahead {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// A uniform random word.
     pub word: Wire<In>,
+    /// The threshold of one magnitude of gap.
     pub threshold: Vec<Wire<In>>,
+    /// `word` was below that threshold one cycle ago.
     pub below: Vec<Signal<Out, Bit>>,
     comparator: Vec<Comparator>,
     compared: Vec<Flag>,
@@ -61,15 +56,13 @@ pub struct Lookahead {
 
 impl Lookahead {
     pub fn new(prob_bits: usize, sizes: usize) -> Self {
-        Self {
-            header: Header::new(format!("lookahead_of_{sizes}"), LOOKAHEAD_SUMMARY),
-            clock: Signal::default(),
+        Self::from(LookaheadFields {
             word: Wire::new(prob_bits),
             threshold: Wire::several(sizes, prob_bits),
             below: (0..sizes).map(|_| Signal::default()).collect(),
             comparator: Comparator::several(sizes, prob_bits),
             compared: (0..sizes).map(|_| Flag::default()).collect(),
-        }
+        })
     }
 }
 
@@ -86,16 +79,18 @@ impl Logic for Lookahead {
     }
 }
 
-/// `rank` follows the inputs by one cycle.
-#[derive(LogicBlock)]
+/// The slow half of a slot's Boltzmann units: counts the magnitudes of gap, zero included, that the random
+/// word would go against. They are the smallest, since thresholds fall as gaps grow.
+#[circuit]
 pub struct RankEncoder {
-    header: Header,
     pub clock: Signal<In, Clock>,
-    /// Changes no result. With the reset of the random source, `rank` can share its tiles on an FPGA.
+    /// Changes no result. Sharing the LFSR's reset lets `rank` share its tiles on an FPGA.
     pub clear: Signal<In, Bit>,
+    /// A uniform random word.
     pub word: Wire<In>,
-    /// Of each size of gap but zero, from the smallest.
+    /// The threshold of each magnitude but zero, from the smallest.
     pub threshold: Vec<Wire<In>>,
+    /// That count, one cycle after the inputs.
     pub rank: Wire<Out>,
     half: Constant,
     /// The bits that change as the rank passes each size.
@@ -108,10 +103,7 @@ pub struct RankEncoder {
 impl RankEncoder {
     pub fn new(prob_bits: usize, sizes: usize) -> Self {
         let rank_bits = Self::rank_bits(sizes);
-        Self {
-            header: Header::new("rank_encoder", RANKER_SUMMARY),
-            clock: Signal::default(),
-            clear: Signal::default(),
+        Self::from(RankEncoderFields {
             word: Wire::new(prob_bits),
             threshold: Wire::several(sizes, prob_bits),
             rank: Wire::new(rank_bits),
@@ -120,7 +112,7 @@ impl RankEncoder {
             comparator: Comparator::several(sizes, prob_bits),
             passed: Wire::new(rank_bits),
             held: Register::new(rank_bits),
-        }
+        })
     }
 
     pub fn rank_bits(sizes: usize) -> usize {

@@ -4,22 +4,21 @@ use super::RankEncoder;
 use lehr_model::network::Network;
 use lehr_netlist::prelude::*;
 
-const SUMMARY: &str =
-    "The fast half of a Boltzmann unit with few links, whose weights are folded into truth tables.
-Bit n of a table tells of the gap with the neighbours in state n: whether it is zero or more
-(`positive`), or one bit of the place of its size among all sizes (`size_bit`). No latency.";
-
-/// `level` follows the inputs at once.
-#[derive(LogicBlock)]
+/// The fast half of a Boltzmann unit with few links, whose weights are folded into truth tables. Bit n of a
+/// table describes the gap when the neighbours are in state n.
+#[circuit(name = "boltzmann_unit")]
 pub struct LookupUnit {
-    header: Header,
+    /// The states of the neighbours, a bit each.
     pub neighbours: Wire<In>,
+    /// The table of whether the gap is zero or more.
     pub positive: Wire<In>,
+    /// The table of one bit of the rank of the gap's magnitude, among all that occur.
     pub size_bit: Vec<Wire<In>>,
-    /// From the slot's [`RankEncoder`].
+    /// The random word goes against the sign of any gap whose rank is below this.
     pub rank: Wire<In>,
+    /// The new state, in the same cycle.
     pub level: Signal<Out, Bit>,
-    worth: Vec<Constant>,
+    place_value: Vec<Constant>,
     size: Wire<Local>,
 }
 
@@ -29,16 +28,14 @@ impl LookupUnit {
 
     pub fn new(links: usize, sizes: usize) -> Self {
         let rank_bits = RankEncoder::rank_bits(sizes);
-        Self {
-            header: Header::new("boltzmann_unit", SUMMARY),
+        Self::from(LookupUnitFields {
             neighbours: Wire::new(links.max(1)),
             positive: Wire::new(1 << links.max(1)),
             size_bit: Wire::several(rank_bits, 1 << links.max(1)),
             rank: Wire::new(rank_bits),
-            level: Signal::default(),
-            worth: (0..rank_bits).map(|bit| Constant::new(1 << bit, rank_bits)).collect(),
+            place_value: (0..rank_bits).map(|bit| Constant::new(1 << bit, rank_bits)).collect(),
             size: Wire::new(rank_bits),
-        }
+        })
     }
 
     /// The gap of a unit for each state of `links` neighbours, of which it may have fewer.
@@ -57,7 +54,7 @@ impl Logic for LookupUnit {
         self.size.next = 0.into();
         for i in 0..self.size_bit.len() {
             self.size.next = self.size.val()
-                | (self.worth[i].val() * self.size_bit[i].val().get_bit(self.neighbours.val()));
+                | (self.place_value[i].val() * self.size_bit[i].val().get_bit(self.neighbours.val()));
         }
         self.level.next =
             self.positive.val().get_bit(self.neighbours.val()) ^ (self.size.val() < self.rank.val());

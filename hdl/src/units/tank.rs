@@ -2,18 +2,17 @@
 
 use lehr_netlist::prelude::*;
 
-const SUMMARY: &str = "A Hopfield-Tank unit: its level is the sigmoid of its gap.
-The last bit is dithered, or a hot start would hold every unit at one half. Latency 1.";
-
-/// `level` follows the inputs by one cycle.
-#[derive(LogicBlock)]
+/// A Hopfield-Tank unit: its level is the sigmoid of its gap.
+#[circuit(name = "hopfield_tank_unit")]
 pub struct TankUnit {
-    header: Header,
     pub clock: Signal<In, Clock>,
     /// The gap is zero or more.
     pub positive: Signal<In, Bit>,
+    /// The chance of going against the sign of the gap, as a fraction of the range of `word`.
     pub threshold: Wire<In>,
+    /// A random word. It dithers the last bit, or a hot start would hold every unit at one half.
     pub word: Wire<In>,
+    /// The new level, one cycle after the inputs.
     pub level: Wire<Out>,
     half: Constant,
     fully_on: Constant,
@@ -24,10 +23,7 @@ pub struct TankUnit {
 impl TankUnit {
     pub fn new(prob_bits: usize) -> Self {
         let level_bits = prob_bits + 1;
-        Self {
-            header: Header::new("hopfield_tank_unit", SUMMARY),
-            clock: Signal::default(),
-            positive: Signal::default(),
+        Self::from(TankUnitFields {
             threshold: Wire::new(prob_bits),
             word: Wire::new(prob_bits),
             level: Wire::new(level_bits),
@@ -35,7 +31,7 @@ impl TankUnit {
             fully_on: Constant::new(1 << prob_bits, level_bits),
             against: Wire::new(level_bits),
             held: Register::new(level_bits),
-        }
+        })
     }
 }
 

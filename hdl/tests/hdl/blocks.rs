@@ -129,7 +129,7 @@ fn the_blocks_of_replicas_and_batches() {
 
 #[test]
 fn the_blocks_of_the_shell() {
-    twin!(BaudTimer::new("timer", 4.3, 1.0) => clock, run).shake();
+    twin!(BaudTimer::new( 4.3, 1.0) => clock, run).shake();
     twin!(Crc32::default() => clock, clear, shift, value).shake();
     // No random frame has the right checksum. The whole machine, below, gets sound ones.
     twin!(Deframer::new(2) => clock, reset, boundary, shift, value, hold, index).shake_all_but(&["good"]);

@@ -1,4 +1,4 @@
-//! The size of a gap over the temperature, for gaps too wide to take in one step.
+//! Multiplies the magnitude of a gap by the inverse temperature.
 
 use lehr_model::sigmoid::{SHIFT_BITS, Sigmoid as Curve};
 use lehr_netlist::prelude::*;
@@ -6,17 +6,16 @@ use lehr_netlist::prelude::*;
 /// The low bits of the shift, which come second.
 const FINE_BITS: usize = 3;
 
-const SUMMARY: &str =
-    "argument = (magnitude * mantissa) >> shift, with one top bit that says that it overflowed.
-Each half of the magnitude has its own multiplier, and the shift takes two steps.";
-
-/// `argument` follows `magnitude` by [`BetaMultiplier::LATENCY`] cycles while `beta` is steady.
-#[derive(LogicBlock)]
+/// argument = (magnitude * mantissa) >> shift, for gaps too wide to take in one step. Each half of the
+/// magnitude has its own multiplier, and the shift takes two steps.
+#[circuit]
 pub struct BetaMultiplier {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// The absolute value of a gap.
     pub magnitude: Wire<In>,
+    /// 1 / T, as a mantissa above a right shift.
     pub beta: Wire<In>,
+    /// Follows `magnitude` by four cycles while `beta` is steady. The top bit marks an overflow.
     pub argument: Wire<Out>,
     shift_bits: Constant,
     low_bits: Constant,
@@ -33,8 +32,8 @@ pub struct BetaMultiplier {
     coarse: Register,
     near: Wire<Local>,
     fine: Register,
-    far: Flag,
-    beyond: Signal<Local, Bit>,
+    high_bits_set: Flag,
+    overflow: Signal<Local, Bit>,
     fraction: Wire<Local>,
 }
 
@@ -44,9 +43,7 @@ impl BetaMultiplier {
     pub fn new(curve: &Curve, gap_bits: usize) -> Self {
         let (argument_bits, low_bits) = (curve.argument_bits() as usize, gap_bits / 2);
         let near_bits = argument_bits + (1 << FINE_BITS) - 1;
-        Self {
-            header: Header::new("beta_multiplier", SUMMARY),
-            clock: Signal::default(),
+        Self::from(BetaMultiplierFields {
             magnitude: Wire::new(gap_bits),
             beta: Wire::new(curve.beta_bits() as usize),
             argument: Wire::new(argument_bits + 1),
@@ -65,17 +62,15 @@ impl BetaMultiplier {
             coarse: Register::new(gap_bits + argument_bits),
             near: Wire::new(near_bits),
             fine: Register::new(near_bits),
-            far: Flag::default(),
-            beyond: Signal::default(),
             fraction: Wire::new(argument_bits),
-        }
+        })
     }
 }
 
 impl Logic for BetaMultiplier {
     #[hdl_gen]
     fn update(&mut self) {
-        clock!(self, clock, mantissa, shift, low_product, high_product, product, coarse, fine, far);
+        clock!(self, clock, mantissa, shift, low_product, high_product, product, coarse, fine, high_bits_set);
         self.mantissa.d.next = bits(self.beta.val() >> self.shift_bits.val(), self.mantissa.d.width());
         self.shift.d.next = bits(self.beta.val(), self.shift.d.width());
         self.low.next = bits(self.magnitude.val(), self.low.width());
@@ -88,10 +83,11 @@ impl Logic for BetaMultiplier {
         self.coarse.d.next = self.product.q.val() >> (self.shift.q.val() & self.coarse_mask.val());
         self.near.next = bits(self.coarse.q.val(), self.near.width());
         self.fine.d.next = self.near.val() >> bits(self.shift.q.val(), FINE_BITS);
-        self.far.d.next = (self.coarse.q.val() >> self.near_bits.val()).any();
-        self.beyond.next = self.far.q.val() || (self.fine.q.val() >> self.argument_bits.val()).any();
+        self.high_bits_set.d.next = (self.coarse.q.val() >> self.near_bits.val()).any();
+        self.overflow.next =
+            self.high_bits_set.q.val() || (self.fine.q.val() >> self.argument_bits.val()).any();
         self.fraction.next = bits(self.fine.q.val(), self.fraction.width());
         self.argument.next = bits(self.fraction.val(), self.argument.width())
-            | (bits(self.beyond.val(), self.argument.width()) << self.argument_bits.val());
+            | (bits(self.overflow.val(), self.argument.width()) << self.argument_bits.val());
     }
 }

@@ -2,21 +2,21 @@
 
 use lehr_netlist::prelude::*;
 
-const SUMMARY: &str =
-    "Keeps a token for `last` + 1 cycles, from the one after it comes, and passes it on in the last.
-A token has its lowest bit set, and the next may come as this one is passed on.";
-
-/// `passed` follows `token` by `last` + 1 cycles.
-#[derive(LogicBlock)]
+/// Holds a token for `last` + 1 cycles, from the one after it comes, and passes it on in the last.
+#[circuit]
 pub struct BurstCounter {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// Drops the token.
     pub clear: Signal<In, Bit>,
+    /// Valid if its lowest bit is set. The next may come as this one is passed on.
     pub token: Wire<In>,
+    /// The cycles of a burst, less one.
     pub last: Wire<In>,
+    /// A token is held.
     pub active: Signal<Out, Bit>,
+    /// The token in its last cycle, and else zero.
     pub passed: Wire<Out>,
-    /// Counts down from `last`. Present only in a burst that is `indexed`.
+    /// Counts down from `last`. Only an indexed counter has it.
     pub index: Vec<Wire<Out>>,
     held: Register,
     left: Register,
@@ -25,19 +25,14 @@ pub struct BurstCounter {
 
 impl BurstCounter {
     pub fn new(token_bits: usize, count_bits: usize, indexed: bool) -> Self {
-        Self {
-            header: Header::new(format!("burst_counter_w{count_bits}"), SUMMARY),
-            clock: Signal::default(),
-            clear: Signal::default(),
+        Self::from(BurstCounterFields {
             token: Wire::new(token_bits),
             last: Wire::new(count_bits),
-            active: Signal::default(),
             passed: Wire::new(token_bits),
             index: Wire::several(usize::from(indexed), count_bits),
             held: Register::new(token_bits),
             left: Register::new(count_bits),
-            at_end: Flag::default(),
-        }
+        })
     }
 }
 
@@ -58,7 +53,10 @@ impl Logic for BurstCounter {
         if self.clear.val() {
             self.held.d.next = 0.into();
         }
-        self.passed.next = self.held.q.val() * self.at_end.q.val();
+        self.passed.next = 0.into();
+        if self.at_end.q.val() {
+            self.passed.next = self.held.q.val();
+        }
         for i in 0..self.index.len() {
             self.index[i].next = self.left.q.val();
         }

@@ -2,44 +2,40 @@
 
 use lehr_netlist::prelude::*;
 
-/// `delayed` follows `source` by the cycles given, at least one.
-#[derive(LogicBlock)]
+/// Delays a value by at least one cycle.
+#[circuit(inline)]
 pub struct ClearableDelay {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// Drops all that is on its way.
     pub clear: Signal<In, Bit>,
+    /// The value to delay.
     pub source: Wire<In>,
+    /// Follows `source` by one cycle for each stage.
     pub delayed: Wire<Out>,
     stage: Vec<Register>,
-    carried: Wire<Local>,
 }
 
 impl ClearableDelay {
     pub fn new(width: usize, cycles: usize) -> Self {
-        Self {
-            header: Header::new(
-                format!("clearable_delay_of_{cycles}_w{width}"),
-                "Delays a value. `clear` drops all that is on its way.",
-            ),
-            clock: Signal::default(),
-            clear: Signal::default(),
+        Self::from(ClearableDelayFields {
             source: Wire::new(width),
             delayed: Wire::new(width),
             stage: Register::several(cycles, width),
-            carried: Wire::new(width),
-        }
+        })
     }
 }
 
 impl Logic for ClearableDelay {
     #[hdl_gen]
     fn update(&mut self) {
-        self.carried.next = self.source.val();
+        self.delayed.next = self.source.val();
         for i in 0..self.stage.len() {
             self.stage[i].clock.next = self.clock.val();
-            self.stage[i].d.next = self.carried.val() * !self.clear.val();
-            self.carried.next = self.stage[i].q.val();
+            self.stage[i].d.next = self.delayed.val();
+            if self.clear.val() {
+                self.stage[i].d.next = 0.into();
+            }
+            self.delayed.next = self.stage[i].q.val();
         }
-        self.delayed.next = self.carried.val();
     }
 }

@@ -5,88 +5,72 @@ use crate::units::{BoltzmannUnit, TankUnit};
 use lehr_model::programmable::Capacity;
 use lehr_netlist::prelude::*;
 
-const SUMMARY: &str =
-    "Counts the draws that leave a unit on, which makes an ensemble, or a Boltzmann unit if there is
-one draw. A `greedy` one has a threshold of zero, and a `tank` takes the threshold itself.
-The level then leaves as one `placed` bit for each `plane`.";
-
-/// The threshold comes one cycle after `take`, and the first `word` two. `draw` and `last_draw` come one cycle
-/// before their word, `placing` two or more after `last_draw`, and `placed` bit two after that.
-#[derive(LogicBlock)]
+/// Counts the draws that leave a unit on, which makes an ensemble, or a Boltzmann unit if there is one draw.
+/// The level then leaves one bit at a time.
+#[circuit(keep)]
 pub struct ConfigurableUnit {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// Makes a Hopfield unit, by a threshold of zero.
     pub greedy: Signal<In, Bit>,
+    /// Makes a Hopfield-Tank unit, whose level is the threshold itself.
     pub tank: Signal<In, Bit>,
+    /// Takes `positive` and `threshold` in the next cycle. The first `word` comes in the one after.
     pub take: Signal<In, Bit>,
+    /// The gap is zero or more.
     pub positive: Signal<In, Bit>,
+    /// The chance of going against the sign of the gap.
     pub threshold: Wire<In>,
+    /// A uniform random word.
     pub word: Wire<In>,
+    /// Comes one cycle before each `word`.
     pub draw: Signal<In, Bit>,
+    /// Comes with a turn's last `draw`.
     pub last_draw: Signal<In, Bit>,
+    /// Asks for a bit of the level, two or more cycles after `last_draw`.
     pub placing: Signal<In, Bit>,
+    /// The bit that is asked for.
     pub plane: Wire<In>,
+    /// Makes `placed` high, for a write from the host.
     pub forced: Signal<In, Bit>,
+    /// Follows `placing` or `forced` by two cycles.
     pub placed: Signal<Out, Bit>,
     is_greedy: Flag,
     is_tank: Flag,
     taken: Flag,
     held_positive: Flag,
     held_threshold: Register,
-    constituent: BoltzmannUnit,
-    mean: TankUnit,
+    boltzmann: BoltzmannUnit,
+    hopfield_tank: TankUnit,
     drawing: Flag,
     ending: Flag,
     counting: Flag,
-    keeping: Flag,
+    latching: Flag,
     total: Wire<Local>,
     count: Register,
     level: Register,
     planes: Wire<Local>,
     is_placing: Flag,
     is_forced: Flag,
-    picking: Register,
+    picked_plane: Register,
     picked: Flag,
 }
 
 impl ConfigurableUnit {
     pub fn new(capacity: &Capacity) -> Self {
         let (prob_bits, level_bits) = (capacity.prob_bits, capacity.level_bits());
-        Self {
-            header: Header::new("configurable_unit", SUMMARY).kept(),
-            clock: Signal::default(),
-            greedy: Signal::default(),
-            tank: Signal::default(),
-            take: Signal::default(),
-            positive: Signal::default(),
+        Self::from(ConfigurableUnitFields {
             threshold: Wire::new(prob_bits),
             word: Wire::new(prob_bits),
-            draw: Signal::default(),
-            last_draw: Signal::default(),
-            placing: Signal::default(),
             plane: Wire::new(PLANE_BITS),
-            forced: Signal::default(),
-            placed: Signal::default(),
-            is_greedy: Flag::default(),
-            is_tank: Flag::default(),
-            taken: Flag::default(),
-            held_positive: Flag::default(),
             held_threshold: Register::new(prob_bits),
-            constituent: BoltzmannUnit::new(prob_bits),
-            mean: TankUnit::new(prob_bits),
-            drawing: Flag::default(),
-            ending: Flag::default(),
-            counting: Flag::default(),
-            keeping: Flag::default(),
+            boltzmann: BoltzmannUnit::new(prob_bits),
+            hopfield_tank: TankUnit::new(prob_bits),
             total: Wire::new(level_bits),
             count: Register::new(level_bits),
             level: Register::new(level_bits),
             planes: Wire::new(1 << PLANE_BITS),
-            is_placing: Flag::default(),
-            is_forced: Flag::default(),
-            picking: Register::new(PLANE_BITS),
-            picked: Flag::default(),
-        }
+            picked_plane: Register::new(PLANE_BITS),
+        })
     }
 }
 
@@ -94,21 +78,8 @@ impl Logic for ConfigurableUnit {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, held_positive, held_threshold, level);
-        clock!(
-            self,
-            clock,
-            is_greedy,
-            is_tank,
-            taken,
-            constituent,
-            mean,
-            drawing,
-            ending,
-            counting,
-            keeping,
-            count
-        );
-        clock!(self, clock, is_placing, is_forced, picking, picked);
+        clock!(self, clock, is_greedy, is_tank, taken, boltzmann, hopfield_tank, drawing, ending, counting);
+        clock!(self, clock, latching, count, is_placing, is_forced, picked_plane, picked);
         self.is_greedy.d.next = self.greedy.val();
         self.is_tank.d.next = self.tank.val();
         self.taken.d.next = self.take.val();
@@ -119,22 +90,25 @@ impl Logic for ConfigurableUnit {
         if self.is_greedy.q.val() {
             self.held_threshold.d.next = 0.into();
         }
-        self.constituent.positive.next = self.held_positive.q.val();
-        self.constituent.threshold.next = self.held_threshold.q.val();
-        self.constituent.word.next = self.word.val();
-        self.mean.positive.next = self.held_positive.q.val();
-        self.mean.threshold.next = self.held_threshold.q.val();
-        self.mean.word.next = self.word.val();
+        self.boltzmann.positive.next = self.held_positive.q.val();
+        self.boltzmann.threshold.next = self.held_threshold.q.val();
+        self.boltzmann.word.next = self.word.val();
+        self.hopfield_tank.positive.next = self.held_positive.q.val();
+        self.hopfield_tank.threshold.next = self.held_threshold.q.val();
+        self.hopfield_tank.word.next = self.word.val();
 
         self.drawing.d.next = self.draw.val();
         self.ending.d.next = self.last_draw.val();
         self.counting.d.next = self.drawing.q.val() && !self.ending.q.val();
-        self.keeping.d.next = self.ending.q.val();
-        self.total.next = self.count.q.val() + bits(self.constituent.level.val(), self.total.width());
-        self.count.d.next = self.total.val() * self.counting.q.val();
-        if self.keeping.q.val() {
+        self.latching.d.next = self.ending.q.val();
+        self.total.next = self.count.q.val() + bits(self.boltzmann.level.val(), self.total.width());
+        self.count.d.next = 0.into();
+        if self.counting.q.val() {
+            self.count.d.next = self.total.val();
+        }
+        if self.latching.q.val() {
             if self.is_tank.q.val() {
-                self.level.d.next = bits(self.mean.level.val(), self.total.width());
+                self.level.d.next = bits(self.hopfield_tank.level.val(), self.total.width());
             } else {
                 self.level.d.next = self.total.val();
             }
@@ -142,10 +116,10 @@ impl Logic for ConfigurableUnit {
 
         self.is_placing.d.next = self.placing.val();
         self.is_forced.d.next = self.forced.val();
-        self.picking.d.next = self.plane.val();
+        self.picked_plane.d.next = self.plane.val();
         self.planes.next = bits(self.level.q.val(), self.planes.width());
         self.picked.d.next = self.is_forced.q.val()
-            || (self.is_placing.q.val() && self.planes.val().get_bit(self.picking.q.val()));
+            || (self.is_placing.q.val() && self.planes.val().get_bit(self.picked_plane.q.val()));
         self.placed.next = self.picked.q.val();
     }
 }

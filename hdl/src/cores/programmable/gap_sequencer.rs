@@ -1,4 +1,4 @@
-//! Steers the banks from the sums of their lanes to a gap.
+//! Controls the banks from the sums of their lanes to a gap.
 
 use super::{BurstCounter, ClearableDelay, LinkRam, PLANE_BITS, RowRam, token};
 use crate::parts::Delay;
@@ -7,28 +7,34 @@ use lehr_model::programmable::registers::BIASES;
 use lehr_model::registers::ADDRESS_BITS;
 use lehr_netlist::prelude::*;
 
-const SUMMARY: &str =
-    "For each turn, shifts out one lane for each bit of a level, highest first. The bias goes with each
-bit that is set in the top level, which multiplies the two. `more` says that the turn has another lane.";
-
-/// `shift` rises [`GapSequencer::lead`] + 1 cycles after `token`, and `passed` comes with a turn's last.
-/// `addend` follows `shift` by one cycle and `more` by two.
-#[derive(LogicBlock)]
+/// For each turn, shifts out one lane for each bit of a level, highest first. The bias goes with each bit
+/// that is set in the top level, which multiplies the two.
+#[circuit]
 pub struct GapSequencer {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// The host writes.
     pub write: Signal<In, Bit>,
+    /// The word address of the write.
     pub address: Wire<In>,
-    /// One cycle behind `write` and `address`.
+    /// A word of BIASES, one cycle after its address.
     pub data: Wire<In>,
+    /// Abandons the run.
     pub halt: Signal<In, Bit>,
+    /// A sweep is under way.
     pub sweeping: Signal<In, Bit>,
+    /// Starts a turn if bit 0 is set. Bit 1 marks the last turn of a row, and bit 2 that of a colour.
     pub token: Wire<In>,
+    /// The bits of a level, less one.
     pub last_plane: Wire<In>,
+    /// The level of a unit that is fully on.
     pub top_level: Wire<In>,
+    /// Moves the lanes' queue on. It rises once the row's last entry has reached the lanes.
     pub shift: Signal<Out, Bit>,
+    /// The bias or zero, one cycle after `shift`.
     pub addend: Wire<Out>,
+    /// The turn has another lane. It follows `shift` by two cycles.
     pub more: Signal<Out, Bit>,
+    /// The token, with a turn's last `shift`.
     pub passed: Wire<Out>,
     closes_at: Constant,
     arriving: ClearableDelay,
@@ -36,7 +42,7 @@ pub struct GapSequencer {
     biases: RowRam,
     continuing: Delay,
     top_planes: Wire<Local>,
-    share: Register,
+    gated_bias: Register,
 }
 
 impl GapSequencer {
@@ -47,20 +53,13 @@ impl GapSequencer {
 
     pub fn new(capacity: &Capacity) -> Self {
         let bias_bits = capacity.sum_bits + 1;
-        Self {
-            header: Header::new("gap_sequencer", SUMMARY),
-            clock: Signal::default(),
-            write: Signal::default(),
+        Self::from(GapSequencerFields {
             address: Wire::new(ADDRESS_BITS),
             data: Wire::new(bias_bits),
-            halt: Signal::default(),
-            sweeping: Signal::default(),
             token: Wire::new(token::BITS),
             last_plane: Wire::new(PLANE_BITS),
             top_level: Wire::new(capacity.level_bits()),
-            shift: Signal::default(),
             addend: Wire::new(bias_bits),
-            more: Signal::default(),
             passed: Wire::new(token::BITS),
             closes_at: Constant::count(token::CLOSES_AT),
             arriving: ClearableDelay::new(token::BITS, Self::lead(capacity)),
@@ -68,15 +67,15 @@ impl GapSequencer {
             biases: RowRam::new(BIASES, capacity.row_bits(), bias_bits),
             continuing: Delay::new(1, 2),
             top_planes: Wire::new(1 << PLANE_BITS),
-            share: Register::new(bias_bits),
-        }
+            gated_bias: Register::new(bias_bits),
+        })
     }
 }
 
 impl Logic for GapSequencer {
     #[hdl_gen]
     fn update(&mut self) {
-        clock!(self, clock, arriving, planes, biases, continuing, share);
+        clock!(self, clock, arriving, planes, biases, continuing, gated_bias);
         self.arriving.clear.next = self.halt.val();
         self.arriving.source.next = self.token.val();
         self.planes.clear.next = self.halt.val();
@@ -93,8 +92,10 @@ impl Logic for GapSequencer {
         self.biases.rewind.next = !self.sweeping.val();
         self.biases.advance.next = self.passed.val().get_bit(self.closes_at.val());
         self.top_planes.next = bits(self.top_level.val(), self.top_planes.width());
-        self.share.d.next = self.biases.word.val()
-            * (self.shift.val() && self.top_planes.val().get_bit(self.planes.index[0].val()));
-        self.addend.next = self.share.q.val();
+        self.gated_bias.d.next = 0.into();
+        if self.shift.val() && self.top_planes.val().get_bit(self.planes.index[0].val()) {
+            self.gated_bias.d.next = self.biases.word.val();
+        }
+        self.addend.next = self.gated_bias.q.val();
     }
 }

@@ -4,31 +4,37 @@ use super::bank_bits;
 use lehr_model::programmable::Capacity;
 use lehr_netlist::prelude::*;
 
-const SUMMARY: &str = "The memory of one bank: a word a row, a bit a lane. A new word is put together from each
-`placed` bit at the lanes of `mask`. `shown` is the word that was read if `bank` is this one's `number`, or zero.";
-
-/// `word` follows `neighbour` by [`LevelRam::LATENCY`] cycles, and `shown` by one more.
-/// `mask` comes one cycle before its `placed` bit, and `complete` with the last.
-#[derive(LogicBlock)]
+/// The levels of one bank: a word a row, a bit a lane. A new word is put together a bit at a time.
+#[circuit(keep)]
 pub struct LevelRam {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// The row to read.
     pub neighbour: Wire<In>,
+    /// The next bit of the new word.
     pub placed: Signal<In, Bit>,
+    /// The lanes that take it. It comes one cycle before `placed`.
     pub mask: Wire<In>,
+    /// Comes with the last `placed` of a word, so that the next starts from zero.
     pub complete: Signal<In, Bit>,
+    /// Writes the new word.
     pub store: Signal<In, Bit>,
+    /// The row to write.
     pub row: Wire<In>,
+    /// The bank that the host reads.
     pub bank: Wire<In>,
+    /// This bank's number.
     pub number: Wire<In>,
+    /// Follows `neighbour` by three cycles.
     pub word: Wire<Out>,
+    /// `word` one cycle later if the host reads this bank, and else zero.
     pub shown: Wire<Out>,
     words: Ram,
-    reading: Register,
-    writing: Register,
+    read_row: Register,
+    write_row: Register,
     fetched: Register,
-    seen: Register,
+    gated: Register,
     lanes: Register,
+    placed_bits: Wire<Local>,
     assembled: Register,
     completed: Flag,
     stored: Flag,
@@ -40,55 +46,57 @@ impl LevelRam {
 
     pub fn new(capacity: &Capacity) -> Self {
         let (row_bits, lanes) = (capacity.row_bits(), capacity.lanes);
-        Self {
-            header: Header::new("level_ram", SUMMARY).kept(),
-            clock: Signal::default(),
+        Self::from(LevelRamFields {
             neighbour: Wire::new(row_bits),
-            placed: Signal::default(),
             mask: Wire::new(lanes),
-            complete: Signal::default(),
-            store: Signal::default(),
             row: Wire::new(row_bits),
             bank: Wire::new(bank_bits(capacity)),
             number: Wire::new(bank_bits(capacity)),
             word: Wire::new(lanes),
             shown: Wire::new(lanes),
             words: Ram::uncontested(row_bits, lanes),
-            reading: Register::new(row_bits),
-            writing: Register::new(row_bits),
+            read_row: Register::new(row_bits),
+            write_row: Register::new(row_bits),
             fetched: Register::new(lanes),
-            seen: Register::new(lanes),
+            gated: Register::new(lanes),
             lanes: Register::new(lanes),
+            placed_bits: Wire::new(lanes),
             assembled: Register::new(lanes),
-            completed: Flag::default(),
-            stored: Flag::default(),
-            chosen: Flag::default(),
-        }
+        })
     }
 }
 
 impl Logic for LevelRam {
     #[hdl_gen]
     fn update(&mut self) {
-        clock!(
-            self, clock, words, reading, writing, fetched, seen, lanes, assembled, completed, stored, chosen
-        );
-        self.reading.d.next = self.neighbour.val();
-        self.words.address.next = self.reading.q.val();
+        clock!(self, clock, words, read_row, write_row, fetched, gated, lanes, assembled);
+        clock!(self, clock, completed, stored, chosen);
+        self.read_row.d.next = self.neighbour.val();
+        self.words.address.next = self.read_row.q.val();
         self.fetched.d.next = self.words.data.val();
         self.word.next = self.fetched.q.val();
         self.chosen.d.next = self.bank.val() == self.number.val();
-        self.seen.d.next = self.fetched.q.val() * self.chosen.q.val();
-        self.shown.next = self.seen.q.val();
+        self.gated.d.next = 0.into();
+        if self.chosen.q.val() {
+            self.gated.d.next = self.fetched.q.val();
+        }
+        self.shown.next = self.gated.q.val();
 
         self.lanes.d.next = self.mask.val();
         self.completed.d.next = self.complete.val();
         self.stored.d.next = self.store.val();
-        self.writing.d.next = self.row.val();
-        self.assembled.d.next =
-            (self.assembled.q.val() * !self.completed.q.val()) | (self.lanes.q.val() * self.placed.val());
+        self.write_row.d.next = self.row.val();
+        self.placed_bits.next = 0.into();
+        if self.placed.val() {
+            self.placed_bits.next = self.lanes.q.val();
+        }
+        if self.completed.q.val() {
+            self.assembled.d.next = self.placed_bits.val();
+        } else {
+            self.assembled.d.next = self.assembled.q.val() | self.placed_bits.val();
+        }
         self.words.write.next = self.stored.q.val();
-        self.words.write_address.next = self.writing.q.val();
+        self.words.write_address.next = self.write_row.q.val();
         self.words.write_data.next = self.assembled.q.val();
     }
 }

@@ -8,17 +8,17 @@ use lehr_model::programmable::registers::LEVELS;
 use lehr_model::registers::ADDRESS_BITS;
 use lehr_netlist::prelude::*;
 
-const SUMMARY: &str =
-    "Answers a read with the word that a bank shows if it is of LEVELS, and else with the register's.";
-
-/// `data` follows `address` by [`LevelReader::LATENCY`] cycles.
-#[derive(LogicBlock)]
+/// Answers a read of LEVELS with a bank's word, and any other read with the register's.
+#[circuit]
 pub struct LevelReader {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// The word address of the read.
     pub address: Wire<In>,
+    /// The word of the register at that address.
     pub register: Wire<In>,
+    /// A bank's word of LEVELS, or zero.
     pub shown: Vec<Wire<In>>,
+    /// Follows `address` by seven cycles.
     pub data: Wire<Out>,
     row_bits: Constant,
     page: Constant,
@@ -35,9 +35,7 @@ impl LevelReader {
 
     /// `register` follows `address` by `register_latency` cycles.
     pub fn new(capacity: &Capacity, register_latency: usize) -> Self {
-        Self {
-            header: Header::new("level_reader", SUMMARY),
-            clock: Signal::default(),
+        Self::from(LevelReaderFields {
             address: Wire::new(ADDRESS_BITS),
             register: Wire::new(DATA_BITS),
             shown: Wire::several(capacity.banks, capacity.lanes),
@@ -49,7 +47,7 @@ impl LevelReader {
             any_bank: Wire::new(capacity.lanes),
             levels: Register::new(capacity.lanes),
             answer: Register::new(DATA_BITS),
-        }
+        })
     }
 }
 

@@ -1,4 +1,4 @@
-//! Steers new levels into the banks' memories.
+//! Controls the writing of new levels into the banks' memories.
 
 use super::{BurstCounter, ClearableDelay, PLANE_BITS, RangeDecoder, token};
 use crate::parts::Delay;
@@ -7,102 +7,106 @@ use lehr_model::programmable::registers::LEVELS;
 use lehr_model::registers::ADDRESS_BITS;
 use lehr_netlist::prelude::*;
 
-const SUMMARY: &str =
-    "Has each turn's level placed in its lanes, a bit a cycle, and the word written after a row's last
-turn. The host's words go the same way, as a `mask` of bits that are all `forced` on.
-After `halt` it is `wiping` every row.";
-
-/// `placing` rises two cycles after `token`. `mask` follows it by one cycle, and `complete` by two.
-#[derive(LogicBlock)]
+/// Has each turn's level placed in its lanes, a bit a cycle, and the word written after a row's last turn.
+/// The host's words go the same way, as a `mask` of bits that are all `forced` on.
+#[circuit]
 pub struct LevelWriter {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// The host writes.
     pub write: Signal<In, Bit>,
+    /// The word address of the write.
     pub address: Wire<In>,
-    /// One cycle behind `write` and `address`.
+    /// A word of LEVELS, one cycle after its address.
     pub data: Wire<In>,
+    /// Abandons the run, and clears every row.
     pub halt: Signal<In, Bit>,
+    /// A sweep is under way.
     pub sweeping: Signal<In, Bit>,
+    /// A turn whose level is ready. Bit 3 marks the last turn of a row that is not clamped.
     pub token: Wire<In>,
+    /// The bits of a level, less one.
     pub last_plane: Wire<In>,
+    /// Asks the units for a bit of the level. It rises two cycles after `token`.
     pub placing: Signal<Out, Bit>,
+    /// The bit that is asked for.
     pub plane: Wire<Out>,
+    /// The host writes a word.
     pub forced: Signal<Out, Bit>,
+    /// The lanes that take the bit, one cycle after `placing`.
     pub mask: Wire<Out>,
     /// The word is whole, and the next starts afresh.
     pub complete: Signal<Out, Bit>,
+    /// Has the banks write their words.
     pub store: Signal<Out, Bit>,
+    /// The row to write.
     pub row: Wire<Out>,
     /// One cycle after the last bit of a colour is placed.
     pub settled: Signal<Out, Bit>,
+    /// The rows are being cleared.
     pub wiping: Signal<Out, Bit>,
     closes_at: Constant,
     settles_at: Constant,
     writes_at: Constant,
     last_row: Constant,
-    window: RangeDecoder,
+    decoder: RangeDecoder,
     arriving: ClearableDelay,
     planes: BurstCounter,
     completing: Delay,
     storing: Delay,
     addressing: Delay,
     closes: Signal<Local, Bit>,
-    opens: Flag,
+    first_bit: Flag,
     lanes: Register,
     next_row: Register,
-    in_wipe: Flag,
+    in_clear: Flag,
     has_settled: Flag,
 }
 
 impl LevelWriter {
     pub fn new(capacity: &Capacity) -> Self {
         let (row_bits, lanes) = (capacity.row_bits(), capacity.lanes);
-        Self {
-            header: Header::new("level_writer", SUMMARY),
-            clock: Signal::default(),
-            write: Signal::default(),
+        Self::from(LevelWriterFields {
             address: Wire::new(ADDRESS_BITS),
             data: Wire::new(lanes),
-            halt: Signal::default(),
-            sweeping: Signal::default(),
             token: Wire::new(token::BITS + 1),
             last_plane: Wire::new(PLANE_BITS),
-            placing: Signal::default(),
             plane: Wire::new(PLANE_BITS),
-            forced: Signal::default(),
             mask: Wire::new(lanes),
-            complete: Signal::default(),
-            store: Signal::default(),
             row: Wire::new(row_bits),
-            settled: Signal::default(),
-            wiping: Signal::default(),
             closes_at: Constant::count(token::CLOSES_AT),
             settles_at: Constant::count(token::SETTLES_AT),
             writes_at: Constant::count(token::WRITES_AT),
             last_row: Constant::new(capacity.units as u64 - 1, row_bits),
-            window: RangeDecoder::new(LEVELS.address, row_bits),
+            decoder: RangeDecoder::new(LEVELS.address, row_bits),
             arriving: ClearableDelay::new(token::BITS + 1, 1),
             planes: BurstCounter::new(token::BITS + 1, PLANE_BITS, true),
             completing: Delay::new(1, 2),
             storing: Delay::new(1, 2),
             addressing: Delay::new(row_bits, 2),
-            closes: Signal::default(),
-            opens: Flag::default(),
             lanes: Register::new(lanes),
             next_row: Register::new(row_bits),
-            in_wipe: Flag::default(),
-            has_settled: Flag::default(),
-        }
+        })
     }
 }
 
 impl Logic for LevelWriter {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, opens, lanes, next_row);
-        clock!(self, clock, window, arriving, planes, completing, storing, addressing, in_wipe, has_settled);
-        self.window.write.next = self.write.val();
-        self.window.address.next = self.address.val();
+        dff_setup!(self, clock, first_bit, lanes, next_row);
+        clock!(
+            self,
+            clock,
+            decoder,
+            arriving,
+            planes,
+            completing,
+            storing,
+            addressing,
+            in_clear,
+            has_settled
+        );
+        self.decoder.write.next = self.write.val();
+        self.decoder.address.next = self.address.val();
         self.arriving.clear.next = self.halt.val();
         self.arriving.source.next = self.token.val();
         self.planes.clear.next = self.halt.val();
@@ -110,7 +114,7 @@ impl Logic for LevelWriter {
         self.planes.last.next = self.last_plane.val();
         self.placing.next = self.planes.active.val();
         self.plane.next = self.planes.index[0].val();
-        self.forced.next = self.window.selected.val();
+        self.forced.next = self.decoder.selected.val();
         self.closes.next = self.planes.passed.val().get_bit(self.closes_at.val());
         self.has_settled.d.next =
             self.planes.passed.val().get_bit(self.settles_at.val()) && self.planes.passed.val().get_bit(0);
@@ -118,17 +122,17 @@ impl Logic for LevelWriter {
 
         if self.forced.val() {
             self.lanes.d.next = self.data.val();
-        } else if self.opens.q.val() {
+        } else if self.first_bit.q.val() {
             self.lanes.d.next = 1.into();
         } else if self.placing.val() {
             self.lanes.d.next = self.lanes.q.val() << 1;
         }
-        self.opens.d.next =
-            self.halt.val() || self.closes.val() || (self.opens.q.val() && !self.placing.val());
+        self.first_bit.d.next =
+            self.halt.val() || self.closes.val() || (self.first_bit.q.val() && !self.placing.val());
         self.mask.next = self.lanes.q.val();
 
-        self.wiping.next = self.in_wipe.q.val();
-        self.in_wipe.d.next =
+        self.wiping.next = self.in_clear.q.val();
+        self.in_clear.d.next =
             self.halt.val() || (self.wiping.val() && (self.next_row.q.val() != self.last_row.val()));
         if self.halt.val() || !(self.sweeping.val() || self.wiping.val()) {
             self.next_row.d.next = 0.into();
@@ -144,7 +148,7 @@ impl Logic for LevelWriter {
         );
         self.store.next = self.storing.delayed.val().any();
         if self.forced.val() {
-            self.addressing.source.next = self.window.offset.val();
+            self.addressing.source.next = self.decoder.offset.val();
         } else {
             self.addressing.source.next = self.next_row.q.val();
         }

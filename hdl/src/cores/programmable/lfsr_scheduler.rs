@@ -1,4 +1,4 @@
-//! Steers the banks' random sources.
+//! Has each replica's LFSR state read from RAM, and written back after each draw.
 
 use super::{BurstCounter, ClearableDelay, DRAW_BITS, GapPipeline, LfsrBank, RowRam, slot_bits, token};
 use crate::parts::Delay;
@@ -7,31 +7,38 @@ use lehr_model::programmable::registers::ROWS;
 use lehr_model::registers::ADDRESS_BITS;
 use lehr_netlist::prelude::*;
 
-const SUMMARY: &str =
-    "For each turn, fetches the source of the row's slot so that it arrives with the threshold,
-and stores it back after each draw. While the core seeds, it moves through the sources in order.";
-
-/// `take` follows `token` by [`GapPipeline::LATENCY`] + 2 cycles. The draws follow, and `passed` comes with the last.
-#[derive(LogicBlock)]
+/// For each turn, fetches the LFSR of the row's slot so that it arrives with the threshold, and stores it
+/// back after each draw. While the core seeds, it goes through the LFSRs in order.
+#[circuit]
 pub struct LfsrScheduler {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// The host writes.
     pub write: Signal<In, Bit>,
+    /// The word address of the write.
     pub address: Wire<In>,
-    /// One cycle behind `write` and `address`.
-    /// The slot of a row, above whether it is clamped.
+    /// A row's slot above whether it is clamped, one cycle after its address.
     pub data: Wire<In>,
+    /// Abandons the run.
     pub halt: Signal<In, Bit>,
+    /// A sweep is under way.
     pub sweeping: Signal<In, Bit>,
-    /// A source has been seeded.
+    /// An LFSR has been seeded.
     pub sown: Signal<In, Bit>,
+    /// Starts a turn if bit 0 is set. Bit 1 marks the last turn of a row, and bit 2 that of a colour.
     pub token: Wire<In>,
+    /// The slots of the plan, less one.
     pub last_slot: Wire<In>,
+    /// The draws of a probe, less one.
     pub last_draw: Wire<In>,
+    /// The LFSR for the banks to read.
     pub fetch_from: Wire<Out>,
+    /// The LFSR for the banks to write.
     pub store_to: Wire<Out>,
+    /// Has the banks load its state, 15 cycles after `token`.
     pub take: Signal<Out, Bit>,
+    /// High for each draw after `take`, and for an LFSR that has been seeded.
     pub store: Signal<Out, Bit>,
+    /// The token, with the last draw. Bit 3 marks the last turn of a row that is not clamped.
     pub passed: Wire<Out>,
     closes_at: Constant,
     writes_at: Constant,
@@ -41,29 +48,21 @@ pub struct LfsrScheduler {
     returning: Delay,
     draws: BurstCounter,
     closes: Signal<Local, Bit>,
-    opens: Flag,
-    source: Register,
+    first_turn: Flag,
+    lfsr: Register,
 }
 
 impl LfsrScheduler {
     pub fn new(capacity: &Capacity) -> Self {
         let slot_bits = slot_bits(capacity);
-        Self {
-            header: Header::new("lfsr_scheduler", SUMMARY),
-            clock: Signal::default(),
-            write: Signal::default(),
+        Self::from(LfsrSchedulerFields {
             address: Wire::new(ADDRESS_BITS),
             data: Wire::new(slot_bits + 1),
-            halt: Signal::default(),
-            sweeping: Signal::default(),
-            sown: Signal::default(),
             token: Wire::new(token::BITS),
             last_slot: Wire::new(slot_bits),
             last_draw: Wire::new(DRAW_BITS),
             fetch_from: Wire::new(slot_bits),
             store_to: Wire::new(slot_bits),
-            take: Signal::default(),
-            store: Signal::default(),
             passed: Wire::new(token::BITS + 1),
             closes_at: Constant::count(token::CLOSES_AT),
             writes_at: Constant::count(token::WRITES_AT),
@@ -72,17 +71,15 @@ impl LfsrScheduler {
             fetching: ClearableDelay::new(token::BITS + 1, LfsrBank::FETCH_CYCLES),
             returning: Delay::new(slot_bits, LfsrBank::FETCH_CYCLES),
             draws: BurstCounter::new(token::BITS + 1, DRAW_BITS, false),
-            closes: Signal::default(),
-            opens: Flag::default(),
-            source: Register::new(slot_bits),
-        }
+            lfsr: Register::new(slot_bits),
+        })
     }
 }
 
 impl Logic for LfsrScheduler {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, opens, source);
+        dff_setup!(self, clock, first_turn, lfsr);
         clock!(self, clock, arriving, slots, fetching, returning, draws);
         self.arriving.clear.next = self.halt.val();
         self.arriving.source.next = self.token.val();
@@ -93,22 +90,22 @@ impl Logic for LfsrScheduler {
         self.slots.rewind.next = !self.sweeping.val();
         self.slots.advance.next = self.closes.val();
 
-        // The sources of one turn lie together.
+        // The LFSRs of one turn lie together.
         if self.halt.val() {
-            self.opens.d.next = true;
-            self.source.d.next = 0.into();
+            self.first_turn.d.next = true;
+            self.lfsr.d.next = 0.into();
         } else if self.arriving.delayed.val().get_bit(0) {
-            self.opens.d.next = self.closes.val();
-            if self.opens.q.val() {
-                self.source.d.next = bits(self.slots.word.val() >> 1, self.source.d.width());
+            self.first_turn.d.next = self.closes.val();
+            if self.first_turn.q.val() {
+                self.lfsr.d.next = bits(self.slots.word.val() >> 1, self.lfsr.d.width());
             } else {
-                self.source.d.next = self.source.q.val() + self.last_slot.val() + 1;
+                self.lfsr.d.next = self.lfsr.q.val() + self.last_slot.val() + 1;
             }
         } else if self.sown.val() {
-            self.source.d.next = self.source.q.val() + 1;
+            self.lfsr.d.next = self.lfsr.q.val() + 1;
         }
-        self.fetch_from.next = self.source.q.val();
-        self.returning.source.next = self.source.q.val();
+        self.fetch_from.next = self.lfsr.q.val();
+        self.returning.source.next = self.lfsr.q.val();
         self.store_to.next = self.returning.delayed.val();
 
         self.fetching.clear.next = self.halt.val();

@@ -1,4 +1,4 @@
-//! From entries to what the banks add.
+//! From entries of the link RAM to neighbours and weights.
 
 use super::{ClearableDelay, LinkRam, WEIGHT_BITS};
 use crate::parts::Delay;
@@ -6,24 +6,27 @@ use lehr_model::programmable::Capacity;
 use lehr_model::programmable::registers::{DIGIT_BITS, DIGIT_ESCAPE};
 use lehr_netlist::prelude::*;
 
-const SUMMARY: &str =
-    "Splits each entry into a neighbour and a weight, and joins the two entries of a wide weight.
-With no entry, the weight is zero and the neighbour is the row that the host asks for.
-Between sweeps `hand_over` stays high, which empties the lanes.";
-
-/// `neighbour` follows `entry` by one cycle and `weight` by three, when the neighbour's levels are at hand.
-#[derive(LogicBlock)]
+/// Splits each entry into a neighbour and a weight, and joins the two entries of a wide weight.
+#[circuit]
 pub struct LinkDecoder {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// Abandons the run.
     pub halt: Signal<In, Bit>,
+    /// A sweep is under way.
     pub sweeping: Signal<In, Bit>,
+    /// An entry is being read from the link RAM.
     pub fetch: Signal<In, Bit>,
+    /// A row's sums are whole.
     pub capture: Signal<In, Bit>,
+    /// A neighbour above a digit of its weight.
     pub entry: Wire<In>,
+    /// The row that the host reads.
     pub asked: Wire<In>,
+    /// Follows `entry` by one cycle. With no entry, it is `asked`.
     pub neighbour: Wire<Out>,
+    /// Follows `entry` by three cycles, when the neighbour's levels are at hand. Else zero.
     pub weight: Wire<Out>,
+    /// `capture`, delayed to meet the lanes. Between sweeps it stays high, which empties them.
     pub hand_over: Signal<Out, Bit>,
     digit_bits: Constant,
     sign_at: Constant,
@@ -46,18 +49,11 @@ pub struct LinkDecoder {
 impl LinkDecoder {
     pub fn new(capacity: &Capacity) -> Self {
         let (row_bits, latency) = (capacity.row_bits(), LinkRam::latency(capacity));
-        Self {
-            header: Header::new("link_decoder", SUMMARY),
-            clock: Signal::default(),
-            halt: Signal::default(),
-            sweeping: Signal::default(),
-            fetch: Signal::default(),
-            capture: Signal::default(),
+        Self::from(LinkDecoderFields {
             entry: Wire::new(row_bits + DIGIT_BITS),
             asked: Wire::new(row_bits),
             neighbour: Wire::new(row_bits),
             weight: Wire::new(WEIGHT_BITS),
-            hand_over: Signal::default(),
             digit_bits: Constant::count(DIGIT_BITS),
             sign_at: Constant::count(DIGIT_BITS - 1),
             escape: Constant::new(DIGIT_ESCAPE.into(), DIGIT_BITS),
@@ -65,16 +61,12 @@ impl LinkDecoder {
             fetched: ClearableDelay::new(1, latency),
             captured: Delay::new(1, latency + 2),
             waiting: Delay::new(WEIGHT_BITS, 2),
-            valid: Signal::default(),
             digit: Wire::new(DIGIT_BITS),
             high: Wire::new(DIGIT_BITS),
-            escapes: Signal::default(),
             row: Register::new(row_bits),
-            escaped: Flag::default(),
-            was_sweeping: Flag::default(),
             saved: Register::new(DIGIT_BITS),
             joined: Register::new(WEIGHT_BITS),
-        }
+        })
     }
 }
 
@@ -102,12 +94,16 @@ impl Logic for LinkDecoder {
         self.saved.d.next = bits(self.entry.val() >> self.digit_bits.val(), DIGIT_BITS);
         if self.escaped.q.val() {
             self.high.next = self.saved.q.val();
+        } else if self.digit.val().get_bit(self.sign_at.val()) {
+            self.high.next = self.all_ones.val();
         } else {
-            self.high.next = self.all_ones.val() * self.digit.val().get_bit(self.sign_at.val());
+            self.high.next = 0.into();
         }
-        self.joined.d.next = ((bits(self.high.val(), WEIGHT_BITS) << self.digit_bits.val())
-            | bits(self.digit.val(), WEIGHT_BITS))
-            * (self.valid.val() && !self.escapes.val());
+        self.joined.d.next = 0.into();
+        if self.valid.val() && !self.escapes.val() {
+            self.joined.d.next = (bits(self.high.val(), WEIGHT_BITS) << self.digit_bits.val())
+                | bits(self.digit.val(), WEIGHT_BITS);
+        }
         self.waiting.source.next = self.joined.q.val();
         self.weight.next = self.waiting.delayed.val();
     }

@@ -1,4 +1,4 @@
-//! The memory of entries.
+//! The memory of links.
 
 use super::RangeDecoder;
 use lehr_model::bits_for;
@@ -7,30 +7,30 @@ use lehr_model::programmable::registers::{DIGIT_BITS, LINKS};
 use lehr_model::registers::ADDRESS_BITS;
 use lehr_netlist::prelude::*;
 
-const SUMMARY: &str =
-    "The entries of all rows, in pages of one port each. Addresses and answers move on by one page
-a cycle, so that no wire has to cross the chip.";
-
-/// `entry` follows `fetch` by [`LinkRam::latency`] cycles.
-#[derive(LogicBlock)]
+/// The entries of all rows, in pages of one port each. Addresses and answers move on by one page a cycle, so
+/// that no wire has to cross the chip.
+#[circuit]
 pub struct LinkRam {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// The host writes.
     pub write: Signal<In, Bit>,
+    /// The word address of the write.
     pub address: Wire<In>,
-    /// One cycle behind `write` and `address`.
+    /// A word of LINKS, one cycle after its address.
     pub data: Wire<In>,
     /// While it is low, the next entry is the first.
     pub sweeping: Signal<In, Bit>,
+    /// Reads the next entry.
     pub fetch: Signal<In, Bit>,
+    /// Follows `fetch` by three cycles, and one more for each page.
     pub entry: Wire<Out>,
     number: Vec<Constant>,
-    window: RangeDecoder,
+    decoder: RangeDecoder,
     next: Register,
     place: Vec<Register>,
     writing: Vec<Flag>,
     written: Vec<Register>,
-    page: Vec<Page>,
+    page: Vec<LinkPage>,
     answer: Wire<Local>,
 }
 
@@ -43,39 +43,36 @@ impl LinkRam {
         let (pages, width) = (capacity.pages, capacity.row_bits() + DIGIT_BITS);
         let place_bits = bits_for(capacity.entries as u64 - 1);
         let page_bits = (capacity.entries / pages).ilog2() as usize;
-        Self {
-            header: Header::new("link_ram", SUMMARY),
-            clock: Signal::default(),
-            write: Signal::default(),
+        Self::from(LinkRamFields {
             address: Wire::new(ADDRESS_BITS),
             data: Wire::new(width),
-            sweeping: Signal::default(),
-            fetch: Signal::default(),
             entry: Wire::new(width),
             number: (0..pages as u64).map(|page| Constant::new(page, place_bits)).collect(),
-            window: RangeDecoder::new(LINKS.address, place_bits),
+            decoder: RangeDecoder::new(LINKS.address, place_bits),
             next: Register::new(place_bits),
             place: Register::several(pages, place_bits),
             writing: (0..pages).map(|_| Flag::default()).collect(),
             written: Register::several(pages, width),
-            page: (0..pages).map(|_| Page::new(place_bits, page_bits, width)).collect(),
+            page: (0..pages).map(|_| LinkPage::new(place_bits, page_bits, width)).collect(),
             answer: Wire::new(width),
-        }
+        })
     }
 }
 
 impl Logic for LinkRam {
     #[hdl_gen]
     fn update(&mut self) {
-        clock!(self, clock, window, next);
-        self.window.write.next = self.write.val();
-        self.window.address.next = self.address.val();
-        self.next.d.next =
-            (self.next.q.val() + bits(self.fetch.val(), self.next.d.width())) * self.sweeping.val();
-        self.writing[0].d.next = self.window.selected.val();
+        clock!(self, clock, decoder, next);
+        self.decoder.write.next = self.write.val();
+        self.decoder.address.next = self.address.val();
+        self.next.d.next = 0.into();
+        if self.sweeping.val() {
+            self.next.d.next = self.next.q.val() + bits(self.fetch.val(), self.next.d.width());
+        }
+        self.writing[0].d.next = self.decoder.selected.val();
         self.written[0].d.next = self.data.val();
-        if self.window.selected.val() {
-            self.place[0].d.next = self.window.offset.val();
+        if self.decoder.selected.val() {
+            self.place[0].d.next = self.decoder.offset.val();
         } else {
             self.place[0].d.next = self.next.q.val();
         }
@@ -102,16 +99,21 @@ impl Logic for LinkRam {
     }
 }
 
-/// `found` follows `place` by three cycles, and `earlier` by one.
-#[derive(LogicBlock)]
-struct Page {
-    header: Header,
+/// One block RAM of entries.
+#[circuit]
+struct LinkPage {
     pub clock: Signal<In, Clock>,
+    /// This page's number.
     pub number: Wire<In>,
+    /// The entry to read or write, counted over all pages.
     pub place: Wire<In>,
+    /// Stores `data` if `place` is in this page.
     pub write: Signal<In, Bit>,
+    /// The entry to store.
     pub data: Wire<In>,
+    /// What the pages before have found, or zero.
     pub earlier: Wire<In>,
+    /// The entry, three cycles after `place` or one after `earlier`.
     pub found: Wire<Out>,
     page_bits: Constant,
     is_here: Signal<Local, Bit>,
@@ -122,32 +124,25 @@ struct Page {
     answer: Register,
 }
 
-impl Page {
+impl LinkPage {
     fn new(place_bits: usize, page_bits: usize, width: usize) -> Self {
-        Self {
-            header: Header::new(
-                "page",
-                "One memory of entries. It adds its answer to that of the `earlier` pages.",
-            ),
-            clock: Signal::default(),
+        Self::from(LinkPageFields {
             number: Wire::new(place_bits),
             place: Wire::new(place_bits),
-            write: Signal::default(),
             data: Wire::new(width),
             earlier: Wire::new(width),
             found: Wire::new(width),
             page_bits: Constant::count(page_bits),
-            is_here: Signal::default(),
             offset: Wire::new(page_bits),
             words: Ram::uncontested(page_bits, width),
             was_here: Register::new(2),
             word: Register::new(width),
             answer: Register::new(width),
-        }
+        })
     }
 }
 
-impl Logic for Page {
+impl Logic for LinkPage {
     #[hdl_gen]
     fn update(&mut self) {
         clock!(self, clock, words, was_here, word, answer);

@@ -1,14 +1,16 @@
 //! The programmable core: weights in RAM, and banks of replicas that all follow one stream of them.
 //!
 //! ```text
-//! steering:   Streamer -> Links -> Feeder     Turns -> Summer ------> Drawer ------> Writer
-//!                                  |    |              |    |         |    |         |    |
-//! each bank:                   Levels -> Lanes --------+--> Gaps -----|--> Tally ----+--> Levels
-//!                                                                  Sources --^
+//! shared:     RowSequencer -> LinkRam -> LinkDecoder
+//!                  '-> ReplicaScheduler -> GapSequencer -> LfsrScheduler -> LevelWriter
+//!
+//! each bank:  LevelRam -> Lanes -> GapPipeline -> ConfigurableUnit -> LevelRam
+//!                                     LfsrBank -----^
 //! ```
 //!
-//! The steering is shared, and passes a token along for each turn. Synthesis keeps the blocks of a bank apart,
-//! and each registers what steers it, so that the long wires carry no logic.
+//! A row is one unit and its links. All replicas of a bank sum a row together, and then take turns at the rest of
+//! the pipeline. For each turn, a token passes along the shared blocks, which control the banks. Synthesis keeps
+//! the blocks of a bank apart, and each registers its inputs, so that the long wires carry no logic.
 
 mod beta_multiplier;
 mod burst_counter;
@@ -23,7 +25,6 @@ mod level_reader;
 mod level_writer;
 mod lfsr_bank;
 mod lfsr_scheduler;
-mod lfsr_step;
 mod link_decoder;
 mod link_ram;
 mod range_decoder;
@@ -48,7 +49,6 @@ pub use level_reader::LevelReader;
 pub use level_writer::LevelWriter;
 pub use lfsr_bank::LfsrBank;
 pub use lfsr_scheduler::LfsrScheduler;
-pub use lfsr_step::LfsrStep;
 pub use link_decoder::LinkDecoder;
 pub use link_ram::LinkRam;
 pub use range_decoder::RangeDecoder;

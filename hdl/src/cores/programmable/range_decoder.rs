@@ -3,14 +3,17 @@
 use lehr_model::registers::ADDRESS_BITS;
 use lehr_netlist::prelude::*;
 
-/// `selected` and `offset` follow `write` and `address` by one cycle.
-#[derive(LogicBlock)]
+/// Recognises a write to one of a range of addresses, and says which.
+#[circuit(inline)]
 pub struct RangeDecoder {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// The host writes.
     pub write: Signal<In, Bit>,
+    /// The word address of the write.
     pub address: Wire<In>,
+    /// Follows such a write by one cycle.
     pub selected: Signal<Out, Bit>,
+    /// Its address within the range.
     pub offset: Wire<Out>,
     offset_bits: Constant,
     page: Constant,
@@ -20,21 +23,13 @@ pub struct RangeDecoder {
 
 impl RangeDecoder {
     pub fn new(base: u32, offset_bits: usize) -> Self {
-        Self {
-            header: Header::new(
-                format!("range_decoder_at_{base:x}"),
-                "Pulses one cycle after a write to one of its addresses, and says which.",
-            ),
-            clock: Signal::default(),
-            write: Signal::default(),
+        Self::from(RangeDecoderFields {
             address: Wire::new(ADDRESS_BITS),
-            selected: Signal::default(),
             offset: Wire::new(offset_bits),
             offset_bits: Constant::count(offset_bits),
             page: Constant::new((base >> offset_bits).into(), ADDRESS_BITS),
-            hit: Flag::default(),
             held: Register::new(offset_bits),
-        }
+        })
     }
 }
 

@@ -1,23 +1,26 @@
-//! Gives each replica of a bank its turn at the probe pipeline.
+//! Gives each replica of a bank its turn at the pipeline from gap to level.
 
 use super::{BurstCounter, DRAW_BITS, TURN_BITS, token};
 use crate::parts::Countdown;
 use lehr_netlist::prelude::*;
 
-const SUMMARY: &str =
-    "After `capture`, sends a token down the pipeline for each turn, one every `last_tick` + 1 cycles.";
-
-/// The first `token` comes with `capture`. `probing` rises in the next cycle.
-#[derive(LogicBlock)]
+/// Sends a token down the pipeline for each turn of a row.
+#[circuit]
 pub struct ReplicaScheduler {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// Abandons the run.
     pub halt: Signal<In, Bit>,
+    /// A row's sums are whole, so its turns begin.
     pub capture: Signal<In, Bit>,
+    /// The row is the last of its colour.
     pub draining: Signal<In, Bit>,
+    /// The cycles of a turn, less one.
     pub last_tick: Wire<In>,
+    /// The turns of a row, less one.
     pub last_turn: Wire<In>,
+    /// Bit 0 starts a turn, first with `capture`. Bit 1 marks a row's last, and bit 2 a colour's.
     pub token: Wire<Out>,
+    /// High from the cycle after `capture` to the end of the last turn.
     pub probing: Signal<Out, Bit>,
     closes_at: Constant,
     settles_at: Constant,
@@ -29,23 +32,15 @@ pub struct ReplicaScheduler {
 
 impl Default for ReplicaScheduler {
     fn default() -> Self {
-        Self {
-            header: Header::new("replica_scheduler", SUMMARY),
-            clock: Signal::default(),
-            halt: Signal::default(),
-            capture: Signal::default(),
-            draining: Signal::default(),
+        Self::from(ReplicaSchedulerFields {
             last_tick: Wire::new(DRAW_BITS),
             last_turn: Wire::new(TURN_BITS),
             token: Wire::new(token::BITS),
-            probing: Signal::default(),
             closes_at: Constant::count(token::CLOSES_AT),
             settles_at: Constant::count(token::SETTLES_AT),
             ticks: BurstCounter::new(2, DRAW_BITS, false),
             turns: Countdown::new(TURN_BITS),
-            begins: Signal::default(),
-            closes: Signal::default(),
-        }
+        })
     }
 }
 

@@ -4,19 +4,23 @@ use super::RangeDecoder;
 use lehr_model::registers::{ADDRESS_BITS, Register as Place};
 use lehr_netlist::prelude::*;
 
-/// `word` shows the next row three cycles after `advance`, and the first as long after `rewind`.
-#[derive(LogicBlock)]
+/// A word for each row, which the host writes and a sweep reads in order.
+#[circuit]
 pub struct RowRam {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// The host writes.
     pub write: Signal<In, Bit>,
+    /// The word address of the write.
     pub address: Wire<In>,
-    /// One cycle behind `write` and `address`.
+    /// The word to store, one cycle after its address.
     pub data: Wire<In>,
+    /// Goes back to the first row.
     pub rewind: Signal<In, Bit>,
+    /// Goes on to the next row.
     pub advance: Signal<In, Bit>,
+    /// The row's word, three cycles after `rewind` or `advance`.
     pub word: Wire<Out>,
-    window: RangeDecoder,
+    decoder: RangeDecoder,
     words: Ram,
     row: Register,
     fetched: Register,
@@ -24,23 +28,15 @@ pub struct RowRam {
 
 impl RowRam {
     pub fn new(place: Place, row_bits: usize, width: usize) -> Self {
-        Self {
-            header: Header::new(
-                format!("row_ram_w{width}"),
-                "A word for each row, which the host writes and a sweep reads in order.",
-            ),
-            clock: Signal::default(),
-            write: Signal::default(),
+        Self::from(RowRamFields {
             address: Wire::new(ADDRESS_BITS),
             data: Wire::new(width),
-            rewind: Signal::default(),
-            advance: Signal::default(),
             word: Wire::new(width),
-            window: RangeDecoder::new(place.address, row_bits),
+            decoder: RangeDecoder::new(place.address, row_bits),
             words: Ram::uncontested(row_bits, width),
             row: Register::new(row_bits),
             fetched: Register::new(width),
-        }
+        })
     }
 }
 
@@ -48,11 +44,11 @@ impl Logic for RowRam {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, row);
-        clock!(self, clock, window, words, fetched);
-        self.window.write.next = self.write.val();
-        self.window.address.next = self.address.val();
-        self.words.write.next = self.window.selected.val();
-        self.words.write_address.next = self.window.offset.val();
+        clock!(self, clock, decoder, words, fetched);
+        self.decoder.write.next = self.write.val();
+        self.decoder.address.next = self.address.val();
+        self.words.write.next = self.decoder.selected.val();
+        self.words.write_address.next = self.decoder.offset.val();
         self.words.write_data.next = self.data.val();
         if self.rewind.val() {
             self.row.d.next = 0.into();

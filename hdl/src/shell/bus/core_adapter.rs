@@ -5,51 +5,42 @@ use crate::control::{AnyCore, DATA_BITS};
 use lehr_model::registers::ADDRESS_BITS;
 use lehr_netlist::prelude::*;
 
-const SUMMARY: &str =
-    "The core and its interrupt, one access at a time. `start` may be given while `ready` is high, and
-`done` then comes once, with `read_data`.";
-
-/// `done` follows `start` by one cycle more than the core's latency.
-#[derive(LogicBlock)]
+/// The core and its interrupt, one access at a time.
+#[circuit(name = "bus_core_adapter", wired)]
 pub struct CoreAdapter {
-    header: Header,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
+    /// Takes an access. It may only be high while `ready` is.
     pub start: Signal<In, Bit>,
+    /// The access is a write.
     pub write: Signal<In, Bit>,
+    /// Its word address.
     pub address: Wire<In>,
+    /// The word to write.
     pub write_data: Wire<In>,
+    /// No access is under way, and the core is out of reset.
     pub ready: Signal<Out, Bit>,
+    /// Follows `start` by one cycle more than the core's latency.
     pub done: Signal<Out, Bit>,
+    /// Valid in the cycle of `done`.
     pub read_data: Wire<Out>,
+    /// High from the end of a run until it is cleared.
     pub irq: Signal<Out, Bit>,
     transfer: Transfer,
     interrupt: Interrupt,
     core: AnyCore,
-    _wiring: Wiring,
 }
 
 impl CoreAdapter {
     pub fn new(core: AnyCore) -> Self {
-        let mut core_adapter = Self {
-            header: Header::new("bus_core_adapter", SUMMARY),
-            clock: Signal::default(),
-            reset: Signal::default(),
-            start: Signal::default(),
-            write: Signal::default(),
+        Self::from(CoreAdapterFields {
             address: Wire::new(ADDRESS_BITS),
             write_data: Wire::new(DATA_BITS),
-            ready: Signal::default(),
-            done: Signal::default(),
             read_data: Wire::new(DATA_BITS),
-            irq: Signal::default(),
             transfer: Transfer::default(),
             interrupt: Interrupt::default(),
             core,
-            _wiring: Wiring::default(),
-        };
-        core_adapter._wiring = core_adapter.record();
-        core_adapter
+        })
     }
 }
 
@@ -62,19 +53,18 @@ impl Wired for CoreAdapter {
         });
         connect!(wiring, self.interrupt => {
             clock: &self.clock, reset: &self.reset, done: &transfer.done,
-            write: &transfer.writing, address: &transfer.place, write_data: &transfer.data,
+            write: &transfer.core_write, address: &transfer.core_address, write_data: &transfer.core_write_data,
             core_data: core.read_data, busy: core.busy,
         });
         wiring.drive(core.clock, &self.clock);
         wiring.drive(core.reset, &transfer.core_reset);
         wiring.drive(core.request, &transfer.request);
-        wiring.drive(core.write, &transfer.writing);
-        wiring.drive(core.address, &transfer.place);
-        wiring.drive(core.write_data, &transfer.data);
+        wiring.drive(core.write, &transfer.core_write);
+        wiring.drive(core.address, &transfer.core_address);
+        wiring.drive(core.write_data, &transfer.core_write_data);
         connect!(wiring, self => {
             ready: &self.transfer.ready, done: &self.transfer.done,
             read_data: &self.interrupt.read_data, irq: &self.interrupt.irq,
         });
     }
 }
-wired_logic!(CoreAdapter);

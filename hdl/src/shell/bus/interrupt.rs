@@ -4,24 +4,36 @@ use crate::control::DATA_BITS;
 use lehr_model::registers::{ADDRESS_BITS, CONTROL, CONTROL_RESUME, CONTROL_SEED, CONTROL_START, INTERRUPT};
 use lehr_netlist::prelude::*;
 
-const SUMMARY: &str =
-    "The INTERRUPT register. It watches each access as it is `done`, and raises `irq` when the core
-is idle after a start or a resume. The next command, or a 1 that is written here, lowers it.";
+#[derive(Clone, Copy, Debug, PartialEq, LogicState)]
+enum Phase {
+    Idle,
+    Running,
+    Pending,
+}
 
-/// `irq` rises one cycle after `busy` falls.
-#[derive(LogicBlock)]
+/// The INTERRUPT register. It raises `irq` when the core is idle after a start or a resume. The next command,
+/// or a 1 that is written here, lowers it.
+#[circuit(name = "bus_interrupt")]
 pub struct Interrupt {
-    header: Header,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
+    /// An access ends in this cycle.
     pub done: Signal<In, Bit>,
+    /// It is a write.
     pub write: Signal<In, Bit>,
+    /// Its word address.
     pub address: Wire<In>,
+    /// The word that it writes.
     pub write_data: Wire<In>,
+    /// The word that the core has read.
     pub core_data: Wire<In>,
+    /// The busy bit of STATUS.
     pub busy: Signal<In, Bit>,
+    /// This register if `address` is its own, and else `core_data`.
     pub read_data: Wire<Out>,
+    /// Rises one cycle after `busy` falls.
     pub irq: Signal<Out, Bit>,
+    phase: State<Phase>,
     own_address: Constant,
     control_address: Constant,
     seed_code: Constant,
@@ -31,44 +43,29 @@ pub struct Interrupt {
     begun: Signal<Local, Bit>,
     abandoned: Signal<Local, Bit>,
     cleared: Signal<Local, Bit>,
-    running: Flag,
-    pending: Flag,
 }
 
 impl Default for Interrupt {
     fn default() -> Self {
         let code = |code: u32| Constant::new(code.into(), DATA_BITS);
-        Self {
-            header: Header::new("bus_interrupt", SUMMARY),
-            clock: Signal::default(),
-            reset: Signal::default(),
-            done: Signal::default(),
-            write: Signal::default(),
+        Self::from(InterruptFields {
             address: Wire::new(ADDRESS_BITS),
             write_data: Wire::new(DATA_BITS),
             core_data: Wire::new(DATA_BITS),
-            busy: Signal::default(),
             read_data: Wire::new(DATA_BITS),
-            irq: Signal::default(),
             own_address: Constant::new(INTERRUPT.address.into(), ADDRESS_BITS),
             control_address: Constant::new(CONTROL.address.into(), ADDRESS_BITS),
             seed_code: code(CONTROL_SEED),
             start_code: code(CONTROL_START),
             resume_code: code(CONTROL_RESUME),
-            commanded: Signal::default(),
-            begun: Signal::default(),
-            abandoned: Signal::default(),
-            cleared: Signal::default(),
-            running: Flag::default(),
-            pending: Flag::default(),
-        }
+        })
     }
 }
 
 impl Logic for Interrupt {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, running, pending);
+        dff_setup!(self, clock, phase);
         self.commanded.next =
             self.done.val() && self.write.val() && (self.address.val() == self.control_address.val());
         self.begun.next = self.commanded.val()
@@ -79,21 +76,27 @@ impl Logic for Interrupt {
             && self.write.val()
             && (self.address.val() == self.own_address.val())
             && self.write_data.val().get_bit(0);
-        if self.reset.val() || self.abandoned.val() {
-            self.running.d.next = false;
-            self.pending.d.next = false;
-        } else if self.begun.val() {
-            self.running.d.next = true;
-            self.pending.d.next = false;
-        } else if self.running.q.val() && !self.busy.val() {
-            self.running.d.next = false;
-            self.pending.d.next = true;
-        } else if self.cleared.val() {
-            self.pending.d.next = false;
+        match self.phase.q.val() {
+            Phase::Idle => {}
+            Phase::Running => {
+                if !self.busy.val() {
+                    self.phase.d.next = Phase::Pending;
+                }
+            }
+            Phase::Pending => {
+                if self.cleared.val() {
+                    self.phase.d.next = Phase::Idle;
+                }
+            }
         }
-        self.irq.next = self.pending.q.val();
+        if self.reset.val() || self.abandoned.val() {
+            self.phase.d.next = Phase::Idle;
+        } else if self.begun.val() {
+            self.phase.d.next = Phase::Running;
+        }
+        self.irq.next = self.phase.q.val() == Phase::Pending;
         if self.address.val() == self.own_address.val() {
-            self.read_data.next = bits(self.pending.q.val(), self.read_data.width());
+            self.read_data.next = bits(self.irq.val(), self.read_data.width());
         } else {
             self.read_data.next = self.core_data.val();
         }

@@ -4,34 +4,47 @@ use crate::control::DATA_BITS;
 use lehr_model::registers::ADDRESS_BITS;
 use lehr_netlist::prelude::*;
 
-const SUMMARY: &str =
-    "Makes one request of the core for each `start`, and holds the access steady until its `ack`.
-A bus may reset for a single cycle, so `core_reset` lasts the 16 that the core needs.";
-
 const RESET_CYCLES: usize = 16;
 
-/// `request` comes one cycle after `start`, which may only be given while `ready` is high.
-#[derive(LogicBlock)]
+#[derive(Clone, Copy, Debug, PartialEq, LogicState)]
+enum Phase {
+    Idle,
+    Request,
+    AwaitAck,
+}
+
+/// Makes one request of the core for each `start`, and holds the access steady until its `ack`.
+#[circuit(name = "bus_transfer")]
 pub struct Transfer {
-    header: Header,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
+    /// Takes an access. It may only be high while `ready` is.
     pub start: Signal<In, Bit>,
+    /// The access is a write.
     pub write: Signal<In, Bit>,
+    /// Its word address.
     pub address: Wire<In>,
+    /// The word to write.
     pub write_data: Wire<In>,
+    /// The core's answer to `request`.
     pub ack: Signal<In, Bit>,
+    /// No access is under way, and the core is out of reset.
     pub ready: Signal<Out, Bit>,
+    /// The access ends in this cycle.
     pub done: Signal<Out, Bit>,
+    /// Lasts the 16 cycles that the core needs, since a bus may reset for a single one.
     pub core_reset: Signal<Out, Bit>,
+    /// High for the cycle after `start`.
     pub request: Signal<Out, Bit>,
-    pub writing: Signal<Out, Bit>,
-    pub place: Wire<Out>,
-    pub data: Wire<Out>,
+    /// `write`, held until the next `start`.
+    pub core_write: Signal<Out, Bit>,
+    /// `address`, likewise.
+    pub core_address: Wire<Out>,
+    /// `write_data`, likewise.
+    pub core_write_data: Wire<Out>,
+    phase: State<Phase>,
     reset_over_at: Constant,
     since_reset: Register,
-    requesting: Flag,
-    waiting: Flag,
     write_held: Flag,
     address_held: Register,
     data_held: Register,
@@ -40,60 +53,46 @@ pub struct Transfer {
 impl Default for Transfer {
     fn default() -> Self {
         let reset_over_at = RESET_CYCLES.ilog2() as usize;
-        Self {
-            header: Header::new("bus_transfer", SUMMARY),
-            clock: Signal::default(),
-            reset: Signal::default(),
-            start: Signal::default(),
-            write: Signal::default(),
+        Self::from(TransferFields {
             address: Wire::new(ADDRESS_BITS),
             write_data: Wire::new(DATA_BITS),
-            ack: Signal::default(),
-            ready: Signal::default(),
-            done: Signal::default(),
-            core_reset: Signal::default(),
-            request: Signal::default(),
-            writing: Signal::default(),
-            place: Wire::new(ADDRESS_BITS),
-            data: Wire::new(DATA_BITS),
+            core_address: Wire::new(ADDRESS_BITS),
+            core_write_data: Wire::new(DATA_BITS),
             reset_over_at: Constant::count(reset_over_at),
             since_reset: Register::new(reset_over_at + 1),
-            requesting: Flag::default(),
-            waiting: Flag::default(),
-            write_held: Flag::default(),
             address_held: Register::new(ADDRESS_BITS),
             data_held: Register::new(DATA_BITS),
-        }
+        })
     }
 }
 
 impl Logic for Transfer {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, since_reset, requesting, waiting, write_held, address_held, data_held);
+        dff_setup!(self, clock, since_reset, phase, write_held, address_held, data_held);
         self.core_reset.next = !self.since_reset.q.val().get_bit(self.reset_over_at.val());
-        self.ready.next = !self.core_reset.val() && !self.waiting.q.val();
-        self.done.next = self.waiting.q.val() && self.ack.val();
+        self.ready.next = !self.core_reset.val() && self.phase.q.val() == Phase::Idle;
+        self.request.next = self.phase.q.val() == Phase::Request;
+        self.done.next = self.phase.q.val() != Phase::Idle && self.ack.val();
         if self.core_reset.val() {
             self.since_reset.d.next = self.since_reset.q.val() + 1;
         }
-        self.requesting.d.next = self.start.val();
         if self.start.val() {
-            self.waiting.d.next = true;
+            self.phase.d.next = Phase::Request;
             self.write_held.d.next = self.write.val();
             self.address_held.d.next = self.address.val();
             self.data_held.d.next = self.write_data.val();
         } else if self.ack.val() {
-            self.waiting.d.next = false;
+            self.phase.d.next = Phase::Idle;
+        } else if self.request.val() {
+            self.phase.d.next = Phase::AwaitAck;
         }
         if self.reset.val() {
             self.since_reset.d.next = 0.into();
-            self.requesting.d.next = false;
-            self.waiting.d.next = false;
+            self.phase.d.next = Phase::Idle;
         }
-        self.request.next = self.requesting.q.val();
-        self.writing.next = self.write_held.q.val();
-        self.place.next = self.address_held.q.val();
-        self.data.next = self.data_held.q.val();
+        self.core_write.next = self.write_held.q.val();
+        self.core_address.next = self.address_held.q.val();
+        self.core_write_data.next = self.data_held.q.val();
     }
 }

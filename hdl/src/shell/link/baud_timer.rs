@@ -3,15 +3,14 @@ use lehr_netlist::prelude::*;
 /// The step has at least this many bits, which keeps the rate within 0.1%.
 const PRECISION_BITS: usize = 9;
 
-/// Raises `tick` for one cycle in each bit time, which need not be a whole number of cycles.
-///
-/// The first tick comes `delay` cycles, rounded up, after the first cycle in which `run` is high.
-/// `tick` means nothing while `run` is low.
-#[derive(LogicBlock)]
+/// Ticks once a bit time, by the carry of a phase accumulator, so that a bit need not last a whole number of
+/// cycles.
+#[circuit(inline)]
 pub struct BaudTimer {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// While it is low, the phase is held at its start.
     pub run: Signal<In, Bit>,
+    /// High for one cycle in each bit time. Undefined while `run` is low.
     pub tick: Signal<Out, Bit>,
     first_phase: Constant,
     phase_step: Constant,
@@ -21,21 +20,18 @@ pub struct BaudTimer {
 }
 
 impl BaudTimer {
-    pub fn new(name: &str, cycles_per_bit: f64, delay: f64) -> Self {
+    /// The first tick comes `delay` cycles, rounded up, after the first cycle in which `run` is high.
+    pub fn new(cycles_per_bit: f64, delay: f64) -> Self {
         let fraction_bits = cycles_per_bit.log2().ceil() as usize + PRECISION_BITS;
         let (whole, width) = (1u64 << fraction_bits, fraction_bits + 1);
         let step = (whole as f64 / cycles_per_bit).round();
-        Self {
-            header: Header::new(name, "Ticks once a bit time, by the carry of a phase accumulator."),
-            clock: Signal::default(),
-            run: Signal::default(),
-            tick: Signal::default(),
+        Self::from(BaudTimerFields {
             first_phase: Constant::new(whole - (delay * step).round() as u64, width),
             phase_step: Constant::new(step as u64, width),
             carry_bit: Constant::count(fraction_bits),
             fraction_mask: Constant::new(whole - 1, width),
             phase: Register::new(width),
-        }
+        })
     }
 }
 

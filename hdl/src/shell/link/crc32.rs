@@ -5,16 +5,18 @@ const POLYNOMIAL: u64 = 0xEDB8_8320;
 /// The remainder after any message that is followed by its checksum.
 pub(super) const RESIDUE: u64 = 0xDEBB_20E3;
 
-/// Takes one bit of a message in each cycle that `shift` is high. `remainder` follows a cycle later.
-///
-/// The checksum is the inverse of `remainder`. Feeding the lowest bit back as `value` shifts it out unchanged.
-#[derive(LogicBlock)]
+/// CRC-32, one bit a cycle, lowest bit first. The checksum is the inverse of `remainder`. Feeding the lowest
+/// bit of `remainder` back as `value` shifts it out unchanged.
+#[circuit(name = "link_crc32")]
 pub struct Crc32 {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// Starts a new message.
     pub clear: Signal<In, Bit>,
+    /// Takes `value`.
     pub shift: Signal<In, Bit>,
+    /// The next bit of the message.
     pub value: Signal<In, Bit>,
+    /// Follows `shift` by one cycle.
     pub remainder: Wire<Out>,
     polynomial: Constant,
     all_ones: Constant,
@@ -23,17 +25,12 @@ pub struct Crc32 {
 
 impl Default for Crc32 {
     fn default() -> Self {
-        Self {
-            header: Header::new("link_crc32", "CRC-32, one bit a cycle, lowest bit first."),
-            clock: Signal::default(),
-            clear: Signal::default(),
-            shift: Signal::default(),
-            value: Signal::default(),
+        Self::from(Crc32Fields {
             remainder: Wire::new(32),
             polynomial: Constant::new(POLYNOMIAL, 32),
             all_ones: Constant::new(u32::MAX.into(), 32),
             state: Register::new(32),
-        }
+        })
     }
 }
 
@@ -44,8 +41,10 @@ impl Logic for Crc32 {
         if self.clear.val() {
             self.state.d.next = self.all_ones.val();
         } else if self.shift.val() {
-            self.state.d.next = (self.state.q.val() >> 1)
-                ^ (self.polynomial.val() * (self.state.q.val().get_bit(0) ^ self.value.val()));
+            self.state.d.next = self.state.q.val() >> 1;
+            if self.state.q.val().get_bit(0) ^ self.value.val() {
+                self.state.d.next = (self.state.q.val() >> 1) ^ self.polynomial.val();
+            }
         }
         self.remainder.next = self.state.q.val();
     }

@@ -8,24 +8,36 @@ pub(super) fn capacity(buffer_bits: usize) -> u64 {
     (1 << buffer_bits) - OVERHEAD_WORDS as u64
 }
 
-/// Buffers a frame and says whether it is whole.
-///
-/// `good` is high in the cycle after the `boundary` that ends a sound frame, with its number of data words on
-/// `length`. `word` follows `index` by a cycle. While `hold` is high the buffer is left alone, and a frame
-/// that arrives is lost.
-#[derive(LogicBlock)]
+#[derive(Clone, Copy, Debug, PartialEq, LogicState)]
+enum Phase {
+    Restart,
+    Receive,
+    /// The frame is too long, or came while the buffer was in use.
+    Discard,
+}
+
+/// Buffers a frame, and checks its length and its checksum.
+#[circuit(name = "link_deframer")]
 pub struct Deframer {
-    header: Header,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
+    /// Ends a frame and starts the next.
     pub boundary: Signal<In, Bit>,
+    /// Takes `value`.
     pub shift: Signal<In, Bit>,
+    /// The next bit of the frame.
     pub value: Signal<In, Bit>,
+    /// The buffer is in use, so a frame that arrives is lost.
     pub hold: Signal<In, Bit>,
+    /// The address to read in the buffer.
     pub index: Wire<In>,
+    /// High for the cycle after the `boundary` that ends a sound frame.
     pub good: Signal<Out, Bit>,
+    /// The number of data words, in the cycle of `good`.
     pub length: Wire<Out>,
+    /// Follows `index` by one cycle.
     pub word: Wire<Out>,
+    phase: State<Phase>,
     residue: Constant,
     no_words: Constant,
     most_words: Constant,
@@ -36,28 +48,18 @@ pub struct Deframer {
     word_count: Register,
     store: Flag,
     full: Flag,
-    spoiled: Flag,
     whole_words: Flag,
-    sum_matches: Flag,
+    crc_matches: Flag,
     accepted: Flag,
-    restart: Flag,
-    checksum: Crc32,
+    crc: Crc32,
     buffer: Ram,
     _buffer_bits: usize,
 }
 
 impl Deframer {
     pub fn new(buffer_bits: usize) -> Self {
-        Self {
-            header: Header::new("link_deframer", "Buffers a frame and checks its length and checksum."),
-            clock: Signal::default(),
-            reset: Signal::default(),
-            boundary: Signal::default(),
-            shift: Signal::default(),
-            value: Signal::default(),
-            hold: Signal::default(),
+        Self::from(DeframerFields {
             index: Wire::new(buffer_bits),
-            good: Signal::default(),
             length: Wire::new(buffer_bits),
             word: Wire::new(32),
             residue: Constant::new(RESIDUE, 32),
@@ -67,37 +69,26 @@ impl Deframer {
             shifter: Register::new(32),
             bit_count: Register::new(5),
             word_count: Register::new(buffer_bits + 1),
-            store: Flag::default(),
-            full: Flag::default(),
-            spoiled: Flag::default(),
-            whole_words: Flag::default(),
-            sum_matches: Flag::default(),
-            accepted: Flag::default(),
-            restart: Flag::default(),
-            checksum: Crc32::default(),
+            crc: Crc32::default(),
             buffer: Ram::uncontested(buffer_bits, 32),
             _buffer_bits: buffer_bits,
-        }
+        })
     }
 }
 
 impl Logic for Deframer {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, shifter, bit_count, word_count, spoiled);
-        clock!(self, clock, store, full, whole_words, sum_matches, accepted, restart, checksum, buffer);
-        self.checksum.clear.next = self.restart.q.val();
-        self.checksum.shift.next = self.shift.val();
-        self.checksum.value.next = self.value.val();
+        dff_setup!(self, clock, phase, shifter, bit_count, word_count);
+        clock!(self, clock, store, full, whole_words, crc_matches, accepted, crc, buffer);
+        self.crc.clear.next = self.phase.q.val() == Phase::Restart;
+        self.crc.shift.next = self.shift.val();
+        self.crc.value.next = self.value.val();
         if self.shift.val() {
             self.shifter.d.next = (self.shifter.q.val() >> 1) | (bits(self.value.val(), 32) << 31);
             self.bit_count.d.next = self.bit_count.q.val() + 1;
-            if self.hold.val() || self.full.q.val() {
-                self.spoiled.d.next = true;
-            }
         }
 
-        self.store.d.next = self.shift.val() && self.bit_count.q.val() == 31 && !self.spoiled.q.val();
         if self.store.q.val() {
             self.word_count.d.next = self.word_count.q.val() + 1;
         }
@@ -111,18 +102,29 @@ impl Logic for Deframer {
 
         self.whole_words.d.next =
             self.bit_count.q.val() == 0 && !self.word_count.q.val().get_bit(self.sign_bit.val());
-        self.sum_matches.d.next = self.checksum.remainder.val() == self.residue.val();
-        self.accepted.d.next = self.boundary.val()
-            && !self.spoiled.q.val()
-            && self.whole_words.q.val()
-            && self.sum_matches.q.val();
-        self.good.next = self.accepted.q.val();
+        self.crc_matches.d.next = self.crc.remainder.val() == self.residue.val();
 
-        self.restart.d.next = self.boundary.val() || self.reset.val();
-        if self.restart.q.val() {
-            self.bit_count.d.next = 0.into();
-            self.word_count.d.next = self.no_words.val();
-            self.spoiled.d.next = false;
+        self.store.d.next = false;
+        self.accepted.d.next = false;
+        match self.phase.q.val() {
+            Phase::Restart => {
+                self.bit_count.d.next = 0.into();
+                self.word_count.d.next = self.no_words.val();
+                self.phase.d.next = Phase::Receive;
+            }
+            Phase::Receive => {
+                self.store.d.next = self.shift.val() && self.bit_count.q.val() == 31;
+                self.accepted.d.next =
+                    self.boundary.val() && self.whole_words.q.val() && self.crc_matches.q.val();
+                if self.shift.val() && (self.hold.val() || self.full.q.val()) {
+                    self.phase.d.next = Phase::Discard;
+                }
+            }
+            Phase::Discard => {}
         }
+        if self.boundary.val() || self.reset.val() {
+            self.phase.d.next = Phase::Restart;
+        }
+        self.good.next = self.accepted.q.val();
     }
 }

@@ -1,126 +1,129 @@
 use super::crc32::Crc32;
 use lehr_netlist::prelude::*;
 
-/// Turns words into the bytes of a frame, and adds the checksum.
-///
-/// A frame is one cycle of `open`, one of `send` for each `word`, and one of `close`. Each is answered by one
-/// cycle of `done`, which the next must wait for. `word` is taken in the cycle of `send`.
-#[derive(LogicBlock)]
+#[derive(Clone, Copy, Debug, PartialEq, LogicState)]
+enum Phase {
+    Idle,
+    /// Moves eight bits through the CRC and into a byte.
+    Shift,
+    SendByte,
+    SendDelimiter,
+    AwaitStuffer,
+    Done,
+}
+
+/// Turns words into the bytes of a frame, and adds the checksum. A frame is one cycle of `open`, one of
+/// `send` for each word, and one of `close`. Each must wait for the `done` of the one before.
+#[circuit(name = "link_framer")]
 pub struct Framer {
-    header: Header,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
+    /// Sends the opening delimiter.
     pub open: Signal<In, Bit>,
+    /// Sends `word`.
     pub send: Signal<In, Bit>,
+    /// Sends the checksum and the closing delimiter.
     pub close: Signal<In, Bit>,
+    /// Taken in the cycle of `send`.
     pub word: Wire<In>,
+    /// The stuffer has passed on the last byte or delimiter.
     pub byte_done: Signal<In, Bit>,
+    /// Answers `open`, `send` or `close` for one cycle.
     pub done: Signal<Out, Bit>,
+    /// Has the stuffer send a delimiter.
     pub delimit: Signal<Out, Bit>,
+    /// Has the stuffer send `byte_data`.
     pub byte_send: Signal<Out, Bit>,
+    /// Steady until `byte_done`.
     pub byte_data: Wire<Out>,
-    sum_bit: Signal<Local, Bit>,
+    phase: State<Phase>,
+    crc_bit: Signal<Local, Bit>,
     next_bit: Signal<Local, Bit>,
     shifter: Register,
-    octet: Register,
+    out_byte: Register,
     bit_count: Register,
     mid_word: Flag,
-    shifting: Flag,
-    summing: Flag,
-    octet_full: Flag,
-    delimiting: Flag,
-    finished: Flag,
-    checksum: Crc32,
+    /// The bytes are those of the checksum.
+    closing: Flag,
+    crc: Crc32,
 }
 
 impl Default for Framer {
     fn default() -> Self {
-        Self {
-            header: Header::new("link_framer", "Turns words into the bytes of a frame with a checksum."),
-            clock: Signal::default(),
-            reset: Signal::default(),
-            open: Signal::default(),
-            send: Signal::default(),
-            close: Signal::default(),
+        Self::from(FramerFields {
             word: Wire::new(32),
-            byte_done: Signal::default(),
-            done: Signal::default(),
-            delimit: Signal::default(),
-            byte_send: Signal::default(),
             byte_data: Wire::new(8),
-            sum_bit: Signal::default(),
-            next_bit: Signal::default(),
             shifter: Register::new(32),
-            octet: Register::new(8),
+            out_byte: Register::new(8),
             bit_count: Register::new(5),
-            mid_word: Flag::default(),
-            shifting: Flag::default(),
-            summing: Flag::default(),
-            octet_full: Flag::default(),
-            delimiting: Flag::default(),
-            finished: Flag::default(),
-            checksum: Crc32::default(),
-        }
+            crc: Crc32::default(),
+        })
     }
 }
 
 impl Logic for Framer {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, shifter, octet, bit_count, shifting, summing);
-        clock!(self, clock, mid_word, octet_full, delimiting, finished, checksum);
+        dff_setup!(self, clock, phase, shifter, out_byte, bit_count, closing);
+        clock!(self, clock, mid_word, crc);
         // A mask, since lint objects to a slice that leaves the other bits unread.
-        self.sum_bit.next = (self.checksum.remainder.val() & 1).any();
-        if self.summing.q.val() {
-            self.checksum.value.next = self.sum_bit.val();
-            self.next_bit.next = !self.sum_bit.val();
+        self.crc_bit.next = (self.crc.remainder.val() & 1).any();
+        if self.closing.q.val() {
+            self.crc.value.next = self.crc_bit.val();
+            self.next_bit.next = !self.crc_bit.val();
         } else {
-            self.checksum.value.next = self.shifter.q.val().get_bit(0);
+            self.crc.value.next = self.shifter.q.val().get_bit(0);
             self.next_bit.next = self.shifter.q.val().get_bit(0);
         }
-        self.checksum.clear.next = self.open.val();
-        self.checksum.shift.next = self.shifting.q.val();
-
-        self.octet_full.d.next = false;
-        if self.shifting.q.val() {
-            self.shifter.d.next = self.shifter.q.val() >> 1;
-            self.octet.d.next = (self.octet.q.val() >> 1) | (bits(self.next_bit.val(), 8) << 7);
-            self.bit_count.d.next = self.bit_count.q.val() + 1;
-            if bits(self.bit_count.q.val(), 3) == 7 {
-                self.shifting.d.next = false;
-                self.octet_full.d.next = true;
-            }
-        }
+        self.crc.clear.next = self.open.val();
+        self.crc.shift.next = self.phase.q.val() == Phase::Shift;
         self.mid_word.d.next = self.bit_count.q.val().any();
 
-        self.delimiting.d.next = self.open.val();
-        self.finished.d.next = false;
-        if self.byte_done.val() {
-            if self.mid_word.q.val() {
-                self.shifting.d.next = true;
-            } else if self.summing.q.val() {
-                self.summing.d.next = false;
-                self.delimiting.d.next = true;
-            } else {
-                self.finished.d.next = true;
+        match self.phase.q.val() {
+            Phase::Idle => {
+                self.closing.d.next = self.close.val();
+                self.bit_count.d.next = 0.into();
+                if self.open.val() {
+                    self.phase.d.next = Phase::SendDelimiter;
+                } else if self.send.val() || self.close.val() {
+                    self.phase.d.next = Phase::Shift;
+                }
             }
+            Phase::Shift => {
+                self.shifter.d.next = self.shifter.q.val() >> 1;
+                self.out_byte.d.next = (self.out_byte.q.val() >> 1) | (bits(self.next_bit.val(), 8) << 7);
+                self.bit_count.d.next = self.bit_count.q.val() + 1;
+                if bits(self.bit_count.q.val(), 3) == 7 {
+                    self.phase.d.next = Phase::SendByte;
+                }
+            }
+            Phase::SendByte => self.phase.d.next = Phase::AwaitStuffer,
+            Phase::SendDelimiter => {
+                self.closing.d.next = false;
+                self.phase.d.next = Phase::AwaitStuffer;
+            }
+            Phase::AwaitStuffer => {
+                if self.byte_done.val() {
+                    if self.mid_word.q.val() {
+                        self.phase.d.next = Phase::Shift;
+                    } else if self.closing.q.val() {
+                        self.phase.d.next = Phase::SendDelimiter;
+                    } else {
+                        self.phase.d.next = Phase::Done;
+                    }
+                }
+            }
+            Phase::Done => self.phase.d.next = Phase::Idle,
         }
         if self.send.val() {
             self.shifter.d.next = self.word.val();
-            self.shifting.d.next = true;
-        }
-        if self.close.val() {
-            self.summing.d.next = true;
-            self.shifting.d.next = true;
         }
         if self.reset.val() {
-            self.shifting.d.next = false;
-            self.summing.d.next = false;
-            self.bit_count.d.next = 0.into();
+            self.phase.d.next = Phase::Idle;
         }
-        self.done.next = self.finished.q.val();
-        self.delimit.next = self.delimiting.q.val();
-        self.byte_send.next = self.octet_full.q.val();
-        self.byte_data.next = self.octet.q.val();
+        self.done.next = self.phase.q.val() == Phase::Done;
+        self.delimit.next = self.phase.q.val() == Phase::SendDelimiter;
+        self.byte_send.next = self.phase.q.val() == Phase::SendByte;
+        self.byte_data.next = self.out_byte.q.val();
     }
 }

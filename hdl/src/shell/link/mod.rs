@@ -1,8 +1,8 @@
 //! The serial link from a board's UART pins to a core's register port. `docs/link.md` has the protocol.
 //!
 //! ```text
-//! rx -> UartReceiver -> Unstuffer -> Deframer -> Executor <-> core
-//! tx <- UartSender   <- Stuffer   <- Framer   <-----'
+//! rx -> UartReceiver    -> Unstuffer -> Deframer -> Executor <-> core
+//! tx <- UartTransmitter <- Stuffer   <- Framer   <-----'
 //! ```
 //!
 //! A byte lasts at least 40 cycles, so the checksums go a bit at a time and every step has a cycle to itself.

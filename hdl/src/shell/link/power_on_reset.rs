@@ -1,30 +1,27 @@
 use lehr_netlist::prelude::*;
 
-/// Holds `reset` high from power-on until the asynchronous `locked` has been high for 64 cycles, and again
-/// from six cycles after it falls. That is long enough for pipelines without a reset to drain.
-#[derive(LogicBlock)]
+/// Holds `reset` high from power-on until the PLL has been locked for 64 cycles, which is long enough for
+/// pipelines without a reset to drain.
+#[circuit]
 pub struct PowerOnReset {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// The PLL's lock; asynchronous.
     pub locked: Signal<In, Bit>,
+    /// Synchronous. It rises again six cycles after `locked` falls.
     pub reset: Signal<Out, Bit>,
     synchroniser: Register,
     locked_cycles: Register,
-    /// The PLL is in a corner of the chip, and these carry the news from there.
+    /// A pipeline, since the PLL is in a corner of the chip.
     released: Register,
 }
 
 impl Default for PowerOnReset {
     fn default() -> Self {
-        Self {
-            header: Header::new("power_on_reset", "Holds reset until the PLL has been locked for 64 cycles."),
-            clock: Signal::default(),
-            locked: Signal::default(),
-            reset: Signal::default(),
+        Self::from(PowerOnResetFields {
             synchroniser: Register::zero_at_power_on(2),
             locked_cycles: Register::zero_at_power_on(7),
             released: Register::zero_at_power_on(3),
-        }
+        })
     }
 }
 

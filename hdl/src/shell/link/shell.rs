@@ -14,30 +14,34 @@ use lehr_netlist::prelude::*;
 /// Small enough for the ECP5's LUT RAM, which is faster than its block RAM.
 const DEFAULT_BUFFER_BITS: usize = 5;
 
-/// All that a board needs around a core: reset, an LED, and the serial link to its register port.
-///
-/// `request` is high for one cycle with `write`, `address` and `write_data`, and not again until after its
-/// `ack`. `read_data` is taken in the cycle of a read's `ack`. No input reaches an output in the same cycle.
-#[derive(LogicBlock)]
+/// All that a board needs around a core: reset, an LED, and the serial link to its register port. No input
+/// reaches an output in the same cycle.
+#[circuit]
 pub struct Shell {
-    header: Header,
     pub clock: Signal<In, Clock>,
     /// The PLL's lock; asynchronous.
     pub locked: Signal<In, Bit>,
-    /// Asynchronous.
+    /// The serial line from the host, 8N1; asynchronous.
     pub rx: Signal<In, Bit>,
+    /// Answers `request`, after any number of cycles.
     pub ack: Signal<In, Bit>,
+    /// Taken in the cycle of a read's `ack`.
     pub read_data: Wire<In>,
     /// The core is at work, which lights the LED.
     pub busy: Signal<In, Bit>,
+    /// The serial line to the host.
     pub tx: Signal<Out, Bit>,
     /// Active high: a heartbeat, and activity on the link.
     pub led: Signal<Out, Bit>,
     /// For the core: synchronous, and high from power-on until `locked` has been high for 64 cycles.
     pub reset: Signal<Out, Bit>,
+    /// High for one cycle, and not again until after its `ack`.
     pub request: Signal<Out, Bit>,
+    /// The request is a write.
     pub write: Signal<Out, Bit>,
+    /// The word address of the request.
     pub address: Wire<Out>,
+    /// The word to write.
     pub write_data: Wire<Out>,
     /// Keeps the link's reset off the net that crosses the whole core.
     link_reset: Flag,
@@ -48,7 +52,7 @@ pub struct Shell {
     executor: Executor,
     framer: Framer,
     stuffer: Stuffer,
-    sender: UartTransmitter,
+    transmitter: UartTransmitter,
     status_led: StatusLed,
 }
 
@@ -62,22 +66,10 @@ impl Shell {
     pub fn with_buffer(cycles_per_bit: f64, buffer_bits: usize) -> Self {
         assert!(cycles_per_bit >= 4.0, "a bit must last at least 4 cycles, not {cycles_per_bit}");
         assert!((2..=COUNT_BITS).contains(&buffer_bits), "the buffer must hold 4 to 256 words");
-        Self {
-            header: Header::new("shell", "Reset, an LED, and the serial link to a core's register port."),
-            clock: Signal::default(),
-            locked: Signal::default(),
-            rx: Signal::default(),
-            ack: Signal::default(),
+        Self::from(ShellFields {
             read_data: Wire::new(32),
-            busy: Signal::default(),
-            tx: Signal::default(),
-            led: Signal::default(),
-            reset: Signal::default(),
-            request: Signal::default(),
-            write: Signal::default(),
             address: Wire::new(ADDRESS_BITS),
             write_data: Wire::new(32),
-            link_reset: Flag::default(),
             power_on: PowerOnReset::default(),
             receiver: UartReceiver::new(cycles_per_bit),
             unstuffer: Unstuffer::default(),
@@ -85,9 +77,9 @@ impl Shell {
             executor: Executor::new(buffer_bits),
             framer: Framer::default(),
             stuffer: Stuffer::default(),
-            sender: UartTransmitter::new(cycles_per_bit),
+            transmitter: UartTransmitter::new(cycles_per_bit),
             status_led: StatusLed::default(),
-        }
+        })
     }
 }
 
@@ -95,7 +87,7 @@ impl Logic for Shell {
     #[hdl_gen]
     fn update(&mut self) {
         clock!(self, clock, link_reset, power_on, receiver, unstuffer, deframer, executor, framer, stuffer);
-        clock!(self, clock, sender, status_led);
+        clock!(self, clock, transmitter, status_led);
         self.power_on.locked.next = self.locked.val();
         self.reset.next = self.power_on.reset.val();
         self.link_reset.d.next = self.power_on.reset.val();
@@ -137,12 +129,12 @@ impl Logic for Shell {
         self.stuffer.send.next = self.framer.byte_send.val();
         self.stuffer.delimit.next = self.framer.delimit.val();
         self.stuffer.data.next = self.framer.byte_data.val();
-        self.stuffer.uart_ready.next = self.sender.ready.val();
+        self.stuffer.uart_ready.next = self.transmitter.ready.val();
 
-        self.sender.reset.next = self.link_reset.q.val();
-        self.sender.start.next = self.stuffer.uart_start.val();
-        self.sender.data.next = self.stuffer.uart_data.val();
-        self.tx.next = self.sender.tx.val();
+        self.transmitter.reset.next = self.link_reset.q.val();
+        self.transmitter.start.next = self.stuffer.uart_start.val();
+        self.transmitter.data.next = self.stuffer.uart_data.val();
+        self.tx.next = self.transmitter.tx.val();
 
         self.status_led.reset.next = self.link_reset.q.val();
         self.status_led.activity.next = self.executor.busy.val() || self.busy.val();

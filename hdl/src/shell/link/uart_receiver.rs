@@ -5,73 +5,89 @@ use lehr_netlist::prelude::*;
 /// up by another half.
 const START_LAG: f64 = 2.0;
 
-/// Receives 8N1 bytes from an asynchronous pin, sampling each bit in its middle.
-///
-/// `valid` is high for one cycle in the middle of the stop bit. `data` holds from a bit time before that
-/// until a bit time after. The level of the stop bit is ignored: the checksum judges the frame.
-#[derive(LogicBlock)]
+#[derive(Clone, Copy, Debug, PartialEq, LogicState)]
+enum Phase {
+    Idle,
+    StartBit,
+    DataBits,
+    StopBit,
+}
+
+/// Receives 8N1 bytes, sampling each bit in its middle. The level of the stop bit is ignored, since the
+/// checksum judges the frame.
+#[circuit]
 pub struct UartReceiver {
-    header: Header,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
+    /// The serial line; asynchronous.
     pub rx: Signal<In, Bit>,
+    /// High for one cycle in the middle of the stop bit.
     pub valid: Signal<Out, Bit>,
+    /// The byte. It is steady from one bit time before `valid` to one after.
     pub data: Wire<Out>,
-    unsettled: Flag,
+    phase: State<Phase>,
+    metastable: Flag,
     level: Flag,
-    busy: Flag,
-    /// One-hot: the start bit, eight data bits, the stop bit.
-    position: Register,
     shifter: Register,
     received: Flag,
     timer: BaudTimer,
+    bit_count: Register,
 }
 
 impl UartReceiver {
     pub fn new(cycles_per_bit: f64) -> Self {
-        Self {
-            header: Header::new("uart_receiver", "Receives 8N1 bytes, sampling each bit in its middle."),
-            clock: Signal::default(),
-            reset: Signal::default(),
-            rx: Signal::default(),
-            valid: Signal::default(),
+        Self::from(UartReceiverFields {
             data: Wire::new(8),
-            unsettled: Flag::default(),
-            level: Flag::default(),
-            busy: Flag::default(),
-            position: Register::new(10),
             shifter: Register::new(8),
-            received: Flag::default(),
-            timer: BaudTimer::new("uart_sample_timer", cycles_per_bit, cycles_per_bit / 2.0 - START_LAG),
-        }
+            timer: BaudTimer::new(cycles_per_bit, cycles_per_bit / 2.0 - START_LAG),
+            bit_count: Register::new(3),
+        })
     }
 }
 
 impl Logic for UartReceiver {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, busy, position, shifter);
-        clock!(self, clock, unsettled, level, received, timer);
-        self.unsettled.d.next = self.rx.val();
-        self.level.d.next = self.unsettled.q.val();
-        self.timer.run.next = self.busy.q.val();
-        self.received.d.next = self.busy.q.val() && self.timer.tick.val() && self.position.q.val().get_bit(9);
-        if !self.busy.q.val() {
-            self.busy.d.next = !self.level.q.val();
-            self.position.d.next = 1.into();
-        } else if self.timer.tick.val() {
-            self.position.d.next = self.position.q.val() << 1;
-            // A start bit that is gone by its middle was a glitch.
-            if self.position.q.val().get_bit(9) || (self.position.q.val().get_bit(0) && self.level.q.val()) {
-                self.busy.d.next = false;
+        dff_setup!(self, clock, phase, bit_count, shifter);
+        clock!(self, clock, metastable, level, received, timer);
+        self.metastable.d.next = self.rx.val();
+        self.level.d.next = self.metastable.q.val();
+        self.received.d.next = false;
+        match self.phase.q.val() {
+            Phase::Idle => {
+                self.bit_count.d.next = 0.into();
+                if !self.level.q.val() {
+                    self.phase.d.next = Phase::StartBit;
+                }
             }
-            if !self.position.q.val().get_bit(9) {
-                self.shifter.d.next = (self.shifter.q.val() >> 1) | (bits(self.level.q.val(), 8) << 7);
+            Phase::StartBit => {
+                // A start bit that is gone by its middle was a glitch.
+                if self.timer.tick.val() && self.level.q.val() {
+                    self.phase.d.next = Phase::Idle;
+                } else if self.timer.tick.val() {
+                    self.phase.d.next = Phase::DataBits;
+                }
+            }
+            Phase::DataBits => {
+                if self.timer.tick.val() {
+                    self.shifter.d.next = (self.shifter.q.val() >> 1) | (bits(self.level.q.val(), 8) << 7);
+                    self.bit_count.d.next = self.bit_count.q.val() + 1;
+                    if self.bit_count.q.val() == 7 {
+                        self.phase.d.next = Phase::StopBit;
+                    }
+                }
+            }
+            Phase::StopBit => {
+                if self.timer.tick.val() {
+                    self.received.d.next = true;
+                    self.phase.d.next = Phase::Idle;
+                }
             }
         }
         if self.reset.val() {
-            self.busy.d.next = false;
+            self.phase.d.next = Phase::Idle;
         }
+        self.timer.run.next = self.phase.q.val() != Phase::Idle;
         self.valid.next = self.received.q.val();
         self.data.next = self.shifter.q.val();
     }

@@ -1,65 +1,80 @@
 use super::baud_timer::BaudTimer;
 use lehr_netlist::prelude::*;
 
+/// What goes on the line at the next tick.
+#[derive(Clone, Copy, Debug, PartialEq, LogicState)]
+enum Phase {
+    Idle,
+    StartBit,
+    DataBits,
+    StopBit,
+}
+
 /// Sends 8N1 bytes.
-///
-/// `start` may be high for one cycle while `ready` is, and takes `data`. `ready` falls in the next cycle and
-/// rises as the stop bit begins, so bytes can follow each other without a gap.
-#[derive(LogicBlock)]
+#[circuit]
 pub struct UartTransmitter {
-    header: Header,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
+    /// Takes `data`. It may be high for one cycle while `ready` is.
     pub start: Signal<In, Bit>,
+    /// The byte to send.
     pub data: Wire<In>,
+    /// Falls after `start` and rises as the stop bit begins, so bytes can follow without a gap.
     pub ready: Signal<Out, Bit>,
+    /// The serial line.
     pub tx: Signal<Out, Bit>,
-    /// A one for each bit still to send.
-    unsent: Register,
+    phase: State<Phase>,
     shifter: Register,
     /// The inverse of the pin, so that the line is idle when the FPGA starts with its registers at zero.
-    spacing: Flag,
+    line_low: Flag,
     timer: BaudTimer,
+    bit_count: Register,
 }
 
 impl UartTransmitter {
     pub fn new(cycles_per_bit: f64) -> Self {
-        Self {
-            header: Header::new("uart_transmitter", "Sends 8N1 bytes."),
-            clock: Signal::default(),
-            reset: Signal::default(),
-            start: Signal::default(),
+        Self::from(UartTransmitterFields {
             data: Wire::new(8),
-            ready: Signal::default(),
-            tx: Signal::default(),
-            unsent: Register::new(10),
-            shifter: Register::new(9),
-            spacing: Flag::default(),
-            timer: BaudTimer::new("uart_send_timer", cycles_per_bit, 1.0),
-        }
+            shifter: Register::new(8),
+            timer: BaudTimer::new(cycles_per_bit, 1.0),
+            bit_count: Register::new(3),
+        })
     }
 }
 
 impl Logic for UartTransmitter {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, unsent, shifter, spacing);
+        dff_setup!(self, clock, phase, bit_count, shifter, line_low);
         clock!(self, clock, timer);
         self.timer.run.next = !self.reset.val();
-        if self.timer.tick.val() {
-            self.spacing.d.next = self.unsent.q.val().get_bit(0) && !self.shifter.q.val().get_bit(0);
-            self.shifter.d.next = (self.shifter.q.val() >> 1) | 0x100;
-            self.unsent.d.next = self.unsent.q.val() >> 1;
-        }
         if self.start.val() {
-            self.shifter.d.next = bits(self.data.val(), 9) << 1;
-            self.unsent.d.next = 0x3FF.into();
+            self.shifter.d.next = self.data.val();
+            self.bit_count.d.next = 0.into();
+            self.phase.d.next = Phase::StartBit;
+        } else if self.timer.tick.val() {
+            self.line_low.d.next = false;
+            match self.phase.q.val() {
+                Phase::StartBit => {
+                    self.line_low.d.next = true;
+                    self.phase.d.next = Phase::DataBits;
+                }
+                Phase::DataBits => {
+                    self.line_low.d.next = !self.shifter.q.val().get_bit(0);
+                    self.shifter.d.next = self.shifter.q.val() >> 1;
+                    self.bit_count.d.next = self.bit_count.q.val() + 1;
+                    if self.bit_count.q.val() == 7 {
+                        self.phase.d.next = Phase::StopBit;
+                    }
+                }
+                _ => self.phase.d.next = Phase::Idle,
+            }
         }
         if self.reset.val() {
-            self.unsent.d.next = 0.into();
-            self.spacing.d.next = false;
+            self.phase.d.next = Phase::Idle;
+            self.line_low.d.next = false;
         }
-        self.ready.next = !self.unsent.q.val().get_bit(0);
-        self.tx.next = !self.spacing.q.val();
+        self.ready.next = self.phase.q.val() == Phase::Idle;
+        self.tx.next = !self.line_low.q.val();
     }
 }

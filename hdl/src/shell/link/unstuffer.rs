@@ -2,18 +2,19 @@ use super::protocol::{DELIMITER, ESCAPE, ESCAPE_MASK};
 use lehr_netlist::prelude::*;
 
 /// Turns received bytes into frame boundaries and the bits of the frames, with the escapes undone.
-///
-/// `data` must be steady from the cycle before `valid`. From the cycle after, either `boundary` is high for
-/// one cycle, or `shift` is high for eight with the byte on `value`, lowest bit first.
-#[derive(LogicBlock)]
+#[circuit(name = "link_unstuffer")]
 pub struct Unstuffer {
-    header: Header,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
+    /// A byte has arrived.
     pub valid: Signal<In, Bit>,
+    /// The byte. It must be steady from the cycle before `valid`.
     pub data: Wire<In>,
+    /// High for the cycle after the `valid` of a delimiter.
     pub boundary: Signal<Out, Bit>,
+    /// High for the eight cycles after the `valid` of a byte of a frame.
     pub shift: Signal<Out, Bit>,
+    /// That byte, lowest bit first.
     pub value: Signal<Out, Bit>,
     delimiter: Constant,
     escape: Constant,
@@ -22,32 +23,21 @@ pub struct Unstuffer {
     is_escape: Flag,
     escaped: Flag,
     delimited: Flag,
-    octet: Register,
+    shifter: Register,
     /// A one for each bit still to hand on.
     unshifted: Register,
 }
 
 impl Default for Unstuffer {
     fn default() -> Self {
-        Self {
-            header: Header::new("link_unstuffer", "Finds the boundaries of frames and undoes their escapes."),
-            clock: Signal::default(),
-            reset: Signal::default(),
-            valid: Signal::default(),
+        Self::from(UnstufferFields {
             data: Wire::new(8),
-            boundary: Signal::default(),
-            shift: Signal::default(),
-            value: Signal::default(),
             delimiter: Constant::new(DELIMITER.into(), 8),
             escape: Constant::new(ESCAPE.into(), 8),
             escape_mask: Constant::new(ESCAPE_MASK.into(), 8),
-            is_delimiter: Flag::default(),
-            is_escape: Flag::default(),
-            escaped: Flag::default(),
-            delimited: Flag::default(),
-            octet: Register::new(8),
+            shifter: Register::new(8),
             unshifted: Register::new(8),
-        }
+        })
     }
 }
 
@@ -55,15 +45,18 @@ impl Logic for Unstuffer {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, escaped);
-        clock!(self, clock, is_delimiter, is_escape, delimited, octet, unshifted);
+        clock!(self, clock, is_delimiter, is_escape, delimited, shifter, unshifted);
         self.is_delimiter.d.next = self.data.val() == self.delimiter.val();
         self.is_escape.d.next = self.data.val() == self.escape.val();
         self.delimited.d.next = self.valid.val() && self.is_delimiter.q.val();
-        self.octet.d.next = self.octet.q.val() >> 1;
+        self.shifter.d.next = self.shifter.q.val() >> 1;
         self.unshifted.d.next = self.unshifted.q.val() >> 1;
         if self.valid.val() {
             self.escaped.d.next = self.is_escape.q.val();
-            self.octet.d.next = self.data.val() ^ (self.escape_mask.val() * self.escaped.q.val());
+            self.shifter.d.next = self.data.val();
+            if self.escaped.q.val() {
+                self.shifter.d.next = self.data.val() ^ self.escape_mask.val();
+            }
         }
         if self.valid.val() && !self.is_delimiter.q.val() && !self.is_escape.q.val() {
             self.unshifted.d.next = 0xFF.into();
@@ -73,6 +66,6 @@ impl Logic for Unstuffer {
         }
         self.boundary.next = self.delimited.q.val();
         self.shift.next = self.unshifted.q.val().get_bit(0);
-        self.value.next = self.octet.q.val().get_bit(0);
+        self.value.next = self.shifter.q.val().get_bit(0);
     }
 }
