@@ -6,6 +6,8 @@ use lehr_netlist::prelude::*;
 #[circuit(inline)]
 pub struct Delay {
     pub clock: Signal<In, Clock>,
+    /// Drops all that is on its way. Only a clearable delay has it.
+    pub clear: Vec<Signal<In, Bit>>,
     /// The value to delay.
     pub source: Wire<In>,
     /// Follows `source` by one cycle for each stage.
@@ -16,10 +18,15 @@ pub struct Delay {
 impl Delay {
     pub fn new(width: usize, cycles: usize) -> Self {
         Self::from(DelayFields {
+            clear: Vec::new(),
             source: Wire::new(width),
             delayed: Wire::new(width),
             stage: Register::several(cycles, width),
         })
+    }
+
+    pub fn clearable(width: usize, cycles: usize) -> Self {
+        Self { clear: vec![Signal::default()], ..Self::new(width, cycles) }
     }
 }
 
@@ -30,6 +37,11 @@ impl Logic for Delay {
         for i in 0..self.stage.len() {
             self.stage[i].clock.next = self.clock.val();
             self.stage[i].d.next = self.delayed.val();
+            for j in 0..self.clear.len() {
+                if self.clear[j].val() {
+                    self.stage[i].d.next = 0.into();
+                }
+            }
             self.delayed.next = self.stage[i].q.val();
         }
     }

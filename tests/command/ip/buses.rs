@@ -57,13 +57,13 @@ fn is_proved_and_not_vacuously(bus: &str, top: &str, (old, new, rule): (&str, &s
 #[test]
 fn the_wishbone_rules_are_proved() {
     let replies_to_a_dropped_cycle =
-        ("core_adapter_done && wanted", "core_adapter_done", "a_reply_has_a_request_in_its_cycle");
+        ("wb_ack_o = replying && wb_cyc_i", "wb_ack_o = replying", "a_reply_has_a_request_in_its_cycle");
     is_proved_and_not_vacuously("wishbone", "wishbone", replies_to_a_dropped_cycle);
 }
 
 #[test]
 fn the_axi_lite_rules_are_proved() {
-    let drops_a_response = ("else if (s_axi_rready) read", "else read", "a_read_response_is_held");
+    let drops_a_response = ("else if (s_axi_rready) rvalid", "else rvalid", "a_read_response_is_held");
     is_proved_and_not_vacuously("axi-lite", "axi_lite", drops_a_response);
 }
 

@@ -1,6 +1,6 @@
 //! Controls the banks from the sums of their lanes to a gap.
 
-use super::{BurstCounter, ClearableDelay, LinkRam, PLANE_BITS, RowRam, token};
+use super::{BurstCounter, LinkRam, PLANE_BITS, RowRam, token};
 use crate::parts::Delay;
 use lehr_model::programmable::Capacity;
 use lehr_model::programmable::registers::BIASES;
@@ -37,7 +37,7 @@ pub struct GapSequencer {
     /// The token, with a turn's last `shift`.
     pub passed: Wire<Out>,
     closes_at: Constant,
-    arriving: ClearableDelay,
+    arriving: Delay,
     planes: BurstCounter,
     biases: RowRam,
     continuing: Delay,
@@ -62,7 +62,7 @@ impl GapSequencer {
             addend: Wire::new(bias_bits),
             passed: Wire::new(token::BITS),
             closes_at: Constant::count(token::CLOSES_AT),
-            arriving: ClearableDelay::new(token::BITS, Self::lead(capacity)),
+            arriving: Delay::clearable(token::BITS, Self::lead(capacity)),
             planes: BurstCounter::new(token::BITS, PLANE_BITS, true),
             biases: RowRam::new(BIASES, capacity.row_bits(), bias_bits),
             continuing: Delay::new(1, 2),
@@ -76,7 +76,7 @@ impl Logic for GapSequencer {
     #[hdl_gen]
     fn update(&mut self) {
         clock!(self, clock, arriving, planes, biases, continuing, gated_bias);
-        self.arriving.clear.next = self.halt.val();
+        self.arriving.clear[0].next = self.halt.val();
         self.arriving.source.next = self.token.val();
         self.planes.clear.next = self.halt.val();
         self.planes.token.next = self.arriving.delayed.val();

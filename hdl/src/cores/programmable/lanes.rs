@@ -50,7 +50,8 @@ impl Wired for Lanes {
         for (index, group) in self.group.iter_mut().enumerate().rev() {
             connect!(wiring, group => {
                 clock: clock, word: Tap::from(&self.word).slice(index * GROUP_LANES, GROUP_LANES),
-                weight: &self.held_weight.q, hand_over: &self.capturing.q, shift: &self.shifting.q, behind: behind,
+                weight: &self.held_weight.q, hand_over: &self.capturing.q, shift: &self.shifting.q,
+                behind: behind,
             });
             behind = Tap::from(&group.head);
         }

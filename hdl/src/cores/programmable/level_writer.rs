@@ -1,6 +1,6 @@
 //! Controls the writing of new levels into the banks' memories.
 
-use super::{BurstCounter, ClearableDelay, PLANE_BITS, RangeDecoder, token};
+use super::{BurstCounter, PLANE_BITS, RangeDecoder, token};
 use crate::parts::Delay;
 use lehr_model::programmable::Capacity;
 use lehr_model::programmable::registers::LEVELS;
@@ -49,7 +49,7 @@ pub struct LevelWriter {
     writes_at: Constant,
     last_row: Constant,
     decoder: RangeDecoder,
-    arriving: ClearableDelay,
+    arriving: Delay,
     planes: BurstCounter,
     completing: Delay,
     storing: Delay,
@@ -78,7 +78,7 @@ impl LevelWriter {
             writes_at: Constant::count(token::WRITES_AT),
             last_row: Constant::new(capacity.units as u64 - 1, row_bits),
             decoder: RangeDecoder::new(LEVELS.address, row_bits),
-            arriving: ClearableDelay::new(token::BITS + 1, 1),
+            arriving: Delay::clearable(token::BITS + 1, 1),
             planes: BurstCounter::new(token::BITS + 1, PLANE_BITS, true),
             completing: Delay::new(1, 2),
             storing: Delay::new(1, 2),
@@ -107,7 +107,7 @@ impl Logic for LevelWriter {
         );
         self.decoder.write.next = self.write.val();
         self.decoder.address.next = self.address.val();
-        self.arriving.clear.next = self.halt.val();
+        self.arriving.clear[0].next = self.halt.val();
         self.arriving.source.next = self.token.val();
         self.planes.clear.next = self.halt.val();
         self.planes.token.next = self.arriving.delayed.val();

@@ -1,6 +1,6 @@
 //! Has each replica's LFSR state read from RAM, and written back after each draw.
 
-use super::{BurstCounter, ClearableDelay, DRAW_BITS, GapPipeline, LfsrBank, RowRam, slot_bits, token};
+use super::{BurstCounter, DRAW_BITS, GapPipeline, LfsrBank, RowRam, slot_bits, token};
 use crate::parts::Delay;
 use lehr_model::programmable::Capacity;
 use lehr_model::programmable::registers::ROWS;
@@ -42,9 +42,9 @@ pub struct LfsrScheduler {
     pub passed: Wire<Out>,
     closes_at: Constant,
     writes_at: Constant,
-    arriving: ClearableDelay,
+    arriving: Delay,
     slots: RowRam,
-    fetching: ClearableDelay,
+    fetching: Delay,
     returning: Delay,
     draws: BurstCounter,
     closes: Signal<Local, Bit>,
@@ -66,9 +66,9 @@ impl LfsrScheduler {
             passed: Wire::new(token::BITS + 1),
             closes_at: Constant::count(token::CLOSES_AT),
             writes_at: Constant::count(token::WRITES_AT),
-            arriving: ClearableDelay::new(token::BITS, GapPipeline::LATENCY + 2 - LfsrBank::FETCH_CYCLES),
+            arriving: Delay::clearable(token::BITS, GapPipeline::LATENCY + 2 - LfsrBank::FETCH_CYCLES),
             slots: RowRam::new(ROWS, capacity.row_bits(), slot_bits + 1),
-            fetching: ClearableDelay::new(token::BITS + 1, LfsrBank::FETCH_CYCLES),
+            fetching: Delay::clearable(token::BITS + 1, LfsrBank::FETCH_CYCLES),
             returning: Delay::new(slot_bits, LfsrBank::FETCH_CYCLES),
             draws: BurstCounter::new(token::BITS + 1, DRAW_BITS, false),
             lfsr: Register::new(slot_bits),
@@ -81,7 +81,7 @@ impl Logic for LfsrScheduler {
     fn update(&mut self) {
         dff_setup!(self, clock, first_turn, lfsr);
         clock!(self, clock, arriving, slots, fetching, returning, draws);
-        self.arriving.clear.next = self.halt.val();
+        self.arriving.clear[0].next = self.halt.val();
         self.arriving.source.next = self.token.val();
         self.closes.next = self.arriving.delayed.val().get_bit(self.closes_at.val());
         self.slots.write.next = self.write.val();
@@ -108,7 +108,7 @@ impl Logic for LfsrScheduler {
         self.returning.source.next = self.lfsr.q.val();
         self.store_to.next = self.returning.delayed.val();
 
-        self.fetching.clear.next = self.halt.val();
+        self.fetching.clear[0].next = self.halt.val();
         self.fetching.source.next = bits(self.arriving.delayed.val(), self.passed.width())
             | (bits(self.closes.val() && !self.slots.word.val().get_bit(0), self.passed.width())
                 << self.writes_at.val());

@@ -1,6 +1,6 @@
 //! From entries of the link RAM to neighbours and weights.
 
-use super::{ClearableDelay, LinkRam, WEIGHT_BITS};
+use super::{LinkRam, WEIGHT_BITS};
 use crate::parts::Delay;
 use lehr_model::programmable::Capacity;
 use lehr_model::programmable::registers::{DIGIT_BITS, DIGIT_ESCAPE};
@@ -32,7 +32,7 @@ pub struct LinkDecoder {
     sign_at: Constant,
     escape: Constant,
     all_ones: Constant,
-    fetched: ClearableDelay,
+    fetched: Delay,
     captured: Delay,
     waiting: Delay,
     valid: Signal<Local, Bit>,
@@ -58,7 +58,7 @@ impl LinkDecoder {
             sign_at: Constant::count(DIGIT_BITS - 1),
             escape: Constant::new(DIGIT_ESCAPE.into(), DIGIT_BITS),
             all_ones: Constant::new((1 << DIGIT_BITS) - 1, DIGIT_BITS),
-            fetched: ClearableDelay::new(1, latency),
+            fetched: Delay::clearable(1, latency),
             captured: Delay::new(1, latency + 2),
             waiting: Delay::new(WEIGHT_BITS, 2),
             digit: Wire::new(DIGIT_BITS),
@@ -74,7 +74,7 @@ impl Logic for LinkDecoder {
     #[hdl_gen]
     fn update(&mut self) {
         clock!(self, clock, fetched, captured, waiting, row, escaped, was_sweeping, saved, joined);
-        self.fetched.clear.next = self.halt.val();
+        self.fetched.clear[0].next = self.halt.val();
         self.fetched.source.next = bits(self.fetch.val(), 1);
         self.valid.next = self.fetched.delayed.val().any();
         self.was_sweeping.d.next = self.sweeping.val();

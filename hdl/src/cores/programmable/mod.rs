@@ -8,13 +8,12 @@
 //!                                     LfsrBank -----^
 //! ```
 //!
-//! A row is one unit and its links. All replicas of a bank sum a row together, and then take turns at the rest of
-//! the pipeline. For each turn, a token passes along the shared blocks, which control the banks. Synthesis keeps
-//! the blocks of a bank apart, and each registers its inputs, so that the long wires carry no logic.
+//! A row is one unit and its links. All replicas of a bank sum a row together, and then take turns at the
+//! rest of the pipeline. For each turn, a token passes along the shared blocks, which control the banks.
+//! Synthesis keeps a bank's blocks apart, and each registers its inputs, so that long wires carry no logic.
 
 mod beta_multiplier;
 mod burst_counter;
-mod clearable_delay;
 mod configurable_unit;
 mod core;
 mod gap_pipeline;
@@ -39,7 +38,6 @@ mod wiring;
 pub use self::core::ProgrammableCore;
 pub use beta_multiplier::BetaMultiplier;
 pub use burst_counter::BurstCounter;
-pub use clearable_delay::ClearableDelay;
 pub use configurable_unit::ConfigurableUnit;
 pub use gap_pipeline::GapPipeline;
 pub use gap_sequencer::GapSequencer;

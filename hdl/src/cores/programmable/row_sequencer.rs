@@ -43,6 +43,7 @@ pub struct RowSequencer {
     /// High from the `capture` of a colour's last row until it has `settled`.
     pub draining: Signal<Out, Bit>,
     phase: State<Phase>,
+    idle: Signal<Local, Bit>,
     ends_colour_at: Constant,
     ends_sweep_at: Constant,
     rows: RowRam,
@@ -113,7 +114,8 @@ impl Logic for RowSequencer {
         if self.halt.val() {
             self.phase.d.next = Phase::Idle;
         }
-        self.sweeping.next = self.phase.q.val() != Phase::Idle;
+        self.idle.next = self.phase.q.val() == Phase::Idle;
+        self.sweeping.next = !self.idle.val();
         self.draining.next = self.phase.q.val() == Phase::Drain;
 
         self.rows.advance.next = self.take.val();

@@ -3,7 +3,6 @@
 use super::{TURN_BITS, replica_bits, slot_bits};
 use crate::control::{DATA_BITS, Seeder};
 use crate::parts::Countdown;
-
 use lehr_model::lfsr::{RUN_STEPS, SEED_STEPS, Taps};
 use lehr_model::programmable::Capacity;
 use lehr_netlist::prelude::*;
@@ -57,6 +56,7 @@ pub struct SeedSequencer {
     /// The number of replicas in use.
     pub replicas: Wire<Out>,
     phase: State<Phase>,
+    idle: Signal<Local, Bit>,
     first_origin: Constant,
     last_word: Constant,
     word_bits: Constant,
@@ -196,7 +196,8 @@ impl Logic for SeedSequencer {
         self.in_run.next = self.was_on_run.q.val();
         self.first_replica.next = self.replica.q.val();
         self.sown.next = self.ended.q.val();
-        self.sowing.next = self.phase.q.val() != Phase::Idle || self.wiping.val();
+        self.idle.next = self.phase.q.val() == Phase::Idle;
+        self.sowing.next = !self.idle.val() || self.wiping.val();
         self.replicas.next = self.all_replicas.q.val();
     }
 }

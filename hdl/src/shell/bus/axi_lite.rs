@@ -126,12 +126,6 @@ impl Logic for AxiLite {
             bits(self.byte_address.val() >> self.lane_bits.val(), self.core_adapter.address.width());
         self.core_adapter.write_data.next = self.s_axi_wdata.val();
 
-        if self.s_axi_bready.val() {
-            self.bvalid.d.next = false;
-        }
-        if self.s_axi_rready.val() {
-            self.rvalid.d.next = false;
-        }
         match self.phase.q.val() {
             Phase::Idle => {
                 // A write's response is out for at least the first idle cycle, so a read cannot starve.
@@ -148,19 +142,22 @@ impl Logic for AxiLite {
                 self.phase.d.next = Phase::AwaitWrite;
             }
             Phase::TakeRead => self.phase.d.next = Phase::AwaitRead,
-            Phase::AwaitWrite => {
+            _ => {
                 if self.core_adapter.done.val() {
-                    self.bvalid.d.next = true;
                     self.phase.d.next = Phase::Idle;
                 }
             }
-            Phase::AwaitRead => {
-                if self.core_adapter.done.val() {
-                    self.rvalid.d.next = true;
-                    self.answer.d.next = self.core_adapter.read_data.val();
-                    self.phase.d.next = Phase::Idle;
-                }
-            }
+        }
+        if self.core_adapter.done.val() && self.phase.q.val() == Phase::AwaitWrite {
+            self.bvalid.d.next = true;
+        } else if self.s_axi_bready.val() {
+            self.bvalid.d.next = false;
+        }
+        if self.core_adapter.done.val() && self.phase.q.val() == Phase::AwaitRead {
+            self.rvalid.d.next = true;
+            self.answer.d.next = self.core_adapter.read_data.val();
+        } else if self.s_axi_rready.val() {
+            self.rvalid.d.next = false;
         }
         if !self.aresetn.val() {
             self.phase.d.next = Phase::Idle;

@@ -52,8 +52,8 @@ impl Wired for CoreAdapter {
             write: &self.write, address: &self.address, write_data: &self.write_data, ack: core.ack,
         });
         connect!(wiring, self.interrupt => {
-            clock: &self.clock, reset: &self.reset, done: &transfer.done,
-            write: &transfer.core_write, address: &transfer.core_address, write_data: &transfer.core_write_data,
+            clock: &self.clock, reset: &self.reset, done: &transfer.done, write: &transfer.core_write,
+            address: &transfer.core_address, write_data: &transfer.core_write_data,
             core_data: core.read_data, busy: core.busy,
         });
         wiring.drive(core.clock, &self.clock);

@@ -67,6 +67,8 @@ pub struct Executor {
     /// For the core during `request`, and for the framer during `reply_send`.
     pub data: Wire<Out>,
     phase: State<Phase>,
+    /// Yosys makes a state register one-hot only if every test of it is an equality.
+    idle: Signal<Local, Bit>,
     tag_index: Constant,
     count_shift: Constant,
     greeting_bit: Constant,
@@ -146,8 +148,8 @@ impl Logic for Executor {
             Phase::Idle => {
                 self.index.d.next = self.tag_index.val();
                 self.remaining.d.next = bits(self.frame_length.val(), COUNT_BITS);
+                self.fetching.d.next = self.frame.val();
                 if self.frame.val() {
-                    self.fetching.d.next = true;
                     self.phase.d.next = Phase::Open;
                 }
             }
@@ -163,8 +165,8 @@ impl Logic for Executor {
                 self.phase.d.next = Phase::AwaitTag;
             }
             Phase::AwaitTag => {
+                self.fetching.d.next = self.reply_done.val();
                 if self.reply_done.val() {
-                    self.fetching.d.next = true;
                     self.phase.d.next = Phase::FetchCommand;
                 }
             }
@@ -194,8 +196,8 @@ impl Logic for Executor {
                 }
             }
             Phase::Next => {
+                self.fetching.d.next = self.more.q.val() && self.writing.q.val();
                 if self.more.q.val() {
-                    self.fetching.d.next = self.writing.q.val();
                     self.phase.d.next = Phase::FetchData;
                 } else {
                     self.phase.d.next = Phase::Close;
@@ -239,7 +241,8 @@ impl Logic for Executor {
             self.word.d.next = 0.into();
         }
 
-        self.busy.next = self.phase.q.val() != Phase::Idle;
+        self.idle.next = self.phase.q.val() == Phase::Idle;
+        self.busy.next = !self.idle.val();
         self.frame_index.next = self.index.q.val();
         self.reply_open.next = self.phase.q.val() == Phase::Open;
         self.reply_send.next = self.phase.q.val() == Phase::SendTag || self.phase.q.val() == Phase::Send;

@@ -26,6 +26,7 @@ pub struct UartReceiver {
     /// The byte. It is steady from one bit time before `valid` to one after.
     pub data: Wire<Out>,
     phase: State<Phase>,
+    idle: Signal<Local, Bit>,
     metastable: Flag,
     level: Flag,
     shifter: Register,
@@ -87,7 +88,8 @@ impl Logic for UartReceiver {
         if self.reset.val() {
             self.phase.d.next = Phase::Idle;
         }
-        self.timer.run.next = self.phase.q.val() != Phase::Idle;
+        self.idle.next = self.phase.q.val() == Phase::Idle;
+        self.timer.run.next = !self.idle.val();
         self.valid.next = self.received.q.val();
         self.data.next = self.shifter.q.val();
     }
