@@ -14,7 +14,7 @@ const GROUPS: &[Group] = &[
             "irq",
             "temperature",
             "schedule.beta",
-            "sweep_sequencer.colour",
+            "sweeper.colour",
             "metropolis.energy",
         ],
     ),

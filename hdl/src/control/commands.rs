@@ -1,81 +1,71 @@
 //! The CONTROL, STATUS and CYCLES registers.
 
 use super::DATA_BITS;
-use crate::parts::{AddressDecoder, Broadcast};
+use crate::parts::WrapCounter;
 use lehr_model::registers::{ADDRESS_BITS, CONTROL, CONTROL_RESUME, CONTROL_SEED, CONTROL_START};
 use lehr_netlist::prelude::*;
 
-const SUMMARY: &str =
-    "Turns writes to CONTROL into pulses; reset acts as a seed command. `busy` covers a command from
-its write until the last state has changed, and `cycles` counts it.";
-
-/// A pulse, and `busy`, come one cycle after `data`, which comes one after `write` and `address`.
-#[derive(LogicBlock)]
+/// Turns writes to CONTROL into pulses, and counts the cycles for which they keep the core busy.
+#[circuit]
 pub struct Commands {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// Acts as a seed command.
     pub reset: Signal<In, Bit>,
+    /// The host writes to `address`.
     pub write: Signal<In, Bit>,
+    /// The word address of the host's request.
     pub address: Wire<In>,
+    /// The word written, one cycle after `write`.
     pub data: Wire<In>,
+    /// The random sources are being seeded.
     pub seeding: Signal<In, Bit>,
-    pub sweeping: Signal<In, Bit>,
+    /// A schedule or a batch is running.
+    pub running: Signal<In, Bit>,
+    /// The seed command: a pulse one cycle after `data`.
     pub seed: Signal<Out, Bit>,
+    /// The start command: a pulse one cycle after `data`.
     pub start: Signal<Out, Bit>,
+    /// The resume command: a pulse one cycle after `data`.
     pub resume: Signal<Out, Bit>,
+    /// The busy bit of STATUS: high from a command until the last state has changed.
     pub busy: Signal<Out, Bit>,
-    pub cycles: Wire<Out>,
+    /// Busy cycles since the last seed command, low half.
+    pub cycles_low: Wire<Out>,
+    /// The high half, which lags by one cycle.
+    pub cycles_high: Wire<Out>,
     control_address: Constant,
     seed_code: Constant,
     start_code: Constant,
     resume_code: Constant,
-    decoder: AddressDecoder,
     working: Signal<Local, Bit>,
-    told_seed: Flag,
-    told_start: Flag,
-    told_resume: Flag,
+    selected: Flag,
+    seed_pulse: Flag,
+    start_pulse: Flag,
+    resume_pulse: Flag,
+    /// `working` in each of the last cycles, while the datapath's pipeline empties.
     draining: Register,
-    occupied: Flag,
+    is_busy: Flag,
     count: Register,
-}
-
-impl Default for Commands {
-    fn default() -> Self {
-        Self::new(2 * DATA_BITS, Broadcast::LATENCY)
-    }
+    wraps: WrapCounter,
 }
 
 impl Commands {
-    /// States may change until `drain_cycles` after `seeding` or `sweeping`.
-    pub fn new(cycle_bits: usize, drain_cycles: usize) -> Self {
+    /// States may change until `drain_cycles` after `seeding` or `running`.
+    pub fn new(drain_cycles: usize) -> Self {
         let code = |code: u32| Constant::new(code.into(), DATA_BITS);
-        Self {
-            header: Header::new("commands", SUMMARY),
-            clock: Signal::default(),
-            reset: Signal::default(),
-            write: Signal::default(),
+        Self::from(CommandsFields {
             address: Wire::new(ADDRESS_BITS),
             data: Wire::new(DATA_BITS),
-            seeding: Signal::default(),
-            sweeping: Signal::default(),
-            seed: Signal::default(),
-            start: Signal::default(),
-            resume: Signal::default(),
-            busy: Signal::default(),
-            cycles: Wire::new(cycle_bits),
+            cycles_low: Wire::new(DATA_BITS),
+            cycles_high: Wire::new(DATA_BITS),
             control_address: Constant::new(CONTROL.address.into(), ADDRESS_BITS),
             seed_code: code(CONTROL_SEED),
             start_code: code(CONTROL_START),
             resume_code: code(CONTROL_RESUME),
-            decoder: AddressDecoder::default(),
-            working: Signal::default(),
-            told_seed: Flag::default(),
-            told_start: Flag::default(),
-            told_resume: Flag::default(),
             draining: Register::new(drain_cycles),
-            occupied: Flag::default(),
-            count: Register::new(cycle_bits),
-        }
+            count: Register::new(DATA_BITS),
+            wraps: WrapCounter::new(DATA_BITS),
+        })
     }
 }
 
@@ -83,33 +73,35 @@ impl Logic for Commands {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, count);
-        clock!(self, clock, decoder, told_seed, told_start, told_resume, draining, occupied);
-        self.decoder.write.next = self.write.val();
-        self.decoder.address.next = self.address.val();
-        self.decoder.own_address.next = self.control_address.val();
-        self.told_seed.d.next =
-            self.reset.val() || (self.decoder.selected.val() && (self.data.val() == self.seed_code.val()));
-        self.told_start.d.next = self.decoder.selected.val() && (self.data.val() == self.start_code.val());
-        self.told_resume.d.next = self.decoder.selected.val() && (self.data.val() == self.resume_code.val());
-        self.seed.next = self.told_seed.q.val();
-        self.start.next = self.told_start.q.val();
-        self.resume.next = self.told_resume.q.val();
+        clock!(self, clock, selected, seed_pulse, start_pulse, resume_pulse, draining, is_busy, wraps);
+        self.selected.d.next = self.write.val() && (self.address.val() == self.control_address.val());
+        self.seed_pulse.d.next =
+            self.reset.val() || (self.selected.q.val() && (self.data.val() == self.seed_code.val()));
+        self.start_pulse.d.next = self.selected.q.val() && (self.data.val() == self.start_code.val());
+        self.resume_pulse.d.next = self.selected.q.val() && (self.data.val() == self.resume_code.val());
+        self.seed.next = self.seed_pulse.q.val();
+        self.start.next = self.start_pulse.q.val();
+        self.resume.next = self.resume_pulse.q.val();
 
-        self.working.next = self.seeding.val() || self.sweeping.val();
+        self.working.next = self.seeding.val() || self.running.val();
         self.draining.d.next =
             (self.draining.q.val() << 1) | bits(self.working.val(), self.draining.d.width());
-        self.occupied.d.next = self.decoder.selected.val()
+        self.is_busy.d.next = self.selected.q.val()
             || self.seed.val()
             || self.start.val()
             || self.resume.val()
             || self.working.val()
             || self.draining.q.val().any();
-        self.busy.next = self.occupied.q.val();
+        self.busy.next = self.is_busy.q.val();
+
         if self.seed.val() {
             self.count.d.next = 0.into();
         } else if self.busy.val() {
             self.count.d.next = self.count.q.val() + 1;
         }
-        self.cycles.next = self.count.q.val();
+        self.wraps.clear.next = self.seed.val();
+        self.wraps.top_bit.next = self.count.q.val().get_bit(31);
+        self.cycles_low.next = self.count.q.val();
+        self.cycles_high.next = self.wraps.laps.val();
     }
 }

@@ -1,55 +1,49 @@
 //! The port that every core has, so that a shell or a bus wrapper can hold any of them.
 
+use super::{DATA_BITS, group};
+use lehr_model::registers::ADDRESS_BITS;
 use lehr_netlist::prelude::*;
 use rust_hdl_core::prelude::Probe;
 
-/// The signals of a core's port.
-pub struct NativePort<'a> {
-    pub clock: &'a mut Signal<In, Clock>,
-    pub reset: &'a mut Signal<In, Bit>,
-    pub request: &'a mut Signal<In, Bit>,
-    pub write: &'a mut Signal<In, Bit>,
-    pub address: &'a mut Wire<In>,
-    pub write_data: &'a mut Wire<In>,
-    pub ack: &'a Signal<Out, Bit>,
-    pub read_data: &'a Wire<Out>,
-    /// The busy bit of STATUS.
-    pub busy: &'a Signal<Out, Bit>,
+/// The ports of a core's top level. [`Port`](super::Port) and [`Commands`](super::Commands) describe them.
+pub struct NativePort {
+    pub clock: Signal<In, Clock>,
+    pub reset: Signal<In, Bit>,
+    pub request: Signal<In, Bit>,
+    pub write: Signal<In, Bit>,
+    pub address: Wire<In>,
+    pub write_data: Wire<In>,
+    pub ack: Signal<Out, Bit>,
+    pub read_data: Wire<Out>,
+    pub busy: Signal<Out, Bit>,
+}
+group!(NativePort: clock, reset, request, write, address, write_data, ack, read_data, busy);
+
+impl Default for NativePort {
+    fn default() -> Self {
+        Self {
+            clock: Signal::default(),
+            reset: Signal::default(),
+            request: Signal::default(),
+            write: Signal::default(),
+            address: Wire::new(ADDRESS_BITS),
+            write_data: Wire::new(DATA_BITS),
+            ack: Signal::default(),
+            read_data: Wire::new(DATA_BITS),
+            busy: Signal::default(),
+        }
+    }
 }
 
 pub trait HasNativePort: Block + Send {
-    fn native_port(&mut self) -> NativePort<'_>;
+    fn native_port(&mut self) -> &mut NativePort;
 }
-
-/// Implements [`HasNativePort`] for a block whose fields have the port's names.
-macro_rules! has_native_port {
-    ($core:ty) => {
-        impl $crate::control::HasNativePort for $core {
-            fn native_port(&mut self) -> $crate::control::NativePort<'_> {
-                let Self { clock, reset, request, write, address, write_data, ack, read_data, busy, .. } =
-                    self;
-                $crate::control::NativePort {
-                    clock,
-                    reset,
-                    request,
-                    write,
-                    address,
-                    write_data,
-                    ack,
-                    read_data,
-                    busy,
-                }
-            }
-        }
-    };
-}
-pub(crate) use has_native_port;
 
 /// A core of any kind, as a block.
 pub struct AnyCore(Box<dyn HasNativePort>);
 
 impl AnyCore {
-    pub fn port(&mut self) -> NativePort<'_> {
+    pub fn port(&mut self) -> &mut NativePort {
         self.0.native_port()
     }
 }

@@ -1,26 +1,30 @@
-//! The core's native port.
+//! The pipeline between the native port and the bus inside a core.
 
 use super::DATA_BITS;
 use lehr_model::registers::ADDRESS_BITS;
 use lehr_netlist::prelude::*;
 
-const SUMMARY: &str = "Registers each request, and acknowledges it when the read pipeline has its answer.
-`data` comes a cycle after `writing` and `place`, to meet the decoders' outputs.";
-
-/// `writing` and `place` follow a request by one cycle, `data` by two and `ack` by the latency given.
-#[derive(LogicBlock)]
+/// Registers each request, and acknowledges it when the read pipeline has its answer.
+#[circuit]
 pub struct Port {
-    header: Header,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
+    /// Makes one request in each cycle that it is high.
     pub request: Signal<In, Bit>,
+    /// The request is a write, and not a read.
     pub write: Signal<In, Bit>,
+    /// The address of the request, in 32-bit words.
     pub address: Wire<In>,
+    /// The word to write.
     pub write_data: Wire<In>,
+    /// Answers each request, a fixed number of cycles later.
     pub ack: Signal<Out, Bit>,
-    pub writing: Signal<Out, Bit>,
-    pub place: Wire<Out>,
-    pub data: Wire<Out>,
+    /// High one cycle after a request to write.
+    pub bus_write: Signal<Out, Bit>,
+    /// `address`, one cycle later.
+    pub bus_address: Wire<Out>,
+    /// `write_data`, two cycles later, when the address has been decoded.
+    pub bus_data: Wire<Out>,
     oldest: Constant,
     in_flight: Register,
     write_held: Flag,
@@ -30,26 +34,19 @@ pub struct Port {
 }
 
 impl Port {
+    /// `ack` follows `request` by `latency` cycles.
     pub fn new(latency: usize) -> Self {
-        Self {
-            header: Header::new("port", SUMMARY),
-            clock: Signal::default(),
-            reset: Signal::default(),
-            request: Signal::default(),
-            write: Signal::default(),
+        Self::from(PortFields {
             address: Wire::new(ADDRESS_BITS),
             write_data: Wire::new(DATA_BITS),
-            ack: Signal::default(),
-            writing: Signal::default(),
-            place: Wire::new(ADDRESS_BITS),
-            data: Wire::new(DATA_BITS),
+            bus_address: Wire::new(ADDRESS_BITS),
+            bus_data: Wire::new(DATA_BITS),
             oldest: Constant::count(latency - 1),
             in_flight: Register::new(latency),
-            write_held: Flag::default(),
             address_held: Register::new(ADDRESS_BITS),
             data_early: Register::new(DATA_BITS),
             data_held: Register::new(DATA_BITS),
-        }
+        })
     }
 }
 
@@ -68,8 +65,8 @@ impl Logic for Port {
         self.data_early.d.next = self.write_data.val();
         self.data_held.d.next = self.data_early.q.val();
         self.ack.next = self.in_flight.q.val().get_bit(self.oldest.val());
-        self.writing.next = self.write_held.q.val();
-        self.place.next = self.address_held.q.val();
-        self.data.next = self.data_held.q.val();
+        self.bus_write.next = self.write_held.q.val();
+        self.bus_address.next = self.address_held.q.val();
+        self.bus_data.next = self.data_held.q.val();
     }
 }

@@ -1,62 +1,57 @@
-//! The read side of the register table.
+//! The read multiplexer of a set of registers.
 
 use super::DATA_BITS;
 use crate::parts::{KeyedMux, OrTree};
 use lehr_model::registers::ADDRESS_BITS;
 use lehr_netlist::prelude::*;
 
-const WORDS_A_CHOOSER: usize = 4;
+const WORDS_A_MUX: usize = 4;
 
-/// `data` follows `address` by [`Readback::latency`] cycles, and shows `word` as it was in the second.
-#[derive(LogicBlock)]
+/// Reads the word at an address, or zero. At most one multiplexer answers, so their OR is that word.
+#[circuit(wired, inline)]
 pub struct Readback {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// Selects a word.
     pub address: Wire<In>,
+    /// Sampled one cycle after `address`.
     pub word: Vec<Wire<In>>,
+    /// Follows `address` by two cycles, and one more for each level of the OR tree.
     pub data: Wire<Out>,
-    keyed_mux: Vec<KeyedMux>,
+    mux: Vec<KeyedMux>,
     merge: OrTree,
     _addresses: Vec<u32>,
-    _wiring: Wiring,
 }
 
 impl Readback {
     /// Takes the address of each word.
     pub fn new(addresses: Vec<u32>) -> Self {
-        let summary = "Reads the word at an address, or zero. At most one multiplexer answers, so their OR is that word.";
-        let groups = addresses.chunks(WORDS_A_CHOOSER);
-        let mut readback = Self {
-            header: Header::new("readback", summary),
-            clock: Signal::default(),
+        let groups = addresses.chunks(WORDS_A_MUX);
+        Self::from(ReadbackFields {
             address: Wire::new(ADDRESS_BITS),
             word: Wire::several(addresses.len(), DATA_BITS),
             data: Wire::new(DATA_BITS),
             merge: OrTree::new(groups.len(), DATA_BITS),
-            keyed_mux: groups.map(|group| KeyedMux::new(group.len(), ADDRESS_BITS, DATA_BITS)).collect(),
+            mux: groups.map(|group| KeyedMux::new(group.len(), ADDRESS_BITS, DATA_BITS)).collect(),
             _addresses: addresses,
-            _wiring: Wiring::default(),
-        };
-        readback._wiring = readback.record();
-        readback
+        })
     }
 
-    pub fn latency(&self) -> usize {
-        2 + OrTree::latency(self.keyed_mux.len())
+    /// The cycles from `address` to `data`.
+    pub fn latency(words: usize) -> usize {
+        2 + OrTree::latency(words.div_ceil(WORDS_A_MUX))
     }
 }
 
 impl Wired for Readback {
     fn wire(&mut self, wiring: &mut Wiring) {
-        let groups = self._addresses.chunks(WORDS_A_CHOOSER).zip(self.word.chunks(WORDS_A_CHOOSER));
-        for (keyed_mux, (addresses, words)) in self.keyed_mux.iter_mut().zip(groups) {
-            connect!(wiring, keyed_mux => { clock: &self.clock, key: &self.address });
-            wiring.drive_each(&mut keyed_mux.labels, addresses.iter().map(|&address| u64::from(address)));
-            wiring.drive_each(&mut keyed_mux.values, words);
+        let groups = self._addresses.chunks(WORDS_A_MUX).zip(self.word.chunks(WORDS_A_MUX));
+        for (mux, (addresses, words)) in self.mux.iter_mut().zip(groups) {
+            connect!(wiring, mux => { clock: &self.clock, key: &self.address });
+            wiring.drive_each(&mut mux.labels, addresses.iter().map(|&address| u64::from(address)));
+            wiring.drive_each(&mut mux.values, words);
         }
         wiring.drive(&mut self.merge.clock, &self.clock);
-        wiring.drive_each(&mut self.merge.terms, self.keyed_mux.iter().map(|keyed_mux| &keyed_mux.chosen));
+        wiring.drive_each(&mut self.merge.terms, self.mux.iter().map(|mux| &mux.chosen));
         wiring.drive(&mut self.data, &self.merge.total);
     }
 }
-wired_logic!(Readback);

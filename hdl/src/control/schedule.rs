@@ -9,32 +9,37 @@ use lehr_netlist::prelude::*;
 /// From a new index to its step at the outputs, which is the memories' latency.
 const FETCH_CYCLES: usize = 2;
 
-const SUMMARY: &str = "Holds the steps of the schedule and offers the next while the last is swept.
-`ready` waits until the next step has stood long enough for its thresholds to be worked out.";
-
-/// `ready` and `exhausted` fall one cycle after `take` or `rewind`; one of them rises again later.
-#[derive(LogicBlock)]
+/// Holds the steps of the schedule, and offers the next while the current one is swept.
+#[circuit]
 pub struct Schedule {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// The host writes to `address`.
     pub write: Signal<In, Bit>,
+    /// The word address of the host's request.
     pub address: Wire<In>,
-    /// One cycle behind `write` and `address`.
+    /// The word written, one cycle after `write`.
     pub data: Wire<In>,
+    /// The number of steps.
     pub steps: Wire<In>,
+    /// Goes back to the first step.
     pub rewind: Signal<In, Bit>,
+    /// Makes the next step the current one.
     pub take: Signal<In, Bit>,
+    /// The next step can be taken. Falls one cycle after `take` or `rewind`.
     pub ready: Signal<Out, Bit>,
+    /// There is no next step. Falls one cycle after `take` or `rewind`.
     pub exhausted: Signal<Out, Bit>,
-    /// Present only where something needs it ahead of time.
+    /// The inverse temperature of the next step, for a datapath that prepares for it.
     pub next_beta: Vec<Wire<Out>>,
+    /// The sweeps of the next step.
     pub next_sweeps: Wire<Out>,
-    /// Of the last step taken.
+    /// The inverse temperature of the current step; zero before the first.
     pub beta: Wire<Out>,
     index_bits: Constant,
     beta_page: Constant,
     sweeps_page: Constant,
-    patience: Constant,
+    /// The cycles from a new index to `ready`.
+    wait_cycles: Constant,
     page: Wire<Local>,
     beta_write: Flag,
     sweeps_write: Flag,
@@ -53,36 +58,25 @@ impl Schedule {
     pub fn new(beta_bits: usize, lead: usize) -> Self {
         let index_bits = STEP_BETA.words.ilog2() as usize;
         let page = |address: u32| Constant::new((address >> index_bits).into(), ADDRESS_BITS - index_bits);
-        Self {
-            header: Header::new("schedule", SUMMARY),
-            clock: Signal::default(),
-            write: Signal::default(),
+        Self::from(ScheduleFields {
             address: Wire::new(ADDRESS_BITS),
             data: Wire::new(DATA_BITS),
             steps: Wire::new(index_bits + 1),
-            rewind: Signal::default(),
-            take: Signal::default(),
-            ready: Signal::default(),
-            exhausted: Signal::default(),
             next_beta: Wire::several(usize::from(lead > 0), beta_bits),
             next_sweeps: Wire::new(DATA_BITS),
             beta: Wire::new(beta_bits),
             index_bits: Constant::count(index_bits),
             beta_page: page(STEP_BETA.address),
             sweeps_page: page(STEP_SWEEPS.address),
-            patience: Constant::count(FETCH_CYCLES + lead),
+            wait_cycles: Constant::count(FETCH_CYCLES + lead),
             page: Wire::new(ADDRESS_BITS - index_bits),
-            beta_write: Flag::default(),
-            sweeps_write: Flag::default(),
             write_index: Register::new(index_bits),
             betas: SplitRam::new(index_bits, beta_bits),
             lengths: SplitRam::new(index_bits, DATA_BITS),
             index: Register::new(index_bits + 1),
             waited: Register::new(bits_for((FETCH_CYCLES + lead) as u64)),
-            offering: Flag::default(),
-            ended: Flag::default(),
             taken_beta: Register::new(beta_bits),
-        }
+        })
     }
 }
 
@@ -109,7 +103,7 @@ impl Logic for Schedule {
             self.waited.d.next = 0.into();
             self.offering.d.next = false;
             self.ended.d.next = false;
-        } else if self.waited.q.val() == self.patience.val() {
+        } else if self.waited.q.val() == self.wait_cycles.val() {
             self.offering.d.next = self.index.q.val() != self.steps.val();
             self.ended.d.next = self.index.q.val() == self.steps.val();
         } else {

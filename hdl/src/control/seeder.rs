@@ -5,21 +5,24 @@ use lehr_model::bits_for;
 use lehr_model::lfsr::{RUN_STEPS, SEED_STEPS, STIR_STEPS};
 use lehr_netlist::prelude::*;
 
-const SUMMARY: &str =
-    "After `restart`, steps every random source through the seeding hash: the seed and the run number
-one bit a step, steps that only stir, and one that rules out the all-zero state.";
-
-/// `stir` is high for 161 cycles from the one after `restart`.
-#[derive(LogicBlock)]
+/// Steps the random sources through the seeding hash: the seed and the run number one bit a step, then
+/// steps that only stir, and one that rules out the all-zero state.
+#[circuit]
 pub struct Seeder {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// Begins the hash.
     pub restart: Signal<In, Bit>,
+    /// The low half of the seed.
     pub seed_low: Wire<In>,
+    /// The high half of the seed.
     pub seed_high: Wire<In>,
+    /// The run number.
     pub run: Wire<In>,
+    /// Advances the sources. High for 161 cycles from the one after `restart`.
     pub stir: Signal<Out, Bit>,
+    /// High with `stir`, except in its last cycle.
     pub mix: Signal<Out, Bit>,
+    /// The bit that this step takes in.
     pub key: Signal<Out, Bit>,
     place_bits: Constant,
     last_step: Constant,
@@ -36,26 +39,16 @@ impl Default for Seeder {
     fn default() -> Self {
         let last_step = u64::from(SEED_STEPS + RUN_STEPS + STIR_STEPS);
         let (step_bits, place_bits) = (bits_for(last_step), DATA_BITS.ilog2() as usize);
-        Self {
-            header: Header::new("seeder", SUMMARY),
-            clock: Signal::default(),
-            restart: Signal::default(),
+        Self::from(SeederFields {
             seed_low: Wire::new(DATA_BITS),
             seed_high: Wire::new(DATA_BITS),
             run: Wire::new(DATA_BITS),
-            stir: Signal::default(),
-            mix: Signal::default(),
-            key: Signal::default(),
             place_bits: Constant::count(place_bits),
             last_step: Constant::new(last_step, step_bits),
             part: Wire::new(step_bits - place_bits),
             next_place: Register::new(place_bits),
-            low_bit: Flag::default(),
-            high_bit: Flag::default(),
-            run_bit: Flag::default(),
-            stirring: Flag::default(),
             step: Register::new(step_bits),
-        }
+        })
     }
 }
 

@@ -1,39 +1,36 @@
 //! A register that the host writes.
 
-use super::DATA_BITS;
-use crate::parts::AddressDecoder;
 use lehr_model::registers::ADDRESS_BITS;
 use lehr_netlist::prelude::*;
 
-/// `data` comes one cycle after `write` and `address`, and `value` changes one cycle after that.
-#[derive(LogicBlock)]
+/// Holds the last word written to one address.
+#[circuit(inline)]
 pub struct Setting {
-    header: Header,
     pub clock: Signal<In, Clock>,
-    pub reset: Signal<In, Bit>,
+    /// Makes `value` zero.
+    pub clear: Signal<In, Bit>,
+    /// The host writes to `address`.
     pub write: Signal<In, Bit>,
+    /// The word address of the host's request.
     pub address: Wire<In>,
-    pub own_address: Wire<In>,
+    /// The word written, one cycle after `write`.
     pub data: Wire<In>,
+    /// Changes one cycle after `data`.
     pub value: Wire<Out>,
-    decoder: AddressDecoder,
+    own_address: Constant,
+    selected: Flag,
     held: Register,
 }
 
-impl Default for Setting {
-    fn default() -> Self {
-        Self {
-            header: Header::new("setting", "Holds the last word written to `own_address`; zero after reset."),
-            clock: Signal::default(),
-            reset: Signal::default(),
-            write: Signal::default(),
+impl Setting {
+    pub fn new(address: u32, width: usize) -> Self {
+        Self::from(SettingFields {
             address: Wire::new(ADDRESS_BITS),
-            own_address: Wire::new(ADDRESS_BITS),
-            data: Wire::new(DATA_BITS),
-            value: Wire::new(DATA_BITS),
-            decoder: AddressDecoder::default(),
-            held: Register::new(DATA_BITS),
-        }
+            data: Wire::new(width),
+            value: Wire::new(width),
+            own_address: Constant::new(address.into(), ADDRESS_BITS),
+            held: Register::new(width),
+        })
     }
 }
 
@@ -41,13 +38,11 @@ impl Logic for Setting {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, held);
-        clock!(self, clock, decoder);
-        self.decoder.write.next = self.write.val();
-        self.decoder.address.next = self.address.val();
-        self.decoder.own_address.next = self.own_address.val();
-        if self.reset.val() {
+        clock!(self, clock, selected);
+        self.selected.d.next = self.write.val() && (self.address.val() == self.own_address.val());
+        if self.clear.val() {
             self.held.d.next = 0.into();
-        } else if self.decoder.selected.val() {
+        } else if self.selected.q.val() {
             self.held.d.next = self.data.val();
         }
         self.value.next = self.held.q.val();

@@ -40,14 +40,14 @@ impl Wired for BoardTop {
         let (core, shell) = (self.core.port(), &mut self.shell);
         connect!(wiring, shell => {
             clock: &self.clock, locked: &self.locked, rx: &self.rx,
-            ack: core.ack, read_data: core.read_data, busy: core.busy,
+            ack: &core.ack, read_data: &core.read_data, busy: &core.busy,
         });
-        wiring.drive(core.clock, &self.clock);
-        wiring.drive(core.reset, &shell.reset);
-        wiring.drive(core.request, &shell.request);
-        wiring.drive(core.write, &shell.write);
-        wiring.drive(core.address, &shell.address);
-        wiring.drive(core.write_data, &shell.write_data);
+        wiring.drive(&mut core.clock, &self.clock);
+        wiring.drive(&mut core.reset, &shell.reset);
+        wiring.drive(&mut core.request, &shell.request);
+        wiring.drive(&mut core.write, &shell.write);
+        wiring.drive(&mut core.address, &shell.address);
+        wiring.drive(&mut core.write_data, &shell.write_data);
         connect!(wiring, self => { tx: &self.shell.tx, led: &self.shell.led });
     }
 }

@@ -14,7 +14,7 @@ use lehr_sim::{PortBus, Simulator};
 use std::ops::Range;
 
 fn simulated(plan: &Plan, replicas: usize, scoring: bool) -> PortBus {
-    let core = SpatialCore::with(plan, SpatialOptions { replicas, scoring, spool_rams: 0 });
+    let core = SpatialCore::with(plan, SpatialOptions { replicas, scoring, lfsr_rams: 0 });
     PortBus::new(Box::new(Simulator::new(&netlist(&core)).unwrap())).unwrap()
 }
 

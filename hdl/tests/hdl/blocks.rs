@@ -3,7 +3,7 @@
 use crate::batch::assert_scores;
 use crate::golden::{CYCLES_PER_BIT, anneal, assert_matches, link_to};
 use crate::plans::{UNIT_KINDS, plan, plan_of_each_form, random_graph};
-use crate::twin::twin;
+use crate::twin::{core_twin, twin};
 use lehr_firmware_host::{Bus, Driver};
 use lehr_hdl::control::*;
 use lehr_hdl::cores::spatial::{batch::*, fabric::*, *};
@@ -83,7 +83,7 @@ fn the_parts_of_the_fabric() {
 fn the_prober_of_every_form_and_unit() {
     for plan in tiny_plans() {
         let probe_pipeline = ProbePipeline::new(&Shape::of(&plan), &plan.sigmoid(), 2);
-        twin!(probe_pipeline => clock, colour, own_colour, gap, heat, word, draw).shake();
+        twin!(probe_pipeline => clock, colour, own_colour, gap, temperature, word, draw).shake();
     }
 }
 
@@ -91,30 +91,35 @@ fn the_prober_of_every_form_and_unit() {
 fn the_fabric() {
     let plan = tiny_plans().nth(1).unwrap();
     twin!(Fabric::new(&plan, &Shape::of(&plan), 1) =>
-        clock, restart, stir, mix, key, draw, colour, commit, commit_colour, heat, index, write_states, write_clamps, data)
+        clock, restart, stir, mix, key, draw, colour, commit, commit_colour, temperature, index, write_states, write_clamps, data)
     .shake();
 }
 
 #[test]
 fn the_control_blocks() {
-    twin!(Commands::default() => clock, reset, write, address, data, seeding, sweeping).shake();
+    // No random command is followed by 2^32 busy cycles.
+    twin!(Commands::new(2) => clock, reset, write, address, data, seeding, running)
+        .shake_all_but(&["cycles_high"]);
     twin!(Port::new(4) => clock, reset, request, write, address, write_data).shake();
     twin!(Readback::new(vec![0, 1, 2, 5, 1 << 21]) => clock, address, word).shake();
     twin!(Schedule::new(23, 9) => clock, write, address, data, steps, rewind, take).shake();
     twin!(Seeder::default() => clock, restart, seed_low, seed_high, run).shake();
-    twin!(Setting::default() => clock, reset, write, address, own_address, data).shake();
+    twin!(Setting::new(5, 9) => clock, clear, write, address, data).shake();
+    for registered in [false, true] {
+        twin!(SweepCounter::new(registered) =>
+            clock, clear, start, resume, stop, pause_after, ready, exhausted, next_sweeps, sweeping)
+        .shake();
+    }
     twin!(Thresholds::new(&Curve::new(12), &[1, 2, 4], 3) => clock, reset, next_beta, take).shake();
     for plan in plan_of_each_form() {
-        twin!(SweepSequencer::new(&Shape::of(&plan)) =>
-            clock, halt, start, resume, pause_after, ready, exhausted, next_sweeps)
-        .shake();
+        twin!(SweepSequencer::new(&Shape::of(&plan)) => clock, clear, launch).shake();
     }
 }
 
 #[test]
 fn the_blocks_of_replicas_and_batches() {
     twin!(RunNumber::default() => clock, first, ahead).shake();
-    twin!(ReplicaReader::new(3, 4) => clock, reset, write, address, data, scoring, scored, words).shake();
+    twin!(ReplicaReader::new(3, 4) => clock, named, scoring, scored, words).shake();
     twin!(StateArbiter::new(3, Latencies { register: 4, states: 5, score: 3 }) =>
         clock, write, address, scoring, scorer_index, register, states, score)
     .shake();
@@ -123,8 +128,8 @@ fn the_blocks_of_replicas_and_batches() {
     twin!(Scorer::new(&plan, 2, 4) => clock, run, word).shake();
     // Chance does not start a batch, so the batch sequencer is checked in a core.
     let plan = tiny_plans().nth(1).unwrap();
-    let core = SpatialCore::with(&plan, SpatialOptions { replicas: 2, scoring: true, spool_rams: 0 });
-    let core = twin!(core => clock, reset, request, write, address, write_data);
+    let core = SpatialCore::with(&plan, SpatialOptions { replicas: 2, scoring: true, lfsr_rams: 0 });
+    let core = core_twin(core);
     assert_scores("in both simulators", &mut PortBus::new(Box::new(core)).unwrap(), &plan, 0..3);
 }
 
@@ -148,13 +153,13 @@ fn the_blocks_of_the_shell() {
 #[test]
 fn a_core_under_random_requests() {
     let plan = tiny_plans().nth(1).unwrap();
-    twin!(SpatialCore::new(&plan) => clock, reset, request, write, address, write_data).shake();
+    core_twin(SpatialCore::new(&plan)).shake();
 }
 
 #[test]
 fn cores_that_anneal() {
     for plan in tiny_plans() {
-        let core = twin!(SpatialCore::new(&plan) => clock, reset, request, write, address, write_data);
+        let core = core_twin(SpatialCore::new(&plan));
         assert_matches(
             "in both simulators",
             &mut PortBus::new(Box::new(core)).unwrap(),

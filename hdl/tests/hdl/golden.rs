@@ -88,11 +88,11 @@ fn every_graph_and_unit_matches_at_every_precision() {
 fn sources_that_are_kept_in_block_ram_match() {
     let graphs = [torus(6, 6), torus(3, 5), random_graph(12, 12, 0.4, -3..=3)];
     for (bits, energy) in (6..=11).flat_map(|bits| graphs.clone().map(|energy| (bits, energy))) {
-        for (unit, spool_rams) in [(UnitKind::BOLTZMANN, 100), (UnitKind::Ensemble(3), 1)] {
+        for (unit, lfsr_rams) in [(UnitKind::BOLTZMANN, 100), (UnitKind::Ensemble(3), 1)] {
             let plan = plan(energy.clone(), unit, bits);
-            assert!(LfsrRamSlots::new(&plan, spool_rams).rams() > 0);
+            assert!(LfsrRamSlots::new(&plan, lfsr_rams).rams() > 0);
             let core =
-                SpatialCore::with(&plan, SpatialOptions { spool_rams, ..SpatialOptions::default_for(&plan) });
+                SpatialCore::with(&plan, SpatialOptions { lfsr_rams, ..SpatialOptions::default_for(&plan) });
             let mut bus = PortBus::new(Box::new(Simulator::new(&netlist(&core)).unwrap())).unwrap();
             assert_matches(
                 &format!("{} {unit} units, {bits} bits", plan.units()),

@@ -2,7 +2,7 @@
 
 use crate::golden::{CYCLES_PER_BIT, anneal, assert_matches, link_to, netlist};
 use crate::plans::{UNIT_KINDS, every_plan, plan, random_graph, torus};
-use crate::twin::twin;
+use crate::twin::core_twin;
 use lehr_engine::Replicas;
 use lehr_firmware_host::{Bus, BusError, Driver, DriverError};
 use lehr_hdl::cores::programmable::ProgrammableCore;
@@ -255,7 +255,7 @@ fn the_whole_machine_matches_through_its_uart_pins() {
 #[test]
 fn the_simulator_of_rust_hdl_agrees_in_every_cycle_of_a_run() {
     let core = ProgrammableCore::new(&Capacity { banks: 2, lanes: 8, prob_bits: 6, ..SMALL });
-    let twin = twin!(core => clock, reset, request, write, address, write_data);
+    let twin = core_twin(core);
     let mut bus = PortBus::new(Box::new(twin)).unwrap();
     for unit in [UnitKind::Ensemble(9), UnitKind::HopfieldTank] {
         let plan = plan(random_graph(3, 3, 1.0, -300..=300), unit, 6);

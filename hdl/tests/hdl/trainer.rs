@@ -1,7 +1,7 @@
 //! The trainer core against the golden trainer, and its blocks in both simulators.
 
 use crate::golden::netlist;
-use crate::twin::twin;
+use crate::twin::{core_twin, twin};
 use lehr_firmware_host::cores::trainer::TrainerDriver;
 use lehr_firmware_host::{Bus, DriverError};
 use lehr_hdl::cores::trainer::*;
@@ -160,8 +160,6 @@ fn the_blocks_agree_in_both_simulators() {
     twin!(WeightRam::new(&shape) => clock, clear, apply, keep, reject, last_row, index, old, fresh, address)
         .shake();
     twin!(Metropolis::new(&shape) => clock, clear, scatter, heat, word, trial, verdict).shake();
-    twin!(SweepCounter::default() => clock, clear, start, resume, ready, exhausted, next_sweeps, sweeping, stopped)
-        .shake();
     twin!(ThresholdUnit::new("unit", 3, 9) => input, weight, threshold).shake();
     twin!(Energy::new(&shape) => clock, clear, apply, keep, reject, gains, loses, weight_cost, wrong, tie_penalty, ties).shake();
     twin!(Lane::new(&shape) =>
@@ -175,7 +173,6 @@ fn the_blocks_agree_in_both_simulators() {
 #[test]
 fn the_whole_core_agrees_in_both_simulators() {
     let lesson = lesson(2, [1, 2], [(-1, 1); 2], ALL_RULES);
-    let twin =
-        twin!(TrainerCore::new(&Shape::of(&lesson)) => clock, reset, request, write, address, write_data);
+    let twin = core_twin(TrainerCore::new(&Shape::of(&lesson)));
     assert_matches(&mut PortBus::new(Box::new(twin)).unwrap(), &lesson, 0, &steps(0.1, 2), 9);
 }

@@ -1,6 +1,7 @@
 //! One block in rust-hdl's simulator and in ours at once, which checks elaboration.
 
 use crate::golden::netlist;
+use lehr_hdl::control::HasNativePort;
 use lehr_hdl::parts::Optional;
 use lehr_netlist::ir::{Module, mask};
 use lehr_netlist::prelude::*;
@@ -23,6 +24,18 @@ macro_rules! twin {
     };
 }
 pub(crate) use twin;
+
+pub fn core_twin<C: HasNativePort>(core: C) -> Twin<C> {
+    Twin::new(core, |core, value| {
+        let port = core.native_port();
+        port.clock.drive("clock", value);
+        port.reset.drive("reset", value);
+        port.request.drive("request", value);
+        port.write.drive("write", value);
+        port.address.drive("address", value);
+        port.write_data.drive("write_data", value);
+    })
+}
 
 type ValueOf<'a> = &'a dyn Fn(&str) -> u64;
 

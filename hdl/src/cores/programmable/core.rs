@@ -1,43 +1,19 @@
 //! The parts of the programmable core.
 
 use super::*;
-use crate::control::{Commands, DATA_BITS, Port, Readback, Schedule, Setting, has_native_port};
-use lehr_model::programmable::registers;
-use lehr_model::registers::{ADDRESS_BITS, Access, Register as Place};
+use crate::control::{HasNativePort, NativePort, RegisterFile, RegisterMap, Sequencer, SequencerOptions};
+use lehr_model::programmable::registers as map;
 use lehr_model::sigmoid::Sigmoid as Curve;
 use lehr_netlist::prelude::*;
 
-const SUMMARY: &str =
-    "The programmable annealing core: any problem that fits is loaded through the register port.
-Hold `reset` for 16 cycles. A request is taken in every cycle that `request` is high, and gets one
-`ack` a fixed number of cycles later, with `read_data` if it was a read. Addresses count words.
-`busy` is the busy bit of STATUS.";
-
-/// Problem, seed and schedule all arrive through the registers.
-#[derive(LogicBlock)]
+/// The programmable annealing core. Any problem that fits, its seed and its schedule all arrive through the
+/// registers. Hold `reset` for 16 cycles.
+#[circuit(name = "core", wired)]
 pub struct ProgrammableCore {
-    header: Header,
-    pub clock: Signal<In, Clock>,
-    pub reset: Signal<In, Bit>,
-    pub request: Signal<In, Bit>,
-    pub write: Signal<In, Bit>,
-    pub address: Wire<In>,
-    pub write_data: Wire<In>,
-    pub ack: Signal<Out, Bit>,
-    pub read_data: Wire<Out>,
-    pub busy: Signal<Out, Bit>,
-    pub(super) port: Port,
-    pub(super) plan: Setting,
-    pub(super) scratch: Setting,
-    pub(super) seed_low: Setting,
-    pub(super) seed_high: Setting,
-    pub(super) run: Setting,
-    pub(super) steps: Setting,
-    pub(super) pause_after: Setting,
-    pub(super) settings: Settings,
-    pub(super) commands: Commands,
-    pub(super) schedule: Schedule,
-    pub(super) sweep_counter: SweepCounter,
+    pub(super) port: NativePort,
+    pub(super) registers: RegisterFile,
+    pub(super) sequencer: Sequencer,
+    pub(super) rule: RuleDecoder,
     pub(super) seed_sequencer: SeedSequencer,
     pub(super) row_sequencer: RowSequencer,
     pub(super) links: LinkRam,
@@ -52,9 +28,7 @@ pub struct ProgrammableCore {
     pub(super) sources: Vec<LfsrBank>,
     pub(super) configurable_unit: Vec<ConfigurableUnit>,
     pub(super) level_reader: LevelReader,
-    pub(super) readback: Readback,
     pub(super) _capacity: Capacity,
-    _wiring: Wiring,
 }
 
 impl ProgrammableCore {
@@ -66,30 +40,16 @@ impl ProgrammableCore {
         let taps = capacity.taps().expect("a sound capacity has taps");
         let curve = Curve::new(taps.word_bits);
         let (beta_bits, banks) = (curve.beta_bits() as usize, || 0..capacity.banks);
-        let readback = Readback::new(readable().map(|register| register.address).collect());
-        let mut core = Self {
-            header: Header::new("core", SUMMARY),
-            clock: Signal::default(),
-            reset: Signal::default(),
-            request: Signal::default(),
-            write: Signal::default(),
-            address: Wire::new(ADDRESS_BITS),
-            write_data: Wire::new(DATA_BITS),
-            ack: Signal::default(),
-            read_data: Wire::new(DATA_BITS),
-            busy: Signal::default(),
-            port: Port::new(1 + LevelReader::LATENCY),
-            plan: Setting::default(),
-            scratch: Setting::default(),
-            seed_low: Setting::default(),
-            seed_high: Setting::default(),
-            run: Setting::default(),
-            steps: Setting::default(),
-            pause_after: Setting::default(),
-            settings: Settings::new(capacity, beta_bits),
-            commands: Commands::default(),
-            schedule: Schedule::new(beta_bits, 0),
-            sweep_counter: SweepCounter::default(),
+        let registers = register_map(*capacity);
+        Self::from(ProgrammableCoreFields {
+            port: NativePort::default(),
+            level_reader: LevelReader::new(capacity, registers.latency()),
+            registers: RegisterFile::new(registers, LevelReader::LATENCY),
+            sequencer: Sequencer::new(SequencerOptions {
+                registered: true,
+                ..SequencerOptions::new(beta_bits)
+            }),
+            rule: RuleDecoder::new(beta_bits),
             seed_sequencer: SeedSequencer::new(capacity, taps),
             row_sequencer: RowSequencer::new(capacity),
             links: LinkRam::new(capacity),
@@ -103,13 +63,8 @@ impl ProgrammableCore {
             gaps: banks().map(|_| GapPipeline::new(capacity, &curve)).collect(),
             sources: banks().map(|_| LfsrBank::new(capacity, taps)).collect(),
             configurable_unit: banks().map(|_| ConfigurableUnit::new(capacity)).collect(),
-            level_reader: LevelReader::new(capacity, readback.latency()),
-            readback,
             _capacity: *capacity,
-            _wiring: Wiring::default(),
-        };
-        core._wiring = core.record();
-        core
+        })
     }
 
     /// What LATENCY reads as: the cycles of a colour's last probe, beside its planes and draws.
@@ -119,10 +74,27 @@ impl ProgrammableCore {
     }
 }
 
-/// The single registers that can be read.
-pub(super) fn readable() -> impl Iterator<Item = Place> {
-    registers::all().into_iter().filter(|register| register.words == 1 && register.access != Access::Write)
+fn register_map(mut capacity: Capacity) -> RegisterMap {
+    let outputs = vec![
+        (map::TOP_LEVEL, capacity.level_bits()),
+        (map::RULE, RuleDecoder::RULE_BITS),
+        (map::LAST_PLANE, PLANE_BITS),
+        (map::LAST_DRAW, DRAW_BITS),
+        (map::LAST_TICK, DRAW_BITS),
+        (map::LAST_SLOT, slot_bits(&capacity)),
+        (map::LAST_TURN, TURN_BITS),
+        (map::BANK, bank_bits(&capacity)),
+    ];
+    let mut constants = vec![
+        (map::LAYOUT, map::LAYOUT_VERSION.into()),
+        (map::LATENCY, ProgrammableCore::latency(&capacity).into()),
+    ];
+    constants.extend(capacity.by_register().map(|(register, size)| (register, *size as u64)));
+    RegisterMap { table: map::all(), constants, outputs, folded: None }
 }
 
-wired_logic!(ProgrammableCore);
-has_native_port!(ProgrammableCore);
+impl HasNativePort for ProgrammableCore {
+    fn native_port(&mut self) -> &mut NativePort {
+        &mut self.port
+    }
+}

@@ -19,7 +19,7 @@ pub struct LevelReader {
     /// A bank's word of LEVELS, or zero.
     pub shown: Vec<Wire<In>>,
     /// Follows `address` by seven cycles.
-    pub data: Wire<Out>,
+    pub read_data: Wire<Out>,
     row_bits: Constant,
     page: Constant,
     of_levels: Delay,
@@ -39,7 +39,7 @@ impl LevelReader {
             address: Wire::new(ADDRESS_BITS),
             register: Wire::new(DATA_BITS),
             shown: Wire::several(capacity.banks, capacity.lanes),
-            data: Wire::new(DATA_BITS),
+            read_data: Wire::new(DATA_BITS),
             row_bits: Constant::count(capacity.row_bits()),
             page: Constant::new((LEVELS.address >> capacity.row_bits()).into(), ADDRESS_BITS),
             of_levels: Delay::new(1, Self::LATENCY - 1),
@@ -67,6 +67,6 @@ impl Logic for LevelReader {
         } else {
             self.answer.d.next = self.waiting.delayed.val();
         }
-        self.data.next = self.answer.q.val();
+        self.read_data.next = self.answer.q.val();
     }
 }

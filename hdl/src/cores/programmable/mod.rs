@@ -30,9 +30,8 @@ mod range_decoder;
 mod replica_scheduler;
 mod row_ram;
 mod row_sequencer;
+mod rule_decoder;
 mod seed_sequencer;
-mod settings;
-mod sweep_counter;
 mod wiring;
 
 pub use self::core::ProgrammableCore;
@@ -53,9 +52,8 @@ pub use range_decoder::RangeDecoder;
 pub use replica_scheduler::ReplicaScheduler;
 pub use row_ram::RowRam;
 pub use row_sequencer::RowSequencer;
+pub use rule_decoder::RuleDecoder;
 pub use seed_sequencer::SeedSequencer;
-pub use settings::Settings;
-pub use sweep_counter::SweepCounter;
 
 use lehr_model::bits_for;
 use lehr_model::programmable::Capacity;

@@ -2,14 +2,13 @@
 
 pub mod batch;
 pub mod fabric;
-mod registers;
 mod replica_reader;
 mod run_number;
-mod sequencing;
 mod shape;
 mod state_arbiter;
 mod sweep_sequencer;
 mod thresholds;
+mod wiring;
 
 pub use replica_reader::ReplicaReader;
 pub use run_number::RunNumber;
@@ -18,19 +17,15 @@ pub use state_arbiter::{Latencies, StateArbiter};
 pub use sweep_sequencer::SweepSequencer;
 pub use thresholds::Thresholds;
 
-use crate::control::{Commands, DATA_BITS, Port, Readback, Schedule, Seeder, Setting, has_native_port};
-use crate::parts::{Delay, Optional, Replicated, WrapCounter};
-use batch::{BatchSequencer, ScoreRam, Scorer};
+use crate::control::{
+    DATA_BITS, HasNativePort, NativePort, RegisterFile, RegisterMap, Seeder, Sequencer, SequencerOptions,
+};
+use crate::parts::{Delay, Optional, Replicated};
+use batch::{ScoreRam, Scorer};
 use fabric::Fabric;
 use lehr_model::plan::Plan;
-use lehr_model::registers::ADDRESS_BITS;
+use lehr_model::registers as map;
 use lehr_netlist::prelude::*;
-
-const SUMMARY: &str =
-    "The spatial annealing core: one circuit for each unit of one problem, behind a register port.
-Hold `reset` for 16 cycles. A request is taken in every cycle that `request` is high, and gets one
-`ack` a fixed number of cycles later, with `read_data` if it was a read. Addresses count words.
-`busy` is the busy bit of STATUS.";
 
 /// What a core holds beside one fabric. None of it changes a bit of a run.
 #[derive(Clone, Copy, Debug)]
@@ -40,7 +35,7 @@ pub struct SpatialOptions {
     /// Whether it makes and scores batches of runs. The highest score has to fit a register.
     pub scoring: bool,
     /// The block RAMs in which each fabric may keep words of its random sources, to spare flip-flops.
-    pub spool_rams: usize,
+    pub lfsr_rams: usize,
 }
 
 impl SpatialOptions {
@@ -49,52 +44,32 @@ impl SpatialOptions {
         Self {
             replicas: 1,
             scoring: lehr_model::score::highest(&plan.network) <= u64::from(u32::MAX),
-            spool_rams: 0,
+            lfsr_rams: 0,
         }
     }
 }
 
-/// Seed, schedule and sweep count all arrive through the registers.
-#[derive(LogicBlock)]
+/// The spatial annealing core: one circuit for each unit of one problem. Seed, schedule and sweep count all
+/// arrive through the registers. Hold `reset` for 16 cycles.
+#[circuit(name = "core", wired)]
 pub struct SpatialCore {
-    header: Header,
-    pub clock: Signal<In, Clock>,
-    pub reset: Signal<In, Bit>,
-    pub request: Signal<In, Bit>,
-    pub write: Signal<In, Bit>,
-    pub address: Wire<In>,
-    pub write_data: Wire<In>,
-    pub ack: Signal<Out, Bit>,
-    pub read_data: Wire<Out>,
-    pub busy: Signal<Out, Bit>,
-    port: Port,
-    scratch: Setting,
-    seed_low: Setting,
-    seed_high: Setting,
-    run: Setting,
-    steps: Setting,
-    pause_after: Setting,
-    commands: Commands,
-    cycles_high: WrapCounter,
-    batch_sequencer: Optional<BatchSequencer>,
+    port: NativePort,
+    registers: RegisterFile,
+    sequencer: Sequencer,
     scorer: Optional<Scorer>,
     scores: Optional<ScoreRam>,
+    /// The run of the first replica, within a batch.
     batch_run: Optional<RunNumber>,
-    /// For each replica but the first.
+    /// The run of a replica after the first.
     later_run: Vec<RunNumber>,
     seeder: Replicated<Seeder>,
-    schedule: Schedule,
-    /// With a register before it, the heat reaches the slots together with the sweep sequencer's signals.
-    new_heat: Delay,
+    /// Makes a new temperature reach the slots together with the first sweep of its step.
+    step_delay: Delay,
     thresholds: Optional<Thresholds>,
-    sweep_sequencer: SweepSequencer,
+    sweeper: SweepSequencer,
     fabric: Replicated<Fabric>,
     replica_reader: Optional<ReplicaReader>,
-    readback: Readback,
     state_arbiter: StateArbiter,
-    _fingerprint: u64,
-    _sweep_cycles: u64,
-    _wiring: Wiring,
 }
 
 impl SpatialCore {
@@ -105,70 +80,59 @@ impl SpatialCore {
         Self::with(plan, SpatialOptions::default_for(plan))
     }
 
-    pub fn with(plan: &Plan, SpatialOptions { replicas, scoring, spool_rams }: SpatialOptions) -> Self {
+    pub fn with(plan: &Plan, SpatialOptions { replicas, scoring, lfsr_rams }: SpatialOptions) -> Self {
         let shape = Shape::of(plan);
-        let fabric = Replicated::new(replicas, || Fabric::new(plan, &shape, spool_rams));
+        let fabric = Replicated::new(replicas, || Fabric::new(plan, &shape, lfsr_rams));
         let (index_bits, window_latency) = (fabric.0[0].index.width(), fabric.0[0].read_latency());
         let thresholds = Optional::when(shape.form != Form::SharedBeta, || {
             Thresholds::new(&plan.sigmoid(), shape.magnitudes(), shape.magnitude_bits)
         });
-        let readback = Readback::new(registers::readable().map(|register| register.address).collect());
+        let registers = register_map(plan, &shape, replicas, scoring);
         let replica_reader = Optional::when(replicas > 1, || ReplicaReader::new(replicas, window_latency));
         let latencies = Latencies {
-            register: readback.latency(),
+            register: registers.latency(),
             states: window_latency + replica_reader.0.as_ref().map_or(0, ReplicaReader::latency),
             score: ScoreRam::LATENCY,
         };
         let scorer = Optional::when(scoring, || Scorer::new(plan, index_bits, latencies.states));
-        let mut core = Self {
-            header: Header::new("core", SUMMARY),
-            clock: Signal::default(),
-            reset: Signal::default(),
-            request: Signal::default(),
-            write: Signal::default(),
-            address: Wire::new(ADDRESS_BITS),
-            write_data: Wire::new(DATA_BITS),
-            ack: Signal::default(),
-            read_data: Wire::new(DATA_BITS),
-            busy: Signal::default(),
-            port: Port::new(1 + latencies.answer()),
-            scratch: Setting::default(),
-            seed_low: Setting::default(),
-            seed_high: Setting::default(),
-            run: Setting::default(),
-            steps: Setting::default(),
-            pause_after: Setting::default(),
-            commands: Commands::new(DATA_BITS, fabric.0[0].control_latency()),
-            cycles_high: WrapCounter::new(DATA_BITS),
-            batch_sequencer: Optional::when(scoring, || BatchSequencer::new(replicas)),
+        Self::from(SpatialCoreFields {
+            port: NativePort::default(),
+            registers: RegisterFile::new(registers, latencies.answer()),
+            sequencer: Sequencer::new(SequencerOptions {
+                beta_lead: thresholds.0.as_ref().map_or(0, Thresholds::lead),
+                drain_cycles: fabric.0[0].control_latency(),
+                scored_replicas: scoring.then_some(replicas),
+                ..SequencerOptions::new(shape.beta_bits)
+            }),
             scores: Optional(scorer.0.as_ref().map(|scorer| ScoreRam::new(scorer.score.width()))),
             scorer,
             batch_run: Optional::when(scoring, RunNumber::default),
             later_run: (1..replicas).map(|_| RunNumber::default()).collect(),
             seeder: Replicated::new(replicas, Seeder::default),
-            schedule: Schedule::new(shape.beta_bits, thresholds.0.as_ref().map_or(0, Thresholds::lead)),
-            new_heat: Delay::new(if thresholds.0.is_some() { 1 } else { shape.beta_bits }, 1),
+            step_delay: Delay::new(if thresholds.0.is_some() { 1 } else { shape.beta_bits }, 1),
             thresholds,
-            sweep_sequencer: SweepSequencer::new(&shape),
+            sweeper: SweepSequencer::new(&shape),
             fabric,
             replica_reader,
-            readback,
             state_arbiter: StateArbiter::new(index_bits, latencies),
-            _fingerprint: plan.fingerprint().into(),
-            _sweep_cycles: shape.cycles_per_sweep(),
-            _wiring: Wiring::default(),
-        };
-        core._wiring = core.record();
-        core
+        })
     }
 }
 
-impl Wired for SpatialCore {
-    fn wire(&mut self, wiring: &mut Wiring) {
-        self.wire_registers(wiring);
-        self.wire_windows(wiring);
-        self.wire_sequencing(wiring);
+fn register_map(plan: &Plan, shape: &Shape, replicas: usize, scoring: bool) -> RegisterMap {
+    let mut constants = vec![
+        (map::PLAN, plan.fingerprint().into()),
+        (map::SWEEP_CYCLES, shape.cycles_per_sweep()),
+        (map::REPLICAS, replicas as u64),
+        (map::BATCH_LIMIT, if scoring { map::SCORE.words.into() } else { 0 }),
+    ];
+    constants.extend((!scoring).then_some((map::SCORED, 0)));
+    let outputs = Vec::from_iter((replicas > 1).then_some((map::REPLICA, DATA_BITS)));
+    RegisterMap { table: map::TABLE.into(), constants, outputs, folded: None }
+}
+
+impl HasNativePort for SpatialCore {
+    fn native_port(&mut self) -> &mut NativePort {
+        &mut self.port
     }
 }
-wired_logic!(SpatialCore);
-has_native_port!(SpatialCore);

@@ -3,30 +3,27 @@
 use crate::control::DATA_BITS;
 use lehr_netlist::prelude::*;
 
-/// `run` follows the inputs by one cycle, long before a seeder needs it.
-#[derive(LogicBlock)]
+/// The number of a later run.
+#[circuit(inline)]
 pub struct RunNumber {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// The number of the first run.
     pub first: Wire<In>,
+    /// How many runs later this one is.
     pub ahead: Wire<In>,
+    /// Their sum, one cycle later: long before a seeder needs it.
     pub run: Wire<Out>,
     held: Register,
 }
 
 impl Default for RunNumber {
     fn default() -> Self {
-        Self {
-            header: Header::new(
-                "run_number",
-                "The number of the run so far `ahead` of the `first`. Latency 1.",
-            ),
-            clock: Signal::default(),
+        Self::from(RunNumberFields {
             first: Wire::new(DATA_BITS),
             ahead: Wire::new(DATA_BITS),
             run: Wire::new(DATA_BITS),
             held: Register::new(DATA_BITS),
-        }
+        })
     }
 }
 

@@ -81,7 +81,7 @@ impl Shape {
     }
 
     /// The number and the width of the values that tell the slots the temperature.
-    pub fn heat(&self) -> (usize, usize) {
+    pub fn temperature(&self) -> (usize, usize) {
         match self.form {
             Form::SharedBeta => (1, self.beta_bits),
             _ => (self.magnitudes().len(), self.prob_bits),

@@ -5,10 +5,6 @@ use crate::parts::Delay;
 use lehr_model::registers::{ADDRESS_BITS, CLAMP, STATE};
 use lehr_netlist::prelude::*;
 
-const SUMMARY: &str =
-    "Turns the host's address into the index of a word of states or clamps, unless the scorer needs the
-window. Answers a read with that word or with a register or a score, which are zero unless addressed.";
-
 /// The cycles from an address to each word that can answer it.
 #[derive(Clone, Copy, Debug)]
 pub struct Latencies {
@@ -18,33 +14,44 @@ pub struct Latencies {
 }
 
 impl Latencies {
-    /// From an address to [`StateArbiter::answer`].
+    /// From an address to [`StateArbiter::read_data`].
     pub fn answer(self) -> usize {
         1 + self.register.max(self.states).max(self.score)
     }
 }
 
-/// `index` and the writes follow the inputs at once.
-#[derive(LogicBlock)]
+/// Shares the path to the states between the host and the scorer, and merges the words that can answer a read.
+#[circuit]
 pub struct StateArbiter {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// The host writes to `address`.
     pub write: Signal<In, Bit>,
+    /// The word address of the host's request.
     pub address: Wire<In>,
+    /// The scorer has the path, and the host cannot reach states or clamps.
     pub scoring: Signal<In, Bit>,
+    /// The word of states that the scorer wants.
     pub scorer_index: Wire<In>,
+    /// The register at `address`, or zero.
     pub register: Wire<In>,
+    /// The word of states at `index`.
     pub states: Wire<In>,
+    /// The score at `address`, or zero.
     pub score: Wire<In>,
+    /// The word of states or clamps to read or write, in the same cycle.
     pub index: Wire<Out>,
+    /// The host writes to STATE.
     pub write_states: Signal<Out, Bit>,
+    /// The host writes to CLAMP.
     pub write_clamps: Signal<Out, Bit>,
-    pub answer: Wire<Out>,
+    /// The answer to a read, valid with `ack`.
+    pub read_data: Wire<Out>,
     index_bits: Constant,
     states_page: Constant,
     clamps_page: Constant,
     page: Wire<Local>,
     in_states: Signal<Local, Bit>,
+    merged: Wire<Local>,
     wanted: Delay,
     late_register: Delay,
     late_states: Delay,
@@ -56,31 +63,25 @@ impl StateArbiter {
     pub fn new(index_bits: usize, latencies: Latencies) -> Self {
         let page = |address: u32| Constant::new((address >> index_bits).into(), ADDRESS_BITS - index_bits);
         let slowest = latencies.answer() - 1;
-        Self {
-            header: Header::new("state_arbiter", SUMMARY),
-            clock: Signal::default(),
-            write: Signal::default(),
+        Self::from(StateArbiterFields {
             address: Wire::new(ADDRESS_BITS),
-            scoring: Signal::default(),
             scorer_index: Wire::new(index_bits),
             register: Wire::new(DATA_BITS),
             states: Wire::new(DATA_BITS),
             score: Wire::new(DATA_BITS),
             index: Wire::new(index_bits),
-            write_states: Signal::default(),
-            write_clamps: Signal::default(),
-            answer: Wire::new(DATA_BITS),
+            read_data: Wire::new(DATA_BITS),
             index_bits: Constant::count(index_bits),
             states_page: page(STATE.address),
             clamps_page: page(CLAMP.address),
             page: Wire::new(ADDRESS_BITS - index_bits),
-            in_states: Signal::default(),
+            merged: Wire::new(DATA_BITS),
             wanted: Delay::new(1, slowest),
             late_register: Delay::new(DATA_BITS, slowest - latencies.register),
             late_states: Delay::new(DATA_BITS, slowest - latencies.states),
             late_score: Delay::new(DATA_BITS, slowest - latencies.score),
             held: Register::new(DATA_BITS),
-        }
+        })
     }
 }
 
@@ -103,9 +104,11 @@ impl Logic for StateArbiter {
         self.late_register.source.next = self.register.val();
         self.late_states.source.next = self.states.val();
         self.late_score.source.next = self.score.val();
-        self.held.d.next = self.late_register.delayed.val()
-            | self.late_score.delayed.val()
-            | (self.late_states.delayed.val() * self.wanted.delayed.val());
-        self.answer.next = self.held.q.val();
+        self.merged.next = self.late_register.delayed.val() | self.late_score.delayed.val();
+        if self.wanted.delayed.val().any() {
+            self.merged.next = self.merged.val() | self.late_states.delayed.val();
+        }
+        self.held.d.next = self.merged.val();
+        self.read_data.next = self.held.q.val();
     }
 }

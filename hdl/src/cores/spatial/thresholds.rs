@@ -7,17 +7,17 @@ use lehr_netlist::prelude::*;
 /// From a turn to its threshold: the table of sizes, then the sigmoid.
 const LATENCY: usize = 1 + Sigmoid::LATENCY;
 
-const SUMMARY: &str = "Works out the threshold of each size of gap in turn, for the next step's temperature,
-and makes them all current on `take`.";
-
-/// `next_beta` must stand for [`Thresholds::lead`] cycles before `take`; `threshold` changes a cycle after it.
-#[derive(LogicBlock)]
+/// One sigmoid table for all slots. It works out the threshold of each size of gap in turn, for the next
+/// step's temperature.
+#[circuit]
 pub struct Thresholds {
-    header: Header,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
+    /// The inverse temperature of the next step. It must stand until every size has had its turn.
     pub next_beta: Wire<In>,
+    /// The next step begins.
     pub take: Signal<In, Bit>,
+    /// The threshold of one size of gap, smallest size first. Changes one cycle after `take`.
     pub threshold: Vec<Wire<Out>>,
     last_turn: Constant,
     arrival: Vec<Constant>,
@@ -34,12 +34,8 @@ impl Thresholds {
         let (count, prob_bits) = (magnitudes.len(), curve.prob_bits() as usize);
         let turn_bits = bits_for(count as u64 - 1);
         let turn = |turn: usize| Constant::new((turn % count) as u64, turn_bits);
-        Self {
-            header: Header::new("thresholds", SUMMARY),
-            clock: Signal::default(),
-            reset: Signal::default(),
+        Self::from(ThresholdsFields {
             next_beta: Wire::new(curve.beta_bits() as usize),
-            take: Signal::default(),
             threshold: Wire::several(count, prob_bits),
             last_turn: turn(count - 1),
             arrival: (0..count).map(|index| turn(index + LATENCY)).collect(),
@@ -50,9 +46,10 @@ impl Thresholds {
             sigmoid: Sigmoid::in_halves(curve, magnitude_bits),
             upcoming: Register::several(count, prob_bits),
             current: Register::several(count, prob_bits),
-        }
+        })
     }
 
+    /// The cycles for which `next_beta` must stand before `take`.
     pub fn lead(&self) -> usize {
         1 + Sigmoid::LATENCY + self.threshold.len()
     }

@@ -49,19 +49,19 @@ impl Wired for CoreAdapter {
         let (core, transfer) = (self.core.port(), &mut self.transfer);
         connect!(wiring, transfer => {
             clock: &self.clock, reset: &self.reset, start: &self.start,
-            write: &self.write, address: &self.address, write_data: &self.write_data, ack: core.ack,
+            write: &self.write, address: &self.address, write_data: &self.write_data, ack: &core.ack,
         });
         connect!(wiring, self.interrupt => {
             clock: &self.clock, reset: &self.reset, done: &transfer.done, write: &transfer.core_write,
             address: &transfer.core_address, write_data: &transfer.core_write_data,
-            core_data: core.read_data, busy: core.busy,
+            core_data: &core.read_data, busy: &core.busy,
         });
-        wiring.drive(core.clock, &self.clock);
-        wiring.drive(core.reset, &transfer.core_reset);
-        wiring.drive(core.request, &transfer.request);
-        wiring.drive(core.write, &transfer.core_write);
-        wiring.drive(core.address, &transfer.core_address);
-        wiring.drive(core.write_data, &transfer.core_write_data);
+        wiring.drive(&mut core.clock, &self.clock);
+        wiring.drive(&mut core.reset, &transfer.core_reset);
+        wiring.drive(&mut core.request, &transfer.request);
+        wiring.drive(&mut core.write, &transfer.core_write);
+        wiring.drive(&mut core.address, &transfer.core_address);
+        wiring.drive(&mut core.write_data, &transfer.core_write_data);
         connect!(wiring, self => {
             ready: &self.transfer.ready, done: &self.transfer.done,
             read_data: &self.interrupt.read_data, irq: &self.interrupt.irq,

@@ -71,11 +71,7 @@ impl Spatial {
     }
 
     fn options(&self) -> SpatialOptions {
-        SpatialOptions {
-            replicas: self.replicas as usize,
-            scoring: self.scoring,
-            spool_rams: self.spool_rams,
-        }
+        SpatialOptions { replicas: self.replicas as usize, scoring: self.scoring, lfsr_rams: self.spool_rams }
     }
 
     fn most_replicas_on(&self, board: &Board) -> u32 {

@@ -26,7 +26,7 @@ pub(super) struct Size {
 impl Size {
     pub fn of(plan: &Plan, options: SpatialOptions) -> Self {
         let replicas = options.replicas as f64;
-        let spared = LfsrRamSlots::new(plan, options.spool_rams).spared_flip_flops(plan) as f64;
+        let spared = LfsrRamSlots::new(plan, options.lfsr_rams).spared_flip_flops(plan) as f64;
         CONTROL
             .plus(SCORING, options.scoring.into())
             .plus(REPLICA, replicas)

@@ -4,17 +4,19 @@ use crate::control::DATA_BITS;
 use lehr_model::registers::{ADDRESS_BITS, SCORE};
 use lehr_netlist::prelude::*;
 
-const SUMMARY: &str = "Keeps the score of each run of a batch. Reads as zero outside SCORE. Latency 3.";
-
-/// `data` follows `address` by [`ScoreRam::LATENCY`] cycles.
-#[derive(LogicBlock)]
+/// Keeps the score of each run of a batch.
+#[circuit]
 pub struct ScoreRam {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// Writes `score` at `place`.
     pub store: Signal<In, Bit>,
+    /// The run's number within the batch.
     pub place: Wire<In>,
+    /// The score to store.
     pub score: Wire<In>,
+    /// The word address of the host's request.
     pub address: Wire<In>,
+    /// The score at `address`, three cycles later; zero outside SCORE.
     pub data: Wire<Out>,
     index_bits: Constant,
     own_page: Constant,
@@ -27,14 +29,12 @@ pub struct ScoreRam {
 }
 
 impl ScoreRam {
+    /// The cycles from `address` to `data`.
     pub const LATENCY: usize = 3;
 
     pub fn new(score_bits: usize) -> Self {
         let index_bits = SCORE.words.ilog2() as usize;
-        Self {
-            header: Header::new("score_ram", SUMMARY),
-            clock: Signal::default(),
-            store: Signal::default(),
+        Self::from(ScoreRamFields {
             place: Wire::new(index_bits),
             score: Wire::new(score_bits),
             address: Wire::new(ADDRESS_BITS),
@@ -43,11 +43,9 @@ impl ScoreRam {
             own_page: Constant::new((SCORE.address >> index_bits).into(), ADDRESS_BITS - index_bits),
             page: Wire::new(ADDRESS_BITS - index_bits),
             memory: Ram::uncontested(index_bits, score_bits),
-            addressed: Flag::default(),
-            wanted: Flag::default(),
             fetched: Register::new(score_bits),
             held: Register::new(score_bits),
-        }
+        })
     }
 }
 
@@ -63,7 +61,11 @@ impl Logic for ScoreRam {
         self.addressed.d.next = self.page.val() == self.own_page.val();
         self.wanted.d.next = self.addressed.q.val();
         self.fetched.d.next = self.memory.data.val();
-        self.held.d.next = self.fetched.q.val() * self.wanted.q.val();
+        if self.wanted.q.val() {
+            self.held.d.next = self.fetched.q.val();
+        } else {
+            self.held.d.next = 0.into();
+        }
         self.data.next = bits(self.held.q.val(), self.data.width());
     }
 }

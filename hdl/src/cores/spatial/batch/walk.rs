@@ -26,28 +26,28 @@ pub(super) fn walk(network: &Network) -> Vec<WalkStep> {
     // A trail can only end where it began or at a unit with an odd number of links, so those start first.
     let mut starts: Vec<_> = (0..=ground).collect();
     starts.sort_by_key(|&unit| exits[unit].len() % 2 == 0);
-    let mut strides = Vec::new();
+    let mut steps = Vec::new();
     for start in starts {
         loop {
             let trail = trail(start, &mut exits, &mut weights);
             if trail.is_empty() {
                 break;
             }
-            strides.push(WalkStep { to: start, weight: 0 });
-            strides.extend(trail);
+            steps.push(WalkStep { to: start, weight: 0 });
+            steps.extend(trail);
         }
     }
-    strides
+    steps
 }
 
 /// Takes links that are left for as long as there is one to take.
 fn trail(mut at: usize, exits: &mut [Vec<(usize, usize)>], weights: &mut [Option<i64>]) -> Vec<WalkStep> {
-    let mut strides = Vec::new();
+    let mut steps = Vec::new();
     while let Some((to, link)) = exits[at].pop() {
         if let Some(weight) = weights[link].take() {
-            strides.push(WalkStep { to, weight });
+            steps.push(WalkStep { to, weight });
             at = to;
         }
     }
-    strides
+    steps
 }

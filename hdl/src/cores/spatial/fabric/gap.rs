@@ -6,42 +6,39 @@ use lehr_netlist::prelude::*;
 /// The products that one cycle adds up.
 const LINKS_A_GROUP: usize = 6;
 
-const SUMMARY: &str = "The gap of a unit: `offset` plus the sum of weight times level, in two's complement.
-A negative link comes as its size and an inverted level; `offset` makes up the difference.";
-
-/// `total` follows `level` by [`Gap::latency`] cycles.
-#[derive(LogicBlock)]
+/// The gap of a unit: `offset` plus the sum of weight times level, in two's complement.
+/// A negative link comes as its size and an inverted level; `offset` makes up the difference.
+#[circuit(wired)]
 pub struct Gap {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// The sum when every level is zero.
     pub offset: Wire<In>,
+    /// Twice the size of a link's weight.
     pub weight: Vec<Wire<In>>,
+    /// The level of that link's neighbour.
     pub level: Vec<Wire<In>>,
+    /// The gap, one cycle later, and one more for each level of the adder tree.
     pub total: Wire<Out>,
     group: Vec<WeightedSum>,
     adders: Optional<AdderTree>,
-    _wiring: Wiring,
 }
 
 impl Gap {
     pub fn new(links: usize, level_bits: usize, gap_bits: usize) -> Self {
         let group =
             |index| WeightedSum::new(LINKS_A_GROUP.min(links - index * LINKS_A_GROUP), level_bits, gap_bits);
-        let mut gap = Self {
-            header: Header::new(format!("gap_of_{links}"), SUMMARY),
-            clock: Signal::default(),
+        Self::from(GapFields {
             offset: Wire::new(gap_bits),
             weight: Wire::several(links, gap_bits),
             level: Wire::several(links, level_bits),
             total: Wire::new(gap_bits),
             group: (0..groups(links)).map(group).collect(),
             adders: Optional::when(groups(links) > 1, || AdderTree::new(groups(links), gap_bits)),
-            _wiring: Wiring::default(),
-        };
-        gap._wiring = gap.record();
-        gap
+        })
+        .named(format!("degree_{links}_gap"))
     }
 
+    /// The cycles from `level` to `total`.
     pub fn latency(links: usize) -> usize {
         1 + AdderTree::latency(groups(links))
     }
@@ -71,11 +68,10 @@ impl Wired for Gap {
         }
     }
 }
-wired_logic!(Gap);
 
-#[derive(LogicBlock)]
+/// `offset` plus the sum of weight times level. Latency 1.
+#[circuit(inline)]
 struct WeightedSum {
-    header: Header,
     clock: Signal<In, Clock>,
     offset: Wire<In>,
     weight: Vec<Wire<In>>,
@@ -87,17 +83,14 @@ struct WeightedSum {
 
 impl WeightedSum {
     fn new(links: usize, level_bits: usize, width: usize) -> Self {
-        let summary = "`offset` plus the sum of weight times level. Latency 1.";
-        Self {
-            header: Header::new(format!("weighted_sum_of_{links}"), summary),
-            clock: Signal::default(),
+        Self::from(WeightedSumFields {
             offset: Wire::new(width),
             weight: Wire::several(links, width),
             level: Wire::several(links, level_bits),
             total: Wire::new(width),
             sum: Wire::new(width),
             held: Register::new(width),
-        }
+        })
     }
 }
 

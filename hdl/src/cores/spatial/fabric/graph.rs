@@ -48,6 +48,15 @@ impl Graph {
         self.slots[slot].iter().map(|&unit| self.colour_of[unit])
     }
 
+    /// A unit's colour, field and links, in words.
+    pub fn describe(&self, unit: usize) -> String {
+        let links: Vec<_> =
+            self.network.links(unit).map(|(other, weight)| format!("{other} ({weight:+})")).collect();
+        let links = if links.is_empty() { "none".into() } else { links.join(", ") };
+        let (colour, field) = (self.colour_of[unit], self.network.field(unit));
+        format!("Unit {unit}: colour {colour}, field {field}. Neighbours (weight): {links}.")
+    }
+
     /// The `positive` and `size_bit` tables of a [`LookupUnit`].
     pub fn truth_tables(&self, unit: usize) -> (u64, Vec<u64>) {
         let gaps: Vec<_> = LookupUnit::gaps(&self.network, unit, self.shape.most_links).collect();
@@ -72,12 +81,12 @@ impl Graph {
     }
 
     /// Which of the values that tell the temperature a slot needs.
-    pub fn heats_of(&self, slot: usize) -> Vec<usize> {
+    pub fn temperatures_of(&self, slot: usize) -> Vec<usize> {
         match &self.shape.form {
             Form::Counting(all) => {
                 self.sizes_in(slot).iter().filter_map(|size| all.binary_search(size).ok()).collect()
             }
-            _ => (0..self.shape.heat().0).collect(),
+            _ => (0..self.shape.temperature().0).collect(),
         }
     }
 

@@ -9,10 +9,6 @@ use lehr_netlist::prelude::*;
 /// The widest word of the smallest block RAM.
 const RAM_BITS: u32 = 16;
 
-const SUMMARY: &str =
-    "Holds the words that random sources only pass along, in block RAM instead of flip-flops.
-It serves slots that draw in every colour, and so all move together.";
-
 /// The slots whose sources have words in a [`LfsrRam`].
 #[derive(Clone, Debug)]
 pub struct LfsrRamSlots {
@@ -44,20 +40,24 @@ impl LfsrRamSlots {
     }
 }
 
-/// Each `returned` is the `spooled` of its slot, as many steps ago as the source has idle words.
-#[derive(LogicBlock)]
+/// Holds the words that LFSRs only pass along, in block RAM instead of flip-flops.
+/// It serves slots that draw in every colour, and so all move together.
+#[circuit(wired)]
 pub struct LfsrRam {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// Returns the random sources to their origins.
     pub restart: Signal<In, Bit>,
+    /// A step of the seeding hash.
     pub stir: Signal<In, Bit>,
+    /// The slots take a random word.
     pub draw: Signal<In, Bit>,
+    /// The word that leaves a slot's flip-flops.
     pub spooled: Vec<Wire<In>>,
+    /// That word, as many steps later as the LFSR has idle words.
     pub returned: Vec<Wire<Out>>,
     cursor: DelayAddress,
     line: Vec<DelayRam>,
     _slots_a_ram: usize,
-    _wiring: Wiring,
 }
 
 impl LfsrRam {
@@ -68,21 +68,13 @@ impl LfsrRam {
             let words = |age| slots.iter().rev().fold(0, |words, &slot| words << word_bits | word(slot, age));
             DelayRam::new(slots.len() * word_bits, &Vec::from_iter(idle_ages(taps).rev().map(words)))
         };
-        let mut lfsr_ram = Self {
-            header: Header::new("lfsr_ram", SUMMARY),
-            clock: Signal::default(),
-            restart: Signal::default(),
-            stir: Signal::default(),
-            draw: Signal::default(),
+        Self::from(LfsrRamFields {
             spooled: Wire::several(spooled.slots.len(), word_bits),
             returned: Wire::several(spooled.slots.len(), word_bits),
             cursor: DelayAddress::new(idle_ages(taps).len(), 2),
             line: spooled.slots.chunks(spooled.slots_a_ram).map(line).collect(),
             _slots_a_ram: spooled.slots_a_ram,
-            _wiring: Wiring::default(),
-        };
-        lfsr_ram._wiring = lfsr_ram.record();
-        lfsr_ram
+        })
     }
 }
 
@@ -104,4 +96,3 @@ impl Wired for LfsrRam {
         }
     }
 }
-wired_logic!(LfsrRam);

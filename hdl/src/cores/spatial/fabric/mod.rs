@@ -24,37 +24,40 @@ pub(crate) use votes::Votes;
 use crate::control::DATA_BITS;
 use crate::cores::spatial::Shape;
 use crate::parts::{Broadcast, Optional, Relay, RelayTree};
-use crate::units::{CountingUnit, Lookahead, LookupUnit, RankEncoder};
 use graph::Graph;
 use lehr_model::plan::Plan;
 use lehr_model::registers::Packing;
 use lehr_netlist::prelude::*;
+use slots::Probes;
 use std::collections::BTreeSet;
 
 /// The slots that share one copy of each broadcast signal.
 const SLOTS_A_REGION: usize = 16;
 
-const SUMMARY: &str =
-    "One circuit for each unit, wired as the graph is. Instances that end in a unit's number, from 0,
-belong to that unit; stream, rank encoder, lookahead and probe instances belong to a slot, whose units
-have different colours and take turns.";
-
-/// The control inputs take effect [`Fabric::control_latency`] cycles late, all alike, and `heat` a cycle sooner.
-#[derive(LogicBlock)]
+/// One circuit for each unit, wired as the graph is. An instance that ends in a unit's number, from 0, belongs
+/// to that unit. Streams, rank encoders, look-aheads and probes belong to a slot, whose units have different
+/// colours and take turns. The control inputs all take effect equally late, and `temperature` one cycle sooner.
+#[circuit(wired)]
 pub struct Fabric {
-    header: Header,
     pub clock: Signal<In, Clock>,
-    /// Clears the states and returns the random sources to their origins.
+    /// Clears the states, and returns the random sources to their origins.
     pub restart: Signal<In, Bit>,
+    /// A step of the seeding hash.
     pub stir: Signal<In, Bit>,
+    /// That step mixes, as all but the last do.
     pub mix: Signal<In, Bit>,
+    /// The bit that it takes in.
     pub key: Signal<In, Bit>,
+    /// The units of `colour` take a random word.
     pub draw: Signal<In, Bit>,
+    /// The colour that is being probed.
     pub colour: Wire<In>,
+    /// The units of `commit_colour` take their new levels.
     pub commit: Signal<In, Bit>,
+    /// The colour that commits.
     pub commit_colour: Wire<In>,
-    pub heat: Vec<Wire<In>>,
-    /// This and the ports below are those of its [`StateWindow`].
+    /// The inverse temperature, or the threshold of each size of gap.
+    pub temperature: Vec<Wire<In>>,
     pub index: Wire<In>,
     pub write_states: Signal<In, Bit>,
     pub write_clamps: Signal<In, Bit>,
@@ -68,57 +71,47 @@ pub struct Fabric {
     colours: Broadcast,
     commits: Broadcast,
     commit_colours: Broadcast,
-    heat_trunk: Vec<RelayTree>,
-    heat_relay: Vec<Relay>,
+    temperature_tree: Vec<RelayTree>,
+    temperature_relay: Vec<Relay>,
     window: StateWindow,
     stream: Vec<RandomStream>,
     lfsr_ram: Optional<LfsrRam>,
-    rank_encoder: Vec<RankEncoder>,
-    unit: Vec<LookupUnit>,
-    lookahead: Vec<Lookahead>,
-    counting_unit: Vec<CountingUnit>,
-    gap: Vec<Gap>,
-    probe: Vec<ProbePipeline>,
+    probes: Probes,
     state: Vec<StateRegister>,
-    /// The region and the `heat` of each relay, in order.
+    /// The region and the `temperature` of each relay, in order.
     _relayed: Vec<(usize, usize)>,
     _tiers: usize,
-    _spooled: LfsrRamSlots,
+    _in_ram: LfsrRamSlots,
     _graph: std::sync::Arc<Graph>,
-    _wiring: Wiring,
 }
 
 impl Fabric {
-    pub fn new(plan: &Plan, shape: &Shape, spool_rams: usize) -> Self {
+    pub fn new(plan: &Plan, shape: &Shape, lfsr_rams: usize) -> Self {
         let graph = Graph::new(plan, shape);
-        let (units, colour_bits, (heats, heat_bits)) = (plan.units(), shape.colour_bits(), shape.heat());
+        let (units, colour_bits, (temperatures, temperature_bits)) =
+            (plan.units(), shape.colour_bits(), shape.temperature());
         let regions = graph.slots.len().div_ceil(SLOTS_A_REGION);
         let tiers = RelayTree::tiers(regions);
         let broadcast = |width| Broadcast::new(width, regions, tiers);
         let window = StateWindow::new(units, graph.packing, tiers);
-        let needs = |slot| graph.heats_of(slot).into_iter().map(move |heat| (slot / SLOTS_A_REGION, heat));
-        let relayed: BTreeSet<_> = (0..graph.slots.len()).flat_map(needs).collect();
-        let mut leaves = vec![0; heats];
-        relayed.iter().for_each(|&(_, heat)| leaves[heat] += 1);
-        let spooled = LfsrRamSlots::new(plan, spool_rams);
-        let stream = |(slot, units): (usize, &Vec<usize>)| {
-            RandomStream::new(plan.taps, units.len(), colour_bits, spooled.slots.contains(&slot))
+        let needs = |slot| {
+            graph
+                .temperatures_of(slot)
+                .into_iter()
+                .map(move |temperature| (slot / SLOTS_A_REGION, temperature))
         };
-        let mut fabric = Self {
-            header: Header::new("fabric", SUMMARY),
-            clock: Signal::default(),
-            restart: Signal::default(),
-            stir: Signal::default(),
-            mix: Signal::default(),
-            key: Signal::default(),
-            draw: Signal::default(),
+        let relayed: BTreeSet<_> = (0..graph.slots.len()).flat_map(needs).collect();
+        let mut leaves = vec![0; temperatures];
+        relayed.iter().for_each(|&(_, temperature)| leaves[temperature] += 1);
+        let in_ram = LfsrRamSlots::new(plan, lfsr_rams);
+        let stream = |(slot, units): (usize, &Vec<usize>)| {
+            RandomStream::new(plan.taps, units.len(), colour_bits, in_ram.slots.contains(&slot))
+        };
+        Self::from(FabricFields {
             colour: Wire::new(colour_bits),
-            commit: Signal::default(),
             commit_colour: Wire::new(colour_bits),
-            heat: Wire::several(heats, heat_bits),
+            temperature: Wire::several(temperatures, temperature_bits),
             index: Wire::new(window.index.width()),
-            write_states: Signal::default(),
-            write_clamps: Signal::default(),
             data: Wire::new(window.data.width()),
             word: Wire::new(DATA_BITS),
             restarts: broadcast(1),
@@ -129,33 +122,25 @@ impl Fabric {
             colours: broadcast(colour_bits),
             commits: broadcast(1),
             commit_colours: broadcast(colour_bits),
-            heat_trunk: leaves
+            temperature_tree: leaves
                 .into_iter()
                 .filter(|_| tiers > 0)
-                .map(|leaves| RelayTree::new(heat_bits, leaves, tiers))
+                .map(|leaves| RelayTree::new(temperature_bits, leaves, tiers))
                 .collect(),
-            heat_relay: relayed.iter().map(|_| Relay::new(heat_bits)).collect(),
+            temperature_relay: relayed.iter().map(|_| Relay::new(temperature_bits)).collect(),
             window,
             stream: graph.slots.iter().enumerate().map(stream).collect(),
-            lfsr_ram: Optional::when(spooled.rams() > 0, || LfsrRam::new(plan, &spooled)),
-            rank_encoder: Vec::new(),
-            unit: Vec::new(),
-            lookahead: Vec::new(),
-            counting_unit: Vec::new(),
-            gap: Vec::new(),
-            probe: Vec::new(),
+            lfsr_ram: Optional::when(in_ram.rams() > 0, || LfsrRam::new(plan, &in_ram)),
+            probes: Probes::new(plan, &graph),
             state: (0..units).map(|_| StateRegister::new(shape.level_bits, colour_bits)).collect(),
             _relayed: relayed.into_iter().collect(),
             _tiers: tiers,
-            _spooled: spooled,
+            _in_ram: in_ram,
             _graph: graph.into(),
-            _wiring: Wiring::default(),
-        };
-        fabric.fill_slots(plan);
-        fabric._wiring = fabric.record();
-        fabric
+        })
     }
 
+    /// The cycles from a control input to its effect.
     pub fn control_latency(&self) -> usize {
         Broadcast::LATENCY + self._tiers
     }
@@ -178,22 +163,30 @@ impl Fabric {
         ] {
             connect!(wiring, broadcast => { clock: &self.clock, source: source });
         }
-        for (relay_tree, heat) in self.heat_trunk.iter_mut().zip(&self.heat) {
-            connect!(wiring, relay_tree => { clock: &self.clock, source: heat });
+        for (relay_tree, temperature) in self.temperature_tree.iter_mut().zip(&self.temperature) {
+            connect!(wiring, relay_tree => { clock: &self.clock, source: temperature });
         }
-        let mut leaves = vec![0; self.heat.len()];
-        for (relay, &(_, heat)) in self.heat_relay.iter_mut().zip(&self._relayed) {
-            let branch =
-                self.heat_trunk.get(heat).map(|relay_tree| Tap::from(relay_tree.branch_of(leaves[heat])));
-            connect!(wiring, relay => { clock: &self.clock, source: branch.unwrap_or(Tap::from(&self.heat[heat])) });
-            leaves[heat] += 1;
+        let mut leaves = vec![0; self.temperature.len()];
+        for (relay, &(_, temperature)) in self.temperature_relay.iter_mut().zip(&self._relayed) {
+            let branch = self
+                .temperature_tree
+                .get(temperature)
+                .map(|relay_tree| Tap::from(relay_tree.branch_of(leaves[temperature])));
+            connect!(wiring, relay => { clock: &self.clock, source: branch.unwrap_or(Tap::from(&self.temperature[temperature])) });
+            leaves[temperature] += 1;
         }
     }
 
-    /// The nearest copy of each `heat` that a slot needs.
-    fn heats_for(&self, graph: &Graph, slot: usize) -> Vec<Tap> {
-        let relay = |heat| self._relayed.partition_point(|&relayed| relayed < (slot / SLOTS_A_REGION, heat));
-        graph.heats_of(slot).into_iter().map(|heat| Tap::from(&self.heat_relay[relay(heat)].copy)).collect()
+    /// The nearest copy of each `temperature` that a slot needs.
+    fn temperatures_for(&self, graph: &Graph, slot: usize) -> Vec<Tap> {
+        let relay = |temperature| {
+            self._relayed.partition_point(|&relayed| relayed < (slot / SLOTS_A_REGION, temperature))
+        };
+        graph
+            .temperatures_of(slot)
+            .into_iter()
+            .map(|temperature| Tap::from(&self.temperature_relay[relay(temperature)].copy))
+            .collect()
     }
 
     fn wire_window(&mut self, wiring: &mut Wiring, graph: &Graph) {
@@ -222,12 +215,12 @@ impl Fabric {
         wiring.drive_each(&mut self.stream[slot].own_colour, graph.colours_in(slot));
     }
 
-    fn wire_spool(&mut self, wiring: &mut Wiring) {
+    fn wire_lfsr_ram(&mut self, wiring: &mut Wiring) {
         let Some(lfsr_ram) = &mut self.lfsr_ram.0 else { return };
         connect!(wiring, lfsr_ram => {
             clock: &self.clock, restart: &self.restarts.copy[0], stir: &self.stirs.copy[0], draw: &self.draws.copy[0],
         });
-        for (place, &slot) in self._spooled.slots.iter().enumerate() {
+        for (place, &slot) in self._in_ram.slots.iter().enumerate() {
             wiring.drive(&mut lfsr_ram.spooled[place], &self.stream[slot].spooled[0]);
             wiring.drive(&mut self.stream[slot].returned[0], &lfsr_ram.returned[place]);
         }
@@ -254,7 +247,7 @@ impl Wired for Fabric {
         let graph = self._graph.clone();
         self.wire_broadcasts(wiring);
         self.wire_window(wiring, &graph);
-        self.wire_spool(wiring);
+        self.wire_lfsr_ram(wiring);
         for (slot, units) in graph.slots.iter().enumerate() {
             self.wire_stream(wiring, &graph, slot);
             self.wire_slot(wiring, &graph, slot);
@@ -262,4 +255,3 @@ impl Wired for Fabric {
         }
     }
 }
-wired_logic!(Fabric);

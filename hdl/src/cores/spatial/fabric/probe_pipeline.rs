@@ -7,22 +7,23 @@ use crate::units::{BoltzmannUnit, EnsembleUnit, HopfieldUnit, TankUnit};
 use lehr_model::plan::UnitKind;
 use lehr_netlist::prelude::*;
 
-const SUMMARY: &str =
-    "Probes the unit of a slot whose colour it is: from its gap, the temperature (`heat`) and random
-words to its new level.";
-
-/// Draws may begin [`ProbePipeline::latency`] cycles after the gaps settle; `level` is ready a cycle after the last.
-#[derive(LogicBlock)]
+/// Probes the unit of a slot whose colour it is: from its gap, the temperature and random words to its new level.
+#[circuit(wired)]
 pub struct ProbePipeline {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// The colour that is being probed.
     pub colour: Wire<In>,
+    /// The colour of one of the slot's units.
     pub own_colour: Vec<Wire<In>>,
+    /// That unit's gap, in two's complement.
     pub gap: Vec<Wire<In>>,
-    pub heat: Vec<Wire<In>>,
+    /// The inverse temperature, or the threshold of each size of gap.
+    pub temperature: Vec<Wire<In>>,
+    /// The slot's random word.
     pub word: Wire<In>,
-    /// Only an ensemble needs to know.
+    /// An ensemble takes `word`.
     pub draw: Optional<Signal<In, Bit>>,
+    /// Ready one cycle after the last draw.
     pub level: Wire<Out>,
     keyed_mux: KeyedMux,
     sign_magnitude: Optional<SignMagnitude>,
@@ -32,7 +33,6 @@ pub struct ProbePipeline {
     boltzmann: Optional<BoltzmannUnit>,
     ensemble: Optional<EnsembleUnit>,
     tank: Optional<TankUnit>,
-    _wiring: Wiring,
 }
 
 impl ProbePipeline {
@@ -40,14 +40,12 @@ impl ProbePipeline {
         let &Shape { unit, prob_bits, magnitude_bits, .. } = shape;
         let (hopfield, ensemble, own_table) =
             (unit == UnitKind::Hopfield, shape.draws > 1, shape.form == Form::SharedBeta);
-        let (heats, heat_bits) = shape.heat();
-        let mut probe = Self {
-            header: Header::new(format!("probe_pipeline_of_{units}"), SUMMARY),
-            clock: Signal::default(),
+        let (temperatures, temperature_bits) = shape.temperature();
+        Self::from(ProbePipelineFields {
             colour: Wire::new(shape.colour_bits()),
             own_colour: Wire::several(units, shape.colour_bits()),
             gap: Wire::several(units, shape.gap_bits()),
-            heat: Wire::several(heats, heat_bits),
+            temperature: Wire::several(temperatures, temperature_bits),
             word: Wire::new(prob_bits),
             draw: Optional::when(ensemble, Signal::default),
             level: Wire::new(shape.level_bits),
@@ -63,12 +61,11 @@ impl ProbePipeline {
             boltzmann: Optional::when(unit == UnitKind::BOLTZMANN, || BoltzmannUnit::new(prob_bits)),
             ensemble: Optional::when(ensemble, || EnsembleUnit::new(prob_bits, shape.level_bits)),
             tank: Optional::when(unit == UnitKind::HopfieldTank, || TankUnit::new(prob_bits)),
-            _wiring: Wiring::default(),
-        };
-        probe._wiring = probe.record();
-        probe
+        })
+        .named(format!("{units}_unit_probe_pipeline"))
     }
 
+    /// The cycles from settled gaps to the first draw.
     pub fn latency(shape: &Shape) -> usize {
         match (shape.unit, &shape.form) {
             (UnitKind::Hopfield, _) => 1,
@@ -83,11 +80,11 @@ impl ProbePipeline {
         connect!(wiring, sign_magnitude => { clock: &self.clock, gap: &self.keyed_mux.chosen });
         if let Some(threshold_mux) = &mut self.threshold_mux.0 {
             connect!(wiring, threshold_mux => { clock: &self.clock, magnitude: &sign_magnitude.magnitude });
-            wiring.drive_each(&mut threshold_mux.shared, &self.heat);
+            wiring.drive_each(&mut threshold_mux.shared, &self.temperature);
             return Some((Tap::from(&sign_magnitude.positive), Tap::from(&threshold_mux.threshold)));
         }
         let sigmoid = self.sigmoid.0.as_mut()?;
-        connect!(wiring, sigmoid => { clock: &self.clock, magnitude: &sign_magnitude.magnitude, beta: &self.heat[0] });
+        connect!(wiring, sigmoid => { clock: &self.clock, magnitude: &sign_magnitude.magnitude, beta: &self.temperature[0] });
         Some((Tap::from(&sign_magnitude.positive), Tap::from(&sigmoid.threshold)))
     }
 }
@@ -100,7 +97,7 @@ impl Wired for ProbePipeline {
         let folded = self.sign_and_threshold(wiring);
         let (clock, word) = (&self.clock, &self.word);
         if let Some(unit) = &mut self.hopfield.0 {
-            connect!(wiring, unit => { clock: clock, word: word, gap: &self.keyed_mux.chosen, beta: &self.heat[0] });
+            connect!(wiring, unit => { clock: clock, word: word, gap: &self.keyed_mux.chosen, beta: &self.temperature[0] });
             wiring.drive(&mut self.level, &unit.level);
         }
         let Some((positive, threshold)) = folded else { return };
@@ -116,4 +113,3 @@ impl Wired for ProbePipeline {
         }
     }
 }
-wired_logic!(ProbePipeline);

@@ -4,25 +4,32 @@ use crate::parts::Lfsr;
 use lehr_model::lfsr::Taps;
 use lehr_netlist::prelude::*;
 
-const SUMMARY: &str = "The random words of one slot, which holds at most one unit of each colour.
-It advances once for each draw of its own units, never once a clock.";
-
-/// `word` changes one cycle after a draw in one of its own colours.
-#[derive(LogicBlock)]
+/// The random words of one slot, which holds at most one unit of each colour.
+/// It advances once for each draw of its own units, and not in every cycle.
+#[circuit]
 pub struct RandomStream {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// Returns the LFSR to `origin`.
     pub restart: Signal<In, Bit>,
+    /// The LFSR's state before seeding.
     pub origin: Wire<In>,
+    /// A step of the seeding hash.
     pub stir: Signal<In, Bit>,
+    /// That step mixes, as all but the last do.
     pub mix: Signal<In, Bit>,
+    /// The bit that it takes in.
     pub key: Signal<In, Bit>,
+    /// The units of `colour` take a random word.
     pub draw: Signal<In, Bit>,
+    /// The colour that is being probed.
     pub colour: Wire<In>,
+    /// The colour of one of the slot's units.
     pub own_colour: Vec<Wire<In>>,
+    /// Changes one cycle after a draw in one of its own colours.
     pub word: Wire<Out>,
-    /// Present if it has words in a [`LfsrRam`](super::LfsrRam).
+    /// The word that goes into block RAM, if the slot keeps any there.
     pub spooled: Vec<Wire<Out>>,
+    /// The word that comes back from it.
     pub returned: Vec<Wire<In>>,
     its_turn: Signal<Local, Bit>,
     lfsr: Lfsr,
@@ -30,24 +37,16 @@ pub struct RandomStream {
 
 impl RandomStream {
     pub fn new(taps: Taps, units: usize, colour_bits: usize, spooled: bool) -> Self {
-        let kind = if spooled { "spooled_stream" } else { "stream" };
-        Self {
-            header: Header::new(format!("{kind}_of_{units}"), SUMMARY),
-            clock: Signal::default(),
-            restart: Signal::default(),
+        Self::from(RandomStreamFields {
             origin: Wire::new(taps.state_bits() as usize),
-            stir: Signal::default(),
-            mix: Signal::default(),
-            key: Signal::default(),
-            draw: Signal::default(),
             colour: Wire::new(colour_bits),
             own_colour: Wire::several(units, colour_bits),
             word: Wire::new(taps.word_bits as usize),
             spooled: Wire::several(spooled.into(), taps.word_bits as usize),
             returned: Wire::several(spooled.into(), taps.word_bits as usize),
-            its_turn: Signal::default(),
             lfsr: Lfsr::with(taps, spooled),
-        }
+        })
+        .named(format!("{units}_unit_{}stream", if spooled { "ram_" } else { "" }))
     }
 }
 

@@ -2,55 +2,78 @@
 
 use super::graph::Graph;
 use super::{Fabric, Gap, ProbePipeline, SLOTS_A_REGION};
+use crate::control::group;
 use crate::cores::spatial::Form;
 use crate::units::{CountingUnit, Lookahead, LookupUnit, RankEncoder};
 use lehr_model::plan::Plan;
 use lehr_netlist::prelude::*;
 use std::iter::{once, repeat};
 
-impl Fabric {
-    pub(super) fn fill_slots(&mut self, plan: &Plan) {
-        let graph = &self._graph;
-        let (shape, slots, units) = (&graph.shape, 0..graph.slots.len(), 0..plan.units());
+/// The circuits that probe units. A fabric has only those of its form.
+#[derive(Default)]
+pub(super) struct Probes {
+    rank_encoder: Vec<RankEncoder>,
+    unit: Vec<LookupUnit>,
+    lookahead: Vec<Lookahead>,
+    counting_unit: Vec<CountingUnit>,
+    gap: Vec<Gap>,
+    probe: Vec<ProbePipeline>,
+}
+group!(Probes: rank_encoder, unit, lookahead, counting_unit, gap, probe);
+
+impl Probes {
+    pub fn new(plan: &Plan, graph: &Graph) -> Self {
+        let (shape, slots, mut probes) = (&graph.shape, 0..graph.slots.len(), Self::default());
         match &shape.form {
             Form::Lookahead(sizes) => {
-                self.rank_encoder = slots.map(|_| RankEncoder::new(shape.prob_bits, sizes.len())).collect();
-                self.unit = units.map(|_| LookupUnit::new(shape.most_links, sizes.len())).collect();
+                probes.rank_encoder = slots.map(|_| RankEncoder::new(shape.prob_bits, sizes.len())).collect();
+                probes.unit = for_each_unit(graph, |_| LookupUnit::new(shape.most_links, sizes.len()));
             }
             Form::Counting(_) => {
                 let lookahead = |slot| Lookahead::new(shape.prob_bits, graph.sizes_in(slot).len());
-                let votes = units.map(|unit| graph.votes(unit));
-                self.lookahead = slots.map(lookahead).collect();
-                self.counting_unit =
-                    votes.map(|votes| CountingUnit::new(votes.voters.len(), votes.late)).collect();
+                probes.lookahead = slots.map(lookahead).collect();
+                probes.counting_unit = for_each_unit(graph, |unit| {
+                    let votes = graph.votes(unit);
+                    CountingUnit::new(votes.voters.len(), votes.late)
+                });
             }
             Form::SharedThresholds(_) | Form::SharedBeta => {
                 let curve = plan.sigmoid();
                 let gap = |unit| Gap::new(plan.network.degree(unit), shape.level_bits, shape.gap_bits());
-                self.probe =
-                    slots.map(|slot| ProbePipeline::new(shape, &curve, graph.slots[slot].len())).collect();
-                self.gap = units.map(gap).collect();
+                let probe = |slot: usize| ProbePipeline::new(shape, &curve, graph.slots[slot].len());
+                probes.probe = slots.map(probe).collect();
+                probes.gap = for_each_unit(graph, gap);
+            }
+        }
+        probes
+    }
+}
+
+/// The weights are folded into constants that nobody can read, so each instance's comment states them.
+fn for_each_unit<C: Circuit>(graph: &Graph, make: impl Fn(usize) -> C) -> Vec<C> {
+    (0..graph.network.units()).map(|unit| make(unit).commented(graph.describe(unit))).collect()
+}
+
+impl Fabric {
+    pub(super) fn wire_slot(&mut self, wiring: &mut Wiring, graph: &Graph, slot: usize) {
+        let temperatures = self.temperatures_for(graph, slot);
+        match graph.shape.form {
+            Form::Lookahead(_) => self.wire_lookup(wiring, graph, slot, temperatures),
+            Form::Counting(_) => self.wire_counting(wiring, graph, slot, temperatures),
+            Form::SharedThresholds(_) | Form::SharedBeta => {
+                self.wire_probe(wiring, graph, slot, temperatures)
             }
         }
     }
 
-    pub(super) fn wire_slot(&mut self, wiring: &mut Wiring, graph: &Graph, slot: usize) {
-        let heats = self.heats_for(graph, slot);
-        match graph.shape.form {
-            Form::Lookahead(_) => self.wire_lookup(wiring, graph, slot, heats),
-            Form::Counting(_) => self.wire_counting(wiring, graph, slot, heats),
-            Form::SharedThresholds(_) | Form::SharedBeta => self.wire_probe(wiring, graph, slot, heats),
-        }
-    }
-
     fn wire_lookup(&mut self, wiring: &mut Wiring, graph: &Graph, slot: usize, thresholds: Vec<Tap>) {
-        let rank_encoder = &mut self.rank_encoder[slot];
+        let rank_encoder = &mut self.probes.rank_encoder[slot];
         connect!(wiring, rank_encoder => {
             clock: &self.clock, clear: &self.restarts.copy[slot / SLOTS_A_REGION], word: &self.stream[slot].word,
         });
         wiring.drive_each(&mut rank_encoder.threshold, thresholds);
         for &index in &graph.slots[slot] {
-            let (unit, (positive, size_bits)) = (&mut self.unit[index], graph.truth_tables(index));
+            let (unit, (positive, size_bits)) = (&mut self.probes.unit[index], graph.truth_tables(index));
             connect!(wiring, unit => { positive: positive, rank: &rank_encoder.rank });
             wiring.drive_each(&mut unit.size_bit, size_bits);
             let linked = graph.network.links(index).map(|(other, _)| Tap::from(&self.state[other].level));
@@ -61,16 +84,16 @@ impl Fabric {
     }
 
     fn wire_counting(&mut self, wiring: &mut Wiring, graph: &Graph, slot: usize, thresholds: Vec<Tap>) {
-        let (lookahead, sizes) = (&mut self.lookahead[slot], graph.sizes_in(slot));
+        let (lookahead, sizes) = (&mut self.probes.lookahead[slot], graph.sizes_in(slot));
         connect!(wiring, lookahead => { clock: &self.clock, word: &self.stream[slot].word });
         let half = (sizes[0] == 0).then(|| Tap::from(1 << (graph.shape.prob_bits - 1)));
         wiring.drive_each(&mut lookahead.threshold, half.into_iter().chain(thresholds));
         for &index in &graph.slots[slot] {
-            let (unit, votes) = (&mut self.counting_unit[index], graph.votes(index));
+            let (unit, votes) = (&mut self.probes.counting_unit[index], graph.votes(index));
             wiring.drive(&mut unit.clock, &self.clock);
             let vote =
                 |&(other, when_off): &(usize, bool)| inverted_if(when_off, (&self.state[other].level).into());
-            deal(wiring, once(&mut unit.late).chain(&mut unit.early), votes.voters.iter().map(vote));
+            fill(wiring, once(&mut unit.late).chain(&mut unit.early), votes.voters.iter().map(vote));
             let outcome = |mut count: usize| {
                 // A count that cannot happen repeats one that can, which spares its part of the multiplexer.
                 while count >= votes.gaps.len() {
@@ -80,21 +103,21 @@ impl Fabric {
                 let against = &lookahead.below[sizes.partition_point(|&size| size < gap.unsigned_abs())];
                 inverted_if(gap >= 0, against.into())
             };
-            deal(wiring, &mut unit.outcomes, (0..).map(outcome));
+            fill(wiring, &mut unit.outcomes, (0..).map(outcome));
             wiring.drive(&mut self.state[index].probed, &unit.level);
         }
     }
 
-    fn wire_probe(&mut self, wiring: &mut Wiring, graph: &Graph, slot: usize, heats: Vec<Tap>) {
-        let (probe, region) = (&mut self.probe[slot], slot / SLOTS_A_REGION);
+    fn wire_probe(&mut self, wiring: &mut Wiring, graph: &Graph, slot: usize, temperatures: Vec<Tap>) {
+        let (probe, region) = (&mut self.probes.probe[slot], slot / SLOTS_A_REGION);
         connect!(wiring, probe => {
             clock: &self.clock, colour: &self.colours.copy[region], word: &self.stream[slot].word,
         });
         wiring.drive_each(&mut probe.own_colour, graph.colours_in(slot));
-        wiring.drive_each(&mut probe.heat, heats);
+        wiring.drive_each(&mut probe.temperature, temperatures);
         wiring.drive_each(&mut probe.draw.0, [&self.draws.copy[region]]);
         for (place, &unit) in graph.slots[slot].iter().enumerate() {
-            let gap = &mut self.gap[unit];
+            let gap = &mut self.probes.gap[unit];
             connect!(wiring, gap => { clock: &self.clock, offset: graph.offset(unit) });
             for (link, (other, weight)) in graph.network.links(unit).enumerate() {
                 wiring
@@ -112,7 +135,7 @@ fn inverted_if(invert: bool, tap: Tap) -> Tap {
 }
 
 /// Fills one signal after another with single bits, and then with zeros.
-fn deal<'a>(
+fn fill<'a>(
     wiring: &mut Wiring,
     sinks: impl IntoIterator<Item = &'a mut Wire<In>>,
     sources: impl Iterator<Item = Tap>,

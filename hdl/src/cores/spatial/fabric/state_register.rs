@@ -2,24 +2,29 @@
 
 use lehr_netlist::prelude::*;
 
-const SUMMARY: &str =
-    "The level of one unit. It takes `probed` when its colour commits, unless it is clamped.
-The host can load the level and the clamp.";
-
-/// `level` changes one cycle after `clear`, `load` or `commit`.
-#[derive(LogicBlock)]
+/// The level of one unit. It takes `probed` when its colour commits, unless it is clamped.
+#[circuit]
 pub struct StateRegister {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// Makes the level zero and frees the clamp.
     pub clear: Signal<In, Bit>,
+    /// The host writes the level.
     pub load: Signal<In, Bit>,
+    /// The level that it writes.
     pub loaded: Wire<In>,
+    /// The host writes the clamp.
     pub load_clamp: Signal<In, Bit>,
+    /// 1 holds the unit at its level.
     pub loaded_clamp: Signal<In, Bit>,
+    /// The units of `colour` take their new levels.
     pub commit: Signal<In, Bit>,
+    /// The colour that commits.
     pub colour: Wire<In>,
+    /// This unit's colour.
     pub own_colour: Wire<In>,
+    /// Its new level.
     pub probed: Wire<In>,
+    /// Changes one cycle after `clear`, `load` or `commit`.
     pub level: Wire<Out>,
     held: Register,
     clamped: Flag,
@@ -27,22 +32,14 @@ pub struct StateRegister {
 
 impl StateRegister {
     pub fn new(level_bits: usize, colour_bits: usize) -> Self {
-        Self {
-            header: Header::new("state_register", SUMMARY),
-            clock: Signal::default(),
-            clear: Signal::default(),
-            load: Signal::default(),
+        Self::from(StateRegisterFields {
             loaded: Wire::new(level_bits),
-            load_clamp: Signal::default(),
-            loaded_clamp: Signal::default(),
-            commit: Signal::default(),
             colour: Wire::new(colour_bits),
             own_colour: Wire::new(colour_bits),
             probed: Wire::new(level_bits),
             level: Wire::new(level_bits),
             held: Register::new(level_bits),
-            clamped: Flag::default(),
-        }
+        })
     }
 }
 

@@ -8,27 +8,29 @@ use lehr_netlist::prelude::*;
 
 /// The units that share one copy of each signal. The last patch also takes those that are left over.
 const UNITS_A_PATCH: usize = 128;
-const WORDS_A_CHOOSER: usize = 4;
+const WORDS_A_MUX: usize = 4;
 
-const SUMMARY: &str =
-    "Carries the host's words to the patch of the fabric that holds their units, and words of
-states back. A word that does not exist reads as zero.";
-
-/// `word` follows `index` by [`StateWindow::latency`] cycles. The loads follow it by one more than a broadcast
-/// takes, or by one if there is one patch, and `patch_data` meets them.
-#[derive(LogicBlock)]
+/// Carries the host's words to the patch of the fabric that holds their units, and words of states back.
+#[circuit(wired)]
 pub struct StateWindow {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// The word of states or clamps to read or write.
     pub index: Wire<In>,
+    /// Writes `data` to that word of states.
     pub write_states: Signal<In, Bit>,
+    /// Writes `data` to that word of clamps.
     pub write_clamps: Signal<In, Bit>,
-    /// One cycle behind `index` and the writes.
+    /// The word written, one cycle after `index`.
     pub data: Wire<In>,
+    /// The levels of the units of one word.
     pub states: Vec<Wire<In>>,
+    /// The states at `index`, a fixed number of cycles later; zero past the last word.
     pub word: Wire<Out>,
+    /// The units of one word load their levels.
     pub load_states: Vec<Signal<Out, Bit>>,
+    /// The units of one word load their clamps.
     pub load_clamps: Vec<Signal<Out, Bit>>,
+    /// One patch's copy of `data`, in the cycle of its loads.
     pub patch_data: Vec<Wire<Out>>,
     indices: Broadcast,
     state_writes: Optional<Broadcast>,
@@ -42,7 +44,6 @@ pub struct StateWindow {
     way_back: Optional<Delay>,
     _tiers: usize,
     _packing: Packing,
-    _wiring: Wiring,
 }
 
 impl StateWindow {
@@ -53,14 +54,10 @@ impl StateWindow {
         let data_bits = word_bits(0).max(units.min(Packing::CLAMPS.per_word()));
         // One more than the last index has to fit, for the scorer's word of zeros.
         let (index_bits, patches) = (bits_for(words as u64), (units / UNITS_A_PATCH).max(1));
-        let keyed_mux = |first| KeyedMux::new(WORDS_A_CHOOSER.min(words - first), index_bits, DATA_BITS);
+        let keyed_mux = |first| KeyedMux::new(WORDS_A_MUX.min(words - first), index_bits, DATA_BITS);
         let inward = |width| Optional::when(patches > 1, || Broadcast::new(width, patches, tiers));
-        let mut window = Self {
-            header: Header::new("state_window", SUMMARY),
-            clock: Signal::default(),
+        Self::from(StateWindowFields {
             index: Wire::new(index_bits),
-            write_states: Signal::default(),
-            write_clamps: Signal::default(),
             data: Wire::new(data_bits),
             states: (0..units).step_by(packing.per_word()).map(|first| Wire::new(word_bits(first))).collect(),
             word: Wire::new(DATA_BITS),
@@ -73,17 +70,15 @@ impl StateWindow {
             words: inward(data_bits),
             state_word: (0..words).map(|_| AddressDecoder::default()).collect(),
             clamp_word: (0..clamp_words).map(|_| AddressDecoder::default()).collect(),
-            keyed_mux: (0..words).step_by(WORDS_A_CHOOSER).map(keyed_mux).collect(),
-            merge: OrTree::new(words.div_ceil(WORDS_A_CHOOSER), DATA_BITS),
+            keyed_mux: (0..words).step_by(WORDS_A_MUX).map(keyed_mux).collect(),
+            merge: OrTree::new(words.div_ceil(WORDS_A_MUX), DATA_BITS),
             way_back: Optional::when(tiers > 0, || Delay::new(DATA_BITS, tiers)),
             _tiers: tiers,
             _packing: packing,
-            _wiring: Wiring::default(),
-        };
-        window._wiring = window.record();
-        window
+        })
     }
 
+    /// The cycles from `index` to `word`.
     pub fn latency(&self) -> usize {
         Broadcast::LATENCY + 2 * self._tiers + 2 + OrTree::latency(self.keyed_mux.len())
     }
@@ -131,7 +126,7 @@ impl Wired for StateWindow {
                 wiring.drive(load, &decoder.selected);
             }
         }
-        for (keyed_mux, first) in self.keyed_mux.iter_mut().zip((0..).step_by(WORDS_A_CHOOSER)) {
+        for (keyed_mux, first) in self.keyed_mux.iter_mut().zip((0..).step_by(WORDS_A_MUX)) {
             let patch = patch_of(first * self._packing.per_word(), patches);
             connect!(wiring, keyed_mux => { clock: clock, key: &self.indices.copy[patch] });
             wiring.drive_each(&mut keyed_mux.labels, first as u64..);
@@ -148,4 +143,3 @@ impl Wired for StateWindow {
         wiring.drive(&mut self.word, word);
     }
 }
-wired_logic!(StateWindow);

@@ -2,13 +2,15 @@
 
 use lehr_netlist::prelude::*;
 
-/// `threshold` follows the inputs by one cycle.
-#[derive(LogicBlock)]
+/// Picks the threshold for a size of gap from those that all slots share.
+#[circuit(inline)]
 pub struct ThresholdMux {
-    header: Header,
     pub clock: Signal<In, Clock>,
+    /// The size of the gap.
     pub magnitude: Wire<In>,
+    /// The threshold of one size, smallest size first.
     pub shared: Vec<Wire<In>>,
+    /// Follows the inputs by one cycle. It is one half for a gap of zero.
     pub threshold: Wire<Out>,
     half: Constant,
     size: Vec<Constant>,
@@ -18,10 +20,7 @@ pub struct ThresholdMux {
 
 impl ThresholdMux {
     pub fn new(magnitudes: &[u64], magnitude_bits: usize, prob_bits: usize) -> Self {
-        let summary = "Picks the threshold for a size of gap from those that all slots share. Latency 1.";
-        Self {
-            header: Header::new("threshold_mux", summary),
-            clock: Signal::default(),
+        Self::from(ThresholdMuxFields {
             magnitude: Wire::new(magnitude_bits),
             shared: Wire::several(magnitudes.len(), prob_bits),
             threshold: Wire::new(prob_bits),
@@ -29,7 +28,7 @@ impl ThresholdMux {
             size: magnitudes.iter().map(|&size| Constant::new(size, magnitude_bits)).collect(),
             merged: Wire::new(prob_bits),
             held: Register::new(prob_bits),
-        }
+        })
     }
 }
 
@@ -37,7 +36,11 @@ impl Logic for ThresholdMux {
     #[hdl_gen]
     fn update(&mut self) {
         clock!(self, clock, held);
-        self.merged.next = self.half.val() * (self.magnitude.val() == 0);
+        self.merged.next = 0.into();
+        if self.magnitude.val() == 0 {
+            self.merged.next = self.half.val();
+        }
+        // An OR of gated terms is shallower than a chain of multiplexers.
         for i in 0..self.shared.len() {
             self.merged.next =
                 self.merged.val() | (self.shared[i].val() * (self.magnitude.val() == self.size[i].val()));
