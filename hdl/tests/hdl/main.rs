@@ -2,6 +2,7 @@
 
 mod batch;
 mod blocks;
+mod control;
 mod drop_in;
 mod golden;
 mod link;
