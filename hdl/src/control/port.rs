@@ -8,6 +8,7 @@ use lehr_netlist::prelude::*;
 #[circuit]
 pub struct Port {
     pub clock: Signal<In, Clock>,
+    /// Synchronous. Hold it for 16 cycles: it clears the registers and acts as a seed command.
     pub reset: Signal<In, Bit>,
     /// Makes one request in each cycle that it is high.
     pub request: Signal<In, Bit>,

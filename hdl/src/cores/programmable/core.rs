@@ -7,7 +7,7 @@ use lehr_model::sigmoid::Sigmoid as Curve;
 use lehr_netlist::prelude::*;
 
 /// The programmable annealing core. Any problem that fits, its seed and its schedule all arrive through the
-/// registers. Hold `reset` for 16 cycles.
+/// registers.
 #[circuit(name = "core", wired)]
 pub struct ProgrammableCore {
     pub(super) port: NativePort,

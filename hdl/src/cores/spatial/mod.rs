@@ -50,7 +50,7 @@ impl SpatialOptions {
 }
 
 /// The spatial annealing core: one circuit for each unit of one problem. Seed, schedule and sweep count all
-/// arrive through the registers. Hold `reset` for 16 cycles.
+/// arrive through the registers.
 #[circuit(name = "core", wired)]
 pub struct SpatialCore {
     port: NativePort,

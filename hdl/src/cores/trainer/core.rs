@@ -16,7 +16,7 @@ use lehr_learning::shape::Shape;
 use lehr_netlist::prelude::*;
 
 /// The trainer core: anneals the weights of a net with one hidden layer, on all patterns side by side.
-/// Patterns, penalties, schedule and seed all arrive through the registers. Hold `reset` for 16 cycles.
+/// Patterns, penalties, schedule and seed all arrive through the registers.
 #[circuit(name = "core", wired)]
 pub struct TrainerCore {
     port: NativePort,
