@@ -3,11 +3,11 @@
 //!     cargo bench -p lehr-learning
 
 use lehr_learning::defaults;
-use lehr_learning::fast::Fast;
-use lehr_learning::golden::Golden;
-use lehr_learning::heat::{Cooling, Step};
+use lehr_learning::fast::FastTrainer;
+use lehr_learning::golden::GoldenTrainer;
 use lehr_learning::learner::Learner;
-use lehr_learning::lesson::Lesson;
+use lehr_learning::plan::TrainingPlan;
+use lehr_learning::schedule::{Cooling, Step};
 use lehr_learning::task::Task;
 use std::convert::Infallible;
 use std::time::Instant;
@@ -24,8 +24,8 @@ fn rate<'a>(
         let mut learner = start();
         for (&step, best) in steps.iter().zip(&mut seconds) {
             let began = Instant::now();
-            let Ok(standing) = learner.follow(&[step]);
-            (*best, presentations) = (best.min(began.elapsed().as_secs_f64()), standing.presentations);
+            let Ok(status) = learner.follow(&[step]);
+            (*best, presentations) = (best.min(began.elapsed().as_secs_f64()), status.presentations);
         }
         net = learner.values().unwrap_or_default();
     }
@@ -35,15 +35,15 @@ fn rate<'a>(
 fn main() {
     let task = Task::Clumps(6);
     let patterns = task.patterns();
-    let lesson = Lesson {
+    let plan = TrainingPlan {
         layout: defaults::layout(Some(task), &patterns),
         rules: defaults::rules(Some(task)),
         patterns,
     };
     let cooling = Cooling { hot: 33.0, cold: 0.3, factor: 0.993, sweeps_per_step: 40 };
-    let steps = [vec![Step::SCATTER], cooling.steps()].concat();
-    let packed = Fast::new(&lesson);
-    let (plain, plain_net) = rate(&steps, || Box::new(Golden::new(&lesson, 1, 0)));
+    let steps = [vec![Step::RANDOM_START], cooling.steps()].concat();
+    let packed = FastTrainer::new(&plan);
+    let (plain, plain_net) = rate(&steps, || Box::new(GoldenTrainer::new(&plan, 1, 0)));
     let (fast, fast_net) = rate(&steps, || packed.run(1, 0));
     assert_eq!(fast_net, plain_net, "both made the same run");
     println!("{task} with the paper's schedule, in million presentations a second");

@@ -1,9 +1,9 @@
-//! A net and a schedule that work, from the task or the size of the table.
+//! The default net and schedule, from the task or the size of the table.
 
-use crate::heat::Cooling;
 use crate::layout::{Layout, Span};
-use crate::lesson::{Lesson, Rules, TICKS};
 use crate::patterns::Patterns;
+use crate::plan::{ENERGY_SCALE, Rules, TrainingPlan};
+use crate::schedule::Cooling;
 use crate::task::Task;
 
 /// A run makes at most about this many presentations of 64 patterns, which take a second or two.
@@ -11,7 +11,7 @@ const WORK: usize = 100_000_000;
 /// Even so, a step has at least this many sweeps.
 const FEWEST_SWEEPS: usize = 4;
 
-/// The paper's net for a task. A table gets more hidden units as it gets more rows to pin them down.
+/// The paper's net for a task. A table with more rows gets more hidden units.
 pub fn layout(task: Option<Task>, patterns: &Patterns) -> Layout {
     let inputs = patterns.inputs();
     let (hidden, thresholds) = match task {
@@ -25,27 +25,27 @@ pub fn layout(task: Option<Task>, patterns: &Patterns) -> Layout {
     Layout { inputs, hidden, weights: Span::TERNARY, thresholds }
 }
 
-/// In a table, a weight has to earn half a right answer.
+/// For a table, each weight that is not zero costs half as much as a wrong answer.
 pub fn rules(task: Option<Task>) -> Rules {
-    Rules { weight_cost: if task.is_some() { 0 } else { 2 * TICKS as u32 }, ..Rules::PAPER }
+    Rules { weight_cost: if task.is_some() { 0 } else { 2 * ENERGY_SCALE as u32 }, ..Rules::PAPER }
 }
 
-/// A task starts cool: from higher up, a large one settles on its commoner answer and stays there.
-pub fn cooling(task: Option<Task>, lesson: &Lesson) -> Cooling {
-    let patterns = lesson.patterns.count();
+/// A task starts at a low temperature. From a higher one, a large net gets stuck giving the more common answer.
+pub fn cooling(task: Option<Task>, plan: &TrainingPlan) -> Cooling {
+    let patterns = plan.patterns.count();
     let (hot, cold, sweeps) = match task {
         Some(_) => (2.0, 0.7, 20 * patterns),
         None => ((patterns as f64).sqrt().max(4.0), 0.4, 100),
     };
     let cooling = Cooling { hot, cold, factor: 0.95, sweeps_per_step: 1 };
-    let affordable = WORK / (cooling.steps().len() * lesson.layout.values() * patterns.div_ceil(64));
+    let affordable = WORK / (cooling.steps().len() * plan.layout.values() * patterns.div_ceil(64));
     Cooling { sweeps_per_step: sweeps.min(affordable).max(FEWEST_SWEEPS) as u32, ..cooling }
 }
 
-/// The mean field orders at a far higher temperature, and settles in a few sweeps or never.
-pub fn mean_field_cooling(lesson: &Lesson) -> Cooling {
+/// The mean field freezes at a far higher temperature, and converges in a few sweeps or never.
+pub fn mean_field_cooling(plan: &TrainingPlan) -> Cooling {
     Cooling {
-        hot: (lesson.patterns.count() as f64 / 3.0).clamp(3.0, 100.0),
+        hot: (plan.patterns.count() as f64 / 3.0).clamp(3.0, 100.0),
         cold: 0.1,
         factor: 0.9,
         sweeps_per_step: 40,

@@ -1,6 +1,6 @@
 //! A net as SVG, in the manner of the paper's figure 1.
 
-use crate::saved::Saved;
+use crate::saved::SavedNet;
 use lehr_problems::text::excerpt;
 
 const RADIUS: f64 = 15.0;
@@ -15,7 +15,7 @@ const LEVELS: [f64; 3] = [60.0, 180.0, 340.0];
 type Point = (f64, f64);
 
 /// Solid lines are positive weights and dashed ones negative. A unit shows its threshold.
-pub fn svg(Saved { net, encoding }: &Saved) -> String {
+pub fn svg(SavedNet { net, encoding }: &SavedNet) -> String {
     let names = encoding.input_names();
     let counts = [names.len(), net.hidden_weights.len()];
     let span = (counts[0] as f64 * PITCHES[0]).max(counts[1] as f64 * PITCHES[1]).max(360.0);

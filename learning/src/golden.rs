@@ -1,69 +1,77 @@
 //! The definition of a run's bits. It caches nothing: every presentation evaluates the whole net.
 
-use crate::dice::Dice;
-use crate::heat::{Heat, Step};
-use crate::learner::{Learner, Standing};
-use crate::lesson::Lesson;
+use crate::learner::{Learner, Status};
+use crate::plan::TrainingPlan;
+use crate::schedule::{Step, Temperature};
+use crate::streams::RandomStreams;
 use std::convert::Infallible;
 
-pub struct Golden<'a> {
-    lesson: &'a Lesson,
-    dice: Dice,
+pub struct GoldenTrainer<'a> {
+    plan: &'a TrainingPlan,
+    streams: RandomStreams,
     values: Vec<i32>,
     trial: Vec<i32>,
-    standing: Standing,
-    /// The run has stopped at an energy of zero, and not even a scatter takes it up again.
+    status: Status,
+    /// The run has stopped at an energy of zero, and even a random start does not restart it.
     ended: bool,
 }
 
-impl<'a> Golden<'a> {
-    pub fn new(lesson: &'a Lesson, seed: u64, run: u32) -> Self {
-        let values = vec![0; lesson.layout.values()];
-        let standing = Standing { energy: lesson.energy(&values), presentations: 0 };
-        Self { lesson, dice: Dice::new(seed, run), trial: values.clone(), values, standing, ended: false }
+impl<'a> GoldenTrainer<'a> {
+    pub fn new(plan: &'a TrainingPlan, seed: u64, run: u32) -> Self {
+        let values = vec![0; plan.layout.values()];
+        let status = Status { energy: plan.energy(&values), presentations: 0 };
+        Self {
+            plan,
+            streams: RandomStreams::new(seed, run),
+            trial: values.clone(),
+            values,
+            status,
+            ended: false,
+        }
     }
 
-    fn sweep(&mut self, heat: Heat) {
-        let Lesson { layout, rules, .. } = self.lesson;
+    fn sweep(&mut self, temp: Temperature) {
+        let TrainingPlan { layout, rules, .. } = self.plan;
         for index in 0..layout.values() {
-            self.ended |= rules.stop_at_zero && self.standing.energy == 0 && heat != Heat::SCATTER;
+            self.ended |= rules.stop_at_zero && self.status.energy == 0 && temp != Temperature::RANDOM_START;
             if self.ended {
                 return;
             }
-            self.standing.presentations += u64::from(heat != Heat::SCATTER);
-            self.propose(index / layout.row(), index % layout.row(), heat);
-            let energy = self.lesson.energy(&self.trial);
-            if self.dice.accepts(self.standing.energy, energy, heat) {
+            self.status.presentations += u64::from(temp != Temperature::RANDOM_START);
+            self.propose(index / layout.row(), index % layout.row(), temp);
+            let energy = self.plan.energy(&self.trial);
+            if self.streams.accepts(self.status.energy, energy, temp) {
                 self.values.clone_from(&self.trial);
-                self.standing.energy = energy;
+                self.status.energy = energy;
             }
         }
     }
 
-    /// Changes the value whose turn it is, and perhaps others of its hidden unit.
-    fn propose(&mut self, unit: usize, mut place: usize, heat: Heat) {
-        let Lesson { layout, rules, .. } = self.lesson;
-        let size = if heat == Heat::SCATTER || unit == layout.hidden { 1 } else { rules.move_size };
+    /// Changes the value at `place`, and perhaps others of the same hidden unit.
+    fn propose(&mut self, unit: usize, mut place: usize, temp: Temperature) {
+        let TrainingPlan { layout, rules, .. } = self.plan;
+        let size =
+            if temp == Temperature::RANDOM_START || unit == layout.hidden { 1 } else { rules.move_size };
         self.trial.clone_from(&self.values);
         for change in 1..=size {
             let value = &mut self.trial[unit * layout.row() + place];
-            *value = self.dice.value(layout.span(layout.role(unit, place)), *value, heat);
-            match (change < size).then(|| self.dice.companion(layout.row(), place)).flatten() {
-                Some(companion) => place = companion,
+            *value = self.streams.value(layout.span(layout.role(unit, place)), *value, temp);
+            match (change < size).then(|| self.streams.next_place(layout.row(), place)).flatten() {
+                Some(next_place) => place = next_place,
                 None => break,
             }
         }
     }
 }
 
-impl Learner for Golden<'_> {
+impl Learner for GoldenTrainer<'_> {
     type Error = Infallible;
 
-    fn follow(&mut self, steps: &[Step]) -> Result<Standing, Infallible> {
+    fn follow(&mut self, steps: &[Step]) -> Result<Status, Infallible> {
         for step in steps {
-            (0..step.sweeps).for_each(|_| self.sweep(step.heat));
+            (0..step.sweeps).for_each(|_| self.sweep(step.temp));
         }
-        Ok(self.standing)
+        Ok(self.status)
     }
 
     fn values(&mut self) -> Result<Vec<i32>, Infallible> {

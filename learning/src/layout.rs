@@ -111,7 +111,7 @@ impl Layout {
         if role.is_weight() { self.weights } else { self.thresholds }
     }
 
-    /// The bits, sign included, that hold the sum of a unit with so many inputs, less its threshold.
+    /// The signed width of a unit's weighted sum minus its threshold.
     pub fn sum_bits(&self, inputs: usize) -> usize {
         1 + bits_for(inputs as u64 * u64::from(self.weights.reach()) + u64::from(self.thresholds.reach()))
     }

@@ -3,21 +3,21 @@
 //! Each value is replaced by its thermal mean, with all others held at theirs (equation 3.1). This is
 //! repeated at each temperature until nothing moves, and the last means are rounded.
 
-use crate::heat::Step;
 use crate::layout::Role;
-use crate::lesson::{Lesson, in_units};
-use crate::search::{Finish, Watcher};
+use crate::plan::{TrainingPlan, real_energy};
+use crate::schedule::Step;
+use crate::search::{RunResult, Watcher};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 /// The means have settled when a sweep moves none further than this.
 const TOLERANCE: f64 = 1e-3;
-/// Equal hidden units would stay equal for ever, so each temperature begins with a jolt of this size.
-const JOLT: f64 = 0.05;
+/// Equal hidden units would stay equal for ever, so each step begins by adding noise of up to this size.
+const NOISE: f64 = 0.05;
 /// Cached sums drift by less than this, which must not turn a tie into a win.
 const ROUNDING: f64 = 1e-9;
 
-/// What a unit makes of its sum less its threshold.
+/// A unit's activation function, of its sum minus its threshold.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Response {
     Step,
@@ -40,7 +40,7 @@ impl Response {
 }
 
 struct Field<'a> {
-    lesson: &'a Lesson,
+    plan: &'a TrainingPlan,
     response: Response,
     /// By input, then by pattern. A last input of -1 throughout carries the threshold.
     columns: Vec<Vec<f64>>,
@@ -53,42 +53,41 @@ struct Field<'a> {
 
 /// A presentation is one value of one weight, scored on all patterns. A step ends once the means settle.
 pub fn settle(
-    lesson: &Lesson,
+    plan: &TrainingPlan,
     response: Response,
     steps: &[Step],
     seed: u64,
     run: u32,
     watcher: Watcher,
-) -> Finish {
+) -> RunResult {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     random.set_stream(run.into());
-    let mut field = Field::new(lesson, response);
-    let (mut finish, mut unsettled) = (Finish::default(), 0);
+    let mut field = Field::new(plan, response);
+    let (mut result, mut unsettled) = (RunResult::default(), 0);
     for step in steps {
-        let temperature = step.heat.temperature();
-        field.jolt(&mut random);
-        let mut sweeps =
-            (0..step.sweeps).map(|_| field.sweep(temperature, &mut finish.standing.presentations));
+        let temperature = step.temp.to_f64();
+        field.add_noise(&mut random);
+        let mut sweeps = (0..step.sweeps).map(|_| field.sweep(temperature, &mut result.status.presentations));
         unsettled += usize::from(!sweeps.any(|moved| moved < TOLERANCE));
-        finish.mark(temperature, in_units(lesson.energy(&field.rounded())));
+        result.mark(temperature, real_energy(plan.energy(&field.rounded())));
         if !watcher(step.sweeps.into()) {
             break;
         }
     }
-    finish.values = field.rounded();
-    finish.standing.energy = lesson.energy(&finish.values);
-    finish.unsettled = Some(unsettled);
-    finish
+    result.values = field.rounded();
+    result.status.energy = plan.energy(&result.values);
+    result.unsettled = Some(unsettled);
+    result
 }
 
 impl<'a> Field<'a> {
-    fn new(lesson: &'a Lesson, response: Response) -> Self {
-        let Lesson { patterns, layout, .. } = lesson;
+    fn new(plan: &'a TrainingPlan, response: Response) -> Self {
+        let TrainingPlan { patterns, layout, .. } = plan;
         let column =
             |input| patterns.iter().map(|(row, _)| row.get(input).map_or(-1.0, |&x| f64::from(x))).collect();
         let zeros = vec![0.0; patterns.count()];
         Self {
-            lesson,
+            plan,
             response,
             columns: (0..=layout.inputs).map(column).collect(),
             targets: patterns.iter().map(|(_, target)| if target { 1.0 } else { -1.0 }).collect(),
@@ -99,26 +98,28 @@ impl<'a> Field<'a> {
     }
 
     fn role(&self, index: usize) -> Role {
-        self.lesson.layout.role(index / self.lesson.layout.row(), index % self.lesson.layout.row())
+        self.plan.layout.role(index / self.plan.layout.row(), index % self.plan.layout.row())
     }
 
-    fn jolt(&mut self, random: &mut ChaCha8Rng) {
+    fn add_noise(&mut self, random: &mut ChaCha8Rng) {
         for index in 0..self.means.len() {
-            self.shift(index, random.random_range(-JOLT..JOLT));
+            self.shift(index, random.random_range(-NOISE..NOISE));
         }
     }
 
     /// Returns the furthest that a mean moved.
     fn sweep(&mut self, temperature: f64, presentations: &mut u64) -> f64 {
-        let Lesson { layout, rules, .. } = self.lesson;
+        let TrainingPlan { layout, rules, .. } = self.plan;
         let mut furthest = 0f64;
         for index in 0..self.means.len() {
             let (role, mean) = (self.role(index), self.means[index]);
             let span = layout.span(role);
             let energy = |value: i32| {
-                let fee = in_units(u64::from(role.is_weight() && value != 0) * u64::from(rules.weight_cost));
+                let weight_cost =
+                    real_energy(u64::from(role.is_weight() && value != 0) * u64::from(rules.weight_cost));
                 let outputs = self.outputs(index, f64::from(value) - mean).zip(&self.targets);
-                fee + outputs.map(|(output, target)| (target - self.response.to(output)).powi(2)).sum::<f64>()
+                weight_cost
+                    + outputs.map(|(output, target)| (target - self.response.to(output)).powi(2)).sum::<f64>()
             };
             let energies: Vec<_> = (span.low..=span.high).map(energy).collect();
             let least = energies.iter().copied().fold(f64::INFINITY, f64::min);
@@ -135,9 +136,9 @@ impl<'a> Field<'a> {
         furthest
     }
 
-    /// The output's sum in each pattern, were one mean to change.
+    /// The output's sum in each pattern, if one mean changed.
     fn outputs(&self, index: usize, change: f64) -> impl Iterator<Item = f64> {
-        let (role, row) = (self.role(index), self.lesson.layout.row());
+        let (role, row) = (self.role(index), self.plan.layout.row());
         let (unit, place) = (index / row, index % row);
         self.output.iter().enumerate().map(move |(pattern, output)| {
             let state = |shift: f64| self.response.to(self.hidden[unit][pattern] + shift);
@@ -155,7 +156,7 @@ impl<'a> Field<'a> {
     fn shift(&mut self, index: usize, change: f64) {
         self.output = self.outputs(index, change).collect();
         if matches!(self.role(index), Role::InputWeight | Role::Threshold) {
-            let row = self.lesson.layout.row();
+            let row = self.plan.layout.row();
             let sums = self.hidden[index / row].iter_mut().zip(&self.columns[index % row]);
             sums.for_each(|(sum, input)| *sum += change * input);
         }
@@ -164,7 +165,7 @@ impl<'a> Field<'a> {
 
     fn rounded(&self) -> Vec<i32> {
         let round = |(index, mean): (usize, &f64)| {
-            let span = self.lesson.layout.span(self.role(index));
+            let span = self.plan.layout.span(self.role(index));
             (mean.round() as i32).clamp(span.low, span.high)
         };
         self.means.iter().enumerate().map(round).collect()

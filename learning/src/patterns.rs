@@ -1,4 +1,4 @@
-//! What a net is taught: rows of inputs, each with the answer that is wanted.
+//! Training examples: rows of inputs, each with the answer that is wanted.
 
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
@@ -11,7 +11,7 @@ pub fn code(input: i8) -> u32 {
     u32::from(input > 0) | u32::from(input < 0) << 1
 }
 
-/// An input is +1, -1, or 0 where there is no evidence.
+/// An input is +1, -1, or 0 if it is missing.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Patterns {
     inputs: usize,
@@ -56,7 +56,7 @@ impl Patterns {
         some
     }
 
-    /// Deals the patterns into folds at random, so that each has its share of either class. Returns the fold of each.
+    /// Splits the patterns at random into stratified folds, and returns the fold of each pattern.
     pub fn folds(&self, folds: usize, seed: u64) -> Result<Vec<usize>, String> {
         if !(2..=self.count()).contains(&folds) {
             return Err(format!("these data make 2 to {} folds, not {folds}", self.count()));
@@ -70,7 +70,7 @@ impl Patterns {
     }
 
     /// The most inputs of one pattern that are not zero.
-    pub fn most_evidence(&self) -> usize {
+    pub fn most_known_inputs(&self) -> usize {
         self.iter().map(|(inputs, _)| inputs.iter().filter(|&&input| input != 0).count()).max().unwrap_or(0)
     }
 }

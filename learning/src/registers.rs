@@ -1,7 +1,7 @@
 //! The register table of the trainer core, from which its decoder, its driver and the manual are all made.
 
-use crate::lesson::Lesson;
 use crate::patterns::{INPUT_BITS, code};
+use crate::plan::TrainingPlan;
 use crate::shape::{GROUP, Shape};
 use lehr_model::registers::{Access, Packing, Register};
 pub use lehr_model::registers::{
@@ -108,10 +108,10 @@ pub const TABLE: &[Register] = &[
     PATTERNS,
 ];
 
-/// The words that load a lesson into a core, each run of them with the register that it starts at.
-pub fn loading(lesson: &Lesson) -> [(Register, Vec<u32>); 5] {
-    let Lesson { patterns, layout, rules } = lesson;
-    let shape = Shape::of(lesson);
+/// The writes that load a plan into a core: each is a register, and the words to write from there on.
+pub fn loading(plan: &TrainingPlan) -> [(Register, Vec<u32>); 5] {
+    let TrainingPlan { patterns, layout, rules } = plan;
+    let shape = Shape::of(plan);
     let mut pages = Vec::new();
     for group in 0..shape.groups() {
         let members: Vec<_> =

@@ -9,7 +9,7 @@ const FORMAT: &str = "lehr-net";
 const FORMAT_VERSION: u32 = 1;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Saved {
+pub struct SavedNet {
     pub net: Net,
     pub encoding: Encoding,
 }
@@ -26,10 +26,10 @@ struct File<'a> {
     #[serde(flatten)]
     stamp: Stamp,
     #[serde(flatten)]
-    saved: &'a Saved,
+    saved: &'a SavedNet,
 }
 
-impl Saved {
+impl SavedNet {
     pub fn to_json(&self) -> String {
         let stamp = Stamp { format: FORMAT.into(), format_version: FORMAT_VERSION };
         serde_json::to_string(&File { stamp, saved: self }).expect("a net is plain data") + "\n"

@@ -1,8 +1,8 @@
 //! Annealing and the search at T = 0, on any learner.
 
-use crate::heat::{self, Heat, Step};
-use crate::learner::{Learner, Standing};
-use crate::lesson::in_units;
+use crate::learner::{Learner, Status};
+use crate::plan::real_energy;
+use crate::schedule::{self, Step, Temperature};
 use serde::Serialize;
 
 /// The search at T = 0 starts afresh after this many sweeps in which the energy has not fallen.
@@ -22,9 +22,9 @@ pub struct TracePoint {
 
 /// How a run ended.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Finish {
+pub struct RunResult {
     pub values: Vec<i32>,
-    pub standing: Standing,
+    pub status: Status,
     pub trace: Vec<TracePoint>,
     /// The random starts of a search at T = 0.
     pub starts: Option<u64>,
@@ -32,13 +32,13 @@ pub struct Finish {
     pub unsettled: Option<usize>,
 }
 
-impl Finish {
+impl RunResult {
     pub(crate) fn mark(&mut self, temperature: f64, energy: f64) {
-        self.trace.push(TracePoint { presentations: self.standing.presentations, temperature, energy });
+        self.trace.push(TracePoint { presentations: self.status.presentations, temperature, energy });
     }
 }
 
-/// Hears of so many more sweeps, and says whether to go on.
+/// Is told the sweeps made since its last call, and returns whether to go on.
 pub type Watcher<'a> = &'a mut dyn FnMut(u64) -> bool;
 
 /// Follows the steps, `stride` at a time, to their end or to an energy of zero.
@@ -47,41 +47,41 @@ pub fn anneal<L: Learner + ?Sized>(
     steps: &[Step],
     stride: usize,
     watcher: Watcher,
-) -> Result<Finish, L::Error> {
-    let mut finish = Finish { standing: learner.follow(&[Step::SCATTER])?, ..Finish::default() };
+) -> Result<RunResult, L::Error> {
+    let mut result = RunResult { status: learner.follow(&[Step::RANDOM_START])?, ..RunResult::default() };
     for steps in steps.chunks(stride) {
-        finish.standing = learner.follow(steps)?;
-        finish.mark(steps[steps.len() - 1].heat.temperature(), in_units(finish.standing.energy));
-        if !watcher(heat::sweeps(steps)) || finish.standing.energy == 0 {
+        result.status = learner.follow(steps)?;
+        result.mark(steps[steps.len() - 1].temp.to_f64(), real_energy(result.status.energy));
+        if !watcher(schedule::sweeps(steps)) || result.status.energy == 0 {
             break;
         }
     }
-    finish.values = learner.values()?;
-    Ok(finish)
+    result.values = learner.values()?;
+    Ok(result)
 }
 
-/// Descends from one random start after another, for so many sweeps in all, and keeps the best end.
+/// Greedy descent with random restarts, for a total of `sweeps`. It keeps the best net.
 pub fn greedy<L: Learner + ?Sized>(
     learner: &mut L,
     mut sweeps: u64,
     watcher: Watcher,
-) -> Result<Finish, L::Error> {
-    let mut finish =
-        Finish { standing: Standing { energy: u64::MAX, presentations: 0 }, ..Finish::default() };
-    while finish.starts.is_none() || (sweeps > 0 && finish.standing.energy > 0) {
-        *finish.starts.get_or_insert(0) += 1;
-        let (mut now, mut idle) = (learner.follow(&[Step::SCATTER])?, 0);
+) -> Result<RunResult, L::Error> {
+    let mut result =
+        RunResult { status: Status { energy: u64::MAX, presentations: 0 }, ..RunResult::default() };
+    while result.starts.is_none() || (sweeps > 0 && result.status.energy > 0) {
+        *result.starts.get_or_insert(0) += 1;
+        let (mut now, mut idle) = (learner.follow(&[Step::RANDOM_START])?, 0);
         while idle < PATIENCE && sweeps > 0 && now.energy > 0 {
             let before =
-                std::mem::replace(&mut now, learner.follow(&[Step { heat: Heat::ZERO, sweeps: 1 }])?);
+                std::mem::replace(&mut now, learner.follow(&[Step { temp: Temperature::ZERO, sweeps: 1 }])?);
             idle = if now.energy < before.energy { 0 } else { idle + 1 };
             sweeps = if watcher(1) { sweeps - 1 } else { 0 };
         }
-        finish.standing.presentations = now.presentations;
-        finish.mark(0.0, in_units(now.energy));
-        if now.energy < finish.standing.energy {
-            (finish.standing.energy, finish.values) = (now.energy, learner.values()?);
+        result.status.presentations = now.presentations;
+        result.mark(0.0, real_energy(now.energy));
+        if now.energy < result.status.energy {
+            (result.status.energy, result.values) = (now.energy, learner.values()?);
         }
     }
-    Ok(finish)
+    Ok(result)
 }

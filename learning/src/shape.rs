@@ -1,11 +1,11 @@
 //! What a trainer core is built for. Everything else loads through its registers.
 
 use crate::layout::Layout;
-use crate::lesson::{Lesson, PENALTY_BITS, WRONG};
+use crate::plan::{PENALTY_BITS, TrainingPlan, WRONG_COST};
 use lehr_model::bits_for;
 use serde::{Deserialize, Serialize};
 
-/// The patterns whose inputs share a word, and a memory.
+/// The number of patterns whose inputs share one word of a memory.
 pub const GROUP: usize = 16;
 const MOST_PATTERNS: usize = 4096;
 const MOST_VALUES: usize = 1 << 16;
@@ -21,8 +21,8 @@ pub struct Shape {
 }
 
 impl Shape {
-    pub fn of(lesson: &Lesson) -> Self {
-        Self { layout: lesson.layout, patterns: lesson.patterns.count(), ties: lesson.rules.tie_penalty > 0 }
+    pub fn of(plan: &TrainingPlan) -> Self {
+        Self { layout: plan.layout, patterns: plan.patterns.count(), ties: plan.rules.tie_penalty > 0 }
     }
 
     pub fn check(&self) -> Result<(), String> {
@@ -39,9 +39,9 @@ impl Shape {
         Ok(())
     }
 
-    /// Whether a core of this shape can take a lesson.
-    pub fn holds(&self, lesson: &Lesson) -> bool {
-        let needed = Self::of(lesson);
+    /// Whether a core of this shape can take a plan.
+    pub fn holds(&self, plan: &TrainingPlan) -> bool {
+        let needed = Self::of(plan);
         *self == Self { ties: self.ties || needed.ties, ..needed }
     }
 
@@ -75,6 +75,6 @@ impl Shape {
 
     pub fn energy_bits(&self) -> usize {
         let penalties = ((self.most_ties() + self.layout.values()) as u64) << PENALTY_BITS;
-        bits_for(WRONG * self.patterns as u64 + penalties)
+        bits_for(WRONG_COST * self.patterns as u64 + penalties)
     }
 }

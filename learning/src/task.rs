@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 const MOST_INPUTS: usize = 16;
 
-/// A predicate on every string of so many bits. Input `j` of pattern `p` is +1 where bit `j` of `p` is set.
+/// A yes-or-no question about every string of N bits. Input `j` of pattern `p` is +1 where bit `j` of `p` is set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Task {
     /// An odd number of bits is set.

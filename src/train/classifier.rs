@@ -9,14 +9,14 @@ use crate::progress::Progress;
 use lehr_learning::drawing;
 use lehr_learning::encoding::{Encoded, Encoding};
 use lehr_learning::patterns::Patterns;
-use lehr_learning::saved::Saved;
+use lehr_learning::saved::SavedNet;
 use lehr_problems::text::read_text;
 use serde::Serialize;
 use std::path::Path;
 
 /// A net, with the way in which the columns of a table become its inputs.
 #[derive(Clone, Debug)]
-pub struct Classifier(pub(super) Saved);
+pub struct Classifier(pub(super) SavedNet);
 
 /// The outcome of [`Classifier::predict`]. It serialises as `lehr predict --json` prints it.
 #[derive(Clone, Debug, Serialize)]
@@ -30,7 +30,7 @@ pub struct Predictions {
     /// The cells whose category training never saw. They count as missing.
     pub unseen: usize,
     #[serde(skip)]
-    saved: Saved,
+    saved: SavedNet,
     #[serde(skip)]
     rows: Patterns,
 }
@@ -39,7 +39,7 @@ impl Classifier {
     /// Reads a file that [`Self::save`] wrote.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        Saved::parse(&read_text(path).map_err(Error::input)?).map(Self).map_err(Error::at(path))
+        SavedNet::parse(&read_text(path).map_err(Error::input)?).map(Self).map_err(Error::at(path))
     }
 
     /// Writes it as JSON. A reader sees the earlier file or this one, and never a part.

@@ -8,8 +8,8 @@ use crate::error::{Error, Result};
 use crate::options::{Order, RunOptions, Schedule, job};
 use lehr_firmware_host::cores::trainer;
 use lehr_learning::defaults;
-use lehr_learning::heat::Step;
-use lehr_learning::lesson::in_units;
+use lehr_learning::plan::real_energy;
+use lehr_learning::schedule::Step;
 use lehr_learning::shape::Shape;
 use std::path::Path;
 
@@ -25,8 +25,8 @@ impl TrainerOptions {
             hidden: Some(layout.hidden),
             weights: Some([layout.weights.low, layout.weights.high]),
             thresholds: Some([layout.thresholds.low, layout.thresholds.high]),
-            tie_penalty: Some(in_units(rules.tie_penalty.into())),
-            weight_cost: Some(in_units(rules.weight_cost.into())),
+            tie_penalty: Some(real_energy(rules.tie_penalty.into())),
+            weight_cost: Some(real_energy(rules.weight_cost.into())),
             move_size: Some(rules.move_size),
             ..Self::default()
         }))
@@ -38,9 +38,9 @@ impl Trainer {
     ///
     /// The core itself takes any patterns, seed and schedule at run time.
     pub fn design(&self, run: &RunOptions) -> Result<Design> {
-        let core = TrainerCore::for_lesson(&self.lesson, &run.hardware)?;
+        let core = TrainerCore::for_plan(&self.plan, &run.hardware)?;
         let (steps, sweep_cycles) = (self.steps_of(run)?, core.design().throughput().cycles_per_sweep);
-        let script = trainer::script(&self.lesson, &steps, job::seed(run.seed), run.first_run, sweep_cycles);
+        let script = trainer::script(&self.plan, &steps, job::seed(run.seed), run.first_run, sweep_cycles);
         Ok(Design { core, script })
     }
 
@@ -55,8 +55,8 @@ impl Trainer {
                 "the trainer core cools geometrically, in a fixed order, from a random start",
             ));
         }
-        let usual = defaults::cooling(self.data.built_in(), &self.lesson);
+        let usual = defaults::cooling(self.data.built_in(), &self.plan);
         let (_, steps) = self.options.schedule(usual, run.temp, Some(run.sweeps)).map_err(Error::input)?;
-        Ok([Step::SCATTER].into_iter().chain(steps).collect())
+        Ok([Step::RANDOM_START].into_iter().chain(steps).collect())
     }
 }

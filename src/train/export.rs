@@ -7,7 +7,7 @@ use crate::progress::Progress;
 use lehr_hdl::cores::trainer::Classifier;
 use lehr_learning::drawing;
 use lehr_learning::patterns::{INPUT_BITS, Patterns, code};
-use lehr_learning::saved::Saved;
+use lehr_learning::saved::SavedNet;
 use lehr_netlist::verilog::{self, File};
 use std::path::Path;
 
@@ -15,7 +15,7 @@ const SUMMARY: &str = "Shows the net each row of data, prints its answer, and co
 It ends with PASS or FAIL. From the folder above:
   iverilog -g2005 -o bench tb/*.v rtl/*.v && vvp bench";
 
-pub(super) fn write(saved: &Saved, rows: &[Patterns], dir: &Path, progress: &dyn Progress) -> Result<()> {
+pub(super) fn write(saved: &SavedNet, rows: &[Patterns], dir: &Path, progress: &dyn Progress) -> Result<()> {
     progress.begin("writing Verilog", None);
     let mut netlist = design::netlist(&Classifier::new(&saved.net), PREFIX)?;
     let top = netlist.modules.last_mut().expect("a netlist has a top");
@@ -31,7 +31,7 @@ pub(super) fn write(saved: &Saved, rows: &[Patterns], dir: &Path, progress: &dyn
 }
 
 /// What each port means in the table's own words, which never start a comment, where tools look for orders.
-fn legend(Saved { encoding, .. }: &Saved) -> String {
+fn legend(SavedNet { encoding, .. }: &SavedNet) -> String {
     let [off, on] = encoding.classes.each_ref().map(|class| quoted(class));
     let inputs = encoding
         .input_names()
@@ -50,7 +50,7 @@ fn quoted(text: &str) -> String {
     format!("\"{}\"", text.bytes().map(escaped).collect::<String>())
 }
 
-fn bench(top: &str, saved: &Saved, rows: &[Patterns]) -> File {
+fn bench(top: &str, saved: &SavedNet, rows: &[Patterns]) -> File {
     let (name, inputs) = (format!("{top}_tb"), saved.encoding.inputs());
     let port =
         |input| format!("    .input_{input}(inputs[{}:{}]),\n", INPUT_BITS * input + 1, INPUT_BITS * input);

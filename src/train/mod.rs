@@ -22,7 +22,7 @@ pub use verify::{TrainerMismatch, TrainerVerdict};
 use crate::error::{Error, Result};
 use crate::progress::Progress;
 use lehr_learning::encoding::Encoding;
-use lehr_learning::lesson::Lesson;
+use lehr_learning::plan::TrainingPlan;
 
 /// Data, with the net that is to learn it.
 ///
@@ -40,14 +40,14 @@ pub struct Trainer {
     data: Data,
     options: TrainerOptions,
     encoding: Encoding,
-    lesson: Lesson,
+    plan: TrainingPlan,
 }
 
 impl Trainer {
     /// Encodes the data, and chooses whatever the options leave out.
     pub fn new(data: Data, options: TrainerOptions, progress: &dyn Progress) -> Result<Self> {
         let (encoding, patterns) = data.encode(|_| true, progress)?;
-        let lesson = options.lesson(data.built_in(), patterns).map_err(Error::input)?;
-        Ok(Self { data, options, encoding, lesson })
+        let plan = options.plan(data.built_in(), patterns).map_err(Error::input)?;
+        Ok(Self { data, options, encoding, plan })
     }
 }

@@ -2,10 +2,10 @@
 
 use crate::options::{Engine, HardwareOptions};
 use lehr_learning::defaults;
-use lehr_learning::heat::{Cooling, Step};
 use lehr_learning::layout::{Layout, Span};
-use lehr_learning::lesson::{LARGEST_MOVE, Lesson, PENALTY_BITS, Rules, TICKS};
 use lehr_learning::patterns::Patterns;
+use lehr_learning::plan::{ENERGY_SCALE, LARGEST_MOVE, PENALTY_BITS, Rules, TrainingPlan};
+use lehr_learning::schedule::{Cooling, Step};
 use lehr_learning::task::Task;
 use serde::Serialize;
 use std::path::PathBuf;
@@ -96,7 +96,7 @@ impl Default for TrainOptions {
 }
 
 impl TrainerOptions {
-    pub(super) fn lesson(&self, task: Option<Task>, patterns: Patterns) -> Result<Lesson, String> {
+    pub(super) fn plan(&self, task: Option<Task>, patterns: Patterns) -> Result<TrainingPlan, String> {
         let (layout, rules) = (defaults::layout(task, &patterns), defaults::rules(task));
         let span = |[low, high]: [i32; 2]| Span { low, high };
         let layout = Layout {
@@ -109,17 +109,17 @@ impl TrainerOptions {
         let rules = Rules {
             tie_penalty: self
                 .tie_penalty
-                .map_or(Ok(rules.tie_penalty), |energy| ticks(energy, "tie penalty"))?,
+                .map_or(Ok(rules.tie_penalty), |energy| fixed_point(energy, "tie penalty"))?,
             weight_cost: self
                 .weight_cost
-                .map_or(Ok(rules.weight_cost), |energy| ticks(energy, "weight cost"))?,
+                .map_or(Ok(rules.weight_cost), |energy| fixed_point(energy, "weight cost"))?,
             move_size: self.move_size.unwrap_or(rules.move_size),
             ..rules
         };
         if !(1..=LARGEST_MOVE).contains(&rules.move_size) {
             return Err(format!("a move changes 1 to {LARGEST_MOVE} weights, not {}", rules.move_size));
         }
-        Ok(Lesson { patterns, layout, rules })
+        Ok(TrainingPlan { patterns, layout, rules })
     }
 
     /// The cooling that these options make of the usual one, and its steps.
@@ -152,11 +152,11 @@ impl TrainerOptions {
     }
 }
 
-/// The nearest whole number of ticks, unless that would lose the penalty.
-fn ticks(energy: f64, name: &str) -> Result<u32, String> {
-    let (least, most) = (1.0 / TICKS as f64, ((1 << PENALTY_BITS) - 1) / TICKS);
+/// A penalty in fixed point, unless it would round to zero or overflow.
+fn fixed_point(energy: f64, name: &str) -> Result<u32, String> {
+    let (least, most) = (1.0 / ENERGY_SCALE as f64, ((1 << PENALTY_BITS) - 1) / ENERGY_SCALE);
     if energy == 0.0 || (least..=most as f64).contains(&energy) {
-        return Ok((energy * TICKS as f64).round() as u32);
+        return Ok((energy * ENERGY_SCALE as f64).round() as u32);
     }
     Err(format!("the {name} is 0, or {least} to {most}, not {energy}"))
 }

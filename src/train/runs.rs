@@ -1,4 +1,4 @@
-//! The runs of one lesson, on any engine.
+//! The runs of one plan, on any engine.
 
 use super::Trainer;
 use super::options::{Method, TrainOptions};
@@ -12,21 +12,21 @@ use crate::options::job;
 use crate::progress::Progress;
 use lehr_firmware_host::cores::trainer::TrainerDriver;
 use lehr_learning::defaults;
-use lehr_learning::fast::Fast;
-use lehr_learning::heat::{self, Cooling, Step};
+use lehr_learning::fast::FastTrainer;
 use lehr_learning::learner::Learner;
-use lehr_learning::lesson::{Lesson, in_units};
 use lehr_learning::mean_field::{self, Response};
+use lehr_learning::plan::{TrainingPlan, real_energy};
 use lehr_learning::registers::STEP_HEAT;
-use lehr_learning::search::{self, Finish, Watcher};
+use lehr_learning::schedule::{self, Cooling, Step};
+use lehr_learning::search::{self, RunResult, Watcher};
 use rayon::prelude::*;
 use std::ops::Range;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 /// Options that have been checked, with every default filled in.
-pub(super) struct Course<'a> {
-    pub lesson: &'a Lesson,
+pub(super) struct RunSetup<'a> {
+    pub plan: &'a TrainingPlan,
     options: &'a TrainOptions,
     seed: u64,
     runs: Range<u32>,
@@ -34,50 +34,49 @@ pub(super) struct Course<'a> {
     steps: Vec<Step>,
 }
 
-/// How each run ended, and all of the best alone.
+/// A summary of each run, and the whole result of the best.
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct Results {
     pub runs: Vec<TrainingRun>,
-    pub best: Option<(u32, Finish)>,
+    pub best: Option<(u32, RunResult)>,
     pub cycles: Option<u64>,
     /// Of making the simulation or opening the board.
     pub start: Duration,
 }
 
-impl Tally {
-    fn add(&mut self, run: u32, finish: Finish) {
-        let energy = finish.standing.energy;
+impl Results {
+    fn add(&mut self, run: u32, result: RunResult) {
+        let energy = result.status.energy;
         self.runs.push(TrainingRun {
             run,
-            energy: in_units(energy),
-            presentations: finish.standing.presentations,
-            starts: finish.starts,
-            converged: finish.unsettled.map(|unsettled| unsettled == 0),
+            energy: real_energy(energy),
+            presentations: result.status.presentations,
+            starts: result.starts,
+            converged: result.unsettled.map(|unsettled| unsettled == 0),
         });
-        if self.best.as_ref().is_none_or(|(best_run, best)| (energy, run) < (best.standing.energy, *best_run))
-        {
-            self.best = Some((run, finish));
+        if self.best.as_ref().is_none_or(|(best_run, best)| (energy, run) < (best.status.energy, *best_run)) {
+            self.best = Some((run, result));
         }
     }
 }
 
 impl Trainer {
-    pub(super) fn course<'a>(
+    pub(super) fn setup<'a>(
         &self,
-        lesson: &'a Lesson,
+        plan: &'a TrainingPlan,
         options: &'a TrainOptions,
         seed: u64,
-    ) -> Result<Course<'a>> {
+    ) -> Result<RunSetup<'a>> {
         options.hardware.suit(options.engine)?;
-        refuse_conflicts(lesson, options).map_err(Error::input)?;
+        refuse_conflicts(plan, options).map_err(Error::input)?;
         let usual = match options.method {
-            Method::MeanField => defaults::mean_field_cooling(lesson),
-            _ => defaults::cooling(self.data.built_in(), lesson),
+            Method::MeanField => defaults::mean_field_cooling(plan),
+            _ => defaults::cooling(self.data.built_in(), plan),
         };
         let (cooling, steps) =
             self.options.schedule(usual, options.temp, options.sweeps).map_err(Error::input)?;
-        Ok(Course {
-            lesson,
+        Ok(RunSetup {
+            plan,
             options,
             seed,
             runs: job::run_numbers(options.first_run, options.runs)?,
@@ -87,12 +86,12 @@ impl Trainer {
     }
 }
 
-fn refuse_conflicts(lesson: &Lesson, options: &TrainOptions) -> std::result::Result<(), &'static str> {
+fn refuse_conflicts(plan: &TrainingPlan, options: &TrainOptions) -> std::result::Result<(), &'static str> {
     let (mean_field, software) = (options.method == Method::MeanField, options.engine == Engine::Software);
     let conflicts = [
         (mean_field && !software, "the mean field exists in software alone; leave --engine out"),
-        (mean_field && lesson.rules.move_size > 1, "the mean field makes no moves; leave --move-size out"),
-        (mean_field && lesson.rules.tie_penalty > 0, "means do not tie; leave --tie-penalty out"),
+        (mean_field && plan.rules.move_size > 1, "the mean field makes no moves; leave --move-size out"),
+        (mean_field && plan.rules.tie_penalty > 0, "means do not tie; leave --tie-penalty out"),
         (!mean_field && options.sigmoid.is_some(), "only --method mean-field has sigmoid units"),
         (
             options.sigmoid.is_some_and(|slope| !(slope > 0.0 && slope <= 1e6)),
@@ -102,24 +101,24 @@ fn refuse_conflicts(lesson: &Lesson, options: &TrainOptions) -> std::result::Res
     conflicts.into_iter().find(|&(found, _)| found).map_or(Ok(()), |(_, cause)| Err(cause))
 }
 
-impl Course<'_> {
+impl RunSetup<'_> {
     /// The best is the run of lowest energy, and of equals the first.
-    pub fn run(&self, stage: &str, progress: &dyn Progress) -> Result<Tally> {
-        let mut tally = match self.options.engine {
+    pub fn run(&self, stage: &str, progress: &dyn Progress) -> Result<Results> {
+        let mut results = match self.options.engine {
             Engine::Software => self.in_software(stage, progress)?,
             _ => self.in_hardware(stage, progress)?,
         };
-        tally.runs.sort_by_key(|run| run.run);
-        Ok(tally)
+        results.runs.sort_by_key(|run| run.run);
+        Ok(results)
     }
 
     fn begin(&self, stage: &str, progress: &dyn Progress) {
-        progress.begin(stage, heat::sweeps(&self.steps).checked_mul(self.runs.len() as u64));
+        progress.begin(stage, schedule::sweeps(&self.steps).checked_mul(self.runs.len() as u64));
     }
 
     /// Reports the sweeps of a run as they are made, and those that it did not need at its end.
     fn watched<T>(&self, progress: &dyn Progress, run: impl FnOnce(Watcher) -> T) -> T {
-        let mut left = heat::sweeps(&self.steps);
+        let mut left = schedule::sweeps(&self.steps);
         let outcome = run(&mut |sweeps| {
             progress.advance(sweeps.min(left));
             left = left.saturating_sub(sweeps);
@@ -134,63 +133,63 @@ impl Course<'_> {
         learner: &mut L,
         stride: usize,
         watcher: Watcher,
-    ) -> std::result::Result<Finish, L::Error> {
+    ) -> std::result::Result<RunResult, L::Error> {
         match self.options.method {
-            Method::Greedy => search::greedy(learner, heat::sweeps(&self.steps), watcher),
+            Method::Greedy => search::greedy(learner, schedule::sweeps(&self.steps), watcher),
             _ => search::anneal(learner, &self.steps, stride, watcher),
         }
     }
 
-    fn software_run(&self, fast: &Fast, run: u32, watcher: Watcher) -> Finish {
+    fn software_run(&self, fast: &FastTrainer, run: u32, watcher: Watcher) -> RunResult {
         if self.options.method == Method::MeanField {
             let response = self.options.sigmoid.map_or(Response::Step, Response::Sigmoid);
-            return mean_field::settle(self.lesson, response, &self.steps, self.seed, run, watcher);
+            return mean_field::settle(self.plan, response, &self.steps, self.seed, run, watcher);
         }
-        let Ok(finish) = self.search(&mut *fast.run(self.seed, run), 1, watcher);
-        finish
+        let Ok(result) = self.search(&mut *fast.run(self.seed, run), 1, watcher);
+        result
     }
 
-    fn in_software(&self, stage: &str, progress: &dyn Progress) -> Result<Tally> {
+    fn in_software(&self, stage: &str, progress: &dyn Progress) -> Result<Results> {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let threads = self.options.threads.unwrap_or(cores).clamp(1, self.runs.len());
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(Error::tool)?;
-        let (fast, tally) = (Fast::new(self.lesson), Mutex::new(Tally::default()));
+        let (fast, results) = (FastTrainer::new(self.plan), Mutex::new(Results::default()));
         self.begin(stage, progress);
         let wanted = self.runs.clone().take_while(|&run| run == self.runs.start || !progress.cancelled());
         let run = |run| {
-            let finish = self.watched(progress, |watcher| self.software_run(&fast, run, watcher));
-            tally.lock().expect("no run panicked").add(run, finish);
+            let result = self.watched(progress, |watcher| self.software_run(&fast, run, watcher));
+            results.lock().expect("no run panicked").add(run, result);
         };
         pool.install(|| wanted.par_bridge().for_each(run));
-        Ok(tally.into_inner().expect("no run panicked"))
+        Ok(results.into_inner().expect("no run panicked"))
     }
 
-    fn in_hardware(&self, stage: &str, progress: &dyn Progress) -> Result<Tally> {
+    fn in_hardware(&self, stage: &str, progress: &dyn Progress) -> Result<Results> {
         let TrainOptions { engine, ref hardware, .. } = *self.options;
         let began = Instant::now();
-        let core = TrainerCore::for_lesson(self.lesson, hardware)?;
+        let core = TrainerCore::for_plan(self.plan, hardware)?;
         let mut connection =
             Connection::open(|| Ok(SimTarget::new(core, false)), engine, hardware, progress)?;
         let mut driver =
-            TrainerDriver::open(connection.bus(), self.lesson).map_err(|error| engine.blame(error))?;
+            TrainerDriver::open(connection.bus(), self.plan).map_err(|error| engine.blame(error))?;
         // A board makes many steps in the time of one exchange over its link.
         let stride = if engine == Engine::Board { STEP_HEAT.words as usize } else { 1 };
-        let mut tally = Tally { start: began.elapsed(), ..Tally::default() };
+        let mut results = Results { start: began.elapsed(), ..Results::default() };
         self.begin(stage, progress);
         for run in self.runs.clone().take_while(|&run| run == self.runs.start || !progress.cancelled()) {
             driver.begin(self.seed, run).or_blame()?;
-            tally.add(
+            results.add(
                 run,
                 self.watched(progress, |watcher| self.search(&mut driver, stride, watcher)).or_blame()?,
             );
-            *tally.cycles.get_or_insert(0) += driver.cycles().or_blame()?;
+            *results.cycles.get_or_insert(0) += driver.cycles().or_blame()?;
         }
         connection.finish()?;
         // Software has the same bits, so it can fill in the steps that went by unseen.
-        if let Some((run, best)) = tally.best.as_mut().filter(|_| stride > 1 && !progress.cancelled()) {
+        if let Some((run, best)) = results.best.as_mut().filter(|_| stride > 1 && !progress.cancelled()) {
             best.trace =
-                self.software_run(&Fast::new(self.lesson), *run, &mut |_| !progress.cancelled()).trace;
+                self.software_run(&FastTrainer::new(self.plan), *run, &mut |_| !progress.cancelled()).trace;
         }
-        Ok(tally)
+        Ok(results)
     }
 }

@@ -8,10 +8,10 @@ use crate::options::Engine;
 use crate::options::job;
 use crate::output::RESULT_VERSION;
 use crate::progress::Progress;
-use lehr_learning::lesson::in_units;
 use lehr_learning::net::right_answers;
 use lehr_learning::patterns::Patterns;
-use lehr_learning::saved::Saved;
+use lehr_learning::plan::real_energy;
+use lehr_learning::saved::SavedNet;
 use lehr_model::plan::PLAN_VERSION;
 use serde::Serialize;
 use std::path::Path;
@@ -100,24 +100,21 @@ pub struct TrainingRun {
 impl Trainer {
     /// Makes the runs, and returns the best net.
     pub fn train(&self, options: &TrainOptions, progress: &dyn Progress) -> Result<Trained> {
-        let (lesson, seed) = (&self.lesson, job::seed(options.seed));
-        let course = self.course(lesson, options, seed)?;
-        let folds = options
-            .folds
-            .map(|folds| lesson.patterns.folds(folds, seed))
-            .transpose()
-            .map_err(Error::input)?;
+        let (plan, seed) = (&self.plan, job::seed(options.seed));
+        let setup = self.setup(plan, options, seed)?;
+        let folds =
+            options.folds.map(|folds| plan.patterns.folds(folds, seed)).transpose().map_err(Error::input)?;
         // Read now, so that a bad file costs no training.
         let test = options.test.as_deref().map(|path| self.read_test(path, progress)).transpose()?;
         let began = Instant::now();
-        let tally = course.run("training", progress)?;
-        let seconds = (began.elapsed() - tally.start).as_secs_f64();
-        let (_, best) = tally.best.expect("there is at least one run");
+        let results = setup.run("training", progress)?;
+        let seconds = (began.elapsed() - results.start).as_secs_f64();
+        let (_, best) = results.best.expect("there is at least one run");
         if let Some(unsettled @ 1..) = best.unsettled {
             let steps = best.trace.len();
             progress.note(&format!("the mean field did not converge at {unsettled} of {steps} temperatures"));
         }
-        let net = lesson.layout.net(&best.values);
+        let net = plan.layout.net(&best.values);
         let cv_accuracy =
             folds.map(|folds| self.cross_validate(&folds, options, seed, progress)).transpose()?.flatten();
         Ok(Trained {
@@ -126,32 +123,32 @@ impl Trainer {
             method: options.method,
             engine: options.engine,
             seed,
-            patterns: lesson.patterns.count(),
+            patterns: plan.patterns.count(),
             inputs: self.encoding.input_names(),
             classes: self.encoding.classes.clone(),
             temp: if options.method == Method::Greedy {
                 [0.0; 2]
             } else {
-                [course.cooling.hot, course.cooling.cold]
+                [setup.cooling.hot, setup.cooling.cold]
             },
-            cooling: course.cooling.factor,
-            sweeps_per_step: course.cooling.sweeps_per_step,
-            weight_cost: in_units(lesson.rules.weight_cost.into()),
-            tie_penalty: in_units(lesson.rules.tie_penalty.into()),
-            runs: tally.runs,
-            energy: in_units(best.standing.energy),
+            cooling: setup.cooling.factor,
+            sweeps_per_step: setup.cooling.sweeps_per_step,
+            weight_cost: real_energy(plan.rules.weight_cost.into()),
+            tie_penalty: real_energy(plan.rules.tie_penalty.into()),
+            runs: results.runs,
+            energy: real_energy(best.status.energy),
             converged: best.unsettled.map(|unsettled| unsettled == 0),
             zero_weights: net.zero_weights(),
-            train_accuracy: right_answers(&net, &lesson.patterns) as f64 / lesson.patterns.count() as f64,
+            train_accuracy: right_answers(&net, &plan.patterns) as f64 / plan.patterns.count() as f64,
             test_accuracy: test.as_ref().and_then(|test| accuracy(&net, test)),
             cv_accuracy,
             unseen: test.as_ref().map(|test| test.unseen),
             seconds,
-            cycles: tally.cycles,
+            cycles: results.cycles,
             interrupted: progress.cancelled(),
             trace: best.trace,
-            classifier: Classifier(Saved { net: net.clone(), encoding: self.encoding.clone() }),
-            rows: [lesson.patterns.clone()].into_iter().chain(test.map(|test| test.patterns)).collect(),
+            classifier: Classifier(SavedNet { net: net.clone(), encoding: self.encoding.clone() }),
+            rows: [plan.patterns.clone()].into_iter().chain(test.map(|test| test.patterns)).collect(),
             net,
         })
     }
@@ -179,11 +176,10 @@ impl Trainer {
         let (folds, mut right) = (options.folds.unwrap_or(0), 0);
         for fold in (0..folds).take_while(|_| !progress.cancelled()) {
             let (encoding, patterns) = self.data.encode(|row| fold_of[row] != fold, &())?;
-            let lesson = self.options.lesson(self.data.built_in(), patterns).map_err(Error::input)?;
-            let tally = self
-                .course(&lesson, &options, seed)?
-                .run(&format!("fold {} of {folds}", fold + 1), progress)?;
-            let net = lesson.layout.net(&tally.best.expect("there is at least one run").1.values);
+            let plan = self.options.plan(self.data.built_in(), patterns).map_err(Error::input)?;
+            let results =
+                self.setup(&plan, &options, seed)?.run(&format!("fold {} of {folds}", fold + 1), progress)?;
+            let net = plan.layout.net(&results.best.expect("there is at least one run").1.values);
             right += right_answers(&net, &self.data.patterns(&encoding, |row| fold_of[row] == fold));
         }
         Ok((!progress.cancelled()).then(|| right as f64 / fold_of.len() as f64))

@@ -13,11 +13,11 @@ use crate::progress::Progress;
 use crate::verify::VerifyOptions;
 use lehr_firmware_host::Bus;
 use lehr_firmware_host::cores::trainer::TrainerDriver;
-use lehr_learning::golden::Golden;
-use lehr_learning::heat::{self, Step};
+use lehr_learning::golden::GoldenTrainer;
 use lehr_learning::layout::{Layout, Role};
 use lehr_learning::learner::Learner;
-use lehr_learning::lesson::{Lesson, Rules, in_units};
+use lehr_learning::plan::{Rules, TrainingPlan, real_energy};
+use lehr_learning::schedule::{self, Step};
 use lehr_model::plan::PLAN_VERSION;
 use serde::Serialize;
 use std::ops::Range;
@@ -93,7 +93,7 @@ impl Trainer {
         let outcome = Connection::open(|| Ok(target), run.engine, &run.hardware, progress).and_then(
             |mut connection| {
                 let began = Instant::now();
-                let compared = compare(connection.bus(), &self.lesson, &steps, runs, &mut verdict, progress);
+                let compared = compare(connection.bus(), &self.plan, &steps, runs, &mut verdict, progress);
                 (verdict.cycles, verdict.seconds) = (connection.cycles(), began.elapsed().as_secs_f64());
                 // The waveform of a fault is the one that is wanted most.
                 let finished = connection.finish();
@@ -112,13 +112,13 @@ impl Trainer {
     fn target(&self, options: &VerifyOptions) -> Result<SimTarget> {
         let Some(dir) = &options.verilog else {
             return Ok(SimTarget::new(
-                TrainerCore::for_lesson(&self.lesson, &options.runs.hardware)?,
+                TrainerCore::for_plan(&self.plan, &options.runs.hardware)?,
                 options.uart,
             ));
         };
         let target = SimTarget::written_in(dir, options.runs.engine, options.uart)?;
         match &target.core {
-            Core::Trainer(core) if core.shape.holds(&self.lesson) => Ok(target),
+            Core::Trainer(core) if core.shape.holds(&self.plan) => Ok(target),
             _ => Err(Error::at(dir)("this Verilog was written for other data or other options")),
         }
     }
@@ -126,18 +126,18 @@ impl Trainer {
 
 fn compare(
     bus: &mut dyn Bus,
-    lesson: &Lesson,
+    plan: &TrainingPlan,
     steps: &[Step],
     runs: Range<u32>,
     verdict: &mut TrainerVerdict,
     progress: &dyn Progress,
 ) -> Result<Option<TrainerMismatch>> {
-    let endless = Lesson { rules: Rules { stop_at_zero: false, ..lesson.rules }, ..lesson.clone() };
-    let sweeps = heat::sweeps(&steps[1..]);
+    let endless = TrainingPlan { rules: Rules { stop_at_zero: false, ..plan.rules }, ..plan.clone() };
+    let sweeps = schedule::sweeps(&steps[1..]);
     let mut driver = TrainerDriver::open(bus, &endless).map_err(|error| verdict.engine.blame(error))?;
     progress.begin("comparing", Some(sweeps * runs.len() as u64));
     for run in runs.clone() {
-        let mut golden = Golden::new(&endless, verdict.seed, run);
+        let mut golden = GoldenTrainer::new(&endless, verdict.seed, run);
         driver.begin(verdict.seed, run).or_blame()?;
         let singles =
             steps.iter().flat_map(|&step| (0..step.sweeps).map(move |_| Step { sweeps: 1, ..step }));
@@ -145,37 +145,37 @@ fn compare(
             verdict.sweeps_compared += sweep.min(1);
             progress.advance(sweep.min(1));
             if let found @ Some(_) =
-                difference(&mut golden, &mut driver, &[step], &lesson.layout, (run, sweep))?
+                difference(&mut golden, &mut driver, &[step], &plan.layout, (run, sweep))?
             {
                 return Ok(found);
             }
         }
         let Ok(end) = golden.follow(&[]);
-        verdict.objective = verdict.objective.into_iter().chain([in_units(end.energy)]).reduce(f64::min);
+        verdict.objective = verdict.objective.into_iter().chain([real_energy(end.energy)]).reduce(f64::min);
     }
     // A pause lets every pipeline drain, and so hides a hazard between one sweep and the next.
     progress.begin("repeating a run at full speed", None);
-    let mut driver = TrainerDriver::open(bus, lesson).or_blame()?;
+    let mut driver = TrainerDriver::open(bus, plan).or_blame()?;
     driver.begin(verdict.seed, runs.start).or_blame()?;
     difference(
-        &mut Golden::new(lesson, verdict.seed, runs.start),
+        &mut GoldenTrainer::new(plan, verdict.seed, runs.start),
         &mut driver,
         steps,
-        &lesson.layout,
+        &plan.layout,
         (runs.start, sweeps),
     )
 }
 
 /// Takes both through some steps, and finds the first number that then differs.
 fn difference(
-    golden: &mut Golden,
+    golden: &mut GoldenTrainer,
     driver: &mut TrainerDriver,
     steps: &[Step],
     layout: &Layout,
     (run, sweep): (u32, u64),
 ) -> Result<Option<TrainerMismatch>> {
-    let (Ok(standing), Ok(values)) = (golden.follow(steps), golden.values());
-    let (found_standing, found_values) = (driver.follow(steps).or_blame()?, driver.values().or_blame()?);
+    let (Ok(status), Ok(values)) = (golden.follow(steps), golden.values());
+    let (found_status, found_values) = (driver.follow(steps).or_blame()?, driver.values().or_blame()?);
     let value = (0..values.len()).find(|&index| values[index] != found_values[index]).map(|index| {
         let (unit, place) = (index / layout.row(), index % layout.row());
         let what = match layout.role(unit, place) {
@@ -187,8 +187,8 @@ fn difference(
         (unit, what, [values[index], found_values[index]].map(f64::from))
     });
     let totals = [
-        ("the energy", [standing.energy, found_standing.energy].map(in_units)),
-        ("the count of presentations", [standing.presentations as f64, found_standing.presentations as f64]),
+        ("the energy", [status.energy, found_status.energy].map(real_energy)),
+        ("the count of presentations", [status.presentations as f64, found_status.presentations as f64]),
     ];
     let total = totals.into_iter().find(|(_, [expected, actual])| expected != actual);
     let first = value.or(total.map(|(what, numbers)| (layout.hidden, what.into(), numbers)));

@@ -7,9 +7,9 @@ use crate::table::{Cell, Table, listed, title};
 use lehr_problems::text::{Fault, excerpt};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Whole numbers with up to so many values are codes for categories.
+/// A column of integers with up to this many different values is treated as categories.
 const FEW_NUMBERS: usize = 6;
-/// Text with more values than this, most of which occur once, names rows and does not describe them.
+/// A text column with more values than this, most of them unique, is an identifier and not a feature.
 const FEW_NAMES: usize = 20;
 /// The most inputs of all patterns together.
 const MOST_CELLS: usize = 1 << 28;
@@ -77,7 +77,7 @@ impl Labelled {
         self.table.height() - self.rows.len()
     }
 
-    /// Learns an encoding from the chosen rows alone. Also returns the titles of the columns that name rows.
+    /// Learns an encoding from the chosen rows alone. Also returns the titles of the identifier columns.
     pub fn fit(&self, chosen: impl Fn(usize) -> bool) -> Result<(Encoding, Vec<String>), Fault> {
         let rows: Vec<_> =
             (0..self.rows.len()).filter(|&row| chosen(row)).map(|row| self.rows[row]).collect();

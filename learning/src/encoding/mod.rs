@@ -25,7 +25,7 @@ pub struct Encoding {
 }
 
 impl Encoding {
-    /// As if from a table with a column an input, which is +1 where it is above zero, and then the target.
+    /// The encoding of a task: one column for each input, which is +1 if above zero, and then the label.
     pub fn of_bits(inputs: usize) -> Self {
         let features = (0..inputs).map(|column| Feature { column, kind: Kind::Cuts(vec![0.0]) }).collect();
         Self { columns: inputs + 1, names: None, label: inputs, classes: ["-1".into(), "1".into()], features }

@@ -1,19 +1,19 @@
-//! The golden model made fast: sums are cached, and patterns lie side by side in the bits of words.
+//! The fast software trainer. It caches sums, and is bit-sliced: each bit of a word is one pattern.
 
 mod planes;
 mod run;
 
 use crate::learner::Learner;
-use crate::lesson::Lesson;
+use crate::plan::TrainingPlan;
 use planes::Signs;
 use run::Run;
 use std::convert::Infallible;
 
 const LANES: usize = u64::BITS as usize;
 
-/// A lesson with its patterns packed, for any number of runs to share.
-pub struct Fast<'a> {
-    lesson: &'a Lesson,
+/// A plan with its patterns packed, for any number of runs to share.
+pub struct FastTrainer<'a> {
+    plan: &'a TrainingPlan,
     /// By input, then by word. A last input of -1 throughout carries the threshold.
     columns: Vec<Vec<Signs>>,
     /// Zero in the spare bits of the last word.
@@ -21,9 +21,9 @@ pub struct Fast<'a> {
     sum_bits: usize,
 }
 
-impl<'a> Fast<'a> {
-    pub fn new(lesson: &'a Lesson) -> Self {
-        let Lesson { patterns, layout, .. } = lesson;
+impl<'a> FastTrainer<'a> {
+    pub fn new(plan: &'a TrainingPlan) -> Self {
+        let TrainingPlan { patterns, layout, .. } = plan;
         let mut targets = vec![Signs::default(); patterns.count().div_ceil(LANES)];
         let mut columns = vec![targets.clone(); layout.inputs + 1];
         for (pattern, (inputs, target)) in patterns.iter().enumerate() {
@@ -37,8 +37,8 @@ impl<'a> Fast<'a> {
                 .for_each(|(column, &input)| set(column, input));
             set(&mut targets, if target { 1 } else { -1 });
         }
-        let sum_bits = layout.sum_bits(patterns.most_evidence().max(layout.hidden));
-        Self { lesson, columns, targets, sum_bits }
+        let sum_bits = layout.sum_bits(patterns.most_known_inputs().max(layout.hidden));
+        Self { plan, columns, targets, sum_bits }
     }
 
     pub fn run(&self, seed: u64, run: u32) -> Box<dyn Learner<Error = Infallible> + '_> {

@@ -14,16 +14,16 @@ impl Signs {
     }
 }
 
-/// How far a unit's sum falls short of its threshold in each pattern, in two's complement, a word a bit.
+/// A unit's threshold minus its weighted sum in each pattern, in two's complement. Word k holds bit k of all 64.
 #[derive(Clone, Copy, Debug)]
 pub struct Shortfall<const BITS: usize>([u64; BITS]);
 
 impl<const BITS: usize> Shortfall<BITS> {
     pub const ZERO: Self = Self([0; BITS]);
 
-    /// After the weight of an input has grown by `change`.
+    /// The shortfall after `change` is added to the weight of `input`.
     #[inline(always)]
-    pub fn weighing(self, input: Signs, change: i32) -> Self {
+    pub fn with_change(self, input: Signs, change: i32) -> Self {
         let spread = |value: i32, bit: usize| u64::from(value >> bit & 1 == 1).wrapping_neg();
         let (mut planes, mut carry) = (self.0, 0);
         for (bit, plane) in planes.iter_mut().enumerate() {

@@ -19,7 +19,7 @@ pub fn same_name(left: &str, right: &str) -> bool {
     letters(left) == letters(right) && !letters(left).is_empty()
 }
 
-/// What a cell says of its row, given the rows below: above zero that it is a header, below zero that it is data.
+/// A cell's vote on its row, given the rows below: positive for a header, and negative for data.
 fn vote(row: &Row, below: &[Row], column: usize) -> i32 {
     let cells = below.iter().take(SAMPLE).map(|row| Cell::alone(row.cell(column)));
     let others: Vec<_> = cells.filter(|cell| !cell.is_missing()).collect();

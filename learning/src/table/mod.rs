@@ -145,7 +145,7 @@ pub fn title(names: Option<&[String]>, column: usize) -> String {
     name.map_or_else(|| format!("column {}", column + 1), |name| excerpt(name))
 }
 
-/// The first few, between commas.
+/// The first few items, separated by commas.
 pub fn listed(items: impl Iterator<Item = String>) -> String {
     let shown = items
         .take(LISTED + 1)

@@ -105,7 +105,7 @@ fn unquoted(cell: &str) -> &str {
     quoted.filter(|_| cell.starts_with(' ')).unwrap_or(cell).trim()
 }
 
-/// Of those that split most rows, the one that splits them most evenly.
+/// Of the separators that split most rows, the one that splits them most evenly.
 fn separator(text: &str) -> Separator {
     let evenness = |separator| {
         let data = rows(text, separator).filter(|row| !row.cell(0).starts_with('#'));
@@ -140,7 +140,7 @@ fn commonest(lengths: impl Iterator<Item = usize> + Clone) -> (usize, usize) {
         .unwrap_or_default()
 }
 
-/// The columns that usual rows have anything in, and their cells, the empty ones at the end included.
+/// The width of a typical row, without and with its empty cells at the end.
 pub fn usual_width(rows: &[Row]) -> (usize, usize) {
     let data =
         rows.iter().filter(|row| !row.cell(0).starts_with('#') || row.cell(0).len() > 1 && row.filled() > 1);

@@ -1,13 +1,13 @@
 //! The trainers against mathematics and against each other.
 
-use lehr_learning::dice::Dice;
-use lehr_learning::fast::Fast;
-use lehr_learning::golden::Golden;
-use lehr_learning::heat::{self, Cooling, Heat, Step};
+use lehr_learning::fast::FastTrainer;
+use lehr_learning::golden::GoldenTrainer;
 use lehr_learning::layout::{Layout, Span};
 use lehr_learning::learner::Learner;
-use lehr_learning::lesson::{Lesson, Rules, TICKS, in_units};
 use lehr_learning::patterns::Patterns;
+use lehr_learning::plan::{ENERGY_SCALE, Rules, TrainingPlan, real_energy};
+use lehr_learning::schedule::{self, Cooling, Step, Temperature};
+use lehr_learning::streams::RandomStreams;
 use lehr_learning::task::Task;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -28,19 +28,20 @@ fn the_tasks_are_the_papers() {
 #[test]
 fn the_energy_counts_wrong_answers_ties_and_weights() {
     let rules = Rules { tie_penalty: 3, weight_cost: 100, ..Rules::PAPER };
-    let lesson = Lesson { patterns: Task::XOR.patterns(), layout: ternary(2, 1), rules };
+    let plan = TrainingPlan { patterns: Task::XOR.patterns(), layout: ternary(2, 1), rules };
     // The hidden unit ties where the inputs differ, which counts as off, and the output is its opposite.
-    assert_eq!(lesson.energy(&[1, 1, 0, -1, 0]), 4 * TICKS + 2 * 3 + 3 * 100);
+    assert_eq!(plan.energy(&[1, 1, 0, -1, 0]), 4 * ENERGY_SCALE + 2 * 3 + 3 * 100);
     // Every unit ties, so the output is always -1.
-    assert_eq!(lesson.energy(&[0; 5]), 2 * 4 * TICKS + 8 * 3);
+    assert_eq!(plan.energy(&[0; 5]), 2 * 4 * ENERGY_SCALE + 8 * 3);
 }
 
 #[test]
 fn a_rise_passes_with_the_chance_of_metropolis() {
-    let (mut dice, draws) = (Dice::new(1, 0), 200_000);
+    let (mut streams, draws) = (RandomStreams::new(1, 0), 200_000);
     for (rise, temperature) in [(4, 1.0), (4, 33.0), (1, 0.3), (40, 7.5), (0, 0.0), (1, 0.0)] {
-        let passed =
-            (0..draws).filter(|_| dice.accepts(500, 500 + rise * TICKS, Heat::of(temperature))).count();
+        let passed = (0..draws)
+            .filter(|_| streams.accepts(500, 500 + rise * ENERGY_SCALE, Temperature::of(temperature)))
+            .count();
         let chance = if rise == 0 { 1.0 } else { (-(rise as f64) / temperature).exp() };
         let allowed = 4.0 * (chance * (1.0 - chance) / f64::from(draws)).sqrt() + chance.min(1.0 / 8192.0);
         assert!(
@@ -56,17 +57,17 @@ fn a_constant_temperature_samples_the_boltzmann_distribution() {
     let (temperature, sweeps) = (3.0, 400_000);
     for move_size in [1, 4] {
         let rules = Rules { tie_penalty: 8, weight_cost: 24, move_size, stop_at_zero: false };
-        let lesson = Lesson { patterns: Task::XOR.patterns(), layout: ternary(2, 1), rules };
-        let fast = Fast::new(&lesson);
+        let plan = TrainingPlan { patterns: Task::XOR.patterns(), layout: ternary(2, 1), rules };
+        let fast = FastTrainer::new(&plan);
         let (mut run, mut visits) = (fast.run(7, 0), HashMap::new());
-        run.follow(&[Step::SCATTER]).unwrap();
+        run.follow(&[Step::RANDOM_START]).unwrap();
         for _ in 0..sweeps {
-            run.follow(&[Step { heat: Heat::of(temperature), sweeps: 1 }]).unwrap();
+            run.follow(&[Step { temp: Temperature::of(temperature), sweeps: 1 }]).unwrap();
             *visits.entry(run.values().unwrap()).or_insert(0.0) += 1.0 / f64::from(sweeps);
         }
         let nets: Vec<Vec<i32>> =
             (0..243).map(|net| (0..5).map(|place| net / 3i32.pow(place) % 3 - 1).collect()).collect();
-        let odds = |net: &Vec<i32>| (-in_units(lesson.energy(net)) / temperature).exp();
+        let odds = |net: &Vec<i32>| (-real_energy(plan.energy(net)) / temperature).exp();
         let total: f64 = nets.iter().map(odds).sum();
         let distance: f64 =
             nets.iter().map(|net| (visits.get(net).unwrap_or(&0.0) - odds(net) / total).abs() / 2.0).sum();
@@ -74,7 +75,7 @@ fn a_constant_temperature_samples_the_boltzmann_distribution() {
     }
 }
 
-fn random_lesson(random: &mut ChaCha8Rng) -> Lesson {
+fn random_plan(random: &mut ChaCha8Rng) -> TrainingPlan {
     let inputs = random.random_range(1..12);
     let mut patterns = Patterns::new(inputs);
     for _ in 0..[1, 7, 64, 65, 150][random.random_range(0..5)] {
@@ -96,7 +97,7 @@ fn random_lesson(random: &mut ChaCha8Rng) -> Lesson {
         move_size: random.random_range(1..=8),
         stop_at_zero: random.random(),
     };
-    Lesson {
+    TrainingPlan {
         patterns,
         layout: Layout { inputs, hidden: random.random_range(1..6), weights, thresholds },
         rules,
@@ -107,20 +108,20 @@ fn random_lesson(random: &mut ChaCha8Rng) -> Lesson {
 fn the_fast_trainer_has_the_golden_bits_after_every_step() {
     let mut random = ChaCha8Rng::seed_from_u64(1);
     let cooled = Cooling { hot: 20.0, cold: 0.5, factor: 0.5, sweeps_per_step: 2 }.steps();
-    let steps = [&[Step::SCATTER], &cooled[..], &[Step::SCATTER], &cooled[..]].concat();
+    let steps = [&[Step::RANDOM_START], &cooled[..], &[Step::RANDOM_START], &cooled[..]].concat();
     for run in 0..300 {
-        let lesson = random_lesson(&mut random);
-        let packed = Fast::new(&lesson);
-        let (mut golden, mut fast) = (Golden::new(&lesson, 5, run), packed.run(5, run));
+        let plan = random_plan(&mut random);
+        let packed = FastTrainer::new(&plan);
+        let (mut golden, mut fast) = (GoldenTrainer::new(&plan, 5, run), packed.run(5, run));
         for &step in &steps {
             assert_eq!(
                 (fast.follow(&[step]), fast.values()),
                 (golden.follow(&[step]), golden.values()),
-                "{lesson:?}"
+                "{plan:?}"
             );
         }
-        let Layout { weights, thresholds, .. } = lesson.layout;
-        let net = lesson.layout.net(&fast.values().unwrap());
+        let Layout { weights, thresholds, .. } = plan.layout;
+        let net = plan.layout.net(&fast.values().unwrap());
         let within = |span: Span| move |value: &i32| (span.low..=span.high).contains(value);
         assert!(net.hidden_weights.iter().flatten().chain(&net.output_weights).all(within(weights)));
         assert!(net.hidden_thresholds.iter().chain([&net.output_threshold]).all(within(thresholds)));
@@ -130,13 +131,12 @@ fn the_fast_trainer_has_the_golden_bits_after_every_step() {
 #[test]
 fn cooling_multiplies_the_temperature_and_ends_with_a_quench() {
     let cooling = Cooling { hot: 8.0, cold: 1.0, factor: 0.5, sweeps_per_step: 3 };
-    let listed = |steps: Vec<Step>| {
-        steps.iter().map(|step| (step.heat.temperature(), step.sweeps)).collect::<Vec<_>>()
-    };
+    let listed =
+        |steps: Vec<Step>| steps.iter().map(|step| (step.temp.to_f64(), step.sweeps)).collect::<Vec<_>>();
     assert_eq!(listed(cooling.steps()), [(8.0, 3), (4.0, 3), (2.0, 3), (1.0, 3), (0.0, 3)]);
     assert_eq!(listed(cooling.cut(4)), [(8.0, 3), (4.0, 1)]);
     assert_eq!(listed(Cooling { cold: 8.0, ..cooling }.steps()), [(8.0, 3)]);
-    assert!((1..40).all(|sweeps| heat::sweeps(&cooling.spread(sweeps)) == u64::from(sweeps)));
+    assert!((1..40).all(|sweeps| schedule::sweeps(&cooling.spread(sweeps)) == u64::from(sweeps)));
     assert!(Cooling { cold: 0.0, ..cooling }.steps().len() < 20);
 }
 

@@ -1,4 +1,4 @@
-//! The trainer core of a lesson.
+//! The trainer core of a training plan.
 
 use super::{Core, CoreDesign, Throughput};
 use crate::error::{Error, Result};
@@ -7,9 +7,9 @@ use lehr_constraints::Board;
 use lehr_firmware_host::cores::CoreDriver;
 use lehr_hdl::control::AnyCore;
 use lehr_hdl::cores::trainer;
-use lehr_learning::heat::Heat;
-use lehr_learning::lesson::{Lesson, Rules, in_units};
+use lehr_learning::plan::{Rules, TrainingPlan, real_energy};
 use lehr_learning::registers as map;
+use lehr_learning::schedule::Temperature;
 use lehr_learning::shape::Shape;
 use lehr_model::plan::Plan;
 use lehr_model::registers::Register;
@@ -26,13 +26,13 @@ pub(crate) struct TrainerCore {
 }
 
 impl TrainerCore {
-    pub fn for_lesson(lesson: &Lesson, hardware: &HardwareOptions) -> Result<Core> {
+    pub fn for_plan(plan: &TrainingPlan, hardware: &HardwareOptions) -> Result<Core> {
         if hardware.core.is_some_and(|core| core != CoreKind::Trainer) {
             return Err(Error::input("nets are trained on --core trainer alone"));
         }
-        let shape = Shape::of(lesson);
+        let shape = Shape::of(plan);
         shape.check().map_err(Error::check)?;
-        Ok(Core::Trainer(Self { fingerprint: shape.fingerprint(), shape, rules: lesson.rules }))
+        Ok(Core::Trainer(Self { fingerprint: shape.fingerprint(), shape, rules: plan.rules }))
     }
 }
 
@@ -81,18 +81,18 @@ impl CoreDesign for TrainerCore {
 
     fn derived(&self, scope: &str) -> Vec<Derived> {
         // Viewers cannot scale an infinity, so the random start shows as zero.
-        let temperature = |heat| Heat(heat as u32 % Heat::SCATTER.0).temperature();
+        let temperature = |temp| Temperature(temp as u32 % Temperature::RANDOM_START.0).to_f64();
         let source = |path| format!("{scope}{path}");
         vec![
             Derived {
                 name: "temperature".into(),
-                source: source(trainer::TrainerCore::HEAT_PATH),
+                source: source(trainer::TrainerCore::TEMP_PATH),
                 convert: Box::new(temperature),
             },
             Derived {
                 name: "net_energy".into(),
                 source: source(trainer::TrainerCore::ENERGY_PATH),
-                convert: Box::new(in_units),
+                convert: Box::new(real_energy),
             },
         ]
     }

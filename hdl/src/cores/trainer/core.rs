@@ -8,11 +8,11 @@ use crate::control::{
     DATA_BITS, Feedback, HasNativePort, NativePort, RegisterFile, RegisterMap, Seeder, Sequencer,
     SequencerOptions,
 };
-use lehr_learning::dice::{self, COMPANIONS, VERDICTS};
-use lehr_learning::heat::HEAT_BITS;
-use lehr_learning::lesson::PENALTY_BITS;
+use lehr_learning::plan::PENALTY_BITS;
 use lehr_learning::registers as map;
+use lehr_learning::schedule::TEMP_BITS;
 use lehr_learning::shape::Shape;
+use lehr_learning::streams::{self, ACCEPTANCE, EXTENSION};
 use lehr_netlist::prelude::*;
 
 /// The trainer core: anneals the weights of a net with one hidden layer, on all patterns side by side.
@@ -36,7 +36,7 @@ pub struct TrainerCore {
 
 impl TrainerCore {
     /// The paths of the signals that hold the temperature and the energy, for waveforms.
-    pub const HEAT_PATH: &str = "schedule.beta";
+    pub const TEMP_PATH: &str = "schedule.beta";
     pub const ENERGY_PATH: &str = "metropolis.energy";
 
     pub fn new(shape: &Shape) -> Self {
@@ -55,10 +55,10 @@ impl TrainerCore {
         Self::from(TrainerCoreFields {
             port: NativePort::default(),
             registers: RegisterFile::new(registers, read_latency),
-            sequencer: Sequencer::new(SequencerOptions::new(HEAT_BITS + 1)),
+            sequencer: Sequencer::new(SequencerOptions::new(TEMP_BITS + 1)),
             seeder: Seeder::default(),
-            stream: [dice::VALUES, VERDICTS, COMPANIONS].map(RandomStream::new).into(),
-            move_sequencer: MoveSequencer::new(verdict_latency(shape)),
+            stream: [streams::VALUES, ACCEPTANCE, EXTENSION].map(RandomStream::new).into(),
+            move_sequencer: MoveSequencer::new(decision_latency(shape)),
             weight_pointer,
             values: WeightRam::new(shape),
             proposer: Proposer::new(shape),
@@ -69,9 +69,9 @@ impl TrainerCore {
         })
     }
 
-    /// With moves of one value. Each row ends with a cycle in which the rings turn.
+    /// With moves of one value. Each row ends with a cycle in which the rings rotate.
     pub fn cycles_per_sweep(shape: &Shape) -> u64 {
-        (shape.layout.values() * (verdict_latency(shape) + 1) + shape.layout.hidden + 1) as u64
+        (shape.layout.values() * (decision_latency(shape) + 1) + shape.layout.hidden + 1) as u64
     }
 
     fn wire_control(&mut self, wiring: &mut Wiring) {
@@ -87,7 +87,7 @@ impl TrainerCore {
         connect!(wiring, self.values => { address: address });
         wiring.drive_each(&mut registers.folded_address.0, [&self.values.folded_address]);
         let presentations = Tap::from(&moves.presentations);
-        registers.show(wiring, map::VALUES, &self.values.shown);
+        registers.show(wiring, map::VALUES, &self.values.host_value);
         registers.show(wiring, map::ENERGY, &self.metropolis.energy);
         registers.show(wiring, map::PRESENTATIONS_LOW, presentations.clone());
         registers.show(wiring, map::PRESENTATIONS_HIGH, presentations.slice(DATA_BITS, DATA_BITS));
@@ -101,7 +101,7 @@ impl TrainerCore {
             clock: clock, restart: clear, run: registers.value(map::RUN),
             seed_low: registers.value(map::SEED_LOW), seed_high: registers.value(map::SEED_HIGH),
         });
-        let draws = [&self.move_sequencer.apply, &self.move_sequencer.verdict, &pointer.draw];
+        let draws = [&self.move_sequencer.apply, &self.move_sequencer.decide, &pointer.draw];
         for (stream, draw) in self.stream.iter_mut().zip(draws) {
             connect!(wiring, stream => {
                 clock: clock, restart: clear, draw: draw,
@@ -110,51 +110,51 @@ impl TrainerCore {
         }
         connect!(wiring, self.move_sequencer => {
             clock: clock, clear: clear, launch: &counter.launch, new_step: &counter.take,
-            disturbed: &self.values.disturbed, scatter: self.scatter(),
+            undoing: &self.values.undoing, random_start: self.random_start(),
             stop_at_zero: registers.value(map::STOP_AT_ZERO), at_zero: &self.metropolis.at_zero,
-            continues: &pointer.continues, ends_row: &pointer.ends_row, offers_last_row: &pointer.last_row,
+            continues: &pointer.continues, ends_row: &pointer.ends_row, ends_sweep: &pointer.last_row,
         });
     }
 
     /// The top bit of a step's temperature makes the step a random start.
-    fn scatter(&self) -> Tap {
-        Tap::from(&self.sequencer.schedule.beta).slice(HEAT_BITS, 1)
+    fn random_start(&self) -> Tap {
+        Tap::from(&self.sequencer.schedule.beta).slice(TEMP_BITS, 1)
     }
 
     fn wire_moves(&mut self, wiring: &mut Wiring) {
         let (clock, clear, apply) = (&self.port.clock, self.sequencer.seed(), &self.move_sequencer.apply);
         connect!(wiring, self.metropolis => {
-            clock: clock, clear: clear, scatter: self.scatter(),
-            heat: Tap::from(&self.sequencer.schedule.beta).slice(0, HEAT_BITS),
-            word: &self.stream[VERDICTS].word, trial: &self.energy.trial, verdict: &self.move_sequencer.verdict,
+            clock: clock, clear: clear, random_start: self.random_start(),
+            temp: Tap::from(&self.sequencer.schedule.beta).slice(0, TEMP_BITS),
+            word: &self.stream[ACCEPTANCE].word, trial: &self.energy.trial, decide: &self.move_sequencer.decide,
         });
         let (keep, reject) = (&self.metropolis.keep, &self.metropolis.reject);
         connect!(wiring, self.weight_pointer => {
-            clock: clock, clear: clear, apply: apply, scatter: self.scatter(), word: &self.stream[COMPANIONS].word,
+            clock: clock, clear: clear, apply: apply, random_start: self.random_start(), word: &self.stream[EXTENSION].word,
             move_size: self.registers.value(map::MOVE_SIZE),
         });
         connect!(wiring, self.proposer => {
-            clock: clock, scatter: self.scatter(), at_weight: &self.weight_pointer.at_weight,
-            word: &self.stream[dice::VALUES].word, stored: &self.values.stored,
+            clock: clock, random_start: self.random_start(), at_weight: &self.weight_pointer.at_weight,
+            word: &self.stream[streams::VALUES].word, stored: &self.values.stored,
         });
         let (pointer, proposer, moves) = (&self.weight_pointer, &self.proposer, &self.move_sequencer);
         connect!(wiring, self.values => {
             clock: clock, clear: clear, apply: apply, keep: keep, reject: reject,
-            last_row: &pointer.last_row, index: &pointer.index, old: &proposer.old, fresh: &proposer.fresh,
+            last_row: &pointer.last_row, index: &pointer.index, old: &proposer.old, proposed: &proposer.proposed,
         });
         connect!(wiring, self.output_weight => {
-            clock: clock, clear: clear, apply: apply, afresh: &pointer.afresh, keep: keep, turn: &moves.turn,
+            clock: clock, clear: clear, apply: apply, first_change: &pointer.first_change, keep: keep, next_row: &moves.next_row,
             chosen: &pointer.at_output, change: &proposer.change,
         });
-        let orders = [clear, apply, &pointer.afresh, keep, &moves.turn_hidden, &moves.last_row];
+        let controls = [clear, apply, &pointer.first_change, keep, &moves.next_unit, &moves.last_row];
         let amounts =
             [&proposer.change, &proposer.minus_change, &self.output_weight.stay, &self.output_weight.flip];
-        wiring.pack(&mut self.lanes.orders, orders.map(Tap::from));
+        wiring.pack(&mut self.lanes.controls, controls.map(Tap::from));
         wiring.drive_each(&mut self.lanes.amounts, amounts);
         wiring.drive(&mut self.lanes.place, &pointer.place);
         connect!(wiring, self.energy => {
             clock: clock, clear: clear, apply: apply, keep: keep, reject: reject,
-            gains: &proposer.gains, loses: &proposer.loses,
+            adds_weight: &proposer.adds_weight, drops_weight: &proposer.drops_weight,
             weight_cost: self.registers.value(map::WEIGHT_COST), wrong: &self.lanes.wrong,
         });
         for input in &mut self.energy.tie_penalty {
@@ -169,7 +169,7 @@ impl TrainerCore {
 }
 
 /// Ties are counted a cycle after wrong answers, and take another to be multiplied.
-fn verdict_latency(shape: &Shape) -> usize {
+fn decision_latency(shape: &Shape) -> usize {
     Lanes::latency(shape) + 2 * usize::from(shape.ties) + 1
 }
 

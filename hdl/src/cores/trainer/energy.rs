@@ -1,6 +1,6 @@
 //! The energy of the net after a proposed move.
 
-use lehr_learning::lesson::{PENALTY_BITS, WRONG};
+use lehr_learning::plan::{PENALTY_BITS, WRONG_COST};
 use lehr_learning::shape::Shape;
 use lehr_model::bits_for;
 use lehr_netlist::prelude::*;
@@ -20,9 +20,9 @@ pub struct Energy {
     /// The move is rejected.
     pub reject: Signal<In, Bit>,
     /// The change makes a zero weight non-zero.
-    pub gains: Signal<In, Bit>,
+    pub adds_weight: Signal<In, Bit>,
     /// The change makes a non-zero weight zero.
-    pub loses: Signal<In, Bit>,
+    pub drops_weight: Signal<In, Bit>,
     /// The energy of each non-zero weight.
     pub weight_cost: Wire<In>,
     /// The number of wrong answers.
@@ -52,7 +52,7 @@ impl Energy {
             tie_penalty: Wire::several(ties, PENALTY_BITS),
             ties: Wire::several(ties, width),
             trial: Wire::new(width),
-            wrong_shift: Constant::count(WRONG.ilog2() as usize),
+            wrong_shift: Constant::count(WRONG_COST.ilog2() as usize),
             trial_cost: Register::new(width),
             kept_cost: Register::new(width),
             tie_cost: Register::several(ties, width),
@@ -65,8 +65,8 @@ impl Logic for Energy {
     fn update(&mut self) {
         dff_setup!(self, clock, trial_cost, kept_cost);
         clock!(self, clock, gained, lost);
-        self.gained.d.next = self.apply.val() && self.gains.val();
-        self.lost.d.next = self.apply.val() && self.loses.val();
+        self.gained.d.next = self.apply.val() && self.adds_weight.val();
+        self.lost.d.next = self.apply.val() && self.drops_weight.val();
         if self.reject.val() {
             self.trial_cost.d.next = self.kept_cost.q.val();
         } else if self.gained.q.val() {

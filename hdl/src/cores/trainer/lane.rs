@@ -18,11 +18,11 @@ pub struct Lane {
     /// Tries a change to one value of the current hidden unit.
     pub apply: Signal<In, Bit>,
     /// This is the first change of its move.
-    pub afresh: Signal<In, Bit>,
+    pub first_change: Signal<In, Bit>,
     /// The move is accepted.
     pub keep: Signal<In, Bit>,
     /// Goes on to the next hidden unit.
-    pub turn: Signal<In, Bit>,
+    pub next_row: Signal<In, Bit>,
     /// The input whose weight changes: 01 for +1, 10 for -1, 00 for 0.
     pub input_value: Wire<In>,
     /// The new weight minus the old.
@@ -80,9 +80,9 @@ impl Logic for Lane {
         clock!(self, clock, hidden, trial_output);
         self.hidden.clear.next = self.clear.val();
         self.hidden.apply.next = self.apply.val();
-        self.hidden.afresh.next = self.afresh.val();
+        self.hidden.first_change.next = self.first_change.val();
         self.hidden.keep.next = self.keep.val();
-        self.hidden.turn.next = self.turn.val();
+        self.hidden.next_row.next = self.next_row.val();
         if self.input_value.val().get_bit(0) {
             self.hidden.change.next = self.minus_change.val();
         } else if self.input_value.val().get_bit(1) {

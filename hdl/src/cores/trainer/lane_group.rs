@@ -7,7 +7,7 @@ use lehr_model::bits_for;
 use lehr_model::registers::ADDRESS_BITS;
 use lehr_netlist::prelude::*;
 
-pub const ORDERS: usize = 6;
+pub const CONTROLS: usize = 6;
 pub const AMOUNTS: usize = 4;
 
 /// Up to 16 lanes, with their patterns and the counts of their wrong answers and ties.
@@ -26,8 +26,8 @@ pub struct LaneGroup {
     pub own_page: Wire<In>,
     /// The input whose weight is to change.
     pub place: Wire<In>,
-    /// From bit 0: the lanes' `clear`, `apply`, `afresh`, `keep`, `turn` and `last_row`.
-    pub orders: Wire<In>,
+    /// From bit 0: the lanes' `clear`, `apply`, `first_change`, `keep`, `next_row` and `last_row`.
+    pub controls: Wire<In>,
     /// In order: the lanes' `change`, `minus_change`, `stay` and `flip`.
     pub amounts: Vec<Wire<In>>,
     /// The number of patterns with a wrong answer.
@@ -50,7 +50,7 @@ impl LaneGroup {
             data: Wire::new(INPUT_BITS * lanes),
             own_page: Wire::new(ADDRESS_BITS - shape.place_bits()),
             place: Wire::new(shape.place_bits()),
-            orders: Wire::new(ORDERS),
+            controls: Wire::new(CONTROLS),
             amounts: Wire::several(AMOUNTS, shape.value_bits()),
             wrong: Wire::new(wrong_bits),
             ties: Wire::several(shape.ties.into(), tie_bits),
@@ -66,18 +66,18 @@ impl LaneGroup {
 impl Wired for LaneGroup {
     fn wire(&mut self, wiring: &mut Wiring) {
         let clock = &self.clock;
-        connect!(wiring, self.relay => { clock: clock, orders: &self.orders });
+        connect!(wiring, self.relay => { clock: clock, controls: &self.controls });
         wiring.drive_each(&mut self.relay.amounts, &self.amounts);
         connect!(wiring, self.pattern_ram => {
             clock: clock, write: &self.write, address: &self.address, data: &self.data,
             own_page: &self.own_page, place: &self.place,
         });
-        let (order, amounts) =
-            (|bit| Tap::from(&self.relay.local_orders).slice(bit, 1), &self.relay.local_amounts);
+        let (control, amounts) =
+            (|bit| Tap::from(&self.relay.local_controls).slice(bit, 1), &self.relay.local_amounts);
         for (index, lane) in self.lane.iter_mut().enumerate() {
             connect!(wiring, lane => {
                 clock: clock,
-                clear: order(0), apply: order(1), afresh: order(2), keep: order(3), turn: order(4), last_row: order(5),
+                clear: control(0), apply: control(1), first_change: control(2), keep: control(3), next_row: control(4), last_row: control(5),
                 change: &amounts[0], minus_change: &amounts[1], stay: &amounts[2], flip: &amounts[3],
                 input_value: Tap::from(&self.pattern_ram.input_values).slice(INPUT_BITS * index, INPUT_BITS),
                 target: Tap::from(&self.pattern_ram.targets).slice(index, 1),
@@ -100,25 +100,25 @@ impl Wired for LaneGroup {
 struct Relay {
     clock: Signal<In, Clock>,
     /// The lanes' control bits.
-    orders: Wire<In>,
+    controls: Wire<In>,
     /// A signed amount that the lanes add.
     amounts: Vec<Wire<In>>,
-    /// `orders`, one cycle later.
-    local_orders: Wire<Out>,
+    /// `controls`, one cycle later.
+    local_controls: Wire<Out>,
     /// `amounts`, one cycle later.
     local_amounts: Vec<Wire<Out>>,
-    held_orders: Register,
+    held_controls: Register,
     held_amounts: Vec<Register>,
 }
 
 impl Relay {
     fn new(width: usize) -> Self {
         Self::from(RelayFields {
-            orders: Wire::new(ORDERS),
+            controls: Wire::new(CONTROLS),
             amounts: Wire::several(AMOUNTS, width),
-            local_orders: Wire::new(ORDERS),
+            local_controls: Wire::new(CONTROLS),
             local_amounts: Wire::several(AMOUNTS, width),
-            held_orders: Register::new(ORDERS),
+            held_controls: Register::new(CONTROLS),
             held_amounts: Register::several(AMOUNTS, width),
         })
     }
@@ -127,9 +127,9 @@ impl Relay {
 impl Logic for Relay {
     #[hdl_gen]
     fn update(&mut self) {
-        clock!(self, clock, held_orders);
-        self.held_orders.d.next = self.orders.val();
-        self.local_orders.next = self.held_orders.q.val();
+        clock!(self, clock, held_controls);
+        self.held_controls.d.next = self.controls.val();
+        self.local_controls.next = self.held_controls.q.val();
         for i in 0..self.amounts.len() {
             self.held_amounts[i].clock.next = self.clock.val();
             self.held_amounts[i].d.next = self.amounts[i].val();

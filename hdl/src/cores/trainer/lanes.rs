@@ -1,7 +1,7 @@
 //! All patterns, side by side.
 
 use super::INPUT_BITS;
-use super::lane_group::{AMOUNTS, LaneGroup, ORDERS};
+use super::lane_group::{AMOUNTS, CONTROLS, LaneGroup};
 use crate::parts::{AdderTree, Optional};
 use lehr_learning::registers::PATTERNS;
 use lehr_learning::shape::{GROUP, Shape};
@@ -20,8 +20,8 @@ pub struct Lanes {
     pub data: Wire<In>,
     /// The input whose weight is to change.
     pub place: Wire<In>,
-    /// From bit 0: the lanes' `clear`, `apply`, `afresh`, `keep`, `turn` and `last_row`.
-    pub orders: Wire<In>,
+    /// From bit 0: the lanes' `clear`, `apply`, `first_change`, `keep`, `next_row` and `last_row`.
+    pub controls: Wire<In>,
     /// In order: the lanes' `change`, `minus_change`, `stay` and `flip`.
     pub amounts: Vec<Wire<In>>,
     /// The number of patterns with a wrong answer.
@@ -42,7 +42,7 @@ impl Lanes {
             address: Wire::new(ADDRESS_BITS),
             data: Wire::new(INPUT_BITS * GROUP.min(shape.patterns)),
             place: Wire::new(shape.place_bits()),
-            orders: Wire::new(ORDERS),
+            controls: Wire::new(CONTROLS),
             amounts: Wire::several(AMOUNTS, shape.value_bits()),
             wrong: Wire::new(wrong.width()),
             ties: ties.iter().map(|ties| Wire::new(ties.width())).collect(),
@@ -66,7 +66,7 @@ impl Wired for Lanes {
             connect!(wiring, group => {
                 clock: clock, write: &self.write, address: &self.address,
                 data: Tap::from(&self.data).slice(0, group.data.width()),
-                own_page: page, place: &self.place, orders: &self.orders,
+                own_page: page, place: &self.place, controls: &self.controls,
             });
             wiring.drive_each(&mut group.amounts, &self.amounts);
         }

@@ -1,6 +1,6 @@
 //! The acceptance rule.
 
-use lehr_learning::heat::{EXPONENTIAL, HEAT_BITS, SLACK_SHIFT, TABLE_BITS};
+use lehr_learning::schedule::{EXPONENTIAL, RISE_SHIFT, TABLE_BITS, TEMP_BITS};
 use lehr_learning::shape::Shape;
 use lehr_model::bits_for;
 use lehr_netlist::prelude::*;
@@ -9,22 +9,22 @@ use lehr_netlist::prelude::*;
 /// the temperature by an exponentially distributed random number, which gives the largest rise to accept.
 /// That does not depend on the move, so it is computed while the lanes are still working.
 ///
-/// `verdict` may come one cycle after `trial`, three after `heat` and five after `word`.
+/// `decide` may come one cycle after `trial`, three after `temp` and five after `word`.
 #[circuit]
 pub struct Metropolis {
     pub clock: Signal<In, Clock>,
     /// Forgets the energy.
     pub clear: Signal<In, Bit>,
     /// This is the random start, which accepts every move.
-    pub scatter: Signal<In, Bit>,
+    pub random_start: Signal<In, Bit>,
     /// The temperature, times 256.
-    pub heat: Wire<In>,
+    pub temp: Wire<In>,
     /// Random bits.
     pub word: Wire<In>,
     /// The energy with the move.
     pub trial: Wire<In>,
     /// Asks for the decision.
-    pub verdict: Signal<In, Bit>,
+    pub decide: Signal<In, Bit>,
     /// The move is accepted.
     pub keep: Signal<Out, Bit>,
     /// The move is rejected.
@@ -37,8 +37,8 @@ pub struct Metropolis {
     /// The quantiles of the exponential distribution.
     exponential: Rom,
     entry: Register,
-    largest_rise: Register,
-    largest_energy: Register,
+    max_rise: Register,
+    max_energy: Register,
     last_trial: Register,
     accepts: Flag,
     kept: Register,
@@ -49,21 +49,21 @@ impl Metropolis {
     pub fn new(shape: &Shape) -> Self {
         let (width, entry_bits) = (shape.energy_bits(), bits_for(EXPONENTIAL[0].into()));
         // This holds the product before its shift, and so also any energy plus the largest rise.
-        let wide = HEAT_BITS + entry_bits;
+        let wide = TEMP_BITS + entry_bits;
         Self::from(MetropolisFields {
-            heat: Wire::new(HEAT_BITS),
+            temp: Wire::new(TEMP_BITS),
             word: Wire::new(TABLE_BITS),
             trial: Wire::new(width),
             energy: Wire::new(width),
-            rise_shift: Constant::count(SLACK_SHIFT as usize),
+            rise_shift: Constant::count(RISE_SHIFT as usize),
             exponential: Rom::new(
                 TABLE_BITS,
                 entry_bits,
                 EXPONENTIAL.iter().map(|&entry| entry.into()).collect(),
             ),
             entry: Register::new(entry_bits),
-            largest_rise: Register::new(wide),
-            largest_energy: Register::new(wide),
+            max_rise: Register::new(wide),
+            max_energy: Register::new(wide),
             last_trial: Register::new(width),
             kept: Register::new(width),
         })
@@ -74,19 +74,18 @@ impl Logic for Metropolis {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, kept, kept_zero);
-        clock!(self, clock, exponential, entry, largest_rise, largest_energy, last_trial, accepts);
+        clock!(self, clock, exponential, entry, max_rise, max_energy, last_trial, accepts);
         self.exponential.address.next = self.word.val();
         self.entry.d.next = self.exponential.data.val();
-        self.largest_rise.d.next = (bits(self.heat.val(), self.largest_rise.d.width()) * self.entry.q.val())
-            >> self.rise_shift.val();
-        self.largest_energy.d.next =
-            bits(self.kept.q.val(), self.largest_energy.d.width()) + self.largest_rise.q.val();
+        self.max_rise.d.next =
+            (bits(self.temp.val(), self.max_rise.d.width()) * self.entry.q.val()) >> self.rise_shift.val();
+        self.max_energy.d.next = bits(self.kept.q.val(), self.max_energy.d.width()) + self.max_rise.q.val();
 
         self.last_trial.d.next = self.trial.val();
-        self.accepts.d.next = self.scatter.val()
-            || (self.largest_energy.q.val() >= bits(self.trial.val(), self.largest_energy.d.width()));
-        self.keep.next = self.verdict.val() && self.accepts.q.val();
-        self.reject.next = self.verdict.val() && !self.accepts.q.val();
+        self.accepts.d.next = self.random_start.val()
+            || (self.max_energy.q.val() >= bits(self.trial.val(), self.max_energy.d.width()));
+        self.keep.next = self.decide.val() && self.accepts.q.val();
+        self.reject.next = self.decide.val() && !self.accepts.q.val();
         if self.clear.val() {
             self.kept.d.next = 0.into();
             self.kept_zero.d.next = false;

@@ -28,9 +28,9 @@ pub struct MoveSequencer {
     /// The temperature changes, so the proposal must be made again.
     pub new_step: Signal<In, Bit>,
     /// A move is being undone, so the proposal must be made again.
-    pub disturbed: Signal<In, Bit>,
+    pub undoing: Signal<In, Bit>,
     /// This is the random start, which never stops and is not counted.
-    pub scatter: Signal<In, Bit>,
+    pub random_start: Signal<In, Bit>,
     /// Stop at an energy of zero.
     pub stop_at_zero: Signal<In, Bit>,
     /// The energy is zero.
@@ -40,25 +40,25 @@ pub struct MoveSequencer {
     /// The proposed move is the last of its row.
     pub ends_row: Signal<In, Bit>,
     /// The proposed move is the last of the sweep.
-    pub offers_last_row: Signal<In, Bit>,
+    pub ends_sweep: Signal<In, Bit>,
     /// Makes the proposed change.
     pub apply: Signal<Out, Bit>,
     /// The move has been scored, so accept or reject it.
-    pub verdict: Signal<Out, Bit>,
+    pub decide: Signal<Out, Bit>,
     /// A row has ended.
-    pub turn: Signal<Out, Bit>,
+    pub next_row: Signal<Out, Bit>,
     /// The row of a hidden unit has ended.
-    pub turn_hidden: Signal<Out, Bit>,
+    pub next_unit: Signal<Out, Bit>,
     /// The change that was applied last is the last of the sweep.
     pub last_row: Signal<Out, Bit>,
-    /// High from the cycle after `launch` to the sweep's last `verdict`.
+    /// High from the cycle after `launch` to the sweep's last `decide`.
     pub sweeping: Signal<Out, Bit>,
     /// The run has stopped at an energy of zero.
     pub stopped: Signal<Out, Bit>,
     /// The number of moves since `clear`.
     pub presentations: Wire<Out>,
     settled_bit: Constant,
-    verdict_bit: Constant,
+    decide_bit: Constant,
     move_complete: Signal<Local, Bit>,
     /// Fills with ones while the proposal's pipeline fills.
     settling: Register,
@@ -73,13 +73,13 @@ pub struct MoveSequencer {
 }
 
 impl MoveSequencer {
-    /// `verdict` comes `latency` cycles after the last `apply` of a move.
+    /// `decide` comes `latency` cycles after the last `apply` of a move.
     pub fn new(latency: usize) -> Self {
         assert!(latency + 1 >= SETTLING, "a move of one value never waits for its proposal");
         Self::from(MoveSequencerFields {
             presentations: Wire::new(2 * DATA_BITS),
             settled_bit: Constant::count(SETTLING - 2),
-            verdict_bit: Constant::count(latency - 1),
+            decide_bit: Constant::count(latency - 1),
             settling: Register::new(SETTLING - 1),
             scoring: Register::new(latency),
             count: Register::new(2 * DATA_BITS),
@@ -92,16 +92,16 @@ impl Logic for MoveSequencer {
     fn update(&mut self) {
         dff_setup!(self, clock, phase, row_over, sweep_over, count);
         clock!(self, clock, settling, scoring, stops, counts);
-        self.stops.d.next = self.stop_at_zero.val() && !self.scatter.val();
-        self.verdict.next = self.scoring.q.val().get_bit(self.verdict_bit.val());
+        self.stops.d.next = self.stop_at_zero.val() && !self.random_start.val();
+        self.decide.next = self.scoring.q.val().get_bit(self.decide_bit.val());
         self.stopped.next =
             (self.phase.q.val() == Phase::Propose) && self.stops.q.val() && self.at_zero.val();
         self.apply.next = (self.phase.q.val() == Phase::Propose)
             && self.settling.q.val().get_bit(self.settled_bit.val())
             && !(self.stops.q.val() && self.at_zero.val());
         self.move_complete.next = self.apply.val() && !self.continues.val();
-        self.turn_hidden.next = self.phase.q.val() == Phase::NextRow;
-        self.turn.next = self.turn_hidden.val() || (self.phase.q.val() == Phase::Rewind);
+        self.next_unit.next = self.phase.q.val() == Phase::NextRow;
+        self.next_row.next = self.next_unit.val() || (self.phase.q.val() == Phase::Rewind);
         self.sweeping.next = (self.phase.q.val() != Phase::Idle) && (self.phase.q.val() != Phase::Rewind);
         self.last_row.next = self.sweep_over.q.val();
         self.presentations.next = self.count.q.val();
@@ -113,11 +113,11 @@ impl Logic for MoveSequencer {
                 }
             }
             Phase::Score => {
-                if self.verdict.val() && self.sweep_over.q.val() {
+                if self.decide.val() && self.sweep_over.q.val() {
                     self.phase.d.next = Phase::Rewind;
-                } else if self.verdict.val() && self.row_over.q.val() {
+                } else if self.decide.val() && self.row_over.q.val() {
                     self.phase.d.next = Phase::NextRow;
-                } else if self.verdict.val() {
+                } else if self.decide.val() {
                     self.phase.d.next = Phase::Propose;
                 }
             }
@@ -132,16 +132,16 @@ impl Logic for MoveSequencer {
         }
 
         self.settling.d.next = (self.settling.q.val() << 1) | 1;
-        if self.clear.val() || self.apply.val() || self.new_step.val() || self.disturbed.val() {
+        if self.clear.val() || self.apply.val() || self.new_step.val() || self.undoing.val() {
             self.settling.d.next = 0.into();
         }
         self.scoring.d.next =
             (self.scoring.q.val() << 1) | bits(self.move_complete.val(), self.scoring.d.width());
         if self.apply.val() {
             self.row_over.d.next = self.ends_row.val();
-            self.sweep_over.d.next = self.offers_last_row.val();
+            self.sweep_over.d.next = self.ends_sweep.val();
         }
-        self.counts.d.next = self.move_complete.val() && !self.scatter.val();
+        self.counts.d.next = self.move_complete.val() && !self.random_start.val();
         if self.counts.q.val() {
             self.count.d.next = self.count.q.val() + 1;
         }

@@ -14,11 +14,11 @@ pub struct OutputWeight {
     /// A value is being changed.
     pub apply: Signal<In, Bit>,
     /// This is the first change of its move.
-    pub afresh: Signal<In, Bit>,
+    pub first_change: Signal<In, Bit>,
     /// The move is accepted.
     pub keep: Signal<In, Bit>,
     /// Goes on to the next row.
-    pub turn: Signal<In, Bit>,
+    pub next_row: Signal<In, Bit>,
     /// The value that changes is this one.
     pub chosen: Signal<In, Bit>,
     /// The new value minus the old.
@@ -48,9 +48,9 @@ impl Logic for OutputWeight {
         clock!(self, clock, weight);
         self.weight.clear.next = self.clear.val();
         self.weight.apply.next = self.apply.val();
-        self.weight.afresh.next = self.afresh.val();
+        self.weight.first_change.next = self.first_change.val();
         self.weight.keep.next = self.keep.val();
-        self.weight.turn.next = self.turn.val();
+        self.weight.next_row.next = self.next_row.val();
         self.weight.change.next = 0.into();
         if self.chosen.val() {
             self.weight.change.next = self.change.val();

@@ -1,18 +1,18 @@
 //! Proposes a new value for a weight or a threshold.
 
 use super::{RandomIndex, signed};
-use lehr_learning::dice::WORD_BITS;
 use lehr_learning::shape::Shape;
+use lehr_learning::streams::WORD_BITS;
 use lehr_netlist::prelude::*;
 
 /// Draws a random new value from the allowed range, which differs from the stored one.
 ///
-/// The outputs follow `stored` by three cycles, and `at_weight`, `scatter` and `word` by four.
+/// The outputs follow `stored` by three cycles, and `at_weight`, `random_start` and `word` by four.
 #[circuit]
 pub struct Proposer {
     pub clock: Signal<In, Clock>,
     /// This is the random start, in which the value may stay the same.
-    pub scatter: Signal<In, Bit>,
+    pub random_start: Signal<In, Bit>,
     /// The value is a weight, not a threshold.
     pub at_weight: Signal<In, Bit>,
     /// Random bits.
@@ -22,15 +22,15 @@ pub struct Proposer {
     /// The value before the change.
     pub old: Wire<Out>,
     /// The value after the change.
-    pub fresh: Wire<Out>,
+    pub proposed: Wire<Out>,
     /// The new value minus the old.
     pub change: Wire<Out>,
     /// The old value minus the new.
     pub minus_change: Wire<Out>,
     /// A zero weight becomes non-zero.
-    pub gains: Signal<Out, Bit>,
+    pub adds_weight: Signal<Out, Bit>,
     /// A non-zero weight becomes zero.
-    pub loses: Signal<Out, Bit>,
+    pub drops_weight: Signal<Out, Bit>,
     lowest_weight: Constant,
     weight_count: Constant,
     lowest_threshold: Constant,
@@ -53,7 +53,7 @@ impl Proposer {
             word: Wire::new(WORD_BITS),
             stored: Wire::new(width),
             old: Wire::new(width),
-            fresh: Wire::new(width),
+            proposed: Wire::new(width),
             change: Wire::new(width),
             minus_change: Wire::new(width),
             lowest_weight: Constant::new(signed(layout.weights.low, width), width),
@@ -83,8 +83,8 @@ impl Logic for Proposer {
             self.lowest.d.next = self.lowest_threshold.val();
             self.count.next = self.threshold_count.val();
         }
-        self.skips.d.next = !self.scatter.val() && (self.count.val() != 1);
-        self.choices.d.next = self.count.val() - bits(!self.scatter.val(), self.count.width());
+        self.skips.d.next = !self.random_start.val() && (self.count.val() != 1);
+        self.choices.d.next = self.count.val() - bits(!self.random_start.val(), self.count.width());
         self.old_value.d.next = self.stored.val();
 
         self.draw.word.next = self.word.val();
@@ -96,12 +96,12 @@ impl Logic for Proposer {
         self.fall.d.next = self.old_value.q.val() - self.lowest.q.val() - self.draw.pick.val();
 
         self.old.next = self.old_value.q.val();
-        self.fresh.next = self.new_value.q.val();
+        self.proposed.next = self.new_value.q.val();
         self.change.next = self.rise.q.val();
         self.minus_change.next = self.fall.q.val();
-        self.gains.next =
+        self.adds_weight.next =
             self.at_weight.val() && (self.old_value.q.val() == 0) && self.new_value.q.val().any();
-        self.loses.next =
+        self.drops_weight.next =
             self.at_weight.val() && self.old_value.q.val().any() && (self.new_value.q.val() == 0);
     }
 }

@@ -1,7 +1,7 @@
 //! One of the trainer's random streams.
 
 use crate::parts::Lfsr;
-use lehr_learning::dice;
+use lehr_learning::streams;
 use lehr_netlist::prelude::*;
 
 /// An LFSR that advances while it is being seeded, and then once for each draw. Latency 1.
@@ -26,7 +26,7 @@ pub struct RandomStream {
 
 impl RandomStream {
     pub fn new(slot: usize) -> Self {
-        let taps = dice::taps(slot);
+        let taps = streams::taps(slot);
         Self::from(RandomStreamFields {
             word: Wire::new(taps.word_bits as usize),
             origin: Constant::new(taps.origin(slot), taps.state_bits() as usize),

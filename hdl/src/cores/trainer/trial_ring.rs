@@ -13,11 +13,11 @@ pub struct TrialRing {
     /// Adds `change` to the trial copy.
     pub apply: Signal<In, Bit>,
     /// With `apply`, starts again from `kept`.
-    pub afresh: Signal<In, Bit>,
+    pub first_change: Signal<In, Bit>,
     /// Accepts the trial copy.
     pub keep: Signal<In, Bit>,
     /// Rotates the ring to the next row.
-    pub turn: Signal<In, Bit>,
+    pub next_row: Signal<In, Bit>,
     /// The signed amount to add.
     pub change: Wire<In>,
     /// The current row's number with the move.
@@ -59,7 +59,7 @@ impl Logic for TrialRing {
         dff_setup!(self, clock, trial_copy, current);
         self.trial.next = self.trial_copy.q.val();
         self.kept.next = self.current.q.val();
-        if self.afresh.val() {
+        if self.first_change.val() {
             self.base.next = self.current.q.val();
         } else {
             self.base.next = self.trial_copy.q.val();
@@ -73,7 +73,7 @@ impl Logic for TrialRing {
             self.other_row[i].clock.next = self.clock.val();
             if self.clear.val() {
                 self.other_row[i].d.next = 0.into();
-            } else if self.turn.val() {
+            } else if self.next_row.val() {
                 self.other_row[i].d.next = self.shifted_in.val();
             } else {
                 self.other_row[i].d.next = self.other_row[i].q.val();
@@ -82,7 +82,7 @@ impl Logic for TrialRing {
         }
         if self.clear.val() {
             self.current.d.next = 0.into();
-        } else if self.turn.val() {
+        } else if self.next_row.val() {
             self.current.d.next = self.shifted_in.val();
         } else if self.keep.val() {
             self.current.d.next = self.trial_copy.q.val();

@@ -1,6 +1,6 @@
 //! What a move has overwritten.
 
-use lehr_learning::lesson::LARGEST_MOVE;
+use lehr_learning::plan::LARGEST_MOVE;
 use lehr_netlist::prelude::*;
 
 /// A stack of the values that one move has overwritten. It gives them back one a cycle, the newest first.

@@ -1,16 +1,16 @@
 //! Chooses the weight or threshold to change next.
 
 use super::RandomIndex;
-use lehr_learning::dice::WORD_BITS;
-use lehr_learning::lesson::LARGEST_MOVE;
+use lehr_learning::plan::LARGEST_MOVE;
 use lehr_learning::shape::Shape;
+use lehr_learning::streams::WORD_BITS;
 use lehr_model::bits_for;
 use lehr_netlist::prelude::*;
 
 /// Points at the value to change next. A sweep visits the net row by row, with one row for each hidden unit.
 /// Each visit starts a move, which may go on to change other values of the same row, picked at random.
 ///
-/// `place`, `afresh`, `last_row` and `ends_row` follow `apply` by one cycle, and the other outputs by two.
+/// `place`, `first_change`, `last_row` and `ends_row` follow `apply` by one cycle, and the other outputs by two.
 #[circuit]
 pub struct WeightPointer {
     pub clock: Signal<In, Clock>,
@@ -19,7 +19,7 @@ pub struct WeightPointer {
     /// The change is being made, so go on to the next.
     pub apply: Signal<In, Bit>,
     /// This is the random start, whose moves change one value.
-    pub scatter: Signal<In, Bit>,
+    pub random_start: Signal<In, Bit>,
     /// The most values that one move may change.
     pub move_size: Wire<In>,
     /// Random. Bit 0 says whether the move goes on, and the rest say where.
@@ -31,7 +31,7 @@ pub struct WeightPointer {
     /// The position of the value in the whole net.
     pub index: Wire<Out>,
     /// This is the first change of its move.
-    pub afresh: Signal<Out, Bit>,
+    pub first_change: Signal<Out, Bit>,
     /// The move has another change after this one.
     pub continues: Signal<Out, Bit>,
     /// This is the last move of its row.
@@ -96,8 +96,9 @@ impl Logic for WeightPointer {
         self.next_place.choices.next = self.last_place.val();
         self.next_place.avoid.next = self.current_place.q.val();
         self.next_place.skips.next = true;
-        self.has_room.next =
-            (self.changes.q.val() < self.move_size.val()) && !self.scatter.val() && !self.in_last_row.q.val();
+        self.has_room.next = (self.changes.q.val() < self.move_size.val())
+            && !self.random_start.val()
+            && !self.in_last_row.q.val();
         self.may_grow.d.next = self.has_room.val();
         self.grows.d.next = self.has_room.val() && self.word.val().get_bit(0);
         self.draw.next = self.apply.val() && self.may_grow.q.val();
@@ -137,7 +138,7 @@ impl Logic for WeightPointer {
         self.is_output.d.next = self.current_place.q.val() == self.last_place.val();
         self.place.next = self.current_place.q.val();
         self.index.next = self.current_index.q.val();
-        self.afresh.next = self.changes.q.val() == 1;
+        self.first_change.next = self.changes.q.val() == 1;
         self.last_row.next = self.in_last_row.q.val();
         self.at_weight.next = self.is_weight.q.val();
         self.at_output.next = self.is_output.q.val();

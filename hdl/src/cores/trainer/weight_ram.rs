@@ -10,13 +10,13 @@ use lehr_netlist::prelude::*;
 
 /// Holds the weights and thresholds, and undoes rejected moves. A second copy of the memory serves the host.
 ///
-/// `stored` follows `index`, and `shown` follows `address`, by one cycle.
+/// `stored` follows `index`, and `host_value` follows `address`, by one cycle.
 #[circuit]
 pub struct WeightRam {
     pub clock: Signal<In, Clock>,
     /// Makes every value read as zero until a whole sweep has been stored.
     pub clear: Signal<In, Bit>,
-    /// Stores `fresh` at `index`.
+    /// Stores `proposed` at `index`.
     pub apply: Signal<In, Bit>,
     /// The move is accepted.
     pub keep: Signal<In, Bit>,
@@ -29,17 +29,17 @@ pub struct WeightRam {
     /// The value before the change.
     pub old: Wire<In>,
     /// The value after the change.
-    pub fresh: Wire<In>,
+    pub proposed: Wire<In>,
     /// The register that the host reads.
     pub address: Wire<In>,
     /// The value at `index`.
     pub stored: Wire<Out>,
     /// Undoing goes on in the next cycle, so `stored` may be out of date.
-    pub disturbed: Signal<Out, Bit>,
+    pub undoing: Signal<Out, Bit>,
     /// `address`, but the first address of VALUES for any value of the net.
     pub folded_address: Wire<Out>,
     /// The value at `address`, sign-extended.
-    pub shown: Wire<Out>,
+    pub host_value: Wire<Out>,
     value_bits: Constant,
     first_address: Constant,
     last_address: Constant,
@@ -61,11 +61,11 @@ impl WeightRam {
         Self::from(WeightRamFields {
             index: Wire::new(index_bits),
             old: Wire::new(width),
-            fresh: Wire::new(width),
+            proposed: Wire::new(width),
             address: Wire::new(ADDRESS_BITS),
             stored: Wire::new(width),
             folded_address: Wire::new(ADDRESS_BITS),
-            shown: Wire::new(DATA_BITS),
+            host_value: Wire::new(DATA_BITS),
             value_bits: Constant::count(width),
             first_address: address(0),
             last_address: address(shape.layout.values() - 1),
@@ -89,7 +89,7 @@ impl Logic for WeightRam {
             | bits(self.old.val(), self.undo.pushed.width());
         self.undo.forget.next = self.clear.val() || self.keep.val();
         self.undo.unwind.next = self.reject.val();
-        self.disturbed.next = self.undo.more.val();
+        self.undoing.next = self.undo.more.val();
 
         self.write.next = self.apply.val() || self.undo.pop.val();
         if self.undo.pop.val() {
@@ -97,7 +97,7 @@ impl Logic for WeightRam {
             self.write_value.next = bits(self.undo.popped.val(), self.old.width());
         } else {
             self.write_index.next = self.index.val();
-            self.write_value.next = self.fresh.val();
+            self.write_value.next = self.proposed.val();
         }
         self.net.write.next = self.write.val();
         self.net.write_address.next = self.write_index.val();
@@ -118,13 +118,13 @@ impl Logic for WeightRam {
         } else {
             self.folded_address.next = self.address.val();
         }
-        self.shown.next = bits(self.host_copy.data.val(), self.shown.width());
+        self.host_value.next = bits(self.host_copy.data.val(), self.host_value.width());
         if (self.host_copy.data.val() & self.sign.val()).any() {
-            self.shown.next = self.shown.val() | self.extension.val();
+            self.host_value.next = self.host_value.val() | self.extension.val();
         }
         if self.blank.q.val() {
             self.stored.next = 0.into();
-            self.shown.next = 0.into();
+            self.host_value.next = 0.into();
         }
     }
 }

@@ -1,14 +1,14 @@
-//! Patterns, a net to fit to them, and the energy that judges the fit.
+//! What to train: the patterns, the size of the net, and the energy to lower.
 
 use crate::layout::Layout;
 use crate::patterns::Patterns;
 use serde::{Deserialize, Serialize};
 
-/// Energies are whole numbers of ticks, so many to one of the paper's units.
-pub const TICKS: u64 = 16;
-/// A wrong answer is off by 2, and so costs 4.
-pub const WRONG: u64 = 4 * TICKS;
-/// The width of a penalty in ticks.
+/// Energies are in fixed point: the paper's energy times this.
+pub const ENERGY_SCALE: u64 = 16;
+/// The squared error of a wrong answer, which is off by 2.
+pub const WRONG_COST: u64 = 4 * ENERGY_SCALE;
+/// The width of a fixed-point penalty.
 pub const PENALTY_BITS: usize = 12;
 /// The most values that one move changes.
 pub const LARGEST_MOVE: u32 = 8;
@@ -16,9 +16,9 @@ pub const LARGEST_MOVE: u32 = 8;
 /// How moves are made and judged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rules {
-    /// Ticks for each unit and pattern whose sum equals the threshold.
+    /// The fixed-point energy of each unit and pattern whose sum equals the threshold.
     pub tie_penalty: u32,
-    /// Ticks for each weight that is not zero.
+    /// The fixed-point energy of each weight that is not zero.
     pub weight_cost: u32,
     /// The most values that a move changes.
     pub move_size: u32,
@@ -32,14 +32,14 @@ impl Rules {
 
 /// With a seed, a run number and a schedule, this decides every bit of a run.
 #[derive(Clone, Debug)]
-pub struct Lesson {
+pub struct TrainingPlan {
     pub patterns: Patterns,
     pub layout: Layout,
     pub rules: Rules,
 }
 
-impl Lesson {
-    /// The energy in ticks, from a pass of every pattern through the whole net.
+impl TrainingPlan {
+    /// The fixed-point energy, from a pass of every pattern through the whole net.
     pub fn energy(&self, values: &[i32]) -> u64 {
         let Layout { inputs, .. } = self.layout;
         let rows = values.chunks_exact(self.layout.row());
@@ -57,11 +57,13 @@ impl Lesson {
         }
         let weights = rows.flat_map(|row| row[..inputs].iter().chain(&row[inputs + 1..]));
         let used = weights.filter(|&&weight| weight != 0).count() as u64;
-        WRONG * wrong + u64::from(self.rules.tie_penalty) * ties + u64::from(self.rules.weight_cost) * used
+        WRONG_COST * wrong
+            + u64::from(self.rules.tie_penalty) * ties
+            + u64::from(self.rules.weight_cost) * used
     }
 }
 
-/// An energy in the paper's units.
-pub fn in_units(ticks: u64) -> f64 {
-    ticks as f64 / TICKS as f64
+/// A fixed-point energy as a real number.
+pub fn real_energy(energy: u64) -> f64 {
+    energy as f64 / ENERGY_SCALE as f64
 }
