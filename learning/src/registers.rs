@@ -8,16 +8,6 @@ pub use lehr_model::registers::{
     CYCLES_HIGH, CYCLES_LOW, ID, PLAN, RUN, SCRATCH, SEED_HIGH, SEED_LOW, STATUS, STEP_SWEEPS, STEPS, VERSION,
 };
 
-const fn register(
-    name: &'static str,
-    address: u32,
-    words: u32,
-    access: Access,
-    meaning: &'static str,
-) -> Register {
-    Register { name, address, words, access, meaning }
-}
-
 pub const SWEEP_CYCLES: Register = Register {
     meaning: "Clock cycles a sweep, if each move changes one value.",
     ..lehr_model::registers::SWEEP_CYCLES
@@ -26,87 +16,26 @@ pub const CONTROL: Register = Register {
     meaning: "Write one command: 1 clears the net and seeds the random sources, 2 starts the schedule. This core never pauses.",
     ..lehr_model::registers::CONTROL
 };
-pub const TIE_PENALTY: Register = register(
-    "TIE_PENALTY",
-    0x60,
-    1,
-    Access::ReadWrite,
-    "The energy of a tie, up to 4095, in a core that counts them.",
-);
-pub const WEIGHT_COST: Register = register(
-    "WEIGHT_COST",
-    0x61,
-    1,
-    Access::ReadWrite,
-    "The energy of a weight that is not zero, up to 4095.",
-);
-pub const MOVE_SIZE: Register =
-    register("MOVE_SIZE", 0x62, 1, Access::ReadWrite, "The most values that a move changes, up to 8.");
-pub const STOP_AT_ZERO: Register = register(
-    "STOP_AT_ZERO",
-    0x63,
-    1,
-    Access::ReadWrite,
-    "If bit 0 is set, the run ends at an energy of zero.",
-);
-pub const ENERGY: Register =
-    register("ENERGY", 0x64, 1, Access::Read, "The energy of the net. A wrong answer costs 64.");
-pub const PRESENTATIONS_LOW: Register = register(
-    "PRESENTATIONS_LOW",
-    0x65,
-    1,
-    Access::Read,
-    "Presentations since the last seed command, low half.",
-);
-pub const PRESENTATIONS_HIGH: Register =
-    register("PRESENTATIONS_HIGH", 0x66, 1, Access::Read, "Presentations, high half.");
 pub const STEP_HEAT: Register = Register {
     name: "STEP_HEAT",
     meaning: "The temperature of each step, times 256. Bit 24 makes the step a random start.",
     ..lehr_model::registers::STEP_BETA
 };
-pub const VALUES: Register = register(
-    "VALUES",
-    0x10_0000,
-    0x10_0000,
-    Access::Read,
-    "The weights and thresholds in the order of a sweep, one signed number a word.",
-);
-pub const PATTERNS: Register = register(
-    "PATTERNS",
-    0x20_0000,
-    0x20_0000,
-    Access::Write,
-    "A page for every 16 patterns: a word an input, with two bits a pattern (1 for +1, 2 for -1), then a word with a bit a target.",
-);
 
-/// Every register, in the order of their addresses.
-pub const TABLE: &[Register] = &[
-    ID,
-    VERSION,
-    PLAN,
-    SWEEP_CYCLES,
-    SCRATCH,
-    CONTROL,
-    STATUS,
-    SEED_LOW,
-    SEED_HIGH,
-    RUN,
-    STEPS,
-    CYCLES_LOW,
-    CYCLES_HIGH,
-    TIE_PENALTY,
-    WEIGHT_COST,
-    MOVE_SIZE,
-    STOP_AT_ZERO,
-    ENERGY,
-    PRESENTATIONS_LOW,
-    PRESENTATIONS_HIGH,
-    STEP_HEAT,
-    STEP_SWEEPS,
-    VALUES,
-    PATTERNS,
-];
+lehr_model::register_table! {
+    ID; VERSION; PLAN; SWEEP_CYCLES; SCRATCH; CONTROL; STATUS;
+    SEED_LOW; SEED_HIGH; RUN; STEPS; CYCLES_LOW; CYCLES_HIGH;
+    TIE_PENALTY, 0x60, 1, ReadWrite, "The energy of a tie, up to 4095, in a core that counts them.";
+    WEIGHT_COST, 0x61, 1, ReadWrite, "The energy of a weight that is not zero, up to 4095.";
+    MOVE_SIZE, 0x62, 1, ReadWrite, "The most values that a move changes, up to 8.";
+    STOP_AT_ZERO, 0x63, 1, ReadWrite, "If bit 0 is set, the run ends at an energy of zero.";
+    ENERGY, 0x64, 1, Read, "The energy of the net. A wrong answer costs 64.";
+    PRESENTATIONS_LOW, 0x65, 1, Read, "Presentations since the last seed command, low half.";
+    PRESENTATIONS_HIGH, 0x66, 1, Read, "Presentations, high half.";
+    STEP_HEAT; STEP_SWEEPS;
+    VALUES, 0x10_0000, 0x10_0000, Read, "The weights and thresholds in the order of a sweep, one signed number a word.";
+    PATTERNS, 0x20_0000, 0x20_0000, Write, "A page for every 16 patterns: a word an input, with two bits a pattern (1 for +1, 2 for -1), then a word with a bit a target.";
+}
 
 /// The writes that load a plan into a core: each is a register, and the words to write from there on.
 pub fn loading(plan: &TrainingPlan) -> [(Register, Vec<u32>); 5] {

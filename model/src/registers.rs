@@ -37,9 +37,11 @@ pub struct Register {
     pub meaning: &'static str,
 }
 
+/// Defines registers and their `TABLE`. A bare name lists a register that is defined elsewhere.
+#[macro_export]
 macro_rules! register_table {
-    ($($name:ident, $address:literal, $words:literal, $access:ident, $meaning:literal;)*) => {
-        $(
+    ($($name:ident $(, $address:literal, $words:literal, $access:ident, $meaning:literal)?;)*) => {
+        $($(
             #[doc = $meaning]
             pub const $name: Register = Register {
                 name: stringify!($name),
@@ -48,7 +50,7 @@ macro_rules! register_table {
                 access: Access::$access,
                 meaning: $meaning,
             };
-        )*
+        )?)*
         /// Every register, in the order of their addresses.
         pub const TABLE: &[Register] = &[$($name),*];
     };
