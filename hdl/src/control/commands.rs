@@ -102,6 +102,6 @@ impl Logic for Commands {
         self.wraps.clear.next = self.seed.val();
         self.wraps.top_bit.next = self.count.q.val().get_bit(31);
         self.cycles_low.next = self.count.q.val();
-        self.cycles_high.next = self.wraps.laps.val();
+        self.cycles_high.next = self.wraps.wraps.val();
     }
 }

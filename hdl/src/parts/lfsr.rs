@@ -31,11 +31,11 @@ pub struct Lfsr {
     /// The newest word. It changes one cycle after `advance` or `restart`.
     pub word: Wire<Out>,
     /// The word that enters a run of untapped words, if those are kept in block RAM.
-    pub spooled: Vec<Wire<Out>>,
+    pub to_ram: Vec<Wire<Out>>,
     /// The word at the end of that run.
-    pub returned: Vec<Wire<In>>,
-    spooled_at: Constant,
-    returned_place: Constant,
+    pub from_ram: Vec<Wire<In>>,
+    to_ram_at: Constant,
+    from_ram_place: Constant,
     kept: Constant,
     state: Register,
     step: LfsrStep,
@@ -46,24 +46,24 @@ impl Lfsr {
         Self::with(taps, false)
     }
 
-    /// Nothing reads the flip-flops of words that are `spooled`, so synthesis drops them.
-    pub fn with(taps: Taps, spooled: bool) -> Self {
+    /// Nothing reads the flip-flops of words that are kept in RAM, so synthesis drops them.
+    pub fn with(taps: Taps, ram_backed: bool) -> Self {
         let (word_bits, state_bits) = (taps.word_bits as usize, taps.state_bits() as usize);
-        let (idle, ports) = (idle_ages(taps), usize::from(spooled));
-        let [spooled_at, returned_at] = [idle.start - 1, idle.end - 1].map(|age| age * taps.word_bits);
-        let kept = low_bits(taps.state_bits()) & !(low_bits(taps.word_bits) << returned_at);
+        let (idle, ports) = (idle_ages(taps), usize::from(ram_backed));
+        let [to_ram_at, from_ram_at] = [idle.start - 1, idle.end - 1].map(|age| age * taps.word_bits);
+        let kept = low_bits(taps.state_bits()) & !(low_bits(taps.word_bits) << from_ram_at);
         Self::from(LfsrFields {
             origin: Wire::new(state_bits),
             word: Wire::new(word_bits),
-            spooled: Wire::several(ports, word_bits),
-            returned: Wire::several(ports, word_bits),
-            spooled_at: Constant::count(spooled_at as usize),
-            returned_place: Constant::new(1 << returned_at, state_bits),
+            to_ram: Wire::several(ports, word_bits),
+            from_ram: Wire::several(ports, word_bits),
+            to_ram_at: Constant::count(to_ram_at as usize),
+            from_ram_place: Constant::new(1 << from_ram_at, state_bits),
             kept: Constant::new(kept, state_bits),
             state: Register::new(state_bits),
             step: LfsrStep::new(taps),
         })
-        .named(if spooled { "ram_backed_lfsr" } else { "lfsr" })
+        .named(if ram_backed { "ram_backed_lfsr" } else { "lfsr" })
     }
 }
 
@@ -72,10 +72,10 @@ impl Logic for Lfsr {
     fn update(&mut self) {
         dff_setup!(self, clock, state);
         self.step.state.next = self.state.q.val();
-        for i in 0..self.spooled.len() {
+        for i in 0..self.to_ram.len() {
             self.step.state.next =
-                (self.state.q.val() & self.kept.val()) | (self.returned_place.val() * self.returned[i].val());
-            self.spooled[i].next = bits(self.state.q.val() >> self.spooled_at.val(), self.word.width());
+                (self.state.q.val() & self.kept.val()) | (self.from_ram_place.val() * self.from_ram[i].val());
+            self.to_ram[i].next = bits(self.state.q.val() >> self.to_ram_at.val(), self.word.width());
         }
         self.step.mix.next = self.mix.val();
         self.step.key.next = self.key.val();

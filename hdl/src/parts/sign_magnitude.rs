@@ -13,6 +13,7 @@ pub struct SignMagnitude {
     /// Its absolute value, likewise.
     pub magnitude: Wire<Out>,
     sign_at: Constant,
+    negative: Signal<Local, Bit>,
     low: Wire<Local>,
     not_negative: Flag,
     held: Register,
@@ -34,13 +35,14 @@ impl Logic for SignMagnitude {
     #[hdl_gen]
     fn update(&mut self) {
         clock!(self, clock, not_negative, held);
+        self.negative.next = self.gap.val().get_bit(self.sign_at.val());
+        self.not_negative.d.next = !self.negative.val();
+        // Inverting before the adder takes fewer LUTs than choosing after it.
         self.low.next = bits(self.gap.val(), self.low.width());
-        self.not_negative.d.next = !self.gap.val().get_bit(self.sign_at.val());
-        if self.gap.val().get_bit(self.sign_at.val()) {
-            self.held.d.next = !self.low.val() + 1;
-        } else {
-            self.held.d.next = self.low.val();
+        if self.negative.val() {
+            self.low.next = !self.low.val();
         }
+        self.held.d.next = self.low.val() + bits(self.negative.val(), self.low.width());
         self.positive.next = self.not_negative.q.val();
         self.magnitude.next = self.held.q.val();
     }

@@ -11,14 +11,14 @@ pub struct WrapCounter {
     /// The other counter's top bit.
     pub top_bit: Signal<In, Bit>,
     /// Steps one cycle after `top_bit` falls, and is zero one cycle after `clear`.
-    pub laps: Wire<Out>,
+    pub wraps: Wire<Out>,
     was_high: Flag,
     count: Register,
 }
 
 impl WrapCounter {
     pub fn new(width: usize) -> Self {
-        Self::from(WrapCounterFields { laps: Wire::new(width), count: Register::new(width) })
+        Self::from(WrapCounterFields { wraps: Wire::new(width), count: Register::new(width) })
     }
 }
 
@@ -32,6 +32,6 @@ impl Logic for WrapCounter {
         } else if self.was_high.q.val() && !self.top_bit.val() {
             self.count.d.next = self.count.q.val() + 1;
         }
-        self.laps.next = self.count.q.val();
+        self.wraps.next = self.count.q.val();
     }
 }

@@ -32,7 +32,7 @@ impl Wired for BareCore {
         connect!(wiring, sweeps => {
             clock: &port.clock, clear: sequencer.seed(), top_bit: &sequencer.sweep_counter.launch,
         });
-        registers.show(wiring, SWEEPS, &sweeps.laps);
+        registers.show(wiring, SWEEPS, &sweeps.wraps);
         registers.show(wiring, ECHO, registers.value(NIBBLE));
         wiring.drive(&mut port.read_data, &registers.read_data);
     }

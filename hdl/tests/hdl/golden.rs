@@ -106,16 +106,16 @@ fn sources_that_are_kept_in_block_ram_match() {
 
 #[test]
 fn laps_count_each_wrap_since_a_clear() {
-    let mut laps = Simulator::new(&netlist(&WrapCounter::new(8))).unwrap();
+    let mut wraps = Simulator::new(&netlist(&WrapCounter::new(8))).unwrap();
     // The second clear comes while the top bit is high, and its fall is no wrap.
     for length in [22, 9] {
-        laps.set("clear", 1);
-        laps.step(1);
-        laps.set("clear", 0);
+        wraps.set("clear", 1);
+        wraps.step(1);
+        wraps.set("clear", 0);
         for count in 0..=length {
-            laps.set("top_bit", count >> 2 & 1);
-            laps.step(1);
-            assert_eq!(laps.get("laps"), count / 8);
+            wraps.set("top_bit", count >> 2 & 1);
+            wraps.step(1);
+            assert_eq!(wraps.get("wraps"), count / 8);
         }
     }
 }

@@ -43,7 +43,7 @@ pub struct LevelWriter {
     /// One cycle after the last bit of a colour is placed.
     pub settled: Signal<Out, Bit>,
     /// The rows are being cleared.
-    pub wiping: Signal<Out, Bit>,
+    pub clearing: Signal<Out, Bit>,
     closes_at: Constant,
     settles_at: Constant,
     writes_at: Constant,
@@ -131,19 +131,21 @@ impl Logic for LevelWriter {
             self.halt.val() || self.closes.val() || (self.first_bit.q.val() && !self.placing.val());
         self.mask.next = self.lanes.q.val();
 
-        self.wiping.next = self.in_clear.q.val();
+        self.clearing.next = self.in_clear.q.val();
         self.in_clear.d.next =
-            self.halt.val() || (self.wiping.val() && (self.next_row.q.val() != self.last_row.val()));
-        if self.halt.val() || !(self.sweeping.val() || self.wiping.val()) {
+            self.halt.val() || (self.clearing.val() && (self.next_row.q.val() != self.last_row.val()));
+        if self.halt.val() || !(self.sweeping.val() || self.clearing.val()) {
             self.next_row.d.next = 0.into();
-        } else if self.closes.val() || self.wiping.val() {
+        } else if self.closes.val() || self.clearing.val() {
             self.next_row.d.next = self.next_row.q.val() + 1;
         }
 
         self.completing.source.next = bits(self.closes.val() || self.halt.val() || !self.sweeping.val(), 1);
         self.complete.next = self.completing.delayed.val().any();
         self.storing.source.next = bits(
-            self.planes.passed.val().get_bit(self.writes_at.val()) || self.forced.val() || self.wiping.val(),
+            self.planes.passed.val().get_bit(self.writes_at.val())
+                || self.forced.val()
+                || self.clearing.val(),
             1,
         );
         self.store.next = self.storing.delayed.val().any();

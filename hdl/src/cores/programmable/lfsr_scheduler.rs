@@ -23,7 +23,7 @@ pub struct LfsrScheduler {
     /// A sweep is under way.
     pub sweeping: Signal<In, Bit>,
     /// An LFSR has been seeded.
-    pub sown: Signal<In, Bit>,
+    pub seeded: Signal<In, Bit>,
     /// Starts a turn if bit 0 is set. Bit 1 marks the last turn of a row, and bit 2 that of a colour.
     pub token: Wire<In>,
     /// The slots of the plan, less one.
@@ -101,7 +101,7 @@ impl Logic for LfsrScheduler {
             } else {
                 self.lfsr.d.next = self.lfsr.q.val() + self.last_slot.val() + 1;
             }
-        } else if self.sown.val() {
+        } else if self.seeded.val() {
             self.lfsr.d.next = self.lfsr.q.val() + 1;
         }
         self.fetch_from.next = self.lfsr.q.val();
@@ -116,7 +116,7 @@ impl Logic for LfsrScheduler {
         self.draws.clear.next = self.halt.val();
         self.draws.token.next = self.fetching.delayed.val();
         self.draws.last.next = self.last_draw.val();
-        self.store.next = self.draws.active.val() || self.sown.val();
+        self.store.next = self.draws.active.val() || self.seeded.val();
         self.passed.next = self.draws.passed.val();
     }
 }

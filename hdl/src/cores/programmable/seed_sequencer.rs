@@ -26,7 +26,7 @@ pub struct SeedSequencer {
     /// Starts the seeding.
     pub halt: Signal<In, Bit>,
     /// The levels are still being cleared.
-    pub wiping: Signal<In, Bit>,
+    pub clearing: Signal<In, Bit>,
     /// SEED_LOW.
     pub seed_low: Wire<In>,
     /// SEED_HIGH.
@@ -50,9 +50,9 @@ pub struct SeedSequencer {
     /// The replica that bank 0 is seeding.
     pub first_replica: Wire<Out>,
     /// An LFSR is ready in this cycle.
-    pub sown: Signal<Out, Bit>,
+    pub seeded: Signal<Out, Bit>,
     /// High from the cycle after `halt` until all LFSRs are seeded and all levels cleared.
-    pub sowing: Signal<Out, Bit>,
+    pub seeding: Signal<Out, Bit>,
     /// The number of replicas in use.
     pub replicas: Wire<Out>,
     phase: State<Phase>,
@@ -195,9 +195,9 @@ impl Logic for SeedSequencer {
         self.key.next = self.keyed.q.val();
         self.in_run.next = self.was_on_run.q.val();
         self.first_replica.next = self.replica.q.val();
-        self.sown.next = self.ended.q.val();
+        self.seeded.next = self.ended.q.val();
         self.idle.next = self.phase.q.val() == Phase::Idle;
-        self.sowing.next = !self.idle.val() || self.wiping.val();
+        self.seeding.next = !self.idle.val() || self.clearing.val();
         self.replicas.next = self.all_replicas.q.val();
     }
 }

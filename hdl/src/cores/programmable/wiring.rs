@@ -20,7 +20,7 @@ impl Wired for ProgrammableCore {
 impl ProgrammableCore {
     fn wire_control(&mut self, wiring: &mut Wiring) {
         let (port, registers, reader) = (&mut self.port, &mut self.registers, &mut self.level_reader);
-        let feedback = Feedback::new(&self.seed_sequencer.sowing, &self.row_sequencer.sweeping);
+        let feedback = Feedback::new(&self.seed_sequencer.seeding, &self.row_sequencer.sweeping);
         registers.serve(wiring, port);
         self.sequencer.wire(wiring, port, registers, feedback);
         registers.show(wiring, map::REPLICAS, &self.seed_sequencer.replicas);
@@ -62,7 +62,7 @@ impl ProgrammableCore {
             clock: clock, halt: halt,
             last_slot: registers.value(own::LAST_SLOT), last_turn: registers.value(own::LAST_TURN),
             seed_low: registers.value(map::SEED_LOW), seed_high: registers.value(map::SEED_HIGH),
-            run: registers.value(map::RUN), wiping: &self.level_writer.wiping,
+            run: registers.value(map::RUN), clearing: &self.level_writer.clearing,
         });
         connect!(wiring, self.row_sequencer => {
             halt: halt, go: &self.sequencer.sweep_counter.launch,
@@ -84,7 +84,7 @@ impl ProgrammableCore {
             last_plane: registers.value(own::LAST_PLANE), top_level: registers.value(own::TOP_LEVEL),
         });
         connect!(wiring, self.lfsr_scheduler => {
-            halt: halt, sweeping: sweeping, token: &self.gap_sequencer.passed, sown: &self.seed_sequencer.sown,
+            halt: halt, sweeping: sweeping, token: &self.gap_sequencer.passed, seeded: &self.seed_sequencer.seeded,
             last_slot: registers.value(own::LAST_SLOT), last_draw: registers.value(own::LAST_DRAW),
         });
         connect!(wiring, self.level_writer => {

@@ -52,16 +52,16 @@ pub struct LfsrRam {
     /// The slots take a random word.
     pub draw: Signal<In, Bit>,
     /// The word that leaves a slot's flip-flops.
-    pub spooled: Vec<Wire<In>>,
+    pub to_ram: Vec<Wire<In>>,
     /// That word, as many steps later as the LFSR has idle words.
-    pub returned: Vec<Wire<Out>>,
+    pub from_ram: Vec<Wire<Out>>,
     cursor: DelayAddress,
     line: Vec<DelayRam>,
     _slots_a_ram: usize,
 }
 
 impl LfsrRam {
-    pub fn new(plan: &Plan, spooled: &LfsrRamSlots) -> Self {
+    pub fn new(plan: &Plan, in_ram: &LfsrRamSlots) -> Self {
         let (taps, word_bits) = (plan.taps, plan.taps.word_bits as usize);
         let line = |slots: &[usize]| {
             let word = |slot: usize, age| Lfsr::from_state(taps, taps.origin(slot)).word(age);
@@ -69,11 +69,11 @@ impl LfsrRam {
             DelayRam::new(slots.len() * word_bits, &Vec::from_iter(idle_ages(taps).rev().map(words)))
         };
         Self::from(LfsrRamFields {
-            spooled: Wire::several(spooled.slots.len(), word_bits),
-            returned: Wire::several(spooled.slots.len(), word_bits),
+            to_ram: Wire::several(in_ram.slots.len(), word_bits),
+            from_ram: Wire::several(in_ram.slots.len(), word_bits),
             cursor: DelayAddress::new(idle_ages(taps).len(), 2),
-            line: spooled.slots.chunks(spooled.slots_a_ram).map(line).collect(),
-            _slots_a_ram: spooled.slots_a_ram,
+            line: in_ram.slots.chunks(in_ram.slots_a_ram).map(line).collect(),
+            _slots_a_ram: in_ram.slots_a_ram,
         })
     }
 }
@@ -82,15 +82,15 @@ impl Wired for LfsrRam {
     fn wire(&mut self, wiring: &mut Wiring) {
         connect!(wiring, self.cursor => { clock: &self.clock, restart: &self.restart });
         wiring.pack(&mut self.cursor.advance, [&self.stir, &self.draw].map(Tap::from));
-        let ports = self.spooled.chunks(self._slots_a_ram).zip(self.returned.chunks_mut(self._slots_a_ram));
-        for (line, (spooled, returned)) in self.line.iter_mut().zip(ports) {
+        let ports = self.to_ram.chunks(self._slots_a_ram).zip(self.from_ram.chunks_mut(self._slots_a_ram));
+        for (line, (to_ram, from_ram)) in self.line.iter_mut().zip(ports) {
             connect!(wiring, line => {
                 clock: &self.clock, address: &self.cursor.address, write_address: &self.cursor.write_address,
             });
-            wiring.pack(&mut line.source, spooled.iter().map(Tap::from));
-            let width = spooled[0].width();
+            wiring.pack(&mut line.source, to_ram.iter().map(Tap::from));
+            let width = to_ram[0].width();
             wiring.drive_each(
-                returned,
+                from_ram,
                 (0..).map(|place| Tap::from(&line.delayed).slice(place * width, width)),
             );
         }

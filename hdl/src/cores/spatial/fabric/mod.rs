@@ -221,8 +221,8 @@ impl Fabric {
             clock: &self.clock, restart: &self.restarts.copy[0], stir: &self.stirs.copy[0], draw: &self.draws.copy[0],
         });
         for (place, &slot) in self._in_ram.slots.iter().enumerate() {
-            wiring.drive(&mut lfsr_ram.spooled[place], &self.stream[slot].spooled[0]);
-            wiring.drive(&mut self.stream[slot].returned[0], &lfsr_ram.returned[place]);
+            wiring.drive(&mut lfsr_ram.to_ram[place], &self.stream[slot].to_ram[0]);
+            wiring.drive(&mut self.stream[slot].from_ram[0], &lfsr_ram.from_ram[place]);
         }
     }
 

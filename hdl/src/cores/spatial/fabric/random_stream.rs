@@ -28,25 +28,25 @@ pub struct RandomStream {
     /// Changes one cycle after a draw in one of its own colours.
     pub word: Wire<Out>,
     /// The word that goes into block RAM, if the slot keeps any there.
-    pub spooled: Vec<Wire<Out>>,
+    pub to_ram: Vec<Wire<Out>>,
     /// The word that comes back from it.
-    pub returned: Vec<Wire<In>>,
+    pub from_ram: Vec<Wire<In>>,
     its_turn: Signal<Local, Bit>,
     lfsr: Lfsr,
 }
 
 impl RandomStream {
-    pub fn new(taps: Taps, units: usize, colour_bits: usize, spooled: bool) -> Self {
+    pub fn new(taps: Taps, units: usize, colour_bits: usize, ram_backed: bool) -> Self {
         Self::from(RandomStreamFields {
             origin: Wire::new(taps.state_bits() as usize),
             colour: Wire::new(colour_bits),
             own_colour: Wire::several(units, colour_bits),
             word: Wire::new(taps.word_bits as usize),
-            spooled: Wire::several(spooled.into(), taps.word_bits as usize),
-            returned: Wire::several(spooled.into(), taps.word_bits as usize),
-            lfsr: Lfsr::with(taps, spooled),
+            to_ram: Wire::several(ram_backed.into(), taps.word_bits as usize),
+            from_ram: Wire::several(ram_backed.into(), taps.word_bits as usize),
+            lfsr: Lfsr::with(taps, ram_backed),
         })
-        .named(format!("{units}_unit_{}stream", if spooled { "ram_" } else { "" }))
+        .named(format!("{units}_unit_{}stream", if ram_backed { "ram_" } else { "" }))
     }
 }
 
@@ -64,9 +64,9 @@ impl Logic for RandomStream {
         self.lfsr.mix.next = self.mix.val();
         self.lfsr.key.next = self.key.val();
         self.word.next = self.lfsr.word.val();
-        for i in 0..self.spooled.len() {
-            self.spooled[i].next = self.lfsr.spooled[i].val();
-            self.lfsr.returned[i].next = self.returned[i].val();
+        for i in 0..self.to_ram.len() {
+            self.to_ram[i].next = self.lfsr.to_ram[i].val();
+            self.lfsr.from_ram[i].next = self.from_ram[i].val();
         }
     }
 }
