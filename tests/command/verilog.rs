@@ -38,7 +38,8 @@ fn it_has_no_waivers_and_a_space_on_each_side_of_an_operator() {
         {
             let is_operator = |c| "+-*^&|<>=?".contains(c);
             // `!=` is an operator of its own, and `|` before an operand is a reduction.
-            let cramped = line.split(' ').find(|word| {
+            let code = line.split("//").next().unwrap();
+            let cramped = code.split(' ').find(|word| {
                 let word = word.trim_start_matches(['(', '{', '!', '~']).trim_start_matches(['|', '&', '^']);
                 word.contains(is_operator) && !word.chars().all(is_operator)
             });
