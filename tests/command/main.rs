@@ -16,6 +16,7 @@ mod ip;
 mod layout;
 mod mutations;
 mod programmable;
+mod readability;
 mod shell;
 #[path = "../support/mod.rs"]
 mod support;
