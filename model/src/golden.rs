@@ -3,8 +3,9 @@
 //! It is written from the arithmetic and shares nothing with the circuits, so their agreement means something.
 
 use crate::lfsr::Lfsr;
-use crate::plan::{Plan, UnitKind};
+use crate::plan::{Noise, Plan, UnitKind};
 use crate::recipe::Recipe;
+use crate::shared::{SharedNoise, Temperature};
 use crate::sigmoid::{Beta, Sigmoid};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
@@ -15,6 +16,8 @@ pub struct Golden<'a> {
     plan: &'a Plan,
     sigmoid: Sigmoid,
     sources: Vec<Lfsr>,
+    /// In place of `sources`, if the plan says so.
+    shared: Option<SharedNoise>,
     levels: Vec<u32>,
     clamped: Vec<bool>,
     order: Vec<usize>,
@@ -28,6 +31,7 @@ impl<'a> Golden<'a> {
             plan,
             sigmoid: plan.sigmoid(),
             sources: (0..plan.slots()).map(|slot| Lfsr::seeded(plan.taps, recipe.seed, run, slot)).collect(),
+            shared: (plan.noise() == Noise::Shared).then(|| SharedNoise::seeded(recipe.seed, run)),
             levels: recipe.initial_levels(plan.units(), run),
             clamped: recipe.clamped(plan.units()),
             order: plan.probe_order().collect(),
@@ -75,8 +79,17 @@ impl<'a> Golden<'a> {
 
     /// Gives one unit its new level.
     pub fn probe(&mut self, unit: usize, beta: Beta) {
-        let top = self.plan.top_level();
         let gap = self.gap(unit);
+        let level = match &mut self.shared {
+            Some(noise) => noise.probe(gap, Temperature::of(&self.sigmoid, beta)).into(),
+            None => self.private_level(unit, gap, beta),
+        };
+        if !self.clamped[unit] {
+            self.levels[unit] = level;
+        }
+    }
+
+    fn private_level(&mut self, unit: usize, gap: i64, beta: Beta) -> u32 {
         let threshold = self.sigmoid.threshold(gap.unsigned_abs(), beta);
         let half = 1 << (self.plan.options.prob_bits - 1);
         let source = &mut self.sources[self.plan.slot_of[unit] as usize];
@@ -88,9 +101,7 @@ impl<'a> Golden<'a> {
             // Without a dither in the last bit, a hot start would hold every unit at one half for ever.
             UnitKind::HopfieldTank => threshold ^ u32::from(source.draw() < half),
         };
-        if !self.clamped[unit] {
-            self.levels[unit] = if gap >= 0 { top - against } else { against };
-        }
+        if gap >= 0 { self.plan.top_level() - against } else { against }
     }
 
     /// How much lower the energy is with the unit on than off.

@@ -18,6 +18,7 @@ pub mod recipe;
 pub mod registers;
 pub mod schedule;
 pub mod score;
+pub mod shared;
 pub mod sigmoid;
 
 /// The number of bits that hold every value up to `largest`; at least one.

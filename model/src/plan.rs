@@ -45,6 +45,31 @@ impl fmt::Display for UnitKind {
     }
 }
 
+/// Where the randomness of a probe comes from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Noise {
+    /// Each run draws all of its own, so runs are independent.
+    #[default]
+    Private,
+    /// Each run draws its own sign, and groups of 256 runs share the size. It is several times faster.
+    Shared,
+}
+
+impl Noise {
+    /// Every kind.
+    pub const ALL: &[Self] = &[Self::Private, Self::Shared];
+
+    /// What `--noise` takes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Private => "private",
+            Self::Shared => "shared",
+        }
+    }
+}
+
 /// The choices that go into a plan.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -55,11 +80,14 @@ pub struct PlanOptions {
     pub weight_bits: u32,
     /// The width of a probability and of a random word, from 6 to 16.
     pub prob_bits: u32,
+    /// When left out it is private, unless the core has shared noise. That is for Boltzmann units alone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub noise: Option<Noise>,
 }
 
 impl Default for PlanOptions {
     fn default() -> Self {
-        Self { unit: UnitKind::BOLTZMANN, weight_bits: 16, prob_bits: 12 }
+        Self { unit: UnitKind::BOLTZMANN, weight_bits: 16, prob_bits: 12, noise: None }
     }
 }
 
@@ -76,6 +104,8 @@ pub enum PlanError {
         "a gap would need {0} bits and the limit is {MAX_GAP_BITS}; use fewer weight or probability bits"
     )]
     GapTooWide(usize),
+    #[error("shared noise is for Boltzmann units, not for {0}")]
+    NotBoltzmann(UnitKind),
 }
 
 /// Integer weights, probe order, random streams and word widths.
@@ -105,6 +135,9 @@ pub fn check(options: PlanOptions) -> Result<Taps, PlanError> {
     {
         return Err(PlanError::EnsembleSize(size));
     }
+    if options.noise == Some(Noise::Shared) && options.unit != UnitKind::BOLTZMANN {
+        return Err(PlanError::NotBoltzmann(options.unit));
+    }
     Ok(taps)
 }
 
@@ -112,13 +145,24 @@ impl Plan {
     pub fn new(energy: Energy, options: PlanOptions) -> Result<Self, PlanError> {
         let taps = check(options)?;
         let (network, quantisation) = quantise(energy, options.weight_bits);
-        let colours = order::colour(&network);
-        let slot_of = order::share_slots(&network, &colours);
+        let mut colours = order::colour(&network);
+        let slot_of = match options.noise.unwrap_or_default() {
+            Noise::Private => order::share_slots(&network, &colours),
+            Noise::Shared => {
+                // Probes of like length follow each other, which a processor predicts well.
+                colours.iter_mut().for_each(|units| units.sort_by_key(|&unit| network.degree(unit as usize)));
+                vec![0; network.units()]
+            }
+        };
         let plan = Self { options, quantisation, taps, network, colours, slot_of };
         match bits_for(plan.largest_gap()) {
             bits if bits > MAX_GAP_BITS => Err(PlanError::GapTooWide(bits)),
             _ => Ok(plan),
         }
+    }
+
+    pub fn noise(&self) -> Noise {
+        self.options.noise.unwrap_or_default()
     }
 
     pub fn units(&self) -> usize {
@@ -180,6 +224,9 @@ impl Plan {
             [PLAN_VERSION, hopfield, self.top_level(), self.draws_per_probe(), self.options.prob_bits]
         {
             add(value.into());
+        }
+        if self.noise() == Noise::Shared {
+            add(crate::shared::GROUP_RUNS.into());
         }
         for unit in self.probe_order() {
             for value in [unit as i64, self.slot_of[unit].into(), self.network.field(unit)] {

@@ -45,6 +45,7 @@ impl Annealer {
             kind: self.problem.kind(),
             sense: self.problem.sense(),
             engine: options.engine,
+            noise: self.plan.noise(),
             units: self.plan.units(),
             variables: self.problem.variables(),
             seed: job.recipe.seed,

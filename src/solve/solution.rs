@@ -2,6 +2,7 @@
 
 use crate::options::Engine;
 use crate::problem::{Format, Kind, Label, Sense};
+use lehr_model::plan::Noise;
 use serde::Serialize;
 
 /// The outcome of [`Annealer::solve`](crate::Annealer::solve). It serialises as `lehr solve --json` prints it.
@@ -18,6 +19,8 @@ pub struct Solution {
     pub sense: Sense,
     /// What made the runs.
     pub engine: Engine,
+    /// Whether the runs drew their noise alone or in groups.
+    pub noise: Noise,
     /// The units of the net.
     pub units: usize,
     /// The names of the variables, in the order of the assignment, or of the cities.

@@ -13,7 +13,7 @@ mod thresholds;
 pub use instructions::Instructions;
 
 use crate::{GoldenReplicas, Replicas, Result};
-use lehr_model::plan::{Plan, UnitKind};
+use lehr_model::plan::{Noise, Plan, UnitKind};
 use lehr_model::recipe::Recipe;
 use lehr_model::schedule::{Step, StepQueue};
 use sliced::Sums;
@@ -66,7 +66,7 @@ impl<'a> Software<'a> {
 
     /// An engine for one thread.
     pub fn replicas(&self, recipe: &Recipe) -> Box<dyn Replicas + '_> {
-        if recipe.shuffled {
+        if recipe.shuffled || self.plan.noise() == Noise::Shared {
             return Box::new(GoldenReplicas::new(self.plan));
         }
         Box::new(SoftwareReplicas {

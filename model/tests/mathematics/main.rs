@@ -7,4 +7,5 @@ mod nets;
 mod sampling;
 mod schedule;
 mod settling;
+mod shared;
 mod sigmoid;

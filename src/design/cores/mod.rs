@@ -14,7 +14,7 @@ use lehr_constraints::Board;
 use lehr_firmware_host::cores::CoreDriver;
 use lehr_hdl::control::AnyCore;
 use lehr_hdl::shell::BoardTop;
-use lehr_model::plan::{Plan, PlanOptions};
+use lehr_model::plan::{Noise, Plan, PlanOptions};
 use lehr_model::registers::Register;
 use lehr_model::sigmoid::Beta;
 use lehr_netlist::ir::Netlist;
@@ -96,6 +96,7 @@ impl Core {
     /// The annealing core that the options ask for, made to hold a plan.
     pub fn new(plan: &Arc<Plan>, options: &HardwareOptions) -> Result<Self> {
         match options.core.unwrap_or_default() {
+            _ if plan.noise() == Noise::Shared => Err(Error::input("this core has private noise alone")),
             CoreKind::Spatial => Spatial::new(plan, options).map(Self::Spatial),
             _ if options.replicas.is_some() => {
                 Err(Error::input("--replicas is for the spatial core; the others size themselves"))

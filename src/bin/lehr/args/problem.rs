@@ -3,7 +3,8 @@
 use crate::console::counted;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use lehr::{
-    Annealer, Error, Format, PlanOptions, Problem, Progress, ReadOptions, Result, Sense, UnitKind, Vartype,
+    Annealer, Error, Format, Noise, PlanOptions, Problem, Progress, ReadOptions, Result, Sense, UnitKind,
+    Vartype,
 };
 use std::path::{Path, PathBuf};
 
@@ -26,6 +27,9 @@ pub struct ProblemArgs {
     /// Bits of a probability, 6 to 16 [default: 12]
     #[arg(long, value_name = "B", help_heading = "Units")]
     prob_bits: Option<u32>,
+    /// Shared noise is faster, but the 256 runs of a group are not independent [default: private]
+    #[arg(long, ignore_case = true, value_parser = one_of(Noise::ALL, Noise::name), help_heading = "Units")]
+    noise: Option<Noise>,
 }
 
 impl ProblemArgs {
@@ -34,6 +38,7 @@ impl ProblemArgs {
         options.unit = self.hopfield.then_some(UnitKind::Hopfield).or(self.ensemble).unwrap_or(options.unit);
         options.weight_bits = self.weight_bits.unwrap_or(options.weight_bits);
         options.prob_bits = self.prob_bits.unwrap_or(options.prob_bits);
+        options.noise = self.noise.or(options.noise);
         options
     }
 
