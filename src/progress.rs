@@ -1,5 +1,7 @@
 //! How long work reports on itself.
 
+use crate::error::{Error, ErrorKind};
+
 /// Hears how work is going, from any thread. `&()` hears nothing.
 pub trait Progress: Sync {
     /// A stage begins, of so many steps if that is known.
@@ -15,6 +17,10 @@ pub trait Progress: Sync {
     fn cancelled(&self) -> bool {
         false
     }
+
+    /// A board, its link or a simulator failed after some runs or samples were finished. The work returns those,
+    /// marked as interrupted, if [`Self::cancelled`] is true from now on, and otherwise the error.
+    fn cancel_after(&self, _failure: &Error) {}
 }
 
 impl Progress for () {}
@@ -25,4 +31,13 @@ pub(crate) fn watcher(progress: &dyn Progress) -> impl FnMut(u64) -> bool {
         progress.advance(sweeps);
         !progress.cancelled()
     }
+}
+
+/// Whether to return the work so far in place of an error. A circuit that misbehaves gives none worth having.
+pub(crate) fn survives(progress: &dyn Progress, error: &Error, any_finished: bool) -> bool {
+    // Ctrl-C ends an outside simulator too.
+    if any_finished && error.kind() == ErrorKind::Tool && !progress.cancelled() {
+        progress.cancel_after(error);
+    }
+    progress.cancelled()
 }

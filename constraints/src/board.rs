@@ -96,7 +96,7 @@ impl Board {
     pub fn named(name: &str) -> Result<Self, BoardError> {
         let path = Path::new(name);
         if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
-            let text = std::fs::read_to_string(path).map_err(|error| error.to_string());
+            let text = lehr_files::read_text(path).map_err(|error| error.to_string());
             let board = text.and_then(|text| Self::parse(&text));
             return board.map_err(|cause| BoardError::File { path: path.into(), cause });
         }

@@ -1,15 +1,11 @@
 //! Lines and fields of a text file, as people and spreadsheets save them, and errors that point at a line.
 
 use crate::MAX_COEFFICIENT;
-use std::io::Read;
 use std::path::{Path, PathBuf};
-
-/// Larger files are refused unread.
-const MAX_FILE_BYTES: u64 = 2 << 30;
 
 /// A file that could not be read as a problem.
 #[derive(Debug, thiserror::Error)]
-#[error("{}{}: {cause}", path.display(), line.map_or(String::new(), |line| format!(", line {line}")))]
+#[error("{}{}: {cause}", shown(path), line.map_or(String::new(), |line| format!(", line {line}")))]
 #[non_exhaustive]
 pub struct ReadError {
     /// The file.
@@ -18,6 +14,10 @@ pub struct ReadError {
     pub line: Option<usize>,
     /// What is wrong.
     pub cause: String,
+}
+
+fn shown(path: &Path) -> String {
+    if lehr_files::is_standard_stream(path) { "standard input".into() } else { path.display().to_string() }
 }
 
 /// What is wrong with some text, before it is known which file the text is from.
@@ -51,22 +51,9 @@ impl Fault {
     }
 }
 
-/// The text of a file: UTF-8, unless a byte order mark says otherwise.
+/// The text of a file or of standard input (`-`), unpacked and decoded.
 pub fn read_text(path: &Path) -> Result<String, ReadError> {
-    let read = || {
-        let file = std::fs::File::open(path)?;
-        let too_large = || std::io::Error::other("the file is larger than the limit of 2 GiB");
-        if file.metadata()?.len() > MAX_FILE_BYTES {
-            return Err(too_large());
-        }
-        // A pipe does not tell its length.
-        let mut bytes = Vec::new();
-        if file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE_BYTES {
-            return Err(too_large());
-        }
-        Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
-    };
-    read().map_err(|error| Fault::whole(error).in_file(path))
+    lehr_files::read_text(path).map_err(|error| Fault::whole(error).in_file(path))
 }
 
 /// A line, with its number from 1.

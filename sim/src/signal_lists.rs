@@ -133,5 +133,5 @@ fn replace(path: &Path, comment: &str, text: &str) -> Result<(), SimError> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {}
         _ => return Ok(()),
     }
-    fs::write(path, mark + text).map_err(SimError::io("write", path))
+    lehr_files::write(path, mark + text).map_err(SimError::io("write", path))
 }

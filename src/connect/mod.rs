@@ -159,8 +159,16 @@ fn device(
     progress.begin("preparing the simulation", None);
     let vcd = options.vcd.as_deref();
     if let Some(path) = vcd {
-        // Found out now, not after a long compilation, and without harm to an earlier waveform.
-        fs::File::options().create(true).append(true).open(path).map_err(Error::at(path))?;
+        target
+            .sources
+            .iter()
+            .flatten()
+            .filter(|source| lehr_files::same_file(source, path))
+            .for_each(|source| lehr_files::protect(source));
+        // Found out now, not after a long compilation. To open a pipe and close it would end its reader.
+        if !path.exists() || path.is_file() || path.is_dir() {
+            lehr_files::OutputFile::create(path).map_err(Error::at(path))?;
+        }
     }
     match engine {
         Engine::Software | Engine::Board => {

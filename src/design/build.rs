@@ -6,6 +6,7 @@ use crate::error::{Error, OrBlame, Result};
 use crate::output::RESULT_VERSION;
 use crate::progress::Progress;
 use lehr_constraints::{Board, Memory, Project, Report};
+use lehr_files::FolderLock;
 use lehr_model::plan::PLAN_VERSION;
 use serde::Serialize;
 use std::num::NonZeroU32;
@@ -107,14 +108,15 @@ impl Design {
         let name = options.verilog.board.as_deref().ok_or_else(|| Error::input("a build needs a board"))?;
         let board = Board::named(name).or_blame()?;
         self.core.design().might_fit(&board)?;
-        let (mut project, mut report) = self.build_once(dir, &options, progress)?;
+        let mut lock = None;
+        let (mut project, mut report) = self.build_once(dir, &mut lock, &options, progress)?;
         if !report.timing_met && options.verilog.clock_mhz.is_none() {
             let Report { fmax_mhz, clock_mhz, .. } = report;
             progress.note(&format!(
                 "the design reaches {fmax_mhz:.1} MHz, not {clock_mhz:.1}; building it again, slower"
             ));
             options.verilog.clock_mhz = Some(RETRY_MARGIN * fmax_mhz);
-            (project, report) = self.build_once(dir, &options, progress)?;
+            (project, report) = self.build_once(dir, &mut lock, &options, progress)?;
         }
         let loaded = options.load.filter(|_| report.timing_met);
         if let Some(load) = loaded {
@@ -161,9 +163,11 @@ impl Design {
         })
     }
 
+    /// Takes the `lock` on the folder once the design is known to be good, and leaves it held.
     fn build_once(
         &self,
         dir: &Path,
+        lock: &mut Option<FolderLock>,
         options: &BuildOptions,
         progress: &dyn Progress,
     ) -> Result<(Project, Report)> {
@@ -173,7 +177,8 @@ impl Design {
         if options.load.is_some() {
             project.check_loader().or_blame()?;
         }
-        contents.write(dir, progress)?;
+        let held = lock.take().map_or_else(|| super::folder::lock(dir), Ok)?;
+        contents.write_locked(dir, lock.insert(held), progress)?;
         let report =
             project.build(dir, options.seeds, &mut |stage| progress.begin(stage, None)).or_blame()?;
         Ok((project, report))

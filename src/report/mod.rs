@@ -14,9 +14,9 @@ mod scale;
 mod solve;
 mod train;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::output::write_atomically;
 use maud::Markup;
-use std::fs;
 use std::path::Path;
 
 /// One HTML page, with no script and nothing to fetch, and its main figure.
@@ -53,6 +53,6 @@ impl Report {
         let path = path.as_ref();
         let figure_alone = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("svg"));
         let text = if figure_alone { self.svg() } else { self.html() };
-        fs::write(path, format!("{text}\n")).map_err(Error::at(path))
+        write_atomically(path, &format!("{text}\n"))
     }
 }

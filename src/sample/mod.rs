@@ -4,7 +4,7 @@ use crate::error::{Error, OrBlame, Result};
 use crate::options::{Engine, Job, RunOptions, Schedule};
 use crate::output::{MOST_VALUES, RESULT_VERSION};
 use crate::problem::{Annealer, Label};
-use crate::progress::{Progress, watcher};
+use crate::progress::{Progress, survives, watcher};
 use lehr_engine::{Replicas, sample};
 use lehr_model::plan::PLAN_VERSION;
 use lehr_problems::encodings::Values;
@@ -96,10 +96,9 @@ impl Annealer {
             Engine::Software => record(&mut *self.software()?.replicas(&job.recipe)),
             _ => self.with_driver(&run, &job, progress, |driver| record(driver)),
         };
-        // Ctrl-C ends an outside simulator too.
-        if !progress.cancelled() {
-            outcome?;
-        }
+        outcome.or_else(
+            |error| if survives(progress, &error, !samples.is_empty()) { Ok(()) } else { Err(error) },
+        )?;
         let column_mean = |column| samples.iter().map(|row| row[column]).sum::<f64>() / samples.len() as f64;
         Ok(Samples {
             format_version: RESULT_VERSION,

@@ -30,8 +30,7 @@ impl Annealer {
             Engine::Software => (solver.in_software()?, None),
             _ => match solver.in_hardware() {
                 Ok((timing, cycles)) => (timing, Some(cycles)),
-                // Ctrl-C ends an outside simulator too.
-                Err(_) if results.notice_interrupt() => (Timing::default(), None),
+                Err(error) if results.survive(&error) => (Timing::default(), None),
                 Err(error) => return Err(error),
             },
         };

@@ -4,8 +4,8 @@ use super::results::Batch;
 use super::solver::Solver;
 use crate::error::{OrBlame, Result};
 use lehr_engine::Replicas;
+use lehr_engine::anneal::anneal;
 use lehr_firmware_host::Driver;
-use lehr_model::golden::Golden;
 use std::ops::Range;
 
 /// The best run is made twice, so with fewer sets of replicas than this it is quicker to read every state.
@@ -27,14 +27,18 @@ impl Solver<'_> {
         let (mut cycles, mut record) = (0, None);
         for runs in self.job.batches(limit).take_while(|runs| self.results.wants(runs.start)) {
             let mut scores = Vec::new();
-            let outcome = self.collect_scores(driver, runs.clone(), &mut scores);
+            let mut outcome = self.collect_scores(driver, runs.clone(), &mut scores);
             let mut batch = Batch::default();
             if let Some(run) = self.list_scores(&mut batch, runs, &scores, &mut record) {
                 // Ctrl-C may have ended the simulator, and whoever pressed it would not wait for one.
-                let levels = if outcome.is_err() || self.results.interrupted() {
-                    Golden::finish(&self.annealer.plan, &self.job.recipe, run)
-                } else {
-                    self.repeat(driver, run, &mut cycles).or_blame()?
+                let repeated = (outcome.is_ok() && !self.results.interrupted())
+                    .then(|| self.repeat(driver, run, &mut cycles));
+                let levels = match repeated.transpose() {
+                    Ok(Some(levels)) => levels,
+                    other => {
+                        outcome = other.and(outcome);
+                        self.repeat_in_software(run)?
+                    }
                 };
                 self.show_best(&mut batch, run, &levels, record).or_blame()?;
             }
@@ -64,6 +68,13 @@ impl Solver<'_> {
             self.results.add_unfinished(&driver.levels(0)?);
         }
         driver.cycles()
+    }
+
+    fn repeat_in_software(&self, run: u32) -> Result<Vec<u32>> {
+        let software = self.annealer.software()?;
+        let mut replicas = software.replicas(&self.job.recipe);
+        anneal(&mut *replicas, &self.job.recipe, run..run + 1, &mut |_| true).or_blame()?;
+        replicas.levels(0).or_blame()
     }
 
     /// Makes a run again for its final state, which is cheaper than for the core to keep the best.

@@ -105,6 +105,12 @@ impl<'a> Results<'a> {
         cancelled
     }
 
+    /// Whether to return the runs so far in place of an engine's error.
+    pub fn survive(&self, error: &Error) -> bool {
+        let any_finished = !self.collected.lock().expect("no run panicked").done.runs.is_empty();
+        crate::progress::survives(self.progress, error, any_finished) && self.notice_interrupt()
+    }
+
     pub fn interrupted(&self) -> bool {
         self.interrupted.load(Relaxed)
     }

@@ -44,6 +44,7 @@ impl Classifier {
 
     /// Writes it as JSON. A reader sees the earlier file or this one, and never a part.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        release_net(path.as_ref());
         write_atomically(path.as_ref(), &self.0.to_json())
     }
 
@@ -88,6 +89,14 @@ impl Predictions {
     /// Writes the net as Verilog, with its drawing and a test bench of these rows.
     pub fn export(&self, dir: impl AsRef<Path>, progress: &dyn Progress) -> Result<()> {
         export::write(&self.saved, std::slice::from_ref(&self.rows), dir.as_ref(), progress)
+    }
+}
+
+/// A program may read a net, train a better one, and save that in its place.
+pub(super) fn release_net(path: &Path) {
+    let is_net = || std::fs::read_to_string(path).is_ok_and(|text| SavedNet::parse(&text).is_ok());
+    if lehr_files::refuse_input(path).is_err() && is_net() {
+        lehr_files::release(path);
     }
 }
 

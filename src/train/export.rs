@@ -11,6 +11,8 @@ use lehr_learning::saved::SavedNet;
 use lehr_netlist::verilog::{self, File};
 use std::path::Path;
 
+pub(super) const NET_FILE: &str = "net.json";
+
 const SUMMARY: &str = "Shows the net each row of data, prints its answer, and compares that with lehr's own.
 It ends with PASS or FAIL. From the folder above:
   iverilog -g2005 -o bench tb/*.v rtl/*.v && vvp bench";
@@ -25,7 +27,7 @@ pub(super) fn write(saved: &SavedNet, rows: &[Patterns], dir: &Path, progress: &
     let mut files: Vec<_> = verilog::files(&netlist).into_iter().map(|file| placed(RTL, file)).collect();
     files.push(placed("tb", bench(top, saved, rows)));
     files.push(("net.svg".into(), drawing::svg(saved)));
-    files.push(("net.json".into(), saved.to_json()));
+    files.push((NET_FILE.into(), saved.to_json()));
     Contents { manifest: Manifest::without_core(PREFIX, top), files, outputs: Vec::new() }
         .write(dir, progress)
 }

@@ -9,7 +9,7 @@ use crate::design::cores::TrainerCore;
 use crate::error::{Error, OrBlame, Result};
 use crate::options::Engine;
 use crate::options::job;
-use crate::progress::Progress;
+use crate::progress::{Progress, survives};
 use lehr_firmware_host::cores::trainer::TrainerDriver;
 use lehr_learning::defaults;
 use lehr_learning::fast::FastTrainer;
@@ -176,15 +176,20 @@ impl RunSetup<'_> {
         let stride = if engine == Engine::Board { STEP_HEAT.words as usize } else { 1 };
         let mut results = Results { start: began.elapsed(), ..Results::default() };
         self.begin(stage, progress);
-        for run in self.runs.clone().take_while(|&run| run == self.runs.start || !progress.cancelled()) {
+        let mut wanted = self.runs.clone().take_while(|&run| run == self.runs.start || !progress.cancelled());
+        let outcome = wanted.try_for_each(|run| {
             driver.begin(self.seed, run).or_blame()?;
             results.add(
                 run,
                 self.watched(progress, |watcher| self.search(&mut driver, stride, watcher)).or_blame()?,
             );
-            *results.cycles.get_or_insert(0) += driver.cycles().or_blame()?;
+            driver.cycles().map(|cycles| *results.cycles.get_or_insert(0) += cycles).or_blame()
+        });
+        if let Err(error) = outcome.and_then(|()| connection.finish())
+            && (results.runs.is_empty() || !survives(progress, &error, true))
+        {
+            return Err(error);
         }
-        connection.finish()?;
         // Software has the same bits, so it can fill in the steps that went by unseen.
         if let Some((run, best)) = results.best.as_mut().filter(|_| stride > 1 && !progress.cancelled()) {
             best.trace =

@@ -189,6 +189,7 @@ impl Trainer {
 impl Trained {
     /// Writes the net as Verilog, with its drawing and a test bench of the training rows and then the test rows.
     pub fn export(&self, dir: impl AsRef<Path>, progress: &dyn Progress) -> Result<()> {
+        super::classifier::release_net(&dir.as_ref().join(export::NET_FILE));
         export::write(&self.classifier.0, &self.rows, dir.as_ref(), progress)
     }
 }

@@ -8,6 +8,8 @@ mod board;
 mod build;
 mod completions;
 mod engines;
+#[cfg(unix)]
+mod files;
 mod folders;
 mod gates;
 mod graphs;

@@ -66,9 +66,9 @@ impl Format {
         Self::ALL.iter().copied().find(|format| format.name().eq_ignore_ascii_case(name))
     }
 
-    /// The format that the ending of a file's name stands for.
+    /// The format that the ending of a file's name stands for, under any `.gz` or `.xz`.
     pub fn of_path(path: &Path) -> Option<Self> {
-        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+        match lehr_files::unpacked_name(path).extension()?.to_str()?.to_ascii_lowercase().as_str() {
             "sparse" => Some(Self::Biqmac),
             "json" => Some(Self::Bqm),
             "atsp" => Some(Self::Tsp),

@@ -8,6 +8,7 @@ use crate::SimError;
 use crate::device::{Device, Sample, Stimulus, find_port};
 use build::BuildFolder;
 use harness::Report;
+use lehr_files::OutputFile;
 use lehr_netlist::ir::{Module, Signal, mask};
 use process::Process;
 use std::fs::File;
@@ -39,7 +40,7 @@ pub struct External {
     driven: Vec<u64>,
     cycles: u64,
     timeout: Duration,
-    vcd: Option<(PathBuf, File)>,
+    vcd: Option<(PathBuf, OutputFile)>,
 }
 
 impl External {
@@ -56,7 +57,7 @@ impl External {
             Tool::Verilator => build_folder.verilator(top, vcd.is_some())?,
         };
         let create = |path: &Path| {
-            File::create(path).map(|file| (path.into(), file)).map_err(SimError::io("write", path))
+            OutputFile::create(path).map(|file| (path.into(), file)).map_err(SimError::io("write", path))
         };
         let port = |(_, signal): (usize, &Signal)| (signal.name.clone(), signal.width);
         Ok(Self {
@@ -94,7 +95,7 @@ impl External {
         let Some((path, mut file)) = self.vcd.take() else { return Ok(()) };
         let dump = File::open(self.folder.path().join(harness::VCD_FILE));
         dump.and_then(|mut dump| io::copy(&mut dump, &mut file))
-            .map(drop)
+            .and_then(|_| file.commit())
             .map_err(SimError::io("write", path))
     }
 }

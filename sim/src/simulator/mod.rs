@@ -122,7 +122,7 @@ impl Simulator {
     /// Ends the waveform, if there is one, with the present values.
     pub fn finish(&mut self) -> Result<(), SimError> {
         self.record_cycle();
-        std::mem::replace(&mut self.recorder, Ok(None))?.map_or(Ok(()), |mut recorder| recorder.flush())
+        std::mem::replace(&mut self.recorder, Ok(None))?.map_or(Ok(()), |mut recorder| recorder.finish())
     }
 
     fn record_cycle(&mut self) {

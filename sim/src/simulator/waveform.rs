@@ -4,8 +4,8 @@ use super::graph::NodeId;
 use super::hierarchy::{Hierarchy, Place, TOP};
 use super::machine::Machine;
 use crate::SimError;
+use lehr_files::OutputFile;
 use rustc_hash::FxHashMap;
-use std::fs::File;
 use std::io::{self, BufWriter};
 use std::path::PathBuf;
 use vcd::{IdCode, ReferenceIndex, TimescaleUnit, VarType, Writer};
@@ -41,7 +41,7 @@ struct Trace {
 
 pub(super) struct Recorder {
     path: PathBuf,
-    writer: Writer<BufWriter<File>>,
+    writer: Writer<BufWriter<OutputFile>>,
     traces: Vec<Trace>,
 }
 
@@ -61,7 +61,7 @@ impl Recorder {
             None => Err(SimError::NoSuchSignal { kind: "signal", name: derived.source }),
         };
         let derived = derived.into_iter().map(locate).collect::<Result<_, _>>()?;
-        let file = File::create(&path).map_err(SimError::io("write", &path))?;
+        let file = OutputFile::create(&path).map_err(SimError::io("write", &path))?;
         let mut recorder = Self { path, writer: Writer::new(BufWriter::new(file)), traces: Vec::new() };
         let mut declarations = Declarations { hierarchy, signals, codes: FxHashMap::default() };
         recorder.header(&mut declarations, derived).map_err(SimError::io("write", &recorder.path))?;
@@ -73,8 +73,12 @@ impl Recorder {
         self.changes(cycle, machine).map_err(SimError::io("write", &self.path))
     }
 
-    pub fn flush(&mut self) -> Result<(), SimError> {
-        self.writer.flush().map_err(SimError::io("write", &self.path))
+    /// Puts the file in the place of any earlier one.
+    pub fn finish(&mut self) -> Result<(), SimError> {
+        let flushed = self.writer.flush();
+        flushed
+            .and_then(|()| self.writer.writer().get_mut().commit())
+            .map_err(SimError::io("write", &self.path))
     }
 
     fn header(
@@ -141,5 +145,12 @@ impl Recorder {
         }
         writer.timestamp(start + NANOSECONDS_PER_CYCLE / 2)?;
         writer.change_scalar(CLOCK, false)
+    }
+}
+
+impl Drop for Recorder {
+    /// The waveform of a run that went wrong is the one that is wanted most.
+    fn drop(&mut self) {
+        _ = self.finish();
     }
 }

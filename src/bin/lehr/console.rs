@@ -1,19 +1,18 @@
 //! Results on standard output; progress and messages on standard error.
 
+use crate::signals;
 use indicatif::{ProgressBar, ProgressStyle};
 use lehr::{Error, ErrorKind, Progress};
 use serde::Serialize;
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 pub use lehr_problems::words::{counted, rounded};
 
 const BAR: &str = "{msg} {wide_bar} {percent}% ({eta} left)";
 const SPINNER: &str = "{spinner} {msg} ({elapsed})";
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Exit {
@@ -22,6 +21,7 @@ pub enum Exit {
     BadInput = 2,
     ToolFailed = 3,
     Interrupted = 130,
+    Terminated = 143,
 }
 
 impl Exit {
@@ -34,23 +34,42 @@ pub struct Console {
     json: bool,
     /// Hidden unless standard error is a terminal.
     bar: ProgressBar,
+    /// What cut the work short after some of it was finished.
+    failure: OnceLock<Error>,
 }
 
 impl Console {
     pub fn new(json: bool) -> Self {
-        Self { json, bar: ProgressBar::new_spinner() }
+        Self { json, bar: ProgressBar::new_spinner(), failure: OnceLock::new() }
     }
 
-    /// From now on the first Ctrl-C asks the work to stop, and only a second ends the program.
+    /// From now on Ctrl-C and SIGTERM ask the work to stop.
     pub fn catch_interrupt(&self) {
-        let handler = || {
-            if INTERRUPTED.swap(true, Relaxed) {
-                std::process::exit(Exit::Interrupted as i32);
-            }
-        };
-        if let Err(error) = ctrlc::set_handler(handler) {
+        if let Err(error) = signals::catch() {
             self.note(&format!("Ctrl-C will print no result: {error}"));
         }
+    }
+
+    /// Says what went wrong, if anything did, and returns the exit code.
+    pub fn end(&self, outcome: lehr::Result<Exit>) -> Exit {
+        let failed = self.failure.get().map(|error| self.fail(error));
+        let exit = match outcome {
+            Ok(Exit::Interrupted) => signals::received().unwrap_or(Exit::Interrupted),
+            Ok(exit) => exit,
+            Err(error) => self.fail(&error),
+        };
+        failed.unwrap_or(exit)
+    }
+
+    /// Prints a result, which is marked as partial if the work was `interrupted`.
+    pub fn print_work(
+        &self,
+        result: &impl Serialize,
+        text: impl FnOnce() -> String,
+        interrupted: bool,
+    ) -> Exit {
+        let mark = if interrupted { "\n# partial: the work was interrupted" } else { "" };
+        self.print(result, || text() + mark, Exit::unless_interrupted(interrupted))
     }
 
     /// Prints a result as JSON or for people. Returns `exit`, unless the result could not be written.
@@ -80,7 +99,7 @@ impl Console {
         exit
     }
 
-    pub fn fail(&self, error: &Error) -> Exit {
+    fn fail(&self, error: &Error) -> Exit {
         self.bar.finish_and_clear();
         self.say("error", &error.to_string());
         match error.kind() {
@@ -117,7 +136,11 @@ impl Progress for Console {
     }
 
     fn cancelled(&self) -> bool {
-        INTERRUPTED.load(Relaxed)
+        signals::received().is_some() || self.failure.get().is_some()
+    }
+
+    fn cancel_after(&self, failure: &Error) {
+        self.failure.get_or_init(|| failure.clone());
     }
 }
 

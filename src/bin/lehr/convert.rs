@@ -3,7 +3,6 @@
 use crate::args::{ReadArgs, one_of};
 use crate::console::{Console, Exit};
 use lehr::{ConvertOptions, Error, Format, Progress, Result};
-use std::fs;
 use std::path::PathBuf;
 
 /// Write a problem in another format that can hold it
@@ -12,7 +11,7 @@ use std::path::PathBuf;
 pub struct Args {
     /// The problem
     file: PathBuf,
-    /// The file to write [default: standard output]
+    /// The file to write, compressed if it ends in .gz or .xz [default: standard output]
     out: Option<PathBuf>,
     /// The layout to write [default: from the ending of OUT]
     #[arg(long, value_name = "F", ignore_case = true, value_parser = one_of(Format::ALL, Format::name))]
@@ -32,14 +31,12 @@ impl Args {
         options.drop_offset = self.drop_offset;
         let mut converted = self.read.read(&self.file, console)?.convert(&options)?;
         converted.notes.iter().for_each(|note| console.note(note));
-        let Some(out) = self.out else {
+        let Some(out) = self.out.filter(|out| !lehr_files::is_standard_stream(out)) else {
             return Ok(console.print(&converted, || converted.text.trim_end().into(), Exit::Done));
         };
-        let blame = |cause: String| Error::input(format!("{}: {cause}", out.display()));
-        if out.canonicalize().is_ok_and(|out| self.file.canonicalize().is_ok_and(|file| file == out)) {
-            return Err(blame("this is the file being read; name another".into()));
-        }
-        fs::write(&out, std::mem::take(&mut converted.text)).map_err(|error| blame(error.to_string()))?;
+        lehr_files::pack(&out, std::mem::take(&mut converted.text).into_bytes())
+            .and_then(|bytes| lehr_files::write(&out, bytes))
+            .map_err(|error| Error::input(format!("{}: {error}", out.display())))?;
         Ok(console.print(
             &converted,
             || format!("wrote {} as {}", out.display(), options.format.name()),

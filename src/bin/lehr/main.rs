@@ -12,8 +12,10 @@ mod doctor;
 mod emulate;
 mod ignored;
 mod info;
+mod outputs;
 mod predict;
 mod sample;
+mod signals;
 mod solve;
 mod train;
 mod train_text;
@@ -36,7 +38,7 @@ struct Cli {
     json: bool,
 }
 
-const EXIT_CODES: &str = "Exit codes: 0 done; 1 a check failed; 2 bad input or usage; 3 a tool, the link or the board failed; 130 interrupted.";
+const EXIT_CODES: &str = "Exit codes: 0 done; 1 a check failed; 2 bad input or usage; 3 a tool, the link or the board failed; 130 interrupted; 143 terminated.";
 
 #[derive(Subcommand)]
 enum Command {
@@ -62,7 +64,7 @@ fn main() -> ExitCode {
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let console = Console::new(cli.json);
     ignored::notes(&matches).iter().for_each(|note| console.note(note));
-    let outcome = match cli.command {
+    let outcome = outputs::check(&matches).and_then(|()| match cli.command {
         Command::Solve(args) => args.run(&console),
         Command::Sample(args) => args.run(&console),
         Command::Verify(args) => args.run(&console),
@@ -78,6 +80,6 @@ fn main() -> ExitCode {
         Command::Boards(args) => args.run(&console),
         Command::Doctor(args) => args.run(&console),
         Command::Completions(args) => args.run(&console),
-    };
-    ExitCode::from(outcome.unwrap_or_else(|error| console.fail(&error)) as u8)
+    });
+    ExitCode::from(console.end(outcome) as u8)
 }

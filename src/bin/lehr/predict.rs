@@ -2,7 +2,6 @@
 
 use crate::args::HeaderArgs;
 use crate::console::{Console, Exit, lines, printable};
-use crate::train::check_output;
 use crate::train_text::percent;
 use lehr::{Classifier, Progress, Result};
 use std::path::PathBuf;
@@ -31,10 +30,7 @@ impl Args {
     pub fn run(self, console: &Console) -> Result<Exit> {
         let classifier = Classifier::read(&self.net)?;
         let predicted = classifier.predict(&self.data, self.header.choice(), console)?;
-        if let Some(path) = &self.svg {
-            check_output(path, [&self.net, &self.data].into_iter())?;
-            classifier.draw(path)?;
-        }
+        self.svg.iter().try_for_each(|path| classifier.draw(path))?;
         self.export.iter().try_for_each(|dir| predicted.export(dir, console))?;
         let text = || {
             // Standard output stays a column that can be pasted beside the table.

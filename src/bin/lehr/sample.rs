@@ -47,7 +47,7 @@ impl Args {
         self.start.apply(annealer.problem(), &mut options.run)?;
         console.catch_interrupt();
         let samples = annealer.sample(&options, console)?;
-        let exit = console.print(&samples, || text(&samples), Exit::unless_interrupted(samples.interrupted));
+        let exit = console.print_work(&samples, || text(&samples), samples.interrupted);
         let title = title(self.problem.file.as_deref(), "A problem");
         self.report.write(console, exit, || Report::of_samples(&title, &annealer, &samples))
     }

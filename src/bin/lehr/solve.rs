@@ -45,8 +45,7 @@ impl Args {
         self.runs.anneal.load(annealer.problem(), &mut options)?;
         console.catch_interrupt();
         let solution = annealer.solve(&options, console)?;
-        let exit =
-            console.print(&solution, || text(&solution), Exit::unless_interrupted(solution.interrupted));
+        let exit = console.print_work(&solution, || text(&solution), solution.interrupted);
         let title = title(self.problem.file.as_deref(), "A problem");
         self.report
             .write(console, exit, || Report::of_solution(&title, &annealer, &options, &solution, console))

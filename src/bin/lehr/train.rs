@@ -3,9 +3,9 @@
 use crate::args::{HardwareArgs, ReportArgs, TrainerArgs, temperatures, title};
 use crate::console::{Console, Exit};
 use crate::train_text;
-use lehr::{Comparison, Engine, Error, Method, Report, Result, TrainOptions, Trained, TrainerOptions};
+use lehr::{Comparison, Engine, Method, Report, Result, TrainOptions, Trained, TrainerOptions};
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 const EXAMPLES: &str = "Examples:
   lehr train --task clumps:7
@@ -93,20 +93,13 @@ impl Args {
             let comparison = Comparison::with_paper(runs, options.seed, options.threads, console)?;
             return Ok(console.print(&comparison, || train_text::comparison(&comparison), Exit::Done));
         }
-        for output in [&self.save, &self.svg].into_iter().flatten() {
-            check_output(output, [&self.file, &self.test].into_iter().flatten())?;
-        }
         self.report.check()?;
         let trainer = self.trainer.trainer(self.file.as_deref(), TrainerOptions::default(), console)?;
         console.catch_interrupt();
         let trained = trainer.train(&options, console)?;
         let written = self.write(&trained, console);
         // A file that cannot be written must not cost the result.
-        let exit = console.print(
-            &trained,
-            || train_text::trained(&trained),
-            Exit::unless_interrupted(trained.interrupted),
-        );
+        let exit = console.print_work(&trained, || train_text::trained(&trained), trained.interrupted);
         let title = title(self.file.as_deref(), self.trainer.task.as_deref().unwrap_or_default());
         written.and(self.report.write(console, exit, || Ok(Report::of_training(&title, &trained))))
     }
@@ -130,18 +123,4 @@ impl Args {
         let drawn = self.svg.iter().try_for_each(|path| trained.classifier.draw(path));
         saved.and(drawn).and(self.export.iter().try_for_each(|dir| trained.export(dir, console)))
     }
-}
-
-/// Refuses, before any work, a file that has no folder or would replace an input.
-pub fn check_output<'a>(output: &Path, mut inputs: impl Iterator<Item = &'a PathBuf>) -> Result<()> {
-    let is_input =
-        |output: PathBuf| inputs.any(|input| input.canonicalize().is_ok_and(|input| input == output));
-    let cause = if output.canonicalize().is_ok_and(is_input) {
-        "this file is an input, and lehr will not replace it"
-    } else if output.parent().is_some_and(|folder| folder != "" && !folder.is_dir()) {
-        "there is no such folder"
-    } else {
-        return Ok(());
-    };
-    Err(Error::input(format!("{}: {cause}", output.display())))
 }

@@ -6,10 +6,11 @@ pub(crate) use manifest::{BoardSetting, Manifest};
 
 use crate::design::Core;
 use crate::error::{Error, Result};
-use crate::output::write_atomically;
 use crate::progress::Progress;
+use lehr_files::{FolderLock, Staged};
 use serde::Serialize;
 use serde::de::IgnoredAny;
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -26,14 +27,20 @@ pub(crate) struct Contents<C = Core> {
 }
 
 impl<C: Serialize> Contents<C> {
-    /// Replaces what lehr wrote in `dir` before. Nothing is touched if a foreign file is in the way.
+    /// Replaces what lehr wrote in `dir` before, unless another command is writing there.
     pub fn write(self, dir: &Path, progress: &dyn Progress) -> Result<()> {
+        self.write_locked(dir, &lock(dir)?, progress)
+    }
+
+    /// Nothing is touched if a foreign file or an input is in the way, or if the disk cannot take it all.
+    pub fn write_locked(self, dir: &Path, _: &FolderLock, progress: &dyn Progress) -> Result<()> {
         let Self { mut manifest, files, outputs } = self;
         manifest.files =
             files.iter().map(|(path, text)| (path.clone(), crc32fast::hash(text.as_bytes()))).collect();
         manifest.outputs = outputs.into_iter().collect();
         let manifest_path = dir.join(manifest::FILE_NAME);
         let earlier = exists(&manifest_path).then(|| Manifest::<IgnoredAny>::read_as(dir)).transpose()?;
+        lehr_files::release(&manifest_path);
         let ours = |path: &String| {
             earlier.as_ref().is_some_and(|old| old.files.contains_key(path) || old.outputs.contains(path))
         };
@@ -42,33 +49,54 @@ impl<C: Serialize> Contents<C> {
                 "lehr did not write this file and will not replace it; move it, or choose another folder",
             ));
         }
+        let (unchanged, changed): (Vec<_>, Vec<_>) = files
+            .into_iter()
+            .partition(|(name, text)| fs::read(dir.join(name)).is_ok_and(|old| old == text.as_bytes()));
+        let unchanged: BTreeSet<_> = unchanged.into_iter().map(|(name, _)| name).collect();
+        let outdated = earlier.iter().flat_map(Manifest::paths).filter(|&name| !unchanged.contains(name));
+        let outdated: Vec<_> = outdated.filter(|name| exists(&dir.join(name))).collect();
+        for path in outdated.iter().map(|name| dir.join(name)) {
+            lehr_files::refuse_input(&path).map_err(Error::at(&path))?;
+        }
         for path in manifest.paths() {
             let parent = dir.join(Path::new(path).parent().unwrap_or(Path::new("")));
             fs::create_dir_all(&parent).map_err(Error::at(&parent))?;
         }
-        if let Some(earlier) = &earlier {
-            clear(dir, earlier, progress)?;
-        }
         // The manifest goes first, so that an interrupted write leaves no file that it does not claim.
         let json = serde_json::to_string(&manifest).map_err(Error::at(&manifest_path))?;
-        write_atomically(&manifest_path, &(json + "\n"))?;
-        files.iter().try_for_each(|(path, text)| write_atomically(&dir.join(path), text))
+        let stage = |(name, text): (String, String)| {
+            let path = dir.join(name);
+            Ok((Staged::write(&path, text.as_bytes()).map_err(Error::at(&path))?, path))
+        };
+        let texts = [(manifest::FILE_NAME.into(), json + "\n")].into_iter().chain(changed);
+        let staged = texts.map(stage).collect::<Result<Vec<_>>>()?;
+        for name in outdated {
+            let hash = earlier.as_ref().and_then(|earlier| earlier.files.get(name));
+            make_way(&dir.join(name), hash, manifest.files.contains_key(name), progress)?;
+        }
+        staged.into_iter().try_for_each(|(file, path)| file.commit().map_err(Error::at(&path)))
     }
 }
 
-/// Removes the files of an earlier manifest, and moves aside those that were edited.
-fn clear(dir: &Path, earlier: &Manifest<IgnoredAny>, progress: &dyn Progress) -> Result<()> {
-    for name in earlier.paths().filter(|name| exists(&dir.join(name))) {
-        let path = dir.join(name);
-        let unedited = |&hash: &u32| fs::read(&path).is_ok_and(|bytes| crc32fast::hash(&bytes) == hash);
-        if earlier.files.get(name).is_none_or(unedited) {
-            fs::remove_file(&path).map_err(Error::at(&path))?;
-        } else {
-            let mut candidates = (1..).map(|copy| dir.join(format!("{name}.edited-{copy}")));
-            let aside = candidates.find(|path| !exists(path)).expect("some number is free");
-            fs::rename(&path, &aside).map_err(Error::at(&path))?;
-            progress.note(&format!("{} was edited, and is kept as {}", path.display(), aside.display()));
-        }
+/// Keeps other commands from writing a folder, for as long as the result lives.
+pub(crate) fn lock(dir: &Path) -> Result<FolderLock> {
+    FolderLock::take(dir).map_err(Error::at(dir))
+}
+
+/// Moves aside a file of an earlier manifest if it was edited, and removes it unless a new one will replace it.
+fn make_way(path: &Path, hash: Option<&u32>, replaced: bool, progress: &dyn Progress) -> Result<()> {
+    let unedited = |&hash: &u32| fs::read(path).is_ok_and(|bytes| crc32fast::hash(&bytes) == hash);
+    if !hash.is_none_or(unedited) {
+        let mut candidates = (1..).map(|copy| {
+            let mut name = path.as_os_str().to_owned();
+            name.push(format!(".edited-{copy}"));
+            PathBuf::from(name)
+        });
+        let aside = candidates.find(|path| !exists(path)).expect("some number is free");
+        fs::rename(path, &aside).map_err(Error::at(path))?;
+        progress.note(&format!("{} was edited, and is kept as {}", path.display(), aside.display()));
+    } else if !replaced {
+        fs::remove_file(path).map_err(Error::at(path))?;
     }
     Ok(())
 }

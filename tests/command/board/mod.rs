@@ -3,6 +3,7 @@
 mod bench;
 mod discovery;
 mod failures;
+mod partial;
 mod programmable;
 
 use crate::graphs;

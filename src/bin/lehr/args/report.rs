@@ -49,7 +49,7 @@ fn check_writable(path: &Path) -> io::Result<()> {
         file.take(DOCTYPE.len() as u64).read_to_end(&mut beginning)?;
     }
     match DOCTYPE.starts_with(&beginning) {
-        true => Ok(()),
+        true => lehr_files::refuse_input(path),
         false => Err(io::Error::other("this file is not a page, so it is not replaced")),
     }
 }
