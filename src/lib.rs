@@ -42,7 +42,7 @@ pub use design::tools::{Tool, tools};
 pub use design::verilog::{VerilogOptions, Written};
 pub use error::{Error, ErrorKind, Result};
 pub use lehr_engine::verify::Mismatch;
-pub use lehr_model::plan::{Noise, PlanOptions, UnitKind};
+pub use lehr_model::plan::{Encoding, Noise, PlanOptions, UnitKind};
 pub use options::{
     BoardLink, CoreKind, Engine, HardwareOptions, Order, Replicas, RunOptions, Schedule, ports,
 };

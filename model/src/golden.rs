@@ -108,7 +108,7 @@ impl<'a> Golden<'a> {
     fn gap(&self, unit: usize) -> i64 {
         let top = i64::from(self.plan.top_level());
         let pull =
-            |(other, weight): (usize, i16)| i64::from(weight) * (2 * i64::from(self.levels[other]) - top);
+            |(other, weight): (usize, i32)| i64::from(weight) * (2 * i64::from(self.levels[other]) - top);
         top * self.plan.network.field(unit) + self.plan.network.links(unit).map(pull).sum::<i64>()
     }
 }

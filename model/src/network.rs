@@ -8,13 +8,13 @@ pub struct Network {
     /// The links of unit `u` are those from `row_starts[u]` up to `row_starts[u + 1]`.
     row_starts: Vec<u32>,
     neighbours: Vec<u32>,
-    weights: Vec<i16>,
+    weights: Vec<i32>,
     fields: Vec<i64>,
 }
 
 impl Network {
     /// Builds the rows from one entry a pair.
-    pub(crate) fn new(links: &[(u32, u32, i16)], fields: Vec<i64>) -> Self {
+    pub(crate) fn new(links: &[(u32, u32, i32)], fields: Vec<i64>) -> Self {
         let mut row_starts = vec![0u32; fields.len() + 1];
         for &(i, j, _) in links {
             row_starts[i as usize + 1] += 1;
@@ -48,7 +48,7 @@ impl Network {
 
     /// The neighbours of a unit, each with the weight of the link.
     #[inline]
-    pub fn links(&self, unit: usize) -> impl ExactSizeIterator<Item = (usize, i16)> + Clone {
+    pub fn links(&self, unit: usize) -> impl ExactSizeIterator<Item = (usize, i32)> + Clone {
         let row = self.row_starts[unit] as usize..self.row_starts[unit + 1] as usize;
         self.neighbours[row.clone()]
             .iter()
@@ -71,7 +71,7 @@ impl Network {
     }
 
     /// The magnitude of every weight, twice.
-    pub fn weight_magnitudes(&self) -> impl Iterator<Item = u16> {
+    pub fn weight_magnitudes(&self) -> impl Iterator<Item = u32> {
         self.weights.iter().map(|weight| weight.unsigned_abs())
     }
 }

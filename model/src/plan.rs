@@ -9,8 +9,12 @@ use crate::{bits_for, order};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
-/// Under one version, the same input and seed give the same bits in every release.
-pub const PLAN_VERSION: u32 = 1;
+/// The newest version. Under each one, the same input and seed give the same bits in every release.
+pub const PLAN_VERSION: u32 = 2;
+/// No weight is wider.
+pub const MAX_WEIGHT_BITS: u32 = 32;
+/// The widest weight of version 1. Later versions go beyond it only where rounding would matter.
+pub const USUAL_WEIGHT_BITS: u32 = 16;
 /// The most constituents that an ensemble unit can have.
 pub const MAX_ENSEMBLE: u32 = 65_535;
 /// A gap times the mantissa of an inverse temperature has to fit 64 bits.
@@ -70,31 +74,82 @@ impl Noise {
     }
 }
 
-/// The choices that go into a plan.
+/// How a plan holds what is more than a pair of variables, such as a clause.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Encoding {
+    /// As it is, with a unit for each variable and no others.
+    Native,
+    /// As links, with helper units and penalties. Every engine and every kind of unit takes this.
+    Pairwise,
+}
+
+impl Encoding {
+    /// Every kind.
+    pub const ALL: &[Self] = &[Self::Native, Self::Pairwise];
+
+    /// What `--encoding` takes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Native => "native",
+            Self::Pairwise => "pairwise",
+        }
+    }
+}
+
+/// The choices that go into a plan. lehr makes those that are left out, to suit whatever runs the plan.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PlanOptions {
     /// The kind of every unit.
     pub unit: UnitKind,
-    /// The width of a signed weight, from 2 to 16.
+    /// The most bits of a signed weight, from 2 to 32. Plan version 1 takes no more than 16. At 32, the
+    /// default, a core that holds fewer may take fewer.
     pub weight_bits: u32,
     /// The width of a probability and of a random word, from 6 to 16.
     pub prob_bits: u32,
     /// When left out it is private, unless the core has shared noise. That is for Boltzmann units alone.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub noise: Option<Noise>,
+    /// 1 gives the bits of release 0.1.0. When left out it is 2, unless a board or a folder was made under 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub version: Option<u32>,
+    /// When left out it is native, wherever the version, the units, the noise and the core allow.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub encoding: Option<Encoding>,
 }
 
 impl Default for PlanOptions {
     fn default() -> Self {
-        Self { unit: UnitKind::BOLTZMANN, weight_bits: 16, prob_bits: 12, noise: None }
+        Self {
+            unit: UnitKind::BOLTZMANN,
+            weight_bits: MAX_WEIGHT_BITS,
+            prob_bits: 12,
+            noise: None,
+            version: None,
+            encoding: None,
+        }
+    }
+}
+
+/// What rules out the native encoding under these options, if anything does.
+pub fn bar_to_native(options: PlanOptions) -> Option<String> {
+    match options {
+        PlanOptions { version: Some(1), .. } => Some("plan version 1".into()),
+        PlanOptions { noise: Some(Noise::Shared), .. } => Some("shared noise".into()),
+        PlanOptions { unit, .. } => (unit != UnitKind::BOLTZMANN).then(|| unit.to_string()),
     }
 }
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum PlanError {
-    #[error("weights take 2 to 16 bits, not {0}")]
+    #[error("the plan versions are 1 to {PLAN_VERSION}, not {0}")]
+    Version(u32),
+    #[error("the native encoding does not work with {0}; leave --encoding out")]
+    NotNative(String),
+    #[error("weights take 2 to {MAX_WEIGHT_BITS} bits, not {0}")]
     WeightBits(u32),
     #[error("probabilities take 6 to 16 bits, not {0}")]
     ProbBits(u32),
@@ -114,6 +169,7 @@ pub enum PlanError {
 /// `L * field + sum weight * (2 * level - L)` over its neighbours.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
+    /// With the version and the encoding filled in, except in a manifest of release 0.1.0.
     pub options: PlanOptions,
     pub quantisation: Quantisation,
     pub taps: Taps,
@@ -127,7 +183,10 @@ pub struct Plan {
 /// Refuses options that are out of range, and returns the random source for the rest.
 pub fn check(options: PlanOptions) -> Result<Taps, PlanError> {
     let taps = Taps::for_word_bits(options.prob_bits).ok_or(PlanError::ProbBits(options.prob_bits))?;
-    if !(2..=16).contains(&options.weight_bits) {
+    if let Some(version) = options.version.filter(|version| !(1..=PLAN_VERSION).contains(version)) {
+        return Err(PlanError::Version(version));
+    }
+    if !(2..=MAX_WEIGHT_BITS).contains(&options.weight_bits) {
         return Err(PlanError::WeightBits(options.weight_bits));
     }
     if let UnitKind::Ensemble(size) = options.unit
@@ -142,9 +201,11 @@ pub fn check(options: PlanOptions) -> Result<Taps, PlanError> {
 }
 
 impl Plan {
-    pub fn new(energy: Energy, options: PlanOptions) -> Result<Self, PlanError> {
+    pub fn new(energy: Energy, mut options: PlanOptions) -> Result<Self, PlanError> {
         let taps = check(options)?;
-        let (network, quantisation) = quantise(energy, options.weight_bits);
+        options.version.get_or_insert(PLAN_VERSION);
+        options.encoding.get_or_insert(Encoding::Pairwise);
+        let (network, quantisation) = quantise(energy, options.weight_bits.min(USUAL_WEIGHT_BITS));
         let mut colours = order::colour(&network);
         let slot_of = match options.noise.unwrap_or_default() {
             Noise::Private => order::share_slots(&network, &colours),
@@ -159,6 +220,24 @@ impl Plan {
             bits if bits > MAX_GAP_BITS => Err(PlanError::GapTooWide(bits)),
             _ => Ok(plan),
         }
+    }
+
+    pub fn version(&self) -> u32 {
+        self.options.version.unwrap_or(1)
+    }
+
+    pub fn encoding(&self) -> Encoding {
+        self.options.encoding.unwrap_or(Encoding::Pairwise)
+    }
+
+    /// Whether it has linear rows, which only the software engine takes, and only to solve.
+    pub fn has_rows(&self) -> bool {
+        false
+    }
+
+    /// The bits that the largest weight takes, with its sign.
+    pub fn weight_bits(&self) -> u32 {
+        1 + bits_for(self.network.weight_magnitudes().max().unwrap_or(0).into()) as u32
     }
 
     pub fn noise(&self) -> Noise {
@@ -221,20 +300,21 @@ impl Plan {
         let mut add = |value: i64| hasher.update(&value.to_le_bytes());
         let hopfield = u32::from(self.options.unit == UnitKind::Hopfield);
         for value in
-            [PLAN_VERSION, hopfield, self.top_level(), self.draws_per_probe(), self.options.prob_bits]
+            [self.version(), hopfield, self.top_level(), self.draws_per_probe(), self.options.prob_bits]
         {
             add(value.into());
         }
         if self.noise() == Noise::Shared {
             add(crate::shared::GROUP_RUNS.into());
         }
+        let weight_bits = if self.version() == 1 { USUAL_WEIGHT_BITS } else { MAX_WEIGHT_BITS };
         for unit in self.probe_order() {
             for value in [unit as i64, self.slot_of[unit].into(), self.network.field(unit)] {
                 add(value);
             }
             add(self.network.degree(unit) as i64);
             for (neighbour, weight) in self.network.links(unit) {
-                add((neighbour as i64) << 16 | i64::from(weight as u16));
+                add((neighbour as i64) << weight_bits | i64::from(weight) & ((1 << weight_bits) - 1));
             }
         }
         hasher.finalize()

@@ -40,7 +40,7 @@ pub(crate) fn quantise(energy: Energy, weight_bits: u32) -> (Network, Quantisati
     let steps = |value: f64| (value / step).round();
     let links: Vec<_> = couplings
         .iter()
-        .map(|coupling| (coupling.ends.0, coupling.ends.1, steps(coupling.weight) as i16))
+        .map(|coupling| (coupling.ends.0, coupling.ends.1, steps(coupling.weight) as i32))
         .filter(|link| link.2 != 0)
         .collect();
     let lost_couplings = couplings.len() - links.len();
@@ -100,7 +100,7 @@ fn common_divisor(values: impl Iterator<Item = f64>, first_guess: f64, finest: f
 mod tests {
     use super::*;
 
-    fn chain(costs: &[f64], weight_bits: u32) -> (Vec<i16>, Quantisation) {
+    fn chain(costs: &[f64], weight_bits: u32) -> (Vec<i32>, Quantisation) {
         let mut energy = Energy::new(costs.len() + 1);
         for (unit, &cost) in (0..).zip(costs) {
             energy.add_spin_pair(unit, unit + 1, -cost);

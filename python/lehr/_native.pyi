@@ -29,6 +29,7 @@ class Annealer:
         ensemble: int | None,
         weight_bits: int,
         prob_bits: int,
+        plan_version: int | None,
     ) -> Self: ...
     @property
     def default_temp(self) -> list[float]: ...

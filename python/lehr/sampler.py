@@ -46,8 +46,9 @@ class LehrSampler(dimod.Sampler, dimod.Initialized):
 
     Args:
         ensemble: The constituents of each unit, 1 by default; `math.inf` gives Hopfield-Tank units.
-        weight_bits: The precision of a bias, 2 to 16 (the default).
+        weight_bits: The most bits of a bias, 2 to 32. By default it has as many as the model needs.
         prob_bits: The precision of a probability, 6 to 16; 12 by default.
+        plan_version: 1 gives the samples of release 0.1.0. It is 2 by default, or that of the board.
         engine: "software" (the default), "board", or a simulator from `properties["engines"]`.
         core: The circuit that a simulator runs, "spatial" or "programmable".
         port: The serial device of a board. It stays open until `close`.
@@ -231,10 +232,11 @@ def _plan(bqm: dimod.BinaryQuadraticModel, machine: Machine) -> tuple[Annealer, 
         machine.ensemble,
         machine.weight_bits,
         machine.prob_bits,
+        machine.plan_version,
     )
     if annealer.lost_couplings > NOTABLE_LOSS * len(biases):
         lost = f"{annealer.lost_couplings} of {len(biases)} quadratic biases"
-        message = f"{lost} round to 0 in {machine.weight_bits} bits; energies are still exact"
+        message = f"{lost} round to 0; energies are still exact"
         warnings.warn(message, RoundingWarning, stacklevel=3)
     return annealer, list(labels)
 

@@ -14,6 +14,7 @@ pub struct Annealer(lehr::Annealer);
 impl Annealer {
     /// An `ensemble` of None is an infinite one.
     #[new]
+    #[expect(clippy::too_many_arguments, reason = "they are those of the Python class")]
     fn new(
         py: Python,
         spin: bool,
@@ -22,6 +23,7 @@ impl Annealer {
         ensemble: Option<u32>,
         weight_bits: u32,
         prob_bits: u32,
+        plan_version: Option<u32>,
     ) -> PyResult<Self> {
         let vartype = if spin { Vartype::Spin } else { Vartype::Binary };
         let linear = linear.to_vec(py)?;
@@ -31,6 +33,7 @@ impl Annealer {
         options.unit = ensemble.map_or(UnitKind::HopfieldTank, UnitKind::Ensemble);
         options.weight_bits = weight_bits;
         options.prob_bits = prob_bits;
+        options.version = plan_version;
         let plan = || lehr::Annealer::new(Problem::quadratic(vartype, &linear, terms, 0.0)?, options);
         py.detach(plan).map(Self).map_err(raise)
     }

@@ -73,7 +73,7 @@ def test_clamps_hold_and_the_rest_follows(num_sweeps):
         ({"clamp": {0: 0}}, "not -1 or 1"),
         ({"ensemble": 0}, "ensemble is 1 to"),
         ({"ensemble": 10**6}, "1 to 65535"),
-        ({"weight_bits": 40}, "2 to 16"),
+        ({"weight_bits": 40}, "2 to 32"),
         ({"engine": "fpga"}, "'software', 'sim'"),
         ({"core": "big"}, "'spatial'"),
         ({"port": "board"}, "port needs engine='board'"),

@@ -36,8 +36,8 @@ MACHINE = {"ensemble", "weight_bits", "prob_bits", "engine", "core", "port", "ba
 
 
 def sampler(**machine):
-    """Every sampler is made here."""
-    return LehrSampler(**machine)
+    """Every sampler is made here, under the plan version of the release."""
+    return LehrSampler(plan_version=1, **machine)
 
 
 def test_names():

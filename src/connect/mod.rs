@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 pub(crate) mod emulator;
+mod ready;
 mod target;
 mod waveform;
 
@@ -60,15 +61,10 @@ impl<'a> Connection<'a> {
     }
 
     fn board(options: &'a HardwareOptions, progress: &dyn Progress) -> Result<Self> {
-        progress.begin("greeting the board", None);
-        if let Some(link) = &options.link {
-            return Ok(Self::Board(Box::new(link.take_turn()?)));
-        }
-        let link = BoardLink::open(options.port.as_deref(), options.baud)?;
-        if options.port.is_none() {
-            progress.note(&format!("the board is on {}", link.port().display()));
-        }
-        Ok(Self::Board(Box::new(Box::new(link.into_board()))))
+        Ok(Self::Board(match &options.link {
+            Some(link) => Box::new(link.take_turn()?),
+            None => Box::new(Box::new(open_link(options, progress)?.into_board())),
+        }))
     }
 
     pub fn bus(&mut self) -> &mut dyn Bus {
@@ -136,6 +132,19 @@ impl Annealer {
     pub(crate) fn software(&self) -> Result<Software<'_>> {
         Ok(Software::new(&self.plan, Instructions::chosen().map_err(Error::input)?))
     }
+}
+
+/// The link that the options hold, or else a new one to the port that they name.
+fn open_link(options: &HardwareOptions, progress: &dyn Progress) -> Result<BoardLink> {
+    progress.begin("greeting the board", None);
+    if let Some(link) = &options.link {
+        return Ok(link.clone());
+    }
+    let link = BoardLink::open(options.port.as_deref(), options.baud)?;
+    if options.port.is_none() {
+        progress.note(&format!("the board is on {}", link.port().display()));
+    }
+    Ok(link)
 }
 
 /// A line to a simulated board whose PLL has locked.

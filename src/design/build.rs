@@ -7,7 +7,6 @@ use crate::output::RESULT_VERSION;
 use crate::progress::Progress;
 use lehr_constraints::{Board, Memory, Project, Report};
 use lehr_files::FolderLock;
-use lehr_model::plan::PLAN_VERSION;
 use serde::Serialize;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
@@ -49,7 +48,7 @@ pub enum Load {
 #[non_exhaustive]
 pub struct Built {
     format_version: u32,
-    plan_version: u32,
+    pub(crate) plan_version: u32,
     /// The name of the board.
     pub board: String,
     /// What the bitstream runs at.
@@ -108,6 +107,7 @@ impl Design {
         let name = options.verilog.board.as_deref().ok_or_else(|| Error::input("a build needs a board"))?;
         let board = Board::named(name).or_blame()?;
         self.core.design().might_fit(&board)?;
+        self.note.iter().for_each(|note| progress.note(note));
         let mut lock = None;
         let (mut project, mut report) = self.build_once(dir, &mut lock, &options, progress)?;
         if !report.timing_met && options.verilog.clock_mhz.is_none() {
@@ -138,7 +138,7 @@ impl Design {
         let throughput = self.core.design().throughput();
         Ok(Built {
             format_version: RESULT_VERSION,
-            plan_version: PLAN_VERSION,
+            plan_version: self.plan_version,
             board: board.name,
             clock_mhz,
             fmax_mhz,

@@ -1,8 +1,8 @@
 //! Whether a problem fits a board, and how fast it should run there, without building anything.
 
-use crate::design::Core;
 use crate::design::verilog::VerilogOptions;
-use crate::error::{ErrorKind, OrBlame, Result};
+use crate::design::{Core, Runner};
+use crate::error::{Error, ErrorKind, OrBlame, Result};
 use crate::options::{CoreKind, HardwareOptions};
 use crate::problem::Annealer;
 use clap::ValueEnum;
@@ -45,6 +45,8 @@ pub struct Estimate {
     pub load_seconds: f64,
     /// The same for the states of all replicas to come back.
     pub read_back_seconds: f64,
+    /// Says so if the core takes narrower weights than the problem calls for.
+    pub note: Option<String>,
 }
 
 /// A core that cannot hold a problem.
@@ -78,13 +80,15 @@ impl Annealer {
     }
 
     fn estimate(&self, kind: CoreKind, options: &HardwareOptions, board: &Board) -> Result<Estimate> {
-        let core = Core::new(&self.plan, options)?;
+        let (Annealer { plan, .. }, note) =
+            self.suited_to(&Runner::new_core(options)).map_err(Error::check)?;
+        let core = Core::new(&plan, options)?;
         let design = core.design();
         design.might_fit(board)?;
         let (throughput, clock_mhz) =
             (design.throughput(), Pll::at_most(board, design.usual_mhz(board)).or_blame()?.mhz());
         let [load_seconds, read_back_seconds] =
-            design.driver(&self.plan).expect("the core anneals").traffic().map(seconds_on_the_wire);
+            design.driver(&plan).expect("the core anneals").traffic().map(seconds_on_the_wire);
         Ok(Estimate {
             core: kind,
             clock_mhz,
@@ -93,6 +97,7 @@ impl Annealer {
             probes_per_ns: throughput.probes_per_ns(clock_mhz),
             load_seconds,
             read_back_seconds,
+            note,
         })
     }
 }

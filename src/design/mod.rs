@@ -6,15 +6,18 @@ pub(crate) mod cores;
 pub(crate) mod fit;
 pub(crate) mod folder;
 pub(crate) mod ip;
+mod runner;
 pub(crate) mod tools;
 pub(crate) mod verilog;
 
 pub(crate) use cores::Core;
+pub(crate) use runner::Runner;
 
 use crate::error::{Error, Result};
 use crate::options::{Job, RunOptions};
 use crate::problem::Annealer;
 use lehr_firmware_host::Script;
+use lehr_model::plan::PLAN_VERSION;
 use lehr_netlist::elaborate;
 use lehr_netlist::ir::Netlist;
 use lehr_netlist::prelude::Block;
@@ -27,6 +30,15 @@ pub(crate) const PREFIX: &str = "lehr_";
 pub struct Design {
     pub(crate) core: Core,
     pub(crate) script: Script,
+    plan_version: u32,
+    /// What the core cost the plan, which the user is told when it is written.
+    note: Option<String>,
+}
+
+impl Design {
+    pub(crate) fn new(core: Core, script: Script) -> Self {
+        Self { core, script, plan_version: PLAN_VERSION, note: None }
+    }
 }
 
 pub(crate) fn netlist(top: &dyn Block, prefix: &str) -> Result<Netlist> {
@@ -38,9 +50,15 @@ impl Annealer {
     ///
     /// The core itself takes any seed and schedule at run time.
     pub fn design(&self, run: &RunOptions) -> Result<Design> {
-        let job = Job::new(self, run)?;
-        let core = Core::new(&self.plan, &run.hardware)?;
-        let mut driver = core.design().driver(&self.plan).expect("the core anneals");
-        Ok(Design { script: driver.script(&job.recipe, job.runs.start), core })
+        let (annealer, note) = self.suited_to(&Runner::new_core(&run.hardware))?;
+        let (job, plan) = (Job::new(&annealer, run)?, &annealer.plan);
+        let core = Core::new(plan, &run.hardware)?;
+        let mut driver = core.design().driver(plan).expect("the core anneals");
+        Ok(Design {
+            script: driver.script(&job.recipe, job.runs.start),
+            core,
+            plan_version: plan.version(),
+            note,
+        })
     }
 }

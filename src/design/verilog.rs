@@ -7,7 +7,7 @@ use crate::error::{Error, OrBlame, Result};
 use crate::output::RESULT_VERSION;
 use crate::progress::Progress;
 use lehr_constraints::{Board, Pll, Project};
-use lehr_model::plan::{PLAN_VERSION, PlanOptions};
+use lehr_model::plan::PlanOptions;
 use lehr_netlist::ir::Netlist;
 use lehr_netlist::verilog;
 use serde::Serialize;
@@ -55,7 +55,7 @@ pub struct Written {
 impl Written {
     /// The options that the Verilog in a folder was written with.
     pub fn plan_options(dir: impl AsRef<Path>) -> Result<PlanOptions> {
-        Ok(Manifest::read(dir.as_ref())?.core.design().plan_options())
+        Ok(Manifest::read(dir.as_ref())?.plan_options())
     }
 
     pub(crate) fn write(
@@ -65,17 +65,10 @@ impl Written {
         cycles_per_sweep: u64,
         progress: &dyn Progress,
     ) -> Result<Self> {
-        let top = contents.manifest.top.clone();
+        let (top, plan_version) = (contents.manifest.top.clone(), contents.manifest.plan_version);
         let files = contents.files.iter().map(|(path, _)| path.clone()).collect();
         contents.write(dir, progress)?;
-        Ok(Self {
-            format_version: RESULT_VERSION,
-            plan_version: PLAN_VERSION,
-            top,
-            files,
-            units,
-            cycles_per_sweep,
-        })
+        Ok(Self { format_version: RESULT_VERSION, plan_version, top, files, units, cycles_per_sweep })
     }
 }
 
@@ -97,6 +90,7 @@ impl Design {
         options: &VerilogOptions,
         progress: &dyn Progress,
     ) -> Result<Written> {
+        self.note.iter().for_each(|note| progress.note(note));
         let (contents, _) = self.folder(options, progress)?;
         let throughput = self.core.design().throughput();
         Written::write(contents, dir.as_ref(), throughput.units, throughput.cycles_per_sweep, progress)
@@ -133,7 +127,7 @@ impl Design {
         files.extend(project.iter().flat_map(Project::files));
         let outputs = project.iter().flat_map(Project::outputs).collect();
         let mut manifest = Manifest::new(self.core.clone(), &prefix, &top.name, setting);
-        manifest.bus = options.bus;
+        (manifest.bus, manifest.plan_version) = (options.bus, self.plan_version);
         Ok((Contents { manifest, files, outputs }, project))
     }
 

@@ -2,25 +2,55 @@
 
 use crate::error::{OrBlame, Result};
 use crate::problem::{Problem, Score};
-use lehr_model::plan::{Plan, PlanOptions, UnitKind};
+use lehr_model::plan::{self, Encoding, Noise, Plan, PlanError, PlanOptions, UnitKind};
 use lehr_model::schedule::TempRange;
 use std::sync::Arc;
 
 /// A machine for one problem: integer weights, an order of probes and random streams.
 #[derive(Clone, Debug)]
 pub struct Annealer {
-    pub(crate) problem: Problem,
+    pub(crate) problem: Arc<Problem>,
+    /// What was asked for. The plan's own options say what was chosen.
+    pub(crate) options: PlanOptions,
     pub(crate) plan: Arc<Plan>,
 }
 
 impl Annealer {
     /// Encodes, quantises and colours the problem.
+    ///
+    /// Where `options` leave a choice open, a core or a board that needs another one gets a plan of its own.
     pub fn new(mut problem: Problem, options: PlanOptions) -> Result<Self> {
         if let lehr_problems::encodings::Problem::Tour(tour) = &mut problem.0.problem {
             tour.adapt(options.unit);
         }
-        let plan = Plan::new(problem.model().energy(), options).or_blame()?;
-        Ok(Self { problem, plan: plan.into() })
+        let plan = plan_of(&problem, options).or_blame()?;
+        Ok(Self { problem: problem.into(), options, plan: plan.into() })
+    }
+
+    /// The same problem, as if these options had been asked for. It costs nothing unless they change the plan.
+    pub(crate) fn replanned(&self, options: PlanOptions) -> Result<Self> {
+        if options.unit != self.options.unit {
+            return Self::new(Problem::clone(&self.problem), options);
+        }
+        let settled = |mut options: PlanOptions| {
+            options.noise.get_or_insert(Noise::Private);
+            options.version.get_or_insert(plan::PLAN_VERSION);
+            options.encoding =
+                options.encoding.or(self.options.encoding.is_none().then(|| self.plan.encoding()));
+            options
+        };
+        let plan = match options == self.options || settled(options) == settled(self.plan.options) {
+            true => self.plan.clone(),
+            false => plan_of(&self.problem, options).or_blame()?.into(),
+        };
+        Ok(Self { problem: self.problem.clone(), options, plan })
+    }
+
+    /// [`Self::replanned`] with a change to the options that were asked for.
+    pub(crate) fn changed(&self, change: impl FnOnce(&mut PlanOptions)) -> Result<Self> {
+        let mut options = self.options;
+        change(&mut options);
+        self.replanned(options)
     }
 
     /// What it was made for.
@@ -47,4 +77,18 @@ impl Annealer {
         let score = self.problem.model().score(&assignment);
         (assignment, score)
     }
+}
+
+fn plan_of(problem: &Problem, mut options: PlanOptions) -> std::result::Result<Plan, PlanError> {
+    plan::check(options)?;
+    let model = problem.model();
+    let native = match (options.encoding, plan::bar_to_native(options)) {
+        (Some(Encoding::Native), Some(bar)) if model.native_energy().is_some() => {
+            return Err(PlanError::NotNative(bar));
+        }
+        (Some(Encoding::Pairwise), _) | (_, Some(_)) => None,
+        _ => model.native_energy(),
+    };
+    options.encoding = Some(if native.is_some() { Encoding::Native } else { Encoding::Pairwise });
+    Plan::new(native.unwrap_or_else(|| model.energy()), options)
 }

@@ -3,8 +3,7 @@
 use crate::output::RESULT_VERSION;
 use crate::problem::Annealer;
 use crate::problem::{Format, Kind, Sense};
-use lehr_model::bits_for;
-use lehr_model::plan::PLAN_VERSION;
+use lehr_model::plan::Encoding;
 use serde::Serialize;
 
 /// The outcome of [`Annealer::info`]. It serialises as `lehr info --json` prints it.
@@ -12,7 +11,10 @@ use serde::Serialize;
 #[non_exhaustive]
 pub struct Info {
     format_version: u32,
-    plan_version: u32,
+    /// The version of the arithmetic, which fixes what a seed gives.
+    pub plan_version: u32,
+    /// Native if the plan holds clauses, parities, products or rows as they are.
+    pub encoding: Encoding,
     /// The layout of the problem's file, if it came from one.
     pub format: Option<Format>,
     /// What the problem asks for.
@@ -47,7 +49,8 @@ impl Annealer {
         let (network, temp) = (&self.plan.network, self.default_temp());
         Info {
             format_version: RESULT_VERSION,
-            plan_version: PLAN_VERSION,
+            plan_version: self.plan.version(),
+            encoding: self.plan.encoding(),
             format: self.problem.format(),
             kind: self.problem.kind(),
             sense: self.problem.sense(),
@@ -56,7 +59,7 @@ impl Annealer {
             links: network.link_count(),
             max_degree: (0..network.units()).map(|unit| network.degree(unit)).max().unwrap_or(0),
             colours: self.plan.colours.len(),
-            weight_bits: 1 + bits_for(network.weight_magnitudes().max().unwrap_or(0).into()),
+            weight_bits: self.plan.weight_bits() as usize,
             quantisation_error: self.plan.quantisation.error,
             lost_couplings: self.lost_couplings(),
             penalty: self.problem.penalty(),

@@ -27,6 +27,7 @@ impl Report {
         let verdict = if built.timing_met { "timing is met" } else { "timing is missed" };
         let page = Page {
             command: "build",
+            plan_version: built.plan_version,
             title,
             summary: format!("Built for {}. Speeds are from timing analysis after routing.", board.name),
             tiles: vec![

@@ -4,7 +4,6 @@ use super::histogram::histogram;
 use super::scale::NOISE;
 use crate::problem::{Kind, Problem};
 use clap::ValueEnum;
-use lehr_model::plan::PLAN_VERSION;
 use lehr_problems::words::{counted, rounded};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
@@ -29,6 +28,7 @@ impl Tile {
 pub struct Page<'a> {
     pub command: &'a str,
     pub title: &'a str,
+    pub plan_version: u32,
     pub summary: String,
     pub tiles: Vec<Tile>,
     pub warning: Option<&'a str>,
@@ -67,7 +67,7 @@ impl Page<'_> {
                         }
                         (self.sections)
                     }
-                    footer { "lehr " (env!("CARGO_PKG_VERSION")) ", plan version " (PLAN_VERSION) }
+                    footer { "lehr " (env!("CARGO_PKG_VERSION")) ", plan version " (self.plan_version) }
                 }
             }
         }

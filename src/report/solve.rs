@@ -22,6 +22,7 @@ impl Report {
         solution: &Solution,
         progress: &dyn Progress,
     ) -> Result<Self> {
+        let annealer = &annealer.replanned(solution.plan_options)?;
         let (problem, name) = (&annealer.problem, objective_name(&annealer.problem));
         problem.check(&solution.assignment)?;
         let best_run = solution.runs.iter().find(|run| run.objective == solution.objective);
@@ -48,6 +49,7 @@ impl Report {
         };
         let page = Page {
             command: "solve",
+            plan_version: solution.plan_version,
             title,
             summary: format!("{}, annealed with {}.", describe(problem), annealer.plan.options.unit),
             tiles: tiles(name, solution, &spread),
@@ -92,7 +94,7 @@ fn settings(annealer: &Annealer, solution: &Solution) -> Markup {
         ("temperature", format!("{hot} to {cold}")),
         ("units", solution.units.to_string()),
         ("probes", solution.probes.to_string()),
-        ("bits of a weight", options.weight_bits.to_string()),
+        ("bits of a weight", annealer.plan.weight_bits().to_string()),
         ("bits of a probability", options.prob_bits.to_string()),
         ("quantisation error", rounded(solution.quantisation_error, 2)),
     ];

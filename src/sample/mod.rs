@@ -1,12 +1,12 @@
 //! Draws from the distribution at one temperature.
 
+use crate::design::Runner;
 use crate::error::{Error, OrBlame, Result};
 use crate::options::{Engine, Job, RunOptions, Schedule};
 use crate::output::{MOST_VALUES, RESULT_VERSION};
 use crate::problem::{Annealer, Label};
 use crate::progress::{Progress, survives, watcher};
 use lehr_engine::{Replicas, sample};
-use lehr_model::plan::PLAN_VERSION;
 use lehr_problems::encodings::Values;
 use serde::Serialize;
 
@@ -58,7 +58,7 @@ impl SampleOptions {
 #[non_exhaustive]
 pub struct Samples {
     format_version: u32,
-    plan_version: u32,
+    pub(crate) plan_version: u32,
     /// What drew them.
     pub engine: Engine,
     /// The names of the variables.
@@ -82,6 +82,16 @@ impl Annealer {
     /// Holds one run at a temperature and records its states. Every engine gives the same samples.
     pub fn sample(&self, options: &SampleOptions, progress: &dyn Progress) -> Result<Samples> {
         let run = options.chain(self.problem.model().variables())?;
+        let (annealer, run) = self.ready_for(&run, Runner::software_sampling(), progress)?;
+        annealer.sample_as_planned(options, run, progress)
+    }
+
+    fn sample_as_planned(
+        &self,
+        options: &SampleOptions,
+        run: RunOptions,
+        progress: &dyn Progress,
+    ) -> Result<Samples> {
         let job = Job::new(self, &run)?;
         let mut samples = Vec::new();
         let mut record = |replicas: &mut dyn Replicas| {
@@ -102,7 +112,7 @@ impl Annealer {
         let column_mean = |column| samples.iter().map(|row| row[column]).sum::<f64>() / samples.len() as f64;
         Ok(Samples {
             format_version: RESULT_VERSION,
-            plan_version: PLAN_VERSION,
+            plan_version: self.plan.version(),
             engine: run.engine,
             variables: self.problem.variables(),
             seed: job.recipe.seed,

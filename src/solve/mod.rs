@@ -8,18 +8,23 @@ mod solver;
 
 pub use solution::{Run, Solution, Timing};
 
+use crate::design::Runner;
 use crate::error::{Error, Result};
 use crate::options::{Engine, Job, RunOptions};
 use crate::output::RESULT_VERSION;
 use crate::problem::Annealer;
 use crate::progress::Progress;
-use lehr_model::plan::PLAN_VERSION;
 use results::Results;
 use solver::Solver;
 
 impl Annealer {
     /// Anneals, and returns the score of every run and the state of the best.
     pub fn solve(&self, options: &RunOptions, progress: &dyn Progress) -> Result<Solution> {
+        let (annealer, options) = self.ready_for(options, Runner::software_solving(), progress)?;
+        annealer.solve_as_planned(&options, progress)
+    }
+
+    fn solve_as_planned(&self, options: &RunOptions, progress: &dyn Progress) -> Result<Solution> {
         let job = Job::new(self, options)?;
         if options.target.is_some_and(|target| !target.is_finite()) {
             return Err(Error::input("a target is a finite number"));
@@ -39,12 +44,14 @@ impl Annealer {
         let sweeps = || runs.iter().map(|run| run.sweeps);
         Ok(Solution {
             format_version: RESULT_VERSION,
-            plan_version: PLAN_VERSION,
+            plan_version: self.plan.version(),
+            plan_options: self.plan.options,
             format: self.problem.format(),
             kind: self.problem.kind(),
             sense: self.problem.sense(),
             engine: options.engine,
             noise: self.plan.noise(),
+            encoding: self.plan.encoding(),
             units: self.plan.units(),
             variables: self.problem.variables(),
             seed: job.recipe.seed,

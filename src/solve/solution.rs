@@ -2,7 +2,7 @@
 
 use crate::options::Engine;
 use crate::problem::{Format, Kind, Label, Sense};
-use lehr_model::plan::Noise;
+use lehr_model::plan::{Encoding, Noise, PlanOptions};
 use serde::Serialize;
 
 /// The outcome of [`Annealer::solve`](crate::Annealer::solve). It serialises as `lehr solve --json` prints it.
@@ -10,7 +10,11 @@ use serde::Serialize;
 #[non_exhaustive]
 pub struct Solution {
     pub(super) format_version: u32,
-    pub(super) plan_version: u32,
+    /// The version of the arithmetic, which fixes what a seed gives.
+    pub plan_version: u32,
+    /// The options that make these runs again on any engine, with what lehr chose filled in.
+    #[serde(skip)]
+    pub plan_options: PlanOptions,
     /// The layout of the problem's file, if it came from one.
     pub format: Option<Format>,
     /// What the objective and the assignment mean.
@@ -21,6 +25,8 @@ pub struct Solution {
     pub engine: Engine,
     /// Whether the runs drew their noise alone or in groups.
     pub noise: Noise,
+    /// Native if the plan held clauses, parities, products or rows as they are.
+    pub encoding: Encoding,
     /// The units of the net.
     pub units: usize,
     /// The names of the variables, in the order of the assignment, or of the cities.

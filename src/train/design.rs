@@ -41,7 +41,7 @@ impl Trainer {
         let core = TrainerCore::for_plan(&self.plan, &run.hardware)?;
         let (steps, sweep_cycles) = (self.steps_of(run)?, core.design().throughput().cycles_per_sweep);
         let script = trainer::script(&self.plan, &steps, job::seed(run.seed), run.first_run, sweep_cycles);
-        Ok(Design { core, script })
+        Ok(Design::new(core, script))
     }
 
     /// The random start, and then the schedule in `run.sweeps` sweeps.

@@ -5,7 +5,8 @@ mod self_test;
 pub use self_test::SelfTest;
 
 use crate::connect::{Connection, SimTarget};
-use crate::design::Core;
+use crate::design::folder::Manifest;
+use crate::design::{Core, Runner};
 use crate::error::{Error, ErrorKind, OrBlame, Result};
 use crate::options::{Engine, Job, RunOptions};
 use crate::output::RESULT_VERSION;
@@ -14,7 +15,6 @@ use crate::progress::Progress;
 use lehr_engine::Replicas;
 use lehr_engine::verify::{Comparison, Mismatch};
 use lehr_firmware_host::Spent;
-use lehr_model::plan::PLAN_VERSION;
 use serde::Serialize;
 use std::path::{Path, PathBuf};
 
@@ -69,6 +69,16 @@ impl Annealer {
     ///
     /// A circuit that differs or breaks down is no error: the verdict says so.
     pub fn verify(&self, options: &VerifyOptions, progress: &dyn Progress) -> Result<Verdict> {
+        let Some(dir) = &options.verilog else {
+            let (annealer, runs) = self.ready_for(&options.runs, Runner::software_sampling(), progress)?;
+            return annealer.verify_as_planned(&VerifyOptions { runs, ..options.clone() }, progress);
+        };
+        let manifest = Manifest::read(dir)?;
+        let runner = Runner { made_with: Some(manifest.plan_options()), ..manifest.core.design().runner() };
+        self.ready_on(&runner, progress)?.verify_as_planned(options, progress)
+    }
+
+    fn verify_as_planned(&self, options: &VerifyOptions, progress: &dyn Progress) -> Result<Verdict> {
         let RunOptions { engine, ref hardware, .. } = options.runs;
         let job = Job::new(self, &options.runs)?;
         let written = options.verilog.as_ref().map(|dir| self.written_in(dir, options)).transpose()?;
@@ -76,7 +86,7 @@ impl Annealer {
             || written.map_or_else(|| Ok(SimTarget::new(Core::new(&self.plan, hardware)?, options.uart)), Ok);
         let mut verdict = Verdict {
             format_version: RESULT_VERSION,
-            plan_version: PLAN_VERSION,
+            plan_version: self.plan.version(),
             matched: false,
             engine,
             seed: job.recipe.seed,

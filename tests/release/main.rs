@@ -1,6 +1,6 @@
 //! What release 0.1.0 does, which every later release must do too.
 //!
-//! Only the `lehr` crate and the command are used, so this folder also passes in a checkout of 0.1.0.
+//! Only the `lehr` crate and the command are used, so the released binary can answer the same commands.
 
 mod answers;
 mod api;
@@ -32,7 +32,7 @@ fn desk() -> Desk {
     desk
 }
 
-/// Every call of the command is made here. One that would draw a seed is given one.
+/// Every call of the command is made here. One that would draw a seed is given one, and plans are of version 1.
 fn command(desk: &Desk, arguments: &str) -> Command {
     let program = std::env::var_os(answers::RECORD).unwrap_or(env!("CARGO_BIN_EXE_lehr").into());
     let mut command = Command::new(program);
@@ -41,6 +41,13 @@ fn command(desk: &Desk, arguments: &str) -> Command {
         ["solve ", "sample ", "verify ", "train ", "bench "].iter().any(|name| arguments.starts_with(name));
     if draws && !arguments.contains("--seed ") {
         command.args(["--seed", "7"]);
+    }
+    let plans = ["solve ", "sample ", "verify ", "verilog ", "build ", "info ", "bench "];
+    // A folder or a board has to select its own version, and the released binary knows no other.
+    let selects = arguments.contains("--verilog ") || arguments.contains("--engine board");
+    let recording = std::env::var_os(answers::RECORD).is_some();
+    if plans.iter().any(|name| arguments.starts_with(name)) && !selects && !recording {
+        command.args(["--plan-version", "1"]);
     }
     command
 }

@@ -4,12 +4,14 @@ pub mod programmable;
 pub mod spatial;
 pub mod trainer;
 
+use crate::bus::Bus;
 use crate::error::DriverError;
 use crate::host::{Busy, Host, LiveHost};
 use crate::script::Script;
 use lehr_engine::Result;
 use lehr_model::golden::Golden;
 use lehr_model::plan::Plan;
+use lehr_model::programmable::Capacity;
 use lehr_model::programmable::registers::{LATENCY, LAYOUT, LAYOUT_VERSION};
 use lehr_model::recipe::Recipe;
 use lehr_model::registers::{self as map, Register};
@@ -81,6 +83,23 @@ pub trait CoreDriver {
 
     /// The levels of a replica, given the words of its window.
     fn unpack(&self, words: &[u32], replica: u32) -> Vec<u32>;
+}
+
+/// What a core says of itself, as far as that bears on the plan to give it.
+#[derive(Clone, Copy, Debug)]
+pub enum Identity {
+    Spatial { fingerprint: u32 },
+    Programmable(Capacity),
+}
+
+/// Reads which core is on the bus, and writes nothing.
+pub fn identify(bus: &mut dyn Bus) -> std::result::Result<Identity, DriverError> {
+    let word = LiveHost(bus).identify(LATENCY)?;
+    match word(LAYOUT) {
+        0 => Ok(Identity::Spatial { fingerprint: word(map::PLAN) }),
+        LAYOUT_VERSION => Capacity::read(&word).map(Identity::Programmable).ok_or(DriverError::Capacity),
+        other => Err(DriverError::Layout(other)),
+    }
 }
 
 /// Finds out which core is on the bus, and loads the plan into it. Nothing is written unless the plan fits.

@@ -42,7 +42,7 @@ impl LookupUnit {
     pub(crate) fn gaps(network: &Network, unit: usize, links: usize) -> impl Iterator<Item = i64> {
         (0..1 << links.max(1)).map(move |states: i64| {
             let pull =
-                |(bit, (_, weight)): (usize, (usize, i16))| i64::from(weight) * (2 * (states >> bit & 1) - 1);
+                |(bit, (_, weight)): (usize, (usize, i32))| i64::from(weight) * (2 * (states >> bit & 1) - 1);
             network.field(unit) + network.links(unit).enumerate().map(pull).sum::<i64>()
         })
     }

@@ -51,6 +51,20 @@ pub enum Misfit {
         "the programmable core holds gaps of up to {limit} bits, and this problem needs {needed}; lower --weight-bits or --ensemble"
     )]
     GapBits { needed: usize, limit: usize },
+    #[error(
+        "the programmable core holds weights of up to {limit} bits, and this problem needs {needed}; lower --weight-bits"
+    )]
+    WeightBits { needed: usize, limit: usize },
+}
+
+impl Misfit {
+    /// Whether narrower weights may be within the limit.
+    pub fn is_of_width(&self) -> bool {
+        matches!(
+            self,
+            Self::WideLinks { .. } | Self::SumBits { .. } | Self::GapBits { .. } | Self::WeightBits { .. }
+        )
+    }
 }
 
 impl Capacity {
@@ -152,6 +166,8 @@ impl Capacity {
         };
         within(plan.units(), self.units, |needed, limit| Misfit::Units { needed, limit })?;
         within(plan.network.link_count(), self.links(), |needed, limit| Misfit::Links { needed, limit })?;
+        let weight_bits = plan.weight_bits() as usize;
+        within(weight_bits, 2 * DIGIT_BITS, |needed, limit| Misfit::WeightBits { needed, limit })?;
         within(entry_count(plan) / 2, self.links(), |needed, limit| Misfit::WideLinks { needed, limit })?;
         within(plan.slots(), self.sources, |needed, limit| Misfit::Slots { needed, limit })?;
         if plan.options.prob_bits as usize != self.prob_bits {

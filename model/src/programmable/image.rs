@@ -143,10 +143,9 @@ pub(super) fn bias(plan: &Plan, unit: usize) -> i64 {
     plan.network.field(unit) - plan.network.links(unit).map(|link| i64::from(link.1)).sum::<i64>()
 }
 
-/// One end of a link.
-pub(super) fn entries(row: u32, weight: i16) -> impl Iterator<Item = u32> {
-    let [low, high] = weight.to_le_bytes().map(u32::from);
-    let escape =
-        (u32::from(weight.unsigned_abs()) >= DIGIT_ESCAPE).then_some(high << DIGIT_BITS | DIGIT_ESCAPE);
+/// One end of a link, whose weight has up to 16 bits.
+pub(super) fn entries(row: u32, weight: i32) -> impl Iterator<Item = u32> {
+    let [low, high, ..] = weight.to_le_bytes().map(u32::from);
+    let escape = (weight.unsigned_abs() >= DIGIT_ESCAPE).then_some(high << DIGIT_BITS | DIGIT_ESCAPE);
     escape.into_iter().chain([row << DIGIT_BITS | low])
 }

@@ -1,6 +1,6 @@
 //! Graph colouring, with a unit for each colour of each vertex.
 
-use super::{Encoding, Score, Values, check_size, pairs};
+use super::{Formulation, Score, Values, check_size, pairs};
 use lehr_model::energy::{Bit, Energy};
 use lehr_model::plan::Plan;
 use lehr_model::schedule::TempRange;
@@ -69,7 +69,7 @@ impl Colouring {
     }
 }
 
-impl Encoding for Colouring {
+impl Formulation for Colouring {
     fn variables(&self) -> usize {
         self.neighbours.len()
     }

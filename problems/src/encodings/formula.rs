@@ -1,6 +1,6 @@
 //! Formulas in conjunctive normal form.
 
-use super::{Encoding, Score, check_size, pairs};
+use super::{Formulation, Score, check_size, pairs};
 use lehr_model::energy::{Bit, Energy};
 
 /// Leave the fewest clauses unsatisfied.
@@ -87,7 +87,7 @@ fn add_chain(energy: &mut Energy, failures: &[Bit], first_helper: u32) {
     }
 }
 
-impl Encoding for Formula {
+impl Formulation for Formula {
     fn variables(&self) -> usize {
         self.variables
     }

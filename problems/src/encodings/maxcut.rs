@@ -1,6 +1,6 @@
 //! Max-Cut.
 
-use super::{Edge, Encoding, Score, Sense};
+use super::{Edge, Formulation, Score, Sense};
 use lehr_model::energy::Energy;
 
 /// Split the vertices in two so that the edges between the sides weigh the most.
@@ -17,7 +17,7 @@ impl MaxCut {
     }
 }
 
-impl Encoding for MaxCut {
+impl Formulation for MaxCut {
     fn variables(&self) -> usize {
         self.vertices
     }

@@ -78,10 +78,16 @@ impl Score {
 }
 
 /// The way from variables to two-state units and back. The defaults give each variable a unit of its own.
-pub trait Encoding {
+pub trait Formulation {
     fn variables(&self) -> usize;
 
+    /// In pairs alone, with whatever helper units and penalties that takes.
     fn energy(&self) -> Energy;
+
+    /// With terms and rows as they are, if it has any. Its units are the first of those of [`Self::energy`].
+    fn native_energy(&self) -> Option<Energy> {
+        None
+    }
 
     fn score(&self, assignment: &[i32]) -> Score;
 
@@ -156,7 +162,7 @@ pub enum Problem {
 }
 
 impl Deref for Problem {
-    type Target = dyn Encoding;
+    type Target = dyn Formulation;
 
     fn deref(&self) -> &Self::Target {
         match self {

@@ -1,6 +1,6 @@
 //! QUBOs and Ising models.
 
-use super::{Edge, Encoding, MaxCut, Score, Sense, Values};
+use super::{Edge, Formulation, MaxCut, Score, Sense, Values};
 use lehr_model::energy::Energy;
 use serde::Serialize;
 
@@ -83,7 +83,7 @@ impl From<&MaxCut> for Quadratic {
     }
 }
 
-impl Encoding for Quadratic {
+impl Formulation for Quadratic {
     fn variables(&self) -> usize {
         self.variables
     }

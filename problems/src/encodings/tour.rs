@@ -1,6 +1,6 @@
 //! Hopfield and Tank's net for the travelling salesman.
 
-use super::{Encoding, Score, Values, only, pairs};
+use super::{Formulation, Score, Values, only, pairs};
 use lehr_model::energy::Energy;
 use lehr_model::plan::{Plan, UnitKind};
 use lehr_model::schedule::TempRange;
@@ -80,7 +80,7 @@ impl Tour {
     }
 }
 
-impl Encoding for Tour {
+impl Formulation for Tour {
     fn variables(&self) -> usize {
         self.distances.len()
     }

@@ -1,13 +1,13 @@
 //! The energy of each encoding, against the objective that it stands for, by enumeration.
 
 use crate::samples::rows;
-use lehr_problems::encodings::{Colouring, Edge, Encoding, Formula, Quadratic, Sense, Tour, Vartype};
+use lehr_problems::encodings::{Colouring, Edge, Formula, Formulation, Quadratic, Sense, Tour, Vartype};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use std::collections::BTreeMap;
 
 /// The energy of every state of the units.
-fn energies(problem: &dyn Encoding) -> BTreeMap<Vec<bool>, f64> {
+fn energies(problem: &dyn Formulation) -> BTreeMap<Vec<bool>, f64> {
     let (couplings, fields) = problem.energy().into_terms();
     let entry = |row: Vec<i32>| {
         let spin = |unit: usize| f64::from(2 * row[unit] - 1);
@@ -23,7 +23,7 @@ fn energies(problem: &dyn Encoding) -> BTreeMap<Vec<bool>, f64> {
 
 /// The encoded assignments differ in energy as they do in objective, and every ground state is an optimum.
 #[track_caller]
-fn check(problem: &dyn Encoding, assignments: impl Iterator<Item = Vec<i32>>) {
+fn check(problem: &dyn Formulation, assignments: impl Iterator<Item = Vec<i32>>) {
     let energies = energies(problem);
     let cost = |assignment: &[i32]| problem.sense().sign() * problem.score(assignment).objective.unwrap();
     let (mut constant, mut best) = (None, f64::INFINITY);

@@ -102,6 +102,7 @@ impl Args {
             jobs.push((annealer, options));
         }
         console.catch_interrupt();
+        let mut version = PLAN_VERSION;
         let (mut seed, mut interrupted, mut results) = (options.seed, false, Vec::new());
         for (index, (annealer, mut options)) in jobs.into_iter().enumerate() {
             let mut solved = Vec::new();
@@ -114,7 +115,8 @@ impl Args {
                     (engine, seed, self.runs.unwrap_or(default_runs));
                 let began = Instant::now();
                 let solution = annealer.solve(&options, console)?;
-                (seed, interrupted) = (Some(solution.seed), solution.interrupted);
+                (seed, interrupted, version) =
+                    (Some(solution.seed), solution.interrupted, solution.plan_version);
                 solved.extend((!interrupted).then(|| (solution, began.elapsed().as_secs_f64())));
             }
             let best =
@@ -125,7 +127,7 @@ impl Args {
                 solved.iter().map(|(solution, took)| Row::new(name.clone(), solution, *took, target)),
             );
         }
-        let (format_version, plan_version) = (FORMAT_VERSION, PLAN_VERSION);
+        let (format_version, plan_version) = (FORMAT_VERSION, version);
         let report = Report { format_version, plan_version, seed, instructions, interrupted, results };
         Ok(console.print(&report, || text(&report), Exit::unless_interrupted(interrupted)))
     }

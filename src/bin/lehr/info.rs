@@ -59,8 +59,9 @@ fn rows(info: &Info) -> Vec<(&'static str, String)> {
 fn fit_rows(fit: &Fit) -> impl Iterator<Item = (&'static str, String)> {
     let name = |core| if core == CoreKind::Spatial { "spatial" } else { "programmable" };
     let fitting = fit.cores.iter().map(move |estimate| (name(estimate.core), speed(estimate)));
+    let notes = fit.cores.iter().filter_map(|estimate| Some(("note", estimate.note.clone()?)));
     let refused = fit.refused.iter().map(move |refusal| (name(refusal.core), refusal.reason.clone()));
-    [("board", fit.board.clone())].into_iter().chain(fitting).chain(refused)
+    [("board", fit.board.clone())].into_iter().chain(fitting).chain(refused).chain(notes)
 }
 
 fn speed(estimate: &Estimate) -> String {

@@ -6,7 +6,7 @@ mod trainer;
 
 pub(crate) use trainer::TrainerCore;
 
-use super::netlist;
+use super::{Runner, netlist};
 use crate::error::{Error, Result};
 use crate::options::job::trainer_solves_nothing;
 use crate::options::{CoreKind, HardwareOptions};
@@ -20,7 +20,7 @@ use lehr_model::sigmoid::Beta;
 use lehr_netlist::ir::Netlist;
 use lehr_sim::Derived;
 use programmable::Programmable;
-pub(crate) use programmable::refusal;
+pub(crate) use programmable::{capacity as programmable_capacity, refusal};
 use serde::{Deserialize, Serialize};
 use spatial::Spatial;
 use std::sync::Arc;
@@ -51,6 +51,11 @@ pub(crate) trait CoreDesign {
     /// The options that a plan needs to run on it.
     fn plan_options(&self) -> PlanOptions {
         self.plan().map_or_else(PlanOptions::default, |plan| plan.options)
+    }
+
+    /// What it needs of a plan, now that it is made.
+    fn runner(&self) -> Runner {
+        Runner::spatial(self.plan().map(Plan::fingerprint))
     }
 
     /// Whether it was made for this plan, or for any. The driver of such a core says which limit a plan is beyond.

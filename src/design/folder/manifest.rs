@@ -4,7 +4,7 @@ use crate::design::Core;
 use crate::design::ip::BusKind;
 use crate::error::{Error, Result};
 use crate::options::SLOWEST_BAUD;
-use lehr_model::plan::PLAN_VERSION;
+use lehr_model::plan::{PLAN_VERSION, PlanOptions};
 use lehr_problems::text::read_text;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -19,7 +19,7 @@ const FORMAT_VERSION: u32 = 1;
 pub(crate) struct Manifest<C = Core> {
     #[serde(flatten)]
     stamp: Stamp,
-    plan_version: u32,
+    pub plan_version: u32,
     /// The module at the top of `rtl/`.
     pub top: String,
     /// What the name of every module starts with.
@@ -71,6 +71,13 @@ impl Manifest {
             Ok(Manifest { top, .. }) => Error::at(dir)(format!("this folder holds {top} and no core")),
             Err(_) => error,
         })
+    }
+
+    /// The options that a plan needs to run on its core.
+    pub fn plan_options(&self) -> PlanOptions {
+        let mut options = self.core.design().plan_options();
+        options.version = Some(self.plan_version);
+        options
     }
 }
 

@@ -47,14 +47,15 @@ impl Annealer {
 }
 
 impl Unit {
-    /// A unit whose gap is as wide as a weight.
+    /// A unit whose gap is as wide as a weight: 16 bits, unless `weight_bits` is below its default of 32.
     pub fn new(options: PlanOptions) -> Result<Self> {
         let taps = plan::check(options).or_blame()?;
         let UnitKind::Ensemble(constituents) = options.unit else {
             let kind = options.unit;
             return Err(Error::input(format!("only Boltzmann and ensemble units come alone, not {kind}")));
         };
-        Ok(Self { constituents, gap_bits: options.weight_bits as usize, taps })
+        let gap_bits = Some(options.weight_bits).filter(|&bits| bits < plan::MAX_WEIGHT_BITS);
+        Ok(Self { constituents, gap_bits: gap_bits.unwrap_or(plan::USUAL_WEIGHT_BITS) as usize, taps })
     }
 
     /// Writes `rtl/`, a test bench, a FuseSoC core file and a data sheet. No foreign file is replaced.

@@ -30,7 +30,7 @@ fn what_a_unit_cannot_be_is_refused() {
         ("--hopfield", "Boltzmann and ensemble"),
         ("--ensemble inf", "Boltzmann and ensemble"),
         ("--ensemble 0", "constituents"),
-        ("--weight-bits 1", "2 to 16"),
+        ("--weight-bits 1", "2 to 32"),
         ("--bus wishbone", "--bus"),
         ("--seed 3", "--seed"),
     ] {

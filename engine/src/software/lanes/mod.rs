@@ -78,7 +78,7 @@ impl<'a, S: Simd, V: Part<S, PARTS>, const PARTS: usize> Lanes<'a, S, V, PARTS> 
         let top = i64::from(plan.top_level());
         let mut gaps = [V::splat(simd, V::truncate(top * plan.network.field(unit))); PARTS];
         for (neighbour, weight) in plan.network.links(unit) {
-            let (spins, weight) = (&self.spins[neighbour], V::splat(simd, weight.into()));
+            let (spins, weight) = (&self.spins[neighbour], V::splat(simd, V::truncate(weight.into())));
             for part in 0..PARTS {
                 gaps[part] += spins[part] * weight;
             }

@@ -3,8 +3,8 @@
 use crate::console::counted;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use lehr::{
-    Annealer, Error, Format, Noise, PlanOptions, Problem, Progress, ReadOptions, Result, Sense, UnitKind,
-    Vartype,
+    Annealer, Encoding, Error, Format, Noise, PlanOptions, Problem, Progress, ReadOptions, Result, Sense,
+    UnitKind, Vartype,
 };
 use std::path::{Path, PathBuf};
 
@@ -21,7 +21,7 @@ pub struct ProblemArgs {
     /// Deterministic threshold units
     #[arg(long, conflicts_with = "ensemble", help_heading = "Units")]
     hopfield: bool,
-    /// Bits of a weight, 2 to 16 [default: 16]
+    /// The most bits of a weight, 2 to 32 [default: as many as the problem needs and the core holds]
     #[arg(long, value_name = "B", help_heading = "Units")]
     weight_bits: Option<u32>,
     /// Bits of a probability, 6 to 16 [default: 12]
@@ -30,6 +30,12 @@ pub struct ProblemArgs {
     /// Shared noise is faster, but the 256 runs of a group are not independent [default: private]
     #[arg(long, ignore_case = true, value_parser = one_of(Noise::ALL, Noise::name), help_heading = "Units")]
     noise: Option<Noise>,
+    /// Clauses, products and rows as they are, or as links with helper units [default: native where it can be]
+    #[arg(long, ignore_case = true, value_parser = one_of(Encoding::ALL, Encoding::name), help_heading = "Units")]
+    encoding: Option<Encoding>,
+    /// 1 gives the bits of release 0.1.0 [default: 2, or that of the board or the folder]
+    #[arg(long, value_name = "V", help_heading = "Units")]
+    plan_version: Option<u32>,
 }
 
 impl ProblemArgs {
@@ -39,6 +45,8 @@ impl ProblemArgs {
         options.weight_bits = self.weight_bits.unwrap_or(options.weight_bits);
         options.prob_bits = self.prob_bits.unwrap_or(options.prob_bits);
         options.noise = self.noise.or(options.noise);
+        options.encoding = self.encoding.or(options.encoding);
+        options.version = self.plan_version.or(options.version);
         options
     }
 
@@ -50,7 +58,7 @@ impl ProblemArgs {
         if annealer.lost_couplings() > 0 {
             let lost = counted(annealer.lost_couplings(), "coupling");
             progress.note(&match options.weight_bits {
-                16 => format!("rounding lost {lost}, with --weight-bits at its most; the objective still counts every term"),
+                16.. => format!("rounding lost {lost}, with --weight-bits at its most; the objective still counts every term"),
                 bits => format!("rounding to {bits} bits lost {lost}; more --weight-bits, up to 16, may keep them"),
             });
         }

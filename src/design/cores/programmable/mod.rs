@@ -3,7 +3,7 @@
 mod sizing;
 
 use super::{Core, CoreDesign, Throughput};
-use crate::design::Design;
+use crate::design::{Design, Runner};
 use crate::error::{Error, OrBlame, Result};
 use crate::options::RunOptions;
 use crate::options::{CoreKind, HardwareOptions};
@@ -36,20 +36,17 @@ pub(crate) struct Programmable {
     pub plan: Option<Arc<Plan>>,
 }
 
+/// That of the board's core, or with no board of one that is just large enough.
+pub(crate) fn capacity(plan: &Plan, options: &HardwareOptions) -> Result<Capacity> {
+    match &options.board {
+        Some(name) => capacity_for(&Board::named(name).or_blame()?, plan.options.prob_bits),
+        None => Ok(Capacity::around(plan)),
+    }
+}
+
 impl Programmable {
-    /// The core of the board, or with no board one that is just large enough.
     pub fn new(plan: &Arc<Plan>, options: &HardwareOptions) -> Result<Self> {
-        match &options.board {
-            Some(name) => Self::on(plan, &Board::named(name).or_blame()?),
-            None => Self::holding(plan, Capacity::around(plan)),
-        }
-    }
-
-    pub fn on(plan: &Arc<Plan>, board: &Board) -> Result<Self> {
-        Self::holding(plan, capacity_for(board, plan.options.prob_bits)?)
-    }
-
-    fn holding(plan: &Arc<Plan>, capacity: Capacity) -> Result<Self> {
+        let capacity = capacity(plan, options)?;
         capacity.turns(plan).map_err(|misfit| refusal(&misfit, plan))?;
         Ok(Self { capacity, plan: Some(plan.clone()) })
     }
@@ -94,6 +91,11 @@ impl CoreDesign for Programmable {
         let mut options = self.plan.as_ref().map_or_else(PlanOptions::default, |plan| plan.options);
         options.prob_bits = self.capacity.prob_bits as u32;
         options
+    }
+
+    fn runner(&self) -> Runner {
+        let capacity = self.capacity;
+        Runner::programmable(move |_| Some(capacity))
     }
 
     fn takes(&self, _: &Plan) -> bool {
@@ -151,7 +153,7 @@ impl Design {
         run.hardware.core = Some(CoreKind::Programmable);
         let mut design = Annealer::new(problem, options)?.design(&run)?;
         if let Core::Programmable(core) = &mut design.core {
-            core.plan = None;
+            (core.plan, design.note) = (None, None);
         }
         Ok(design)
     }

@@ -93,7 +93,7 @@ impl Graph {
     /// The gap of a unit when every term of its [`Gap`](super::Gap) is zero, in two's complement.
     pub fn offset(&self, unit: usize) -> u64 {
         let all_ones = low_bits(self.shape.level_bits as u32) as i64;
-        let pull = |(_, weight): (usize, i16)| {
+        let pull = |(_, weight): (usize, i32)| {
             let level = if weight < 0 { all_ones } else { 0 };
             i64::from(weight) * (2 * level - self.top_level)
         };

@@ -16,7 +16,7 @@ impl Votes {
         // Votes count for or against the unit, whichever inverts fewer of them.
         let sense = if network.links(unit).map(|link| i64::from(link.1)).sum::<i64>() < 0 { -1 } else { 1 };
         let votes = network.links(unit).flat_map(|(other, weight)| {
-            std::iter::repeat_n((other, i64::from(weight) * sense < 0), weight.unsigned_abs().into())
+            std::iter::repeat_n((other, i64::from(weight) * sense < 0), weight.unsigned_abs() as usize)
         });
         let (mut voters, early): (Vec<_>, Vec<_>) =
             votes.partition(|&(other, _)| (colour_of[other] + 1) % colours as u64 == colour_of[unit]);

@@ -1,0 +1,177 @@
+//! Plans a problem anew for whatever is to run it. What the user asked for outright is never changed.
+
+use crate::error::{Error, Result};
+use crate::options::{CoreKind, HardwareOptions};
+use crate::problem::Annealer;
+use lehr_model::plan::{
+    Encoding, MAX_WEIGHT_BITS, Noise, PLAN_VERSION, Plan, PlanOptions, USUAL_WEIGHT_BITS,
+};
+use lehr_model::programmable::Capacity;
+use lehr_problems::words::counted;
+
+/// Trying every width of weight against a board's fingerprint is quick up to this many links.
+const MOST_LINKS_TO_SEARCH: usize = 50_000;
+
+type WidthTest = Box<dyn Fn(&Plan) -> bool>;
+
+/// What an engine, a core, a board or a folder needs of a plan.
+pub(crate) struct Runner {
+    /// As a message names it.
+    pub name: &'static str,
+    /// Whether it takes native clauses, parities and products.
+    pub terms: bool,
+    /// Whether it takes linear rows.
+    pub rows: bool,
+    /// The only noise that it has.
+    pub noise: Option<Noise>,
+    /// The options that a folder was written with.
+    pub made_with: Option<PlanOptions>,
+    /// Of the one plan that is built into it.
+    pub fingerprint: Option<u32>,
+    /// Whether it would refuse a plan for the width of its weights.
+    pub too_wide: WidthTest,
+}
+
+impl Runner {
+    pub fn software_solving() -> Self {
+        let (noise, made_with, fingerprint) = (None, None, None);
+        let (name, too_wide) = ("the software engine", Box::new(|_: &Plan| false));
+        Self { name, terms: true, rows: true, noise, made_with, fingerprint, too_wide }
+    }
+
+    pub fn software_sampling() -> Self {
+        Self { name: "sampling", rows: false, ..Self::software_solving() }
+    }
+
+    /// One that is built already has a fingerprint.
+    pub fn spatial(fingerprint: Option<u32>) -> Self {
+        Self { name: "the spatial core", rows: false, fingerprint, ..Self::software_solving() }
+    }
+
+    /// `capacity` gives the sizes of the core that a plan would be loaded into.
+    pub fn programmable(capacity: impl Fn(&Plan) -> Option<Capacity> + 'static) -> Self {
+        let too_wide = Box::new(move |plan: &Plan| {
+            capacity(plan).is_some_and(|core| core.turns(plan).is_err_and(|misfit| misfit.is_of_width()))
+        });
+        Self {
+            name: "the programmable core",
+            terms: false,
+            rows: false,
+            too_wide,
+            ..Self::software_solving()
+        }
+    }
+
+    /// The core that these options would make.
+    pub fn new_core(options: &HardwareOptions) -> Self {
+        match options.core.unwrap_or_default() {
+            CoreKind::Programmable => {
+                let options = options.clone();
+                Self::programmable(move |plan| super::cores::programmable_capacity(plan, &options).ok())
+            }
+            CoreKind::Spatial | CoreKind::Trainer => Self::spatial(None),
+        }
+    }
+}
+
+impl Annealer {
+    /// This problem as `runner` can take it, and a note if that costs precision.
+    ///
+    /// A plan that no open choice can mend comes back as it is, for the core to refuse by its own limits.
+    pub(crate) fn suited_to(&self, runner: &Runner) -> Result<(Self, Option<String>)> {
+        let mut options = self.options;
+        options.noise = agreed(options.noise, runner.noise).map_err(|(asked, only)| {
+            Error::input(format!("{} has {} noise alone, not {}", runner.name, only.name(), asked.name()))
+        })?;
+        if let Some(made) = runner.made_with {
+            options.version = options.version.or(made.version);
+            options.encoding = options.encoding.or(made.encoding);
+            if options.weight_bits == MAX_WEIGHT_BITS && runner.fingerprint.is_some() {
+                options.weight_bits = made.weight_bits;
+            }
+        }
+        let annealer = self.replanned(options)?.encoded_for(runner)?;
+        match runner.fingerprint {
+            Some(fingerprint) => Ok((annealer.with_fingerprint(fingerprint, runner)?, None)),
+            None => annealer.narrowed_for(runner),
+        }
+    }
+
+    fn encoded_for(self, runner: &Runner) -> Result<Self> {
+        let takes_it = if self.plan.has_rows() { runner.rows } else { runner.terms };
+        if self.plan.encoding() == Encoding::Pairwise || takes_it {
+            return Ok(self);
+        }
+        if self.options.encoding == Some(Encoding::Native) {
+            let what = if self.plan.has_rows() { "linear rows" } else { "clauses, parities and products" };
+            return Err(Error::input(format!(
+                "{} takes {what} in the pairwise encoding alone; leave --encoding out",
+                runner.name
+            )));
+        }
+        self.changed(|options| options.encoding = Some(Encoding::Pairwise))
+    }
+
+    /// Finds the version, the encoding and the width of weight that a core was built with.
+    fn with_fingerprint(self, fingerprint: u32, runner: &Runner) -> Result<Self> {
+        if self.plan.fingerprint() == fingerprint {
+            return Ok(self);
+        }
+        let asked = self.options;
+        let searched =
+            asked.weight_bits == MAX_WEIGHT_BITS && self.plan.network.link_count() <= MOST_LINKS_TO_SEARCH;
+        let narrower = (2..=self.plan.weight_bits().max(USUAL_WEIGHT_BITS)).rev().filter(|_| searched);
+        let forms = [(PLAN_VERSION, None), (PLAN_VERSION, Some(Encoding::Pairwise)), (1, None)];
+        let built = [asked.weight_bits].into_iter().chain(narrower).find_map(|weight_bits| {
+            let tried = forms.iter().filter_map(|&(version, encoding)| {
+                self.changed(|it| {
+                    (it.version, it.encoding, it.weight_bits) = (Some(version), encoding, weight_bits)
+                })
+                .ok()
+            });
+            tried.into_iter().find(|annealer| annealer.plan.fingerprint() == fingerprint)
+        });
+        let Some(built) = built else { return Ok(self) };
+        let (version, encoding) = (built.plan.version(), built.plan.encoding());
+        let cause = if asked.version.is_some_and(|asked| asked != version) {
+            format!("under plan version {version}; leave --plan-version out")
+        } else if asked.encoding.is_some() && self.plan.encoding() != encoding {
+            format!("with the {} encoding; leave --encoding out", encoding.name())
+        } else {
+            return Ok(built);
+        };
+        Err(Error::input(format!("{} was made {cause}", runner.name)))
+    }
+
+    fn narrowed_for(self, runner: &Runner) -> Result<(Self, Option<String>)> {
+        let may_choose = self.options.weight_bits == MAX_WEIGHT_BITS && self.plan.version() > 1;
+        if !may_choose || !(runner.too_wide)(&self.plan) {
+            return Ok((self, None));
+        }
+        let needed = self.plan.weight_bits();
+        for weight_bits in (2..needed).rev() {
+            let narrow = self.changed(|options| options.weight_bits = weight_bits)?;
+            if !(runner.too_wide)(&narrow.plan) {
+                let lost = match narrow.lost_couplings() {
+                    0 => String::new(),
+                    lost => format!(", which loses {}", counted(lost, "coupling")),
+                };
+                let note = format!(
+                    "{} has no room for weights of {needed} bits, so they are rounded to {weight_bits}{lost}; \
+                     --weight-bits {weight_bits} gives the same runs in software",
+                    runner.name
+                );
+                return Ok((narrow, Some(note)));
+            }
+        }
+        Ok((self, None))
+    }
+}
+
+/// Whichever is given, or both if they differ.
+fn agreed<T: Copy + PartialEq>(asked: Option<T>, only: Option<T>) -> std::result::Result<Option<T>, (T, T)> {
+    match asked.zip(only) {
+        Some((asked, only)) if asked != only => Err((asked, only)),
+        _ => Ok(asked.or(only)),
+    }
+}
