@@ -6,6 +6,7 @@ pub mod anneal;
 mod golden;
 mod replicas;
 pub mod sample;
+pub mod slices;
 pub mod software;
 pub mod threads;
 pub mod verify;

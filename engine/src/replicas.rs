@@ -1,5 +1,6 @@
 //! The one interface to running chains, in software or on a core.
 
+use crate::slices::Slice;
 use lehr_model::plan::Plan;
 use lehr_model::recipe::Recipe;
 use lehr_model::score::score;
@@ -47,11 +48,13 @@ pub trait Replicas {
 
     /// The [score](lehr_model::score) of each of the first so many replicas, which gives its energy.
     fn scores(&mut self, replicas: u32) -> Result<Vec<u64>> {
-        let rate = |replica| {
-            let levels = self.levels(replica)?;
-            Ok(score(&self.plan().network, &self.plan().round(&levels)))
-        };
-        (0..replicas).map(rate).collect()
+        scores_one_by_one(self, replicas)
+    }
+
+    /// The rounded state of each unit in the first [`SLICE_RUNS`](crate::slices::SLICE_RUNS) replicas, if the
+    /// engine can give them all at once.
+    fn slices(&self) -> Option<Vec<Slice>> {
+        None
     }
 
     /// How many sweeps to ask for next, so that progress is reported often and at little cost.
@@ -65,4 +68,12 @@ pub trait Replicas {
     fn cycles(&mut self) -> Result<u64> {
         Ok(0)
     }
+}
+
+pub(crate) fn scores_one_by_one(engine: &mut (impl Replicas + ?Sized), replicas: u32) -> Result<Vec<u64>> {
+    let rate = |replica| {
+        let levels = engine.levels(replica)?;
+        Ok(score(&engine.plan().network, &engine.plan().round(&levels)))
+    };
+    (0..replicas).map(rate).collect()
 }

@@ -3,6 +3,7 @@
 use super::{CoreKind, Engine, Order, RunOptions, Schedule};
 use crate::error::{Error, Result};
 use crate::problem::{Annealer, Kind};
+use lehr_engine::threads::{self, BatchSizes};
 use lehr_model::recipe::Recipe;
 use lehr_model::schedule::{self, Step, TempRange};
 use std::collections::{BTreeMap, BTreeSet};
@@ -39,7 +40,7 @@ impl Job {
 
     /// The runs in order, in batches of up to `size`.
     pub fn batches(&self, size: u32) -> impl Iterator<Item = Range<u32>> + use<> {
-        lehr_engine::threads::batches(self.runs.clone(), size, size)
+        threads::batches(self.runs.clone(), 1, move |_| BatchSizes::fixed(size))
     }
 
     /// The sweeps of all runs.

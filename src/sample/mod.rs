@@ -7,6 +7,7 @@ use crate::output::{MOST_VALUES, RESULT_VERSION};
 use crate::problem::{Annealer, Label};
 use crate::progress::{Progress, survives, watcher};
 use lehr_engine::{Replicas, sample};
+use lehr_model::plan::Noise;
 use lehr_problems::encodings::Values;
 use serde::Serialize;
 
@@ -81,6 +82,11 @@ pub struct Samples {
 impl Annealer {
     /// Holds one run at a temperature and records its states. Every engine gives the same samples.
     pub fn sample(&self, options: &SampleOptions, progress: &dyn Progress) -> Result<Samples> {
+        if self.plan.noise() == Noise::Shared {
+            return Err(Error::input(
+                "sampling needs private noise: runs that share noise are not independent, which would mislead error bars",
+            ));
+        }
         let run = options.chain(self.problem.model().variables())?;
         let (annealer, run) = self.ready_for(&run, Runner::software_sampling(), progress)?;
         annealer.sample_as_planned(options, run, progress)

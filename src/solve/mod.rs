@@ -1,6 +1,7 @@
 //! Anneals on any engine and scores the runs.
 
 mod on_chip;
+mod real_terms;
 mod results;
 mod score_scale;
 mod solution;

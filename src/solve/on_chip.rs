@@ -29,7 +29,7 @@ impl Solver<'_> {
             let mut scores = Vec::new();
             let mut outcome = self.collect_scores(driver, runs.clone(), &mut scores);
             let mut batch = Batch::default();
-            if let Some(run) = self.list_scores(&mut batch, runs, &scores, &mut record) {
+            if let Some(run) = self.list(&mut batch, runs, &self.scaled(&scores), &mut record) {
                 // Ctrl-C may have ended the simulator, and whoever pressed it would not wait for one.
                 let repeated = (outcome.is_ok() && !self.results.interrupted())
                     .then(|| self.repeat(driver, run, &mut cycles));

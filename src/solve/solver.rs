@@ -1,6 +1,7 @@
 //! Makes a job's runs on any engine, a batch at a time.
 
 use super::Timing;
+use super::real_terms::RealTerms;
 use super::results::{Batch, Results};
 use super::score_scale::ScoreScale;
 use crate::error::{OrBlame, Result};
@@ -8,10 +9,13 @@ use crate::options::{Job, RunOptions};
 use crate::problem::Annealer;
 use crate::progress::Progress;
 use lehr_engine::anneal::anneal;
+use lehr_engine::slices::SLICE_RUNS;
+use lehr_engine::software::Instructions;
 use lehr_engine::{EngineError, Replicas, threads};
 use lehr_firmware_host::Spent;
-use lehr_model::plan::UnitKind;
+use lehr_model::plan::{Noise, UnitKind};
 use std::ops::Range;
+use std::sync::OnceLock;
 use std::time::Instant;
 
 /// With fewer runs, decoding every state is quicker than working out a [`ScoreScale`].
@@ -26,6 +30,8 @@ pub(super) struct Solver<'a> {
     pub progress: &'a dyn Progress,
     /// With one, the engine's scores give the objectives, and only the best state is decoded.
     pub scale: Option<ScoreScale>,
+    /// Without a scale, these give the objectives of an engine that has slices.
+    real_terms: OnceLock<Option<RealTerms>>,
 }
 
 impl<'a> Solver<'a> {
@@ -36,22 +42,36 @@ impl<'a> Solver<'a> {
         results: &'a Results<'a>,
         progress: &'a dyn Progress,
     ) -> Self {
+        let mut solver =
+            Self { annealer, options, job, results, progress, scale: None, real_terms: OnceLock::new() };
+        if !solver.decodes_all() {
+            solver.scale = ScoreScale::of(annealer);
+        }
+        solver
+    }
+
+    fn decodes_all(&self) -> bool {
         // Each run of Hopfield units reports its own number of sweeps.
-        let decodes_all = options.all_assignments || annealer.plan.options.unit == UnitKind::Hopfield;
-        let scale = (!decodes_all && job.runs.len() >= FEWEST_SCORED_RUNS).then(|| ScoreScale::of(annealer));
-        Self { annealer, options, job, results, progress, scale: scale.flatten() }
+        self.options.all_assignments
+            || self.annealer.plan.options.unit == UnitKind::Hopfield
+            || self.job.runs.len() < FEWEST_SCORED_RUNS
     }
 
     pub fn in_software(&self) -> Result<Timing> {
         let (software, Job { recipe, runs, .. }) = (self.annealer.software()?, self.job);
         self.announce();
         let began = Instant::now();
-        let largest = software.replicas(recipe).batch_size(recipe, runs.len() as u32);
-        let first = if self.results.may_stop_early() { 1 } else { largest };
-        let batches = threads::batches(runs.clone(), first, largest);
-        let wanted = batches.take_while(|runs| self.results.wants(runs.start));
+        // With private noise one run ends well before a whole vector of them, and may be all that is wanted.
+        let leads = self.results.may_stop_early() && self.annealer.plan.noise() == Noise::Private;
+        let (threads, rest) = (threads::count(self.options.threads), runs.start + u32::from(leads));
+        let batches = threads::batches(rest..runs.end, threads, |share| software.batch_sizes(recipe, share));
+        let wanted = leads
+            .then_some(runs.start..rest)
+            .into_iter()
+            .chain(batches)
+            .take_while(|runs| self.results.wants(runs.start));
         let make = |runs| self.make(&mut *software.replicas(recipe), runs).map(drop);
-        threads::spread(wanted, self.options.threads, make).or_blame()?;
+        threads::spread(wanted, Some(threads), make).or_blame()?;
         Ok(Timing { anneal: began.elapsed().as_secs_f64(), ..Timing::default() })
     }
 
@@ -84,9 +104,13 @@ impl<'a> Solver<'a> {
             };
             let sweeps = anneal(replicas, recipe, runs.clone(), &mut watcher)?;
             let mut batch = Batch::default();
-            if sweeps.is_some() && self.scale.is_some() {
-                let (scores, mut record) = (replicas.scores(runs.len() as u32)?, None);
-                if let Some(run) = self.list_scores(&mut batch, runs.clone(), &scores, &mut record) {
+            if let Some(objectives) = self.objectives(replicas, runs.len() as u32)? {
+                let (sense, mut record) = (self.annealer.problem.sense(), None);
+                if sweeps.is_none() {
+                    let energy = |&replica: &usize| sense.sign() * objectives[replica];
+                    let best = (0..objectives.len()).min_by(|a, b| energy(a).total_cmp(&energy(b)));
+                    self.results.add_unfinished(&replicas.levels(best.unwrap_or(0) as u32)?);
+                } else if let Some(run) = self.list(&mut batch, runs.clone(), &objectives, &mut record) {
                     self.show_best(&mut batch, run, &replicas.levels(run - runs.start)?, record)?;
                 }
             } else {
@@ -107,20 +131,35 @@ impl<'a> Solver<'a> {
         Ok(cycles)
     }
 
+    /// The objectives of a batch's runs, if they can be had without decoding each state.
+    fn objectives(&self, replicas: &mut dyn Replicas, runs: u32) -> lehr_engine::Result<Option<Vec<f64>>> {
+        if self.scale.is_some() {
+            return Ok(Some(self.scaled(&replicas.scores(runs)?)));
+        }
+        let on = (!self.decodes_all() && runs <= SLICE_RUNS).then(|| replicas.slices()).flatten();
+        let terms = || RealTerms::of(self.annealer.problem.model(), Instructions::chosen().ok()?);
+        Ok(on.and_then(|on| Some(self.real_terms.get_or_init(terms).as_ref()?.objectives(&on, runs))))
+    }
+
+    /// The objectives that scores stand for.
+    pub fn scaled(&self, scores: &[u64]) -> Vec<f64> {
+        scores.iter().filter_map(|&score| self.objective(score)).collect()
+    }
+
     pub fn objective(&self, score: u64) -> Option<f64> {
         self.scale.as_ref().map(|scale| scale.objective(score))
     }
 
-    /// Lists runs by their scores. Returns the last that beat `record`, which it raises.
-    pub fn list_scores(
+    /// Lists runs by their objectives. Returns the last that beat `record`, which it raises.
+    pub fn list(
         &self,
         batch: &mut Batch,
         runs: Range<u32>,
-        scores: &[u64],
+        objectives: &[f64],
         record: &mut Option<f64>,
     ) -> Option<u32> {
         let mut best = None;
-        for (run, objective) in runs.zip(scores.iter().map(|&score| self.objective(score))) {
+        for (run, objective) in runs.zip(objectives.iter().copied().map(Some)) {
             let wanted = self.results.list(batch, run, self.job.recipe.sweeps(), objective);
             if wanted && self.annealer.problem.sense().prefers(objective, *record) {
                 (best, *record) = (Some(run), objective);

@@ -19,6 +19,7 @@ mod layout;
 mod mutations;
 mod programmable;
 mod readability;
+mod shared_noise;
 mod shell;
 #[path = "../support/mod.rs"]
 mod support;

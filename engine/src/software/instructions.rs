@@ -46,6 +46,10 @@ impl Instructions {
         })
     }
 
+    pub(super) fn has_256_bits(self) -> bool {
+        matches!(self.name, "avx512" | "avx2")
+    }
+
     pub fn level(self) -> Level {
         self.level
     }

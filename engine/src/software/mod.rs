@@ -1,21 +1,31 @@
-//! The software engine: the bits of the golden model, made fast in one of three ways.
+//! The software engine: the bits of the golden model, made fast in one of four ways.
 //!
 //! `sliced` gives each run one bit of a vector, and serves two-state units with small weights. `lanes` gives
-//! each run a whole number, and serves every plan. `solo` makes one run at a time.
+//! each run a whole number, and serves every plan. `solo` makes one run at a time. Those three have
+//! private noise, and `shared` serves every plan with shared noise.
 
+mod counter;
 mod draws;
 mod instructions;
 mod lanes;
+mod plane;
+mod shared;
 mod sliced;
 mod solo;
 mod thresholds;
 
 pub use instructions::Instructions;
 
+use crate::replicas::scores_one_by_one;
+use crate::slices::{self, SLICE_RUNS, Slice};
+use crate::threads::BatchSizes;
 use crate::{GoldenReplicas, Replicas, Result};
 use lehr_model::plan::{Noise, Plan, UnitKind};
 use lehr_model::recipe::Recipe;
 use lehr_model::schedule::{Step, StepQueue};
+use lehr_model::shared::GROUP_RUNS;
+use lehr_model::sigmoid::Sigmoid;
+use shared::Program;
 use sliced::Sums;
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -31,6 +41,7 @@ pub enum Method {
     Solo,
     Lanes,
     Sliced,
+    Shared,
 }
 
 /// The inner loop of a method. It begins seeded, with every level at zero.
@@ -38,6 +49,16 @@ trait Kernel {
     fn sweep(&mut self, step: Step, clamped: &[bool]);
     fn levels(&self, lane: usize) -> Vec<u32>;
     fn set_levels(&mut self, lane: usize, levels: &[u32]);
+
+    /// Gives the first so many lanes the same levels.
+    fn set_all_levels(&mut self, lanes: usize, levels: &[u32]) {
+        (0..lanes).for_each(|lane| self.set_levels(lane, levels));
+    }
+
+    /// As [`Replicas::slices`].
+    fn slices(&self) -> Option<Vec<Slice>> {
+        None
+    }
 }
 
 /// The tables of a plan, which all threads share.
@@ -46,27 +67,31 @@ pub struct Software<'a> {
     plan: &'a Plan,
     instructions: Instructions,
     method: Option<Method>,
+    sigmoid: Sigmoid,
     sigmoid_table: OnceLock<Vec<u16>>,
     largest_gap: u64,
     /// None if the plan cannot be sliced.
     sums: OnceLock<Option<Sums>>,
+    program: OnceLock<Program>,
 }
 
 impl<'a> Software<'a> {
     pub fn new(plan: &'a Plan, instructions: Instructions) -> Self {
-        let (sigmoid_table, sums) = Default::default();
-        Self { plan, instructions, method: None, sigmoid_table, largest_gap: plan.largest_gap(), sums }
+        let (sigmoid_table, sums, program) = Default::default();
+        let (sigmoid, largest_gap) = (plan.sigmoid(), plan.largest_gap());
+        Self { plan, instructions, method: None, sigmoid, sigmoid_table, largest_gap, sums, program }
     }
 
     /// Makes any number of runs in one way. None if that cannot serve the plan and the recipe.
     pub fn by(self, method: Method, recipe: &Recipe) -> Option<Self> {
-        (method != Method::Sliced || self.sums(recipe).is_some())
+        let suits_noise = (method == Method::Shared) == (self.plan.noise() == Noise::Shared);
+        (suits_noise && (method != Method::Sliced || self.sums(recipe).is_some()))
             .then_some(Self { method: Some(method), ..self })
     }
 
     /// An engine for one thread.
     pub fn replicas(&self, recipe: &Recipe) -> Box<dyn Replicas + '_> {
-        if recipe.shuffled || self.plan.noise() == Noise::Shared {
+        if recipe.shuffled {
             return Box::new(GoldenReplicas::new(self.plan));
         }
         Box::new(SoftwareReplicas {
@@ -77,11 +102,25 @@ impl<'a> Software<'a> {
         })
     }
 
+    /// The batches in which one thread makes so many runs soonest.
+    pub fn batch_sizes(&self, recipe: &Recipe, runs: u32) -> BatchSizes {
+        match self.method(recipe, runs) {
+            _ if recipe.shuffled => BatchSizes::fixed(1),
+            Method::Solo => BatchSizes::fixed(1),
+            Method::Lanes => BatchSizes::fixed(lanes::RUNS as u32),
+            Method::Sliced => BatchSizes::fixed(sliced::RUNS as u32),
+            Method::Shared => {
+                BatchSizes { least: GROUP_RUNS, most: shared::most_runs(self.instructions), aligned: true }
+            }
+        }
+    }
+
     /// The fastest way to make so many runs.
     fn method(&self, recipe: &Recipe, runs: u32) -> Method {
         let fills_slices = runs as usize > lanes::RUNS || self.plan.slots() <= CACHED_SLOTS;
         match self.method {
             Some(method) => method,
+            None if self.plan.noise() == Noise::Shared => Method::Shared,
             // Runs of Hopfield units end after a few sweeps, each at its own time.
             None if runs <= MOST_SOLO_RUNS || self.plan.options.unit == UnitKind::Hopfield => Method::Solo,
             None if fills_slices && self.sums(recipe).is_some() => Method::Sliced,
@@ -110,11 +149,7 @@ impl Replicas for SoftwareReplicas<'_> {
     }
 
     fn batch_size(&self, recipe: &Recipe, runs: u32) -> u32 {
-        runs.min(match self.software.method(recipe, runs) {
-            Method::Solo => 1,
-            Method::Lanes => lanes::RUNS as u32,
-            Method::Sliced => sliced::RUNS as u32,
-        })
+        runs.min(self.software.batch_sizes(recipe, runs).most)
     }
 
     fn begin(&mut self, recipe: &Recipe, runs: Range<u32>) -> Result<()> {
@@ -125,10 +160,13 @@ impl Replicas for SoftwareReplicas<'_> {
             Method::Solo => solo::kernel(software, recipe.seed, runs.start),
             Method::Lanes => lanes::kernel(software, recipe.seed, runs.start),
             Method::Sliced => sliced::kernel(software, recipe, runs.start),
+            Method::Shared => shared::kernel(software, recipe.seed, runs.clone()),
         });
-        if recipe.sets_levels() {
+        if recipe.starts.len() > 1 {
             runs.enumerate()
                 .for_each(|(lane, run)| kernel.set_levels(lane, &recipe.initial_levels(units, run)));
+        } else if recipe.sets_levels() {
+            kernel.set_all_levels(runs.len(), &recipe.initial_levels(units, runs.start));
         }
         (self.clamped, self.steps) = (recipe.clamped(units), StepQueue::new(&recipe.steps));
         recipe.random_start().into_iter().for_each(|step| kernel.sweep(step, &self.clamped));
@@ -147,5 +185,17 @@ impl Replicas for SoftwareReplicas<'_> {
     fn set_levels(&mut self, replica: u32, levels: &[u32]) -> Result<()> {
         self.kernel.as_mut().expect(NOT_BEGUN).set_levels(replica as usize, levels);
         Ok(())
+    }
+
+    fn scores(&mut self, replicas: u32) -> Result<Vec<u64>> {
+        let Software { instructions, plan, .. } = *self.software;
+        match self.slices().filter(|_| replicas <= SLICE_RUNS) {
+            Some(on) => Ok(slices::scores(instructions, &plan.network, &on, replicas)),
+            None => scores_one_by_one(self, replicas),
+        }
+    }
+
+    fn slices(&self) -> Option<Vec<Slice>> {
+        self.kernel.as_ref().expect(NOT_BEGUN).slices()
     }
 }

@@ -27,8 +27,7 @@ impl Thresholds<'_> {
 impl Software<'_> {
     pub(super) fn thresholds(&self, beta: Beta) -> Thresholds<'_> {
         let table = self.sigmoid_table.get_or_init(|| {
-            let sigmoid = self.plan.sigmoid();
-            let thresholds = (0..).map(|argument| sigmoid.threshold(argument, UNSCALED) as u16);
+            let thresholds = (0..).map(|argument| self.sigmoid.threshold(argument, UNSCALED) as u16);
             thresholds.take_while(|&threshold| threshold > 0).chain([0]).collect()
         });
         // A Hopfield unit's only use for chance is the random start.

@@ -3,4 +3,6 @@
 #[allow(dead_code, reason = "the model's own tests use the rest")]
 #[path = "../../../model/tests/mathematics/nets.rs"]
 mod nets;
+mod shared;
 mod software;
+mod threads;

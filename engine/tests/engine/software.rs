@@ -44,7 +44,7 @@ fn assert_same_bits(plan: &Plan, recipe: &Recipe, runs: Range<u32>) -> Vec<Metho
 }
 
 /// Temperatures in no order, from zero to infinite, in units of `scale`.
-fn random_recipe(rng: &mut ChaCha8Rng, plan: &Plan, scale: f64) -> Recipe {
+pub fn random_recipe(rng: &mut ChaCha8Rng, plan: &Plan, scale: f64) -> Recipe {
     let mut recipe = Recipe::new(rng.random(), Vec::new());
     for _ in 0..rng.random_range(0..5) {
         let temperature = scale * [0.0, 0.01, 0.3, 1.0, 3.0, 100.0, f64::INFINITY].choose(rng).unwrap();

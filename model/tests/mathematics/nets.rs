@@ -50,12 +50,16 @@ impl Net {
     }
 
     pub fn plan_with(&self, unit: UnitKind, prob_bits: u32) -> Plan {
+        let mut options = PlanOptions::default();
+        (options.unit, options.prob_bits) = (unit, prob_bits);
+        Plan::new(self.terms(), options).unwrap()
+    }
+
+    pub fn terms(&self) -> Energy {
         let mut energy = Energy::new(self.singles.len());
         self.pairs.iter().for_each(|&(i, j, cost)| energy.add_spin_pair(i as u32, j as u32, cost));
         (0..).zip(&self.singles).for_each(|(i, &cost)| energy.add_spin(i, cost));
-        let mut options = PlanOptions::default();
-        (options.unit, options.prob_bits) = (unit, prob_bits);
-        Plan::new(energy, options).unwrap()
+        energy
     }
 
     /// The energy with each unit so much on, from 0 to 1.

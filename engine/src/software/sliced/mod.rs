@@ -9,6 +9,7 @@ pub(super) use chance::has_table_for;
 pub(super) use sums::Sums;
 
 use super::{Kernel, Software};
+use crate::slices::Slice;
 use adder::Gap;
 use chance::{Chances, Selectors};
 use fearless_simd::{dispatch, prelude::*, u64x4};
@@ -118,6 +119,11 @@ impl<S: Simd> Kernel for Sliced<'_, S> {
                 }
             },
         );
+    }
+
+    fn slices(&self) -> Option<Vec<Slice>> {
+        let slice = |plane: &Plane<S>| std::array::from_fn(|word| plane.get(word).copied().unwrap_or(0));
+        Some(self.planes[..self.software.plan.units()].iter().map(slice).collect())
     }
 
     fn levels(&self, lane: usize) -> Vec<u32> {

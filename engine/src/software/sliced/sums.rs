@@ -5,6 +5,7 @@
 //! its inverse.
 
 use crate::software::Software;
+use crate::software::counter::PAIR;
 use std::collections::BTreeMap;
 
 /// The widths in which sums are made, sign included.
@@ -12,8 +13,6 @@ pub const NARROW: u8 = 4;
 pub const MEDIUM: u8 = 6;
 pub const WIDE: u8 = 8;
 pub const WIDEST: u8 = 12;
-/// The columns of a sum are padded to a multiple of so many terms.
-pub const PAIR: usize = 2;
 /// A slot takes up to 2 kB, and every thread has its own.
 const MOST_SLOTS: usize = 1 << 17;
 
