@@ -46,6 +46,7 @@ fn a_thousand_runs_of_g11_take_little_more_than_their_sweeps() {
 
     // Scores cross the link while the core works, so each further run adds its busy cycles alone.
     let sweeps = f64::from(RUNS) * f64::from(SWEEPS) * driver.core.sweep_cycles() as f64;
+    drop(driver);
     let (each, sampled) = (busy as f64 / f64::from(SAMPLE), link.line().cycles() as f64);
     assert!(each > 2.0 * 40.0 * CYCLES_PER_BIT, "the link has to keep up with four bytes a run");
     let ratio = (sampled + f64::from(RUNS - SAMPLE) * each) / sweeps;
