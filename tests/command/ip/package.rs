@@ -156,7 +156,8 @@ fn the_data_sheet_has_the_ports_of_the_verilog() {
         let (sheet, verilog) = (desk.read("out/lehr.md"), desk.read(&format!("out/rtl/lehr_{top}.v")));
         let listed: BTreeSet<_> =
             rows(&sheet).filter(|row| ["in", "out"].contains(&row[2])).map(port).collect();
-        let declared = verilog.lines().map(|line| line.trim().trim_end_matches(','));
+        let declared =
+            verilog.lines().map(|line| line.split("//").next().unwrap().trim().trim_end_matches(','));
         let declared = declared.filter(|line| line.starts_with("input") || line.starts_with("output"));
         assert_eq!(listed, declared.map(String::from).collect(), "{top}");
     }
