@@ -47,8 +47,8 @@ pub use options::{
     BoardLink, CoreKind, Engine, HardwareOptions, Order, Replicas, RunOptions, Schedule, ports,
 };
 pub use problem::{
-    Annealer, ConvertOptions, Converted, Format, Info, Kind, Label, Problem, ReadOptions, Score, Sense,
-    Vartype,
+    Annealer, ConstrainedModel, ConvertOptions, Converted, Format, GraphProblem, Info, Kind, Label, Problem,
+    ReadOptions, Score, Sense, Vartype,
 };
 pub use progress::Progress;
 pub use report::Report;

@@ -5,6 +5,7 @@
 pub mod anneal;
 mod golden;
 mod replicas;
+mod rows;
 pub mod sample;
 pub mod slices;
 pub mod software;

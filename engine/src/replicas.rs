@@ -27,7 +27,7 @@ pub enum EngineError {
 
 /// A batch of runs of one plan that advance together. Replica `k` makes the `k`th run of the batch.
 ///
-/// Every implementation gives the bits of the golden model.
+/// Every implementation gives the bits of the golden model. A plan with rows has one engine alone.
 pub trait Replicas {
     fn plan(&self) -> &Plan;
 
@@ -62,6 +62,11 @@ pub trait Replicas {
         let plan = self.plan();
         let work = plan.units() * plan.draws_per_probe() as usize + plan.network.link_count();
         (WORK_PER_REPORT / work.max(1)).max(1) as u64
+    }
+
+    /// The temperature that a replica has now, in the units of the objective, if it steers its own.
+    fn steered_temperature(&self, _replica: u32) -> Option<f64> {
+        None
     }
 
     /// The clock cycles for which a circuit has been busy with this batch, seeding included.

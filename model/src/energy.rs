@@ -1,5 +1,7 @@
 //! The real-valued energy of a net of two-state units.
 
+use crate::rows::Rows;
+
 /// A weight on a pair of variables that are numbered from 0.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Edge {
@@ -35,10 +37,11 @@ pub struct Energy {
     /// `J` of each pair, the lower-numbered unit first.
     couplings: Vec<Edge>,
     fields: Vec<f64>,
+    pub(crate) rows: Rows,
 }
 
 /// A unit as 0 or 1, or 1 minus that.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub struct Bit {
     pub unit: u32,
     pub negated: bool,
@@ -68,7 +71,12 @@ impl std::ops::Not for Bit {
 impl Energy {
     /// A problem with no variables gets one idle unit, so that no engine has to know of empty nets.
     pub fn new(units: usize) -> Self {
-        Self { couplings: Vec::new(), fields: vec![0.0; units.max(1)] }
+        Self { couplings: Vec::new(), fields: vec![0.0; units.max(1)], ..Self::default() }
+    }
+
+    /// The same energy, over the states that satisfy `rows` alone.
+    pub fn subject_to(self, rows: Rows) -> Self {
+        Self { rows, ..self }
     }
 
     /// Adds `cost * x`.

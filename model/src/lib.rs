@@ -16,6 +16,7 @@ pub mod programmable;
 pub mod quantise;
 pub mod recipe;
 pub mod registers;
+pub mod rows;
 pub mod schedule;
 pub mod score;
 pub mod shared;

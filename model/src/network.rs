@@ -56,6 +56,14 @@ impl Network {
             .map(|(&unit, &weight)| (unit as usize, weight))
     }
 
+    /// The weight between two units, which is 0 if they have no link. Neighbours are kept in order.
+    #[inline]
+    pub fn weight(&self, unit: usize, other: u32) -> i32 {
+        let start = self.row_starts[unit] as usize;
+        let neighbours = &self.neighbours[start..self.row_starts[unit + 1] as usize];
+        neighbours.binary_search(&other).map_or(0, |place| self.weights[start + place])
+    }
+
     pub fn degree(&self, unit: usize) -> usize {
         self.links(unit).len()
     }

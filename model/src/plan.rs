@@ -4,6 +4,7 @@ use crate::energy::Energy;
 use crate::lfsr::Taps;
 use crate::network::Network;
 use crate::quantise::{Quantisation, quantise};
+use crate::rows::Rows;
 use crate::sigmoid::Sigmoid;
 use crate::{bits_for, order};
 use serde::{Deserialize, Serialize};
@@ -15,6 +16,8 @@ pub const PLAN_VERSION: u32 = 2;
 pub const MAX_WEIGHT_BITS: u32 = 32;
 /// The widest weight of version 1. Later versions go beyond it only where rounding would matter.
 pub const USUAL_WEIGHT_BITS: u32 = 16;
+/// The widest weight of a plan with rows.
+const ROW_WEIGHT_BITS: u32 = 31;
 /// The most constituents that an ensemble unit can have.
 pub const MAX_ENSEMBLE: u32 = 65_535;
 /// A gap times the mantissa of an inverse temperature has to fit 64 bits.
@@ -149,6 +152,8 @@ pub enum PlanError {
     Version(u32),
     #[error("the native encoding does not work with {0}; leave --encoding out")]
     NotNative(String),
+    #[error("in the pairwise encoding {0}")]
+    PairwiseTooLarge(String),
     #[error("weights take 2 to {MAX_WEIGHT_BITS} bits, not {0}")]
     WeightBits(u32),
     #[error("probabilities take 6 to 16 bits, not {0}")]
@@ -178,6 +183,8 @@ pub struct Plan {
     pub colours: Vec<Vec<u32>>,
     /// The random source that each unit draws from.
     pub slot_of: Vec<u32>,
+    #[serde(default, skip_serializing_if = "Rows::is_empty")]
+    pub rows: Rows,
 }
 
 /// Refuses options that are out of range, and returns the random source for the rest.
@@ -205,6 +212,9 @@ impl Plan {
         let taps = check(options)?;
         options.version.get_or_insert(PLAN_VERSION);
         options.encoding.get_or_insert(Encoding::Pairwise);
+        if !energy.rows.is_empty() {
+            return Ok(Self::with_rows(energy, options, taps));
+        }
         let (network, quantisation) = quantise(energy, options.weight_bits.min(USUAL_WEIGHT_BITS));
         let mut colours = order::colour(&network);
         let slot_of = match options.noise.unwrap_or_default() {
@@ -215,11 +225,19 @@ impl Plan {
                 vec![0; network.units()]
             }
         };
-        let plan = Self { options, quantisation, taps, network, colours, slot_of };
+        let plan = Self { options, quantisation, taps, network, colours, slot_of, rows: Rows::default() };
         match bits_for(plan.largest_gap()) {
             bits if bits > MAX_GAP_BITS => Err(PlanError::GapTooWide(bits)),
             _ => Ok(plan),
         }
+    }
+
+    /// No circuit runs such a plan, so wide weights cost nothing, and its units move one by one.
+    fn with_rows(mut energy: Energy, options: PlanOptions, taps: Taps) -> Self {
+        let rows = std::mem::take(&mut energy.rows);
+        let (network, quantisation) = quantise(energy, options.weight_bits.min(ROW_WEIGHT_BITS));
+        let (colours, slot_of) = (vec![(0..network.units() as u32).collect()], vec![0; network.units()]);
+        Self { options, quantisation, taps, network, colours, slot_of, rows }
     }
 
     pub fn version(&self) -> u32 {
@@ -232,7 +250,7 @@ impl Plan {
 
     /// Whether it has linear rows, which only the software engine takes, and only to solve.
     pub fn has_rows(&self) -> bool {
-        false
+        !self.rows.is_empty()
     }
 
     /// The bits that the largest weight takes, with its sign.

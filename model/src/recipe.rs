@@ -14,6 +14,8 @@ pub struct Recipe {
     pub clamps: Vec<(usize, u32)>,
     /// Each sweep probes the units in a new order, which the seed and the run decide.
     pub shuffled: bool,
+    /// Runs of a plan with rows steer their own temperature, in every step but a quench.
+    pub steered: bool,
 }
 
 impl Recipe {

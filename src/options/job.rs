@@ -35,7 +35,13 @@ impl Job {
         let (temp, steps) = annealer.steps(options)?;
         let starts = options.starts.iter().map(|start| annealer.levels_of(start)).collect::<Result<_>>()?;
         let clamps = annealer.clamped_units(&options.clamps)?;
-        Ok(Self { recipe: Recipe { seed: seed(options.seed), steps, starts, clamps, shuffled }, runs, temp })
+        let listed = matches!(options.schedule, Schedule::Temperatures(_));
+        let steered = annealer.plan.has_rows() && options.temp.is_none() && !listed;
+        Ok(Self {
+            recipe: Recipe { seed: seed(options.seed), steps, starts, clamps, shuffled, steered },
+            runs,
+            temp,
+        })
     }
 
     /// The runs in order, in batches of up to `size`.
@@ -115,6 +121,9 @@ impl Annealer {
                 }
                 None if self.problem.kind() == Kind::Tour && !taken.insert(value) => {
                     return Err(Error::input(format!("two cities are clamped to position {value}")));
+                }
+                None if self.problem.kind() == Kind::Assignment && !taken.insert(value) => {
+                    return Err(Error::input(format!("two facilities are clamped to site {value}")));
                 }
                 _ => {}
             }

@@ -67,6 +67,7 @@ impl Annealer {
     pub(crate) fn default_temp(&self) -> TempRange {
         match self.plan.options.unit {
             UnitKind::Hopfield => TempRange { hot: 0.0, cold: 0.0 },
+            _ if self.plan.has_rows() => TempRange::default_for(&self.plan),
             _ => self.problem.model().temperatures(&self.plan),
         }
     }
@@ -89,6 +90,9 @@ fn plan_of(problem: &Problem, mut options: PlanOptions) -> std::result::Result<P
         (Some(Encoding::Pairwise), _) | (_, Some(_)) => None,
         _ => model.native_energy(),
     };
+    if native.is_none() {
+        model.check_pairwise().map_err(PlanError::PairwiseTooLarge)?;
+    }
     options.encoding = Some(if native.is_some() { Encoding::Native } else { Encoding::Pairwise });
     Plan::new(native.unwrap_or_else(|| model.energy()), options)
 }

@@ -27,6 +27,8 @@ pub struct Info {
     pub units: usize,
     /// The linked pairs of units.
     pub links: usize,
+    /// The linear rows that the plan holds as they are.
+    pub rows: usize,
     /// The most links of one unit.
     pub max_degree: usize,
     /// The groups of units that a sweep probes in turn.
@@ -37,10 +39,12 @@ pub struct Info {
     pub quantisation_error: f64,
     /// The couplings that were rounded to zero.
     pub lost_couplings: usize,
-    /// The weight of the constraints of a colouring or a tour.
+    /// The weight of the constraints in the pairwise encoding.
     pub penalty: Option<f64>,
     /// The first and last temperature of the default schedule.
     pub temp: [f64; 2],
+    /// Whether runs steer their own temperature by default, so that `temp` is only an estimate.
+    pub steered: bool,
 }
 
 impl Annealer {
@@ -57,6 +61,7 @@ impl Annealer {
             variable_count: self.problem.model().variables(),
             units: network.units(),
             links: network.link_count(),
+            rows: self.plan.rows.rows.len(),
             max_degree: (0..network.units()).map(|unit| network.degree(unit)).max().unwrap_or(0),
             colours: self.plan.colours.len(),
             weight_bits: self.plan.weight_bits() as usize,
@@ -64,6 +69,7 @@ impl Annealer {
             lost_couplings: self.lost_couplings(),
             penalty: self.problem.penalty(),
             temp: [temp.hot, temp.cold],
+            steered: self.plan.has_rows(),
         }
     }
 }

@@ -1,10 +1,12 @@
 //! Problems, as users hold them.
 
 mod annealer;
+mod constrained;
 mod convert;
 mod info;
 
 pub use annealer::Annealer;
+pub use constrained::ConstrainedModel;
 pub use convert::{ConvertOptions, Converted};
 pub use info::Info;
 
@@ -16,7 +18,7 @@ use serde::Serialize;
 use std::path::Path;
 
 pub use lehr_problems::encodings::{Label, Score, Sense, Vartype};
-pub use lehr_problems::formats::{Format, ReadOptions};
+pub use lehr_problems::formats::{Format, GraphProblem, ReadOptions};
 
 /// What a problem asks for, which decides what its objective and its assignment mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -33,6 +35,15 @@ pub enum Kind {
     Formula,
     /// The length of a tour; the cities in visiting order, from 0, with -1 where a run left no one city.
     Tour,
+    /// The objective of a model with constraints; the value of each variable.
+    Constrained,
+    /// The cost of a quadratic assignment; the site of each facility, from 0, with -1 where a run left no one site.
+    Assignment,
+    /// The size of a clique; 1 for each vertex in it, and otherwise 0.
+    Clique,
+    /// The size of an independent set; 1 for each vertex in it, and otherwise 0.
+    #[serde(rename = "independent-set")]
+    IndependentSet,
 }
 
 /// A problem in its user's own terms. In this interface, variables are numbered from 0.
@@ -93,6 +104,10 @@ impl Problem {
             model::Problem::Colouring(_) => Kind::Colouring,
             model::Problem::Formula(_) => Kind::Formula,
             model::Problem::Tour(_) => Kind::Tour,
+            model::Problem::Constrained(_) => Kind::Constrained,
+            model::Problem::Assignment(_) => Kind::Assignment,
+            model::Problem::IndependentSet(set) if set.clique => Kind::Clique,
+            model::Problem::IndependentSet(_) => Kind::IndependentSet,
         }
     }
 
@@ -111,11 +126,14 @@ impl Problem {
         if let model::Problem::Quadratic(model) = self.model() { Some(model.vartype) } else { None }
     }
 
-    /// The weight of the constraints of a colouring or a tour.
+    /// The weight of the constraints in the pairwise encoding.
     pub fn penalty(&self) -> Option<f64> {
         match self.model() {
             model::Problem::Colouring(colouring) => Some(colouring.penalty()),
             model::Problem::Tour(tour) => Some(tour.penalty()),
+            model::Problem::Constrained(model) => Some(model.penalty()),
+            model::Problem::Assignment(assignment) => Some(assignment.penalty()),
+            model::Problem::IndependentSet(set) => Some(set.penalty),
             _ => None,
         }
     }
@@ -138,14 +156,14 @@ impl Problem {
     /// The edges of a graph, or the quadratic terms of a model, each with its weight.
     pub fn edges(&self) -> Vec<(usize, usize, f64)> {
         let plain = |&Edge { ends: (i, j), weight }| (i as usize, j as usize, weight);
+        let unweighted = |&(i, j): &(u32, u32)| (i as usize, j as usize, 1.0);
         match self.model() {
             model::Problem::MaxCut(graph) => graph.edges.iter().map(plain).collect(),
             model::Problem::Quadratic(model) => {
                 model.terms.iter().map(plain).filter(|(i, j, _)| i != j).collect()
             }
-            model::Problem::Colouring(graph) => {
-                graph.edges().iter().map(|&(i, j)| (i as usize, j as usize, 1.0)).collect()
-            }
+            model::Problem::Colouring(graph) => graph.edges().iter().map(unweighted).collect(),
+            model::Problem::IndependentSet(graph) => graph.edges().iter().map(unweighted).collect(),
             _ => Vec::new(),
         }
     }
@@ -166,6 +184,11 @@ impl Problem {
         self.check(assignment).map(|()| self.model().score(assignment))
     }
 
+    /// The names of the constraints that an assignment breaks. One with no name is called after its line.
+    pub fn broken(&self, assignment: &[i32]) -> Result<Vec<String>> {
+        self.check(assignment).map(|()| self.model().broken(assignment, &self.0.names))
+    }
+
     pub(crate) fn model(&self) -> &model::Problem {
         &self.0.problem
     }
@@ -177,8 +200,8 @@ impl Problem {
                 "the assignment has {found} values, and the problem has {variables} variables"
             )));
         }
-        let no_city = |value| value == -1 && self.kind() == Kind::Tour;
-        let mut values = assignment.iter().copied().enumerate().filter(|&(_, value)| !no_city(value));
+        let unplaced = |value| value == -1 && matches!(self.kind(), Kind::Tour | Kind::Assignment);
+        let mut values = assignment.iter().copied().enumerate().filter(|&(_, value)| !unplaced(value));
         values.try_for_each(|(variable, value)| self.check_value(variable, value))
     }
 
@@ -186,7 +209,7 @@ impl Problem {
         if variable >= self.model().variables() {
             return Err(Error::input(format!("the problem has no variable {variable}")));
         }
-        self.model().values().check(value).map_err(|expected| {
+        self.model().values_of(variable).check(value).map_err(|expected| {
             Error::input(format!("the value of variable {} is {expected}", self.0.names.label(variable)))
         })
     }

@@ -37,13 +37,10 @@ impl History {
         let stride = run.sweeps.div_ceil(MOST_POINTS as u64);
         let framed: Vec<_> = (0..FRAMES).map(|frame| frame * run.sweeps / (FRAMES - 1)).collect();
         let mut history = Self::default();
-        let mut record = |sweep: u64, beta: Beta, levels: &[u32]| {
+        let mut record = |sweep: u64, temperature: f64, levels: &[u32]| {
             let (assignment, score) = annealer.decode(levels);
-            let moment = Moment {
-                step: sweep as f64,
-                temperature: sigmoid.temperature(beta) * plan.gap_step(),
-                objective: score.objective.unwrap_or(f64::NAN),
-            };
+            let moment =
+                Moment { step: sweep as f64, temperature, objective: score.attained().unwrap_or(f64::NAN) };
             history.moments.push(moment);
             history.frames.extend(framed.contains(&sweep).then_some((moment, assignment)));
         };
@@ -59,7 +56,12 @@ impl History {
                 {
                     return Ok(None);
                 }
-                record(sweep, beta, &replicas.levels(0).or_blame()?);
+                let scheduled = sigmoid.temperature(beta) * plan.gap_step();
+                record(
+                    sweep,
+                    replicas.steered_temperature(0).unwrap_or(scheduled),
+                    &replicas.levels(0).or_blame()?,
+                );
                 shown = sweep;
             }
         }

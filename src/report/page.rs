@@ -157,7 +157,9 @@ pub fn name_of(choice: &impl ValueEnum) -> String {
 pub fn objective_name(problem: &Problem) -> &'static str {
     match problem.kind() {
         Kind::MaxCut => "cut",
-        Kind::Quadratic => "objective",
+        Kind::Quadratic | Kind::Constrained => "objective",
+        Kind::Assignment => "cost",
+        Kind::Clique | Kind::IndependentSet => "size",
         Kind::Colouring => "conflicts",
         Kind::Formula => "unsatisfied clauses",
         Kind::Tour => "length",
@@ -172,6 +174,10 @@ pub fn describe(problem: &Problem) -> String {
         Kind::Colouring => ("A colouring", "vertex", "vertices"),
         Kind::Formula => ("A formula", "variable", "variables"),
         Kind::Tour => ("A tour", "city", "cities"),
+        Kind::Constrained => ("A constrained model", "variable", "variables"),
+        Kind::Assignment => ("A quadratic assignment", "facility", "facilities"),
+        Kind::Clique => ("A clique in a graph", "vertex", "vertices"),
+        Kind::IndependentSet => ("An independent set in a graph", "vertex", "vertices"),
     };
     let count = problem.model().variables();
     format!("{kind} of {count} {}", if count == 1 { one } else { many })

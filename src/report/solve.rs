@@ -25,7 +25,10 @@ impl Report {
         let annealer = &annealer.replanned(solution.plan_options)?;
         let (problem, name) = (&annealer.problem, objective_name(&annealer.problem));
         problem.check(&solution.assignment)?;
-        let best_run = solution.runs.iter().find(|run| run.objective == solution.objective);
+        let best_run = solution
+            .runs
+            .iter()
+            .find(|run| (run.objective, run.valid) == (solution.objective, solution.valid));
         let seeded = RunOptions { seed: Some(solution.seed), ..options.clone() };
         let history =
             best_run.map(|run| History::replay(annealer, &seeded, run, progress)).transpose()?.flatten();
@@ -33,7 +36,7 @@ impl Report {
         let picture = drawing.figure(&solution.assignment);
         let trace = history.as_ref().map(|history| history.figure(&*drawing, name));
         let spread = Spread {
-            objectives: solution.runs.iter().filter_map(|run| run.objective).collect(),
+            objectives: solution.comparable_objectives(),
             best: solution.objective,
             runs: solution.runs.len(),
         };
@@ -41,6 +44,9 @@ impl Report {
             @if let Some((trace, run)) = trace.as_ref().zip(best_run) {
                 @let gaps = if problem.kind() == Kind::Tour { " Only a whole tour has a length." } else { "" };
                 (section("The anneal", &format!("Run {}, the best, from start to end.{gaps}", run.run), trace))
+            }
+            @if !solution.broken.is_empty() {
+                (listing("Broken constraints", solution.broken.iter().map(|name| (name.clone(), "broken".into()))))
             }
             (section("The best solution", &drawing.caption(), &picture))
             (spread.section(name))
@@ -91,7 +97,10 @@ fn settings(annealer: &Annealer, solution: &Solution) -> Markup {
     let mut rows = vec![
         ("seed", solution.seed.to_string()),
         ("engine", name_of(&solution.engine)),
-        ("temperature", format!("{hot} to {cold}")),
+        (
+            "temperature",
+            if solution.steered { "steered by each run".into() } else { format!("{hot} to {cold}") },
+        ),
         ("units", solution.units.to_string()),
         ("probes", solution.probes.to_string()),
         ("bits of a weight", annealer.plan.weight_bits().to_string()),

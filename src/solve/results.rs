@@ -7,7 +7,6 @@ use crate::output::MOST_VALUES;
 use crate::problem::Annealer;
 use crate::problem::Score;
 use crate::progress::Progress;
-use lehr_model::golden::Golden;
 use lehr_model::recipe::Recipe;
 use lehr_model::schedule;
 use std::collections::BTreeMap;
@@ -122,7 +121,7 @@ impl<'a> Results<'a> {
         }
         let (assignment, score) = self.annealer.decode(levels);
         let Score { objective, valid, .. } = score;
-        if self.reaches_target(objective) {
+        if self.reaches_target(score.attained()) {
             self.last_wanted.fetch_min(run, Relaxed);
         }
         let kept = self.options.all_assignments.then(|| assignment.clone());
@@ -179,7 +178,7 @@ impl<'a> Results<'a> {
             let (plan, recipe) = (&self.annealer.plan, self.job.recipe.clone());
             let starts = unfinished.map_or(recipe.starts, |(levels, _)| vec![levels]);
             let quench = Recipe { starts, steps: schedule::quench(plan), shuffled: false, ..recipe };
-            self.annealer.decode(&Golden::finish(plan, &quench, self.job.runs.start))
+            self.annealer.decode(&lehr_engine::anneal::finish(plan, &quench, self.job.runs.start))
         });
         (done.runs, best)
     }
@@ -192,7 +191,7 @@ impl<'a> Results<'a> {
     /// Of equal ones, the earlier stays.
     fn keep_better<S>(&self, best: &mut Option<(S, Score)>, next: (S, Score)) {
         let sense = self.annealer.problem.sense();
-        if best.as_ref().is_none_or(|best| sense.prefers(next.1.objective, best.1.objective)) {
+        if best.as_ref().is_none_or(|best| sense.ranks_above(next.1, best.1)) {
             *best = Some(next);
         }
     }

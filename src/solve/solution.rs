@@ -37,10 +37,14 @@ pub struct Solution {
     pub sweeps: u64,
     /// The first and last temperature.
     pub temp: [f64; 2],
+    /// Whether each run steered its own temperature, so that `temp` is only an estimate.
+    pub steered: bool,
     /// The objective of the best run, from the problem's own numbers. None without a valid tour.
     pub objective: Option<f64>,
     /// Whether every constraint holds in the best run.
     pub valid: bool,
+    /// The constraints that the best run breaks, by name. Such a run is the best only if no run breaks fewer.
+    pub broken: Vec<String>,
     /// The value of each variable in the best run, or the first of equal ones.
     pub assignment: Vec<i32>,
     /// Every whole run, in the order of their numbers. If none had time to end, the assignment is the
@@ -58,6 +62,15 @@ pub struct Solution {
     pub timing: Timing,
     /// The cycles for which hardware was busy, seeding included.
     pub cycles: Option<u64>,
+}
+
+impl Solution {
+    /// The objectives of the runs, without those that were had by breaking a constraint that the best run keeps.
+    pub fn comparable_objectives(&self) -> Vec<f64> {
+        let counts_violations = matches!(self.kind, Kind::Colouring | Kind::Formula);
+        let comparable = self.runs.iter().filter(|run| run.valid || !self.valid || counts_violations);
+        comparable.filter_map(|run| run.objective).collect()
+    }
 }
 
 /// How one run ended.

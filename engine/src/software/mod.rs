@@ -17,6 +17,7 @@ mod thresholds;
 pub use instructions::Instructions;
 
 use crate::replicas::scores_one_by_one;
+use crate::rows::{RowReplicas, TableCache};
 use crate::slices::{self, SLICE_RUNS, Slice};
 use crate::threads::BatchSizes;
 use crate::{GoldenReplicas, Replicas, Result};
@@ -73,13 +74,14 @@ pub struct Software<'a> {
     /// None if the plan cannot be sliced.
     sums: OnceLock<Option<Sums>>,
     program: OnceLock<Program>,
+    rows: TableCache,
 }
 
 impl<'a> Software<'a> {
     pub fn new(plan: &'a Plan, instructions: Instructions) -> Self {
-        let (sigmoid_table, sums, program) = Default::default();
+        let (sigmoid_table, sums, program, rows) = Default::default();
         let (sigmoid, largest_gap) = (plan.sigmoid(), plan.largest_gap());
-        Self { plan, instructions, method: None, sigmoid, sigmoid_table, largest_gap, sums, program }
+        Self { plan, instructions, method: None, sigmoid, sigmoid_table, largest_gap, sums, program, rows }
     }
 
     /// Makes any number of runs in one way. None if that cannot serve the plan and the recipe.
@@ -91,6 +93,9 @@ impl<'a> Software<'a> {
 
     /// An engine for one thread.
     pub fn replicas(&self, recipe: &Recipe) -> Box<dyn Replicas + '_> {
+        if self.plan.has_rows() {
+            return Box::new(RowReplicas::new(self.plan, &self.rows));
+        }
         if recipe.shuffled {
             return Box::new(GoldenReplicas::new(self.plan));
         }

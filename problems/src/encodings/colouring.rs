@@ -3,6 +3,7 @@
 use super::{Formulation, Score, Values, check_size, pairs};
 use lehr_model::energy::{Bit, Energy};
 use lehr_model::plan::Plan;
+use lehr_model::rows::Rows;
 use lehr_model::schedule::TempRange;
 use std::cmp::Reverse;
 
@@ -16,6 +17,8 @@ pub struct Colouring {
     edges: Vec<(u32, u32)>,
     neighbours: Vec<Vec<u32>>,
     penalty: f64,
+    /// A penalty that is given asks for the pairwise form.
+    pairwise: bool,
 }
 
 impl Colouring {
@@ -40,7 +43,7 @@ impl Colouring {
             neighbours[i as usize].push(j);
             neighbours[j as usize].push(i);
         }
-        let mut colouring = Self { colours, edges, neighbours, penalty: 0.0 };
+        let mut colouring = Self { colours, edges, neighbours, penalty: 0.0, pairwise: penalty.is_some() };
         colouring.penalty = penalty.unwrap_or_else(|| colouring.default_penalty());
         Ok(colouring)
     }
@@ -62,6 +65,15 @@ impl Colouring {
 
     fn conflicts(&self, colour_of: &[i32]) -> usize {
         self.edges.iter().filter(|&&(i, j)| colour_of[i as usize] == colour_of[j as usize]).count()
+    }
+
+    fn with_conflicts(&self, mut energy: Energy) -> Energy {
+        for &(i, j) in self.edges.iter().filter(|(i, j)| i != j) {
+            for colour in 0..self.colours {
+                energy.add_bit_pair(self.unit(i as usize, colour), self.unit(j as usize, colour), 1.0);
+            }
+        }
+        energy
     }
 
     fn unit(&self, vertex: usize, colour: usize) -> Bit {
@@ -86,12 +98,13 @@ impl Formulation for Colouring {
                 energy.add_bit_pair(self.unit(vertex, one), self.unit(vertex, other), 2.0 * self.penalty);
             }
         }
-        for &(i, j) in self.edges.iter().filter(|(i, j)| i != j) {
-            for colour in 0..self.colours {
-                energy.add_bit_pair(self.unit(i as usize, colour), self.unit(j as usize, colour), 1.0);
-            }
-        }
-        energy
+        self.with_conflicts(energy)
+    }
+
+    fn native_energy(&self) -> Option<Energy> {
+        let (colours, vertices) = (self.colours, self.variables());
+        let conflicts = || self.with_conflicts(Energy::new(vertices * colours));
+        (!self.pairwise).then(|| conflicts().subject_to(Rows::one_of(colours, vertices)))
     }
 
     /// The gaps of a random state are far wider than those near a colouring, and would start it too hot.

@@ -1,14 +1,21 @@
 //! Problems in their users' own terms, and how each is encoded into units and decoded back.
 
+mod assignment;
 mod colouring;
+mod constrained;
 mod formula;
+mod independent_set;
 mod maxcut;
 mod names;
+mod penalties;
 mod quadratic;
 mod tour;
 
+pub use assignment::Assignment;
 pub use colouring::Colouring;
+pub use constrained::{Constrained, Constraint, Model, Polynomial};
 pub use formula::Formula;
+pub use independent_set::IndependentSet;
 pub use maxcut::MaxCut;
 pub use names::{Label, Names};
 pub use quadratic::{Quadratic, Vartype};
@@ -55,25 +62,44 @@ impl Sense {
         let energy = |objective: Option<f64>| objective.map_or(f64::INFINITY, |value| value * self.sign());
         energy(one) < energy(other)
     }
+
+    /// Whether one score is strictly better than another: it breaks fewer constraints, or else its objective wins.
+    pub fn ranks_above(self, one: Score, other: Score) -> bool {
+        one.broken < other.broken
+            || (one.broken == other.broken && self.prefers(one.objective, other.objective))
+    }
 }
 
 /// How good an assignment is, by the problem's own numbers.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Score {
-    /// None for what is not a tour.
+    /// None for a tour or an assignment that is not a permutation.
     pub objective: Option<f64>,
     /// Whether every constraint holds.
     pub valid: bool,
+    /// How many constraints it breaks, other than those that the objective itself counts.
+    pub broken: usize,
 }
 
 impl Score {
+    const NONE: Self = Self { objective: None, valid: false, broken: 0 };
+
+    /// The objective, unless it was had by breaking a constraint. Only this can reach a target.
+    pub fn attained(self) -> Option<f64> {
+        self.objective.filter(|_| self.broken == 0)
+    }
+
+    fn subject_to(objective: f64, broken: usize) -> Self {
+        Self { objective: Some(objective), valid: broken == 0, broken }
+    }
+
     fn of(objective: f64) -> Self {
-        Self { objective: Some(objective), valid: true }
+        Self::subject_to(objective, 0)
     }
 
     fn of_violations(count: usize) -> Self {
-        Self { objective: Some(count as f64), valid: count == 0 }
+        Self { objective: Some(count as f64), valid: count == 0, broken: 0 }
     }
 }
 
@@ -89,7 +115,17 @@ pub trait Formulation {
         None
     }
 
+    /// Refuses an [`Self::energy`] that would be past the limits, where only the native one is known to fit.
+    fn check_pairwise(&self) -> Result<(), String> {
+        Ok(())
+    }
+
     fn score(&self, assignment: &[i32]) -> Score;
+
+    /// The names of the constraints that [`Score::broken`] counts.
+    fn broken(&self, _assignment: &[i32], _names: &Names) -> Vec<String> {
+        Vec::new()
+    }
 
     fn sense(&self) -> Sense {
         Sense::Min
@@ -97,6 +133,10 @@ pub trait Formulation {
 
     fn values(&self) -> Values {
         Values::Binary
+    }
+
+    fn values_of(&self, _variable: usize) -> Values {
+        self.values()
     }
 
     /// The assignment that the units stand for.
@@ -132,21 +172,32 @@ pub enum Values {
     Spin,
     /// One of so many choices from 0, with a unit for each.
     OneOf(usize),
+    /// A whole number from the first to the second.
+    Range(i32, i32),
 }
 
 impl Values {
     pub fn lowest(self) -> i32 {
-        if self == Self::Spin { -1 } else { 0 }
+        self.ends()[0]
+    }
+
+    /// The lowest and the highest.
+    pub fn ends(self) -> [i32; 2] {
+        match self {
+            Self::Binary => [0, 1],
+            Self::Spin => [-1, 1],
+            Self::OneOf(count) => [0, count as i32 - 1],
+            Self::Range(lowest, highest) => [lowest, highest],
+        }
     }
 
     /// Says what is expected, unless `value` is one of these.
     pub fn check(self, value: i32) -> Result<(), String> {
+        let [lowest, highest] = self.ends();
         match self {
             Self::Binary if !matches!(value, 0 | 1) => Err(format!("0 or 1, not {value}")),
             Self::Spin if !matches!(value, -1 | 1) => Err(format!("-1 or 1, not {value}")),
-            Self::OneOf(count) if !(0..count as i32).contains(&value) => {
-                Err(format!("0 to {}, not {value}", count - 1))
-            }
+            _ if !(lowest..=highest).contains(&value) => Err(format!("{lowest} to {highest}, not {value}")),
             _ => Ok(()),
         }
     }
@@ -159,6 +210,9 @@ pub enum Problem {
     Colouring(Colouring),
     Formula(Formula),
     Tour(Tour),
+    Constrained(Constrained),
+    Assignment(Assignment),
+    IndependentSet(IndependentSet),
 }
 
 impl Deref for Problem {
@@ -171,6 +225,9 @@ impl Deref for Problem {
             Self::Colouring(problem) => problem,
             Self::Formula(problem) => problem,
             Self::Tour(problem) => problem,
+            Self::Constrained(problem) => problem,
+            Self::Assignment(problem) => problem,
+            Self::IndependentSet(problem) => problem,
         }
     }
 }
@@ -194,4 +251,10 @@ fn check_size(units: usize, terms: usize) -> Result<(), String> {
 fn only(units: impl Iterator<Item = bool>) -> Option<usize> {
     let mut on = units.enumerate().filter(|&(_, on)| on);
     on.next().filter(|_| on.next().is_none()).map(|(place, _)| place)
+}
+
+fn is_permutation(values: &[i32]) -> bool {
+    let mut sorted = values.to_vec();
+    sorted.sort_unstable();
+    sorted.into_iter().eq(0..values.len() as i32)
 }

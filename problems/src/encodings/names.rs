@@ -9,6 +9,12 @@ use std::fmt;
 #[serde(transparent)]
 pub struct Label(Value);
 
+impl From<String> for Label {
+    fn from(name: String) -> Self {
+        Self(name.into())
+    }
+}
+
 impl fmt::Display for Label {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {

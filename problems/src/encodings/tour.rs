@@ -1,8 +1,9 @@
 //! Hopfield and Tank's net for the travelling salesman.
 
-use super::{Formulation, Score, Values, only, pairs};
+use super::{Formulation, Score, Values, is_permutation, only, pairs};
 use lehr_model::energy::Energy;
 use lehr_model::plan::{Plan, UnitKind};
+use lehr_model::rows::Rows;
 use lehr_model::schedule::TempRange;
 
 /// Every two units are linked, so the terms grow as the fourth power of the cities.
@@ -110,6 +111,19 @@ impl Formulation for Tour {
         energy
     }
 
+    /// The legs alone, over permutations. A penalty that is given asks for the pairwise form.
+    fn native_energy(&self) -> Option<Energy> {
+        let cities = self.penalty.is_none().then(|| self.variables())?;
+        let unit = |city: usize, position: usize| ((city * cities + position % cities) as u32).into();
+        let mut energy = Energy::new(cities * cities);
+        for (from, to) in pairs(0..cities).flat_map(|(one, other)| [(one, other), (other, one)]) {
+            (0..cities).for_each(|at| {
+                energy.add_bit_pair(unit(from, at), unit(to, at + 1), self.distances[from][to])
+            });
+        }
+        Some(energy.subject_to(Rows::permutation(cities)))
+    }
+
     /// The net orders within a narrow band that the penalty sets. Noise lowers its upper end.
     fn temperatures(&self, _: &Plan) -> TempRange {
         let penalty = self.penalty();
@@ -117,10 +131,8 @@ impl Formulation for Tour {
     }
 
     fn score(&self, order: &[i32]) -> Score {
-        let mut sorted = order.to_vec();
-        sorted.sort_unstable();
-        if !sorted.into_iter().eq(0..order.len() as i32) {
-            return Score { objective: None, valid: false };
+        if !is_permutation(order) {
+            return Score::NONE;
         }
         let legs = order.iter().zip(order.iter().cycle().skip(1));
         Score::of(legs.map(|(&from, &to)| self.distances[from as usize][to as usize]).sum())

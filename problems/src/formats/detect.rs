@@ -1,6 +1,7 @@
 //! Tells the format of a file from what it says of itself, then from its name, and then from its shape.
 
-use super::{Format, ReadOptions, coo, mtx, tsp};
+use super::algebraic::{lp, opb};
+use super::{Format, ReadOptions, coo, mtx, qaplib, tsp};
 use crate::text::{Fault, Line, lines};
 use std::path::Path;
 
@@ -15,6 +16,12 @@ pub(super) fn detect(text: &str, name: &Path, options: &ReadOptions) -> Result<(
 fn signature(text: &str) -> Option<Format> {
     if text.trim_start().starts_with('{') {
         return Some(Format::Bqm);
+    }
+    if opb::has_signature(text) {
+        return Some(Format::Opb);
+    }
+    if lp::has_signature(text) {
+        return Some(Format::Lp);
     }
     let header = |line: Line| match line.fields().nth(1)?.to_ascii_lowercase().as_str() {
         _ if line.begins(mtx::BANNER) => Some(Format::Mtx),
@@ -34,6 +41,7 @@ fn shape(text: &str, options: &ReadOptions) -> Result<Format, Fault> {
     let widths: Vec<_> = first.iter().map(|line| line.fields().count()).collect();
     let has_fraction = |line: &Line| line.fields().any(|field| line.whole(field, "").is_err());
     match widths[..] {
+        _ if qaplib::has_shape(text) => Ok(Format::Qaplib),
         [1, 2] | [1, 2, 3] => Ok(Format::Orlib),
         [2, 2] | [2, 2, 2] if first.iter().any(has_fraction) => Ok(Format::Tsp),
         [2, 2] | [2, 2, 2] => Err(first[1].fault(

@@ -1,8 +1,8 @@
 //! Files of `c` comments, a `p` header and entries: qbsolv's QUBOs, and DIMACS graphs and formulas.
 
+use super::Document;
 use super::declared::{Declared, variables};
-use super::{Document, ReadOptions};
-use crate::encodings::{Colouring, Edge, Formula, MAX_TERMS, Names, Problem, Quadratic, Vartype};
+use crate::encodings::{Edge, Formula, MAX_TERMS, MaxCut, Names, Problem, Quadratic, Vartype};
 use crate::text::{Fault, Line, ended_early, excerpt, lines};
 
 /// The fields of the header, which looks like `shape` with one of `kinds` second, and the lines after it.
@@ -40,38 +40,32 @@ pub(super) fn qubo(text: &str) -> Result<Document, Fault> {
     Ok(Document::new(Problem::Quadratic(Quadratic::new(count, Vartype::Binary, terms)), Names::From(0)))
 }
 
-pub(super) fn col(text: &str, options: &ReadOptions) -> Result<Document, Fault> {
+pub(super) fn col(text: &str) -> Result<Document, Fault> {
     let (header, [_, _, count, declared], lines) =
         split(text, "p edge vertices edges", &["edge", "edges", "col"])?;
     let count = variables(&header, count, "vertices")?;
     let declared = header.count(declared, "edges", MAX_TERMS)?;
     let mut edges = Vec::new();
-    // An `n` line gives a vertex a weight, which plays no part in colouring.
+    // An `n` line gives a vertex a weight, which plays no part.
     for line in lines.filter(|line| !line.begins("n")) {
         let [_, i, j] = line.exactly("e vertex vertex")?;
         if !line.begins("e") {
             return Err(line.fault(format!("expected `e vertex vertex`, found `{}`", excerpt(line.text))));
         }
-        edges.push((line.index(i, "vertex", 1, count)?, line.index(j, "vertex", 1, count)?));
+        let (i, j) = (line.index(i, "vertex", 1, count)?, line.index(j, "vertex", 1, count)?);
+        edges.push((i.min(j), i.max(j)));
     }
-    let colours =
-        options.colors.ok_or_else(|| Fault::whole("say how many colours to use, with --colors K"))?;
     let listed = edges.len();
-    let graph =
-        Colouring::new(count, edges, colours, options.penalty).map_err(|cause| header.fault(cause))?;
+    edges.sort_unstable();
+    edges.dedup();
     // The public files count lines, edges or both directions of each edge.
-    if ![listed, graph.edges().len(), 2 * graph.edges().len()].contains(&declared) {
+    if ![listed, edges.len(), 2 * edges.len()].contains(&declared) {
         return Err(
             header.fault(format!("the header declares {declared} edges, and the file lists {listed}"))
         );
     }
-    let looped = graph.edges().iter().find(|(i, j)| i == j);
-    let notes =
-        looped.map(|(i, _)| format!("vertex {} has an edge to itself, which is always a conflict", i + 1));
-    Ok(Document {
-        notes: notes.into_iter().collect(),
-        ..Document::new(Problem::Colouring(graph), Names::From(1))
-    })
+    let edges = edges.into_iter().map(|ends| Edge { ends, weight: 1.0 }).collect();
+    Ok(Document::new(Problem::MaxCut(MaxCut::new(count, edges)), Names::From(1)))
 }
 
 pub(super) fn cnf(text: &str) -> Result<Document, Fault> {

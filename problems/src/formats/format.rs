@@ -28,6 +28,12 @@ pub enum Format {
     Cnf,
     /// A TSPLIB file, or plain coordinates of cities.
     Tsp,
+    /// A pseudo-Boolean model.
+    Opb,
+    /// CPLEX's LP format, with binary and bounded integer variables.
+    Lp,
+    /// A quadratic assignment problem.
+    Qaplib,
 }
 
 impl Format {
@@ -43,6 +49,9 @@ impl Format {
         Self::Col,
         Self::Cnf,
         Self::Tsp,
+        Self::Opb,
+        Self::Lp,
+        Self::Qaplib,
     ];
 
     /// As `--format` spells it.
@@ -58,6 +67,9 @@ impl Format {
             Self::Col => "col",
             Self::Cnf => "cnf",
             Self::Tsp => "tsp",
+            Self::Opb => "opb",
+            Self::Lp => "lp",
+            Self::Qaplib => "qaplib",
         }
     }
 
@@ -71,6 +83,8 @@ impl Format {
         match lehr_files::unpacked_name(path).extension()?.to_str()?.to_ascii_lowercase().as_str() {
             "sparse" => Some(Self::Biqmac),
             "json" => Some(Self::Bqm),
+            "clq" => Some(Self::Col),
+            "qap" => Some(Self::Qaplib),
             "atsp" => Some(Self::Tsp),
             other => Self::named(other),
         }

@@ -1,12 +1,15 @@
 //! Readers and writers of problem files.
 
+mod algebraic;
 mod bqm;
 mod coo;
 mod declared;
 mod detect;
 mod dimacs;
 mod format;
+mod graph;
 mod mtx;
+mod qaplib;
 mod start;
 mod temperatures;
 mod triples;
@@ -14,6 +17,7 @@ mod tsp;
 mod write;
 
 pub use format::Format;
+pub use graph::GraphProblem;
 pub use start::read_assignment;
 pub use temperatures::read_temperatures;
 pub use write::{Converted, convert};
@@ -35,9 +39,11 @@ pub struct ReadOptions {
     pub vartype: Option<Vartype>,
     /// Which problem of an `orlib` file, from 1; the first when left out.
     pub instance: Option<usize>,
-    /// How many colours a `col` graph may use.
+    /// What to do with a graph, in place of its format's custom.
+    pub problem: Option<GraphProblem>,
+    /// How many colours a colouring may use.
     pub colors: Option<usize>,
-    /// The weight of the constraints in a colouring or a tour. Chosen from the problem when left out.
+    /// The weight of the constraints in the pairwise encoding, which giving it selects.
     pub penalty: Option<f64>,
 }
 
@@ -68,7 +74,8 @@ pub fn parse(text: &str, name: &Path, options: &ReadOptions) -> Result<Document,
         Some(format) => (format, true),
         None => detect::detect(text, name, options)?,
     };
-    options.suit(format)?;
+    let posed = GraphProblem::of(format, name, options);
+    options.suit(format, posed)?;
     let mut document = match format {
         Format::Maxcut => triples::maxcut(text, certain),
         Format::Biqmac => triples::biqmac(text),
@@ -77,27 +84,41 @@ pub fn parse(text: &str, name: &Path, options: &ReadOptions) -> Result<Document,
         Format::Coo => coo::parse(text, options.vartype),
         Format::Bqm => bqm::parse(text),
         Format::Mtx => mtx::parse(text),
-        Format::Col => dimacs::col(text, options),
+        Format::Col => dimacs::col(text),
         Format::Cnf => dimacs::cnf(text),
         Format::Tsp => tsp::parse(text, options.penalty),
+        Format::Opb => algebraic::opb::parse(text, options),
+        Format::Lp => algebraic::lp::parse(text, options),
+        Format::Qaplib => qaplib::parse(text, options.penalty),
     }?;
+    posed.map_or(Ok(()), |problem| problem.pose(&mut document, options))?;
     options.impose(&mut document.problem)?;
     Ok(Document { format: Some(format), ..document })
 }
 
 impl ReadOptions {
     /// An option that would be ignored is a mistake about the file.
-    fn suit(&self, format: Format) -> Result<(), Fault> {
-        use Format::{Cnf, Col, Orlib, Tsp};
+    fn suit(&self, format: Format, posed: Option<GraphProblem>) -> Result<(), Fault> {
+        use Format::{Cnf, Lp, Opb, Orlib, Qaplib, Tsp};
+        let colouring = posed == Some(GraphProblem::Colouring);
+        let set = matches!(posed, Some(GraphProblem::Clique | GraphProblem::IndependentSet));
+        let one_hot = colouring || matches!(format, Tsp | Qaplib);
         for (option, given, suits) in [
             ("--instance", self.instance.is_some(), format == Orlib),
-            ("--colors", self.colors.is_some(), format == Col),
-            ("--penalty", self.penalty.is_some(), matches!(format, Col | Tsp)),
-            ("--maximize", self.sense == Some(Sense::Max), !matches!(format, Col | Cnf | Tsp)),
-            ("--vartype", self.vartype.is_some(), !matches!(format, Col | Tsp)),
+            ("--problem", self.problem.is_some(), posed.is_some()),
+            ("--colors", self.colors.is_some(), colouring),
+            ("--penalty", self.penalty.is_some(), one_hot || set || matches!(format, Opb | Lp)),
+            ("--maximize", self.sense == Some(Sense::Max), !one_hot && format != Cnf),
+            ("--minimize", self.sense == Some(Sense::Min), !set),
+            ("--vartype", self.vartype.is_some(), !one_hot && format != Lp),
         ] {
             if given && !suits {
-                return Err(Fault::whole(format!("{option} does not apply to the {} format", format.name())));
+                let posed =
+                    posed.map_or(String::new(), |problem| format!(" with --problem {}", problem.name()));
+                return Err(Fault::whole(format!(
+                    "{option} does not apply to the {} format{posed}",
+                    format.name()
+                )));
             }
         }
         match self.penalty {

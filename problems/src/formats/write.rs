@@ -25,6 +25,9 @@ pub fn convert(document: &Document, format: Format, drop_offset: bool) -> Result
         (Problem::Quadratic(_), _) => {
             Err("a quadratic model converts to biqmac, orlib, qubo, coo or bqm".into())
         }
+        (Problem::Constrained(_) | Problem::Assignment(_) | Problem::IndependentSet(_), _) => {
+            Err("no format that lehr writes holds constraints".into())
+        }
         _ => Err("no other format holds a colouring, a formula or a tour".into()),
     }?;
     Ok(Converted { text, notes: writer.notes })

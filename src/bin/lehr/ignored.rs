@@ -8,7 +8,7 @@ use lehr::{Format, TrainerOptions, UnitKind, Written};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-const READING: &str = "format maximize minimize vartype instance colors penalty";
+const READING: &str = "format maximize minimize vartype instance problem colors penalty";
 const TABLE: &str = "label ignore header no-header";
 const NET: &str = "task hidden weights thresholds weight-cost tie-penalty move-size cooling sweeps-per-step";
 const ISING: &str =

@@ -50,9 +50,12 @@ fn rows(info: &Info) -> Vec<(&'static str, String)> {
         ("net", format!("{units}, {links}, up to {} a unit", info.max_degree)),
         ("colours", info.colours.to_string()),
         ("weights", format!("{} bits, {rounding}", info.weight_bits)),
-        ("temperature", format!("{hot} to {cold}")),
+        ("temperature", if info.steered { "steered".into() } else { format!("{hot} to {cold}") }),
     ];
-    rows.extend(info.penalty.map(|penalty| ("penalty", rounded(penalty, 4))));
+    if info.steered {
+        rows[2] = ("rows", info.rows.to_string());
+    }
+    rows.extend(info.penalty.filter(|_| !info.steered).map(|penalty| ("penalty", rounded(penalty, 4))));
     rows
 }
 

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 /// A target may be out of reach, so the search for it ends after this many runs unless told otherwise.
 const RUNS_FOR_A_TARGET: u32 = 1024;
+const MOST_BROKEN_SHOWN: usize = 20;
 
 /// Anneal a problem and print the best solution
 #[derive(clap::Args)]
@@ -64,24 +65,48 @@ fn text(solution: &Solution) -> String {
         Kind::Colouring => ("conflicts", "colours"),
         Kind::Formula => ("unsatisfied", "assignment"),
         Kind::Tour => ("length", "tour"),
+        Kind::Assignment => ("cost", "sites"),
+        Kind::Clique | Kind::IndependentSet => ("size", "assignment"),
         _ => ("objective", "assignment"),
     };
     let each_run = solution.runs.iter().filter_map(|run| {
         let values = values(solution, run.assignment.as_ref()?);
-        Some((format!("run {}", run.run), format!("{}: {values}", objective_text(run.objective))))
+        Some((
+            format!("run {}", run.run),
+            format!("{}: {values}", objective_text(solution, run.objective, run.valid)),
+        ))
     });
     let rows = [
-        (objective, objective_text(solution.objective)),
+        (objective, objective_text(solution, solution.objective, solution.valid)),
         ("runs", run_summary(solution)),
-        ("temperature", format!("{hot} to {cold}")),
+        ("temperature", if solution.steered { "steered".into() } else { format!("{hot} to {cold}") }),
         ("seed", solution.seed.to_string()),
         (assignment, values(solution, &solution.assignment)),
     ];
+    let mut rows = Vec::from(rows);
+    if !solution.broken.is_empty() {
+        rows.insert(1, ("broken", broken_text(&solution.broken)));
+    }
     table(rows.into_iter().map(|(heading, text)| (heading.to_owned(), text)).chain(each_run))
 }
 
-fn objective_text(objective: Option<f64>) -> String {
-    objective.map_or("no valid tour".into(), |objective| rounded(objective, 15))
+fn objective_text(solution: &Solution, objective: Option<f64>, valid: bool) -> String {
+    match (objective.map(|objective| rounded(objective, 15)), solution.kind) {
+        (None, Kind::Tour) => "no valid tour".into(),
+        (None, _) => "no valid assignment".into(),
+        (Some(number), Kind::Constrained | Kind::Clique | Kind::IndependentSet) if !valid => {
+            number + ", not valid"
+        }
+        (Some(number), _) => number,
+    }
+}
+
+fn broken_text(names: &[String]) -> String {
+    let shown: Vec<_> = names.iter().take(MOST_BROKEN_SHOWN).map(printable).collect();
+    match names.len() - shown.len() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more, which --json lists", shown.join(", ")),
+    }
 }
 
 fn run_summary(solution: &Solution) -> String {
@@ -90,17 +115,19 @@ fn run_summary(solution: &Solution) -> String {
     if !matches!(solution.kind, Kind::MaxCut | Kind::Quadratic) {
         parts.push(format!("{} valid", runs.iter().filter(|run| run.valid).count()));
     }
-    let objectives: Vec<_> = runs.iter().filter_map(|run| run.objective).collect();
+    let objectives = solution.comparable_objectives();
     if !objectives.is_empty() {
         parts.push(format!("mean {}", rounded(objectives.iter().sum::<f64>() / objectives.len() as f64, 7)));
     }
     format!("{}, in {} s", parts.join(", "), rounded(solution.seconds, 2))
 }
 
-/// A bqm file's variables have labels in no set order, so each of their values is printed as `label=value`.
+/// Where variables have names, each value is printed as `label=value`.
 fn values(solution: &Solution, assignment: &[i32]) -> String {
     let value = |(label, value): (&lehr::Label, &i32)| match solution.format {
-        Some(lehr::Format::Bqm) => format!("{}={value}", printable(label)),
+        Some(lehr::Format::Bqm | lehr::Format::Lp | lehr::Format::Opb) => {
+            format!("{}={value}", printable(label))
+        }
         _ => value.to_string(),
     };
     solution.variables.iter().zip(assignment).map(value).collect::<Vec<_>>().join(" ")

@@ -76,6 +76,8 @@ fn is_broken(problem: &Problem, &(i, j, weight): &Edge, assignment: &[i32]) -> b
     match problem.vartype() {
         Some(Vartype::Binary) => cost > 0.0 && same && assignment[i] == 1,
         Some(Vartype::Spin) => cost != 0.0 && same == (cost > 0.0),
+        // Marks the edges of a clique, and any that spoil an independent set.
+        None if matches!(problem.kind(), Kind::Clique | Kind::IndependentSet) => same && assignment[i] == 1,
         None => weight != 0.0 && same == (weight > 0.0),
     }
 }
@@ -85,6 +87,9 @@ fn key_to_values(problem: &Problem) -> &'static str {
     match (problem.kind(), problem.vartype()) {
         (Kind::Colouring, _) => "Each vertex has its colour.",
         (Kind::MaxCut, _) => "Dark and pale are the two sides of the cut.",
+        (Kind::Assignment, _) => "Each facility has the colour of its site.",
+        (Kind::Constrained, _) => "Dark is above 0, and pale is 0 or below.",
+        (Kind::Clique | Kind::IndependentSet, _) => "Dark vertices are chosen.",
         (_, Some(Vartype::Spin)) => "Dark is +1 and pale is -1.",
         _ => "Dark is 1 and pale is 0.",
     }
@@ -95,6 +100,7 @@ fn key_to_edges(problem: &Problem) -> &'static str {
     match (problem.kind(), problem.vartype()) {
         (Kind::Colouring, _) => "Orange edges join equal colours.",
         (Kind::MaxCut, _) => "Orange marks each edge that is positive and uncut, or negative and cut.",
+        (Kind::Clique | Kind::IndependentSet, _) => "Orange edges join two of them.",
         _ => "Orange marks each coupling that works against the objective.",
     }
 }
@@ -107,10 +113,10 @@ fn colour_of(problem: &Problem, value: i32) -> String {
     ];
     const GOLDEN_ANGLE: f64 = 137.508;
     match (problem.kind(), FIRST.get(value as usize)) {
-        (Kind::Colouring, Some(&colour)) => colour.into(),
-        (Kind::Colouring, None) => {
+        (Kind::Colouring | Kind::Assignment, Some(&colour)) => colour.into(),
+        (Kind::Colouring | Kind::Assignment, None) if value >= 0 => {
             format!("hsl({:.0},55%,{}%)", f64::from(value) * GOLDEN_ANGLE % 360.0, 40 + value % 3 * 16)
         }
-        _ => if value == 1 { BLUE } else { PALE }.into(),
+        _ => if value > 0 { BLUE } else { PALE }.into(),
     }
 }

@@ -3,8 +3,8 @@
 use crate::console::counted;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use lehr::{
-    Annealer, Encoding, Error, Format, Noise, PlanOptions, Problem, Progress, ReadOptions, Result, Sense,
-    UnitKind, Vartype,
+    Annealer, Encoding, Error, Format, GraphProblem, Noise, PlanOptions, Problem, Progress, ReadOptions,
+    Result, Sense, UnitKind, Vartype,
 };
 use std::path::{Path, PathBuf};
 
@@ -84,10 +84,13 @@ pub struct ReadArgs {
     /// Which problem of an orlib file, from 1 [default: 1]
     #[arg(long, value_name = "K")]
     instance: Option<usize>,
-    /// How many colours a col graph may use
+    /// What to do with a graph [default: clique for a .clq file, colouring for a col file, else maxcut]
+    #[arg(long, value_name = "P", ignore_case = true, value_parser = one_of(GraphProblem::ALL, GraphProblem::name))]
+    problem: Option<GraphProblem>,
+    /// How many colours a colouring may use
     #[arg(long, alias = "colours", value_name = "K")]
     colors: Option<usize>,
-    /// The weight of the constraints in a colouring or a tour [default: from the problem]
+    /// The weight of the constraints in the pairwise encoding, which this selects [default: from the problem]
     #[arg(long, value_name = "P", allow_negative_numbers = true)]
     penalty: Option<f64>,
 }
@@ -99,6 +102,7 @@ impl ReadArgs {
         options.sense = self.maximize.then_some(Sense::Max).or(self.minimize.then_some(Sense::Min));
         options.vartype = self.vartype;
         options.instance = self.instance;
+        options.problem = self.problem;
         options.colors = self.colors;
         options.penalty = self.penalty;
         progress.begin("reading", None);

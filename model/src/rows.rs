@@ -1,0 +1,152 @@
+//! Linear constraints on units, with whole coefficients.
+
+use crate::energy::Bit;
+use serde::{Deserialize, Serialize};
+use std::ops::Range;
+
+/// The sizes of a row's coefficients add up to no more than this, so every sum of them is exact in an `f64`.
+pub const MAX_ROW_SIZE: f64 = (1u64 << 53) as f64;
+/// A row with fractions holds if it misses its bound by no more than this share of its largest coefficient.
+pub const TOLERANCE: f64 = 1e-9;
+
+/// The share of its uphill moves that a steered run keeps, at its start and at its end.
+const KEPT_SHARES: [f64; 2] = [0.15, 0.0002];
+
+/// The share of uphill moves that a steered run keeps, as its `progress` goes from 0 to 1.
+pub fn kept_share(progress: f64) -> f64 {
+    KEPT_SHARES[0] * libm::pow(KEPT_SHARES[1] / KEPT_SHARES[0], progress)
+}
+
+/// All that constrains the units of a net.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Rows {
+    pub rows: Vec<Row>,
+    pub integers: Vec<Integer>,
+    pub products: Vec<Product>,
+}
+
+impl Rows {
+    /// Just one unit is on in each run of `choices` units.
+    pub fn one_of(choices: usize, count: usize) -> Self {
+        let rows = (0..count).map(|index| Row::one_hot(index * choices..(index + 1) * choices));
+        Self { rows: rows.collect(), ..Self::default() }
+    }
+
+    /// Just one unit is on in each row and in each column of a square.
+    pub fn permutation(size: usize) -> Self {
+        let mut square = Self::one_of(size, size);
+        square.rows.extend((0..size).map(|column| Row::one_hot((column..size * size).step_by(size))));
+        square
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty() && self.integers.is_empty() && self.products.is_empty()
+    }
+}
+
+/// `least <= sum coefficient * unit <= most`, over units of 0 and 1.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Row {
+    /// Sorted by unit, with each unit once and no zeros.
+    pub terms: Vec<(u32, i64)>,
+    pub least: i64,
+    pub most: i64,
+}
+
+impl Row {
+    fn one_hot(units: impl Iterator<Item = usize>) -> Self {
+        Self { terms: units.map(|unit| (unit as u32, 1)).collect(), least: 1, most: 1 }
+    }
+
+    /// The same row in the smallest whole numbers. A bound may be infinite, and repeated units add up.
+    ///
+    /// Decimal fractions become exact, and others are rounded far more finely than `tolerance`.
+    pub fn whole(mut terms: Vec<(u32, f64)>, [least, most]: [f64; 2], tolerance: f64) -> Self {
+        terms.sort_by_key(|term| term.0);
+        let sum = |same: &[(u32, f64)]| (same[0].0, same.iter().map(|term| term.1).sum::<f64>());
+        let terms: Vec<_> = terms.chunk_by(|one, next| one.0 == next.0).map(sum).collect();
+        let size: f64 = terms.iter().map(|term| term.1.abs()).sum();
+        let exact = |scale: &f64| {
+            let error = |term: &(u32, f64)| (term.1 * scale - (term.1 * scale).round()).abs();
+            terms.iter().map(error).sum::<f64>() <= tolerance * scale / 4.0
+        };
+        let powers_of_ten = std::iter::successors(Some(1.0), |scale| Some(scale * 10.0)).take(9);
+        let decimal = powers_of_ten.take_while(|scale| size * scale <= MAX_ROW_SIZE).find(exact);
+        let scale = decimal.unwrap_or(MAX_ROW_SIZE / 2.0 / size.max(1e-280));
+        let bounds = [((least - tolerance / 2.0) * scale).ceil(), ((most + tolerance / 2.0) * scale).floor()];
+        let terms = terms.into_iter().map(|(unit, coefficient)| (unit, (coefficient * scale).round() as i64));
+        Self::reduced(terms.filter(|term| term.1 != 0).collect(), bounds.map(|bound| bound as i64))
+    }
+
+    /// Divides out a common factor, and draws the bounds in to at most one step beyond the sums that can be.
+    pub fn reduced(mut terms: Vec<(u32, i64)>, [least, most]: [i64; 2]) -> Self {
+        let [lowest, highest] = reach(&terms);
+        let (least, most) = (least.clamp(lowest, highest + 1), most.clamp(lowest - 1, highest));
+        let factor = terms.iter().fold(0, |factor, term| gcd(factor, term.1.abs())).max(1);
+        terms.iter_mut().for_each(|term| term.1 /= factor);
+        Self { terms, least: -(-least).div_euclid(factor), most: most.div_euclid(factor) }
+    }
+
+    /// The lowest and the highest sum.
+    pub fn reach(&self) -> [i64; 2] {
+        reach(&self.terms)
+    }
+
+    pub fn always_holds(&self) -> bool {
+        let [lowest, highest] = self.reach();
+        self.least <= lowest && highest <= self.most
+    }
+}
+
+fn reach(terms: &[(u32, i64)]) -> [i64; 2] {
+    [i64::min, i64::max].map(|part| terms.iter().map(|term| part(term.1, 0)).sum())
+}
+
+fn gcd(one: i64, other: i64) -> i64 {
+    if other == 0 { one } else { gcd(other, one % other) }
+}
+
+/// Consecutive units that spell a number from 0 to `span`.
+///
+/// Their place values are 1, 2, 4 and so on, but the last is only what is left, so every state is in range.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Integer {
+    pub first: u32,
+    pub span: u64,
+}
+
+impl Integer {
+    pub fn units(self) -> Range<u32> {
+        self.first..self.first + (u64::BITS - self.span.leading_zeros())
+    }
+
+    pub fn place_value(self, unit: u32) -> u64 {
+        let power = 1 << (unit - self.first);
+        if unit + 1 == self.units().end { self.span - (power - 1) } else { power }
+    }
+
+    pub fn value(self, on: &[bool]) -> u64 {
+        self.units().filter(|&unit| on[unit as usize]).map(|unit| self.place_value(unit)).sum()
+    }
+
+    /// Each unit with its state. The last is on only if the others cannot make the value.
+    pub fn digits(self, value: u64) -> impl Iterator<Item = (u32, bool)> {
+        let last_power = 1 << self.units().len().saturating_sub(1);
+        let bits =
+            if value < last_power { value } else { (value - (self.span + 1 - last_power)) | last_power };
+        self.units().map(move |unit| (unit, bits >> (unit - self.first) & 1 == 1))
+    }
+}
+
+/// A unit that is on just when all of its factors are. No factor is itself a product.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Product {
+    pub unit: u32,
+    pub factors: Vec<Bit>,
+}
+
+impl Product {
+    pub fn holds(&self, on: &[bool]) -> bool {
+        self.factors.iter().all(|factor| on[factor.unit as usize] != factor.negated)
+    }
+}

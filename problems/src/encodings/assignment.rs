@@ -1,0 +1,111 @@
+//! The quadratic assignment problem, with a unit for each facility at each site.
+
+use super::penalties::Penalties;
+use super::{Formulation, Score, Values, check_size, is_permutation, only, pairs};
+use lehr_model::energy::{Bit, Energy};
+use lehr_model::rows::Rows;
+
+/// Give each facility `i` a site `p[i]` of its own, so that the sum of `flows[i][j] * distances[p[i]][p[j]]`
+/// is least.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Assignment {
+    size: usize,
+    /// Both row after row.
+    flows: Vec<f64>,
+    distances: Vec<f64>,
+    penalty: Option<f64>,
+}
+
+impl Assignment {
+    /// With a `penalty` it has the pairwise form alone.
+    pub fn new(
+        size: usize,
+        flows: Vec<f64>,
+        distances: Vec<f64>,
+        penalty: Option<f64>,
+    ) -> Result<Self, String> {
+        let largest = |matrix: &[f64]| matrix.iter().fold(0.0, |largest, entry| entry.abs().max(largest));
+        if largest(&flows) * largest(&distances) > crate::MAX_COEFFICIENT {
+            return Err("a product of two entries is beyond the limit of 1e150".into());
+        }
+        let problem = Self { size, flows, distances, penalty };
+        let links =
+            2 * problem.used_pairs(&problem.flows).len() * problem.used_pairs(&problem.distances).len();
+        check_size(size * size, links + size.pow(3)).map(|()| problem)
+    }
+
+    /// In the pairwise form a facility that stays out pays this twice, which is more than it can save.
+    pub fn penalty(&self) -> f64 {
+        let size = self.size;
+        let farthest = self.distances.iter().fold(0.0, |farthest, distance| distance.abs().max(farthest));
+        let traffic =
+            |i| (0..size).map(|j| self.flows[i * size + j].abs() + self.flows[j * size + i].abs()).sum();
+        let dearest = farthest * (0..size).map(traffic).fold(0.0, f64::max);
+        self.penalty.unwrap_or(if dearest > 0.0 { 0.5625 * dearest } else { 1.0 })
+    }
+
+    /// The pairs with an entry either way, each with both entries.
+    fn used_pairs(&self, matrix: &[f64]) -> Vec<(usize, usize, [f64; 2])> {
+        let entries = |(i, j)| (i, j, [matrix[i * self.size + j], matrix[j * self.size + i]]);
+        pairs(0..self.size).map(entries).filter(|pair| pair.2 != [0.0; 2]).collect()
+    }
+
+    fn objective(&self) -> Energy {
+        let (size, mut energy) = (self.size, Energy::new(self.size * self.size));
+        let unit = |facility: usize, site: usize| Bit::from((facility * size + site) as u32);
+        for (i, a) in (0..size * size).map(|cell| (cell / size, cell % size)) {
+            energy.add_bit(unit(i, a), self.flows[i * size + i] * self.distances[a * size + a]);
+        }
+        let sites = self.used_pairs(&self.distances);
+        for (i, j, [out, back]) in self.used_pairs(&self.flows) {
+            for &(a, b, [there, home]) in &sites {
+                energy.add_bit_pair(unit(i, a), unit(j, b), out * there + back * home);
+                energy.add_bit_pair(unit(i, b), unit(j, a), out * home + back * there);
+            }
+        }
+        energy
+    }
+}
+
+impl Formulation for Assignment {
+    fn variables(&self) -> usize {
+        self.size
+    }
+
+    fn values(&self) -> Values {
+        Values::OneOf(self.size)
+    }
+
+    fn energy(&self) -> Energy {
+        let mut energy = self.objective();
+        Penalties::new(&Rows::permutation(self.size), self.size * self.size)
+            .add_to(&mut energy, self.penalty());
+        energy
+    }
+
+    fn native_energy(&self) -> Option<Energy> {
+        self.penalty.is_none().then(|| self.objective().subject_to(Rows::permutation(self.size)))
+    }
+
+    fn score(&self, sites: &[i32]) -> Score {
+        if !is_permutation(sites) {
+            return Score::NONE;
+        }
+        let distance = |i: usize, j: usize| self.distances[sites[i] as usize * self.size + sites[j] as usize];
+        let costs = self
+            .flows
+            .iter()
+            .enumerate()
+            .map(|(cell, flow)| flow * distance(cell / self.size, cell % self.size));
+        Score::of(costs.fold(0.0, |sum, cost| sum + cost))
+    }
+
+    /// The site of each facility, or -1 where it has none or more than one.
+    fn decode(&self, units: &[bool]) -> Vec<i32> {
+        units.chunks(self.size).map(|row| only(row.iter().copied()).map_or(-1, |site| site as i32)).collect()
+    }
+
+    fn encode(&self, sites: &[i32]) -> Vec<bool> {
+        sites.iter().flat_map(|&own| (0..self.size as i32).map(move |site| site == own)).collect()
+    }
+}

@@ -1,0 +1,174 @@
+//! From a model's variables and polynomials to units, pairs and linear rows.
+//!
+//! An integer becomes its binary digits. A product gets a unit of its own if it stands in a constraint, or has
+//! more than two factors.
+
+use super::{Constraint, Model, Polynomial, Refusal};
+use crate::encodings::{Values, check_size};
+use crate::text::excerpt;
+use lehr_model::energy::Bit;
+use lehr_model::rows::{Integer, MAX_ROW_SIZE, Product, Row, Rows};
+use std::collections::HashMap;
+
+/// `lowest + step * digits`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Variable {
+    lowest: i64,
+    step: i64,
+    digits: Integer,
+}
+
+impl Variable {
+    pub fn value(&self, units: &[bool]) -> i32 {
+        (self.lowest + self.step * self.digits.value(units) as i64) as i32
+    }
+
+    pub fn digits(&self, value: i32) -> impl Iterator<Item = (u32, bool)> + use<> {
+        self.digits.digits(((i64::from(value) - self.lowest) / self.step) as u64)
+    }
+
+    /// It is the sum of these, each times its unit if it has one.
+    fn parts(self) -> impl Iterator<Item = (f64, Option<u32>)> {
+        let digit = move |unit| ((self.step * self.digits.place_value(unit) as i64) as f64, Some(unit));
+        self.digits.units().map(digit).chain((self.lowest != 0).then_some((self.lowest as f64, None)))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lowered {
+    pub variables: Vec<Variable>,
+    pub units: usize,
+    /// In the model's own sense, without its constant. A linear term has the same bit twice.
+    pub objective: Vec<([Bit; 2], f64)>,
+    pub rows: Rows,
+}
+
+impl Lowered {
+    pub fn new(model: &Model) -> Result<Self, Refusal> {
+        let of_whole = |cause| Refusal { constraint: None, cause };
+        let (mut variables, mut units) = (Vec::new(), 0);
+        for &domain in &model.domains {
+            let ([lowest, highest], step) =
+                (domain.ends().map(i64::from), 1 + i64::from(domain == Values::Spin));
+            let digits = Integer { first: units as u32, span: ((highest - lowest) / step) as u64 };
+            variables.push(Variable { lowest, step, digits });
+            units += digits.units().len();
+            check_size(units, 0).map_err(of_whole)?;
+        }
+        let sums = model.constraints.iter().map(|constraint| &constraint.sum).chain([&model.objective]);
+        let terms = sums.map(|sum| expanded_size(sum, &variables)).fold(0, usize::saturating_add);
+        check_size(units, terms).map_err(of_whole)?;
+
+        let mut products = Products { first: units as u32, ..Products::default() };
+        let mut objective = Vec::new();
+        expand(&model.objective, &variables, &mut |weight, bits| match *bits {
+            [] => {}
+            [x, y] => objective.push(([x, y], weight)),
+            _ => objective.push(([products.bit_for(bits); 2], weight)),
+        });
+        if objective.iter().any(|term| term.1.is_nan() || term.1.abs() > crate::MAX_COEFFICIENT) {
+            return Err(of_whole("a term of the objective can pass the limit of 1e150".into()));
+        }
+        let mut rows = Vec::new();
+        for (index, constraint) in model.constraints.iter().enumerate() {
+            let row = row(constraint, &variables, &mut products);
+            rows.push(row.map_err(|cause| Refusal { constraint: Some(index), cause })?);
+        }
+        rows.retain(|row| !row.always_holds());
+        units += products.list.len();
+        check_size(units, terms).map_err(of_whole)?;
+        let integers =
+            variables.iter().map(|variable| variable.digits).filter(|digits| digits.span > 1).collect();
+        Ok(Self { variables, units, objective, rows: Rows { rows, integers, products: products.list } })
+    }
+
+    /// The most that a flip of each unit can change the objective.
+    pub fn swings(&self) -> Vec<f64> {
+        let mut swings = vec![0.0; self.units];
+        for &([x, y], weight) in &self.objective {
+            swings[x.unit as usize] += weight.abs();
+            swings[y.unit as usize] += if x == y { 0.0 } else { weight.abs() };
+        }
+        swings
+    }
+}
+
+#[derive(Default)]
+struct Products {
+    first: u32,
+    list: Vec<Product>,
+    units: HashMap<Vec<Bit>, u32>,
+}
+
+impl Products {
+    /// The one bit that equals the product of these.
+    fn bit_for(&mut self, factors: &[Bit]) -> Bit {
+        if let [only] = *factors {
+            return only;
+        }
+        let unit = *self.units.entry(factors.to_vec()).or_insert_with(|| {
+            let unit = self.first + self.list.len() as u32;
+            self.list.push(Product { unit, factors: factors.to_vec() });
+            unit
+        });
+        unit.into()
+    }
+}
+
+fn row(constraint: &Constraint, variables: &[Variable], products: &mut Products) -> Result<Row, String> {
+    let (mut terms, mut constant, mut size) = (Vec::new(), 0.0, 0.0);
+    expand(&constraint.sum, variables, &mut |weight, bits| {
+        size += weight.abs();
+        match (!bits.is_empty()).then(|| products.bit_for(bits)) {
+            None => constant += weight,
+            Some(Bit { unit, negated: false }) => terms.push((unit, weight)),
+            Some(Bit { unit, negated: true }) => {
+                constant += weight;
+                terms.push((unit, -weight));
+            }
+        }
+    });
+    if size.is_nan() || size >= MAX_ROW_SIZE {
+        let name = excerpt(&constraint.name);
+        return Err(format!(
+            "the terms of constraint `{name}` can add up to 2^53, where sums stop being exact"
+        ));
+    }
+    Ok(Row::whole(terms, constraint.bounds.map(|bound| bound - constant), constraint.tolerance()))
+}
+
+fn expanded_size(sum: &Polynomial, variables: &[Variable]) -> usize {
+    let parts = |factor: &Bit| variables[factor.unit as usize].parts().count().max(1);
+    let size = |(_, factors): (f64, &[Bit])| factors.iter().map(parts).fold(1, usize::saturating_mul);
+    sum.terms().map(size).fold(0, usize::saturating_add)
+}
+
+/// Multiplies a sum out, and gives `sink` each weight with its distinct bits in order.
+fn expand(sum: &Polynomial, variables: &[Variable], sink: &mut dyn FnMut(f64, &[Bit])) {
+    let (mut parts, mut ends, mut bits) = (Vec::new(), Vec::new(), Vec::new());
+    for (coefficient, factors) in sum.terms().filter(|term| term.0 != 0.0) {
+        parts.clear();
+        ends.clear();
+        for &Bit { unit, negated } in factors {
+            let start = parts.len();
+            let part = |(weight, unit): (f64, Option<u32>)| (weight, unit.map(|unit| Bit { unit, negated }));
+            parts.extend(variables[unit as usize].parts().map(part));
+            ends.push(start..parts.len());
+        }
+        // Each number spells a choice of one part from every factor.
+        for mut choice in 0..ends.iter().map(ExactSizeIterator::len).product() {
+            let mut weight = coefficient;
+            bits.clear();
+            for range in &ends {
+                let (factor, bit) = parts[range.start + choice % range.len()];
+                (weight, choice) = (weight * factor, choice / range.len());
+                bits.extend(bit);
+            }
+            bits.sort_unstable();
+            bits.dedup();
+            if bits.windows(2).all(|pair| pair[0] != !pair[1]) {
+                sink(weight, &bits);
+            }
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! Sums of products of a model's variables.
+
+use lehr_model::energy::Bit;
+
+/// A factor's `unit` is the number of a variable. A negated one, which is binary, stands for 1 minus it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Polynomial {
+    /// Each coefficient, with the number of its factors.
+    terms: Vec<(f64, u32)>,
+    factors: Vec<Bit>,
+}
+
+impl Polynomial {
+    /// A term with no factors is a constant.
+    pub fn add(&mut self, coefficient: f64, factors: impl IntoIterator<Item = Bit>) {
+        let before = self.factors.len();
+        self.factors.extend(factors);
+        self.terms.push((coefficient, (self.factors.len() - before) as u32));
+    }
+
+    pub fn terms(&self) -> impl ExactSizeIterator<Item = (f64, &[Bit])> + Clone {
+        let mut start = 0;
+        self.terms.iter().map(move |&(coefficient, degree)| {
+            start += degree as usize;
+            (coefficient, &self.factors[start - degree as usize..start])
+        })
+    }
+
+    pub fn at(&self, values: &[i32]) -> f64 {
+        let factor = |bit: &Bit| {
+            let value = f64::from(values[bit.unit as usize]);
+            if bit.negated { 1.0 - value } else { value }
+        };
+        let term =
+            |(coefficient, factors): (f64, &[Bit])| coefficient * factors.iter().map(factor).product::<f64>();
+        self.terms().map(term).fold(0.0, |sum, term| sum + term)
+    }
+}

@@ -1,0 +1,77 @@
+//! The problems that can be posed on a graph, whatever file it came from.
+
+use super::{Document, Format, ReadOptions};
+use crate::encodings::{Colouring, IndependentSet, Problem};
+use crate::text::Fault;
+use std::path::Path;
+
+/// What to do with a graph.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum GraphProblem {
+    /// The heaviest cut.
+    MaxCut,
+    /// The colouring with the fewest conflicts.
+    Colouring,
+    /// The most vertices of which every two are joined.
+    Clique,
+    /// The most vertices of which no two are joined.
+    IndependentSet,
+}
+
+impl GraphProblem {
+    /// All of them.
+    pub const ALL: &[Self] = &[Self::MaxCut, Self::Colouring, Self::Clique, Self::IndependentSet];
+
+    /// As `--problem` spells it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::MaxCut => "maxcut",
+            Self::Colouring => "colouring",
+            Self::Clique => "clique",
+            Self::IndependentSet => "independent-set",
+        }
+    }
+
+    /// What was asked for, or else the custom of the format. None unless the format holds a graph.
+    pub(super) fn of(format: Format, name: &Path, options: &ReadOptions) -> Option<Self> {
+        let is_clq =
+            || lehr_files::unpacked_name(name).extension().is_some_and(|end| end.eq_ignore_ascii_case("clq"));
+        let custom = match format {
+            Format::Col if options.colors.is_none() && is_clq() => Self::Clique,
+            Format::Col => Self::Colouring,
+            Format::Maxcut | Format::Mtx => Self::MaxCut,
+            _ => return None,
+        };
+        Some(options.problem.unwrap_or(custom))
+    }
+
+    /// Poses this problem on a graph that was read as one to cut.
+    pub(super) fn pose(self, document: &mut Document, options: &ReadOptions) -> Result<(), Fault> {
+        let (Problem::MaxCut(graph), false) = (&document.problem, self == Self::MaxCut) else {
+            return Ok(());
+        };
+        let edges: Vec<_> =
+            graph.edges.iter().filter(|edge| edge.weight != 0.0).map(|edge| edge.ends).collect();
+        if graph.edges.iter().any(|edge| edge.weight != 1.0) {
+            document.notes.push("every weight but 0 counts as a plain edge".into());
+        }
+        let colouring = self == Self::Colouring;
+        if let Some(&(i, _)) = edges.iter().find(|(i, j)| i == j) {
+            let effect = if colouring { "is always a conflict" } else { "plays no part" };
+            let vertex = document.names.label(i as usize);
+            document.notes.push(format!("vertex {vertex} has an edge to itself, which {effect}"));
+        }
+        let problem = match options.colors {
+            Some(colours) => {
+                Colouring::new(graph.vertices, edges, colours, options.penalty).map(Problem::Colouring)
+            }
+            None if colouring => {
+                Err("say how many colours to use, with --colors K, or choose another --problem".into())
+            }
+            None => IndependentSet::new(graph.vertices, &edges, self == Self::Clique, options.penalty)
+                .map(Problem::IndependentSet),
+        };
+        problem.map(|problem| document.problem = problem).map_err(Fault::whole)
+    }
+}
