@@ -1,5 +1,6 @@
 //! Checks on public benchmark files, in the folder that `LEHR_DATA` names.
 
+mod constraints;
 mod gset;
 mod learn;
 mod link_time;

@@ -110,7 +110,7 @@ impl<'a> Software<'a> {
     /// The batches in which one thread makes so many runs soonest.
     pub fn batch_sizes(&self, recipe: &Recipe, runs: u32) -> BatchSizes {
         match self.method(recipe, runs) {
-            _ if recipe.shuffled => BatchSizes::fixed(1),
+            _ if recipe.shuffled || self.plan.has_rows() => BatchSizes::fixed(1),
             Method::Solo => BatchSizes::fixed(1),
             Method::Lanes => BatchSizes::fixed(lanes::RUNS as u32),
             Method::Sliced => BatchSizes::fixed(sliced::RUNS as u32),

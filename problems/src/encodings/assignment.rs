@@ -38,8 +38,9 @@ impl Assignment {
     pub fn penalty(&self) -> f64 {
         let size = self.size;
         let farthest = self.distances.iter().fold(0.0, |farthest, distance| distance.abs().max(farthest));
-        let traffic =
-            |i| (0..size).map(|j| self.flows[i * size + j].abs() + self.flows[j * size + i].abs()).sum();
+        let traffic = |i: usize| {
+            (0..size).map(|j| self.flows[i * size + j].abs() + self.flows[j * size + i].abs()).sum()
+        };
         let dearest = farthest * (0..size).map(traffic).fold(0.0, f64::max);
         self.penalty.unwrap_or(if dearest > 0.0 { 0.5625 * dearest } else { 1.0 })
     }
