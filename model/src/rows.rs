@@ -92,6 +92,12 @@ impl Row {
         reach(&self.terms)
     }
 
+    /// False if no sum within its reach lies between its bounds.
+    pub fn can_hold(&self) -> bool {
+        let [lowest, highest] = self.reach();
+        self.least.max(lowest) <= self.most.min(highest)
+    }
+
     pub fn always_holds(&self) -> bool {
         let [lowest, highest] = self.reach();
         self.least <= lowest && highest <= self.most

@@ -5,7 +5,7 @@ use lehr_model::rows::{Row, Rows};
 /// A long chain of forced units is left to the search, so that this takes linear time.
 const PASSES: usize = 3;
 
-/// The rows that can still be broken, and the state of each unit that is fixed.
+/// The rows that can still go either way, and the state of each unit that is fixed.
 pub fn presolve(rows: &Rows, units: usize, clamps: &[(usize, u32)]) -> (Vec<Row>, Vec<Option<bool>>) {
     let mut fixed = vec![None; units];
     clamps.iter().for_each(|&(unit, level)| fixed[unit] = Some(level > 0));
@@ -27,7 +27,7 @@ pub fn presolve(rows: &Rows, units: usize, clamps: &[(usize, u32)]) -> (Vec<Row>
         }
     }
     let open = rows.rows.iter().map(|row| without_fixed(row, &fixed));
-    (open.filter(|row| !row.terms.is_empty() && !row.always_holds()).collect(), fixed)
+    (open.filter(|row| row.can_hold() && !row.always_holds()).collect(), fixed)
 }
 
 fn without_fixed(row: &Row, fixed: &[Option<bool>]) -> Row {

@@ -2,7 +2,7 @@
 
 use super::{Document, Format, ReadOptions};
 use crate::encodings::{Colouring, IndependentSet, Problem};
-use crate::text::Fault;
+use crate::text::{Fault, lines};
 use std::path::Path;
 
 /// What to do with a graph.
@@ -47,7 +47,12 @@ impl GraphProblem {
     }
 
     /// Poses this problem on a graph that was read as one to cut.
-    pub(super) fn pose(self, document: &mut Document, options: &ReadOptions) -> Result<(), Fault> {
+    pub(super) fn pose(
+        self,
+        text: &str,
+        document: &mut Document,
+        options: &ReadOptions,
+    ) -> Result<(), Fault> {
         let (Problem::MaxCut(graph), false) = (&document.problem, self == Self::MaxCut) else {
             return Ok(());
         };
@@ -67,11 +72,16 @@ impl GraphProblem {
                 Colouring::new(graph.vertices, edges, colours, options.penalty).map(Problem::Colouring)
             }
             None if colouring => {
-                Err("say how many colours to use, with --colors K, or choose another --problem".into())
+                return Err(Fault::whole(
+                    "say how many colours to use, with --colors K, or choose another --problem",
+                ));
             }
             None => IndependentSet::new(graph.vertices, &edges, self == Self::Clique, options.penalty)
                 .map(Problem::IndependentSet),
         };
-        problem.map(|problem| document.problem = problem).map_err(Fault::whole)
+        let header = || lines(text).find(|line| line.begins("p") || !line.is_prose());
+        document.problem =
+            problem.map_err(|cause| Fault { line: header().map(|line| line.number), cause })?;
+        Ok(())
     }
 }

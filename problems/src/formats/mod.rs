@@ -91,7 +91,7 @@ pub fn parse(text: &str, name: &Path, options: &ReadOptions) -> Result<Document,
         Format::Lp => algebraic::lp::parse(text, options),
         Format::Qaplib => qaplib::parse(text, options.penalty),
     }?;
-    posed.map_or(Ok(()), |problem| problem.pose(&mut document, options))?;
+    posed.map_or(Ok(()), |problem| problem.pose(text, &mut document, options))?;
     options.impose(&mut document.problem)?;
     Ok(Document { format: Some(format), ..document })
 }
