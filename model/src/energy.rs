@@ -1,6 +1,7 @@
 //! The real-valued energy of a net of two-state units.
 
 use crate::rows::Rows;
+use crate::term::{Term, TermKind};
 
 /// A weight on a pair of variables that are numbered from 0.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,7 +30,7 @@ impl Edge {
     }
 }
 
-/// `E = -sum J_ij s_i s_j - sum h_i s_i` over spins of -1 and +1, up to a constant.
+/// `E = -sum J_ij s_i s_j - sum h_i s_i` over spins of -1 and +1, plus any native terms, up to a constant.
 ///
 /// Every problem is brought to this one form, so it anneals alike however it was written down.
 #[derive(Clone, Debug, Default)]
@@ -37,6 +38,7 @@ pub struct Energy {
     /// `J` of each pair, the lower-numbered unit first.
     couplings: Vec<Edge>,
     fields: Vec<f64>,
+    terms: Vec<Term<f64>>,
     pub(crate) rows: Rows,
 }
 
@@ -101,6 +103,28 @@ impl Energy {
         if i != j {
             self.couplings.push(Edge { ends: (i.min(j), i.max(j)), weight: -cost });
         }
+    }
+
+    /// Adds a term of any length. One of fewer than three units becomes a coupling and fields.
+    pub fn add_term(&mut self, term: Term<f64>) {
+        let term = term.simplified();
+        match (term.kind, &term.bits[..]) {
+            (_, []) => {}
+            (_, &[only]) => self.add_bit(only, term.cost),
+            (TermKind::Product, &[one, other]) => self.add_bit_pair(one, other, term.cost),
+            (TermKind::Parity, &[one, other]) => self.add_spin_pair(one.unit, other.unit, -term.cost / 2.0),
+            _ => self.terms.push(term),
+        }
+    }
+
+    pub fn has_native_terms(&self) -> bool {
+        !self.terms.is_empty()
+    }
+
+    /// Removes the native terms, and returns them sorted, with repeats added up and zeros dropped.
+    pub fn take_native_terms(&mut self) -> Vec<Term<f64>> {
+        Term::merge(&mut self.terms);
+        std::mem::take(&mut self.terms)
     }
 
     /// The couplings, sorted by pair with repeats added up and zeros dropped, and the fields.

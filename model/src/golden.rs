@@ -7,6 +7,7 @@ use crate::plan::{Noise, Plan, UnitKind};
 use crate::recipe::Recipe;
 use crate::shared::{SharedNoise, Temperature};
 use crate::sigmoid::{Beta, Sigmoid};
+use crate::term::Term;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
@@ -109,6 +110,12 @@ impl<'a> Golden<'a> {
         let top = i64::from(self.plan.top_level());
         let pull =
             |(other, weight): (usize, i32)| i64::from(weight) * (2 * i64::from(self.levels[other]) - top);
-        top * self.plan.network.field(unit) + self.plan.network.links(unit).map(pull).sum::<i64>()
+        let energy = |term: &Term, own: bool| {
+            let on = |other: usize| if other == unit { own } else { self.levels[other] == 1 };
+            i64::from(term.cost) * i64::from(term.is_active(on))
+        };
+        let network = &self.plan.network;
+        let of_terms: i64 = network.terms_of(unit).map(|term| energy(term, false) - energy(term, true)).sum();
+        top * network.field(unit) + network.links(unit).map(pull).sum::<i64>() + of_terms
     }
 }

@@ -11,7 +11,9 @@ pub mod golden;
 pub mod lfsr;
 pub mod network;
 mod order;
+mod pilot;
 pub mod plan;
+mod precision;
 pub mod programmable;
 pub mod quantise;
 pub mod recipe;
@@ -21,6 +23,7 @@ pub mod schedule;
 pub mod score;
 pub mod shared;
 pub mod sigmoid;
+pub mod term;
 
 /// The number of bits that hold every value up to `largest`; at least one.
 pub fn bits_for(largest: u64) -> usize {

@@ -1,8 +1,10 @@
 //! Integer weights and fields, stored a row a unit.
 
+use crate::term::Term;
 use serde::{Deserialize, Serialize};
 
-/// A symmetric net with integer weights. The gap of a unit is `field + sum weight * spin`.
+/// A symmetric net with integer weights. The gap of a unit is `field + sum weight * spin`, plus the pull of
+/// its native terms.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Network {
     /// The links of unit `u` are those from `row_starts[u]` up to `row_starts[u + 1]`.
@@ -10,6 +12,11 @@ pub struct Network {
     neighbours: Vec<u32>,
     weights: Vec<i32>,
     fields: Vec<i64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    terms: Vec<Term>,
+    /// The places in `terms` of those of each unit. Empty if there are none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    terms_of: Vec<Vec<u32>>,
 }
 
 impl Network {
@@ -34,7 +41,49 @@ impl Network {
                 *place += 1;
             }
         }
-        Self { row_starts, neighbours, weights, fields }
+        Self { row_starts, neighbours, weights, fields, terms: Vec::new(), terms_of: Vec::new() }
+    }
+
+    pub(crate) fn with_terms(self, terms: Vec<Term>) -> Self {
+        let mut terms_of = vec![Vec::new(); if terms.is_empty() { 0 } else { self.units() }];
+        for (place, term) in (0..).zip(&terms) {
+            term.bits.iter().for_each(|bit| terms_of[bit.unit as usize].push(place));
+        }
+        Self { terms, terms_of, ..self }
+    }
+
+    /// The same units, with a link of weight 1 between any two that a link or a term joins.
+    pub(crate) fn conflicts(&self) -> Self {
+        let mut links = Vec::new();
+        let mut joined_to = vec![usize::MAX; self.units()];
+        for unit in 0..self.units() {
+            let in_terms = self.terms_of(unit).flat_map(|term| &term.bits).map(|bit| bit.unit as usize);
+            for other in self.links(unit).map(|link| link.0).chain(in_terms) {
+                if other > unit && std::mem::replace(&mut joined_to[other], unit) != unit {
+                    links.push((unit as u32, other as u32, 1));
+                }
+            }
+        }
+        Self::new(&links, vec![0; self.units()])
+    }
+
+    pub fn terms(&self) -> &[Term] {
+        &self.terms
+    }
+
+    /// The native terms that a unit is in.
+    #[inline]
+    pub fn terms_of(&self, unit: usize) -> impl ExactSizeIterator<Item = &Term> + Clone {
+        self.terms_of
+            .get(unit)
+            .map_or(&[][..], Vec::as_slice)
+            .iter()
+            .map(|&place| &self.terms[place as usize])
+    }
+
+    /// The links and the terms of a unit, each of which adds to its gap.
+    pub fn fan_in(&self, unit: usize) -> usize {
+        self.degree(unit) + self.terms_of(unit).len()
     }
 
     pub fn units(&self) -> usize {
@@ -75,11 +124,20 @@ impl Network {
 
     /// How far the neighbours of a unit can move its gap from its field, either way.
     pub fn swing(&self, unit: usize) -> i64 {
-        self.links(unit).map(|(_, weight)| i64::from(weight).abs()).sum()
+        let weights = self.links(unit).map(|link| link.1).chain(self.terms_of(unit).map(|term| term.cost));
+        weights.map(|weight| i64::from(weight).abs()).sum()
     }
 
-    /// The magnitude of every weight, twice.
+    /// No gap of two-state units, and no partial sum of one, is larger in magnitude.
+    pub fn largest_gap(&self) -> u64 {
+        (0..self.units()).map(|unit| self.swing(unit) + self.field(unit).abs()).max().unwrap_or(0) as u64
+    }
+
+    /// The magnitude of every link's weight, twice, and of every term's cost.
     pub fn weight_magnitudes(&self) -> impl Iterator<Item = u32> {
-        self.weights.iter().map(|weight| weight.unsigned_abs())
+        self.weights
+            .iter()
+            .chain(self.terms.iter().map(|term| &term.cost))
+            .map(|weight| weight.unsigned_abs())
     }
 }

@@ -3,8 +3,10 @@
 use crate::energy::Energy;
 use crate::lfsr::Taps;
 use crate::network::Network;
-use crate::quantise::{Quantisation, quantise};
+use crate::precision::{self, Quantised};
+use crate::quantise::{Coefficients, Quantisation};
 use crate::rows::Rows;
+use crate::schedule::TempRange;
 use crate::sigmoid::Sigmoid;
 use crate::{bits_for, order};
 use serde::{Deserialize, Serialize};
@@ -21,7 +23,7 @@ const ROW_WEIGHT_BITS: u32 = 31;
 /// The most constituents that an ensemble unit can have.
 pub const MAX_ENSEMBLE: u32 = 65_535;
 /// A gap times the mantissa of an inverse temperature has to fit 64 bits.
-const MAX_GAP_BITS: usize = 42;
+pub(crate) const MAX_GAP_BITS: usize = 42;
 
 /// The rule by which a probed unit takes its new state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -136,6 +138,14 @@ impl Default for PlanOptions {
     }
 }
 
+pub(crate) fn top_level(options: PlanOptions) -> u32 {
+    match options.unit {
+        UnitKind::Hopfield => 1,
+        UnitKind::Ensemble(size) => size,
+        UnitKind::HopfieldTank => 1 << options.prob_bits,
+    }
+}
+
 /// What rules out the native encoding under these options, if anything does.
 pub fn bar_to_native(options: PlanOptions) -> Option<String> {
     match options {
@@ -177,9 +187,12 @@ pub struct Plan {
     /// With the version and the encoding filled in, except in a manifest of release 0.1.0.
     pub options: PlanOptions,
     pub quantisation: Quantisation,
+    /// Those that the local minima call for, with Boltzmann units. Without them, those of version 1 serve.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) temperatures: Option<TempRange>,
     pub taps: Taps,
     pub network: Network,
-    /// A sweep probes these groups in turn. No link joins two units of a group.
+    /// A sweep probes these groups in turn. No link or term joins two units of a group.
     pub colours: Vec<Vec<u32>>,
     /// The random source that each unit draws from.
     pub slot_of: Vec<u32>,
@@ -211,21 +224,36 @@ impl Plan {
     pub fn new(energy: Energy, mut options: PlanOptions) -> Result<Self, PlanError> {
         let taps = check(options)?;
         options.version.get_or_insert(PLAN_VERSION);
+        if energy.has_native_terms() {
+            bar_to_native(options).map_or(Ok(()), |bar| Err(PlanError::NotNative(bar)))?;
+            options.encoding = Some(Encoding::Native);
+        }
         options.encoding.get_or_insert(Encoding::Pairwise);
         if !energy.rows.is_empty() {
             return Ok(Self::with_rows(energy, options, taps));
         }
-        let (network, quantisation) = quantise(energy, options.weight_bits.min(USUAL_WEIGHT_BITS));
-        let mut colours = order::colour(&network);
+        let Quantised { network, quantisation, temperatures } =
+            precision::quantise(&Coefficients::of(energy), options);
+        let conflicts = (!network.terms().is_empty()).then(|| network.conflicts());
+        let mut colours = order::colour(conflicts.as_ref().unwrap_or(&network));
         let slot_of = match options.noise.unwrap_or_default() {
-            Noise::Private => order::share_slots(&network, &colours),
+            Noise::Private => order::share_slots(conflicts.as_ref().unwrap_or(&network), &colours),
             Noise::Shared => {
                 // Probes of like length follow each other, which a processor predicts well.
                 colours.iter_mut().for_each(|units| units.sort_by_key(|&unit| network.degree(unit as usize)));
                 vec![0; network.units()]
             }
         };
-        let plan = Self { options, quantisation, taps, network, colours, slot_of, rows: Rows::default() };
+        let plan = Self {
+            options,
+            quantisation,
+            temperatures,
+            taps,
+            network,
+            colours,
+            slot_of,
+            rows: Rows::default(),
+        };
         match bits_for(plan.largest_gap()) {
             bits if bits > MAX_GAP_BITS => Err(PlanError::GapTooWide(bits)),
             _ => Ok(plan),
@@ -235,9 +263,10 @@ impl Plan {
     /// No circuit runs such a plan, so wide weights cost nothing, and its units move one by one.
     fn with_rows(mut energy: Energy, options: PlanOptions, taps: Taps) -> Self {
         let rows = std::mem::take(&mut energy.rows);
-        let (network, quantisation) = quantise(energy, options.weight_bits.min(ROW_WEIGHT_BITS));
+        let (network, quantisation) =
+            Coefficients::of(energy).quantise(options.weight_bits.min(ROW_WEIGHT_BITS));
         let (colours, slot_of) = (vec![(0..network.units() as u32).collect()], vec![0; network.units()]);
-        Self { options, quantisation, taps, network, colours, slot_of, rows }
+        Self { options, quantisation, temperatures: None, taps, network, colours, slot_of, rows }
     }
 
     pub fn version(&self) -> u32 {
@@ -251,6 +280,11 @@ impl Plan {
     /// Whether it has linear rows, which only the software engine takes, and only to solve.
     pub fn has_rows(&self) -> bool {
         !self.rows.is_empty()
+    }
+
+    /// Whether it has native clauses, parities or products.
+    pub fn has_terms(&self) -> bool {
+        !self.network.terms().is_empty()
     }
 
     /// The bits that the largest weight takes, with its sign.
@@ -277,11 +311,7 @@ impl Plan {
 
     /// The level of a unit that is fully on.
     pub fn top_level(&self) -> u32 {
-        match self.options.unit {
-            UnitKind::Hopfield => 1,
-            UnitKind::Ensemble(size) => size,
-            UnitKind::HopfieldTank => 1 << self.options.prob_bits,
-        }
+        top_level(self.options)
     }
 
     /// The random words that one probe takes.
@@ -299,8 +329,7 @@ impl Plan {
 
     /// No gap, and no partial sum of one, is larger in magnitude.
     pub fn largest_gap(&self) -> u64 {
-        let reach = |unit| self.network.swing(unit) + self.network.field(unit).abs();
-        (0..self.units()).map(reach).max().unwrap_or(0) as u64 * u64::from(self.top_level())
+        self.network.largest_gap() * u64::from(self.top_level())
     }
 
     /// One integer step of a gap, in the units of the objective.
@@ -334,6 +363,10 @@ impl Plan {
             for (neighbour, weight) in self.network.links(unit) {
                 add((neighbour as i64) << weight_bits | i64::from(weight) & ((1 << weight_bits) - 1));
             }
+        }
+        for term in self.network.terms() {
+            [term.kind as i64, term.cost.into(), term.bits.len() as i64].into_iter().for_each(&mut add);
+            term.bits.iter().for_each(|bit| add(i64::from(bit.unit) << 1 | i64::from(bit.negated)));
         }
         hasher.finalize()
     }

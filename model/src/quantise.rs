@@ -1,12 +1,16 @@
 //! From real couplings to integer weights.
 
 use crate::energy::{Edge, Energy};
+use crate::low_bits;
 use crate::network::Network;
+use crate::term::Term;
 use serde::{Deserialize, Serialize};
 
 /// A value counts as a whole number of steps when it is this close to one, which absorbs the
 /// rounding of decimal fractions and of their sums.
 const TOLERANCE: f64 = 1e-7;
+/// What thousands of additions can leave of a sum that should be zero, as a share of the largest coefficient.
+const RESIDUE: f64 = 1e-13;
 
 /// What quantising did to the energy.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -15,60 +19,115 @@ pub struct Quantisation {
     pub scale: f64,
     /// The largest change to a coefficient, as a share of the largest coefficient; 0 when exact.
     pub error: f64,
-    /// The number of couplings that were rounded to zero.
+    /// The number of couplings and native terms that were rounded to zero.
     pub lost_couplings: usize,
+    /// The number of fields that were.
+    #[serde(default)]
+    pub lost_fields: usize,
+    /// Whether rounding moves some gap by enough to matter, and the weights could be no wider.
+    #[serde(default)]
+    pub coarse: bool,
 }
 
-/// Turns an energy into signed weights of `weight_bits` bits: exactly where they fit, else by rounding.
-pub(crate) fn quantise(energy: Energy, weight_bits: u32) -> (Network, Quantisation) {
-    let (couplings, fields) = energy.into_terms();
-    let coefficients = couplings.iter().map(|coupling| coupling.weight).chain(fields.iter().copied());
-    let largest = largest_magnitude(coefficients.clone());
-    let strongest = largest_magnitude(couplings.iter().map(|coupling| coupling.weight));
-    let finest =
-        strongest.max(largest_field_share(&couplings, &fields)) / f64::from((1 << (weight_bits - 1)) - 1);
-    let decisive = decisive_fields(&couplings, &fields, largest);
-    let step = if largest == 0.0 {
-        0.5
-    } else {
-        let first_guess = if strongest >= finest { strongest } else { largest };
-        common_divisor(coefficients.clone(), first_guess, finest)
-            .filter(|step| decisive.iter().all(|&unit| fields[unit].abs() > step / 2.0))
-            .unwrap_or(finest)
-    };
+/// The coefficients of an energy, each once.
+pub(crate) struct Coefficients {
+    pub couplings: Vec<Edge>,
+    pub fields: Vec<f64>,
+    /// A term moves a gap by its cost, and a coupling by twice its weight, so these have half their costs.
+    pub terms: Vec<Term<f64>>,
+    pub largest: f64,
+    decisive: Vec<usize>,
+}
 
-    let steps = |value: f64| (value / step).round();
-    let links: Vec<_> = couplings
-        .iter()
-        .map(|coupling| (coupling.ends.0, coupling.ends.1, steps(coupling.weight) as i32))
-        .filter(|link| link.2 != 0)
-        .collect();
-    let lost_couplings = couplings.len() - links.len();
-    let mut whole_fields: Vec<_> = fields.iter().map(|&field| steps(field)).collect();
-    for unit in decisive {
-        whole_fields[unit] = whole_fields[unit].abs().max(1.0).copysign(fields[unit]);
+impl Coefficients {
+    pub fn of(mut energy: Energy) -> Self {
+        let mut terms = energy.take_native_terms();
+        terms.iter_mut().for_each(|term| term.cost /= 2.0);
+        let (couplings, fields) = energy.into_terms();
+        let mut all = Self { couplings, fields, terms, largest: 0.0, decisive: Vec::new() };
+        all.largest = largest_magnitude(all.values());
+        all.decisive = all.decisive_fields();
+        all
     }
-    let coupling_changes = couplings.iter().map(|coupling| coupling.weight - steps(coupling.weight) * step);
-    let field_changes = fields.iter().zip(&whole_fields).map(|(field, whole)| field - whole * step);
-    let worst = largest_magnitude(coupling_changes.chain(field_changes));
-    let exact = lost_couplings == 0 && worst <= TOLERANCE * step;
-    let error = if exact { 0.0 } else { worst / largest };
-    let network = Network::new(&links, whole_fields.into_iter().map(|whole| whole as i64).collect());
-    (network, Quantisation { scale: 2.0 * step, error, lost_couplings })
+
+    fn weights(&self) -> impl Iterator<Item = f64> + Clone {
+        self.couplings.iter().map(|coupling| coupling.weight).chain(self.terms.iter().map(|term| term.cost))
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = f64> + Clone {
+        self.weights().chain(self.fields.iter().copied())
+    }
+
+    /// The smallest step at which every weight fits so many bits.
+    pub fn finest_step(&self, weight_bits: u32) -> f64 {
+        let widest =
+            largest_magnitude(self.weights()).max(largest_field_share(&self.couplings, &self.fields));
+        widest / low_bits(weight_bits - 1) as f64
+    }
+
+    /// Signed weights of `weight_bits` bits: exact where they fit, and else rounded.
+    pub fn quantise(&self, weight_bits: u32) -> (Network, Quantisation) {
+        if self.largest == 0.0 {
+            return self.rounded(0.5);
+        }
+        let (strongest, finest) = (largest_magnitude(self.weights()), self.finest_step(weight_bits));
+        let first_guess = if strongest >= finest { strongest } else { self.largest };
+        let exact = common_divisor(self.values(), first_guess, finest)
+            .filter(|step| self.decisive.iter().all(|&unit| self.fields[unit].abs() > step / 2.0));
+        self.rounded(exact.unwrap_or(finest))
+    }
+
+    /// Every coefficient as the nearest multiple of a step.
+    pub fn rounded(&self, step: f64) -> (Network, Quantisation) {
+        let Self { couplings, fields, .. } = self;
+        let steps = |value: f64| (value / step).round();
+        let links: Vec<_> = couplings
+            .iter()
+            .map(|coupling| (coupling.ends.0, coupling.ends.1, steps(coupling.weight) as i32))
+            .filter(|link| link.2 != 0)
+            .collect();
+        let terms: Vec<_> = (self.terms.iter())
+            .map(|term| Term { kind: term.kind, bits: term.bits.clone(), cost: steps(term.cost) as i32 })
+            .filter(|term| term.cost != 0)
+            .collect();
+        let lost_couplings = couplings.len() + self.terms.len() - links.len() - terms.len();
+        let mut whole_fields: Vec<_> = fields.iter().map(|&field| steps(field)).collect();
+        for &unit in &self.decisive {
+            whole_fields[unit] = whole_fields[unit].abs().max(1.0).copysign(fields[unit]);
+        }
+        let both = || fields.iter().zip(&whole_fields);
+        let lost_fields = both().filter(|&(&field, &whole)| whole == 0.0 && !self.is_residue(field)).count();
+        let weight_changes = self.weights().map(|weight| weight - steps(weight) * step);
+        let worst =
+            largest_magnitude(weight_changes.chain(both().map(|(field, whole)| field - whole * step)));
+        let exact = lost_couplings == 0 && worst <= TOLERANCE * step;
+        let error = if exact { 0.0 } else { worst / self.largest };
+        let network = Network::new(&links, whole_fields.into_iter().map(|whole| whole as i64).collect());
+        (
+            network.with_terms(terms),
+            Quantisation { scale: 2.0 * step, error, lost_couplings, lost_fields, coarse: false },
+        )
+    }
+
+    /// Whether a field may be no more than what is left of a sum that should be zero.
+    pub fn is_residue(&self, field: f64) -> bool {
+        field.abs() <= RESIDUE * self.largest
+    }
+
+    /// The units that have a field and nothing else. The sign of the field alone decides such a unit, so
+    /// rounding keeps it, however small it is, unless it is within the last bit of the largest coefficient.
+    fn decisive_fields(&self) -> Vec<usize> {
+        let mut decisive: Vec<_> =
+            self.fields.iter().map(|field| field.abs() > f64::EPSILON * self.largest).collect();
+        let linked = self.couplings.iter().flat_map(|coupling| [coupling.ends.0, coupling.ends.1]);
+        let in_terms = self.terms.iter().flat_map(|term| &term.bits).map(|bit| bit.unit);
+        linked.chain(in_terms).for_each(|unit| decisive[unit as usize] = false);
+        (0..decisive.len()).filter(|&unit| decisive[unit]).collect()
+    }
 }
 
 fn largest_magnitude(values: impl Iterator<Item = f64>) -> f64 {
     values.fold(0.0, |largest, value| largest.max(value.abs()))
-}
-
-/// The units that have a field and no coupling. The sign of the field alone decides such a unit, so
-/// rounding keeps it, however small it is, unless it may be the residue of a sum that should be zero.
-fn decisive_fields(couplings: &[Edge], fields: &[f64], largest: f64) -> Vec<usize> {
-    let mut decisive: Vec<_> = fields.iter().map(|field| field.abs() > f64::EPSILON * largest).collect();
-    for coupling in couplings {
-        (decisive[coupling.ends.0 as usize], decisive[coupling.ends.1 as usize]) = (false, false);
-    }
-    (0..fields.len()).filter(|&unit| decisive[unit]).collect()
 }
 
 /// The field of a QUBO variable gathers a share of each of its couplings and twice its linear term, so
@@ -105,7 +164,7 @@ mod tests {
         for (unit, &cost) in (0..).zip(costs) {
             energy.add_spin_pair(unit, unit + 1, -cost);
         }
-        let (network, quantisation) = quantise(energy, weight_bits);
+        let (network, quantisation) = Coefficients::of(energy).quantise(weight_bits);
         let onward = |unit| network.links(unit).find(|link| link.0 == unit + 1).map_or(0, |link| link.1);
         ((0..costs.len()).map(onward).collect(), quantisation)
     }

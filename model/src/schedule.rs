@@ -2,6 +2,7 @@
 
 use crate::plan::{Plan, UnitKind};
 use crate::sigmoid::Beta;
+use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
 /// A cooling schedule has at most this many steps, so that it loads quickly and fits a small RAM.
@@ -42,7 +43,7 @@ impl StepQueue {
 }
 
 /// Where cooling starts and ends, in the units of the objective.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TempRange {
     /// The first temperature.
     pub hot: f64,
@@ -59,8 +60,16 @@ impl Plan {
 }
 
 impl TempRange {
-    /// From where a random state starts to order to where the weakest coupling is frozen.
+    /// From where the plan's local minima melt to where they are frozen.
     pub fn default_for(plan: &Plan) -> Self {
+        match plan.temperatures {
+            Some(range) => Self { hot: 2.0 * plan.ordering() * range.hot, ..range },
+            None => Self::of_weights(plan),
+        }
+    }
+
+    /// From where a random state starts to order to where the weakest coupling is frozen.
+    fn of_weights(plan: &Plan) -> Self {
         let network = &plan.network;
         let mean_square = |unit| {
             let from_links: f64 = network.links(unit).map(|(_, weight)| f64::from(weight).powi(2)).sum();

@@ -1,15 +1,17 @@
 //! The whole number by which hardware rates a state.
 //!
 //! A link is satisfied if its ends agree and its weight is positive, or they differ and it is negative. A field
-//! is satisfied if its unit follows its sign. The score adds up the sizes of all that are satisfied, so the
+//! is satisfied if its unit follows its sign, and a native term if it is at the lower of its two energies.
+//! The score adds up the sizes of all that are satisfied, so the
 //! quantised energy is a constant less [`Quantisation::scale`](crate::quantise::Quantisation::scale) times the score.
 
 use crate::network::Network;
 
 /// The score of a state that satisfied everything.
 pub fn highest(network: &Network) -> u64 {
-    let twice = |unit| network.swing(unit).unsigned_abs() + 2 * network.field(unit).unsigned_abs();
-    (0..network.units()).map(twice).sum::<u64>() / 2
+    let links = (0..network.units()).flat_map(|unit| network.links(unit).filter(move |link| link.0 > unit));
+    let weights = links.map(|link| link.1).chain(network.terms().iter().map(|term| term.cost)).map(i64::from);
+    weights.chain((0..network.units()).map(|unit| network.field(unit))).map(i64::unsigned_abs).sum()
 }
 
 pub fn score(network: &Network, on: &[bool]) -> u64 {
@@ -19,5 +21,7 @@ pub fn score(network: &Network, on: &[bool]) -> u64 {
         let links = onward.map(|(other, weight)| satisfied(on[unit] == on[other], weight.into()));
         satisfied(on[unit], network.field(unit)) + links.sum::<u64>()
     };
-    (0..network.units()).map(of_unit).sum()
+    let terms =
+        network.terms().iter().map(|term| satisfied(!term.is_active(|unit| on[unit]), term.cost.into()));
+    (0..network.units()).map(of_unit).chain(terms).sum()
 }

@@ -31,6 +31,16 @@ class Annealer:
         prob_bits: int,
         plan_version: int | None,
     ) -> Self: ...
+    @staticmethod
+    def of_polynomial(
+        spin: bool,
+        variables: int,
+        terms: list[tuple[list[int], float]],
+        ensemble: int | None,
+        weight_bits: int,
+        prob_bits: int,
+        plan_version: int | None,
+    ) -> Annealer: ...
     @property
     def default_temp(self) -> list[float]: ...
     @property

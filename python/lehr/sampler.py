@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from ._native import CORES, ENGINES, Annealer
 from .checks import one_of, whole
 from .machine import Boards, Machine, MachineParameters
+from .polynomial import PolynomialModel
 from .reads import Reads, States, anneal
 from .schedule import TYPES, make_schedule
 
@@ -38,7 +39,7 @@ class RoundingWarning(UserWarning):
     """Many quadratic biases are so small, beside the largest, that the annealer does not feel them."""
 
 
-class LehrSampler(dimod.Sampler, dimod.Initialized):
+class LehrSampler(dimod.Sampler, dimod.PolySampler, dimod.Initialized):
     """Anneals binary quadratic models, with the parameters of dwave-samplers' `SimulatedAnnealingSampler`.
 
     The parameters here are defaults for `sample`, which takes each of them too. For one seed, all engines
@@ -159,7 +160,8 @@ class LehrSampler(dimod.Sampler, dimod.Initialized):
                 seed=seed,
                 count=count,
                 sweeps=schedule.sweeps,
-                temp=schedule.temp,
+                # A board or a core may need another plan, whose own temperatures then serve.
+                temp=None if beta_range is None and not len(starts) else schedule.temp,
                 temperatures=schedule.temperatures,
                 shuffled=bool(randomize_order),
                 clamps=clamps,
@@ -185,6 +187,13 @@ class LehrSampler(dimod.Sampler, dimod.Initialized):
             },
         )
         return sampleset
+
+    def sample_poly(self, polynomial: dimod.BinaryPolynomial, **parameters: Any) -> dimod.SampleSet:
+        """Anneals a binary or spin model of any order, with no helper variables in the result.
+
+        It takes every keyword of `sample`. dimod's `sample_hubo` and `sample_hising` lead here.
+        """
+        return self.sample(PolynomialModel(polynomial), **parameters)
 
     def _starts(
         self,
@@ -224,6 +233,10 @@ def _plan(bqm: dimod.BinaryQuadraticModel, machine: Machine) -> tuple[Annealer, 
     """Labels are sorted where they can be, so that equal models give equal samples."""
     if not isinstance(bqm, dimod.BinaryQuadraticModel):
         raise TypeError(f"bqm is a dimod.BinaryQuadraticModel, not a {type(bqm).__name__}")
+    if isinstance(bqm, PolynomialModel):
+        annealer, labels = bqm.plan(machine)
+        _warn_of_rounding(annealer, sum(len(term) > 1 for term in bqm.polynomial), "terms")
+        return annealer, labels
     linear, (rows, columns, biases), _, labels = bqm.to_numpy_vectors(return_labels=True)
     annealer = Annealer(
         bqm.vartype is dimod.SPIN,
@@ -234,11 +247,14 @@ def _plan(bqm: dimod.BinaryQuadraticModel, machine: Machine) -> tuple[Annealer, 
         machine.prob_bits,
         machine.plan_version,
     )
-    if annealer.lost_couplings > NOTABLE_LOSS * len(biases):
-        lost = f"{annealer.lost_couplings} of {len(biases)} quadratic biases"
-        message = f"{lost} round to 0; energies are still exact"
-        warnings.warn(message, RoundingWarning, stacklevel=3)
+    _warn_of_rounding(annealer, len(biases), "quadratic biases")
     return annealer, list(labels)
+
+
+def _warn_of_rounding(annealer: Annealer, count: int, things: str) -> None:
+    if annealer.lost_couplings > NOTABLE_LOSS * count:
+        message = f"{annealer.lost_couplings} of {count} {things} round to 0; energies are still exact"
+        warnings.warn(message, RoundingWarning, stacklevel=4)
 
 
 def _clamps(

@@ -29,12 +29,27 @@ impl Annealer {
         let linear = linear.to_vec(py)?;
         let pairs = quadratic.0.to_vec(py)?.into_iter().zip(quadratic.1.to_vec(py)?);
         let terms = pairs.zip(quadratic.2.to_vec(py)?).map(|((i, j), bias)| (i as usize, j as usize, bias));
-        let mut options = PlanOptions::default();
-        options.unit = ensemble.map_or(UnitKind::HopfieldTank, UnitKind::Ensemble);
-        options.weight_bits = weight_bits;
-        options.prob_bits = prob_bits;
-        options.version = plan_version;
+        let options = plan_options(ensemble, weight_bits, prob_bits, plan_version);
         let plan = || lehr::Annealer::new(Problem::quadratic(vartype, &linear, terms, 0.0)?, options);
+        py.detach(plan).map(Self).map_err(raise)
+    }
+
+    /// Each term is its variables and their coefficient.
+    #[staticmethod]
+    #[expect(clippy::too_many_arguments, reason = "they are those of the Python class")]
+    fn of_polynomial(
+        py: Python,
+        spin: bool,
+        variables: usize,
+        terms: Vec<(Vec<usize>, f64)>,
+        ensemble: Option<u32>,
+        weight_bits: u32,
+        prob_bits: u32,
+        plan_version: Option<u32>,
+    ) -> PyResult<Self> {
+        let vartype = if spin { Vartype::Spin } else { Vartype::Binary };
+        let options = plan_options(ensemble, weight_bits, prob_bits, plan_version);
+        let plan = || lehr::Annealer::new(Problem::polynomial(vartype, variables, terms)?, options);
         py.detach(plan).map(Self).map_err(raise)
     }
 
@@ -62,4 +77,16 @@ impl Annealer {
         });
         states?.map_err(raise)
     }
+}
+
+fn plan_options(
+    ensemble: Option<u32>,
+    weight_bits: u32,
+    prob_bits: u32,
+    version: Option<u32>,
+) -> PlanOptions {
+    let mut options = PlanOptions::default();
+    options.unit = ensemble.map_or(UnitKind::HopfieldTank, UnitKind::Ensemble);
+    (options.weight_bits, options.prob_bits, options.version) = (weight_bits, prob_bits, version);
+    options
 }

@@ -65,7 +65,7 @@ def test_it_works_inside_a_composite():
 def test_energies_stay_exact_when_rounding_loses_biases():
     bqm = dimod.BQM.from_ising({}, {(0, 1): 1e6, (1, 2): 1})
     with pytest.warns(RoundingWarning, match="1 of 2"):
-        sampleset = LehrSampler().sample(bqm, num_reads=10)
+        sampleset = LehrSampler(weight_bits=16).sample(bqm, num_reads=10)
     dimod.testing.assert_sampleset_energies(sampleset, bqm)
     assert sampleset.info["quantisation_error"] == pytest.approx(1e-6)
 

@@ -7,7 +7,6 @@ use lehr_model::plan::{
     Encoding, MAX_WEIGHT_BITS, Noise, PLAN_VERSION, Plan, PlanOptions, USUAL_WEIGHT_BITS,
 };
 use lehr_model::programmable::Capacity;
-use lehr_problems::words::counted;
 
 /// Trying every width of weight against a board's fingerprint is quick up to this many links.
 const MOST_LINKS_TO_SEARCH: usize = 50_000;
@@ -152,10 +151,8 @@ impl Annealer {
         for weight_bits in (2..needed).rev() {
             let narrow = self.changed(|options| options.weight_bits = weight_bits)?;
             if !(runner.too_wide)(&narrow.plan) {
-                let lost = match narrow.lost_couplings() {
-                    0 => String::new(),
-                    lost => format!(", which loses {}", counted(lost, "coupling")),
-                };
+                let lost =
+                    narrow.lost_in_words().map_or(String::new(), |lost| format!(", which loses {lost}"));
                 let note = format!(
                     "{} has no room for weights of {needed} bits, so they are rounded to {weight_bits}{lost}; \
                      --weight-bits {weight_bits} gives the same runs in software",

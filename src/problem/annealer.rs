@@ -3,7 +3,9 @@
 use crate::error::{OrBlame, Result};
 use crate::problem::{Problem, Score};
 use lehr_model::plan::{self, Encoding, Noise, Plan, PlanError, PlanOptions, UnitKind};
+use lehr_model::quantise::Quantisation;
 use lehr_model::schedule::TempRange;
+use lehr_problems::words::counted;
 use std::sync::Arc;
 
 /// A machine for one problem: integer weights, an order of probes and random streams.
@@ -56,6 +58,33 @@ impl Annealer {
     /// What it was made for.
     pub fn problem(&self) -> &Problem {
         &self.problem
+    }
+
+    /// What rounding dropped or blurred, in a sentence for the user.
+    pub fn rounding_note(&self) -> Option<String> {
+        let (lost, bits) = (self.lost_in_words()?, self.plan.weight_bits());
+        let most = if self.plan.version() == 1 { plan::USUAL_WEIGHT_BITS } else { plan::MAX_WEIGHT_BITS };
+        Some(match self.options.weight_bits {
+            asked if asked < most => format!(
+                "rounding to {asked} bits lost {lost}; more --weight-bits, up to {most}, may keep them"
+            ),
+            _ if bits == most => format!(
+                "rounding lost {lost}, with --weight-bits at its most; the objective still counts every term"
+            ),
+            _ => format!(
+                "rounding lost {lost}, tiny beside the largest; the objective still counts every term"
+            ),
+        })
+    }
+
+    pub(crate) fn lost_in_words(&self) -> Option<String> {
+        let Quantisation { lost_couplings, lost_fields, coarse, .. } = self.plan.quantisation;
+        let lost = [(lost_couplings, "coupling"), (lost_fields, "linear term")];
+        let parts: Vec<_> =
+            lost.iter().filter(|lost| lost.0 > 0).map(|&(count, thing)| counted(count, thing)).collect();
+        (!parts.is_empty())
+            .then(|| parts.join(" and "))
+            .or(coarse.then(|| "the differences among small terms".into()))
     }
 
     /// The couplings that were rounded to zero, which more weight bits may keep.

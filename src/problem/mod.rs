@@ -4,6 +4,7 @@ mod annealer;
 mod constrained;
 mod convert;
 mod info;
+mod polynomial;
 
 pub use annealer::Annealer;
 pub use constrained::ConstrainedModel;
@@ -31,7 +32,7 @@ pub enum Kind {
     Quadratic,
     /// The edges whose ends share a colour; the colour of each vertex, from 0.
     Colouring,
-    /// The unsatisfied clauses; 0 or 1 for each variable.
+    /// The unsatisfied clauses, or the weight of the unsatisfied soft ones; 0 or 1 for each variable.
     Formula,
     /// The length of a tour; the cities in visiting order, from 0, with -1 where a run left no one city.
     Tour,
@@ -44,6 +45,8 @@ pub enum Kind {
     /// The size of an independent set; 1 for each vertex in it, and otherwise 0.
     #[serde(rename = "independent-set")]
     IndependentSet,
+    /// The value of a binary or spin model of any order; 0 or 1, or -1 or 1, for each variable.
+    Polynomial,
 }
 
 /// A problem in its user's own terms. In this interface, variables are numbered from 0.
@@ -103,6 +106,7 @@ impl Problem {
             model::Problem::Quadratic(_) => Kind::Quadratic,
             model::Problem::Colouring(_) => Kind::Colouring,
             model::Problem::Formula(_) => Kind::Formula,
+            model::Problem::Polynomial(_) => Kind::Polynomial,
             model::Problem::Tour(_) => Kind::Tour,
             model::Problem::Constrained(_) => Kind::Constrained,
             model::Problem::Assignment(_) => Kind::Assignment,
@@ -121,15 +125,20 @@ impl Problem {
         self.model().sense()
     }
 
-    /// Of a quadratic model.
+    /// Of a quadratic model or a polynomial.
     pub fn vartype(&self) -> Option<Vartype> {
-        if let model::Problem::Quadratic(model) = self.model() { Some(model.vartype) } else { None }
+        match self.model() {
+            model::Problem::Quadratic(model) => Some(model.vartype),
+            model::Problem::Polynomial(model) => Some(model.vartype),
+            _ => None,
+        }
     }
 
     /// The weight of the constraints in the pairwise encoding.
     pub fn penalty(&self) -> Option<f64> {
         match self.model() {
             model::Problem::Colouring(colouring) => Some(colouring.penalty()),
+            model::Problem::Formula(formula) => formula.penalty(),
             model::Problem::Tour(tour) => Some(tour.penalty()),
             model::Problem::Constrained(model) => Some(model.penalty()),
             model::Problem::Assignment(assignment) => Some(assignment.penalty()),

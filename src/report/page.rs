@@ -157,10 +157,11 @@ pub fn name_of(choice: &impl ValueEnum) -> String {
 pub fn objective_name(problem: &Problem) -> &'static str {
     match problem.kind() {
         Kind::MaxCut => "cut",
-        Kind::Quadratic | Kind::Constrained => "objective",
+        Kind::Quadratic | Kind::Polynomial | Kind::Constrained => "objective",
         Kind::Assignment => "cost",
         Kind::Clique | Kind::IndependentSet => "size",
         Kind::Colouring => "conflicts",
+        Kind::Formula if problem.format() == Some(crate::problem::Format::Wcnf) => "unsatisfied weight",
         Kind::Formula => "unsatisfied clauses",
         Kind::Tour => "length",
     }
@@ -172,6 +173,7 @@ pub fn describe(problem: &Problem) -> String {
         Kind::MaxCut => ("Max-Cut", "vertex", "vertices"),
         Kind::Quadratic => ("A quadratic model", "variable", "variables"),
         Kind::Colouring => ("A colouring", "vertex", "vertices"),
+        Kind::Polynomial => ("A polynomial", "variable", "variables"),
         Kind::Formula => ("A formula", "variable", "variables"),
         Kind::Tour => ("A tour", "city", "cities"),
         Kind::Constrained => ("A constrained model", "variable", "variables"),

@@ -55,7 +55,7 @@ fn degenerate_models_have_the_right_optimum_on_every_kind_of_engine() {
 #[test]
 fn couplings_that_rounding_loses_are_counted() {
     let desk = Desk::with("model", "# vartype=SPIN\n0 1 1000\n1 2 1\n2 3 -2\n3 4 1e-40\n");
-    desk.lehr("solve model").fails(0, &["lost 1 coupling", "--weight-bits"]);
+    desk.lehr("solve model").fails(0, &["lost 1 coupling", "tiny beside the largest"]);
     desk.lehr("solve model --weight-bits 6").fails(0, &["lost 3 couplings", "more --weight-bits"]);
     let info = desk.json("info model --weight-bits 6");
     assert_eq!(

@@ -2,7 +2,7 @@
 //!
 //! `sliced` gives each run one bit of a vector, and serves two-state units with small weights. `lanes` gives
 //! each run a whole number, and serves every plan. `solo` makes one run at a time. Those three have
-//! private noise, and `shared` serves every plan with shared noise.
+//! private noise, and `shared` serves every plan with shared noise. Plans with native terms go to `terms`.
 
 mod counter;
 mod draws;
@@ -12,6 +12,7 @@ mod plane;
 mod shared;
 mod sliced;
 mod solo;
+mod terms;
 mod thresholds;
 
 pub use instructions::Instructions;
@@ -43,6 +44,7 @@ pub enum Method {
     Lanes,
     Sliced,
     Shared,
+    Terms,
 }
 
 /// The inner loop of a method. It begins seeded, with every level at zero.
@@ -75,19 +77,32 @@ pub struct Software<'a> {
     sums: OnceLock<Option<Sums>>,
     program: OnceLock<Program>,
     rows: TableCache,
+    terms: OnceLock<terms::Program>,
 }
 
 impl<'a> Software<'a> {
     pub fn new(plan: &'a Plan, instructions: Instructions) -> Self {
-        let (sigmoid_table, sums, program, rows) = Default::default();
+        let (sigmoid_table, sums, program, rows, terms) = Default::default();
         let (sigmoid, largest_gap) = (plan.sigmoid(), plan.largest_gap());
-        Self { plan, instructions, method: None, sigmoid, sigmoid_table, largest_gap, sums, program, rows }
+        Self {
+            plan,
+            instructions,
+            method: None,
+            sigmoid,
+            sigmoid_table,
+            largest_gap,
+            sums,
+            program,
+            rows,
+            terms,
+        }
     }
 
     /// Makes any number of runs in one way. None if that cannot serve the plan and the recipe.
     pub fn by(self, method: Method, recipe: &Recipe) -> Option<Self> {
         let suits_noise = (method == Method::Shared) == (self.plan.noise() == Noise::Shared);
-        (suits_noise && (method != Method::Sliced || self.sums(recipe).is_some()))
+        let suits_terms = (method == Method::Terms) == self.plan.has_terms();
+        (suits_noise && suits_terms && (method != Method::Sliced || self.sums(recipe).is_some()))
             .then_some(Self { method: Some(method), ..self })
     }
 
@@ -112,6 +127,7 @@ impl<'a> Software<'a> {
         match self.method(recipe, runs) {
             _ if recipe.shuffled || self.plan.has_rows() => BatchSizes::fixed(1),
             Method::Solo => BatchSizes::fixed(1),
+            Method::Terms => BatchSizes::fixed(terms::RUNS as u32),
             Method::Lanes => BatchSizes::fixed(lanes::RUNS as u32),
             Method::Sliced => BatchSizes::fixed(sliced::RUNS as u32),
             Method::Shared => {
@@ -126,6 +142,7 @@ impl<'a> Software<'a> {
         match self.method {
             Some(method) => method,
             None if self.plan.noise() == Noise::Shared => Method::Shared,
+            None if self.plan.has_terms() => Method::Terms,
             // Runs of Hopfield units end after a few sweeps, each at its own time.
             None if runs <= MOST_SOLO_RUNS || self.plan.options.unit == UnitKind::Hopfield => Method::Solo,
             None if fills_slices && self.sums(recipe).is_some() => Method::Sliced,
@@ -165,6 +182,7 @@ impl Replicas for SoftwareReplicas<'_> {
             Method::Solo => solo::kernel(software, recipe.seed, runs.start),
             Method::Lanes => lanes::kernel(software, recipe.seed, runs.start),
             Method::Sliced => sliced::kernel(software, recipe, runs.start),
+            Method::Terms => terms::kernel(software, recipe.seed, runs.clone()),
             Method::Shared => shared::kernel(software, recipe.seed, runs.clone()),
         });
         if recipe.starts.len() > 1 {

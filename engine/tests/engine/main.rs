@@ -5,4 +5,5 @@
 mod nets;
 mod shared;
 mod software;
+mod terms;
 mod threads;

@@ -17,7 +17,7 @@ use std::ops::Range;
 
 const METHODS: [Method; 3] = [Method::Solo, Method::Lanes, Method::Sliced];
 
-fn final_levels(software: &Software, recipe: &Recipe, mut runs: Range<u32>) -> Vec<Vec<u32>> {
+pub fn final_levels(software: &Software, recipe: &Recipe, mut runs: Range<u32>) -> Vec<Vec<u32>> {
     let (mut replicas, mut levels) = (software.replicas(recipe), Vec::new());
     while !runs.is_empty() {
         let size = replicas.batch_size(recipe, runs.len() as u32);

@@ -85,6 +85,29 @@ fn every_graph_and_unit_matches_at_every_precision() {
 }
 
 #[test]
+fn native_terms_match_with_shared_thresholds_and_with_a_sigmoid_a_slot() {
+    let cases = [(9, 1, 3, 1.0), (12, 10, 4, 1.0), (10, 40, 6, 500.0), (70, 5, 70, 3.0)];
+    let shares_thresholds = cases.map(|case @ (units, count, longest, largest)| {
+        let plan = plan(crate::plans::with_terms(units, count, longest, largest), UnitKind::BOLTZMANN, 10);
+        let mut bus = simulated_core(&plan);
+        assert!(plan.has_terms());
+        assert_matches(&format!("{case:?}"), &mut bus, &plan, &anneal(&plan, 12));
+        assert_matches(&format!("{case:?}"), &mut bus, &plan, &jumpy(&plan, 12));
+        matches!(Shape::of(&plan).form, Form::SharedThresholds(_))
+    });
+    assert_eq!(shares_thresholds[..3], [true, true, false]);
+}
+
+#[test]
+fn weights_of_32_bits_match() {
+    let mut energy = random_graph(5, 4, 1.0, -2_000_000_000..=2_000_000_000);
+    energy.add_spin_pair(3, 4, 1.0);
+    let plan = plan(energy, UnitKind::BOLTZMANN, 16);
+    assert_eq!((plan.weight_bits(), plan.quantisation.error), (32, 0.0));
+    assert_matches("32 bits", &mut simulated_core(&plan), &plan, &jumpy(&plan, 12));
+}
+
+#[test]
 fn sources_that_are_kept_in_block_ram_match() {
     let graphs = [torus(6, 6), torus(3, 5), random_graph(12, 12, 0.4, -3..=3)];
     for (bits, energy) in (6..=11).flat_map(|bits| graphs.clone().map(|energy| (bits, energy))) {

@@ -1,7 +1,8 @@
 //! Small plans that between them reach every form of core.
 
-use lehr_model::energy::Energy;
+use lehr_model::energy::{Bit, Energy};
 use lehr_model::plan::{Plan, PlanOptions, UnitKind};
+use lehr_model::term::{Term, TermKind};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use std::ops::RangeInclusive;
@@ -60,6 +61,23 @@ pub fn hubs(leaves: u32) -> Energy {
         energy.add_spin_pair(leaves + 1, leaf, -f64::from(leaf % 3 % 2));
     }
     with_fields(energy, &[1.0, -3.0])
+}
+
+/// Products and parities of three bits or more, on top of a sparse graph.
+pub fn with_terms(units: u32, count: u32, longest: u32, largest: f64) -> Energy {
+    let (mut energy, mut random) =
+        (random_graph(units, units.min(9), 0.2, -1..=1), ChaCha8Rng::seed_from_u64(3));
+    for index in 0..count {
+        let (first, length) = (random.random_range(0..units), if index < 2 { longest } else { 3 });
+        energy.add_term(Term {
+            kind: if index % 3 == 1 { TermKind::Parity } else { TermKind::Product },
+            bits: (0..length)
+                .map(|place| Bit { unit: (first + place) % units, negated: random.random() })
+                .collect(),
+            cost: 2.0 * random.random_range(1.0..=largest).round() * if random.random() { 1.0 } else { -1.0 },
+        });
+    }
+    energy
 }
 
 fn graphs() -> Vec<(&'static str, Energy)> {

@@ -9,3 +9,4 @@ mod schedule;
 mod settling;
 mod shared;
 mod sigmoid;
+mod terms;

@@ -1,8 +1,9 @@
 //! Small nets, with their energy worked out in real numbers.
 
-use lehr_model::energy::Energy;
+use lehr_model::energy::{Bit, Energy};
 use lehr_model::plan::{Plan, PlanOptions, UnitKind};
 use lehr_model::sigmoid::Beta;
+use lehr_model::term::{Term, TermKind};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -78,6 +79,25 @@ impl Net {
         };
         with(0.0) - with(1.0)
     }
+}
+
+/// Products and parities of up to six bits, some of them repeated, with whole costs of up to `largest` either way.
+pub fn random_terms(rng: &mut ChaCha8Rng, units: u32, count: usize, largest: i32) -> Vec<Term<f64>> {
+    let term = |_| Term {
+        kind: if rng.random_bool(0.7) { TermKind::Product } else { TermKind::Parity },
+        bits: (0..rng.random_range(1..=6))
+            .map(|_| Bit { unit: rng.random_range(0..units), negated: rng.random() })
+            .collect(),
+        cost: rng.random_range(-largest..=largest).into(),
+    };
+    (0..count).map(term).collect()
+}
+
+pub fn plan_of_terms(units: u32, terms: &[Term<f64>], prob_bits: u32) -> Plan {
+    let (mut energy, mut options) = (Energy::new(units as usize), PlanOptions::default());
+    terms.iter().for_each(|term| energy.add_term(term.clone()));
+    options.prob_bits = prob_bits;
+    Plan::new(energy, options).unwrap()
 }
 
 pub fn shares(plan: &Plan, levels: &[u32]) -> Vec<f64> {

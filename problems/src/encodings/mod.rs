@@ -4,17 +4,20 @@ mod assignment;
 mod colouring;
 mod constrained;
 mod formula;
+mod higher_order;
 mod independent_set;
 mod maxcut;
 mod names;
 mod penalties;
 mod quadratic;
+mod terms;
 mod tour;
 
 pub use assignment::Assignment;
 pub use colouring::Colouring;
 pub use constrained::{Constrained, Constraint, Model, Polynomial};
 pub use formula::Formula;
+pub use higher_order::HigherOrder;
 pub use independent_set::IndependentSet;
 pub use maxcut::MaxCut;
 pub use names::{Label, Names};
@@ -209,6 +212,7 @@ pub enum Problem {
     Quadratic(Quadratic),
     Colouring(Colouring),
     Formula(Formula),
+    Polynomial(HigherOrder),
     Tour(Tour),
     Constrained(Constrained),
     Assignment(Assignment),
@@ -224,6 +228,7 @@ impl Deref for Problem {
             Self::Quadratic(problem) => problem,
             Self::Colouring(problem) => problem,
             Self::Formula(problem) => problem,
+            Self::Polynomial(problem) => problem,
             Self::Tour(problem) => problem,
             Self::Constrained(problem) => problem,
             Self::Assignment(problem) => problem,

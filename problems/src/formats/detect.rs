@@ -1,7 +1,7 @@
 //! Tells the format of a file from what it says of itself, then from its name, and then from its shape.
 
 use super::algebraic::{lp, opb};
-use super::{Format, ReadOptions, coo, mtx, qaplib, tsp};
+use super::{Format, ReadOptions, coo, mtx, qaplib, tsp, wcnf};
 use crate::text::{Fault, Line, lines};
 use std::path::Path;
 
@@ -25,10 +25,11 @@ fn signature(text: &str) -> Option<Format> {
     }
     let header = |line: Line| match line.fields().nth(1)?.to_ascii_lowercase().as_str() {
         _ if line.begins(mtx::BANNER) => Some(Format::Mtx),
+        _ if wcnf::is_signature(line) => Some(Format::Wcnf),
         _ if !line.begins("p") => None,
         "qubo" => Some(Format::Qubo),
         "edge" | "edges" | "col" => Some(Format::Col),
-        // Weighted clauses and the like are refused by the nearest reader, which says what it expects.
+        // Other kinds of formula are refused by the nearest reader, which says what it expects.
         kind => kind.ends_with("cnf").then_some(Format::Cnf),
     };
     (lines(text).take_while(Line::is_prose).find_map(header))

@@ -2,6 +2,8 @@
 
 use super::Document;
 use super::declared::{Declared, variables};
+use super::wcnf::literal;
+use super::xor::Parities;
 use crate::encodings::{Edge, Formula, MAX_TERMS, MaxCut, Names, Problem, Quadratic, Vartype};
 use crate::text::{Fault, Line, ended_early, excerpt, lines};
 
@@ -72,26 +74,24 @@ pub(super) fn cnf(text: &str) -> Result<Document, Fault> {
     let (header, [_, _, count, clauses], lines) = split(text, "p cnf variables clauses", &["cnf"])?;
     let count = variables(&header, count, "variables")?;
     let mut clauses = Declared::new(&header, clauses, "clauses")?;
-    let mut literals = Vec::new();
+    let (mut literals, mut parities) = (Vec::new(), Parities::default());
     // SATLIB ends its files with `%`, and then a 0 that is no clause.
     for line in lines.take_while(|line| !line.begins("%")) {
+        if parities.take(line, count)? {
+            continue;
+        }
         for field in line.fields() {
             if literals.last().is_none_or(|&last| last == 0) {
                 clauses.add(&line)?;
             }
-            let literal = line.real(field, "literal")?;
-            if literal.fract() != 0.0 || literal.abs() > count as f64 {
-                let field = excerpt(field);
-                return Err(
-                    line.fault(format!("literal {field} is out of range; the variables are 1 to {count}"))
-                );
-            }
-            literals.push(literal as i32);
+            literals.push(literal(&line, field, count)?);
         }
     }
+    parities.count_among(&mut clauses)?;
     clauses.finish(text)?;
     // The last clause may go without its 0.
     literals.extend(literals.last().is_some_and(|&last| last != 0).then_some(0));
-    let formula = Formula::new(count, literals).map_err(|cause| header.fault(cause))?;
+    let formula =
+        Formula::with_parities(count, literals, parities.literals).map_err(|cause| header.fault(cause))?;
     Ok(Document::new(Problem::Formula(formula), Names::From(1)))
 }

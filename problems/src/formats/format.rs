@@ -34,6 +34,8 @@ pub enum Format {
     Lp,
     /// A quadratic assignment problem.
     Qaplib,
+    /// Weighted MaxSAT, with a header or in the dialect of 2022.
+    Wcnf,
 }
 
 impl Format {
@@ -52,6 +54,7 @@ impl Format {
         Self::Opb,
         Self::Lp,
         Self::Qaplib,
+        Self::Wcnf,
     ];
 
     /// As `--format` spells it.
@@ -70,6 +73,7 @@ impl Format {
             Self::Opb => "opb",
             Self::Lp => "lp",
             Self::Qaplib => "qaplib",
+            Self::Wcnf => "wcnf",
         }
     }
 

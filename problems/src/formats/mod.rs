@@ -14,7 +14,9 @@ mod start;
 mod temperatures;
 mod triples;
 mod tsp;
+mod wcnf;
 mod write;
+mod xor;
 
 pub use format::Format;
 pub use graph::GraphProblem;
@@ -86,6 +88,7 @@ pub fn parse(text: &str, name: &Path, options: &ReadOptions) -> Result<Document,
         Format::Mtx => mtx::parse(text),
         Format::Col => dimacs::col(text),
         Format::Cnf => dimacs::cnf(text),
+        Format::Wcnf => wcnf::parse(text, options.penalty),
         Format::Tsp => tsp::parse(text, options.penalty),
         Format::Opb => algebraic::opb::parse(text, options),
         Format::Lp => algebraic::lp::parse(text, options),
@@ -99,7 +102,7 @@ pub fn parse(text: &str, name: &Path, options: &ReadOptions) -> Result<Document,
 impl ReadOptions {
     /// An option that would be ignored is a mistake about the file.
     fn suit(&self, format: Format, posed: Option<GraphProblem>) -> Result<(), Fault> {
-        use Format::{Cnf, Lp, Opb, Orlib, Qaplib, Tsp};
+        use Format::{Cnf, Lp, Opb, Orlib, Qaplib, Tsp, Wcnf};
         let colouring = posed == Some(GraphProblem::Colouring);
         let set = matches!(posed, Some(GraphProblem::Clique | GraphProblem::IndependentSet));
         let one_hot = colouring || matches!(format, Tsp | Qaplib);
@@ -107,8 +110,8 @@ impl ReadOptions {
             ("--instance", self.instance.is_some(), format == Orlib),
             ("--problem", self.problem.is_some(), posed.is_some()),
             ("--colors", self.colors.is_some(), colouring),
-            ("--penalty", self.penalty.is_some(), one_hot || set || matches!(format, Opb | Lp)),
-            ("--maximize", self.sense == Some(Sense::Max), !one_hot && format != Cnf),
+            ("--penalty", self.penalty.is_some(), one_hot || set || matches!(format, Opb | Lp | Wcnf)),
+            ("--maximize", self.sense == Some(Sense::Max), !one_hot && !matches!(format, Cnf | Wcnf)),
             ("--minimize", self.sense == Some(Sense::Min), !set),
             ("--vartype", self.vartype.is_some(), !one_hot && format != Lp),
         ] {

@@ -1,14 +1,22 @@
 //! The energy of each encoding, against the objective that it stands for, by enumeration.
 
 use crate::samples::rows;
-use lehr_problems::encodings::{Colouring, Edge, Formula, Formulation, Quadratic, Sense, Tour, Vartype};
+use lehr_model::energy::Energy;
+use lehr_problems::encodings::{
+    Colouring, Edge, Formula, Formulation, HigherOrder, Quadratic, Sense, Tour, Vartype,
+};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use std::collections::BTreeMap;
 
 /// The energy of every state of the units.
 fn energies(problem: &dyn Formulation) -> BTreeMap<Vec<bool>, f64> {
-    let (couplings, fields) = problem.energy().into_terms();
+    energies_of(problem.energy())
+}
+
+fn energies_of(mut energy: Energy) -> BTreeMap<Vec<bool>, f64> {
+    let terms = energy.take_native_terms();
+    let (couplings, fields) = energy.into_terms();
     let entry = |row: Vec<i32>| {
         let spin = |unit: usize| f64::from(2 * row[unit] - 1);
         let pairs = couplings
@@ -16,7 +24,8 @@ fn energies(problem: &dyn Formulation) -> BTreeMap<Vec<bool>, f64> {
             .map(|pair| pair.weight * spin(pair.ends.0 as usize) * spin(pair.ends.1 as usize));
         let energy =
             -pairs.chain(fields.iter().enumerate().map(|(unit, field)| field * spin(unit))).sum::<f64>();
-        (row.iter().map(|&bit| bit == 1).collect(), energy)
+        let active = terms.iter().filter(|term| term.is_active(|unit| row[unit] == 1));
+        (row.iter().map(|&bit| bit == 1).collect(), energy + active.map(|term| term.cost).sum::<f64>())
     };
     rows(fields.len(), 2).map(entry).collect()
 }
@@ -39,6 +48,73 @@ fn check(problem: &dyn Formulation, assignments: impl Iterator<Item = Vec<i32>>)
     for (units, _) in energies.iter().filter(|&(_, energy)| energy - ground < 1e-9) {
         assert!((cost(&problem.decode(units)) - best).abs() < 1e-9, "{units:?}");
     }
+}
+
+/// Natively, each variable has a unit and no other is needed.
+#[track_caller]
+fn check_both_forms(problem: &dyn Formulation) {
+    let off = problem.values().lowest();
+    let assignments =
+        || rows(6, 2).map(|row| row.iter().map(|&bit| if bit == 1 { 1 } else { off }).collect::<Vec<_>>());
+    check(problem, assignments());
+    let native = energies_of(problem.native_energy().unwrap_or_else(|| problem.energy()));
+    let differences: Vec<_> = assignments()
+        .map(|it| native[&problem.encode(&it)[..6]] - problem.score(&it).objective.unwrap())
+        .collect();
+    assert!(differences.iter().all(|difference| (difference - differences[0]).abs() < 1e-9));
+}
+
+fn random_literals(rng: &mut ChaCha8Rng, longest: &[usize]) -> Vec<i32> {
+    let mut literals = Vec::new();
+    for &longest in longest {
+        for _ in 0..rng.random_range(longest / 2..=longest) {
+            literals.push(rng.random_range(1..=6) * if rng.random_bool(0.8) { 1 } else { -1 });
+        }
+        literals.push(0);
+    }
+    literals
+}
+
+#[test]
+fn parities_and_weighted_clauses_in_both_forms() {
+    for mut rng in seeds(30) {
+        let (clauses, parities) =
+            (random_literals(&mut rng, &[2, 3]), random_literals(&mut rng, &[1, 2, 3, 6]));
+        check_both_forms(&Formula::with_parities(6, clauses, parities).unwrap());
+        let clauses = random_literals(&mut rng, &[1, 1, 2, 3, 3, 6]);
+        let weights = (0..6).map(|_| rng.random_range(0.0..5.0)).collect();
+        check_both_forms(&Formula::weighted(6, clauses, weights, None).unwrap());
+    }
+    check_both_forms(&Formula::with_parities(6, Vec::new(), vec![1, -2, 3, 4, 5, 6, 0]).unwrap());
+}
+
+#[test]
+fn polynomials_of_either_vartype_in_both_forms() {
+    for (mut rng, &vartype) in seeds(40).zip(Vartype::ALL.iter().cycle()) {
+        let monomial =
+            |order| ((0..order).map(|_| rng.random_range(0..6)).collect(), rng.random_range(-3.0..3.0));
+        check_both_forms(&HigherOrder::new(6, vartype, [0, 1, 2, 3, 4, 5].map(monomial).into()).unwrap());
+    }
+}
+
+#[test]
+fn no_soft_weight_pays_for_a_hard_clause() {
+    // Hard clauses chain the variables together, and soft ones pull the two ends apart.
+    let chain = (1..6).flat_map(|variable| [variable, -variable - 1, 0, -variable, variable + 1, 0]);
+    let literals = chain.chain([1, 0, 2, 0, -5, 0, -6, 0]).collect();
+    let formula =
+        Formula::weighted(6, literals, [[f64::INFINITY; 10].as_slice(), &[7.0; 4]].concat(), None).unwrap();
+    let lowest = energies(&formula).into_iter().min_by(|one, other| one.1.total_cmp(&other.1)).unwrap();
+    let score = formula.score(&formula.decode(&lowest.0));
+    assert_eq!((score.objective, score.valid), (Some(14.0), true));
+    let broken = formula.score(&[1, 1, 1, 0, 0, 0]);
+    assert_eq!((broken.objective, broken.valid), (Some(0.0), false));
+}
+
+#[test]
+fn a_clause_too_long_to_be_native_stays_pairwise() {
+    let clause = |length: i32| Formula::new(length as usize, (1..=length).chain([0]).collect()).unwrap();
+    assert!(clause(1000).native_energy().is_some() && clause(100_000).native_energy().is_none());
 }
 
 fn seeds(count: u64) -> impl Iterator<Item = ChaCha8Rng> {

@@ -7,7 +7,7 @@ use super::thresholds::Thresholds;
 use super::{Kernel, Software};
 use fearless_simd::{dispatch, i16x32, i32x16, i64x8, prelude::*, u16x32};
 use lehr_model::schedule::Step;
-use sources::Sources;
+pub(super) use sources::Sources;
 
 /// One 512-bit vector of 16-bit lanes.
 pub(super) const RUNS: usize = 32;

@@ -6,7 +6,7 @@ use lehr_model::lfsr::{Lfsr, RUN_STEPS, STIR_STEPS, Taps};
 use lehr_model::plan::Plan;
 
 /// Each slot's words sit in a ring, so that a draw overwrites the oldest instead of moving them all.
-pub(super) struct Sources<S: Simd> {
+pub struct Sources<S: Simd> {
     taps: Taps,
     rings: Vec<u16x32<S>>,
     /// Where in its ring each slot has its newest word; older words follow it.

@@ -32,7 +32,8 @@ use lehr_netlist::prelude::*;
 pub struct SpatialOptions {
     /// The copies of the fabric.
     pub replicas: usize,
-    /// Whether it makes and scores batches of runs. The highest score has to fit a register.
+    /// Whether it makes and scores batches of runs. The plan must have no native terms, and its highest
+    /// score has to fit a register.
     pub scoring: bool,
     /// The block RAMs in which each fabric may keep words of its random sources, to spare flip-flops.
     pub lfsr_rams: usize,
@@ -43,7 +44,7 @@ impl SpatialOptions {
     pub fn default_for(plan: &Plan) -> Self {
         Self {
             replicas: 1,
-            scoring: lehr_model::score::highest(&plan.network) <= u64::from(u32::MAX),
+            scoring: !plan.has_terms() && lehr_model::score::highest(&plan.network) <= u64::from(u32::MAX),
             lfsr_rams: 0,
         }
     }

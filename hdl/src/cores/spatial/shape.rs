@@ -1,6 +1,6 @@
 //! The widths, form and timing of the core for a plan. None of it changes a bit of a run.
 
-use super::fabric::{Gap, ProbePipeline, Votes, colour_of};
+use super::fabric::{GATE_LATENCY, Gap, ProbePipeline, Votes, colour_of};
 use crate::units::{CountingUnit, LookupUnit};
 use lehr_model::bits_for;
 use lehr_model::plan::{Plan, UnitKind};
@@ -32,7 +32,9 @@ pub struct Shape {
     pub form: Form,
     pub unit: UnitKind,
     pub colours: usize,
+    /// Of one unit, its native terms included.
     pub most_links: usize,
+    pub has_terms: bool,
     pub prob_bits: usize,
     pub beta_bits: usize,
     pub level_bits: usize,
@@ -43,7 +45,7 @@ pub struct Shape {
 
 impl Shape {
     pub fn of(plan: &Plan) -> Self {
-        let most_links = (0..plan.units()).map(|unit| plan.network.degree(unit)).max().unwrap_or(0);
+        let most_links = (0..plan.units()).map(|unit| plan.network.fan_in(unit)).max().unwrap_or(0);
         let form = lookahead_magnitudes(plan, most_links)
             .map(Form::Lookahead)
             .or_else(|| counted_magnitudes(plan).map(Form::Counting))
@@ -54,6 +56,7 @@ impl Shape {
             unit: plan.options.unit,
             colours: plan.colours.len(),
             most_links,
+            has_terms: plan.has_terms(),
             prob_bits: plan.options.prob_bits as usize,
             beta_bits: plan.sigmoid().beta_bits() as usize,
             level_bits: Packing::states(plan).value_bits,
@@ -93,7 +96,11 @@ impl Shape {
         match self.form {
             Form::Lookahead(_) => 0,
             Form::Counting(_) => 1,
-            _ => 1 + Gap::latency(self.most_links) + ProbePipeline::latency(self),
+            _ => {
+                1 + usize::from(self.has_terms) * GATE_LATENCY
+                    + Gap::latency(self.most_links)
+                    + ProbePipeline::latency(self)
+            }
         }
     }
 
@@ -103,7 +110,7 @@ impl Shape {
 }
 
 fn lookahead_magnitudes(plan: &Plan, most_links: usize) -> Option<Vec<u64>> {
-    if plan.options.unit != UnitKind::BOLTZMANN || most_links > LookupUnit::MOST_LINKS {
+    if plan.options.unit != UnitKind::BOLTZMANN || plan.has_terms() || most_links > LookupUnit::MOST_LINKS {
         return None;
     }
     let gaps = (0..plan.units()).flat_map(|unit| LookupUnit::gaps(&plan.network, unit, most_links));
@@ -115,6 +122,7 @@ fn counted_magnitudes(plan: &Plan) -> Option<Vec<u64>> {
     let network = &plan.network;
     let votes: i64 = (0..plan.units()).map(|unit| network.swing(unit)).sum();
     if plan.options.unit != UnitKind::BOLTZMANN
+        || plan.has_terms()
         || plan.largest_gap() > CountingUnit::MOST_VOTES as u64
         || votes > MOST_VOTES_A_LINK * 2 * network.link_count() as i64
     {
@@ -136,11 +144,12 @@ fn shared_magnitudes(plan: &Plan) -> Option<Vec<u64>> {
     if plan.options.unit == UnitKind::Hopfield || largest > 2 * MOST_SHARED_MAGNITUDES {
         return None;
     }
-    // Neighbours move a gap in steps of two, so each unit's is always odd or always even.
+    // Neighbours move a gap in steps of two, so without terms each unit's is always odd or always even.
     let network = &plan.network;
     let parity =
         |unit| (network.swing(unit) + network.field(unit)).unsigned_abs() * u64::from(plan.top_level()) % 2;
     let parities: BTreeSet<_> = (0..plan.units()).map(parity).collect();
-    let magnitudes: Vec<_> = (1..=largest).filter(|size| parities.contains(&(size % 2))).collect();
+    let magnitudes: Vec<_> =
+        (1..=largest).filter(|size| plan.has_terms() || parities.contains(&(size % 2))).collect();
     (1..=MOST_SHARED_MAGNITUDES).contains(&(magnitudes.len() as u64)).then_some(magnitudes)
 }

@@ -1,6 +1,5 @@
 //! The options that say how to read a problem, and which units anneal it.
 
-use crate::console::counted;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use lehr::{
     Annealer, Encoding, Error, Format, GraphProblem, Noise, PlanOptions, Problem, Progress, ReadOptions,
@@ -55,13 +54,7 @@ impl ProblemArgs {
         let options = self.plan_options(options);
         let Some(file) = &self.file else { return Err(Error::input("name the FILE of a problem")) };
         let annealer = Annealer::new(self.read.read(file, progress)?, options)?;
-        if annealer.lost_couplings() > 0 {
-            let lost = counted(annealer.lost_couplings(), "coupling");
-            progress.note(&match options.weight_bits {
-                16.. => format!("rounding lost {lost}, with --weight-bits at its most; the objective still counts every term"),
-                bits => format!("rounding to {bits} bits lost {lost}; more --weight-bits, up to 16, may keep them"),
-            });
-        }
+        annealer.rounding_note().iter().for_each(|note| progress.note(note));
         Ok(annealer)
     }
 }

@@ -89,9 +89,10 @@ impl Spatial {
                 "the number of replicas is 1 to {MOST_REPLICAS}, not {replicas}"
             )));
         }
-        for (each, things, limit) in
-            [(plan.units(), "units", MOST_UNITS), (plan.network.link_count(), "links", MOST_LINKS)]
-        {
+        // A term is wired as if each two of its units were linked.
+        let in_terms = plan.network.terms().iter().map(|term| term.bits.len() * (term.bits.len() - 1) / 2);
+        let links = plan.network.link_count() + in_terms.sum::<usize>();
+        for (each, things, limit) in [(plan.units(), "units", MOST_UNITS), (links, "links", MOST_LINKS)] {
             let count = each * replicas as usize;
             if count > limit {
                 let holder = if replicas > 1 {

@@ -72,12 +72,19 @@ impl Size {
         }
     }
 
+    /// Each unit of a native term has a gate of the others, and a LUT takes in three more of those.
+    fn gates(plan: &Plan) -> Self {
+        let lengths = plan.network.terms().iter().map(|term| term.bits.len());
+        let luts: usize = lengths.clone().map(|length| length * (length - 2).div_ceil(3)).sum();
+        Self { luts: luts as f64, flip_flops: lengths.sum::<usize>() as f64, multipliers: 0.0 }
+    }
+
     fn fabric(plan: &Plan) -> Self {
         let shape = Shape::of(plan);
         let [units, slots, links, sizes, word, level, gap] = [
             plan.units(),
             plan.slots(),
-            2 * plan.network.link_count(),
+            (0..plan.units()).map(|unit| plan.network.fan_in(unit)).sum(),
             shape.magnitudes().len(),
             shape.prob_bits,
             shape.level_bits,
@@ -87,7 +94,7 @@ impl Size {
         let size = |luts, flip_flops, multipliers| Self { luts, flip_flops, multipliers };
         let source = size(word + 2.0, f64::from(plan.taps.state_bits()), 0.0);
         let state = size(1.0 + 2.0 * level, 1.0 + 1.7 * level, 0.0);
-        let common = size(0.0, 0.0, 0.0).plus(source, slots).plus(state, units);
+        let common = size(0.0, 0.0, 0.0).plus(source, slots).plus(state, units).plus(Self::gates(plan), 1.0);
         let sums = size(links * level.max(2.0) + 2.0 * units * gap, (links / 6.0 + units) * gap, 0.0);
         match shape.form {
             Form::Lookahead(_) => {

@@ -13,9 +13,9 @@ pub struct Gap {
     pub clock: Signal<In, Clock>,
     /// The sum when every level is zero.
     pub offset: Wire<In>,
-    /// Twice the size of a link's weight.
+    /// Twice the size of a link's weight, or how far a term moves the gap.
     pub weight: Vec<Wire<In>>,
-    /// The level of that link's neighbour.
+    /// The level of that link's neighbour, or the output of that term's gate.
     pub level: Vec<Wire<In>>,
     /// The gap, one cycle later, and one more for each level of the adder tree.
     pub total: Wire<Out>,

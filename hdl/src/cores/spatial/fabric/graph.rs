@@ -8,6 +8,7 @@ use lehr_model::low_bits;
 use lehr_model::network::Network;
 use lehr_model::plan::Plan;
 use lehr_model::registers::Packing;
+use lehr_model::term::{Term, TermKind};
 use std::collections::BTreeSet;
 
 pub(crate) fn colour_of(plan: &Plan) -> Vec<u64> {
@@ -54,7 +55,10 @@ impl Graph {
             self.network.links(unit).map(|(other, weight)| format!("{other} ({weight:+})")).collect();
         let links = if links.is_empty() { "none".into() } else { links.join(", ") };
         let (colour, field) = (self.colour_of[unit], self.network.field(unit));
-        format!("Unit {unit}: colour {colour}, field {field}. Neighbours (weight): {links}.")
+        let terms: Vec<_> = self.network.terms_of(unit).map(term_in_words).collect();
+        let terms =
+            if terms.is_empty() { String::new() } else { format!(" Terms (cost): {}.", terms.join(", ")) };
+        format!("Unit {unit}: colour {colour}, field {field}. Neighbours (weight): {links}.{terms}")
     }
 
     /// The `positive` and `size_bit` tables of a [`LookupUnit`].
@@ -98,6 +102,15 @@ impl Graph {
             i64::from(weight) * (2 * level - self.top_level)
         };
         let gap = self.top_level * self.network.field(unit) + self.network.links(unit).map(pull).sum::<i64>();
+        let pulls = self.network.terms_of(unit).map(|term| term.pull(term.bit_of(unit)));
+        let gap = gap + pulls.map(|pull| pull.base + pull.step.min(0)).sum::<i64>();
         gap as u64 & low_bits(self.shape.gap_bits() as u32)
     }
+}
+
+/// Such as `3 & !5 & 8 (+2)`.
+fn term_in_words(term: &Term) -> String {
+    let bits: Vec<_> =
+        term.bits.iter().map(|bit| format!("{}{}", if bit.negated { "!" } else { "" }, bit.unit)).collect();
+    format!("{} ({:+})", bits.join(if term.kind == TermKind::Product { " & " } else { " ^ " }), term.cost)
 }

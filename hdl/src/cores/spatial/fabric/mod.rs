@@ -8,6 +8,7 @@ mod random_stream;
 mod slots;
 mod state_register;
 mod state_window;
+mod term_gate;
 mod threshold_mux;
 mod votes;
 
@@ -18,6 +19,7 @@ pub use probe_pipeline::ProbePipeline;
 pub use random_stream::RandomStream;
 pub use state_register::StateRegister;
 pub use state_window::StateWindow;
+pub(crate) use term_gate::GATE_LATENCY;
 pub use threshold_mux::ThresholdMux;
 pub(crate) use votes::Votes;
 
@@ -30,6 +32,7 @@ use lehr_model::registers::Packing;
 use lehr_netlist::prelude::*;
 use slots::Probes;
 use std::collections::BTreeSet;
+use term_gate::TermGates;
 
 /// The slots that share one copy of each broadcast signal.
 const SLOTS_A_REGION: usize = 16;
@@ -76,6 +79,7 @@ pub struct Fabric {
     window: StateWindow,
     stream: Vec<RandomStream>,
     lfsr_ram: Optional<LfsrRam>,
+    gates: TermGates,
     probes: Probes,
     state: Vec<StateRegister>,
     /// The region and the `temperature` of each relay, in order.
@@ -131,6 +135,7 @@ impl Fabric {
             window,
             stream: graph.slots.iter().enumerate().map(stream).collect(),
             lfsr_ram: Optional::when(in_ram.rams() > 0, || LfsrRam::new(plan, &in_ram)),
+            gates: TermGates::new(&plan.network),
             probes: Probes::new(plan, &graph),
             state: (0..units).map(|_| StateRegister::new(shape.level_bits, colour_bits)).collect(),
             _relayed: relayed.into_iter().collect(),
@@ -248,6 +253,7 @@ impl Wired for Fabric {
         self.wire_broadcasts(wiring);
         self.wire_window(wiring, &graph);
         self.wire_lfsr_ram(wiring);
+        self.wire_terms(wiring, &graph.network);
         for (slot, units) in graph.slots.iter().enumerate() {
             self.wire_stream(wiring, &graph, slot);
             self.wire_slot(wiring, &graph, slot);

@@ -16,7 +16,7 @@ pub(super) struct Probes {
     unit: Vec<LookupUnit>,
     lookahead: Vec<Lookahead>,
     counting_unit: Vec<CountingUnit>,
-    gap: Vec<Gap>,
+    pub gap: Vec<Gap>,
     probe: Vec<ProbePipeline>,
 }
 group!(Probes: rank_encoder, unit, lookahead, counting_unit, gap, probe);
@@ -39,7 +39,7 @@ impl Probes {
             }
             Form::SharedThresholds(_) | Form::SharedBeta => {
                 let curve = plan.sigmoid();
-                let gap = |unit| Gap::new(plan.network.degree(unit), shape.level_bits, shape.gap_bits());
+                let gap = |unit| Gap::new(plan.network.fan_in(unit), shape.level_bits, shape.gap_bits());
                 let probe = |slot: usize| ProbePipeline::new(shape, &curve, graph.slots[slot].len());
                 probes.probe = slots.map(probe).collect();
                 probes.gap = for_each_unit(graph, gap);
@@ -130,7 +130,7 @@ impl Fabric {
     }
 }
 
-fn inverted_if(invert: bool, tap: Tap) -> Tap {
+pub(super) fn inverted_if(invert: bool, tap: Tap) -> Tap {
     if invert { tap.inverted() } else { tap }
 }
 

@@ -1,0 +1,265 @@
+//! Plans with native terms, up to 32 runs at once. A state is a bit a run, so a term is a few gates, and a gap is
+//! a number a lane. That has no branch to mispredict, so it serves a single run too.
+
+use super::lanes::Sources;
+use super::thresholds::Thresholds;
+use super::{Kernel, Software};
+use fearless_simd::{dispatch, i16x32, i32x16, i64x8, prelude::*, u16x32};
+use lehr_model::energy::Bit;
+use lehr_model::plan::Plan;
+use lehr_model::schedule::Step;
+use lehr_model::term::{Pull, TermKind};
+use std::marker::PhantomData;
+use std::ops::Range;
+
+pub(super) const RUNS: usize = u32::BITS as usize;
+/// While no more sizes of gap have a chance, comparing all lanes with each beats a look-up for each lane.
+const MOST_COMPARED_SIZES: u64 = 20;
+
+/// What a sweep adds up, in its order. A link is a product of one other unit.
+#[derive(Debug, Default)]
+pub(super) struct Program {
+    probes: Vec<Probe>,
+    groups: Vec<Group>,
+    /// The other bits of each term, as places in the states.
+    others: Vec<u32>,
+    /// What each term adds to the gap in the runs in which its other bits call for it.
+    steps: Vec<i64>,
+}
+
+#[derive(Debug)]
+struct Probe {
+    unit: u32,
+    slot: u32,
+    groups: u32,
+    /// The gap without any step.
+    base: i64,
+}
+
+/// Terms of one unit that have the same kind and length.
+#[derive(Debug)]
+struct Group {
+    kind: TermKind,
+    others: u32,
+    terms: u32,
+}
+
+/// Each unit has its state, and then the opposite.
+fn place(bit: Bit) -> u32 {
+    2 * bit.unit + u32::from(bit.negated)
+}
+
+impl Program {
+    pub fn new(plan: &Plan) -> Self {
+        let (network, mut program) = (&plan.network, Self::default());
+        for unit in plan.probe_order() {
+            let links = network.links(unit).map(|(other, weight)| {
+                let pull = Pull { base: -i64::from(weight), step: 2 * i64::from(weight) };
+                (TermKind::Product, vec![Bit::from(other as u32)], pull)
+            });
+            let terms = network
+                .terms_of(unit)
+                .map(|it| (it.kind, it.others(unit).collect(), it.pull(it.bit_of(unit))));
+            let mut inputs: Vec<_> = links.chain(terms).collect();
+            inputs.sort_by_key(|(kind, others, _)| (*kind, others.len()));
+            let before = program.groups.len();
+            for alike in inputs.chunk_by(|one, next| one.0 == next.0 && one.1.len() == next.1.len()) {
+                program.groups.push(Group {
+                    kind: alike[0].0,
+                    others: alike[0].1.len() as u32,
+                    terms: alike.len() as u32,
+                });
+            }
+            program.others.extend(inputs.iter().flat_map(|input| &input.1).copied().map(place));
+            program.steps.extend(inputs.iter().map(|input| input.2.step));
+            program.probes.push(Probe {
+                unit: unit as u32,
+                slot: plan.slot_of[unit],
+                groups: (program.groups.len() - before) as u32,
+                base: network.field(unit) + inputs.iter().map(|input| input.2.base).sum::<i64>(),
+            });
+        }
+        program
+    }
+}
+
+/// A lane that is wide enough for any gap. A step may wrap round, since the sum comes back into range.
+trait Lane: Copy + Into<i64> {
+    fn wrapped(value: i64) -> Self;
+}
+
+macro_rules! impl_lane {
+    ($($type:ty),*) => {$(
+        impl Lane for $type {
+            #[inline(always)]
+            fn wrapped(value: i64) -> Self {
+                value as _
+            }
+        }
+    )*};
+}
+impl_lane!(i16, i32, i64);
+
+/// `PARTS` vectors of type `V` hold a gap for every run.
+struct Lanes<'a, S: Simd, V, const PARTS: usize> {
+    simd: S,
+    software: &'a Software<'a>,
+    program: &'a Program,
+    states: Vec<u32>,
+    sources: Sources<S>,
+    /// The lanes that are in use.
+    runs: usize,
+    vector: PhantomData<V>,
+}
+
+pub(super) fn kernel<'a>(software: &'a Software<'a>, seed: u64, runs: Range<u32>) -> Box<dyn Kernel + 'a> {
+    dispatch!(software.instructions.level(), simd => {
+        let sources = Sources::seed(simd, software.plan, seed, runs.start);
+        match software.largest_gap {
+            largest if largest <= i16::MAX as u64 => Lanes::<_, i16x32<_>, 1>::boxed(simd, software, sources, runs.len()),
+            largest if largest <= i32::MAX as u64 => Lanes::<_, i32x16<_>, 2>::boxed(simd, software, sources, runs.len()),
+            _ => Lanes::<_, i64x8<_>, 4>::boxed(simd, software, sources, runs.len()),
+        }
+    })
+}
+
+impl<'a, S: Simd, V: SimdInt<S, Element: Lane>, const PARTS: usize> Lanes<'a, S, V, PARTS> {
+    fn boxed(simd: S, software: &'a Software<'a>, sources: Sources<S>, runs: usize) -> Box<dyn Kernel + 'a> {
+        let program = software.terms.get_or_init(|| Program::new(software.plan));
+        let states = [0, u32::MAX].repeat(software.plan.units());
+        Box::new(Self { simd, software, program, states, sources, runs, vector: PhantomData })
+    }
+
+    #[inline(always)]
+    fn splat(&self, value: i64) -> V {
+        V::splat(self.simd, Lane::wrapped(value))
+    }
+
+    #[inline(always)]
+    fn add(&self, gaps: &mut [V; PARTS], runs: u32, step: i64) {
+        let step = self.splat(step);
+        for (part, gap) in gaps.iter_mut().enumerate() {
+            *gap =
+                V::Mask::from_bitmask(self.simd, (runs >> (part * V::LEN)).into()).select(*gap + step, *gap);
+        }
+    }
+
+    /// The runs whose lane of `values` equals `value`, or with `below` is less.
+    #[inline(always)]
+    fn runs_where(&self, values: &[V; PARTS], below: bool, value: i64) -> u32 {
+        let (value, mut runs) = (self.splat(value), 0);
+        for (part, lanes) in values.iter().enumerate() {
+            let mask = if below { lanes.simd_lt(value) } else { lanes.simd_eq(value) };
+            runs |= (mask.to_bitmask() as u32) << (part * V::LEN);
+        }
+        runs
+    }
+
+    /// The runs that go against their gap. `few` has every threshold that is not zero, unless those are many.
+    #[inline(always)]
+    fn against(
+        &self,
+        mut sizes: [V; PARTS],
+        words: u16x32<S>,
+        curve: Thresholds,
+        few: Option<&[u16]>,
+    ) -> u32 {
+        for size in &mut sizes {
+            *size = size.abs();
+        }
+        if let Some(few) = few {
+            let mut runs = 0;
+            for (size, &threshold) in (0..).zip(few) {
+                runs |= self.runs_where(&sizes, false, size) & words.simd_lt(threshold).to_bitmask() as u32;
+            }
+            return runs;
+        }
+        let mut thresholds = [0; RUNS];
+        for (thresholds, sizes) in thresholds[..self.runs].chunks_mut(V::LEN).zip(&sizes) {
+            for (threshold, &size) in thresholds.iter_mut().zip(sizes.as_slice()) {
+                *threshold = curve.at(size.into() as u64);
+            }
+        }
+        words.simd_lt(u16x32::from_slice(self.simd, &thresholds)).to_bitmask() as u32
+    }
+
+    #[inline(always)]
+    fn sweep_once(&mut self, curve: Thresholds, few: Option<&[u16]>, clamped: &[bool]) {
+        let Program { probes, groups, others, steps } = self.program;
+        let (mut groups, mut others, mut steps) = (&groups[..], &others[..], &steps[..]);
+        for probe in probes {
+            let mut gaps = [self.splat(probe.base); PARTS];
+            for group in take(&mut groups, probe.groups) {
+                let (others, steps) =
+                    (take(&mut others, group.others * group.terms), take(&mut steps, group.terms));
+                let state = |&place: &u32| self.states[place as usize];
+                match (group.kind, group.others) {
+                    (_, 1) => {
+                        for (other, &step) in others.iter().zip(steps) {
+                            self.add(&mut gaps, state(other), step);
+                        }
+                    }
+                    (TermKind::Product, 2) => {
+                        for ([one, other], &step) in others.as_chunks().0.iter().zip(steps) {
+                            self.add(&mut gaps, state(one) & state(other), step);
+                        }
+                    }
+                    (kind, length) => {
+                        for (others, &step) in others.chunks_exact(length as usize).zip(steps) {
+                            let runs = match kind {
+                                TermKind::Product => {
+                                    others.iter().fold(u32::MAX, |runs, it| runs & state(it))
+                                }
+                                TermKind::Parity => others.iter().fold(0, |runs, it| runs ^ state(it)),
+                            };
+                            self.add(&mut gaps, runs, step);
+                        }
+                    }
+                }
+            }
+            let words = self.sources.draw(probe.slot as usize);
+            let (unit, off) = (
+                probe.unit as usize,
+                self.runs_where(&gaps, true, 0) ^ self.against(gaps, words, curve, few),
+            );
+            if !clamped[unit] {
+                (self.states[2 * unit], self.states[2 * unit + 1]) = (!off, off);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn take<'a, T>(rest: &mut &'a [T], count: u32) -> &'a [T] {
+    rest.split_off(..count as usize).expect("the program has what its counts say")
+}
+
+impl<S: Simd, V: SimdInt<S, Element: Lane>, const PARTS: usize> Kernel for Lanes<'_, S, V, PARTS> {
+    fn sweep(&mut self, Step { beta, sweeps }: Step, clamped: &[bool]) {
+        let curve = self.software.thresholds(beta);
+        let sizes = 0..=self.software.largest_gap.min(MOST_COMPARED_SIZES);
+        let chances: Vec<_> =
+            sizes.map(|size| curve.at(size)).take_while(|&threshold| threshold > 0).collect();
+        let few = (chances.len() as u64 * PARTS as u64 <= MOST_COMPARED_SIZES).then_some(&chances[..]);
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                for _ in 0..sweeps {
+                    self.sweep_once(curve, few, clamped);
+                }
+            },
+        );
+    }
+
+    fn levels(&self, lane: usize) -> Vec<u32> {
+        self.states.iter().step_by(2).map(|runs| runs >> lane & 1).collect()
+    }
+
+    fn set_levels(&mut self, lane: usize, levels: &[u32]) {
+        for (both, level) in self.states.as_chunks_mut().0.iter_mut().zip(levels) {
+            let [runs, _] = *both;
+            let on = runs & !(1 << lane) | level << lane;
+            *both = [on, !on];
+        }
+    }
+}
