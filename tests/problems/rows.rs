@@ -182,6 +182,16 @@ fn knapsacks_come_close_to_their_optima_and_are_valid_after_one_sweep() {
     }
 }
 
+/// Under one plan version a seed gives the same bits for ever, and this engine has no golden model to hold it.
+#[test]
+fn a_seed_keeps_its_runs() {
+    let problems = (0..7).map(|seed| Case::random(seed, 3, 1.0).problem()).chain([knapsack(0, 150).0]);
+    let runs =
+        problems.flat_map(|problem| solve(problem, Encoding::Native, |options| options.sweeps = 4).runs);
+    let states: Vec<_> = runs.map(|run| run.assignment).collect();
+    assert_eq!(crc32fast::hash(serde_json::json!(states).to_string().as_bytes()), 0);
+}
+
 #[test]
 fn a_mistake_in_building_a_model_is_named() {
     let refusal = |describe: fn(&mut ConstrainedModel)| {

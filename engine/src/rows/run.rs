@@ -72,6 +72,8 @@ impl<'a> Run<'a> {
         let plain = tables.rows.is_empty() && tables.products.is_empty() && !tables.rivals_linked;
         let work_per_move = READS_PER_ENTRY * (self.entries() / self.order.len() + 4);
         (self.state.work, self.allowance) = (0, 0);
+        // A price on room would only distract from finding a first feasible state, and from filling the last.
+        self.state.price_room(self.best.broken == 0 && self.thermostat.temperature > 0.0);
         if self.shuffled {
             self.random.shuffle(&mut self.order);
         }

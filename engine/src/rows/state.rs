@@ -6,7 +6,11 @@ use super::pools::Pools;
 use super::tables::{Role, Tables};
 use lehr_model::network::Network;
 
-/// A row's running sum. All but the multiplier are whole numbers.
+/// What a step of room in an inequality is worth, as a share of what a step of violation costs. Without it,
+/// anything that fits would count as free, and a knapsack would fill up with poor items.
+const WORTH_OF_ROOM: f64 = 0.5;
+
+/// A row's running sum and its bounds, which are whole numbers, and its prices.
 #[derive(Clone, Copy)]
 pub struct RowSum {
     pub sum: f64,
@@ -14,6 +18,8 @@ pub struct RowSum {
     pub most: f64,
     /// What each step of violation costs.
     pub multiplier: f64,
+    /// What each step of the sum costs, broken or not, as a share of the multiplier.
+    slope: f64,
 }
 
 impl RowSum {
@@ -66,6 +72,7 @@ pub struct State<'a> {
     pub moved: Vec<bool>,
     /// The entries of rows that trials have read.
     pub work: usize,
+    room_priced: bool,
 }
 
 impl<'a> State<'a> {
@@ -75,7 +82,8 @@ impl<'a> State<'a> {
         let gap = |unit| network.field(unit) + network.links(unit).map(pull).sum::<i64>();
         let rows = tables.rows.iter().map(|row| {
             let sum: i64 = row.terms.iter().filter(|term| on[term.0 as usize]).map(|term| term.1).sum();
-            RowSum { sum: sum as f64, least: row.least as f64, most: row.most as f64, multiplier: 0.0 }
+            let (least, most) = (row.least as f64, row.most as f64);
+            RowSum { sum: sum as f64, least, most, multiplier: 0.0, slope: 0.0 }
         });
         let rows: Vec<_> = rows.collect();
         let mut state = Self {
@@ -97,12 +105,25 @@ impl<'a> State<'a> {
             worsened: Vec::new(),
             moved: vec![false; on.len()],
             work: 0,
+            room_priced: false,
             on,
         };
         for unit in 0..state.on.len() as u32 {
             state.note_choice(unit);
         }
         state
+    }
+
+    /// Begins or ceases to reward room in the inequalities of more than two units.
+    pub fn price_room(&mut self, priced: bool) {
+        if std::mem::replace(&mut self.room_priced, priced) == priced {
+            return;
+        }
+        for (sum, row) in self.rows.iter_mut().zip(&self.tables.rows).filter(|(_, row)| row.terms.len() > 2) {
+            let [lowest, highest] = row.reach();
+            let side = f64::from(row.most < highest) - f64::from(row.least > lowest);
+            sum.slope = if priced { WORTH_OF_ROOM * side } else { 0.0 };
+        }
     }
 
     /// The mean size of a gap, and at least 1.
@@ -129,7 +150,8 @@ impl<'a> State<'a> {
         self.work += entries.len();
         entries.iter().fold(self.energy_of_flip(unit) as f64, |cost, entry| {
             let row = &self.rows[entry.row as usize];
-            cost + row.multiplier * (row.violation(sign * entry.coefficient) - row.violation(0.0))
+            let change = sign * entry.coefficient;
+            cost + row.multiplier * (row.violation(change) - row.violation(0.0) + row.slope * change)
         })
     }
 
@@ -162,7 +184,7 @@ impl<'a> State<'a> {
             let before = row.violation(0.0);
             row.sum += sign * entry.coefficient;
             let after = row.violation(0.0);
-            trial.penalty += row.multiplier * (after - before);
+            trial.penalty += row.multiplier * (after - before + row.slope * sign * entry.coefficient);
             trial.broken += i64::from(after > 0.0) - i64::from(before > 0.0);
             self.worsened[trial.worsened] = entry.row;
             trial.worsened += usize::from(after > before);
