@@ -43,6 +43,16 @@ class Annealer:
     ) -> Annealer: ...
     @property
     def default_temp(self) -> list[float]: ...
+    @staticmethod
+    def of_constrained(
+        variables: list[tuple[str, tuple[int, int] | None]],
+        objective: list[tuple[float, list[int]]],
+        rows: list[tuple[str, list[tuple[float, list[int]]], float, float]],
+        ensemble: int | None,
+        weight_bits: int,
+        prob_bits: int,
+        plan_version: int | None,
+    ) -> Annealer: ...
     @property
     def quantisation_error(self) -> float: ...
     @property

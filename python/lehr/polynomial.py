@@ -23,7 +23,9 @@ class PolynomialModel(dimod.BinaryQuadraticModel):
         """Terms are sorted too, so that equal polynomials give equal samples."""
         labels = list(self.variables)
         place = {label: place for place, label in enumerate(labels)}
-        terms = [(sorted(place[each] for each in term), float(bias)) for term, bias in self.polynomial.items()]
+        terms = [
+            (sorted(place[each] for each in term), float(bias)) for term, bias in self.polynomial.items()
+        ]
         annealer = Annealer.of_polynomial(
             self.vartype is dimod.SPIN,
             len(labels),

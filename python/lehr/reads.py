@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from ._native import Annealer, BoardLink
 
-States = NDArray[np.int8]
+#: Bytes, unless the model has integers.
+States = NDArray[np.int8 | np.int32]
 
 #: The most values, and the most reads, that the annealer holds at once.
 BATCH_VALUES = 2**27
@@ -42,7 +43,7 @@ def anneal(
 ) -> States:
     """A row for each read. The first reads begin at `starts`, and the others at random."""
     variables = starts.shape[1]
-    states = np.empty((reads.count, variables), dtype=np.int8)
+    states = np.empty((reads.count, variables), dtype=starts.dtype)
     for batch in _batches(reads.count, len(starts), variables, interruptible=interrupt is not None):
         rows = slice(batch.start, batch.stop)
         if reads.sweeps == 0:
@@ -51,7 +52,7 @@ def anneal(
                 states[rows, variable] = value
         elif variables:
             part = replace(reads, first=batch.start, count=len(batch), starts=_starts_of(batch, starts))
-            states[rows] = np.frombuffer(annealer.anneal(part), dtype=np.int8).reshape(-1, variables)
+            states[rows] = np.frombuffer(annealer.anneal(part), dtype=starts.dtype).reshape(-1, variables)
         if interrupt is not None:
             for read in batch:
                 if interrupt():
@@ -70,7 +71,7 @@ def _batches(count: int, warm: int, variables: int, interruptible: bool) -> Iter
 
 
 def _starts_of(batch: range, starts: States) -> States | None:
-    rows = starts[batch.start : batch.stop]
+    rows = starts[batch.start : batch.stop].astype(np.int32)
     if len(rows) == 0:
         return None
     # Reads that share their start run side by side on every engine.

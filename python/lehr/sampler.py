@@ -3,6 +3,7 @@
 import time
 import warnings
 from collections.abc import Callable, Hashable, Mapping
+from dataclasses import replace
 from typing import Any, Unpack, cast
 
 import dimod
@@ -11,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from ._native import CORES, ENGINES, Annealer
 from .checks import one_of, whole
+from .constrained import ConstrainedModel
 from .machine import Boards, Machine, MachineParameters
 from .polynomial import PolynomialModel
 from .reads import Reads, States, anneal
@@ -90,7 +92,7 @@ class LehrSampler(dimod.Sampler, dimod.PolySampler, dimod.Initialized):
 
     def sample(
         self,
-        bqm: dimod.BinaryQuadraticModel,
+        bqm: dimod.BinaryQuadraticModel | ConstrainedModel,
         beta_range: ArrayLike | None = None,
         num_reads: int | None = None,
         num_sweeps: int | None = None,
@@ -153,6 +155,8 @@ class LehrSampler(dimod.Sampler, dimod.PolySampler, dimod.Initialized):
             bqm, labels, initial_states, initial_states_generator, num_reads, seed, schedule.sweeps
         )
         clamps = _clamps(clamp or {}, labels, bqm.vartype)
+        # The reads of a constrained model steer their own temperature, from any start.
+        own_temp = beta_range is None and (isinstance(bqm, ConstrainedModel) or not len(starts))
 
         prepared = time.perf_counter_ns()
         with self._boards.link(chosen) as link:
@@ -161,7 +165,7 @@ class LehrSampler(dimod.Sampler, dimod.PolySampler, dimod.Initialized):
                 count=count,
                 sweeps=schedule.sweeps,
                 # A board or a core may need another plan, whose own temperatures then serve.
-                temp=None if beta_range is None and not len(starts) else schedule.temp,
+                temp=None if own_temp else schedule.temp,
                 temperatures=schedule.temperatures,
                 shuffled=bool(randomize_order),
                 clamps=clamps,
@@ -173,7 +177,7 @@ class LehrSampler(dimod.Sampler, dimod.PolySampler, dimod.Initialized):
             states = anneal(annealer, reads, starts, interrupt_function)
 
         sampled = time.perf_counter_ns()
-        sampleset = dimod.SampleSet.from_samples_bqm((states, labels), bqm)
+        sampleset = _sampleset(states, labels, bqm)
         sampleset.info.update(
             beta_range=schedule.beta_range,
             beta_schedule_type=schedule.type,
@@ -195,9 +199,17 @@ class LehrSampler(dimod.Sampler, dimod.PolySampler, dimod.Initialized):
         """
         return self.sample(PolynomialModel(polynomial), **parameters)
 
+    def sample_cqm(self, cqm: dimod.ConstrainedQuadraticModel, **parameters: Any) -> dimod.SampleSet:
+        """Anneals a constrained model of binary, spin and bounded integer variables.
+
+        It takes every keyword of `sample`. Each read is the best feasible state that it saw, if it saw one,
+        and has `is_feasible` and `is_satisfied`.
+        """
+        return self.sample(ConstrainedModel(cqm), **parameters)
+
     def _starts(
         self,
-        bqm: dimod.BinaryQuadraticModel,
+        bqm: dimod.BinaryQuadraticModel | ConstrainedModel,
         labels: list[Hashable],
         given: Any,
         generator: str,
@@ -207,6 +219,8 @@ class LehrSampler(dimod.Sampler, dimod.PolySampler, dimod.Initialized):
     ) -> tuple[int, States]:
         """The number of reads, and the starts of those whose start the annealer does not draw itself."""
         count = None if num_reads is None else whole("num_reads", num_reads, 1)
+        if isinstance(bqm, ConstrainedModel):
+            return bqm.starts(given, generator, count, sweeps)
         annealer_draws = generator == "random" and sweeps > 0
         if given is None and annealer_draws:
             return count or 1, np.empty((0, len(labels)), dtype=np.int8)
@@ -229,8 +243,20 @@ def _check_dynamics(criteria: str | None, randomize_order: bool, machine: Machin
         )
 
 
-def _plan(bqm: dimod.BinaryQuadraticModel, machine: Machine) -> tuple[Annealer, list[Hashable]]:
+def _sampleset(
+    states: States, labels: list[Hashable], bqm: dimod.BinaryQuadraticModel | ConstrainedModel
+) -> dimod.SampleSet:
+    if isinstance(bqm, ConstrainedModel):
+        return cast(dimod.SampleSet, bqm.sampleset(states))
+    return cast(dimod.SampleSet, dimod.SampleSet.from_samples_bqm((states, labels), bqm))
+
+
+def _plan(
+    bqm: dimod.BinaryQuadraticModel | ConstrainedModel, machine: Machine
+) -> tuple[Annealer, list[Hashable]]:
     """Labels are sorted where they can be, so that equal models give equal samples."""
+    if isinstance(bqm, ConstrainedModel):
+        return bqm.plan(machine)
     if not isinstance(bqm, dimod.BinaryQuadraticModel):
         raise TypeError(f"bqm is a dimod.BinaryQuadraticModel, not a {type(bqm).__name__}")
     if isinstance(bqm, PolynomialModel):
@@ -258,13 +284,17 @@ def _warn_of_rounding(annealer: Annealer, count: int, things: str) -> None:
 
 
 def _clamps(
-    clamp: Mapping[Any, int], labels: list[Hashable], vartype: dimod.Vartype
+    clamp: Mapping[Any, int], labels: list[Hashable], vartype: dimod.Vartype | None
 ) -> list[tuple[int, int]]:
     clamp = dict(clamp)
     places = {label: place for place, label in enumerate(labels)} if clamp else {}
     for label, value in clamp.items():
         if label not in places:
             raise ValueError(f"clamp names {label!r}, which is not a variable of the model")
-        if value not in vartype.value:
+        if vartype is None:
+            whole(
+                f"the clamp of {label!r}", int(value) if value == int(value) else value, -(2**31), 2**31 - 1
+            )
+        elif value not in vartype.value:
             raise ValueError(f"clamp gives {label!r} the value {value!r}, not {min(vartype.value)} or 1")
     return [(places[label], int(value)) for label, value in clamp.items()]

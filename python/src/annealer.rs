@@ -1,9 +1,10 @@
 //! A model with its plan.
 
+use crate::constrained::{self, Row, Terms, Variable};
 use crate::interrupt::interruptible;
 use crate::raise;
 use crate::reads::Reads;
-use lehr::{PlanOptions, Problem, UnitKind, Vartype};
+use lehr::{Kind, PlanOptions, Problem, UnitKind, Vartype};
 use pyo3::buffer::PyBuffer;
 use pyo3::prelude::*;
 
@@ -58,6 +59,23 @@ impl Annealer {
         self.0.info().temp
     }
 
+    #[staticmethod]
+    #[expect(clippy::too_many_arguments, reason = "they are those of the Python class")]
+    fn of_constrained(
+        py: Python,
+        variables: Vec<Variable>,
+        objective: Terms,
+        rows: Vec<Row>,
+        ensemble: Option<u32>,
+        weight_bits: u32,
+        prob_bits: u32,
+        plan_version: Option<u32>,
+    ) -> PyResult<Self> {
+        let options = plan_options(ensemble, weight_bits, prob_bits, plan_version);
+        let plan = || lehr::Annealer::new(constrained::problem(variables, objective, rows)?, options);
+        py.detach(plan).map(Self).map_err(raise)
+    }
+
     #[getter]
     fn quantisation_error(&self) -> f64 {
         self.0.info().quantisation_error
@@ -68,12 +86,16 @@ impl Annealer {
         self.0.lost_couplings()
     }
 
-    /// The final state of one read after another, a signed byte a variable.
+    /// The final state of one read after another, a signed byte a variable, or four for a constrained model.
     fn anneal(&self, py: Python, reads: Reads) -> PyResult<Vec<u8>> {
         let options = reads.options(py)?;
         let states = interruptible(py, |progress| {
             let runs = self.0.solve(&options, progress)?.runs;
-            Ok(runs.into_iter().flat_map(|run| run.assignment).flatten().map(|value| value as u8).collect())
+            let values = runs.into_iter().flat_map(|run| run.assignment).flatten();
+            Ok(match self.0.problem().kind() {
+                Kind::Constrained => values.flat_map(i32::to_ne_bytes).collect(),
+                _ => values.map(|value| value as u8).collect(),
+            })
         });
         states?.map_err(raise)
     }

@@ -1,6 +1,7 @@
 //! `lehr._native`: what the Python package needs of the library, in plain numbers.
 
 mod annealer;
+mod constrained;
 mod interrupt;
 mod reads;
 

@@ -47,7 +47,7 @@ pub struct Reads {
     temp: Option<[f64; 2]>,
     temperatures: Option<PyBuffer<f64>>,
     shuffled: bool,
-    starts: Option<PyBuffer<i8>>,
+    starts: Option<PyBuffer<i32>>,
     clamps: Vec<(usize, i32)>,
     threads: Option<usize>,
     engine: String,
@@ -70,8 +70,7 @@ impl Reads {
         options.order = if self.shuffled { Order::Random } else { Order::Fixed };
         if let Some(starts) = self.starts {
             let width = starts.shape().last().map_or(1, |&width| width.max(1));
-            let widen = |row: &[i8]| row.iter().map(|&value| value.into()).collect();
-            options.starts = starts.to_vec(py)?.chunks(width).map(widen).collect();
+            options.starts = starts.to_vec(py)?.chunks(width).map(<[_]>::to_vec).collect();
         }
         options.clamps = self.clamps;
         options.threads = self.threads;

@@ -120,7 +120,7 @@ def test_a_tour_joins_its_cities_in_order(report):
 
 
 def test_what_is_no_tour_says_so(report):
-    result, page = report("solve", EXAMPLES / "ten-cities.tsp", "--temp", 100, "--runs", 2, "--seed", 1)
+    result, page = report("solve", EXAMPLES / "ten-cities.tsp", "--penalty", 0.01, "--runs", 2, "--seed", 1)
     assert (result["objective"], tile(page, "length")) == (None, "none")
 
 
