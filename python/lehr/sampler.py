@@ -3,7 +3,6 @@
 import time
 import warnings
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import replace
 from typing import Any, Unpack, cast
 
 import dimod
@@ -291,10 +290,8 @@ def _clamps(
     for label, value in clamp.items():
         if label not in places:
             raise ValueError(f"clamp names {label!r}, which is not a variable of the model")
-        if vartype is None:
-            whole(
-                f"the clamp of {label!r}", int(value) if value == int(value) else value, -(2**31), 2**31 - 1
-            )
-        elif value not in vartype.value:
+        if vartype is None and not (abs(value) < 2**31 and value == int(value)):
+            raise ValueError(f"clamp gives {label!r} the value {value!r}, which is not one of its own")
+        if vartype is not None and value not in vartype.value:
             raise ValueError(f"clamp gives {label!r} the value {value!r}, not {min(vartype.value)} or 1")
     return [(places[label], int(value)) for label, value in clamp.items()]

@@ -11,6 +11,16 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use std::path::Path;
 
+const CONSTRAINED: [(Format, &str); 3] = [
+    (Format::Opb, "* #variable= 3 #constraint= 1\nmin: -2 x1 ~x2 x3 +1 x2 ;\n+2 x1 x2 -1 ~x3 >= 1 ;\n"),
+    (
+        Format::Lp,
+        "Maximize\n 2 a + [ 4 a * n - n ^ 2 ] / 2\nSubject To\n c: 1 <= 0.5 a + n <= 3\n 3 a - n = 1\n\
+         Bounds\n -1 <= n <= 4\nBinary\n a\nGeneral\n n\nEnd\n",
+    ),
+    (Format::Qaplib, "2\n1 5\n0 3\n2 1\n4 0\n"),
+];
+
 const WORDS: &[&str] = &[
     "",
     "0",
@@ -76,7 +86,7 @@ proptest! {
 
     #[test]
     fn a_sample_with_words_replaced(
-        (format, text) in select(&SAMPLES[..]),
+        (format, text) in select([&SAMPLES[..], &CONSTRAINED].concat()),
         edits in prop::collection::vec((any::<Index>(), select(WORDS)), 1..4),
     ) {
         let mut words: Vec<_> = text.split_inclusive([' ', '\n', ',']).map(str::to_owned).collect();
@@ -89,7 +99,7 @@ proptest! {
 
     #[test]
     fn a_sample_that_breaks_off_into_any_bytes(
-        (_, text) in select(&SAMPLES[..]),
+        (_, text) in select([&SAMPLES[..], &CONSTRAINED].concat()),
         end in any::<Index>(),
         bytes in prop::collection::vec(any::<u8>(), 0..40),
         format in select(Format::ALL),
