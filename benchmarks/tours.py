@@ -25,7 +25,8 @@ def shortest_tour(cities: list[tuple[float, float]]) -> float:
 def row(lehr: Lehr, optima: dict[Path, float], ensemble: str) -> dict[str, object]:
     lengths = []  # Of the valid tours of each set, as multiples of its optimum.
     for path, optimum in optima.items():
-        result = lehr.once("solve", path, "--ensemble", ensemble, "--runs", RUNS, "--sweeps", SWEEPS).result
+        units = ["--ensemble", ensemble, "--encoding", "pairwise"]
+        result = lehr.once("solve", path, *units, "--runs", RUNS, "--sweeps", SWEEPS).result
         lengths.append([run["objective"] / optimum for run in result["runs"] if run["valid"]])
     means = [mean(tours) - 1 for tours in lengths if tours]
     return {

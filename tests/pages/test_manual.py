@@ -16,7 +16,12 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", ROOT / "docs/python.md", *sorted(ROOT.glob("docs/tutorial*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "docs/python.md",
+    ROOT / "docs/constraints.md",
+    *sorted(ROOT.glob("docs/tutorial*.md")),
+]
 BLOCK = re.compile(r"^( *)```(\w*)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
 NOT_RUN = {"c", "json", "output", "text", "toml", "verilog", "yaml"}
 

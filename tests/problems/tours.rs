@@ -6,7 +6,8 @@ use serde_json::Value;
 
 /// The percentage of valid tours in so many runs of 200 sweeps, and their mean length.
 fn trial(cities: &str, runs: usize, options: &str) -> (usize, f64) {
-    let arguments = format!("solve cities.tsp --runs {runs} --sweeps 200 --seed 1 {options}");
+    let arguments =
+        format!("solve cities.tsp --runs {runs} --sweeps 200 --seed 1 --encoding pairwise {options}");
     let runs: Vec<Value> = read(&Desk::with("cities.tsp", cities).json(&arguments)["runs"]);
     let lengths: Vec<_> = runs.iter().filter_map(|run| run["objective"].as_f64()).collect();
     assert_eq!(lengths.len(), runs.iter().filter(|run| run["valid"] == true).count());
