@@ -9,6 +9,7 @@ mod rows;
 pub mod sample;
 pub mod slices;
 pub mod software;
+mod tabu;
 pub mod threads;
 pub mod verify;
 

@@ -4,6 +4,7 @@ use super::{CoreKind, Engine, Order, RunOptions, Schedule};
 use crate::error::{Error, Result};
 use crate::problem::{Annealer, Kind};
 use lehr_engine::threads::{self, BatchSizes};
+use lehr_model::plan::Encoding;
 use lehr_model::recipe::Recipe;
 use lehr_model::schedule::{self, Step, TempRange};
 use std::collections::{BTreeMap, BTreeSet};
@@ -31,6 +32,12 @@ impl Job {
                 "hardware probes in a fixed order; --order random needs --engine software",
             ));
         }
+        let plain = annealer.plan.top_level() == 1 && annealer.plan.encoding() == Encoding::Pairwise;
+        if options.tabu && !(plain && options.engine == Engine::Software) {
+            return Err(Error::input(
+                "--tabu needs the software engine, two-state units and, for clauses or rows, --encoding pairwise",
+            ));
+        }
         let runs = run_numbers(options.first_run, options.runs)?;
         let (temp, steps) = annealer.steps(options)?;
         let starts = options.starts.iter().map(|start| annealer.levels_of(start)).collect::<Result<_>>()?;
@@ -38,7 +45,15 @@ impl Job {
         let listed = matches!(options.schedule, Schedule::Temperatures(_));
         let steered = annealer.plan.has_rows() && options.temp.is_none() && !listed;
         Ok(Self {
-            recipe: Recipe { seed: seed(options.seed), steps, starts, clamps, shuffled, steered },
+            recipe: Recipe {
+                seed: seed(options.seed),
+                steps,
+                starts,
+                clamps,
+                shuffled,
+                steered,
+                tabu: options.tabu,
+            },
             runs,
             temp,
         })

@@ -42,6 +42,11 @@ pub struct RunOptions {
     pub target: Option<f64>,
     /// Solving returns the first so many whole runs that fit this time.
     pub time_limit: Option<Duration>,
+    /// With a `time_limit`, solving in software chooses the method, the sweeps and the number of its runs, and
+    /// the noise unless the plan's options name one. `sweeps` and `runs` are then not used.
+    pub search: bool,
+    /// Solving makes tabu searches in place of anneals, of `sweeps` flips for each unit. In software alone.
+    pub tabu: bool,
     /// Solving returns the assignment of every run, and not only that of the best.
     pub all_assignments: bool,
     /// The threads of the software engine; all cores when left out. It never changes a result.
@@ -70,6 +75,8 @@ impl Default for RunOptions {
             clamps: Vec::new(),
             target: None,
             time_limit: None,
+            search: false,
+            tabu: false,
             all_assignments: false,
             threads: None,
             hardware: HardwareOptions::default(),

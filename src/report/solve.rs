@@ -10,6 +10,7 @@ use crate::problem::Annealer;
 use crate::problem::{Kind, Problem, Sense};
 use crate::progress::Progress;
 use crate::solve::Solution;
+use lehr_model::plan::UnitKind;
 use lehr_problems::words::{counted, rounded};
 use maud::{Markup, html};
 
@@ -25,11 +26,11 @@ impl Report {
         let annealer = &annealer.replanned(solution.plan_options)?;
         let (problem, name) = (&annealer.problem, objective_name(&annealer.problem));
         problem.check(&solution.assignment)?;
-        let best_run = solution
-            .runs
-            .iter()
-            .find(|run| (run.objective, run.valid) == (solution.objective, solution.valid));
-        let seeded = RunOptions { seed: Some(solution.seed), ..options.clone() };
+        let best_run = solution.best_run();
+        let mut seeded = RunOptions { seed: Some(solution.seed), tabu: solution.tabu, ..options.clone() };
+        if options.search && annealer.plan.options.unit != UnitKind::Hopfield {
+            seeded.sweeps = solution.sweeps as u32;
+        }
         let history =
             best_run.map(|run| History::replay(annealer, &seeded, run, progress)).transpose()?.flatten();
         let drawing = drawing::of(problem);

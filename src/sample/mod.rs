@@ -50,7 +50,14 @@ impl SampleOptions {
         let sweeps = self.samples.checked_mul(self.thin).and_then(|sweeps| sweeps.checked_add(self.burn_in));
         let sweeps = sweeps.ok_or_else(|| Error::input(format!("a run has up to {} sweeps", u32::MAX)))?;
         let temp = Some([self.temp; 2]);
-        Ok(RunOptions { sweeps, temp, runs: 1, schedule: Schedule::Geometric, ..self.run.clone() })
+        Ok(RunOptions {
+            sweeps,
+            temp,
+            runs: 1,
+            tabu: false,
+            schedule: Schedule::Geometric,
+            ..self.run.clone()
+        })
     }
 }
 

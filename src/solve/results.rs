@@ -17,6 +17,8 @@ use std::time::{Duration, Instant};
 /// The first run may overstay a time limit by this much, since one whole run is worth more than none.
 const GRACE: Duration = Duration::from_secs(1);
 
+pub(super) const NO_RUN_ENDED: &str = "no run had time to end; this is the best state so far, quenched";
+
 type Scored = (Vec<i32>, Score);
 
 /// Runs with consecutive numbers: the score of each, and the state of the best alone.
@@ -174,10 +176,11 @@ impl<'a> Results<'a> {
             early.into_values().for_each(|batch| self.append(&mut done, batch));
         }
         let best = done.best.unwrap_or_else(|| {
-            self.progress.note("no run had time to end; this is the best state so far, quenched");
+            self.progress.note(NO_RUN_ENDED);
             let (plan, recipe) = (&self.annealer.plan, self.job.recipe.clone());
             let starts = unfinished.map_or(recipe.starts, |(levels, _)| vec![levels]);
-            let quench = Recipe { starts, steps: schedule::quench(plan), shuffled: false, ..recipe };
+            let quench =
+                Recipe { starts, steps: schedule::quench(plan), shuffled: false, tabu: false, ..recipe };
             self.annealer.decode(&lehr_engine::anneal::finish(plan, &quench, self.job.runs.start))
         });
         (done.runs, best)

@@ -33,7 +33,8 @@ pub struct Solution {
     pub variables: Vec<Label>,
     /// The seed that was given or drawn.
     pub seed: u64,
-    /// The sweeps of each run; for Hopfield units, which stop when they settle, of the longest.
+    /// The sweeps of each run; for Hopfield units, which stop when they settle, of the longest. After
+    /// a search, this and the temperatures, noise and encoding are those of the best run.
     pub sweeps: u64,
     /// The first and last temperature.
     pub temp: [f64; 2],
@@ -50,6 +51,13 @@ pub struct Solution {
     /// Every whole run, in the order of their numbers. If none had time to end, the assignment is the
     /// best state so far, quenched.
     pub runs: Vec<Run>,
+    /// The arguments after `lehr solve FILE` that make the best run again, alone. None if no run ended. The
+    /// command adds its options for reading the file, and for a start, clamps or a listed schedule.
+    pub replay: Option<Vec<String>>,
+    #[serde(skip)]
+    pub(super) best_run: Option<u32>,
+    /// Whether the best run was a tabu search, and not an anneal.
+    pub tabu: bool,
     /// Whether [`Progress::cancelled`](crate::Progress::cancelled) cut the work short.
     pub interrupted: bool,
     /// The largest change that rounding made to a coefficient, as a share of the largest coefficient.
@@ -70,6 +78,11 @@ impl Solution {
         let counts_violations = matches!(self.kind, Kind::Colouring | Kind::Formula);
         let comparable = self.runs.iter().filter(|run| run.valid || !self.valid || counts_violations);
         comparable.filter_map(|run| run.objective).collect()
+    }
+
+    /// The run whose state is the assignment. None if no run ended.
+    pub fn best_run(&self) -> Option<&Run> {
+        self.runs.iter().find(|run| Some(run.run) == self.best_run)
     }
 }
 

@@ -11,6 +11,7 @@ mod options;
 mod plans;
 mod rows;
 mod sampling;
+mod search;
 mod stopping;
 #[path = "../support/mod.rs"]
 mod support;

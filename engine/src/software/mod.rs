@@ -20,6 +20,7 @@ pub use instructions::Instructions;
 use crate::replicas::scores_one_by_one;
 use crate::rows::{RowReplicas, TableCache};
 use crate::slices::{self, SLICE_RUNS, Slice};
+use crate::tabu::TabuSearch;
 use crate::threads::BatchSizes;
 use crate::{GoldenReplicas, Replicas, Result};
 use lehr_model::plan::{Noise, Plan, UnitKind};
@@ -111,6 +112,9 @@ impl<'a> Software<'a> {
         if self.plan.has_rows() {
             return Box::new(RowReplicas::new(self.plan, &self.rows));
         }
+        if recipe.tabu {
+            return Box::new(TabuSearch::new(self.plan, self.instructions));
+        }
         if recipe.shuffled {
             return Box::new(GoldenReplicas::new(self.plan));
         }
@@ -125,7 +129,7 @@ impl<'a> Software<'a> {
     /// The batches in which one thread makes so many runs soonest.
     pub fn batch_sizes(&self, recipe: &Recipe, runs: u32) -> BatchSizes {
         match self.method(recipe, runs) {
-            _ if recipe.shuffled || self.plan.has_rows() => BatchSizes::fixed(1),
+            _ if recipe.tabu || recipe.shuffled || self.plan.has_rows() => BatchSizes::fixed(1),
             Method::Solo => BatchSizes::fixed(1),
             Method::Terms => BatchSizes::fixed(terms::RUNS as u32),
             Method::Lanes => BatchSizes::fixed(lanes::RUNS as u32),

@@ -34,6 +34,7 @@ const RULES: &[Rule] = &[
     (&["board"], |call| call.is_trainer() && !call.has("out") && !call.runs_on("gates"), "on a simulated trainer, except with --engine gates"),
     (&["threads replicas"], Call::is_single_run, "on a single run, which cannot be split"),
 
+    (&["temp order prob-bits"], |call| call.has("tabu"), "on a tabu search, which has no temperature and picks its own flips"),
     (&["temp"], Call::is_hopfield, "on Hopfield units, which have no temperature"),
     (&["schedule"], |call| call.names_a_curve() && call.is_hopfield(), "on Hopfield units, which have no temperature"),
     (&["schedule"], |call| call.names_a_curve() && call.is_isothermal(), "at one constant --temp; give HOT:COLD"),

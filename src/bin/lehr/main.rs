@@ -65,7 +65,7 @@ fn main() -> ExitCode {
     let console = Console::new(cli.json);
     ignored::notes(&matches).iter().for_each(|note| console.note(note));
     let outcome = outputs::check(&matches).and_then(|()| match cli.command {
-        Command::Solve(args) => args.run(&console),
+        Command::Solve(args) => args.run(matches.subcommand().expect("it has one").1, &console),
         Command::Sample(args) => args.run(&console),
         Command::Verify(args) => args.run(&console),
         Command::Verilog(args) => args.run(&console),

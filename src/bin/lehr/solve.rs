@@ -2,7 +2,8 @@
 
 use crate::args::{ProblemArgs, ReportArgs, RunArgs, title};
 use crate::console::{Console, Exit, counted, printable, rounded, table};
-use lehr::{Kind, PlanOptions, Report, Result, RunOptions, Solution};
+use clap::{ArgMatches, CommandFactory, parser::ValueSource};
+use lehr::{Kind, PlanOptions, Report, Result, RunOptions, Schedule, Solution};
 use std::time::Duration;
 
 /// A target may be out of reach, so the search for it ends after this many runs unless told otherwise.
@@ -16,9 +17,12 @@ pub struct Args {
     /// Stop at the first run whose objective is at least this good; --runs is then 1024 by default
     #[arg(long, value_name = "V", allow_hyphen_values = true)]
     target: Option<f64>,
-    /// Return the whole runs that fit this time; --runs is then unlimited by default
+    /// Find the best answer in this time. With --sweeps or --runs, make as many of those runs as fit
     #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
     time_limit: Option<Duration>,
+    /// Make tabu searches in place of anneals; --time-limit tries them by itself
+    #[arg(long)]
+    tabu: bool,
     /// Print the assignment of every run
     #[arg(long)]
     all: bool,
@@ -31,7 +35,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, console: &Console) -> Result<Exit> {
+    pub fn run(self, typed: &ArgMatches, console: &Console) -> Result<Exit> {
         self.report.check()?;
         let annealer = self.problem.annealer(PlanOptions::default(), console)?;
         let mut options = RunOptions::default();
@@ -45,12 +49,38 @@ impl Args {
         self.runs.apply(&mut options);
         self.runs.anneal.load(annealer.problem(), &mut options)?;
         console.catch_interrupt();
-        let solution = annealer.solve(&options, console)?;
+        // Version 1 keeps all that release 0.1.0 did.
+        let is_open = self.runs.leaves_runs_open()
+            && self.problem.plan_options(PlanOptions::default()).version != Some(1);
+        (options.search, options.tabu) = (self.time_limit.is_some() && is_open, self.tabu);
+        let mut solution = annealer.solve(&options, console)?;
+        let listed = matches!(options.schedule, Schedule::Temperatures(_));
+        solution.replay.iter_mut().for_each(|replay| replay.extend(input_arguments(typed, listed)));
         let exit = console.print_work(&solution, || text(&solution), solution.interrupted);
         let title = title(self.problem.file.as_deref(), "A problem");
         self.report
             .write(console, exit, || Report::of_solution(&title, &annealer, &options, &solution, console))
     }
+}
+
+/// The options, as they were typed, that say how to read the problem or name its variables or other files.
+fn input_arguments(typed: &ArgMatches, lists_temperatures: bool) -> Vec<String> {
+    let command = crate::Cli::command();
+    let mut arguments = Vec::new();
+    for option in command.find_subcommand("solve").into_iter().flat_map(clap::Command::get_arguments) {
+        let (id, name) = (option.get_id().as_str(), option.get_long().unwrap_or_default());
+        let is_input = option.get_help_heading() == Some("Problem")
+            || matches!(name, "start" | "clamp")
+            || (name == "schedule" && lists_temperatures);
+        if is_input && !name.is_empty() && typed.value_source(id) == Some(ValueSource::CommandLine) {
+            for value in typed.get_raw(id).into_iter().flatten() {
+                arguments.push(format!("--{name}"));
+                arguments
+                    .extend(option.get_action().takes_values().then(|| value.to_string_lossy().into_owned()));
+            }
+        }
+    }
+    arguments
 }
 
 fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
@@ -60,6 +90,11 @@ fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
 
 fn text(solution: &Solution) -> String {
     let [hot, cold] = solution.temp.map(|temp| rounded(temp, 3));
+    let temperature = match (solution.tabu, solution.steered) {
+        (true, _) => "none: a tabu search".into(),
+        (_, true) => "steered".into(),
+        _ => format!("{hot} to {cold}"),
+    };
     let (objective, assignment) = match solution.kind {
         Kind::MaxCut => ("cut", "assignment"),
         Kind::Colouring => ("conflicts", "colours"),
@@ -79,7 +114,7 @@ fn text(solution: &Solution) -> String {
     let rows = [
         (objective, objective_text(solution, solution.objective, solution.valid)),
         ("runs", run_summary(solution)),
-        ("temperature", if solution.steered { "steered".into() } else { format!("{hot} to {cold}") }),
+        ("temperature", temperature),
         ("seed", solution.seed.to_string()),
         (assignment, values(solution, &solution.assignment)),
     ];
@@ -111,7 +146,10 @@ fn broken_text(names: &[String]) -> String {
 
 fn run_summary(solution: &Solution) -> String {
     let runs = &solution.runs;
-    let mut parts = vec![format!("{} of {}", runs.len(), counted(solution.sweeps, "sweep"))];
+    let varied = runs.iter().any(|run| run.sweeps != runs[0].sweeps);
+    let most = runs.iter().map(|run| run.sweeps).max().unwrap_or(solution.sweeps);
+    let mut parts =
+        vec![format!("{} of {}{}", runs.len(), if varied { "up to " } else { "" }, counted(most, "sweep"))];
     if !matches!(solution.kind, Kind::MaxCut | Kind::Quadratic) {
         parts.push(format!("{} valid", runs.iter().filter(|run| run.valid).count()));
     }

@@ -75,6 +75,11 @@ pub struct RunArgs {
 }
 
 impl RunArgs {
+    /// Whether neither the number of runs nor their length was given.
+    pub fn leaves_runs_open(&self) -> bool {
+        self.runs.is_none() && self.anneal.sweeps.is_none()
+    }
+
     pub fn apply(&self, options: &mut RunOptions) {
         self.anneal.apply(options);
         self.engine.apply(options);

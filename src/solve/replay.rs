@@ -1,0 +1,28 @@
+//! The arguments of `lehr solve` that make one run again, alone and in software.
+
+use crate::options::{Job, Order, RunOptions, Schedule};
+use lehr_model::plan::{Plan, PlanOptions, UnitKind};
+
+/// It leaves out what only a command line knows: how the file is read, and other files.
+pub(super) fn arguments(plan: &Plan, options: &RunOptions, job: &Job, run: u32) -> Vec<String> {
+    let (chosen, usual) = (plan.options, PlanOptions::default());
+    let unit = match chosen.unit {
+        UnitKind::Hopfield => Some("--hopfield".into()),
+        UnitKind::Ensemble(size) => (size > 1).then(|| format!("--ensemble {size}")),
+        _ => Some("--ensemble inf".into()),
+    };
+    let (seed, sweeps) = (job.recipe.seed, job.recipe.sweeps());
+    let (version, noise, encoding) = (plan.version(), plan.noise().name(), plan.encoding().name());
+    let arguments = [
+        Some(format!("--seed {seed} --first-run {run} --runs 1 --sweeps {sweeps}")),
+        Some(format!("--plan-version {version} --noise {noise} --encoding {encoding}")),
+        unit,
+        (chosen.weight_bits != usual.weight_bits).then(|| format!("--weight-bits {}", chosen.weight_bits)),
+        (chosen.prob_bits != usual.prob_bits).then(|| format!("--prob-bits {}", chosen.prob_bits)),
+        options.temp.map(|[hot, cold]| format!("--temp {hot:?}:{cold:?}")),
+        (options.schedule == Schedule::Linear).then(|| "--schedule linear".into()),
+        (options.order == Order::Random).then(|| "--order random".into()),
+        options.tabu.then(|| "--tabu".into()),
+    ];
+    arguments.iter().flatten().flat_map(|words| words.split(' ')).map(String::from).collect()
+}
