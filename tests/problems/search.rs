@@ -20,7 +20,8 @@ fn assignment() -> (String, f64) {
     // The cheapest way to give the first jobs to each set of workers.
     let mut cheapest = vec![0; 1 << SIZE];
     for workers in 1..cheapest.len() {
-        let last = |worker| cheapest[workers ^ 1 << worker] + cost(workers.count_ones() as usize - 1, worker);
+        let last =
+            |worker: usize| cheapest[workers ^ 1 << worker] + cost(workers.count_ones() as usize - 1, worker);
         cheapest[workers] = (0..SIZE).filter(|worker| workers >> worker & 1 == 1).map(last).min().unwrap();
     }
     (text, cheapest[(1 << SIZE) - 1] as f64 - (2 * SIZE * PENALTY) as f64)
