@@ -26,11 +26,15 @@ def listed(name: str, key: str, value: str) -> dict[str, str]:
         return {row[key]: row[value] for row in csv.DictReader(file, delimiter="\t")}
 
 
-def search(lehr: str, path: str, target: float, seconds: float, seed: int, *more: object) -> tuple[float, float]:
+def search(
+    lehr: str, path: str, target: float, seconds: float, seed: int, *more: object
+) -> tuple[float, float]:
     """The time of the whole command, and how far its answer is from the target, as a share of that."""
     options = ["--time-limit", seconds, "--target", target, "--seed", seed, "--json", *more]
     began = time.perf_counter()
-    printed = subprocess.run([lehr, "solve", DATA / path, *map(str, options)], capture_output=True, check=True)
+    printed = subprocess.run(
+        [lehr, "solve", DATA / path, *map(str, options)], capture_output=True, check=True
+    )
     took, result = time.perf_counter() - began, json.loads(printed.stdout)
     if not (result["valid"] or result["kind"] in ("formula", "colouring")):
         return took, float("inf")
@@ -53,8 +57,12 @@ def families(lehr: str, seeds: range) -> None:
     for family in FAMILIES:
         named = ["--format", FORMATS[family]] if family in FORMATS else []
         # The manifest counts the satisfied clauses of a satisfiable formula.
-        targets = {path: 0 if family == "cnf/uf" else float(known[path]) for path in known if path.startswith(family)}
-        rows.append(row(family, [search(lehr, *each, 2, seed, *named) for each in targets.items() for seed in seeds]))
+        targets = {
+            path: 0 if family == "cnf/uf" else float(known[path]) for path in known if path.startswith(family)
+        }
+        rows.append(
+            row(family, [search(lehr, *each, 2, seed, *named) for each in targets.items() for seed in seeds])
+        )
     for path, colours in COLOURS.items():
         tries = [search(lehr, path, 0, 10, seed, "--colors", colours) for seed in seeds]
         rows.append(row(f"{path}, {colours} colours", tries))
@@ -68,7 +76,9 @@ def cuts(lehr: str, seeds: range) -> None:
         tries = [search(lehr, f"gset/{graph}", float(best[graph]), 10, seed) for seed in seeds]
         ratios.append(statistics.mean(took for took, _ in tries) * 1e3 / float(published[graph]))
         rows.append(row(graph, tries) | {"mean time over the published": ratios[-1]})
-    table(f"Best known cuts; the geometric mean of the ratios is {statistics.geometric_mean(ratios):.2f}", rows)
+    table(
+        f"Best known cuts; the geometric mean of the ratios is {statistics.geometric_mean(ratios):.2f}", rows
+    )
 
 
 def main() -> None:

@@ -91,7 +91,9 @@ def main() -> None:
     seconds = arguments.seconds
     ours, tabu = lehr.LehrSampler(num_threads=1), TabuSampler()  # type: ignore[no-untyped-call]
     samplers: dict[str, Callable[[Any, Any], Any]] = {
-        "tabu search": lambda _, bqm: tabu.sample(bqm, timeout=int(1000 * seconds), num_restarts=10**9, seed=1),
+        "tabu search": lambda _, bqm: tabu.sample(
+            bqm, timeout=int(1000 * seconds), num_restarts=10**9, seed=1
+        ),
         "annealer": lambda _, bqm: annealed(bqm, seconds),
         "lehr, the same QUBO": lambda _, bqm: ours.sample(bqm, time_limit=seconds, seed=1),
         "lehr, with constraints": lambda model, _: ours.sample_cqm(model, time_limit=seconds, seed=1),

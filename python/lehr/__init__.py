@@ -1,6 +1,6 @@
 """A dimod sampler that anneals in fast software, on simulated circuits and on FPGA boards."""
 
 from ._native import HardwareError, __version__
-from .sampler import LehrSampler, RoundingWarning
+from .sampler import LehrSampler, RoundingWarning, default_beta_range
 
-__all__ = ["HardwareError", "LehrSampler", "RoundingWarning", "__version__"]
+__all__ = ["HardwareError", "LehrSampler", "RoundingWarning", "__version__", "default_beta_range"]

@@ -4,6 +4,7 @@ from typing import Self, final
 import numpy as np
 from numpy.typing import NDArray
 
+from .machine import Machine
 from .reads import Reads
 
 __all__ = ["CORES", "ENGINES", "Annealer", "BoardLink", "HardwareError", "__version__"]
@@ -26,20 +27,14 @@ class Annealer:
         spin: bool,
         linear: NDArray[np.float64],
         quadratic: tuple[NDArray[np.uint32], NDArray[np.uint32], NDArray[np.float64]],
-        ensemble: int | None,
-        weight_bits: int,
-        prob_bits: int,
-        plan_version: int | None,
+        machine: Machine,
     ) -> Self: ...
     @staticmethod
     def of_polynomial(
         spin: bool,
         variables: int,
         terms: list[tuple[list[int], float]],
-        ensemble: int | None,
-        weight_bits: int,
-        prob_bits: int,
-        plan_version: int | None,
+        machine: Machine,
     ) -> Annealer: ...
     @property
     def default_temp(self) -> list[float]: ...
@@ -48,10 +43,7 @@ class Annealer:
         variables: list[tuple[str, tuple[int, int] | None]],
         objective: list[tuple[float, list[int]]],
         rows: list[tuple[str, list[tuple[float, list[int]]], float, float]],
-        ensemble: int | None,
-        weight_bits: int,
-        prob_bits: int,
-        plan_version: int | None,
+        machine: Machine,
     ) -> Annealer: ...
     @property
     def quantisation_error(self) -> float: ...

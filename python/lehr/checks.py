@@ -1,7 +1,7 @@
 """Checks of parameters, whose errors name the parameter."""
 
 from collections.abc import Sequence
-from numbers import Integral
+from numbers import Integral, Real
 
 MOST_U32 = 2**32 - 1
 
@@ -20,3 +20,9 @@ def one_of(name: str, value: object, choices: Sequence[str]) -> str:
         if isinstance(value, str) and value.lower() == choice.lower():
             return choice
     raise ValueError(f"{name} is one of {', '.join(map(repr, choices))}, not {value!r}")
+
+
+def real(name: str, value: object) -> float:
+    if not isinstance(value, Real):
+        raise TypeError(f"{name} is a number, not {value!r}")
+    return float(value)

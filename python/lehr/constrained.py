@@ -36,10 +36,7 @@ class ConstrainedModel:
             [(str(label), self._range(label)) for label in self.labels],
             self._terms(self.cqm.objective),
             [self._row(label, row) for label, row in self.cqm.constraints.items()],
-            machine.ensemble,
-            machine.weight_bits,
-            machine.prob_bits,
-            machine.plan_version,
+            machine,
         )
         return annealer, self.labels
 

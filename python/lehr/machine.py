@@ -19,6 +19,7 @@ class MachineParameters(TypedDict, total=False):
     weight_bits: int | None
     prob_bits: int | None
     plan_version: int | None
+    noise: str | None
     engine: str | None
     core: str | None
     port: str | os.PathLike[str] | None
@@ -34,6 +35,7 @@ class Machine:
     weight_bits: int = 32
     prob_bits: int = 12
     plan_version: int | None = None
+    noise: str | None = None
     engine: str = "software"
     core: str | None = None
     port: str | None = None
@@ -54,6 +56,8 @@ def _checked(name: str, value: object) -> Any:
             return None if value in (math.inf, "inf") else whole(name, value, 1)
         case "engine":
             return one_of(name, value, ENGINES)
+        case "noise":
+            return one_of(name, value, ("private", "shared"))
         case "core":
             return one_of(name, value, CORES)
         case "port" if isinstance(value, str | os.PathLike):

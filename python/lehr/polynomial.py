@@ -30,10 +30,7 @@ class PolynomialModel(dimod.BinaryQuadraticModel):
             self.vartype is dimod.SPIN,
             len(labels),
             sorted(terms),
-            machine.ensemble,
-            machine.weight_bits,
-            machine.prob_bits,
-            machine.plan_version,
+            machine,
         )
         return annealer, labels
 

@@ -36,6 +36,11 @@ class Reads:
     first: int = 0
     #: Read `k` starts from row `k % len(starts)`.
     starts: States | None = None
+    time_limit: float | None = None
+    #: Without the model's offset.
+    target: float | None = None
+    #: The annealer chooses its own runs, and returns the best `count`.
+    search: bool = False
 
 
 def anneal(
@@ -51,13 +56,27 @@ def anneal(
             for variable, value in reads.clamps:
                 states[rows, variable] = value
         elif variables:
-            part = replace(reads, first=batch.start, count=len(batch), starts=_starts_of(batch, starts))
+            part = _part(reads, batch, starts)
             states[rows] = np.frombuffer(annealer.anneal(part), dtype=starts.dtype).reshape(-1, variables)
         if interrupt is not None:
             for read in batch:
                 if interrupt():
                     return states[: read + 1]
     return states
+
+
+def anneal_until(annealer: Annealer, reads: Reads, starts: States) -> States:
+    """The reads that end before the time limit or the target, and at least one state."""
+    variables = starts.shape[1]
+    if not variables:
+        return np.empty((1, 0), dtype=starts.dtype)
+    part = _part(reads, range(reads.count), starts)
+    return np.frombuffer(annealer.anneal(part), dtype=starts.dtype).reshape(-1, variables)
+
+
+def _part(reads: Reads, batch: range, starts: States) -> Reads:
+    first = reads.first + batch.start
+    return replace(reads, first=first, count=len(batch), starts=_starts_of(batch, starts, first))
 
 
 def _batches(count: int, warm: int, variables: int, interruptible: bool) -> Iterator[range]:
@@ -70,9 +89,9 @@ def _batches(count: int, warm: int, variables: int, interruptible: bool) -> Iter
         first, size = batch.stop, min(2 * size, largest)
 
 
-def _starts_of(batch: range, starts: States) -> States | None:
+def _starts_of(batch: range, starts: States, first_read: int) -> States | None:
     rows = starts[batch.start : batch.stop].astype(np.int32)
     if len(rows) == 0:
         return None
     # Reads that share their start run side by side on every engine.
-    return rows[:1] if np.all(rows == rows[0]) else np.roll(rows, batch.start, axis=0)
+    return rows[:1] if np.all(rows == rows[0]) else np.roll(rows, first_read, axis=0)

@@ -3,6 +3,7 @@
 import time
 import warnings
 from collections.abc import Callable, Hashable, Mapping
+from dataclasses import replace
 from typing import Any, Unpack, cast
 
 import dimod
@@ -10,20 +11,25 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._native import CORES, ENGINES, Annealer
-from .checks import one_of, whole
+from .checks import MOST_U32, one_of, real, whole
 from .constrained import ConstrainedModel
 from .machine import Boards, Machine, MachineParameters
 from .polynomial import PolynomialModel
-from .reads import Reads, States, anneal
+from .reads import Reads, States, anneal, anneal_until
 from .schedule import TYPES, make_schedule
 
 #: Real-valued models always lose a few tiny couplings, so only more than this share is worth a warning.
 NOTABLE_LOSS = 0.01
+#: A target may be out of reach, so the search for it ends after this many reads unless told otherwise.
+READS_FOR_A_TARGET = 1024
+#: Reads of a given length go on until the time limit, or until their states have so many values.
+MOST_VALUES = 10**7
 
 _RUN_PARAMETERS = (
     "beta_range",
     "beta_schedule",
     "clamp",
+    "first_read",
     "initial_states",
     "initial_states_generator",
     "interrupt_function",
@@ -33,6 +39,8 @@ _RUN_PARAMETERS = (
     "proposal_acceptance_criteria",
     "randomize_order",
     "seed",
+    "target",
+    "time_limit",
 )
 
 
@@ -51,6 +59,7 @@ class LehrSampler(dimod.Sampler, dimod.PolySampler, dimod.Initialized):
         weight_bits: The most bits of a bias, 2 to 32. By default it has as many as the model needs.
         prob_bits: The precision of a probability, 6 to 16; 12 by default.
         plan_version: 1 gives the samples of release 0.1.0. It is 2 by default, or that of the board.
+        noise: "shared" is several times faster than "private", but groups of 256 reads are not independent.
         engine: "software" (the default), "board", or a simulator from `properties["engines"]`.
         core: The circuit that a simulator runs, "spatial" or "programmable".
         port: The serial device of a board. It stays open until `close`.
@@ -106,6 +115,9 @@ class LehrSampler(dimod.Sampler, dimod.PolySampler, dimod.Initialized):
         proposal_acceptance_criteria: str | None = None,
         *,
         clamp: Mapping[Any, int] | None = None,
+        time_limit: float | None = None,
+        target: float | None = None,
+        first_read: int = 0,
         **machine: Unpack[MachineParameters],
     ) -> dimod.SampleSet:
         """Anneals `bqm` once for each read. Other threads run meanwhile, and Ctrl-C stops it.
@@ -126,6 +138,10 @@ class LehrSampler(dimod.Sampler, dimod.PolySampler, dimod.Initialized):
             randomize_order: Shuffles the variables for each sweep, on the software engine alone.
             proposal_acceptance_criteria: Updates are always "Gibbs". "Metropolis" gives a warning.
             clamp: Variables that keep a value, by label.
+            time_limit: Seconds. Without `num_sweeps`, lehr chooses how to spend them, and returns the best
+                `num_reads` states that it found. With it, lehr returns the reads that fit the time.
+            target: An energy. The call ends at the first read that is at least this good.
+            first_read: The number of the first read, so that several calls can share one seed.
             **machine: As in the constructor.
 
         Returns:
@@ -157,6 +173,18 @@ class LehrSampler(dimod.Sampler, dimod.PolySampler, dimod.Initialized):
         # The reads of a constrained model steer their own temperature, from any start.
         own_temp = beta_range is None and (isinstance(bqm, ConstrainedModel) or not len(starts))
 
+        ends_early = time_limit is not None or target is not None
+        if ends_early and interrupt_function is not None:
+            raise ValueError("interrupt_function does not go with time_limit or target")
+        search = (
+            time_limit is not None
+            and num_sweeps is None
+            and beta_schedule is None
+            and chosen.engine == "software"
+        )
+        if ends_early and not search and num_reads is None and not len(starts):
+            count = READS_FOR_A_TARGET if time_limit is None else max(MOST_VALUES // max(len(labels), 1), 1)
+
         prepared = time.perf_counter_ns()
         with self._boards.link(chosen) as link:
             reads = Reads(
@@ -172,8 +200,17 @@ class LehrSampler(dimod.Sampler, dimod.PolySampler, dimod.Initialized):
                 engine=chosen.engine,
                 core=chosen.core,
                 link=link,
+                first=whole("first_read", first_read, 0, MOST_U32 - count),
+                time_limit=None if time_limit is None else real("time_limit", time_limit),
+                target=None if target is None else real("target", target) - float(getattr(bqm, "offset", 0)),
+                search=search,
             )
-            states = anneal(annealer, reads, starts, interrupt_function)
+            if search and schedule.temperatures is not None and schedule.beta_range is not None:
+                reads = replace(reads, temperatures=None, temp=_temperatures(schedule.beta_range))
+            if ends_early and schedule.sweeps:
+                states = anneal_until(annealer, reads, starts)
+            else:
+                states = anneal(annealer, reads, starts, interrupt_function)
 
         sampled = time.perf_counter_ns()
         sampleset = _sampleset(states, labels, bqm)
@@ -232,6 +269,17 @@ class LehrSampler(dimod.Sampler, dimod.PolySampler, dimod.Initialized):
         return len(parsed), starts.astype(np.int8)
 
 
+def default_beta_range(bqm: dimod.BinaryQuadraticModel) -> list[float]:
+    """The first and last inverse temperature that `LehrSampler` takes for a model unless it is told others."""
+    return [1 / temperature for temperature in _plan(bqm, Machine())[0].default_temp]
+
+
+def _temperatures(beta_range: list[float]) -> list[float]:
+    if min(beta_range) == 0:
+        raise ValueError("with a time_limit and no num_sweeps, beta_range holds no 0")
+    return [1 / beta for beta in beta_range]
+
+
 def _check_dynamics(criteria: str | None, randomize_order: bool, machine: Machine) -> None:
     if randomize_order and machine.engine != "software":
         raise ValueError("hardware updates in a fixed order; randomize_order needs engine='software'")
@@ -267,10 +315,7 @@ def _plan(
         bqm.vartype is dimod.SPIN,
         np.asarray(linear, np.float64),
         (np.asarray(rows, np.uint32), np.asarray(columns, np.uint32), np.asarray(biases, np.float64)),
-        machine.ensemble,
-        machine.weight_bits,
-        machine.prob_bits,
-        machine.plan_version,
+        machine,
     )
     _warn_of_rounding(annealer, len(biases), "quadratic biases")
     return annealer, list(labels)

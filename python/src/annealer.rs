@@ -4,7 +4,7 @@ use crate::constrained::{self, Row, Terms, Variable};
 use crate::interrupt::interruptible;
 use crate::raise;
 use crate::reads::Reads;
-use lehr::{Kind, PlanOptions, Problem, UnitKind, Vartype};
+use lehr::{Kind, Noise, PlanOptions, Problem, Run, RunOptions, Solution, UnitKind, Vartype};
 use pyo3::buffer::PyBuffer;
 use pyo3::prelude::*;
 
@@ -13,43 +13,34 @@ pub struct Annealer(lehr::Annealer);
 
 #[pymethods]
 impl Annealer {
-    /// An `ensemble` of None is an infinite one.
     #[new]
-    #[expect(clippy::too_many_arguments, reason = "they are those of the Python class")]
     fn new(
         py: Python,
         spin: bool,
         linear: PyBuffer<f64>,
         quadratic: (PyBuffer<u32>, PyBuffer<u32>, PyBuffer<f64>),
-        ensemble: Option<u32>,
-        weight_bits: u32,
-        prob_bits: u32,
-        plan_version: Option<u32>,
+        machine: Machine,
     ) -> PyResult<Self> {
         let vartype = if spin { Vartype::Spin } else { Vartype::Binary };
         let linear = linear.to_vec(py)?;
         let pairs = quadratic.0.to_vec(py)?.into_iter().zip(quadratic.1.to_vec(py)?);
         let terms = pairs.zip(quadratic.2.to_vec(py)?).map(|((i, j), bias)| (i as usize, j as usize, bias));
-        let options = plan_options(ensemble, weight_bits, prob_bits, plan_version);
+        let options = machine.plan_options();
         let plan = || lehr::Annealer::new(Problem::quadratic(vartype, &linear, terms, 0.0)?, options);
         py.detach(plan).map(Self).map_err(raise)
     }
 
     /// Each term is its variables and their coefficient.
     #[staticmethod]
-    #[expect(clippy::too_many_arguments, reason = "they are those of the Python class")]
     fn of_polynomial(
         py: Python,
         spin: bool,
         variables: usize,
         terms: Vec<(Vec<usize>, f64)>,
-        ensemble: Option<u32>,
-        weight_bits: u32,
-        prob_bits: u32,
-        plan_version: Option<u32>,
+        machine: Machine,
     ) -> PyResult<Self> {
         let vartype = if spin { Vartype::Spin } else { Vartype::Binary };
-        let options = plan_options(ensemble, weight_bits, prob_bits, plan_version);
+        let options = machine.plan_options();
         let plan = || lehr::Annealer::new(Problem::polynomial(vartype, variables, terms)?, options);
         py.detach(plan).map(Self).map_err(raise)
     }
@@ -60,18 +51,14 @@ impl Annealer {
     }
 
     #[staticmethod]
-    #[expect(clippy::too_many_arguments, reason = "they are those of the Python class")]
     fn of_constrained(
         py: Python,
         variables: Vec<Variable>,
         objective: Terms,
         rows: Vec<Row>,
-        ensemble: Option<u32>,
-        weight_bits: u32,
-        prob_bits: u32,
-        plan_version: Option<u32>,
+        machine: Machine,
     ) -> PyResult<Self> {
-        let options = plan_options(ensemble, weight_bits, prob_bits, plan_version);
+        let options = machine.plan_options();
         let plan = || lehr::Annealer::new(constrained::problem(variables, objective, rows)?, options);
         py.detach(plan).map(Self).map_err(raise)
     }
@@ -89,26 +76,49 @@ impl Annealer {
     /// The final state of one read after another, a signed byte a variable, or four for a constrained model.
     fn anneal(&self, py: Python, reads: Reads) -> PyResult<Vec<u8>> {
         let options = reads.options(py)?;
-        let states = interruptible(py, |progress| {
-            let runs = self.0.solve(&options, progress)?.runs;
-            let values = runs.into_iter().flat_map(|run| run.assignment).flatten();
+        let bytes = interruptible(py, |progress| {
+            let solution = self.0.solve(&options, progress)?;
+            let values = states(solution, &options).into_iter().flatten();
             Ok(match self.0.problem().kind() {
                 Kind::Constrained => values.flat_map(i32::to_ne_bytes).collect(),
                 _ => values.map(|value| value as u8).collect(),
             })
         });
-        states?.map_err(raise)
+        bytes?.map_err(raise)
     }
 }
 
-fn plan_options(
+/// The fields of `lehr.machine.Machine` that go into a plan. An `ensemble` of None is an infinite one.
+#[derive(FromPyObject)]
+struct Machine {
     ensemble: Option<u32>,
     weight_bits: u32,
     prob_bits: u32,
-    version: Option<u32>,
-) -> PlanOptions {
-    let mut options = PlanOptions::default();
-    options.unit = ensemble.map_or(UnitKind::HopfieldTank, UnitKind::Ensemble);
-    (options.weight_bits, options.prob_bits, options.version) = (weight_bits, prob_bits, version);
-    options
+    plan_version: Option<u32>,
+    noise: Option<String>,
+}
+
+impl Machine {
+    fn plan_options(self) -> PlanOptions {
+        let mut options = PlanOptions::default();
+        options.unit = self.ensemble.map_or(UnitKind::HopfieldTank, UnitKind::Ensemble);
+        (options.weight_bits, options.prob_bits) = (self.weight_bits, self.prob_bits);
+        options.version = self.plan_version;
+        options.noise = Noise::ALL.iter().copied().find(|noise| Some(noise.name()) == self.noise.as_deref());
+        options
+    }
+}
+
+/// The states of the runs: all in order, or the best of a search. Without any, the best so far.
+fn states(solution: Solution, options: &RunOptions) -> Vec<Vec<i32>> {
+    let mut runs = solution.runs;
+    runs.retain(|run| run.assignment.is_some());
+    if options.search {
+        let energy = |run: &Run| run.objective.unwrap_or(f64::INFINITY);
+        runs.sort_by(|one, other| other.valid.cmp(&one.valid).then(energy(one).total_cmp(&energy(other))));
+    }
+    match runs.is_empty() {
+        true => vec![solution.assignment],
+        false => runs.into_iter().take(options.runs as usize).flat_map(|run| run.assignment).collect(),
+    }
 }

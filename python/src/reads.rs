@@ -8,6 +8,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard};
+use std::time::Duration;
 
 /// An open board.
 #[pyclass(frozen, module = "lehr._native")]
@@ -53,12 +54,19 @@ pub struct Reads {
     engine: String,
     core: Option<String>,
     link: Option<Py<BoardLink>>,
+    time_limit: Option<f64>,
+    target: Option<f64>,
+    search: bool,
 }
 
 impl Reads {
     pub fn options(self, py: Python) -> PyResult<RunOptions> {
         let mut options = RunOptions::default();
-        options.all_assignments = true;
+        options.all_assignments = !self.search || self.count > 1;
+        let limit = self.time_limit.map(Duration::try_from_secs_f64).transpose();
+        options.time_limit =
+            limit.map_err(|_| PyValueError::new_err("time_limit is a number of seconds, 0 or more"))?;
+        (options.target, options.search) = (self.target, self.search);
         options.seed = Some(self.seed);
         options.first_run = self.first;
         options.runs = self.count;
