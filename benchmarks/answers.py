@@ -1,4 +1,4 @@
-"""How soon `lehr solve FILE --time-limit S` reaches the best known value of public files, with no other option.
+"""How soon `lehr solve FILE --time-limit S` reaches the best known values of public files.
 
 The files are below the folder that LEHR_DATA names. `--target` only ends each search once it has succeeded.
 """

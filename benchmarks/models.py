@@ -1,4 +1,4 @@
-"""Four everyday models, solved at equal time by lehr and by the tabu search and the annealer of dwave-samplers.
+"""Four everyday models at equal time: lehr beside the tabu search and the annealer of dwave-samplers.
 
 The peers take each model as a QUBO with penalties. lehr takes that QUBO too, and then the model with its
 constraints as they are. Every sampler has one thread. A cell is the mean objective of the best valid samples,
@@ -14,11 +14,10 @@ from collections.abc import Callable
 from typing import Any
 
 import dimod
+import lehr
 import numpy as np
 from dwave.samplers import SimulatedAnnealingSampler, TabuSampler
 from measure import table
-
-import lehr
 
 Random = np.random.Generator
 #: A constrained model, and a weight of penalties that is just large enough for it.

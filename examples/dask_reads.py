@@ -1,10 +1,9 @@
-"""Spreads reads over Dask workers. Read k depends on the seed and k alone, so they are those of one machine."""
+"""Spreads reads over Dask workers. Read k depends only on the seed and k, so they match one machine's."""
 
 from typing import Any
 
 import dimod
 from dask.distributed import Client
-
 from lehr import LehrSampler
 
 

@@ -270,7 +270,7 @@ class LehrSampler(dimod.Sampler, dimod.PolySampler, dimod.Initialized):
 
 
 def default_beta_range(bqm: dimod.BinaryQuadraticModel) -> list[float]:
-    """The first and last inverse temperature that `LehrSampler` takes for a model unless it is told others."""
+    """The first and last inverse temperature that `LehrSampler` takes for a model by default."""
     return [1 / temperature for temperature in _plan(bqm, Machine())[0].default_temp]
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 import dimod
 import numpy as np
 import pytest
-
 from lehr import LehrSampler, default_beta_range
 
 
@@ -23,7 +22,8 @@ def test_a_search_returns_its_best_states_and_ends_at_a_target_that_counts_the_o
     found = LehrSampler().sample(glass, time_limit=1e5, target=lowest)
     assert found.record.energy.tolist() == [lowest]
     several = LehrSampler().sample(glass, time_limit=1e5, target=lowest, num_reads=5, beta_range=[0.01, 2])
-    assert len(several) == 5 and several.record.energy[0] == lowest
+    assert len(several) == 5
+    assert several.record.energy[0] == lowest
     assert np.all(np.diff(several.record.energy) >= 0)
 
 
@@ -42,7 +42,8 @@ def test_a_search_takes_constraints():
     model.set_objective(7 - sum((index + 1) * each for index, each in enumerate(x)))
     model.add_constraint(sum(x) <= 2)
     best = LehrSampler().sample_cqm(model, time_limit=1e5, target=-4).first
-    assert best.is_feasible and best.energy == -4
+    assert best.is_feasible
+    assert best.energy == -4
 
 
 @pytest.mark.parametrize("noise", ["private", "shared"])
