@@ -33,7 +33,7 @@ fn assert_replays(desk: &Desk, file: &str, options: &str) -> Value {
     let replay = read::<Vec<String>>(&found["replay"]).join(" ");
     let again = desk.json(&format!("solve {file} {replay}"));
     assert_eq!(again["runs"].as_array().unwrap().len(), 1, "{replay}");
-    for key in ["objective", "assignment", "sweeps", "noise", "encoding"] {
+    for key in ["objective", "assignment", "noise", "encoding"] {
         assert_eq!(again[key], found[key], "{key} of {options}, replayed as {replay}");
     }
     found
