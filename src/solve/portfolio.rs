@@ -5,6 +5,8 @@
 
 /// The sweeps of a method's first task, which measures its speed, and the fewest of any.
 const FEWEST_SWEEPS: u32 = 8;
+/// Up to so many sweeps, each run is at least four times as long as the last.
+const SHORT_RUN: u32 = 128;
 const SHORTEST_TASK: f64 = 0.004;
 /// A short task is mostly setting up, so its time says little about a much longer one.
 const MOST_GROWTH: f64 = 32.0;
@@ -32,11 +34,19 @@ struct Record {
     planned: f64,
     /// The sweeps and the time of the latest task.
     latest: Option<(u32, f64)>,
+    /// The time of the first task, which is mostly setting up unless sweeps are slow.
+    setup: Option<f64>,
 }
 
 impl Record {
     fn time_for(&self, sweeps: f64) -> f64 {
         self.latest.map_or(0.0, |(made, took)| took * sweeps / f64::from(made))
+    }
+
+    /// The time of one more sweep, without setting up. It takes tasks of two lengths to tell.
+    fn marginal_time(&self) -> f64 {
+        let longer = self.latest.filter(|&(made, _)| made > FEWEST_SWEEPS).zip(self.setup);
+        longer.map_or(0.0, |((made, took), setup)| (took - setup) / f64::from(made - FEWEST_SWEEPS))
     }
 }
 
@@ -76,19 +86,25 @@ impl Portfolio {
         let method = (0..self.methods.len()).filter(fits).min_by(|a, b| had(a).total_cmp(&had(b)))?;
 
         let doubled = (self.methods[method].spent / self.threads as f64).max(SHORTEST_TASK);
+        // Methods in favour that have no thread each split what is left.
+        let favoured = (0..self.methods.len()).filter(|&method| self.favours(method, now)).count();
+        let left = left / favoured.div_ceil(self.threads).max(1) as f64;
         let is_last = self.favours(method, now) && 3.0 * doubled > left;
         let record = &mut self.methods[method];
         let sweeps = record.latest.map_or(0.0, |(made, took)| {
             f64::from(made) * (if is_last { left } else { doubled.min(left) } / took).min(MOST_GROWTH)
         });
-        let sweeps = (sweeps as u32).max(FEWEST_SWEEPS);
+        // A short task's time is mostly setting up, and would keep the next one short too.
+        let grown = record.latest.map_or(0, |(made, _)| made.saturating_mul(4).min(SHORT_RUN));
+        let least = if 4.0 * record.time_for(grown.into()) < left { grown } else { 0 };
+        let sweeps = (sweeps as u32).max(least).max(FEWEST_SWEEPS);
         let planned = record.time_for(sweeps.into());
         record.planned += planned;
         Some(Task { method, sweeps, planned })
     }
 
     fn favours(&self, method: usize, now: f64) -> bool {
-        let first_is_useful = self.methods[0].time_for(USEFUL_SWEEPS) < self.limit;
+        let first_is_useful = self.methods[0].marginal_time() * USEFUL_SWEEPS < self.limit;
         let leads = method == self.leader && (now > TRIAL * self.limit || !first_is_useful);
         leads || (method == 0 && first_is_useful)
     }
@@ -97,6 +113,7 @@ impl Portfolio {
     pub fn record(&mut self, task: Task, took: f64, wins: bool, ties: bool) {
         let record = &mut self.methods[task.method];
         record.spent += took;
+        record.setup.get_or_insert(took);
         record.planned -= task.planned;
         record.latest = Some((task.sweeps, took));
         if wins || (ties && task.method < self.leader) {
@@ -110,11 +127,11 @@ mod tests {
     use super::*;
 
     /// Plays ten seconds on one thread. Returns each method's time and longest task, and the time of the end.
-    fn play(seconds_a_sweep: [f64; 2], winner: usize) -> ([f64; 2], [f64; 2], f64) {
+    fn play(setup: f64, seconds_a_sweep: [f64; 2], winner: usize) -> ([f64; 2], [f64; 2], f64) {
         let (mut portfolio, mut now) = (Portfolio::new(2, 1, 10.0), 0.0);
         let (mut spent, mut longest) = ([0.0; 2], [0.0f64; 2]);
         while let Some(task) = portfolio.first_task().or_else(|| portfolio.next_task(now)) {
-            let took = 0.001 + f64::from(task.sweeps) * seconds_a_sweep[task.method];
+            let took = setup + f64::from(task.sweeps) * seconds_a_sweep[task.method];
             portfolio.record(task, took, task.method == winner, task.method == winner);
             (now, spent[task.method]) = (now + took, spent[task.method] + took);
             longest[task.method] = longest[task.method].max(took);
@@ -124,14 +141,19 @@ mod tests {
 
     #[test]
     fn the_time_is_used_and_one_run_gets_a_large_part_of_it() {
-        let (spent, longest, end) = play([1e-5, 1e-6], 0);
+        let (spent, longest, end) = play(0.001, [1e-5, 1e-6], 0);
         assert!((9.9..=10.0).contains(&end), "{end}");
         assert!(longest[0] > 3.0 && spent[1] > 0.2 && spent[1] < 2.0, "{spent:?}, {longest:?}");
     }
 
     #[test]
+    fn a_method_that_is_slow_only_to_set_up_keeps_its_time() {
+        assert!(play(0.1, [1e-5, 1e-6], 1).0[0] > 2.0);
+    }
+
+    #[test]
     fn a_method_that_leads_gains_time_and_one_that_is_too_slow_loses_it() {
-        assert!(play([1e-5, 1e-6], 1).0[1] > 3.0);
-        assert!(play([0.02, 1e-6], 1).0[1] > 8.0);
+        assert!(play(0.001, [1e-5, 1e-6], 1).0[1] > 3.0);
+        assert!(play(0.001, [0.02, 1e-6], 1).0[1] > 8.0);
     }
 }
