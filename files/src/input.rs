@@ -77,8 +77,12 @@ pub fn decode(bytes: &[u8]) -> io::Result<Cow<'_, str>> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
     let (text, encoding, malformed) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
-    if text.contains('\0') {
-        let cause = "this file has zero bytes, so it is not text, or is UTF-16 without a byte order mark";
+    // A stray zero byte is no proof, since some exports pad their text with them.
+    let start = &text.as_bytes()[..text.len().min(1024)];
+    if start.contains(&0)
+        && 20 * start.iter().filter(|&&byte| byte < b' ' && !byte.is_ascii_whitespace()).count() > start.len()
+    {
+        let cause = "this file is not text, or is UTF-16 without a byte order mark";
         return Err(io::Error::other(cause));
     }
     if malformed {

@@ -10,6 +10,7 @@ pub use engine::{CoreKind, Engine, HardwareOptions, Replicas};
 pub(crate) use job::Job;
 
 use crate::error::{OrBlame, Result};
+use crate::progress::Progress;
 use std::path::Path;
 use std::time::Duration;
 
@@ -99,7 +100,14 @@ pub enum Schedule {
 impl Schedule {
     /// Reads a file with one temperature a line.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
-        lehr_problems::formats::read_temperatures(path.as_ref()).map(Self::Temperatures).or_blame()
+        Self::read_with_notes(path, &())
+    }
+
+    /// Reads such a file, and tells `progress` of a title that it skips.
+    pub fn read_with_notes(path: impl AsRef<Path>, progress: &dyn Progress) -> Result<Self> {
+        let (temperatures, note) = lehr_problems::formats::read_temperatures(path.as_ref()).or_blame()?;
+        note.inspect(|note| progress.note(&format!("{}: {note}", path.as_ref().display())));
+        Ok(Self::Temperatures(temperatures))
     }
 }
 

@@ -107,7 +107,15 @@ pub(super) fn encode(
     progress: &dyn Progress,
 ) -> Result<Encoded> {
     progress.begin("reading", None);
-    let rows = encoding.apply(read_table(path)?, header).map_err(in_file(path))?;
+    let (table, note) =
+        (read_table(path)?, |note: &str| progress.note(&format!("{}: {note}", path.display())));
+    table.notes(true).for_each(|text| note(text));
+    let height = table.height();
+    let rows = encoding.apply(table, header).map_err(in_file(path))?;
+    // A header with the net's own names is no guess.
+    if header.is_none() && encoding.names.is_none() && rows.labelled.len() < height {
+        note("the first row is taken for a header; if it is data, say --no-header");
+    }
     if rows.unseen > 0 {
         let (path, unseen) = (path.display(), rows.unseen);
         progress

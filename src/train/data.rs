@@ -45,6 +45,7 @@ impl Data {
         let rows =
             Labelled::new(read_table(path)?, options.header, options.label.as_deref(), &options.ignore)
                 .map_err(in_file(path))?;
+        rows.table().notes(options.header.is_some()).for_each(|note| progress.note(note));
         if rows.unlabelled() > 0 {
             progress.note(&format!("rows without a label are left out: {}", rows.unlabelled()));
         }

@@ -86,11 +86,15 @@ impl Kind {
                 inputs.iter_mut().zip(cuts).for_each(|(input, cut)| *input = sign(number > cut));
             }
             (Self::Cuts(_), _) if cell.is_no_number() => return Reading::NoNumber,
-            (Self::Cuts(_), _) | (_, Cell::Missing) => return Reading::Missing,
+            (Self::Cuts(_), _) => return Reading::Missing,
             (Self::Categories(categories), _) => {
                 let name = cell.to_string();
-                let Some(own) = categories.iter().position(|category| *category == name) else {
-                    return Reading::Unseen;
+                // A net of 0.1.0 has the single quotes of its table in its categories.
+                let is_own = |category: &String| {
+                    *category == name || category.starts_with(['\'', '"']) && Cell::alone(category) == *cell
+                };
+                let Some(own) = categories.iter().position(is_own) else {
+                    return if cell.is_missing() { Reading::Missing } else { Reading::Unseen };
                 };
                 let first = categories.len() - self.inputs();
                 inputs.iter_mut().zip(first..).for_each(|(input, category)| *input = sign(category == own));

@@ -72,6 +72,10 @@ impl Labelled {
         })
     }
 
+    pub fn table(&self) -> &Table {
+        &self.table
+    }
+
     /// The rows of the table that have no label, and so teach nothing.
     pub fn unlabelled(&self) -> usize {
         self.table.height() - self.rows.len()

@@ -1,8 +1,11 @@
 //! What a cell means, however it is spelt.
 
 use super::rows::Separator;
+use lehr_problems::text::unquoted;
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt;
+use std::sync::Arc;
 use unicode_normalization::UnicodeNormalization;
 
 const MISSING: [&str; 7] = ["", "?", "na", "n/a", "#n/a", "nan", "null"];
@@ -13,20 +16,21 @@ pub enum Cell {
     /// Finite.
     Number(f64),
     /// In lower case and Unicode's compatibility form, with single spaces and no full stop.
-    Text(String),
+    Text(Arc<str>),
 }
 
 impl Cell {
     /// `mark` is the decimal mark: a point or a comma.
     pub fn read(text: &str, mark: char) -> Self {
-        let text: String = text.nfkc().collect();
+        let text = unquoted(text);
+        let text: Cow<str> = if text.is_ascii() { text.into() } else { text.nfkc().collect() };
         if let Some(number) = number(&text, mark) {
             return Self::Number(number);
         }
         let words =
             text.strip_suffix('.').filter(|words| !words.is_empty()).unwrap_or(&text).split_whitespace();
         let text = words.collect::<Vec<_>>().join(" ").to_lowercase();
-        if MISSING.contains(&text.as_str()) { Self::Missing } else { Self::Text(text) }
+        if MISSING.contains(&text.as_str()) { Self::Missing } else { Self::Text(text.into()) }
     }
 
     /// A cell out of its column, such as one that lehr printed.
@@ -44,7 +48,7 @@ impl Cell {
 
     /// In a column of numbers, a dash too stands for a missing one.
     pub fn is_no_number(&self) -> bool {
-        matches!(self, Self::Text(text) if !matches!(text.as_str(), "-" | "–" | "—" | "."))
+        matches!(self, Self::Text(text) if !matches!(&**text, "-" | "–" | "—" | "."))
     }
 }
 
@@ -87,22 +91,13 @@ impl fmt::Display for Cell {
 
 /// A number, perhaps with a sign of currency or per cent, and with its thousands set apart.
 fn number(text: &str, mark: char) -> Option<f64> {
-    let bare = text.trim_matches(|c: char| c.is_whitespace() || "$€£¥%".contains(c)).replace('\u{2212}', "-");
-    let (whole, fraction) = bare.split_once(mark).unwrap_or((&bare, "0"));
-    let groups: Vec<_> = whole.split(|c: char| c.is_whitespace() || ".,'".contains(c)).collect();
-    let leading = groups[0].trim_start_matches(['-', '+']);
-    let plain = if groups.len() == 1 {
-        bare.replace(mark, ".")
-    } else if (1..=3).contains(&leading.len())
-        && !leading.starts_with('0')
-        && groups[1..].iter().all(|group| group.len() == 3)
-    {
-        format!("{}.{fraction}", groups.concat())
-    } else {
-        return None;
-    };
+    let bare = text.trim_matches(|c: char| c.is_whitespace() || "$€£¥%".contains(c));
+    let plain = if mark == '.' { bare.parse().ok() } else { None };
     // Adding zero turns -0 into 0.
-    plain.parse::<f64>().ok().filter(|number| number.is_finite()).map(|number| number + 0.0)
+    plain
+        .or_else(|| lehr_problems::text::number(bare, mark))
+        .filter(|number| number.is_finite())
+        .map(|number| number + 0.0)
 }
 
 /// The mark under which more cells of a column are numbers, or the row of a cell that leaves it open.

@@ -14,7 +14,7 @@ pub fn same_name(left: &str, right: &str) -> bool {
         name.nfkc()
             .collect::<String>()
             .to_lowercase()
-            .replace(|c: char| c.is_whitespace() || "_-.#".contains(c), "")
+            .replace(|c: char| c.is_whitespace() || "_-.#'".contains(c), "")
     };
     letters(left) == letters(right) && !letters(left).is_empty()
 }

@@ -6,11 +6,14 @@ mod rows;
 
 pub use cell::Cell;
 
-use lehr_problems::text::{Fault, excerpt};
+use lehr_problems::text::{Fault, Line, excerpt, title_note};
 use rows::{Row, Separator};
+use std::collections::HashMap;
 
 /// The most names that a message lists.
 const LISTED: usize = 12;
+/// The most spellings of a column that are remembered, so that each is read and stored once.
+const REMEMBERED: usize = 1024;
 
 #[derive(Clone, Debug)]
 pub struct Table {
@@ -19,6 +22,10 @@ pub struct Table {
     separator: Separator,
     /// Up to the last column that has anything in it.
     width: usize,
+    /// What was left out, and could have been data.
+    notes: Vec<String>,
+    /// The note for a header that the user did not announce.
+    header_note: Option<String>,
 }
 
 impl Table {
@@ -27,14 +34,32 @@ impl Table {
         let (mut rows, separator) = rows::split(text)?;
         let (width, cells) = rows::usual_width(&rows);
         let fits = |row: &Row| (row.used()..=row.cells.len()).contains(&width);
+        let mut commented = None;
         rows.retain(|row| {
-            !row.cell(0).starts_with('#') || (fits(row) && row.filled() > 1 && separator != Separator::Spaces)
+            let kept = !row.cell(0).starts_with('#')
+                || (fits(row) && row.filled() > 1 && separator != Separator::Spaces);
+            // A comment's `#` stands alone, where a value such as `#1` has it as a part.
+            if !kept && fits(row) && row.cell(0).chars().nth(1).is_some_and(char::is_alphanumeric) {
+                commented.get_or_insert_with(|| {
+                    format!("line {} is skipped as a comment: `{}`", row.line, row.excerpt())
+                });
+            }
+            kept
         });
         let proper = rows.iter().position(|row| fits(row) && row.filled() >= width.min(2)).unwrap_or(0);
+        // Headings that span several columns may stand above the names of the columns.
+        let spans = |row: &Row| 2 * row.filled() <= width + 1 && header::is_prose(row, &rows[proper + 1..]);
+        let proper = proper
+            + usize::from(
+                rows.get(proper).is_some_and(|row| row.filled() < width && spans(row))
+                    && header::is_likely(&rows[proper + 1..], width),
+            );
         let (above, body) = rows.split_at(proper);
         let headed = header::is_likely(body, width);
         let is_title = |row: &&Row| header::is_prose(row, body) && (headed || row.filled() == 1);
-        rows.drain(..above.iter().take_while(is_title).count());
+        let titles: Vec<_> = above.iter().take_while(is_title).map(|row| (row.line, row.excerpt())).collect();
+        rows.drain(..titles.len());
+        let titles = title_note(titles.iter().map(|(number, text)| Line { number: *number, text }));
         if let Some(row) = rows.iter().find(|row| !fits(row)) {
             let found = if row.used() > width { row.used() } else { row.cells.len() };
             let usual = if found > cells { cells } else { width };
@@ -45,7 +70,16 @@ impl Table {
         if rows.is_empty() {
             return Err(Fault::whole("the table is empty"));
         }
-        Ok(Self { names: None, rows, separator, width })
+        if let Some(row) = rows.get(rows::MOST_ROWS + usize::from(headed)) {
+            return Err(row.fault(rows::limits()));
+        }
+        let notes = titles.into_iter().chain(commented).collect();
+        Ok(Self { names: None, rows, separator, width, notes, header_note: None })
+    }
+
+    /// What the user should know of how it was read. A header needs no note if it was `announced`.
+    pub fn notes(&self, announced: bool) -> impl Iterator<Item = &String> {
+        self.notes.iter().chain(self.header_note.iter().filter(move |_| !announced))
     }
 
     /// Whether the first row is unlike the others, in the way that names are.
@@ -60,6 +94,11 @@ impl Table {
     /// Makes the first row the names of the columns.
     pub fn take_header(&mut self) -> Result<(), Fault> {
         let row = self.rows.remove(0);
+        self.header_note = Some(format!(
+            "line {} is taken for a header: `{}`; if it is data, say --no-header",
+            row.line,
+            row.excerpt()
+        ));
         self.names =
             Some((0..self.width).map(|column| row.cell(column).trim_start_matches("# ").into()).collect());
         if self.rows.is_empty() { Err(row.fault("the table has a header and no rows")) } else { Ok(()) }
@@ -135,7 +174,15 @@ impl Table {
                 format!("the comma in `{text}` may mark thousands or decimals; write the number without one"),
             )
         })?;
-        Ok(texts.map(|text| Cell::read(text, mark)).collect())
+        let mut known = HashMap::new();
+        let read = |text| {
+            if known.len() < REMEMBERED {
+                known.entry(text).or_insert_with(|| Cell::read(text, mark)).clone()
+            } else {
+                known.get(text).cloned().unwrap_or_else(|| Cell::read(text, mark))
+            }
+        };
+        Ok(texts.map(read).collect())
     }
 }
 

@@ -1,12 +1,14 @@
 //! From text to rows of cells.
 
 use csv::{ReaderBuilder, StringRecord};
-use lehr_problems::text::Fault;
+use lehr_problems::text::{Fault, excerpt};
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-const MOST_ROWS: usize = 1_000_000;
+/// Without titles and the header.
+pub const MOST_ROWS: usize = 1_000_000;
 const MOST_COLUMNS: usize = 16_384;
+const MOST_CELLS: usize = 64_000_000;
 /// The rows from which the separator is chosen.
 const SAMPLE: usize = 200;
 
@@ -25,7 +27,7 @@ pub enum Separator {
 
 #[derive(Clone, Debug)]
 pub struct Row {
-    line: usize,
+    pub line: usize,
     pub cells: StringRecord,
 }
 
@@ -44,6 +46,11 @@ impl Row {
         (0..self.cells.len()).rfind(|&column| !self.cell(column).is_empty()).map_or(0, |column| column + 1)
     }
 
+    /// Its start, for a message.
+    pub fn excerpt(&self) -> String {
+        excerpt(&self.cells.iter().filter(|cell| !cell.is_empty()).collect::<Vec<_>>().join(" "))
+    }
+
     pub fn fault(&self, cause: impl ToString) -> Fault {
         Fault { line: Some(self.line), cause: cause.to_string() }
     }
@@ -56,23 +63,47 @@ pub fn split(text: &str) -> Result<(Vec<Row>, Separator), Fault> {
     if text.starts_with("sep=") {
         text.drain(..text.find('\n').unwrap_or(text.len()));
     }
-    let separator = separator(&text);
+    let quote = quote(&text);
+    let separator = separator(&text, quote);
+    // Lines are far quicker to count than to split, so a table that is much too large is refused at once.
+    let (width, _) = commonest(
+        rows(&text, separator, quote).take(SAMPLE).map(|row| row.used()).collect::<Vec<_>>().into_iter(),
+    );
+    let lines = text.lines().filter(|line| line.len() >= width && !line.starts_with('#')).count();
+    if lines.saturating_sub(1) * width > MOST_CELLS {
+        return Err(Fault::whole(limits()));
+    }
     let mut found = Vec::new();
-    for row in rows(&text, separator) {
-        if found.len() == MOST_ROWS || row.cells.len() > MOST_COLUMNS {
-            return Err(row.fault(format!("a table has up to {MOST_ROWS} rows and {MOST_COLUMNS} columns")));
+    for row in rows(&text, separator, quote) {
+        if found.len() == MOST_ROWS + SAMPLE || row.cells.len() > MOST_COLUMNS {
+            return Err(row.fault(limits()));
         }
         found.push(row);
     }
     // An open quote swallows the rest of the file.
     let spans_lines = |row: &&Row| row.cells.iter().next_back().is_some_and(|cell| cell.contains('\n'));
     match found.last().filter(spans_lines) {
-        Some(row) if !text.trim_end().ends_with('"') => Err(row.fault("a quote opens here and never closes")),
+        Some(row) if !text.trim_end().ends_with(char::from(quote)) => {
+            Err(row.fault("a quote opens here and never closes"))
+        }
         _ => Ok((found, separator)),
     }
 }
 
-fn rows(text: &str, separator: Separator) -> impl Iterator<Item = Row> {
+pub fn limits() -> String {
+    format!("a table has up to {MOST_ROWS} rows, {MOST_COLUMNS} columns and {MOST_CELLS} cells")
+}
+
+/// Weka and R put single quotes around cells. An apostrophe opens none, and leaves an odd number on its line.
+fn quote(text: &str) -> u8 {
+    let closes = |line: &str| {
+        let after = line.rsplit_once('\'').map_or("", |(_, after)| after);
+        line.matches('\'').count().is_multiple_of(2) && !after.starts_with(char::is_alphanumeric)
+    };
+    if text.contains('\'') && !text.contains('"') && text.lines().all(closes) { b'\'' } else { b'"' }
+}
+
+fn rows(text: &str, separator: Separator, quote: u8) -> impl Iterator<Item = Row> {
     let delimiter = match separator {
         Separator::Tab | Separator::Absent => b'\t',
         Separator::Semicolon => b';',
@@ -85,30 +116,35 @@ fn rows(text: &str, separator: Separator) -> impl Iterator<Item = Row> {
         .has_headers(false)
         .flexible(true)
         .delimiter(delimiter)
+        .quote(quote)
         .from_reader(text.as_bytes());
     let row = move |record: csv::Result<StringRecord>| {
         let record = record.expect("text in memory, in rows of any length, always reads");
         let start = record.position().expect("a record that was read has a position");
         let skipped = text.bytes().skip(start.byte() as usize).take_while(|&byte| byte == b'\n').count();
         let cells = record.iter().flat_map(|cell| cell.split(move |c| spaces && c == '\t')).map(unquoted);
-        Row {
-            line: start.line() as usize + skipped,
-            cells: cells.filter(|cell| !(spaces && cell.is_empty())).collect(),
-        }
+        // A record that grew by doubling would waste much of a large table's memory.
+        let mut exact = StringRecord::with_capacity(record.as_slice().len(), record.len());
+        exact.extend(cells.filter(|cell| !(spaces && cell.is_empty())));
+        Row { line: start.line() as usize + skipped, cells: exact }
     };
-    reader.into_records().map(row).filter(|row| row.filled() > 0)
+    let is_fence = |row: &Row| row.cells.len() == 1 && row.cell(0).starts_with("```");
+    reader.into_records().map(row).filter(move |row| row.filled() > 0 && !is_fence(row))
 }
 
-/// The reader leaves the quotes on a cell that starts with a space.
+/// The reader leaves the quotes on a cell that starts with a space, and those of the other kind on any.
 fn unquoted(cell: &str) -> &str {
-    let quoted = cell.trim().strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-    quoted.filter(|_| cell.starts_with(' ')).unwrap_or(cell).trim()
+    if cell.starts_with([' ', '\'']) {
+        lehr_problems::text::unquoted(cell.trim()).trim()
+    } else {
+        cell.trim()
+    }
 }
 
 /// Of the separators that split most rows, the one that splits them most evenly.
-fn separator(text: &str) -> Separator {
+fn separator(text: &str, quote: u8) -> Separator {
     let evenness = |separator| {
-        let data = rows(text, separator).filter(|row| !row.cell(0).starts_with('#'));
+        let data = rows(text, separator, quote).filter(|row| !row.cell(0).starts_with('#'));
         let lengths: Vec<_> = data.take(SAMPLE).map(|row| row.cells.len()).collect();
         let split = lengths.iter().copied().filter(|&length| length > 1);
         (2 * split.clone().count() > lengths.len()).then(|| (commonest(split).1, separator))

@@ -68,6 +68,7 @@ fn every_way_of_saving_a_table_gives_the_same_patterns() {
         format!("Fruit report,,,\n,,,\n{CLEAN},,,\n,,,\n"),
         format!("Harvest of May, by weight\n{CLEAN}"),
         format!("Fruit report\n\n{bare}"),
+        format!("Looks,,Taste,\n{CLEAN}"),
         format!("sep=;\n{}", CLEAN.replace(',', ";")),
         format!("# exported, today\n# {CLEAN}# the end\n"),
         format!("0,1,2,3\n{bare}"),

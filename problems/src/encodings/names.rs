@@ -15,6 +15,14 @@ impl From<String> for Label {
     }
 }
 
+impl Label {
+    /// A name in a file of text, which is a number if it is written as one.
+    pub(crate) fn spelt(text: &str) -> Self {
+        let number = text.parse::<u64>().ok().filter(|number| number.to_string() == text);
+        Self(number.map_or_else(|| text.into(), Value::from))
+    }
+}
+
 impl fmt::Display for Label {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {

@@ -60,6 +60,7 @@ impl Quadratic {
                     *weight *= 4.0;
                 }
             }
+            self.terms.reserve_exact(self.variables);
             self.terms.extend(Self::linear_terms(linear));
         }
         Self { vartype: Vartype::Binary, ..self }
@@ -74,11 +75,14 @@ impl Quadratic {
 impl From<&MaxCut> for Quadratic {
     /// An edge is cut where `x_i + x_j - 2 x_i x_j` is 1.
     fn from(graph: &MaxCut) -> Self {
-        let terms = graph.edges.iter().filter(|edge| edge.ends.0 != edge.ends.1).flat_map(|edge| {
-            let Edge { ends: (i, j), weight } = *edge;
-            [((i, i), weight), ((j, j), weight), ((i, j), -2.0 * weight)]
-        });
-        let terms = terms.map(|(ends, weight)| Edge { ends, weight }).collect();
+        let (mut linear, mut terms) =
+            (vec![0.0; graph.vertices], Vec::with_capacity(graph.edges.len() + graph.vertices));
+        for &Edge { ends: (i, j), weight } in graph.edges.iter().filter(|edge| edge.ends.0 != edge.ends.1) {
+            linear[i as usize] += weight;
+            linear[j as usize] += weight;
+            terms.push(Edge { ends: (i, j), weight: -2.0 * weight });
+        }
+        terms.extend(Self::linear_terms(linear));
         Self { sense: graph.sense, ..Self::new(graph.vertices, Vartype::Binary, terms) }
     }
 }

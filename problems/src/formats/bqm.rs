@@ -4,39 +4,44 @@ use super::Document;
 use crate::MAX_COEFFICIENT;
 use crate::encodings::{Edge, Label, MAX_TERMS, MAX_VARIABLES, Names, Problem, Quadratic, Vartype};
 use crate::text::{Fault, all_lines, excerpt};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize, Serializer};
 use serde_json::json;
 use std::collections::HashSet;
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(expecting = "the JSON object of a dimod BinaryQuadraticModel")]
-struct Bqm {
-    variable_labels: Vec<Label>,
-    variable_type: String,
+pub(super) struct Bqm {
+    pub variable_labels: Vec<Label>,
+    pub variable_type: String,
     #[serde(default)]
-    offset: f64,
-    linear_biases: Vec<f64>,
-    quadratic_biases: Vec<f64>,
-    quadratic_head: Vec<u32>,
-    quadratic_tail: Vec<u32>,
-    num_variables: Option<usize>,
-    num_interactions: Option<usize>,
+    pub offset: f64,
+    pub linear_biases: Vec<f64>,
+    pub quadratic_biases: Vec<f64>,
+    pub quadratic_head: Vec<u32>,
+    pub quadratic_tail: Vec<u32>,
+    pub num_variables: Option<usize>,
+    pub num_interactions: Option<usize>,
 }
 
 pub(super) fn parse(text: &str) -> Result<Document, Fault> {
     let bqm: Bqm = serde_json::from_str(text).map_err(|error| Fault::of_json(text, &error))?;
-    let vartype = bqm.check().map_err(|(key, cause)| {
+    bqm.document().map_err(|(key, cause)| {
         let line = all_lines(text).find(|line| line.text.contains(&format!("\"{key}\"")));
         Fault { line: line.map(|line| line.number), cause: format!("{key} {cause}") }
-    })?;
-    let pairs = bqm.quadratic_head.into_iter().zip(bqm.quadratic_tail);
-    let couplings = pairs.zip(bqm.quadratic_biases).map(|(ends, weight)| Edge { ends, weight });
-    let terms = Quadratic::linear_terms(bqm.linear_biases).chain(couplings).collect();
-    let model = Quadratic { offset: bqm.offset, ..Quadratic::new(bqm.variable_labels.len(), vartype, terms) };
-    Ok(Document::new(Problem::Quadratic(model), Names::Labels(bqm.variable_labels)))
+    })
 }
 
 impl Bqm {
+    pub fn document(self) -> Result<Document, (&'static str, String)> {
+        let vartype = self.check()?;
+        let pairs = self.quadratic_head.into_iter().zip(self.quadratic_tail);
+        let couplings = pairs.zip(self.quadratic_biases).map(|(ends, weight)| Edge { ends, weight });
+        let terms = Quadratic::linear_terms(self.linear_biases).chain(couplings).collect();
+        let model =
+            Quadratic { offset: self.offset, ..Quadratic::new(self.variable_labels.len(), vartype, terms) };
+        Ok(Document::new(Problem::Quadratic(model), Names::Labels(self.variable_labels)))
+    }
+
     /// A fault is a key, and what is wrong with it.
     fn check(&self) -> Result<Vartype, (&'static str, String)> {
         let (variables, terms) = (self.variable_labels.len(), self.quadratic_biases.len());
@@ -83,29 +88,35 @@ impl Bqm {
         }
         let unknown =
             || ("variable_type", format!("is SPIN or BINARY, not `{}`", excerpt(&self.variable_type)));
-        Vartype::named(&self.variable_type).ok_or_else(unknown)
+        Vartype::named(self.variable_type.trim()).ok_or_else(unknown)
     }
 }
 
 /// `linear` has a bias for each variable.
 pub(super) fn print(model: &Quadratic, linear: &[f64], couplings: &[Edge], names: &Names) -> String {
-    let column = |of: fn(&Edge) -> u32| couplings.iter().map(of).collect::<Vec<_>>();
-    let object = json!({
-        "type": "BinaryQuadraticModel",
-        "version": { "bqm_schema": "3.0.0" },
-        "use_bytes": false,
-        "index_type": "int32",
-        "bias_type": "float64",
-        "num_variables": linear.len(),
-        "num_interactions": couplings.len(),
-        "variable_labels": names.labels(linear.len()),
-        "variable_type": model.vartype.name().to_uppercase(),
-        "offset": model.offset,
-        "info": {},
-        "linear_biases": linear,
-        "quadratic_biases": couplings.iter().map(|coupling| coupling.weight).collect::<Vec<_>>(),
-        "quadratic_head": column(|coupling| coupling.ends.0),
-        "quadratic_tail": column(|coupling| coupling.ends.1),
-    });
-    format!("{object}\n")
+    let (variables, interactions) = (linear.len(), couplings.len());
+    let vartype = model.vartype.name().to_uppercase();
+    let mut text = br#"{"bias_type":"float64","index_type":"int32","info":{},"linear_biases":"#.to_vec();
+    // The lists go straight into the text: as JSON values they would take several times its memory.
+    append(&mut text, linear);
+    let offset = json!(model.offset);
+    text.extend(
+        format!(r#","num_interactions":{interactions},"num_variables":{variables},"offset":{offset}"#)
+            .bytes(),
+    );
+    text.extend(br#","quadratic_biases":"#);
+    append(&mut text, couplings.iter().map(|coupling| coupling.weight));
+    text.extend(br#","quadratic_head":"#);
+    append(&mut text, couplings.iter().map(|coupling| coupling.ends.0));
+    text.extend(br#","quadratic_tail":"#);
+    append(&mut text, couplings.iter().map(|coupling| coupling.ends.1));
+    text.extend(br#","type":"BinaryQuadraticModel","use_bytes":false,"variable_labels":"#);
+    append(&mut text, (0..variables).map(|variable| names.label(variable)));
+    text.extend(format!(r#","variable_type":"{vartype}","version":{{"bqm_schema":"3.0.0"}}}}"#).bytes());
+    text.push(b'\n');
+    String::from_utf8(text).expect("JSON is UTF-8")
+}
+
+fn append(text: &mut Vec<u8>, list: impl IntoIterator<Item: Serialize>) {
+    serde_json::Serializer::new(text).collect_seq(list).expect("numbers and labels are plain data");
 }

@@ -1,8 +1,13 @@
-//! dimod's coordinate lists: `u v bias`, numbered from 0, under a comment that gives the vartype.
+//! dimod's coordinate lists: `u v bias`, numbered from 0 or named, under a comment that gives the vartype.
 
 use super::Document;
-use crate::encodings::{Edge, MAX_TERMS, MAX_VARIABLES, Names, Problem, Quadratic, Vartype};
-use crate::text::{Fault, Line, all_lines, ended_early, excerpt, lines};
+use super::list::List;
+use super::pairs::{self, Layout, Pairs};
+use crate::encodings::{MAX_VARIABLES, Names, Problem, Quadratic, Vartype};
+use crate::text::{Fault, Line, all_lines, ended_early, excerpt};
+
+const LAYOUT: Layout =
+    Layout { end: "variable", weight: "bias", needs_weight: true, numbers_below: Some(MAX_VARIABLES) };
 
 /// The comment `# vartype=SPIN` among the lines above the terms, and its last word.
 pub(super) fn vartype_comment(text: &str) -> Option<(Line<'_>, &str)> {
@@ -15,25 +20,21 @@ pub(super) fn vartype_comment(text: &str) -> Option<(Line<'_>, &str)> {
 }
 
 pub(super) fn parse(text: &str, said: Option<Vartype>) -> Result<Document, Fault> {
-    let lines = lines(text).skip_while(Line::is_prose);
-    let first = lines.clone().next().ok_or_else(|| ended_early(text, "a term `variable variable bias`"))?;
-    let vartype = match vartype_comment(text) {
-        Some((line, name)) => Vartype::named(name)
+    let vartype = match (vartype_comment(text), said) {
+        (Some((line, name)), _) => Vartype::named(name)
             .ok_or_else(|| line.fault(format!("the vartype is SPIN or BINARY, not `{}`", excerpt(name)))),
-        None => said.ok_or_else(|| {
-            first.fault("no `# vartype=` comment comes before this; say --vartype spin or --vartype binary")
-        }),
+        (None, Some(said)) => Ok(said),
+        (None, None) => Err(List::new(text).lines().next().map_or_else(
+            || ended_early(text, "a term `variable variable bias`"),
+            |first| {
+                first.fault(
+                    "no `# vartype=` comment comes before this; say --vartype spin or --vartype binary",
+                )
+            },
+        )),
     }?;
-    let (mut terms, mut last) = (Vec::new(), 0);
-    for line in lines {
-        if terms.len() == MAX_TERMS {
-            return Err(line.fault(format!("more terms than the limit of {MAX_TERMS}")));
-        }
-        let [i, j, bias] = line.exactly("variable variable bias")?;
-        let [i, j] = [i, j].map(|field| line.index(field, "variable", 0, MAX_VARIABLES));
-        let term = Edge { ends: (i?, j?), weight: line.real(bias, "bias")? };
-        last = last.max(term.ends.0).max(term.ends.1);
-        terms.push(term);
-    }
-    Ok(Document::new(Problem::Quadratic(Quadratic::new(last as usize + 1, vartype, terms)), Names::From(0)))
+    let Pairs { edges: terms, labels, notes } = pairs::read(text, &LAYOUT)?;
+    let variables = terms.iter().map(|term| term.pair().1 as usize + 1).max().unwrap_or(0);
+    let model = Problem::Quadratic(Quadratic::new(variables, vartype, terms));
+    Ok(Document { notes, ..Document::new(model, labels.map_or(Names::From(0), Names::Labels)) })
 }

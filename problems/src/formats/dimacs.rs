@@ -25,7 +25,7 @@ fn split<'a, const N: usize>(
 }
 
 pub(super) fn qubo(text: &str) -> Result<Document, Fault> {
-    let (header, [_, _, _, count, nodes, couplers], lines) =
+    let (header, [_, _, topology, count, nodes, couplers], lines) =
         split(text, "p qubo 0 variables nodes couplers", &["qubo"])?;
     let count = variables(&header, count, "variables")?;
     let mut nodes = Declared::new(&header, nodes, "diagonal entries")?;
@@ -39,7 +39,11 @@ pub(super) fn qubo(text: &str) -> Result<Document, Fault> {
         terms.push(term);
     }
     nodes.finish(text).and(couplers.finish(text))?;
-    Ok(Document::new(Problem::Quadratic(Quadratic::new(count, Vartype::Binary, terms)), Names::From(0)))
+    let free = header.whole(topology, "") == Ok(0) || topology.eq_ignore_ascii_case("unconstrained");
+    let note =
+        (!free).then(|| format!("the topology `{}` on line {} is ignored", excerpt(topology), header.number));
+    let model = Problem::Quadratic(Quadratic::new(count, Vartype::Binary, terms));
+    Ok(Document { notes: note.into_iter().collect(), ..Document::new(model, Names::From(0)) })
 }
 
 pub(super) fn col(text: &str) -> Result<Document, Fault> {
@@ -47,9 +51,12 @@ pub(super) fn col(text: &str) -> Result<Document, Fault> {
         split(text, "p edge vertices edges", &["edge", "edges", "col"])?;
     let count = variables(&header, count, "vertices")?;
     let declared = header.count(declared, "edges", MAX_TERMS)?;
-    let mut edges = Vec::new();
-    // An `n` line gives a vertex a weight, which plays no part.
-    for line in lines.filter(|line| !line.begins("n")) {
+    let (mut edges, mut weighted) = (Vec::new(), None);
+    for line in lines {
+        if line.begins("n") {
+            weighted = weighted.or(Some(line.number));
+            continue;
+        }
         let [_, i, j] = line.exactly("e vertex vertex")?;
         if !line.begins("e") {
             return Err(line.fault(format!("expected `e vertex vertex`, found `{}`", excerpt(line.text))));
@@ -66,8 +73,14 @@ pub(super) fn col(text: &str) -> Result<Document, Fault> {
             header.fault(format!("the header declares {declared} edges, and the file lists {listed}"))
         );
     }
+    let notes = [
+        weighted.map(|line| format!("the weights of vertices, as on line {line}, are ignored")),
+        (declared != listed)
+            .then(|| format!("the header declares {declared} edges, and {listed} lines list them")),
+    ];
     let edges = edges.into_iter().map(|ends| Edge { ends, weight: 1.0 }).collect();
-    Ok(Document::new(Problem::MaxCut(MaxCut::new(count, edges)), Names::From(1)))
+    let graph = Problem::MaxCut(MaxCut::new(count, edges));
+    Ok(Document { notes: notes.into_iter().flatten().collect(), ..Document::new(graph, Names::From(1)) })
 }
 
 pub(super) fn cnf(text: &str) -> Result<Document, Fault> {

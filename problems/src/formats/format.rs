@@ -18,7 +18,7 @@ pub enum Format {
     Qubo,
     /// dimod's list of coordinates.
     Coo,
-    /// dimod's binary quadratic model, as JSON.
+    /// dimod's binary quadratic model, as JSON or as its binary file.
     Bqm,
     /// A Matrix Market file, as a graph to cut.
     Mtx,
@@ -36,6 +36,12 @@ pub enum Format {
     Qaplib,
     /// Weighted MaxSAT, with a header or in the dialect of 2022.
     Wcnf,
+    /// A sparse matrix of MQLib, to maximise.
+    Mqlib,
+    /// A dense square matrix Q, for the least x'Qx.
+    Matrix,
+    /// The edges of a graph, with no counts above them.
+    Edges,
 }
 
 impl Format {
@@ -55,6 +61,9 @@ impl Format {
         Self::Lp,
         Self::Qaplib,
         Self::Wcnf,
+        Self::Mqlib,
+        Self::Matrix,
+        Self::Edges,
     ];
 
     /// As `--format` spells it.
@@ -74,6 +83,9 @@ impl Format {
             Self::Lp => "lp",
             Self::Qaplib => "qaplib",
             Self::Wcnf => "wcnf",
+            Self::Mqlib => "mqlib",
+            Self::Matrix => "matrix",
+            Self::Edges => "edges",
         }
     }
 
@@ -90,6 +102,7 @@ impl Format {
             "clq" => Some(Self::Col),
             "qap" => Some(Self::Qaplib),
             "atsp" => Some(Self::Tsp),
+            "edgelist" | "el" | "wel" => Some(Self::Edges),
             other => Self::named(other),
         }
     }

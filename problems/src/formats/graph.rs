@@ -40,7 +40,7 @@ impl GraphProblem {
         let custom = match format {
             Format::Col if options.colors.is_none() && is_clq() => Self::Clique,
             Format::Col => Self::Colouring,
-            Format::Maxcut | Format::Mtx => Self::MaxCut,
+            Format::Maxcut | Format::Mtx | Format::Edges => Self::MaxCut,
             _ => return None,
         };
         Some(options.problem.unwrap_or(custom))

@@ -2,14 +2,23 @@
 
 mod algebraic;
 mod bqm;
+mod bqm_binary;
+mod cells;
+mod cities;
 mod coo;
 mod declared;
 mod detect;
 mod dimacs;
+mod edges;
 mod format;
 mod graph;
+mod list;
+mod matrix;
 mod mtx;
+mod notes;
+mod pairs;
 mod qaplib;
+mod shape;
 mod start;
 mod temperatures;
 mod triples;
@@ -25,8 +34,8 @@ pub use temperatures::read_temperatures;
 pub use write::{Converted, convert};
 
 use crate::MAX_COEFFICIENT;
-use crate::encodings::{Names, Problem, Sense, Vartype};
-use crate::text::{Fault, ReadError, read_text};
+use crate::encodings::{MaxCut, Names, Problem, Quadratic, Sense, Vartype};
+use crate::text::{Fault, ReadError};
 use std::path::Path;
 
 /// What a file does not say of itself.
@@ -67,7 +76,22 @@ impl Document {
 }
 
 pub fn read(path: &Path, options: &ReadOptions) -> Result<Document, ReadError> {
-    parse(&read_text(path)?, path, options).map_err(|fault| fault.in_file(path))
+    let read = || {
+        let bytes = lehr_files::read(path).map_err(Fault::whole)?;
+        if !bytes.starts_with(bqm_binary::MAGIC) || !bytes.contains(&0) {
+            return parse(&lehr_files::decode(&bytes).map_err(Fault::whole)?, path, options);
+        }
+        if let Some(format) = options.format.filter(|&format| format != Format::Bqm) {
+            return Err(Fault::whole(format!(
+                "this is dimod's binary file, whose format is bqm, not {}",
+                format.name()
+            )));
+        }
+        options.suit(Format::Bqm, None)?;
+        let mut document = bqm_binary::parse(&bytes)?;
+        options.impose(&mut document.problem).map(|()| Document { format: Some(Format::Bqm), ..document })
+    };
+    read().map_err(|fault| fault.in_file(path))
 }
 
 /// Reads the text of a file. Its `name` is a hint at the format.
@@ -78,9 +102,13 @@ pub fn parse(text: &str, name: &Path, options: &ReadOptions) -> Result<Document,
     };
     let posed = GraphProblem::of(format, name, options);
     options.suit(format, posed)?;
+    notes::refuse_mixed_marks(text, format)?;
     let mut document = match format {
         Format::Maxcut => triples::maxcut(text, certain),
-        Format::Biqmac => triples::biqmac(text),
+        Format::Biqmac => triples::matrix(text, Sense::Min),
+        Format::Mqlib => triples::matrix(text, Sense::Max),
+        Format::Matrix => matrix::parse(text, certain),
+        Format::Edges => edges::parse(text),
         Format::Orlib => triples::orlib(text, options.instance),
         Format::Qubo => dimacs::qubo(text),
         Format::Coo => coo::parse(text, options.vartype),
@@ -95,6 +123,13 @@ pub fn parse(text: &str, name: &Path, options: &ReadOptions) -> Result<Document,
         Format::Qaplib => qaplib::parse(text, options.penalty),
     }?;
     posed.map_or(Ok(()), |problem| problem.pose(text, &mut document, options))?;
+    document.notes.extend(notes::shared(text, format, &document));
+    // What a list gained by doubling would be missed when a problem near the limit is planned.
+    if let Problem::MaxCut(MaxCut { edges: terms, .. }) | Problem::Quadratic(Quadratic { terms, .. }) =
+        &mut document.problem
+    {
+        terms.shrink_to_fit();
+    }
     options.impose(&mut document.problem)?;
     Ok(Document { format: Some(format), ..document })
 }

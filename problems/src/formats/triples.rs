@@ -1,9 +1,9 @@
-//! Files of `n m` and then `i j value`, numbered from 1: Gset and rudy graphs, Biq Mac and OR-Library matrices.
+//! Files of `n m` and then `i j value`, numbered from 1 or 0: Gset graphs, and Biq Mac, MQLib and OR-Library matrices.
 
 use super::Document;
 use super::declared::{Declared, variables};
 use crate::encodings::{Edge, MaxCut, Names, Problem, Quadratic, Sense, Vartype};
-use crate::text::{Fault, Line, ended_early, lines};
+use crate::text::{Fault, Line, ended_early, excerpt, lines};
 
 /// What a format calls its parts.
 struct Words {
@@ -23,6 +23,9 @@ struct Block {
     entries: Vec<Edge>,
     declared: Declared,
     first_diagonal: Option<usize>,
+    /// The number of the first variable.
+    first: usize,
+    notes: Vec<String>,
 }
 
 impl Block {
@@ -33,20 +36,58 @@ impl Block {
     ) -> Result<Self, Fault> {
         let shape = format!("{} {}", words.variables, words.entries);
         let header = lines.next().ok_or_else(|| ended_early(text, &format!("a header `{shape}`")))?;
-        let [count, declared] = header.exactly(&shape)?;
+        let mut notes = Vec::new();
+        let [count, declared] = match header.exactly(&shape) {
+            Err(_) if has_long_header(text) => {
+                let [count, declared, third] = header.exactly(&shape)?;
+                notes.push(format!(
+                    "the header on line {} has a third number, {}, which is ignored",
+                    header.number,
+                    excerpt(third)
+                ));
+                [count, declared]
+            }
+            fields => fields?,
+        };
         let variables = variables(&header, count, words.variables)?;
         let mut declared = Declared::new(&header, declared, words.entries)?;
         let shape = format!("{0} {0} {1}", words.variable, words.value);
         let (mut entries, mut first_diagonal) = (Vec::new(), None);
+        // The first lines that have a 0, and the number of variables itself. One file cannot have both.
+        let (mut zero, mut top) = (None, None);
         for line in lines.take(declared.count) {
             let [i, j, value] = line.exactly(&shape)?;
-            let [i, j] = [i, j].map(|field| line.index(field, words.variable, 1, variables));
+            let [i, j] = [i, j].map(|field| match line.whole(field, words.variable)? {
+                0 => Ok(0),
+                _ => line.index(field, words.variable, 1, variables).map(|index| index + 1),
+            });
             let entry = Edge { ends: (i?, j?), weight: line.real(value, words.value)? };
-            first_diagonal = first_diagonal.or((entry.ends.0 == entry.ends.1).then_some(line.number));
+            let (low, high) = entry.pair();
+            first_diagonal = first_diagonal.or((low == high).then_some(line.number));
+            zero = zero.or((low == 0).then_some(line));
+            top = top.or((high as usize == variables).then_some(line.number));
             entries.push(entry);
             declared.add(&line)?;
         }
-        declared.finish(text).map(|()| Self { variables, entries, declared, first_diagonal })
+        declared.finish(text)?;
+        let name = words.variable;
+        match (zero, top) {
+            (Some(zero), Some(top)) => {
+                return Err(zero.fault(format!(
+                    "{name} 0 is out of range; expected 1 to {variables}, since line {top} has {name} {variables}"
+                )));
+            }
+            (Some(zero), None) => {
+                notes.push(format!(
+                    "line {} has {name} 0, so the {} are numbered from 0",
+                    zero.number, words.variables
+                ));
+            }
+            (None, _) => {
+                entries.iter_mut().for_each(|entry| entry.ends = (entry.ends.0 - 1, entry.ends.1 - 1))
+            }
+        }
+        Ok(Self { variables, entries, declared, first_diagonal, first: usize::from(zero.is_none()), notes })
     }
 
     fn read_alone(text: &str, words: &Words) -> Result<Self, Fault> {
@@ -66,7 +107,10 @@ impl Block {
             .filter(|entry| entry.ends.0 != entry.ends.1)
             .for_each(|entry| entry.weight *= 2.0);
         let model = Quadratic { sense, ..Quadratic::new(self.variables, Vartype::Binary, self.entries) };
-        let mut document = Document::new(Problem::Quadratic(model), Names::From(1));
+        let mut document = Document {
+            notes: self.notes,
+            ..Document::new(Problem::Quadratic(model), Names::From(self.first))
+        };
         if both_sides {
             let note = "entries lie on both sides of the diagonal; in this format each one counts twice";
             document.notes.push(note.into());
@@ -79,15 +123,27 @@ impl Block {
 pub(super) fn maxcut(text: &str, certain: bool) -> Result<Document, Fault> {
     let block = Block::read_alone(text, &GRAPH)?;
     if block.first_diagonal.is_some() && !certain {
-        let cause =
-            "a diagonal entry: is this a graph or a QUBO? Say which with --format maxcut or --format biqmac";
+        let cause = "a diagonal entry: is this a graph or a QUBO? Say --format maxcut for the largest cut, \
+                     --format biqmac for the least x'Qx, or --format mqlib for the largest";
         return Err(Fault { line: block.first_diagonal, cause: cause.into() });
     }
-    Ok(Document::new(Problem::MaxCut(MaxCut::new(block.variables, block.entries)), Names::From(1)))
+    let graph = Problem::MaxCut(MaxCut::new(block.variables, block.entries));
+    Ok(Document { notes: block.notes, ..Document::new(graph, Names::From(block.first)) })
 }
 
-pub(super) fn biqmac(text: &str) -> Result<Document, Fault> {
-    Ok(Block::read_alone(text, &MATRIX)?.into_matrix(Sense::Min))
+pub(super) fn matrix(text: &str, sense: Sense) -> Result<Document, Fault> {
+    Ok(Block::read_alone(text, &MATRIX)?.into_matrix(sense))
+}
+
+/// Whether the first of all triples counts the others, as in the spin glasses of the DIMACS challenge.
+pub(super) fn has_long_header(text: &str) -> bool {
+    let mut lines = lines(text).skip_while(Line::is_prose);
+    let counts = lines.next().and_then(|header| {
+        let [variables, entries, _] = header.exactly("").ok()?;
+        header.whole(variables, "").ok().zip(header.whole(entries, "").ok())
+    });
+    // With no more entries than variables, the line would be a good entry itself.
+    counts.is_some_and(|(variables, entries)| entries > variables.max(3) && lines.count() == entries)
 }
 
 pub(super) fn orlib(text: &str, instance: Option<usize>) -> Result<Document, Fault> {

@@ -1,38 +1,30 @@
-//! TSPLIB files, and lists of cities with one `x y` a line.
+//! TSPLIB files.
 
 use super::Document;
 use super::declared::Declared;
 use crate::encodings::{MAX_CITIES, Names, Problem, Tour};
 use crate::text::{Fault, Line, ended_early, excerpt, lines};
+use std::cell::Cell;
 use std::collections::HashMap;
+
+const KEYS: [&str; 4] = ["TYPE", "DIMENSION", "EDGE_WEIGHT_TYPE", "EDGE_WEIGHT_FORMAT"];
+const REMARKS: [&str; 4] = ["NAME", "COMMENT", "NODE_COORD_TYPE", "DISPLAY_DATA_TYPE"];
 
 type Point = [f64; 2];
 type Distances = Vec<Vec<f64>>;
 
 pub(super) fn parse(text: &str, penalty: Option<f64>) -> Result<Document, Fault> {
-    let tour = if is_tsplib(text) {
-        Tsplib::split(text)?.tour(penalty)?
-    } else {
-        Tour::euclidean(plain(text)?, penalty)
-    };
-    Ok(Document::new(Problem::Tour(tour), Names::From(1)))
+    if !is_tsplib(text) {
+        return super::cities::parse(text, penalty);
+    }
+    let file = Tsplib::split(text)?;
+    let tour = Problem::Tour(file.tour(penalty)?);
+    Ok(Document { notes: file.unused(), ..Document::new(tour, Names::From(1)) })
 }
 
 pub(super) fn is_tsplib(text: &str) -> bool {
     let is_tsplib_key = |key: String| matches!(&*key, "EDGE_WEIGHT_TYPE" | "NODE_COORD_SECTION");
     lines(text).take_while(Line::is_prose).any(|line| is_tsplib_key(keyword(&line).0))
-}
-
-fn plain(text: &str) -> Result<Vec<Point>, Fault> {
-    let mut cities = Vec::new();
-    for line in lines(text).skip_while(Line::is_prose) {
-        if cities.len() == MAX_CITIES {
-            return Err(line.fault(format!("more cities than the limit of {MAX_CITIES}")));
-        }
-        let [x, y] = line.exactly("x y")?;
-        cities.push([line.real(x, "x")?, line.real(y, "y")?]);
-    }
-    if cities.is_empty() { Err(ended_early(text, "a city `x y`")) } else { Ok(cities) }
 }
 
 /// The first two words of `KEY : VALUE`, in capitals.
@@ -58,6 +50,8 @@ impl Entry<'_> {
 struct Tsplib<'a> {
     text: &'a str,
     entries: HashMap<String, Entry<'a>>,
+    /// The first line that has a distance from a city to itself.
+    diagonal: Cell<Option<usize>>,
 }
 
 impl<'a> Tsplib<'a> {
@@ -70,9 +64,41 @@ impl<'a> Tsplib<'a> {
                 return Err(line.fault("fixed edges are not supported; --clamp holds cities at positions"));
             }
             let body = std::iter::from_fn(|| lines.next_if(|line| !line.is_prose())).collect();
-            entries.insert(key, Entry { line, value, body });
+            let once = KEYS.contains(&&*key) || key.ends_with("_SECTION");
+            let entry = Entry { line, value, body };
+            match entries.get(&key) {
+                Some(Entry { line: earlier, value, body })
+                    if once && (*value != entry.value || !body.is_empty()) =>
+                {
+                    return Err(line.fault(format!("line {} has {} already", earlier.number, excerpt(&key))));
+                }
+                Some(_) if entry.body.is_empty() => {}
+                _ => _ = entries.insert(key, entry),
+            }
         }
-        Ok(Self { text, entries })
+        Ok(Self { text, entries, diagonal: Cell::new(None) })
+    }
+
+    /// Notes on the lines that play no part in the tour.
+    fn unused(&self) -> Vec<String> {
+        let explicit = self.entries.get("EDGE_WEIGHT_TYPE").is_some_and(|rule| rule.value == "EXPLICIT");
+        let used: &[_] =
+            if explicit { &["EDGE_WEIGHT_SECTION", "DISPLAY_DATA_SECTION"] } else { &["NODE_COORD_SECTION"] };
+        let is_known = |key: &str| KEYS.contains(&key) || REMARKS.contains(&key);
+        let ignored = self.entries.iter().filter(|(key, _)| !used.contains(&key.as_str()));
+        let ignored = ignored
+            .filter_map(|(key, entry)| if is_known(key) { entry.body.first() } else { Some(&entry.line) });
+        let mut ignored: Vec<_> =
+            ignored.copied().chain(lines(self.text).skip_while(|line| !line.begins("EOF")).nth(1)).collect();
+        ignored.sort_by_key(|line| line.number);
+        let note = |line: &Line| {
+            format!("line {} is skipped, with any numbers under it: `{}`", line.number, excerpt(line.text))
+        };
+        let diagonal = self
+            .diagonal
+            .get()
+            .map(|line| format!("distances from a city to itself, as on line {line}, are ignored"));
+        ignored.iter().take(5).map(note).chain(diagonal).collect()
     }
 
     fn entry(&self, key: &str) -> Result<&Entry<'a>, Fault> {
@@ -141,6 +167,8 @@ impl<'a> Tsplib<'a> {
                         return Err(line.fault(format!("a distance is 0 or more, not {distance}")));
                     }
                     distances[row][column] = distance;
+                } else if distance != 0.0 {
+                    self.diagonal.set(self.diagonal.get().or(Some(line.number)));
                 }
                 if !holds(&column, &row) {
                     distances[column][row] = distance;

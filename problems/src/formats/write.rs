@@ -13,17 +13,17 @@ pub struct Converted {
 
 /// Every assignment keeps its objective, but for a change of sign or a dropped offset, which are noted.
 pub fn convert(document: &Document, format: Format, drop_offset: bool) -> Result<Converted, String> {
-    use Format::{Biqmac, Bqm, Coo, Maxcut, Mtx, Orlib, Qubo};
+    use Format::{Biqmac, Bqm, Coo, Maxcut, Mqlib, Mtx, Orlib, Qubo};
     let mut writer = Writer { format, names: &document.names, drop_offset, notes: Vec::new() };
     let text = match (&document.problem, format) {
         (Problem::MaxCut(graph), Maxcut | Mtx) => Ok(writer.graph(graph)),
-        (Problem::MaxCut(graph), Biqmac | Orlib | Qubo | Coo | Bqm) => writer.model(graph.into()),
-        (Problem::Quadratic(model), Biqmac | Orlib | Qubo | Coo | Bqm) => writer.model(model.clone()),
+        (Problem::MaxCut(graph), Biqmac | Mqlib | Orlib | Qubo | Coo | Bqm) => writer.model(graph.into()),
+        (Problem::Quadratic(model), Biqmac | Mqlib | Orlib | Qubo | Coo | Bqm) => writer.model(model.clone()),
         (Problem::MaxCut(_), _) => {
-            Err("a cut converts to maxcut, mtx, biqmac, orlib, qubo, coo or bqm".into())
+            Err("a cut converts to maxcut, mtx, biqmac, mqlib, orlib, qubo, coo or bqm".into())
         }
         (Problem::Quadratic(_), _) => {
-            Err("a quadratic model converts to biqmac, orlib, qubo, coo or bqm".into())
+            Err("a quadratic model converts to biqmac, mqlib, orlib, qubo, coo or bqm".into())
         }
         (Problem::Constrained(_) | Problem::Assignment(_) | Problem::IndependentSet(_), _) => {
             Err("no format that lehr writes holds constraints".into())
@@ -43,7 +43,8 @@ struct Writer<'a> {
 impl Writer<'_> {
     fn graph(&mut self, graph: &MaxCut) -> String {
         let sign = self.sign(graph.sense, Sense::Max);
-        let (_, mut edges) = merged(graph.vertices, &graph.edges, sign);
+        self.note_lost_labels();
+        let (_, mut edges) = merged(graph.vertices, graph.edges.clone(), sign);
         let (vertices, count) = (graph.vertices, edges.len());
         if self.format == Format::Maxcut {
             return listing(format!("{vertices} {count}"), 1, edges);
@@ -63,8 +64,11 @@ impl Writer<'_> {
             self.notes.push("spins of -1 and 1 become bits of 0 and 1".into());
             model = model.into_binary();
         }
-        let sign = self.sign(model.sense, if format == Format::Orlib { Sense::Max } else { Sense::Min });
-        let (linear, mut couplings) = merged(model.variables, &model.terms, sign);
+        let sign = self.sign(
+            model.sense,
+            if matches!(format, Format::Orlib | Format::Mqlib) { Sense::Max } else { Sense::Min },
+        );
+        let (linear, mut couplings) = merged(model.variables, std::mem::take(&mut model.terms), sign);
         model.offset = sign * model.offset + 0.0;
         if format == Format::Bqm {
             return Ok(bqm::print(&model, &linear, &couplings, self.names));
@@ -74,17 +78,17 @@ impl Writer<'_> {
         // A list without a header keeps a variable only by naming it.
         let linear =
             Quadratic::linear_terms(linear).filter(|term| term.weight != 0.0 || format == Format::Coo);
-        let mut terms: Vec<_> = linear.collect();
-        let (nodes, couplers) = (terms.len(), couplings.len());
-        if matches!(format, Format::Biqmac | Format::Orlib) {
+        let linear: Vec<_> = linear.collect();
+        let (nodes, couplers) = (linear.len(), couplings.len());
+        if matches!(format, Format::Biqmac | Format::Mqlib | Format::Orlib) {
             couplings.iter_mut().for_each(|coupling| coupling.weight /= 2.0);
         }
-        terms.append(&mut couplings);
+        let terms = linear.into_iter().chain(couplings);
         Ok(match format {
             Format::Coo => listing(format!("# vartype={}", model.vartype.name().to_uppercase()), 0, terms),
             Format::Qubo => listing(format!("p qubo 0 {variables} {nodes} {couplers}"), 0, terms),
-            Format::Orlib => listing(format!("1\n{variables} {}", terms.len()), 1, terms),
-            _ => listing(format!("{variables} {}", terms.len()), 1, terms),
+            Format::Orlib => listing(format!("1\n{variables} {}", nodes + couplers), 1, terms),
+            _ => listing(format!("{variables} {}", nodes + couplers), 1, terms),
         })
     }
 
@@ -102,10 +106,14 @@ impl Writer<'_> {
         if offset != 0.0 {
             self.notes.push(format!("the offset is dropped: add {offset} to every objective"));
         }
+        self.note_lost_labels();
+        Ok(())
+    }
+
+    fn note_lost_labels(&mut self) {
         if matches!(self.names, Names::Labels(_)) {
             self.notes.push("variables are numbered in the order of their labels".into());
         }
-        Ok(())
     }
 
     fn sign(&mut self, own: Sense, of_format: Sense) -> f64 {
@@ -119,20 +127,21 @@ impl Writer<'_> {
 }
 
 /// The diagonal, and one entry for each pair that has a weight, all times `sign`.
-fn merged(variables: usize, terms: &[Edge], sign: f64) -> (Vec<f64>, Vec<Edge>) {
-    let (mut diagonal, mut pairs) = (vec![0.0; variables], Vec::new());
-    for term in terms {
-        match term.pair() {
-            (i, j) if i == j => diagonal[i as usize] += sign * term.weight,
-            ends => pairs.push(Edge { ends, weight: sign * term.weight }),
+fn merged(variables: usize, mut terms: Vec<Edge>, sign: f64) -> (Vec<f64>, Vec<Edge>) {
+    let mut diagonal = vec![0.0; variables];
+    terms.retain_mut(|term| {
+        *term = Edge { ends: term.pair(), weight: sign * term.weight };
+        if term.ends.0 == term.ends.1 {
+            diagonal[term.ends.0 as usize] += term.weight;
         }
-    }
-    Edge::merge(&mut pairs);
-    (diagonal, pairs)
+        term.ends.0 != term.ends.1
+    });
+    Edge::merge(&mut terms);
+    (diagonal, terms)
 }
 
 /// Numbers are written in full, since dimod's reader takes no exponents.
-fn listing(header: String, first: u32, entries: Vec<Edge>) -> String {
+fn listing(header: String, first: u32, entries: impl IntoIterator<Item = Edge>) -> String {
     entries.into_iter().fold(header + "\n", |mut text, Edge { ends: (i, j), weight }| {
         writeln!(text, "{} {} {weight}", first + i, first + j).expect("a string takes any text");
         text

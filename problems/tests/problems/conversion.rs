@@ -3,7 +3,8 @@
 use crate::samples::{BQM, SAMPLES, objective, parse, rows};
 use lehr_problems::formats::{Document, Format, convert};
 
-const QUADRATIC: [Format; 5] = [Format::Biqmac, Format::Orlib, Format::Qubo, Format::Coo, Format::Bqm];
+const QUADRATIC: [Format; 6] =
+    [Format::Biqmac, Format::Mqlib, Format::Orlib, Format::Qubo, Format::Coo, Format::Bqm];
 
 /// What is minimised, at each row of bits.
 fn costs(document: &Document) -> Vec<f64> {

@@ -32,7 +32,7 @@ fn graphs_to_cut() {
         ("3 3\n1 2 1\n", 2, "without 2 of the 3 edges that line 1 declares"),
         ("3 2\n1 2 1\n2 3", 3, "expected `vertex vertex weight`, found `2 3`"),
         ("3 1\n1 2 1\n2 3 1\n", 3, "more edges than the 1 that line 1 declares"),
-        ("3 1\r\n\r\n# note\r\n0 2 1\r\n", 4, "vertex 0 is out of range; expected 1 to 3"),
+        ("3 1\r\n\r\n# note\r\n0 3 1\r\n", 4, "vertex 0 is out of range; expected 1 to 3"),
         ("3 1\n1 4 1\n", 2, "vertex 4 is out of range"),
         ("3 1\n1.5 2 1\n", 2, "vertex must be a whole number"),
         ("3 1\n1 2 heavy\n", 2, "weight `heavy` is not a number"),

@@ -4,6 +4,8 @@ mod conversion;
 mod encodings;
 mod faults;
 mod fuzz;
+mod layouts;
 mod reading;
 mod samples;
+mod silence;
 mod tsplib;

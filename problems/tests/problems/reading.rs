@@ -57,6 +57,14 @@ fn a_file_reads_the_same_however_it_was_saved() {
         for bytes in texts.into_iter().map(String::into_bytes).chain([utf16]) {
             std::fs::write(&path, &bytes).unwrap();
             let read = formats::read(&path, &options).map_err(|error| error.cause);
+            let titled = bytes.starts_with(b"Company");
+            let read = read.map(|mut document| {
+                assert_eq!(
+                    document.notes.pop_if(|note| note.contains("line 1 is skipped")).is_some(),
+                    titled
+                );
+                document
+            });
             assert_eq!(read, Ok(parse(format, plain).unwrap()), "{:?}", String::from_utf8_lossy(&bytes));
         }
     }

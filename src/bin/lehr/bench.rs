@@ -98,7 +98,7 @@ impl Args {
             self.problem.file = Some(file.clone());
             let (annealer, mut options) =
                 (self.problem.annealer(PlanOptions::default(), console)?, options.clone());
-            self.anneal.load(annealer.problem(), &mut options)?;
+            self.anneal.load(annealer.problem(), &mut options, console)?;
             jobs.push((annealer, options));
         }
         console.catch_interrupt();

@@ -47,7 +47,7 @@ impl Args {
             options.runs = RUNS_FOR_A_TARGET;
         }
         self.runs.apply(&mut options);
-        self.runs.anneal.load(annealer.problem(), &mut options)?;
+        self.runs.anneal.load(annealer.problem(), &mut options, console)?;
         console.catch_interrupt();
         // Version 1 keeps all that release 0.1.0 did.
         let is_open = self.runs.leaves_runs_open()
@@ -160,13 +160,16 @@ fn run_summary(solution: &Solution) -> String {
     format!("{}, in {} s", parts.join(", "), rounded(solution.seconds, 2))
 }
 
-/// Where variables have names, each value is printed as `label=value`.
+/// Where variables have names, or numbers with gaps, each value is printed as `name=value` and a tour by its names.
 fn values(solution: &Solution, assignment: &[i32]) -> String {
-    let value = |(label, value): (&lehr::Label, &i32)| match solution.format {
-        Some(lehr::Format::Bqm | lehr::Format::Lp | lehr::Format::Opb) => {
-            format!("{}={value}", printable(label))
-        }
-        _ => value.to_string(),
+    let names: Vec<_> = solution.variables.iter().map(printable).collect();
+    let count_from = |first: usize| (first..).zip(&names).all(|(number, name)| name.parse() == Ok(number));
+    let named = solution.format == Some(lehr::Format::Bqm) || !(count_from(0) || count_from(1));
+    let value = |(name, &value): (&String, &i32)| match (named, solution.kind) {
+        (true, Kind::Tour) => names.get(value as usize).map_or("?".into(), String::clone),
+        (true, _) => format!("{name}={value}"),
+        (false, _) => value.to_string(),
     };
-    solution.variables.iter().zip(assignment).map(value).collect::<Vec<_>>().join(" ")
+    let separator = if named && solution.kind == Kind::Tour { ", " } else { " " };
+    names.iter().zip(assignment).map(value).collect::<Vec<_>>().join(separator)
 }

@@ -47,7 +47,7 @@ impl Args {
             return Ok(console.print_check(&verdict, text, failure.or(verdict.fault.clone())));
         }
         let annealer = self.problem.annealer(plan_options, console)?;
-        self.runs.anneal.load(annealer.problem(), &mut options.runs)?;
+        self.runs.anneal.load(annealer.problem(), &mut options.runs, console)?;
         let verdict = annealer.verify(&options, console)?;
         let Verdict { matched, sweeps_compared, objective, seed, cycles, seconds, .. } = verdict;
         let outcome = outcome(matched, "every bit", sweeps_compared);

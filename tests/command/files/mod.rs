@@ -3,6 +3,7 @@
 mod inputs;
 mod outputs;
 mod signals;
+mod tables;
 
 use crate::support::{Desk, Outcome};
 use std::process::Command;

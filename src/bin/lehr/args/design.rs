@@ -43,7 +43,7 @@ impl DesignArgs {
             return Design::programmable(self.problem.plan_options(PlanOptions::default()), &test_bench);
         }
         let annealer = self.problem.annealer(PlanOptions::default(), progress)?;
-        self.test_bench.load(annealer.problem(), &mut test_bench)?;
+        self.test_bench.load(annealer.problem(), &mut test_bench, progress)?;
         annealer.design(&test_bench)
     }
 

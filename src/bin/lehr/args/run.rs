@@ -2,7 +2,7 @@
 
 use super::HardwareArgs;
 use crate::console::counted;
-use lehr::{Engine, Error, Order, Problem, Result, RunOptions, Schedule};
+use lehr::{Engine, Error, Order, Problem, Progress, Result, RunOptions, Schedule};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -34,13 +34,14 @@ impl AnnealArgs {
     }
 
     /// Applies the options that name files or variables, once the problem is known.
-    pub fn load(&self, problem: &Problem, options: &mut RunOptions) -> Result<()> {
+    pub fn load(&self, problem: &Problem, options: &mut RunOptions, progress: &dyn Progress) -> Result<()> {
         options.schedule = match &self.schedule {
             Some(name) if name.as_os_str().eq_ignore_ascii_case("linear") => Schedule::Linear,
-            Some(path) if !path.as_os_str().eq_ignore_ascii_case("geometric") => Schedule::read(path)
-                .map_err(|error| {
+            Some(path) if !path.as_os_str().eq_ignore_ascii_case("geometric") => {
+                Schedule::read_with_notes(path, progress).map_err(|error| {
                     Error::input(format!("--schedule is geometric, linear or a file: {error}"))
-                })?,
+                })?
+            }
             _ => Schedule::Geometric,
         };
         if let (Schedule::Temperatures(list), Some(sweeps)) = (&options.schedule, self.sweeps)

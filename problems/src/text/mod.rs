@@ -1,5 +1,10 @@
 //! Lines and fields of a text file, as people and spreadsheets save them, and errors that point at a line.
 
+mod fields;
+mod number;
+
+pub use number::{looks_numeric, number};
+
 use crate::MAX_COEFFICIENT;
 use std::path::{Path, PathBuf};
 
@@ -63,11 +68,34 @@ pub struct Line<'a> {
     pub text: &'a str,
 }
 
-/// The lines of a text that have fields, without `#` comments.
+/// The lines of a text that have fields, without `#` comments and the fences of Markdown.
 pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
-    let uncommented =
-        all_lines(text).map(|line| Line { text: line.text.split('#').next().unwrap_or(line.text), ..line });
-    uncommented.filter(|line| line.fields().next().is_some())
+    let uncommented = all_lines(text).map(|line| Line { text: uncommented(line.text), ..line });
+    uncommented.filter(|line| line.fields().next().is_some_and(|first| !first.starts_with("```")))
+}
+
+fn uncommented(line: &str) -> &str {
+    // A spreadsheet's failed formula stands where a number should, and must not hide its row.
+    const FAILED: [&str; 7] = ["N/A", "REF!", "NUM!", "NULL!", "NAME?", "VALUE!", "DIV/0!"];
+    match line.bytes().position(|byte| byte == b'#') {
+        Some(at) if !FAILED.iter().any(|word| line[at + 1..].starts_with(word)) => &line[..at],
+        _ => line,
+    }
+}
+
+/// The note on lines that are skipped as titles, if there are any.
+pub fn title_note<'a>(mut titles: impl Iterator<Item = Line<'a>>) -> Option<String> {
+    let first = titles.next()?;
+    let which = match titles.last() {
+        Some(last) => format!("lines {} to {} are skipped as titles", first.number, last.number),
+        None => format!("line {} is skipped as a title", first.number),
+    };
+    Some(format!("{which}: `{}`", excerpt(first.text)))
+}
+
+/// Without a pair of single or double quotes around it.
+pub fn unquoted(text: &str) -> &str {
+    ['"', '\''].into_iter().find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(text)
 }
 
 /// Every line of a text, as it stands.
@@ -85,17 +113,16 @@ pub fn ended_early(text: &str, wanted: &str) -> Fault {
 
 impl<'a> Line<'a> {
     /// The fields between spaces, tabs, commas, semicolons or bars, without quotes.
+    ///
+    /// Where semicolons or tabs separate the fields, a comma between digits is part of a number.
     pub fn fields(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
-        let separates = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | '|' | '"' | '\u{1a}');
-        self.text.split(separates).filter(|field| !field.is_empty())
+        fields::Fields::new(self.text)
     }
 
     /// Whether the line is words for people, such as a title or a comment, rather than numbers.
     pub fn is_prose(&self) -> bool {
         // A mistyped number is no title: skipping it would put the blame on the next line.
-        let numeric =
-            |field: &str| field.starts_with(|c: char| c.is_ascii_digit()) || field.parse::<f64>().is_ok();
-        self.fields().next().is_some_and(|field| !numeric(field))
+        self.fields().next().is_some_and(|field| !looks_numeric(field))
     }
 
     /// Whether the first field is this word, in any letter case.
@@ -109,20 +136,26 @@ impl<'a> Line<'a> {
 
     /// The fields of a line that has to look like `shape`.
     pub fn exactly<const N: usize>(&self, shape: &str) -> Result<[&'a str; N], Fault> {
-        let count = self.fields().count();
-        if count == N {
-            let mut fields = self.fields();
-            return Ok(std::array::from_fn(|_| fields.next().unwrap_or_default()));
-        }
-        let comma = count > N && self.text.contains(',');
+        let mut fields = self.fields();
+        let found = std::array::from_fn(|_| fields.next().unwrap_or_default());
+        let surplus = fields.next().is_some();
+        if surplus || found.last() == Some(&"") { Err(self.unlike(shape, surplus)) } else { Ok(found) }
+    }
+
+    /// The fault of a line that does not look like `shape`, perhaps for a `surplus` of fields.
+    pub fn unlike(&self, shape: &str, surplus: bool) -> Fault {
+        // Among spaces, a comma between digits was probably meant as a decimal mark.
+        let is_split = |word: &str| word.contains(',') && number(word, ',').is_some() && !word.ends_with(',');
+        let spaced = self.text.split_whitespace().count() == shape.split(' ').count();
+        let comma = surplus && spaced && self.text.split_whitespace().any(is_split);
         let hint = if comma { "; a comma separates fields, so write decimals with a point" } else { "" };
-        Err(self.fault(format!("expected `{shape}`, found `{}`{hint}", excerpt(self.text))))
+        self.fault(format!("expected `{shape}`, found `{}`{hint}", excerpt(self.text)))
     }
 
     /// A whole number that is not negative, however it is spelt: `7`, `+7`, `7.0` or `7e0`.
     pub fn whole(&self, field: &str, what: &str) -> Result<usize, Fault> {
         let spelt_as_real =
-            || field.parse::<f64>().ok().filter(|value| value.fract() == 0.0 && *value >= 0.0);
+            || number::in_line(field, self.text).ok().filter(|value| value.fract() == 0.0 && *value >= 0.0);
         let whole = field.parse().ok().or_else(|| spelt_as_real().map(|value| value as usize));
         whole.ok_or_else(|| {
             self.fault(format!("{what} must be a whole number, 0 or more, not `{}`", excerpt(field)))
@@ -150,16 +183,12 @@ impl<'a> Line<'a> {
 
     /// A finite number.
     pub fn real(&self, field: &str, what: &str) -> Result<f64, Fault> {
-        // Word processors turn a hyphen into a minus sign.
-        let parsed = match field.strip_prefix('\u{2212}') {
-            Some(magnitude) => magnitude.parse::<f64>().map(|value| -value),
-            None => field.parse::<f64>(),
-        };
-        let cause = match parsed {
+        let cause = match number::in_line(field, self.text) {
             Ok(value) if value.abs() <= MAX_COEFFICIENT => return Ok(value),
             Ok(value) if value.is_finite() => "is beyond the limit of 1e150",
             Ok(_) => "is not finite",
-            Err(_) => "is not a number",
+            Err(_) if field.is_empty() => return Err(self.fault(format!("{what} is missing"))),
+            Err(cause) => cause,
         };
         Err(self.fault(format!("{what} `{}` {cause}", excerpt(field))))
     }

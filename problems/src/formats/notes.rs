@@ -1,0 +1,89 @@
+//! What a file holds that plays no part in the problem, so that nothing is passed over in silence.
+
+use super::{Document, Format, mtx};
+use crate::encodings::Problem;
+use crate::text::{Fault, Line, all_lines, excerpt, lines, number, title_note};
+
+/// The notes that several formats share.
+pub(super) fn shared(text: &str, format: Format, document: &Document) -> Vec<String> {
+    let mut notes: Vec<_> = titles(text, format).into_iter().collect();
+    if matches!(document.problem, Problem::MaxCut(_) | Problem::Quadratic(_)) {
+        notes.extend(all_lines(text).filter_map(scale_or_offset).take(2));
+    }
+    if let Problem::MaxCut(graph) = &document.problem
+        && let Some(edge) = graph.edges.iter().find(|edge| edge.ends.0 == edge.ends.1)
+    {
+        let vertex = excerpt(&document.names.label(edge.ends.0 as usize).to_string());
+        notes.push(format!(
+            "an edge from a vertex to itself, as at vertex {vertex}, is never cut and so is ignored"
+        ));
+    }
+    if format == Format::Cnf {
+        // SATLIB ends its files with `%`, and then a 0 that is no clause.
+        let after = text.contains('%').then(|| lines(text).skip_while(|line| !line.begins("%")).skip(1));
+        let lost = after.into_iter().flatten().find(|line| !line.fields().eq(["0"]));
+        notes.extend(lost.map(|line| {
+            format!("`%` ends the formula, so line {} and any after it are ignored", line.number)
+        }));
+    }
+    notes
+}
+
+/// The words above a header. Its counts show that no data was among them.
+fn titles(text: &str, format: Format) -> Option<String> {
+    use Format::{Biqmac, Cnf, Col, Maxcut, Mqlib, Mtx, Orlib, Qaplib, Qubo, Wcnf};
+    let header = match format {
+        Maxcut | Biqmac | Mqlib | Orlib | Qaplib => "",
+        Qubo | Col | Cnf | Wcnf => "p",
+        Mtx => mtx::BANNER,
+        _ => return None,
+    };
+    let above = lines(text)
+        .take_while(|line| line.is_prose() && !line.begins(header) && !(format == Wcnf && line.begins("h")));
+    title_note(above.filter(|line| !line.begins("c") && !line.text.starts_with('%')))
+}
+
+/// QUBOTools.jl writes `c scale : 2` and `c offset : 5`, where every other reader sees comments.
+fn scale_or_offset(line: Line) -> Option<String> {
+    let comment = line.text.trim_start().strip_prefix(['c', 'C', '#', '%'])?;
+    let mut words = comment
+        .split([' ', '\t', ':', '=', ';', '"'])
+        .map(|word| word.trim_matches(','))
+        .filter(|word| !word.is_empty());
+    let (key, value) = (words.next()?.to_ascii_lowercase(), words.next()?);
+    let amount = number(value, '.').or_else(|| number(value, ','))?;
+    let remedy = match &*key {
+        "scale" if amount != 1.0 => "multiply the objective by it, after adding any offset",
+        "offset" | "constant" if amount != 0.0 => "add it to the objective",
+        _ => return None,
+    };
+    Some(format!("the {key} of {} on line {} is ignored; {remedy}", excerpt(value), line.number))
+}
+
+/// Beside decimal commas, the point in `1.200` may set thousands apart.
+pub(super) fn refuse_mixed_marks(text: &str, format: Format) -> Result<(), Fault> {
+    let has_own_syntax = matches!(format, Format::Bqm | Format::Lp | Format::Opb);
+    if has_own_syntax
+        || !(text.contains(',') && text.contains('.') && (text.contains(';') || text.contains('\t')))
+    {
+        return Ok(());
+    }
+    let fields = || lines(text).flat_map(|line| line.fields().map(move |field| (line, field)));
+    let has_decimal_comma =
+        |field: &str| field.contains(',') && number(field, '.').is_none() && number(field, ',').is_some();
+    let is_open = |field: &str| {
+        field
+            .parse()
+            .ok()
+            .zip(number(field, ','))
+            .is_some_and(|(point, comma): (f64, _)| point != comma && point.is_finite())
+    };
+    let Some((comma, _)) = fields().find(|(_, field)| has_decimal_comma(field)) else { return Ok(()) };
+    fields().find(|(_, field)| is_open(field)).map_or(Ok(()), |(line, field)| {
+        Err(line.fault(format!(
+            "line {} has a decimal comma, so the point in `{}` may mark thousands; write it without one",
+            comma.number,
+            excerpt(field)
+        )))
+    })
+}

@@ -1,0 +1,169 @@
+//! Lists with two numbers or names and a weight on each row: the edges of a graph, or the terms of a model.
+
+use super::list::{ENDS, List};
+use crate::encodings::{Edge, Label, MAX_TERMS, MAX_VARIABLES};
+use crate::text::{Fault, Line, ended_early, excerpt, looks_numeric};
+use std::borrow::Cow;
+use std::collections::HashMap;
+use unicode_normalization::UnicodeNormalization;
+
+const WEIGHTS: &[&str] = &["weight", "w", "bias", "value", "val", "cost", "coupling", "capacity"];
+
+/// What a format calls its parts, and what it allows.
+pub(super) struct Layout {
+    pub end: &'static str,
+    pub weight: &'static str,
+    pub needs_weight: bool,
+    /// The ends are numbered below this. None if a larger number is merely a name.
+    pub numbers_below: Option<usize>,
+}
+
+pub(super) struct Pairs {
+    pub edges: Vec<Edge>,
+    /// In the order in which they first occur. None if every end is a number, which then stands for itself.
+    pub labels: Option<Vec<Label>>,
+    pub notes: Vec<String>,
+}
+
+struct Reader<'a> {
+    list: List<'a>,
+    layout: &'a Layout,
+    ends: [usize; 2],
+    weight: Option<usize>,
+    shape: String,
+}
+
+pub(super) fn read(text: &str, layout: &Layout) -> Result<Pairs, Fault> {
+    let list = List::new(text);
+    let (start, named) = (list.named_columns().start, list.columns(ENDS));
+    let ends = named.unwrap_or([start, start + 1]);
+    let others: Vec<_> = list.named_columns().filter(|column| !ends.contains(column)).collect();
+    let weight = list.column(WEIGHTS).filter(|column| others.contains(column)).or(match others[..] {
+        [only] if named.is_none() || list.is_numeric(only) => Some(only),
+        _ => None,
+    });
+    let Layout { end, weight: value, needs_weight, .. } = *layout;
+    let shape = if needs_weight || !others.is_empty() {
+        format!("{end} {end} {value}")
+    } else {
+        format!("{end} {end}")
+    };
+    let first = list.lines().next().ok_or_else(|| ended_early(text, &format!("a row `{shape}`")))?;
+    if list.width < start + 2 || weight.is_none() && (needs_weight || named.is_none() && !others.is_empty()) {
+        return Err(first.unlike(&shape, list.width > 3));
+    }
+    let notes = list.notes(&ends.into_iter().chain(weight).collect::<Vec<_>>());
+    let reader = Reader { list, layout, ends, weight, shape };
+    let mut pairs = match reader.numbered()? {
+        Some(edges) => Pairs { edges, labels: None, notes },
+        None => reader.named(notes)?,
+    };
+    let other_attributes = |line: &Line| {
+        line.text.split_once('{').is_some_and(|(_, keys)| {
+            keys.matches(':').count() > usize::from(weight_attribute(keys).is_some())
+        })
+    };
+    if let Some(line) = text.contains('{').then(|| reader.list.lines().find(other_attributes)).flatten() {
+        pairs.notes.push(format!("attributes other than `weight` are ignored, as on line {}", line.number));
+    }
+    Ok(pairs)
+}
+
+impl<'a> Reader<'a> {
+    /// Gives up, with None, as soon as `number` does.
+    fn edges(
+        &self,
+        mut number: impl FnMut(&Line<'a>, &'a str) -> Result<Option<u32>, Fault>,
+    ) -> Result<Option<Vec<Edge>>, Fault> {
+        let mut edges = Vec::new();
+        for line in self.list.lines() {
+            if edges.len() == MAX_TERMS {
+                return Err(line.fault(format!("more terms than the limit of {MAX_TERMS}")));
+            }
+            let cells = self.list.row(&line, &self.shape)?;
+            let [i, j] = self.ends.map(|column| number(&line, cells[column]));
+            let Some(ends) = i?.zip(j?) else { return Ok(None) };
+            let weight = self.weight.map(|column| cells[column]);
+            let weight = weight
+                .and_then(|cell| if cell.starts_with('{') { weight_attribute(cell) } else { Some(cell) });
+            edges.push(Edge {
+                ends,
+                weight: weight.map_or(Ok(1.0), |cell| line.real(cell, self.layout.weight))?,
+            });
+        }
+        Ok(Some(edges))
+    }
+
+    fn numbered(&self) -> Result<Option<Vec<Edge>>, Fault> {
+        self.edges(|line, cell| match self.layout.numbers_below {
+            _ if cell.parse::<u32>().is_err() && is_name(cell) => Ok(None),
+            Some(limit) => line.index(cell, self.layout.end, 0, limit).map(Some),
+            None => line.whole(cell, self.layout.end).map(|number| number.try_into().ok()),
+        })
+    }
+
+    fn named(&self, mut notes: Vec<String>) -> Result<Pairs, Fault> {
+        let (end, mut numbers, mut labels) = (self.layout.end, HashMap::new(), Vec::new());
+        // How many ends are names, and the first of them; and then the same for numbers.
+        let mut kinds = [(0, None); 2];
+        let edges = self.edges(|line, cell| {
+            if cell.is_empty() {
+                return Err(line.fault(format!("a {end} is missing")));
+            }
+            let kind = &mut kinds[usize::from(!is_name(cell))];
+            *kind = (kind.0 + 1, kind.1.or(Some((*line, cell))));
+            let number = *numbers.entry(normalised(cell)).or_insert_with(|| {
+                labels.push(Label::spelt(cell));
+                labels.len() - 1
+            });
+            match number < MAX_VARIABLES {
+                true => Ok(Some(number as u32)),
+                false => Err(line.fault(format!("more names than the limit of {MAX_VARIABLES}"))),
+            }
+        })?;
+        let edges = edges.expect("every name has a number");
+        let stands_apart =
+            edges.len() > 1 && edges[0].ends == (0, 1) && edges[1..].iter().all(|edge| edge.pair().0 > 1);
+        let first = self.list.lines().next().expect("there is a row");
+        let doubt = "could be a title or a header; if it is one, put # before it";
+        match kinds {
+            [(2, Some((line, _))), (1.., _)] if stands_apart && line.number == first.number => {
+                return Err(
+                    line.fault(format!("`{}` {doubt}, and if not, name every {end}", excerpt(line.text)))
+                );
+            }
+            [(names, Some(name)), (count, Some(number))] => {
+                let (line, cell) = if names <= count { name } else { number };
+                notes.push(format!(
+                    "names and numbers are mixed; `{}` on line {} is a {end} of its own",
+                    excerpt(cell),
+                    line.number
+                ));
+            }
+            _ if stands_apart && self.weight.is_none() && self.list.header().is_none() => {
+                notes.push(format!("line {} is read as an edge, but {doubt}", first.number));
+            }
+            _ => {}
+        }
+        Ok(Pairs { edges, labels: Some(labels), notes })
+    }
+}
+
+/// Names that look the same are the same, whichever kind of space or accent they were typed with.
+fn normalised(name: &str) -> Cow<'_, str> {
+    let spaced = |c: char| if c.is_whitespace() { ' ' } else { c };
+    if name.is_ascii() { name.into() } else { name.nfc().map(spaced).collect() }
+}
+
+/// `3a` is a name, and `1.5` a number that cannot be an end.
+fn is_name(cell: &str) -> bool {
+    !looks_numeric(cell) || cell.contains(|c: char| !c.is_ascii_digit() && !"+-.,eE\u{2212}".contains(c))
+}
+
+/// The weight in NetworkX's `{'weight': 2, 'colour': 'red'}`, where NumPy's numbers read `np.float64(2.0)`.
+fn weight_attribute(attributes: &str) -> Option<&str> {
+    let (_, rest) = attributes.split_once("'weight'").or_else(|| attributes.split_once("\"weight\""))?;
+    let value = rest.trim_start().strip_prefix(':')?.split([',', '}']).next()?.trim();
+    let inside = value.split_once('(').filter(|(kind, _)| kind.starts_with("np.")).map(|(_, inside)| inside);
+    Some(crate::text::unquoted(inside.map_or(value, |inside| inside.trim_end_matches(')'))))
+}
