@@ -1,6 +1,7 @@
 //! No file is lost, and none is misread.
 
 mod inputs;
+mod limits;
 mod outputs;
 mod signals;
 mod tables;
