@@ -1,6 +1,7 @@
 //! Checks on public benchmark files, in the folder that `LEHR_DATA` names.
 
 mod constraints;
+mod formulas;
 mod gset;
 mod learn;
 mod link_time;

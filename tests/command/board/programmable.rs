@@ -15,7 +15,7 @@ fn one_emulator_solves_different_problems_in_turn() {
     for problem in [
         "graph --runs 20",
         "weighted --runs 3 --ensemble 5",
-        "formula.cnf --runs 2 --clamp 2=0",
+        "formula.cnf --encoding pairwise --runs 2 --clamp 2=0",
         "graph --ensemble inf",
         "weighted --runs 2 --hopfield",
     ] {
