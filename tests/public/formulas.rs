@@ -38,9 +38,12 @@ fn maxsat_files_reach_their_best_known_values() {
 
 #[test]
 fn spin_glasses_come_within_half_a_per_cent() {
-    for (name, known) in
-        [("t2g10_5555", 6_049_461.0), ("t3g7_5555", 28_302_918.0), ("ising2.5-100_5555", 2_460_049.0)]
-    {
+    for (name, known) in [
+        ("t2g10_5555", 6_049_461.0),
+        ("t3g7_5555", 28_302_918.0),
+        ("ising2.5-100_5555", 2_460_049.0),
+        ("torusg3-8.dat", 41_684_814.0),
+    ] {
         let found = best(&format!("spinglass/{name}"), 32, 10_000);
         assert!(found >= 0.995 * known, "{name}: {found}");
     }
