@@ -189,7 +189,7 @@ fn a_seed_keeps_its_runs() {
     let runs =
         problems.flat_map(|problem| solve(problem, Encoding::Native, |options| options.sweeps = 4).runs);
     let states: Vec<_> = runs.map(|run| run.assignment).collect();
-    assert_eq!(crc32fast::hash(serde_json::json!(states).to_string().as_bytes()), 0);
+    assert_eq!(crc32fast::hash(serde_json::json!(states).to_string().as_bytes()), 3_232_228_382);
 }
 
 #[test]

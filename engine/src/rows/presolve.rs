@@ -38,10 +38,11 @@ fn without_fixed(row: &Row, fixed: &[Option<bool>]) -> Row {
 
 /// The units that would break the row in one of their states, whatever the others did.
 fn forced(row: &Row) -> impl Iterator<Item = (usize, bool)> {
-    let [lowest, highest] = row.reach();
+    let ([lowest, highest], can_hold) = (row.reach(), row.can_hold());
     row.terms.iter().filter_map(move |&(unit, coefficient)| {
         let cannot_raise = lowest + coefficient.abs() > row.most;
         let cannot_lower = highest - coefficient.abs() < row.least;
-        (cannot_raise != cannot_lower).then_some((unit as usize, cannot_lower == (coefficient > 0)))
+        (can_hold && cannot_raise != cannot_lower)
+            .then_some((unit as usize, cannot_lower == (coefficient > 0)))
     })
 }
