@@ -1,5 +1,6 @@
 //! OPB, the format of the pseudo-Boolean competitions: `min: +2 x1 -5 x2 ~x3 ;` and rows like `+1 x1 +1 x2 >= 1 ;`.
 
+use super::HEAD_LINES;
 use super::draft::Draft;
 use super::tokens::{Kind, Reader, Token, bounds, tokens};
 use crate::encodings::{MAX_TERMS, MAX_VARIABLES, Names, Polynomial, Sense, Values};
@@ -26,14 +27,15 @@ fn sense_of(line: &Line) -> Option<Sense> {
 }
 
 pub fn has_signature(text: &str) -> bool {
-    let objective = all_lines(text).find(|line| !is_title(line)).filter(|line| sense_of(line).is_some());
+    let objective =
+        all_lines(text).take(HEAD_LINES).find(|line| !is_title(line)).filter(|line| sense_of(line).is_some());
     objective.is_some_and(|line| line.text.trim_end().ends_with(';'))
         || declared(text, "#variable=").is_some()
 }
 
 /// The field after `key` in the comment at the head of the file.
 fn declared<'a>(text: &'a str, key: &str) -> Option<(Line<'a>, &'a str)> {
-    all_lines(text).take_while(is_title).filter(is_comment).find_map(|line| {
+    all_lines(text).take(HEAD_LINES).take_while(is_title).filter(is_comment).find_map(|line| {
         let start = line.text.to_ascii_lowercase().find(key)? + key.len();
         Some((line, line.text[start..].split_whitespace().next()?))
     })

@@ -3,6 +3,7 @@
 mod domains;
 mod sections;
 
+use super::HEAD_LINES;
 use super::draft::Draft;
 use super::tokens::{Kind, Reader, Token, bounds, tokens};
 use crate::encodings::{Names, Polynomial};
@@ -18,13 +19,12 @@ const INFINITE: f64 = 1e20;
 
 /// Whether an objective comes before any line of numbers, and another section after it.
 pub fn has_signature(text: &str) -> bool {
-    let Some(numbers) = all_lines(text).find(|line| line.fields().next().is_some() && !line.is_prose())
-    else {
-        return sections::lines(text).filter(|line| line.0.is_some()).nth(1).is_some();
-    };
-    let head = &text[..numbers.text.as_ptr().addr() - text.as_ptr().addr()];
-    sections::lines(head).next().is_some()
-        && sections::lines(text).filter(|line| line.0.is_some()).nth(1).is_some()
+    let in_words = |line: &Line| line.is_prose() || line.fields().next().is_none();
+    let opens = all_lines(text)
+        .take(HEAD_LINES)
+        .take_while(in_words)
+        .any(|line| sections::lines(line.text).next().is_some());
+    opens && sections::lines(text).filter(|line| line.0.is_some()).nth(1).is_some()
 }
 
 pub fn parse(text: &str, options: &ReadOptions) -> Result<Document, Fault> {
