@@ -6,6 +6,8 @@ use std::collections::BinaryHeap;
 
 /// With no more links a unit, a graph can lie flat enough on a chip for nearness to matter.
 const FEW_LINKS: usize = 6;
+/// A graph with a link for so many ordered pairs of units is coloured as a dense one, to the same colours.
+const PAIRS_A_LINK: usize = 16;
 
 /// Splits the units into colours of even size, with no link inside a colour.
 pub(crate) fn colour(network: &Network) -> Vec<Vec<u32>> {
@@ -27,19 +29,26 @@ fn dsatur(network: &Network) -> Vec<usize> {
     let mut saturation = vec![0u32; units];
     let mut colour_of = vec![None; units];
     let rank = |unit: usize, saturation: u32| (saturation, network.degree(unit) as u32, Reverse(unit as u32));
-    let mut waiting: BinaryHeap<_> = (0..units).map(|unit| rank(unit, 0)).collect();
-    while let Some((_, _, Reverse(unit))) = waiting.pop() {
-        let unit = unit as usize;
-        if colour_of[unit].is_some() {
-            continue;
-        }
+    // Among many links, looking through all units for the next is quicker than a heap with an entry for each link.
+    let scans = units * units <= PAIRS_A_LINK * network.link_count();
+    let mut waiting: BinaryHeap<_> = (0..units).filter(|_| !scans).map(|unit| rank(unit, 0)).collect();
+    for _ in 0..units {
+        let is_open = |&unit: &usize| colour_of[unit].is_none();
+        let unit = if scans {
+            (0..units).filter(is_open).max_by_key(|&unit| rank(unit, saturation[unit]))
+        } else {
+            std::iter::from_fn(|| waiting.pop()).map(|(_, _, Reverse(unit))| unit as usize).find(is_open)
+        };
+        let unit = unit.expect("a unit is left");
         let colour = taken[unit].iter().take_while(|&&taken| taken).count();
         colour_of[unit] = Some(colour);
         for (neighbour, _) in network.links(unit).filter(|link| colour_of[link.0].is_none()) {
             if let Some(flag @ false) = taken[neighbour].get_mut(colour) {
                 *flag = true;
                 saturation[neighbour] += 1;
-                waiting.push(rank(neighbour, saturation[neighbour]));
+                if !scans {
+                    waiting.push(rank(neighbour, saturation[neighbour]));
+                }
             }
         }
     }

@@ -5,7 +5,7 @@ use super::real_terms::RealTerms;
 use super::results::{Batch, Results};
 use super::score_scale::ScoreScale;
 use crate::error::{OrBlame, Result};
-use crate::options::{Job, RunOptions};
+use crate::options::{Engine, Job, RunOptions};
 use crate::problem::Annealer;
 use crate::progress::Progress;
 use lehr_engine::anneal::anneal;
@@ -18,8 +18,10 @@ use std::ops::Range;
 use std::sync::OnceLock;
 use std::time::Instant;
 
-/// With fewer runs, decoding every state is quicker than working out a [`ScoreScale`].
-const FEWEST_SCORED_RUNS: usize = 4;
+/// With fewer runs, decoding every state is quicker than working out a [`ScoreScale`]. Reading a state from a
+/// circuit takes longer.
+const FEWEST_SCORED_RUNS: usize = 65;
+const FEWEST_SCORED_RUNS_IN_HARDWARE: usize = 4;
 
 /// One call of [`Annealer::solve`].
 pub(super) struct Solver<'a> {
@@ -51,10 +53,12 @@ impl<'a> Solver<'a> {
     }
 
     fn decodes_all(&self) -> bool {
+        let in_software = self.options.engine == Engine::Software;
+        let fewest = if in_software { FEWEST_SCORED_RUNS } else { FEWEST_SCORED_RUNS_IN_HARDWARE };
         // Each run of Hopfield units reports its own number of sweeps.
         self.options.all_assignments
             || self.annealer.plan.options.unit == UnitKind::Hopfield
-            || self.job.runs.len() < FEWEST_SCORED_RUNS
+            || self.job.runs.len() < fewest
     }
 
     pub fn in_software(&self) -> Result<Timing> {

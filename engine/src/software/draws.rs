@@ -4,6 +4,23 @@ use fearless_simd::prelude::*;
 use lehr_model::lfsr::Taps;
 use lehr_model::plan::{Plan, UnitKind};
 
+/// Expands `$body` for each width of a random word, with `$name` as a constant, so that its loops unroll.
+macro_rules! for_word_bits {
+    ($bits:expr, $name:ident => $body:expr) => {
+        for_word_bits!($bits, $name => $body, 6 7 8 9 10 11 12 13 14 15 16)
+    };
+    ($bits:expr, $name:ident => $body:expr, $($width:literal)*) => {
+        match $bits {
+            $($width => {
+                const $name: usize = $width;
+                $body
+            })*
+            bits => unreachable!("no plan has words of {bits} bits"),
+        }
+    };
+}
+pub(super) use for_word_bits;
+
 /// The recurrence of [`Taps`].
 #[inline(always)]
 pub(super) fn fresh_word<S: Simd, V: SimdInt<S, Element = u16>>(

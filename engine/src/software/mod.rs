@@ -1,13 +1,12 @@
-//! The software engine: the bits of the golden model, made fast in one of four ways.
-//!
-//! `sliced` gives each run one bit of a vector, and serves two-state units with small weights. `lanes` gives
-//! each run a whole number, and serves every plan. `solo` makes one run at a time. Those three have
-//! private noise, and `shared` serves every plan with shared noise. Plans with native terms go to `terms`.
+//! The software engine: the bits of the golden model, made fast by whichever [`Method`] suits a batch.
 
+mod boltzmann;
 mod counter;
+mod dense;
 mod draws;
 mod instructions;
 mod lanes;
+mod method;
 mod plane;
 mod shared;
 mod sliced;
@@ -16,6 +15,7 @@ mod terms;
 mod thresholds;
 
 pub use instructions::Instructions;
+pub use method::Method;
 
 use crate::replicas::scores_one_by_one;
 use crate::rows::{RowReplicas, TableCache};
@@ -23,30 +23,15 @@ use crate::slices::{self, SLICE_RUNS, Slice};
 use crate::tabu::TabuSearch;
 use crate::threads::BatchSizes;
 use crate::{GoldenReplicas, Replicas, Result};
-use lehr_model::plan::{Noise, Plan, UnitKind};
+use dense::Matrix;
+use lehr_model::plan::Plan;
 use lehr_model::recipe::Recipe;
 use lehr_model::schedule::{Step, StepQueue};
-use lehr_model::shared::GROUP_RUNS;
 use lehr_model::sigmoid::Sigmoid;
 use shared::Program;
 use sliced::Sums;
 use std::ops::Range;
 use std::sync::OnceLock;
-
-/// Up to this many runs are faster one by one than in mostly idle lanes.
-const MOST_SOLO_RUNS: u32 = 2;
-/// While so few random sources stay in the cache, slicing is the fastest even with most of its bits idle.
-const CACHED_SLOTS: usize = 2048;
-
-/// A way to make runs. All give the same bits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Method {
-    Solo,
-    Lanes,
-    Sliced,
-    Shared,
-    Terms,
-}
 
 /// The inner loop of a method. It begins seeded, with every level at zero.
 trait Kernel {
@@ -77,13 +62,14 @@ pub struct Software<'a> {
     /// None if the plan cannot be sliced.
     sums: OnceLock<Option<Sums>>,
     program: OnceLock<Program>,
+    matrix: OnceLock<Matrix>,
     rows: TableCache,
     terms: OnceLock<terms::Program>,
 }
 
 impl<'a> Software<'a> {
     pub fn new(plan: &'a Plan, instructions: Instructions) -> Self {
-        let (sigmoid_table, sums, program, rows, terms) = Default::default();
+        let (sigmoid_table, sums, program, matrix, rows, terms) = Default::default();
         let (sigmoid, largest_gap) = (plan.sigmoid(), plan.largest_gap());
         Self {
             plan,
@@ -94,6 +80,7 @@ impl<'a> Software<'a> {
             largest_gap,
             sums,
             program,
+            matrix,
             rows,
             terms,
         }
@@ -101,10 +88,7 @@ impl<'a> Software<'a> {
 
     /// Makes any number of runs in one way. None if that cannot serve the plan and the recipe.
     pub fn by(self, method: Method, recipe: &Recipe) -> Option<Self> {
-        let suits_noise = (method == Method::Shared) == (self.plan.noise() == Noise::Shared);
-        let suits_terms = (method == Method::Terms) == self.plan.has_terms();
-        (suits_noise && suits_terms && (method != Method::Sliced || self.sums(recipe).is_some()))
-            .then_some(Self { method: Some(method), ..self })
+        self.serves(method, recipe).then_some(Self { method: Some(method), ..self })
     }
 
     /// An engine for one thread.
@@ -128,29 +112,10 @@ impl<'a> Software<'a> {
 
     /// The batches in which one thread makes so many runs soonest.
     pub fn batch_sizes(&self, recipe: &Recipe, runs: u32) -> BatchSizes {
-        match self.method(recipe, runs) {
-            _ if recipe.tabu || recipe.shuffled || self.plan.has_rows() => BatchSizes::fixed(1),
-            Method::Solo => BatchSizes::fixed(1),
-            Method::Terms => BatchSizes::fixed(terms::RUNS as u32),
-            Method::Lanes => BatchSizes::fixed(lanes::RUNS as u32),
-            Method::Sliced => BatchSizes::fixed(sliced::RUNS as u32),
-            Method::Shared => {
-                BatchSizes { least: GROUP_RUNS, most: shared::most_runs(self.instructions), aligned: true }
-            }
-        }
-    }
-
-    /// The fastest way to make so many runs.
-    fn method(&self, recipe: &Recipe, runs: u32) -> Method {
-        let fills_slices = runs as usize > lanes::RUNS || self.plan.slots() <= CACHED_SLOTS;
-        match self.method {
-            Some(method) => method,
-            None if self.plan.noise() == Noise::Shared => Method::Shared,
-            None if self.plan.has_terms() => Method::Terms,
-            // Runs of Hopfield units end after a few sweeps, each at its own time.
-            None if runs <= MOST_SOLO_RUNS || self.plan.options.unit == UnitKind::Hopfield => Method::Solo,
-            None if fills_slices && self.sums(recipe).is_some() => Method::Sliced,
-            None => Method::Lanes,
+        if recipe.tabu || recipe.shuffled || self.plan.has_rows() {
+            BatchSizes::fixed(1)
+        } else {
+            self.sizes(self.method(recipe, runs, false))
         }
     }
 
@@ -182,8 +147,9 @@ impl Replicas for SoftwareReplicas<'_> {
         let (software, units) = (self.software, self.software.plan.units());
         // The last batch makes room first.
         self.kernel = None;
-        let kernel = self.kernel.insert(match software.method(recipe, runs.len() as u32) {
+        let kernel = self.kernel.insert(match software.method(recipe, runs.len() as u32, true) {
             Method::Solo => solo::kernel(software, recipe.seed, runs.start),
+            Method::Dense => dense::kernel(software, recipe.seed, runs.start),
             Method::Lanes => lanes::kernel(software, recipe.seed, runs.start),
             Method::Sliced => sliced::kernel(software, recipe, runs.start),
             Method::Terms => terms::kernel(software, recipe.seed, runs.clone()),

@@ -15,6 +15,7 @@ use rand_chacha::ChaCha8Rng;
 use std::collections::HashSet;
 use std::ops::Range;
 
+/// Those that serve any net of Boltzmann units with small weights.
 const METHODS: [Method; 3] = [Method::Solo, Method::Lanes, Method::Sliced];
 
 pub fn final_levels(software: &Software, recipe: &Recipe, mut runs: Range<u32>) -> Vec<Vec<u32>> {
@@ -40,7 +41,7 @@ fn assert_same_bits(plan: &Plan, recipe: &Recipe, runs: Range<u32>) -> Vec<Metho
             true
         })
     };
-    METHODS.into_iter().filter(suits).collect()
+    Method::ALL.into_iter().filter(suits).collect()
 }
 
 /// Temperatures in no order, from zero to infinite, in units of `scale`.
@@ -103,12 +104,32 @@ fn small_weights_are_sliced_and_give_the_golden_bits() {
                 recipe.steps.retain(|step| step.beta != beta(&plan, hottest));
                 let runs = *[1, 65, 256, 300].choose(&mut rng).unwrap();
                 let first = *[0, 1000, u32::MAX - runs].choose(&mut rng).unwrap();
-                assert_eq!(assert_same_bits(&plan, &recipe, first..first + runs), METHODS);
+                let served = assert_same_bits(&plan, &recipe, first..first + runs);
+                assert!(METHODS.iter().all(|method| served.contains(method)));
                 largest_gaps.insert([14, 62, 254].map(|edge| plan.largest_gap() > edge));
             }
         }
     }
     assert_eq!(largest_gaps.len(), 4, "sums of every width were tried");
+}
+
+/// Nets of several vectors of units, with so many probes that some words come close to their thresholds.
+#[test]
+fn dense_nets_give_the_golden_bits() {
+    let mut rng = rng(8);
+    for (largest, prob_bits) in [(1, 12), (40, 12), (127, 6), (128, 9), (30_000, 12), (1 << 30, 16)] {
+        for (units, density) in [(32, 1.0), (101, 0.5), (140, 0.12)] {
+            let plan =
+                Net::random(&mut rng, units, density, largest).plan_with(UnitKind::BOLTZMANN, prob_bits);
+            let mut recipe = random_recipe(&mut rng, &plan, largest.into());
+            recipe.steps.push(Step { beta: beta(&plan, 8.0 * f64::from(largest)), sweeps: 20 });
+            if largest == 128 {
+                // A whole block of gaps then never has its turn.
+                recipe.clamps = plan.probe_order().take(128).map(|unit| (unit, 1)).collect();
+            }
+            assert!(assert_same_bits(&plan, &recipe, 7..10).contains(&Method::Dense));
+        }
+    }
 }
 
 /// Each leaf is clamped, so the centre's gap is the largest that the plan allows, one way or the other.
@@ -216,7 +237,7 @@ fn levels_can_be_replaced_between_sweeps_and_are_scored() {
         assert_eq!(replicas.sweep(2).unwrap(), 1);
         (0..runs).map(|replica| replicas.levels(replica).unwrap()).collect::<Vec<_>>()
     };
-    for (method, runs) in METHODS.into_iter().zip([1, 20, 70]) {
+    for (method, runs) in Method::ALL.into_iter().zip([1, 1, 20, 70]) {
         let software = Software::new(&plan, Instructions::best()).by(method, &recipe).unwrap();
         let expected = interfere(&mut GoldenReplicas::new(&plan), runs);
         assert_ne!(expected[runs as usize - 1], Golden::finish(&plan, &recipe, runs - 1));

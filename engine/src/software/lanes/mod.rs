@@ -2,10 +2,12 @@
 
 mod sources;
 
+use super::boltzmann::Boltzmann;
 use super::draws::Rule;
 use super::thresholds::Thresholds;
 use super::{Kernel, Software};
 use fearless_simd::{dispatch, i16x32, i32x16, i64x8, prelude::*, u16x32};
+use lehr_model::plan::UnitKind;
 use lehr_model::schedule::Step;
 pub(super) use sources::Sources;
 
@@ -55,12 +57,21 @@ struct Lanes<'a, S: Simd, V, const PARTS: usize> {
     sources: Sources<S>,
 }
 
+/// The width of a lane.
+pub(super) fn gap_bytes(software: &Software) -> u32 {
+    match software.largest_gap.max(software.plan.top_level().into()) {
+        largest if largest <= i16::MAX as u64 => 2,
+        largest if largest <= i32::MAX as u64 => 4,
+        _ => 8,
+    }
+}
+
 pub(super) fn kernel<'a>(software: &'a Software<'a>, seed: u64, first_run: u32) -> Box<dyn Kernel + 'a> {
     dispatch!(software.instructions.level(), simd => {
         let sources = Sources::seed(simd, software.plan, seed, first_run);
-        match software.largest_gap.max(software.plan.top_level().into()) {
-            largest if largest <= i16::MAX as u64 => Lanes::<_, i16x32<_>, 1>::boxed(simd, software, sources),
-            largest if largest <= i32::MAX as u64 => Lanes::<_, i32x16<_>, 2>::boxed(simd, software, sources),
+        match gap_bytes(software) {
+            2 => Lanes::<_, i16x32<_>, 1>::boxed(simd, software, sources),
+            4 => Lanes::<_, i32x16<_>, 2>::boxed(simd, software, sources),
             _ => Lanes::<_, i64x8<_>, 4>::boxed(simd, software, sources),
         }
     })
@@ -73,16 +84,37 @@ impl<'a, S: Simd, V: Part<S, PARTS>, const PARTS: usize> Lanes<'a, S, V, PARTS> 
     }
 
     #[inline(always)]
-    fn probe(&mut self, unit: usize, curve: Thresholds, clamped: bool) {
+    fn gaps(&self, unit: usize) -> [V; PARTS] {
         let (simd, plan) = (self.simd, self.software.plan);
         let top = i64::from(plan.top_level());
         let mut gaps = [V::splat(simd, V::truncate(top * plan.network.field(unit))); PARTS];
+        let spins = &self.spins[..];
         for (neighbour, weight) in plan.network.links(unit) {
-            let (spins, weight) = (&self.spins[neighbour], V::splat(simd, V::truncate(weight.into())));
+            let (spins, weight) = (&spins[neighbour], V::splat(simd, V::truncate(weight.into())));
             for part in 0..PARTS {
                 gaps[part] += spins[part] * weight;
             }
         }
+        gaps
+    }
+
+    #[inline(always)]
+    fn probe_boltzmann(&mut self, unit: usize, gaps: [V; PARTS], rule: Boltzmann, clamped: bool) {
+        let (simd, slot) = (self.simd, self.software.plan.slot_of[unit] as usize);
+        let on = rule.turn_on(&gaps, self.sources.draw(slot));
+        if !clamped {
+            let [up, down] = [V::splat(simd, V::truncate(1)), V::splat(simd, V::truncate(-1))];
+            for (part, spins) in self.spins[unit].iter_mut().enumerate() {
+                *spins = V::Mask::from_bitmask(simd, (on >> (part * V::LEN)).into()).select(up, down);
+            }
+        }
+    }
+
+    /// For the other kinds of unit, which need each threshold itself.
+    #[inline(always)]
+    fn probe_by_table(&mut self, unit: usize, gaps: [V; PARTS], curve: Thresholds, clamped: bool) {
+        let (simd, plan) = (self.simd, self.software.plan);
+        let top = i64::from(plan.top_level());
         let (mut thresholds, zero) = ([0; RUNS], V::splat(simd, 0.into()));
         for (thresholds, &gap) in thresholds.chunks_mut(V::LEN).zip(&gaps) {
             for (threshold, &magnitude) in thresholds.iter_mut().zip(gap.max(zero - gap).as_slice()) {
@@ -113,13 +145,19 @@ impl<S: Simd, V: Part<S, PARTS>, const PARTS: usize> Kernel for Lanes<'_, S, V, 
     }
 
     fn sweep(&mut self, Step { beta, sweeps }: Step, clamped: &[bool]) {
-        let (plan, curve) = (self.software.plan, self.software.thresholds(beta));
+        let (software, plan) = (self.software, self.software.plan);
+        let rule = Boltzmann::new(&software.sigmoid, beta);
+        let curve = (plan.options.unit != UnitKind::BOLTZMANN).then(|| software.thresholds(beta));
         self.simd.vectorize(
             #[inline(always)]
             || {
                 for _ in 0..sweeps {
                     for unit in plan.probe_order() {
-                        self.probe(unit, curve, clamped[unit]);
+                        let gaps = self.gaps(unit);
+                        match curve {
+                            None => self.probe_boltzmann(unit, gaps, rule, clamped[unit]),
+                            Some(curve) => self.probe_by_table(unit, gaps, curve, clamped[unit]),
+                        }
                     }
                 }
             },

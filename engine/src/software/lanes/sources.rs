@@ -44,18 +44,26 @@ impl<S: Simd> Sources<S> {
     #[inline(always)]
     pub fn draw(&mut self, slot: usize) -> u16x32<S> {
         let taps @ Taps { words, rotated_tap, shifted_tap, .. } = self.taps;
-        let drawn = *self.word(slot, 0);
-        let (rotated, shifted) = (*self.word(slot, rotated_tap), *self.word(slot, shifted_tap));
-        let oldest = self.word(slot, words - 1);
-        *oldest = fresh_word(taps, *oldest, rotated, shifted);
-        self.newest[slot] = self.newest[slot].checked_sub(1).unwrap_or(words as u8 - 1);
+        let ring = &mut self.rings[slot * words as usize..][..words as usize];
+        let newest = &mut self.newest[slot];
+        let [rotated, shifted, oldest] =
+            [rotated_tap, shifted_tap, words - 1].map(|age| place(*newest, age, words));
+        let drawn = ring[usize::from(*newest)];
+        ring[oldest] = fresh_word(taps, ring[oldest], ring[rotated], ring[shifted]);
+        *newest = oldest as u8;
         drawn
     }
 
     #[inline(always)]
     fn word(&mut self, slot: usize, age: u32) -> &mut u16x32<S> {
-        let words = self.taps.words as usize;
-        let place = usize::from(self.newest[slot]) + age as usize;
-        &mut self.rings[slot * words + if place < words { place } else { place - words }]
+        let words = self.taps.words;
+        &mut self.rings[slot * words as usize + place(self.newest[slot], age, words)]
     }
+}
+
+/// Where a word of this age is in a ring.
+#[inline(always)]
+fn place(newest: u8, age: u32, words: u32) -> usize {
+    let place = u32::from(newest).wrapping_add(age);
+    place.min(place.wrapping_sub(words)) as usize
 }

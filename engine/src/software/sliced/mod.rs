@@ -8,6 +8,7 @@ mod sums;
 pub(super) use chance::has_table_for;
 pub(super) use sums::Sums;
 
+use super::draws::for_word_bits;
 use super::{Kernel, Software};
 use crate::slices::Slice;
 use adder::Gap;
@@ -26,22 +27,6 @@ type Plane<S> = u64x4<S>;
 #[inline(always)]
 fn all<S: Simd>(simd: S, bit: bool) -> Plane<S> {
     Plane::splat(simd, u64::from(bit).wrapping_neg())
-}
-
-/// Expands `$body` for each width of a random word, with `$name` as a constant, so that its loops unroll.
-macro_rules! for_word_bits {
-    ($bits:expr, $name:ident => $body:expr) => {
-        for_word_bits!($bits, $name => $body, 6 7 8 9 10 11 12 13 14 15 16)
-    };
-    ($bits:expr, $name:ident => $body:expr, $($width:literal)*) => {
-        match $bits {
-            $($width => {
-                const $name: usize = $width;
-                $body
-            })*
-            bits => unreachable!("no plan has words of {bits} bits"),
-        }
-    };
 }
 
 struct Sliced<'a, S: Simd> {
