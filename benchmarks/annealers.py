@@ -15,10 +15,9 @@ from typing import Any
 
 from dimod import BinaryQuadraticModel
 from dwave.samplers import SimulatedAnnealingSampler
-from measure import BEST_KNOWN, Lehr, table
+from measure import BEST_KNOWN, CONFIDENCE, Lehr, table
 
 SHARE_OF_BEST = 0.99
-CONFIDENCE = 0.99
 LADDER = [10, 30, 100, 300, 1000, 3000, 10_000]
 # The threads are also measured on so many times the sweeps, where reading the file no longer counts.
 LONGER = 10
@@ -59,8 +58,11 @@ def peer_trial(graph: Path, runs: int, sweeps: int) -> Trial:
     return Trial([-float(energy) for energy in samples.record.energy], seconds)
 
 
-def lehr_trial(lehr: Lehr, graph: Path, runs: int, sweeps: int) -> Trial:
-    measured = lehr.median("solve", graph, "--runs", runs, "--sweeps", sweeps, "--threads", 1)
+def lehr_trial(lehr: Lehr, graph: Path, runs: int, sweeps: int, *options: str, **environment: str) -> Trial:
+    threads = ["--threads", 1] if runs > 1 else []
+    measured = lehr.median(
+        "solve", graph, "--runs", runs, "--sweeps", sweeps, *threads, *options, **environment
+    )
     return Trial([run["objective"] for run in measured.result["runs"]], measured.cpu_seconds)
 
 

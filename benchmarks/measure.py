@@ -8,6 +8,8 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
+# The chance of at least one hit in the time to a target.
+CONFIDENCE = 0.99
 BEST_KNOWN = {"G1": 11624, "G11": 564, "G14": 3064, "G22": 13359, "G32": 1410, "G43": 6660, "G48": 6000}
 
 
@@ -25,9 +27,11 @@ class Measured:
 class Lehr:
     program: str
     repeats: int
+    seed: int | None = 1
 
     def once(self, *arguments: object, **environment: str) -> Measured:
-        command = [self.program, *map(str, arguments), "--seed", "1", "--json"]
+        seeding = [] if self.seed is None else ["--seed", str(self.seed)]
+        command = [self.program, *map(str, arguments), *seeding, "--json"]
         began = time.perf_counter()
         with subprocess.Popen(command, stdout=subprocess.PIPE, env=os.environ | environment) as process:
             assert process.stdout

@@ -9,10 +9,11 @@ import shutil
 from pathlib import Path
 
 import simulators
+import time_to_solution
 import writing
 from measure import BEST_KNOWN, Lehr
 
-PARTS = ["verilog", "simulator", "software", "threads"]
+PARTS = ["verilog", "simulator", "solution", "shared", "software", "reads", "threads"]
 
 
 def arguments() -> argparse.Namespace:
@@ -28,6 +29,9 @@ def arguments() -> argparse.Namespace:
     add("--sweeps", type=int, default=1000)
     add("--repeats", type=int, default=5, help="short measurements give the median of so many")
     add("--cores", nargs="+", choices=simulators.WORK, default=list(simulators.WORK))
+    add("--hits", type=Path, help="keeps the counts of the time to solution; those in it are not made again")
+    add("--no-board", action="store_true", help="the time to solution of software alone")
+    add("--released", help="the command of release 0.1.0, to compare with on real weights")
     options = parser.parse_args()
     options.gset = Path(os.environ.get("LEHR_DATA", "")).resolve() / "gset"
     if not options.gset.is_dir():
@@ -49,9 +53,19 @@ def main() -> None:
         simulators.compare(lehr, options.gset, options.cores)
     # Not before now: the peak memory of a command counts that of the process which starts it.
     import annealers
+    import few_reads
+    import shared_noise
 
+    if "solution" in options.parts:
+        time_to_solution.compare(lehr, options.gset.parent, options.hits, not options.no_board)
+    if "shared" in options.parts:
+        shared_noise.compare(
+            lehr, graphs, Lehr(options.released, options.repeats) if options.released else None
+        )
     if "software" in options.parts:
         annealers.compare(lehr, graphs, options.runs, options.peer_runs or options.runs, options.sweeps)
+    if "reads" in options.parts:
+        few_reads.compare(lehr, graphs)
     if "threads" in options.parts:
         annealers.compare_threads(lehr, graphs, options.runs, options.sweeps)
 
