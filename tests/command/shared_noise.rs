@@ -42,3 +42,11 @@ fn sampling_refuses_it_and_says_why() {
     let desk = Desk::with("problem", graphs::torus(4, 4, 1));
     desk.lehr("sample problem --temp 1 --samples 3 --noise shared").fails(2, &["not independent"]);
 }
+
+#[test]
+fn the_time_to_a_target_is_counted_by_groups() {
+    let desk = Desk::with("problem", graphs::torus(4, 4, 1));
+    let row = &desk.json("bench problem --noise shared --runs 1024 --sweeps 100")["results"][0];
+    // Every group hits, so one of the four is enough.
+    assert_eq!(4.0 * row["seconds_to_target"].as_f64().unwrap(), row["seconds"]);
+}

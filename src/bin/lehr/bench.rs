@@ -3,9 +3,10 @@
 use crate::args::{AnnealArgs, HardwareArgs, ProblemArgs};
 use crate::console::{Console, Exit, columns, counted, printable, rounded};
 use clap::ValueEnum;
-use lehr::{Engine, Error, PlanOptions, Result, RunOptions, Sense, Solution, Timing};
+use lehr::{Engine, Error, Noise, PlanOptions, Result, Run, RunOptions, Sense, Solution, Timing};
 use lehr_engine::software::Instructions;
 use lehr_model::plan::PLAN_VERSION;
+use lehr_model::shared::GROUP_RUNS;
 use serde::Serialize;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -142,8 +143,15 @@ impl Row {
         let Timing { load, anneal, read_back, .. } = solution.timing;
         let (runs, seconds) = (solution.runs.len(), load + anneal + read_back);
         let objectives: Vec<_> = solution.runs.iter().filter_map(|run| run.objective).collect();
-        let hit = |&&objective: &&f64| target.is_some_and(|target| solution.sense.reaches(objective, target));
-        let hits = objectives.iter().filter(hit).count();
+        let hit = |run: &Run| {
+            run.objective.zip(target).is_some_and(|(got, target)| solution.sense.reaches(got, target))
+        };
+        let hits = solution.runs.iter().filter(|run| hit(run)).count();
+        // Runs that share their noise are not independent, so a whole group is one trial.
+        let size = if solution.noise == Noise::Shared { GROUP_RUNS } else { 1 };
+        let trials: Vec<_> = solution.runs.chunk_by(|one, next| one.run / size == next.run / size).collect();
+        let hit_share =
+            trials.iter().filter(|runs| runs.iter().any(hit)).count() as f64 / trials.len() as f64;
         Self {
             problem,
             engine: solution.engine,
@@ -159,7 +167,7 @@ impl Row {
             target,
             hits,
             seconds_to_target: (hits > 0)
-                .then(|| runs_to_target(hits as f64 / runs as f64) * seconds / runs as f64),
+                .then(|| trials_to_target(hit_share) * seconds / trials.len() as f64),
         }
     }
 
@@ -180,8 +188,8 @@ impl Row {
     }
 }
 
-/// The runs needed for at least one hit with probability [`CONFIDENCE`], if each hits with this chance.
-fn runs_to_target(chance: f64) -> f64 {
+/// The trials needed for at least one hit with probability [`CONFIDENCE`], if each hits with this chance.
+fn trials_to_target(chance: f64) -> f64 {
     ((1.0 - CONFIDENCE).ln() / (1.0 - chance).ln()).max(1.0)
 }
 
