@@ -7,7 +7,9 @@ use crate::text::{Fault, Line, all_lines, excerpt, lines, number, title_note};
 /// The notes that several formats share.
 pub(super) fn shared(text: &str, format: Format, document: &Document) -> Vec<String> {
     let mut notes: Vec<_> = titles(text, format).into_iter().collect();
-    if matches!(document.problem, Problem::MaxCut(_) | Problem::Quadratic(_)) {
+    // Each of the words has an s, and looking for that spares a file of bare numbers a second pass.
+    let has_words = text.contains('s') || text.contains('S');
+    if has_words && matches!(document.problem, Problem::MaxCut(_) | Problem::Quadratic(_)) {
         notes.extend(all_lines(text).filter_map(scale_or_offset).take(2));
     }
     if let Problem::MaxCut(graph) = &document.problem
