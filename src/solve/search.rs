@@ -97,12 +97,17 @@ impl Annealer {
         }
         let pairs_alone = plan.encoding() == Encoding::Pairwise;
         let free = plan.options.unit == UnitKind::BOLTZMANN && options.order == Order::Fixed;
-        let shared = free
-            && pairs_alone
-            && self.options.noise.is_none()
-            && (plan.network.link_count() + plan.units()) as f64 * SECONDS_TO_PLAN_A_LINK
-                < limit.as_secs_f64();
-        let mut methods = vec![Method { shared, ..Method::default() }];
+        let planning = (plan.network.link_count() + plan.units()) as f64 * SECONDS_TO_PLAN_A_LINK;
+        let may_share = free && self.options.noise.is_none() && planning < limit.as_secs_f64();
+        let mut methods = vec![Method { shared: may_share && pairs_alone, ..Method::default() }];
+        // On some graphs hundreds of runs with penalties find a colouring sooner than one with rows.
+        if may_share
+            && !pairs_alone
+            && self.options.encoding.is_none()
+            && self.problem.kind() == Kind::Colouring
+        {
+            methods.push(Method { shared: true, ..Method::default() });
+        }
         if plan.noise() == Noise::Private && !plan.has_rows() {
             methods.push(Method { single: true, ..Method::default() });
             let cools_as_usual = options.temp.is_none() && options.schedule == Schedule::Geometric;
