@@ -38,6 +38,8 @@ pub struct Board {
     #[serde(default)]
     pub large_rams: u32,
     pub multipliers: u32,
+    /// The most that its USB bridge can do, if that is more than 1,000,000 baud.
+    pub fastest_baud: Option<u32>,
     /// The name that `openFPGALoader -b` knows it by.
     pub loader: Option<String>,
     pub pins: Pins,

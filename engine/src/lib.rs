@@ -14,4 +14,4 @@ pub mod threads;
 pub mod verify;
 
 pub use golden::GoldenReplicas;
-pub use replicas::{EngineError, Replicas, Result, Watcher};
+pub use replicas::{EngineError, Replicas, Result, Watcher, scores_one_by_one};

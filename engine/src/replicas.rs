@@ -34,6 +34,11 @@ pub trait Replicas {
     /// How many of so many runs it takes in one batch: at least one.
     fn batch_size(&self, recipe: &Recipe, runs: u32) -> u32;
 
+    /// The first of these runs that it takes in one batch. A core may take fewer if they start within a group.
+    fn next_batch(&self, recipe: &Recipe, runs: Range<u32>) -> Range<u32> {
+        runs.start..runs.start + self.batch_size(recipe, runs.len() as u32)
+    }
+
     /// Abandons the last batch and begins another: seeds it, sets its starts and clamps, and makes the
     /// random start.
     fn begin(&mut self, recipe: &Recipe, runs: Range<u32>) -> Result<()>;
@@ -75,7 +80,7 @@ pub trait Replicas {
     }
 }
 
-pub(crate) fn scores_one_by_one(engine: &mut (impl Replicas + ?Sized), replicas: u32) -> Result<Vec<u64>> {
+pub fn scores_one_by_one(engine: &mut (impl Replicas + ?Sized), replicas: u32) -> Result<Vec<u64>> {
     let rate = |replica| {
         let levels = engine.levels(replica)?;
         Ok(score(&engine.plan().network, &engine.plan().round(&levels)))

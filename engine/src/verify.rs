@@ -1,6 +1,6 @@
 //! Runs an engine and the golden model in step.
 
-use crate::{GoldenReplicas, Replicas, Result};
+use crate::{EngineError, GoldenReplicas, Replicas, Result};
 use lehr_model::plan::Plan;
 use lehr_model::recipe::Recipe;
 use serde::Serialize;
@@ -56,5 +56,17 @@ impl<'a> Comparison<'a> {
             }
         }
         Ok(None)
+    }
+
+    /// Fails if the engine gives a run another score than the golden model does.
+    pub fn check_scores(&mut self) -> Result<()> {
+        let count = self.runs.len() as u32;
+        let scores = self.golden.scores(count)?.into_iter().zip(self.tested.scores(count)?);
+        match self.runs.clone().zip(scores).find(|(_, (expected, actual))| expected != actual) {
+            None => Ok(()),
+            Some((run, (expected, actual))) => {
+                Err(EngineError::Circuit(format!("the core scores run {run} as {actual}, not {expected}")))
+            }
+        }
     }
 }

@@ -21,4 +21,6 @@ pub enum DriverError {
     Capacity,
     #[error(transparent)]
     TooLarge(#[from] Misfit),
+    #[error(transparent)]
+    NoProgram(#[from] lehr_model::array::Misfit),
 }

@@ -6,6 +6,7 @@
 //!
 //! This crate is internal to `lehr`, which is the stable interface.
 
+pub mod array;
 pub mod energy;
 pub mod golden;
 pub mod lfsr;

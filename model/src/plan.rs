@@ -292,6 +292,12 @@ impl Plan {
         1 + bits_for(self.network.weight_magnitudes().max().unwrap_or(0).into()) as u32
     }
 
+    /// The same weights and colours with private noise, to see which other cores would hold them.
+    pub fn with_private_noise(&self) -> Self {
+        let slot_of = order::share_slots(&self.network, &self.colours);
+        Self { options: PlanOptions { noise: None, ..self.options }, slot_of, ..self.clone() }
+    }
+
     pub fn noise(&self) -> Noise {
         self.options.noise.unwrap_or_default()
     }

@@ -61,7 +61,7 @@ class LehrSampler(dimod.Sampler, dimod.PolySampler, dimod.Initialized):
         plan_version: 1 gives the samples of release 0.1.0. It is 2 by default, or that of the board.
         noise: "shared" is several times faster than "private", but groups of 256 reads are not independent.
         engine: "software" (the default), "board", or a simulator from `properties["engines"]`.
-        core: The circuit that a simulator runs, "spatial" or "programmable".
+        core: The circuit that a simulator runs, "spatial", "array" or "programmable".
         port: The serial device of a board. It stays open until `close`.
         baud: The speed of that port.
         num_threads: The threads of the software engine, all cores by default. They never change a sample.

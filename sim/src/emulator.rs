@@ -33,6 +33,8 @@ pub struct Terminal {
     slave: OwnedFd,
     path: PathBuf,
     baud: u32,
+    /// Speeds at which the board hears nothing.
+    deaf_at: Vec<u32>,
     /// When the unanswered request came. The lock also keeps a keep-alive out of the middle of a reply.
     waiting_since: Mutex<Option<Instant>>,
 }
@@ -56,9 +58,15 @@ impl Terminal {
             settings.make_raw();
             settings.set_speed(baud)?;
             termios::tcsetattr(&slave, OptionalActions::Now, &settings)?;
-            Ok(Self { master, slave, path, baud, waiting_since: Mutex::default() })
+            Ok(Self { master, slave, path, baud, deaf_at: Vec::new(), waiting_since: Mutex::default() })
         };
         open().map_err(failed)
+    }
+
+    /// If the board has one of the speeds that a host searches among, it is deaf at the others as a real one is.
+    pub fn to_be_found_among(self, bauds: &[u32]) -> Self {
+        let others = bauds.iter().copied().filter(|&baud| baud != self.baud && bauds.contains(&self.baud));
+        Self { deaf_at: others.collect(), ..self }
     }
 
     pub fn path(&self) -> &Path {
@@ -94,7 +102,10 @@ impl Terminal {
         let (mut last_byte, mut last_byte_cycle) = (Instant::now(), 0);
         while go_on() {
             let running = last_byte.elapsed() < IDLE_TIMEOUT || self.waiting_since().is_some();
-            let request = self.read(if running { Duration::ZERO } else { TICK }).map_err(failed)?;
+            let mut request = self.read(if running { Duration::ZERO } else { TICK }).map_err(failed)?;
+            if !request.is_empty() && self.host_baud().is_some_and(|baud| self.deaf_at.contains(&baud)) {
+                request.clear();
+            }
             if !request.is_empty() {
                 self.waiting_since().get_or_insert_with(Instant::now);
                 self.check_baud(&mut host_baud, note);
@@ -126,8 +137,12 @@ impl Terminal {
         }
     }
 
+    fn host_baud(&self) -> Option<u32> {
+        termios::tcgetattr(&self.slave).ok().map(|settings| settings.output_speed())
+    }
+
     fn check_baud(&self, last: &mut u32, note: &dyn Fn(&str)) {
-        let baud = termios::tcgetattr(&self.slave).map_or(*last, |settings| settings.output_speed());
+        let baud = self.host_baud().unwrap_or(*last);
         if std::mem::replace(last, baud) != baud && baud != self.baud {
             note(&format!("the host is at {baud} baud; the real board would understand only {}", self.baud));
         }

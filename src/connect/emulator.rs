@@ -3,7 +3,7 @@
 use crate::connect::SimTarget;
 use crate::connect::uart_line;
 use crate::error::{OrBlame, Result};
-use crate::options::{Engine, HardwareOptions};
+use crate::options::{Engine, HardwareOptions, TRIED_BAUDS};
 use crate::progress::Progress;
 use lehr_sim::{Terminal, UartLine};
 use std::path::{Path, PathBuf};
@@ -37,7 +37,7 @@ impl Emulator {
         let (target, baud) = SimTarget::emulating(dir.as_ref(), options.engine)?;
         let hardware = HardwareOptions { vcd: options.vcd.clone(), ..HardwareOptions::default() };
         let board = uart_line(&target, options.engine, &hardware, progress)?;
-        Ok(Self { terminal: Terminal::open(baud).or_blame()?, board })
+        Ok(Self { terminal: Terminal::open(baud).or_blame()?.to_be_found_among(&TRIED_BAUDS), board })
     }
 
     /// What a host opens.

@@ -107,7 +107,8 @@ impl Annealer {
         job: &Job,
     ) -> Result<Driver<'a>> {
         let mut driver = Driver::open(bus, &self.plan).map_err(|error| match error {
-            DriverError::TooLarge(misfit) => cores::refusal(&misfit, &self.plan),
+            DriverError::TooLarge(misfit) => cores::refusal::of_programmable(&misfit, &self.plan),
+            DriverError::NoProgram(misfit) => cores::refusal::of_array(&misfit, &self.plan),
             error => engine.blame(error),
         })?;
         driver.core.trim_to(driver.batch_size(&job.recipe, job.runs.len() as u32));

@@ -31,6 +31,7 @@ impl Annealer {
                 match identity {
                     Identity::Spatial { fingerprint } => Runner::spatial(Some(fingerprint)),
                     Identity::Programmable(capacity) => Runner::programmable(move |_| Some(capacity)),
+                    Identity::Array(capacity) => Runner::array(Some(capacity)),
                 }
             }
             _ => Runner::new_core(hardware),

@@ -65,6 +65,8 @@ pub struct Built {
     pub brams: u32,
     /// Hard multipliers.
     pub dsps: u32,
+    /// The runs that the core makes side by side.
+    pub replicas: u32,
     /// The clock cycles of a sweep.
     pub cycles_per_sweep: u64,
     /// At `clock_mhz`.
@@ -147,6 +149,7 @@ impl Design {
             ffs,
             brams,
             dsps,
+            replicas: throughput.replicas,
             cycles_per_sweep: throughput.cycles_per_sweep,
             probes_per_ns: throughput.probes_per_ns(clock_mhz),
             critical_path: critical_path.map(

@@ -1,12 +1,13 @@
 //! Whether a problem fits a board, and how fast it should run there, without building anything.
 
-use crate::design::verilog::VerilogOptions;
+use crate::design::cores::Logic;
 use crate::design::{Core, Runner};
 use crate::error::{Error, ErrorKind, OrBlame, Result};
 use crate::options::{CoreKind, HardwareOptions};
 use crate::problem::Annealer;
 use clap::ValueEnum;
 use lehr_constraints::{Board, Pll};
+use lehr_firmware_host::cores::Scoring;
 use serde::Serialize;
 
 /// The most words in one frame of the serial link, and the bytes that a request and its reply add to them.
@@ -14,6 +15,10 @@ const WORDS_A_FRAME: usize = 253;
 const BYTES_A_FRAME: usize = 28;
 /// With the start and stop bits.
 const BITS_A_BYTE: f64 = 10.0;
+/// About the short requests that seed a batch, start it and see it end.
+const FRAMES_A_BATCH: f64 = 10.0;
+/// The two words of each step of a usual schedule.
+const SCHEDULE_WORDS: usize = 256;
 
 /// The outcome of [`Annealer::fit`]. `lehr info --board B --json` prints it under `fit`.
 #[derive(Clone, Debug, Serialize)]
@@ -25,6 +30,12 @@ pub struct Fit {
     pub cores: Vec<Estimate>,
     /// The others.
     pub refused: Vec<Refusal>,
+    /// The runs of the job that the times are for.
+    pub runs: u32,
+    /// The sweeps of each.
+    pub sweeps: u64,
+    /// What that job should take in software on this machine. Only [`Annealer::forecast`] times it.
+    pub software_seconds: Option<f64>,
 }
 
 /// What a core should do with a problem. Only a build settles the clock, and whether a spatial core fits.
@@ -37,14 +48,28 @@ pub struct Estimate {
     pub clock_mhz: f64,
     /// The runs that it makes side by side.
     pub replicas: u32,
+    /// About the LUTs that a build takes.
+    pub luts: u32,
+    /// About its flip-flops.
+    pub ffs: u32,
     /// The clock cycles of a sweep, with every replica busy.
     pub cycles_per_sweep: u64,
+    /// What each batch of runs takes beside its sweeps: seeding, the random start, and any scoring on the chip.
+    pub fixed_cycles: u64,
     /// At `clock_mhz`, over all replicas.
     pub probes_per_ns: f64,
-    /// The time on the wire for the problem to load, at the default baud rate.
+    /// The speed of the serial link that a build has by default.
+    pub baud: u32,
+    /// The time on the wire for the problem to load.
     pub load_seconds: f64,
     /// The same for the states of all replicas to come back.
     pub read_back_seconds: f64,
+    /// The time for which the job keeps the core busy.
+    pub anneal_seconds: f64,
+    /// The time on the wire for the job's results: the scores and the best state, or else every state.
+    pub results_seconds: f64,
+    /// The whole job, without the build and without the delays of a USB bridge.
+    pub job_seconds: f64,
     /// Says so if the core takes narrower weights than the problem calls for.
     pub note: Option<String>,
 }
@@ -59,50 +84,99 @@ pub struct Refusal {
     pub reason: String,
 }
 
+/// The size of a job.
+#[derive(Clone, Copy)]
+pub(crate) struct Workload {
+    pub runs: u32,
+    pub sweeps: u64,
+}
+
 impl Annealer {
-    /// Tries each annealing core against a board's name or file.
-    pub fn fit(&self, board: &str) -> Result<Fit> {
+    /// `scorable` says whether a core's scores would give a problem's objective exactly.
+    pub(crate) fn fit_workload(
+        &self,
+        board: &str,
+        work: Workload,
+        scorable: fn(&Self) -> bool,
+    ) -> Result<Fit> {
         let mut options = HardwareOptions { board: Some(board.into()), ..HardwareOptions::default() };
         let board = Board::named(board).or_blame()?;
-        let mut fit = Fit { board: board.name.clone(), cores: Vec::new(), refused: Vec::new() };
+        let (mut cores, mut refused) = (Vec::new(), Vec::new());
         for &core in CoreKind::value_variants().iter().filter(|&&core| core != CoreKind::Trainer) {
             options.core = Some(core);
-            match self.estimate(core, &options, &board) {
-                Ok(estimate) => fit.cores.push(estimate),
+            match self.estimate(&options, &board, work, scorable) {
+                Ok(estimate) => cores.push(estimate),
                 Err(error) if error.kind() == ErrorKind::Check => {
-                    fit.refused.push(Refusal { core, reason: error.to_string() });
+                    refused.push(Refusal { core, reason: error.to_string() });
                 }
                 Err(error) => return Err(error),
             }
         }
-        fit.cores.sort_by(|a, b| b.probes_per_ns.total_cmp(&a.probes_per_ns));
-        Ok(fit)
+        cores.sort_by(|a, b| b.probes_per_ns.total_cmp(&a.probes_per_ns));
+        Ok(Fit {
+            board: board.name,
+            cores,
+            refused,
+            runs: work.runs,
+            sweeps: work.sweeps,
+            software_seconds: None,
+        })
     }
 
-    fn estimate(&self, kind: CoreKind, options: &HardwareOptions, board: &Board) -> Result<Estimate> {
-        let (Annealer { plan, .. }, note) =
-            self.suited_to(&Runner::new_core(options)).map_err(Error::check)?;
-        let core = Core::new(&plan, options)?;
+    fn estimate(
+        &self,
+        options: &HardwareOptions,
+        board: &Board,
+        work: Workload,
+        scorable: fn(&Self) -> bool,
+    ) -> Result<Estimate> {
+        let (annealer, note) = self.suited_to(&Runner::new_core(options)).map_err(Error::check)?;
+        let core = Core::new(&annealer.plan, options)?;
         let design = core.design();
         design.might_fit(board)?;
-        let (throughput, clock_mhz) =
-            (design.throughput(), Pll::at_most(board, design.usual_mhz(board)).or_blame()?.mhz());
-        let [load_seconds, read_back_seconds] =
-            design.driver(&plan).expect("the core anneals").traffic().map(seconds_on_the_wire);
+        let (throughput, baud) = (design.throughput(), design.usual_baud(board));
+        let clock_mhz = Pll::at_most(board, design.usual_mhz(board)).or_blame()?.mhz();
+        let (mut driver, Logic { luts, ffs }) =
+            design.driver(&annealer.plan).zip(design.logic(board)).expect("the core anneals");
+        let on_the_wire = |words| seconds_on_the_wire(words, baud);
+        let [load_seconds, read_back_seconds] = driver.traffic().map(on_the_wire);
+
+        let scoring = driver.scoring().or(design.batch_scoring()).filter(|_| scorable(&annealer));
+        let batches = f64::from(work.runs.div_ceil(throughput.replicas));
+        let fixed_cycles =
+            driver.seeding().expected + throughput.cycles_per_sweep + scoring.map_or(0, |it| it.cycles);
+        let batch_cycles = fixed_cycles as f64 + work.sweeps as f64 * throughput.cycles_per_sweep as f64;
+        let anneal_seconds = batches * batch_cycles / (clock_mhz * 1e6);
+        let commands = batches * FRAMES_A_BATCH * on_the_wire(1);
+        let best_state = on_the_wire(driver.window(0).words);
+        let results_seconds = match scoring {
+            Some(Scoring { words, .. }) if design.batch_scoring().is_some() => {
+                on_the_wire(batches as usize * words) + best_state
+            }
+            Some(Scoring { words, .. }) => commands + batches * on_the_wire(words) + best_state,
+            None => commands + read_back_seconds * f64::from(work.runs) / f64::from(throughput.replicas),
+        };
         Ok(Estimate {
-            core: kind,
+            core: options.core.unwrap_or_default(),
             clock_mhz,
             replicas: throughput.replicas,
+            luts,
+            ffs,
             cycles_per_sweep: throughput.cycles_per_sweep,
+            fixed_cycles,
             probes_per_ns: throughput.probes_per_ns(clock_mhz),
+            baud,
             load_seconds,
             read_back_seconds,
+            anneal_seconds,
+            results_seconds,
+            job_seconds: load_seconds + on_the_wire(SCHEDULE_WORDS) + anneal_seconds + results_seconds,
             note,
         })
     }
 }
 
-fn seconds_on_the_wire(words: usize) -> f64 {
+fn seconds_on_the_wire(words: usize, baud: u32) -> f64 {
     let bytes = words * size_of::<u32>() + words.div_ceil(WORDS_A_FRAME) * BYTES_A_FRAME;
-    bytes as f64 * BITS_A_BYTE / f64::from(VerilogOptions::default().baud)
+    bytes as f64 * BITS_A_BYTE / f64::from(baud)
 }

@@ -51,8 +51,13 @@ impl Annealer {
     /// The core itself takes any seed and schedule at run time.
     pub fn design(&self, run: &RunOptions) -> Result<Design> {
         let (annealer, note) = self.suited_to(&Runner::new_core(&run.hardware))?;
-        let (job, plan) = (Job::new(&annealer, run)?, &annealer.plan);
-        let core = Core::new(plan, &run.hardware)?;
+        // Options that are wrong count for more than a problem that is too large.
+        Job::new(&annealer, run)?;
+        annealer.design_of(Core::new(&annealer.plan, &run.hardware)?, run, note)
+    }
+
+    fn design_of(&self, core: Core, run: &RunOptions, note: Option<String>) -> Result<Design> {
+        let (job, plan) = (Job::new(self, run)?, &self.plan);
         let mut driver = core.design().driver(plan).expect("the core anneals");
         Ok(Design {
             script: driver.script(&job.recipe, job.runs.start),

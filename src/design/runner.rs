@@ -3,13 +3,17 @@
 use crate::error::{Error, Result};
 use crate::options::{CoreKind, HardwareOptions};
 use crate::problem::Annealer;
+use lehr_model::array::{self, Program};
 use lehr_model::plan::{
-    Encoding, MAX_WEIGHT_BITS, Noise, PLAN_VERSION, Plan, PlanOptions, USUAL_WEIGHT_BITS,
+    Encoding, MAX_WEIGHT_BITS, Noise, PLAN_VERSION, Plan, PlanOptions, USUAL_WEIGHT_BITS, UnitKind,
 };
 use lehr_model::programmable::Capacity;
 
 /// Trying every width of weight against a board's fingerprint is quick up to this many links.
 const MOST_LINKS_TO_SEARCH: usize = 50_000;
+
+/// Weights are rounded no further than this to shorten the array core's program, unless the user asks for it.
+const FEWEST_ARRAY_BITS: u32 = 6;
 
 type WidthTest = Box<dyn Fn(&Plan) -> bool>;
 
@@ -44,7 +48,13 @@ impl Runner {
 
     /// One that is built already has a fingerprint.
     pub fn spatial(fingerprint: Option<u32>) -> Self {
-        Self { name: "the spatial core", rows: false, fingerprint, ..Self::software_solving() }
+        Self {
+            name: "the spatial core",
+            rows: false,
+            noise: Some(Noise::Private),
+            fingerprint,
+            ..Self::software_solving()
+        }
     }
 
     /// `capacity` gives the sizes of the core that a plan would be loaded into.
@@ -56,9 +66,19 @@ impl Runner {
             name: "the programmable core",
             terms: false,
             rows: false,
+            noise: Some(Noise::Private),
             too_wide,
             ..Self::software_solving()
         }
+    }
+
+    /// With no capacity, the core will be refused whatever its plan.
+    pub fn array(capacity: Option<array::Capacity>) -> Self {
+        let too_wide = Box::new(move |plan: &Plan| {
+            let too_long = |core| Program::new(plan, core).is_err_and(|misfit| misfit.is_of_width());
+            plan.weight_bits() < FEWEST_ARRAY_BITS || capacity.is_some_and(too_long)
+        });
+        Self { name: "the array core", noise: Some(Noise::Shared), too_wide, ..Self::programmable(|_| None) }
     }
 
     /// The core that these options would make.
@@ -68,6 +88,7 @@ impl Runner {
                 let options = options.clone();
                 Self::programmable(move |plan| super::cores::programmable_capacity(plan, &options).ok())
             }
+            CoreKind::Array => Self::array(super::cores::array_capacity(options).ok()),
             CoreKind::Spatial | CoreKind::Trainer => Self::spatial(None),
         }
     }
@@ -79,9 +100,21 @@ impl Annealer {
     /// A plan that no open choice can mend comes back as it is, for the core to refuse by its own limits.
     pub(crate) fn suited_to(&self, runner: &Runner) -> Result<(Self, Option<String>)> {
         let mut options = self.options;
-        options.noise = agreed(options.noise, runner.noise).map_err(|(asked, only)| {
-            Error::input(format!("{} has {} noise alone, not {}", runner.name, only.name(), asked.name()))
-        })?;
+        match (options.noise, runner.noise) {
+            (None, Some(Noise::Shared)) if options.unit != UnitKind::BOLTZMANN => {
+                return Err(Error::input(format!(
+                    "{} has Boltzmann units alone, not {}",
+                    runner.name, options.unit
+                )));
+            }
+            (None, Some(Noise::Shared)) => options.noise = runner.noise,
+            (Some(asked), Some(only)) if asked != only => {
+                let way = if asked == Noise::Shared { "--core array has it" } else { "leave --noise out" };
+                let (name, only, asked) = (runner.name, only.name(), asked.name());
+                return Err(Error::input(format!("{name} has {only} noise alone, not {asked}; {way}")));
+            }
+            _ => {}
+        }
         if let Some(made) = runner.made_with {
             options.version = options.version.or(made.version);
             options.encoding = options.encoding.or(made.encoding);
@@ -162,13 +195,5 @@ impl Annealer {
             }
         }
         Ok((self, None))
-    }
-}
-
-/// Whichever is given, or both if they differ.
-fn agreed<T: Copy + PartialEq>(asked: Option<T>, only: Option<T>) -> std::result::Result<Option<T>, (T, T)> {
-    match asked.zip(only) {
-        Some((asked, only)) if asked != only => Err((asked, only)),
-        _ => Ok(asked.or(only)),
     }
 }

@@ -96,6 +96,11 @@ impl Design {
         Written::write(contents, dir.as_ref(), throughput.units, throughput.cycles_per_sweep, progress)
     }
 
+    /// The speed of the UART that suits this core on a board, for [`VerilogOptions::baud`]. A host finds it unaided.
+    pub fn usual_baud(&self, board: &str) -> Result<u32> {
+        Ok(self.core.design().usual_baud(&Board::named(board).or_blame()?))
+    }
+
     /// What a folder holds, and how to build it if it is for a board.
     pub(crate) fn folder(
         &self,

@@ -7,7 +7,14 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// It divides the oscillator of every built-in board.
 pub(crate) const USUAL_BAUD: u32 = 1_000_000;
+/// What a host tries when it is not told the speed, in that order.
+pub(crate) const TRIED_BAUDS: [u32; 2] = [USUAL_BAUD, 3_000_000];
 pub(crate) const SLOWEST_BAUD: u32 = 300;
+
+/// The fastest speed that a host finds unaided, and that a bridge with this limit can do.
+pub(crate) fn fastest_baud_up_to(limit: Option<u32>) -> u32 {
+    TRIED_BAUDS.into_iter().filter(|&baud| Some(baud) <= limit).max().unwrap_or(USUAL_BAUD)
+}
 
 /// An open and locked serial port with a board behind it.
 ///
@@ -21,17 +28,21 @@ pub struct BoardLink {
 }
 
 impl BoardLink {
-    /// Opens the port, or else the only USB serial port, and greets the board. The usual speed is 1,000,000 baud.
+    /// Opens the port, or else the only USB serial port, and greets the board. With no speed, it tries
+    /// 1,000,000 and 3,000,000 baud in turn.
     pub fn open(port: Option<&Path>, baud: Option<u32>) -> Result<Self> {
-        let baud = baud.unwrap_or(USUAL_BAUD);
-        if baud < SLOWEST_BAUD {
+        if let Some(baud @ ..SLOWEST_BAUD) = baud {
             return Err(Error::input(format!(
                 "no board is built for less than {SLOWEST_BAUD} baud, such as {baud}"
             )));
         }
         let port = port.map_or_else(only_port, |port| Ok(port.into()))?;
-        let board = SerialBoard::open(&port, baud).or_blame()?;
-        Ok(Self { board: Arc::new(Mutex::new(board)), port, baud })
+        let board = match baud {
+            Some(baud) => SerialBoard::open(&port, baud),
+            None => SerialBoard::find(&port, &TRIED_BAUDS),
+        }
+        .or_blame()?;
+        Ok(Self { baud: board.baud(), board: Arc::new(Mutex::new(board)), port })
     }
 
     /// The port that was given or found.

@@ -50,6 +50,20 @@ pub enum CoreKind {
     Programmable,
     /// Anneals the weights of a net, with all its training patterns side by side.
     Trainer,
+    /// Hundreds of runs at once with shared noise, made once for a board and loaded with any sparse problem.
+    Array,
+}
+
+impl CoreKind {
+    /// What `--core` takes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Spatial => "spatial",
+            Self::Programmable => "programmable",
+            Self::Trainer => "trainer",
+            Self::Array => "array",
+        }
+    }
 }
 
 /// How many copies of its fabric a spatial core has. They make consecutive runs side by side.
@@ -81,13 +95,13 @@ pub struct HardwareOptions {
     pub core: Option<CoreKind>,
     /// The name or file of the board that the core is made for.
     pub board: Option<String>,
-    /// The copies of a spatial core's fabric; one when left out.
+    /// The copies of a spatial core's fabric, one when left out; or an array core's lanes, in place of the board's.
     pub replicas: Option<Replicas>,
     /// Where a simulated engine writes its waveform.
     pub vcd: Option<PathBuf>,
     /// The serial port of [`Engine::Board`]. Left out, it is the only USB serial port.
     pub port: Option<PathBuf>,
-    /// The speed that the board's UART was built for; 1,000,000 when left out.
+    /// The speed that the board's UART was built for. Left out, 1,000,000 and 3,000,000 are tried.
     pub baud: Option<u32>,
     /// A board that is open already, in place of `port` and `baud`.
     pub link: Option<BoardLink>,

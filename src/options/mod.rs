@@ -5,7 +5,7 @@ mod engine;
 pub(crate) mod job;
 
 pub use board_link::{BoardLink, ports};
-pub(crate) use board_link::{SLOWEST_BAUD, USUAL_BAUD};
+pub(crate) use board_link::{SLOWEST_BAUD, TRIED_BAUDS, USUAL_BAUD, fastest_baud_up_to};
 pub use engine::{CoreKind, Engine, HardwareOptions, Replicas};
 pub(crate) use job::Job;
 

@@ -1,5 +1,6 @@
 //! Anneals on any engine and scores the runs.
 
+mod forecast;
 mod on_chip;
 mod portfolio;
 mod real_terms;

@@ -99,9 +99,10 @@ impl<'a> Solver<'a> {
 
     /// Makes runs for as long as they are wanted, and returns the cycles that a circuit took over them.
     fn make(&self, replicas: &mut dyn Replicas, mut left: Range<u32>) -> lehr_engine::Result<u64> {
-        let (recipe, mut cycles) = (&self.job.recipe, 0);
+        // A state is fetched only if it beats those of all earlier batches, since a serial link is slow.
+        let (recipe, mut cycles, mut record) = (&self.job.recipe, 0, None);
         while !left.is_empty() && self.results.wants(left.start) {
-            let runs = left.start..left.start + replicas.batch_size(recipe, left.len() as u32);
+            let runs = replicas.next_batch(recipe, left.clone());
             let mut watcher = |sweeps| {
                 self.progress.advance(sweeps);
                 self.results.wants(runs.start)
@@ -109,7 +110,7 @@ impl<'a> Solver<'a> {
             let sweeps = anneal(replicas, recipe, runs.clone(), &mut watcher)?;
             let mut batch = Batch::default();
             if let Some(objectives) = self.objectives(replicas, runs.len() as u32)? {
-                let (sense, mut record) = (self.annealer.problem.sense(), None);
+                let sense = self.annealer.problem.sense();
                 if sweeps.is_none() {
                     let energy = |&replica: &usize| sense.sign() * objectives[replica];
                     let best = (0..objectives.len()).min_by(|a, b| energy(a).total_cmp(&energy(b)));

@@ -65,7 +65,7 @@ pub struct Verdict {
 }
 
 impl Annealer {
-    /// Compares all states after every sweep, and then repeats the first run without pauses.
+    /// Compares all states after every sweep, and then repeats the first run without pauses and scores it.
     ///
     /// A circuit that differs or breaks down is no error: the verdict says so.
     pub fn verify(&self, options: &VerifyOptions, progress: &dyn Progress) -> Result<Verdict> {
@@ -131,9 +131,11 @@ impl Annealer {
         verdict: &mut Verdict,
         progress: &dyn Progress,
     ) -> lehr_engine::Result<Option<Mismatch>> {
-        let (recipe, size) = (&job.recipe, tested.batch_size(&job.recipe, job.runs.len() as u32));
+        let (recipe, mut left) = (&job.recipe, job.runs.clone());
         progress.begin("comparing", Some(job.sweeps()));
-        for runs in job.batches(size) {
+        while !left.is_empty() {
+            let runs = tested.next_batch(recipe, left.clone());
+            left.start = runs.end;
             let mut comparison = Comparison::begin(&self.plan, tested, recipe, runs.clone())?;
             // The random start comes first, and is not counted.
             for sweeps in (0..=recipe.sweeps()).map(|sweep| sweep.min(1)) {
@@ -153,6 +155,9 @@ impl Annealer {
         }
         // A pause lets every pipeline drain, and so hides a hazard between one sweep and the next.
         progress.begin("repeating a run at full speed", None);
-        Comparison::begin(&self.plan, tested, recipe, job.runs.start..job.runs.start + size)?.after(u64::MAX)
+        let runs = tested.next_batch(recipe, job.runs.clone());
+        let mut comparison = Comparison::begin(&self.plan, tested, recipe, runs)?;
+        let found = comparison.after(u64::MAX)?;
+        found.map_or_else(|| comparison.check_scores().map(|()| None), |found| Ok(Some(found)))
     }
 }

@@ -1,16 +1,14 @@
 //! A test of a board and of the way to it.
 
 use crate::error::{Error, OrBlame, Result};
-use crate::options::BoardLink;
-use crate::options::Engine;
+use crate::options::{BoardLink, CoreKind, Engine};
 use crate::problem::Annealer;
 use crate::problem::{Problem, Vartype};
 use crate::progress::Progress;
 use crate::verify::VerifyOptions;
 use lehr_firmware_host::Bus;
-use lehr_model::plan::PlanOptions;
-use lehr_model::programmable::Capacity;
-use lehr_model::programmable::registers::{LAYOUT, LAYOUT_VERSION};
+use lehr_firmware_host::cores::{Identity, identify};
+use lehr_model::plan::{Noise, PlanOptions};
 use lehr_model::registers::{ID, MAGIC, PLAN, Register, SCRATCH, VERSION};
 use serde::Serialize;
 use std::path::PathBuf;
@@ -42,15 +40,19 @@ pub struct SelfTest {
     pub bytes_per_second: f64,
     /// The requests that had to be sent again. A sound cable needs none.
     pub retries: u64,
-    /// The most units of a programmable core, which has then also annealed with the bits of the golden model.
+    /// The kind of core, if it takes any problem. It has then also annealed with the bits of the golden model.
+    pub core: Option<CoreKind>,
+    /// The most units of such a core.
     pub units: Option<usize>,
-    /// Its most links.
+    /// The most links of a programmable core, or of an array core with every slot of its program in use.
     pub links: Option<usize>,
+    /// The most runs that it makes side by side.
+    pub replicas: Option<usize>,
 }
 
 impl BoardLink {
-    /// Writes and reads back a scratch register, and times short and long requests. A programmable core
-    /// then anneals a small problem.
+    /// Writes and reads back a scratch register, and times short and long requests. A programmable or an
+    /// array core then anneals a small problem.
     pub fn self_test(&self, progress: &dyn Progress) -> Result<SelfTest> {
         progress.begin("testing the link", None);
         let mut board = self.take_turn()?;
@@ -74,11 +76,24 @@ impl BoardLink {
         }
         let round_trip_seconds = began.elapsed().as_secs_f64() / (2 * PATTERNS.len()) as f64;
         let retries = board.retries() - retries;
+        let identity = identify(&mut *board).ok();
         drop(board);
 
         let word = |register: Register| bursts[0][register.address as usize];
-        let capacity = Capacity::read(word).filter(|_| word(LAYOUT) == LAYOUT_VERSION);
-        capacity.iter().try_for_each(|capacity| self.anneal(capacity, progress))?;
+        let mut plan = PlanOptions::default();
+        let found = match identity {
+            Some(Identity::Programmable(core)) => {
+                plan.prob_bits = core.prob_bits as u32;
+                Some((CoreKind::Programmable, [core.units, core.links(), core.banks * core.lanes]))
+            }
+            Some(Identity::Array(core)) => {
+                plan.noise = Some(Noise::Shared);
+                Some((CoreKind::Array, [core.units(), core.links(), core.replicas]))
+            }
+            _ => None,
+        };
+        found.iter().try_for_each(|&(_, [.., replicas])| self.anneal(plan, replicas as u32, progress))?;
+        let [units, links, replicas] = [0, 1, 2].map(|index| found.map(|(_, sizes)| sizes[index]));
         Ok(SelfTest {
             port: self.port().into(),
             baud: self.baud(),
@@ -87,27 +102,30 @@ impl BoardLink {
             round_trip_seconds,
             bytes_per_second,
             retries,
-            units: capacity.map(|capacity| capacity.units),
-            links: capacity.map(|capacity| capacity.links()),
+            core: found.map(|(core, _)| core),
+            units,
+            links,
+            replicas,
         })
     }
 
-    /// Runs every replica on a ring with chords.
-    fn anneal(&self, capacity: &Capacity, progress: &dyn Progress) -> Result<()> {
+    /// Runs every replica on a ring with chords, and checks its states and any scores that it gives.
+    fn anneal(&self, plan: PlanOptions, replicas: u32, progress: &dyn Progress) -> Result<()> {
         let link = |unit: usize, reach| (unit, (unit + reach) % RING_UNITS, (unit * reach % 7) as f64 - 3.5);
         let links = (0..RING_UNITS).flat_map(|unit| [link(unit, 1), link(unit, 3)]);
         let problem = Problem::quadratic(Vartype::Spin, &[1.0; RING_UNITS], links, 0.0)?;
-        let mut plan = PlanOptions::default();
-        plan.prob_bits = capacity.prob_bits as u32;
         let mut options = VerifyOptions::default();
         let runs = &mut options.runs;
         (runs.engine, runs.seed, runs.sweeps) = (Engine::Board, Some(1), 2);
-        (runs.runs, runs.hardware.link) = ((capacity.banks * capacity.lanes) as u32, Some(self.clone()));
-        let verdict = Annealer::new(problem, plan)?.verify(&options, progress)?;
-        if verdict.matched {
-            return Ok(());
+        (runs.runs, runs.hardware.link) = (replicas, Some(self.clone()));
+        let annealer = Annealer::new(problem, plan)?;
+        let verdict = annealer.verify(&options, progress)?;
+        if !verdict.matched {
+            return Err(self.failure(
+                &verdict.fault.unwrap_or("its states differ from those of the golden model".into()),
+            ));
         }
-        Err(self.failure(&verdict.fault.unwrap_or("its states differ from those of the golden model".into())))
+        Ok(())
     }
 
     fn failure(&self, cause: &str) -> Error {

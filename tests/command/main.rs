@@ -1,5 +1,6 @@
 //! The command, as users run it, on problems that the tests make.
 
+mod array;
 mod bad_input;
 mod batches;
 mod bench;

@@ -1,5 +1,6 @@
 //! Checks on public benchmark files, in the folder that `LEHR_DATA` names.
 
+mod array;
 mod constraints;
 mod formulas;
 mod gset;

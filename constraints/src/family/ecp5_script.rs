@@ -5,7 +5,7 @@ const FASTEST_PLAIN_MHZ: f64 = 125.0;
 
 const OUTPUT_REGISTERS: &str = r#"
 # A block RAM that drives nothing but plain flip-flops takes them in, as its output register.
-select -set rams t:DP16KD r:DATA_WIDTH_B=36 %d
+select -set rams t:DP16KD
 select -set others @rams %co1 @rams %d %co1 c:* %i t:$_DFF_P_ %d %ci2 @rams %i
 select -set chosen @rams @others %d
 select -set taken @chosen %co2 t:$_DFF_P_ %i
@@ -13,6 +13,17 @@ setparam -set REGMODE_A "OUTREG" -set REGMODE_B "OUTREG" @chosen
 techmap -map <<EOT @taken
 module \$_DFF_P_ (input C, input D, output Q);
   assign Q = D;
+endmodule
+EOT
+
+# At 36 bits half of a word leaves by port A, whose output register Yosys ties off. Enable it.
+select -set wide @chosen r:DATA_WIDTH_B=36 %i
+scatter @wide
+select -set enables @wide %ci1:+[OCEA] w:* %i
+insbuf @enables
+techmap -map <<EOT @enables %ci1 t:$_BUF_ %i
+module \$_BUF_ (input A, output Y);
+  assign Y = 1;
 endmodule
 EOT
 "#;

@@ -1,5 +1,6 @@
 //! What differs from one core to another: a small driver for each.
 
+pub mod array;
 pub mod programmable;
 pub mod spatial;
 pub mod trainer;
@@ -9,6 +10,7 @@ use crate::error::DriverError;
 use crate::host::{Busy, Host, LiveHost};
 use crate::script::Script;
 use lehr_engine::Result;
+use lehr_model::array::{self as arrays, registers::LAYOUT_VERSION as ARRAY_LAYOUT};
 use lehr_model::golden::Golden;
 use lehr_model::plan::Plan;
 use lehr_model::programmable::Capacity;
@@ -17,6 +19,7 @@ use lehr_model::recipe::Recipe;
 use lehr_model::registers::{self as map, Register};
 use lehr_model::schedule::Step;
 use std::collections::HashSet;
+use std::ops::Range;
 
 /// No core takes longer to move to a new step.
 const STEP_CYCLES: u64 = 320;
@@ -43,6 +46,14 @@ impl Window {
     }
 }
 
+/// What it takes a core to score all its replicas at once.
+#[derive(Clone, Copy, Debug)]
+pub struct Scoring {
+    pub cycles: u64,
+    /// What the host then reads.
+    pub words: usize,
+}
+
 /// One kind of annealing core, with one plan.
 pub trait CoreDriver {
     fn plan(&self) -> &Plan;
@@ -50,8 +61,18 @@ pub trait CoreDriver {
     /// A register that tells this core from others, and what it reads as.
     fn identity(&self) -> (Register, u32);
 
+    /// What PLAN reads as while the core holds this plan.
+    fn fingerprint(&self) -> u32 {
+        self.plan().fingerprint()
+    }
+
     /// The runs that it makes side by side.
     fn replicas(&self) -> u32;
+
+    /// The replica that makes the first run of a batch. Those before it make runs that nobody asked for.
+    fn replica_of(&self, _first_run: u32) -> u32 {
+        0
+    }
 
     /// Says that no more replicas are wanted, before the first run. Some cores are faster with fewer.
     fn trim_to(&mut self, _replicas: u32) {}
@@ -75,6 +96,11 @@ pub trait CoreDriver {
         Ok(())
     }
 
+    /// Loads up to as many steps as the core holds.
+    fn load_steps(&self, host: &mut dyn Host, steps: &[Step]) -> Result<()> {
+        host.load_steps(map::STEP_BETA, &mut steps.iter().map(|step| (step.beta.0, step.sweeps)))
+    }
+
     /// A write to any replica's window reaches every replica.
     fn window(&self, replica: u32) -> Window;
 
@@ -83,6 +109,28 @@ pub trait CoreDriver {
 
     /// The levels of a replica, given the words of its window.
     fn unpack(&self, words: &[u32], replica: u32) -> Vec<u32>;
+
+    /// Windows for a test bench to check after a batch, each with what the golden model says that it holds.
+    fn final_words(&self, recipe: &Recipe, first_run: u32) -> Vec<(Window, Vec<u32>)> {
+        let finish = |replica| Golden::finish(self.plan(), recipe, first_run.wrapping_add(replica));
+        let replicas = if starts_alike(recipe) { self.replicas() } else { 1 };
+        (0..replicas).map(|replica| (self.window(replica), self.pack(&finish(replica)))).collect()
+    }
+
+    /// None unless [`Self::scores`] gives them.
+    fn scoring(&self) -> Option<Scoring> {
+        None
+    }
+
+    /// The scores of some replicas, if the core can work them out between sweeps.
+    fn scores(&self, _: &mut LiveHost, _replicas: Range<u32>) -> Result<Option<Vec<u64>>> {
+        Ok(None)
+    }
+}
+
+/// All replicas start alike, so runs with starts of their own go alone.
+fn starts_alike(recipe: &Recipe) -> bool {
+    recipe.starts.len() <= 1
 }
 
 /// What a core says of itself, as far as that bears on the plan to give it.
@@ -90,6 +138,7 @@ pub trait CoreDriver {
 pub enum Identity {
     Spatial { fingerprint: u32 },
     Programmable(Capacity),
+    Array(arrays::Capacity),
 }
 
 /// Reads which core is on the bus, and writes nothing.
@@ -98,6 +147,7 @@ pub fn identify(bus: &mut dyn Bus) -> std::result::Result<Identity, DriverError>
     match word(LAYOUT) {
         0 => Ok(Identity::Spatial { fingerprint: word(map::PLAN) }),
         LAYOUT_VERSION => Capacity::read(&word).map(Identity::Programmable).ok_or(DriverError::Capacity),
+        ARRAY_LAYOUT => arrays::Capacity::read(&word).map(Identity::Array).ok_or(DriverError::Capacity),
         other => Err(DriverError::Layout(other)),
     }
 }
@@ -111,24 +161,25 @@ pub(crate) fn open<'a>(
     let core: Box<dyn CoreDriver> = match word(LAYOUT) {
         0 => Box::new(spatial::SpatialDriver::open(plan, &word)?),
         LAYOUT_VERSION => Box::new(programmable::ProgrammableDriver::open(plan, &word)?),
+        ARRAY_LAYOUT => Box::new(array::ArrayDriver::open(plan, &word)?),
         other => return Err(DriverError::Layout(other)),
     };
     // An empty core reads 0, which a fingerprint may be too.
-    if word(map::PLAN) != plan.fingerprint() || word(map::PLAN) == 0 {
+    if word(map::PLAN) != core.fingerprint() || word(map::PLAN) == 0 {
         core.load(host)?;
     }
     Ok(core)
 }
 
 impl dyn CoreDriver + '_ {
-    /// The most runs in one batch. All replicas start alike, so runs with starts of their own go alone.
-    pub(crate) fn batch_size(&self, recipe: &Recipe) -> u32 {
-        if recipe.starts.len() > 1 { 1 } else { self.replicas() }
+    /// The most runs in one batch.
+    pub fn batch_size(&self, recipe: &Recipe) -> u32 {
+        if starts_alike(recipe) { self.replicas() } else { 1 }
     }
 
     /// Seeds the core and sets its levels and clamps.
     pub(crate) fn begin(&mut self, host: &mut dyn Host, recipe: &Recipe, run: u32) -> Result<()> {
-        host.set_seed(recipe.seed, run)?;
+        host.set_seed(recipe.seed, run - self.replica_of(run))?;
         self.prepare(host, recipe)?;
         host.command(map::CONTROL_SEED, self.seeding())?;
         if recipe.sets_levels() {
@@ -156,15 +207,14 @@ impl dyn CoreDriver + '_ {
             self.load(script)?;
             self.begin(script, recipe, first_run)?;
             for steps in all_steps(recipe).chunks(STEPS_HELD) {
-                load_steps(script, steps)?;
+                self.load_steps(script, steps)?;
                 let sweeps = steps.iter().map(|step| u64::from(step.sweeps)).sum();
                 script.command(map::CONTROL_START, self.sweeping(sweeps, steps.len()))?;
             }
             script.remark("The final states are those of the golden model.");
-            for replica in 0..self.batch_size(recipe) {
-                let (window, run) = (self.window(replica), first_run.wrapping_add(replica));
+            for (window, words) in self.final_words(recipe, first_run) {
                 window.open(script)?;
-                script.expect(window.register, self.pack(&Golden::finish(self.plan(), recipe, run)));
+                script.expect(window.register, words);
             }
             Ok(())
         })
@@ -188,8 +238,4 @@ impl dyn CoreDriver + '_ {
 /// To a core, the random start is one more step.
 pub(crate) fn all_steps(recipe: &Recipe) -> Vec<Step> {
     recipe.random_start().into_iter().chain(recipe.steps.iter().copied()).collect()
-}
-
-pub(crate) fn load_steps(host: &mut dyn Host, steps: &[Step]) -> Result<()> {
-    host.load_steps(map::STEP_BETA, &mut steps.iter().map(|step| (step.beta.0, step.sweeps)))
 }

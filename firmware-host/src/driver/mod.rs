@@ -8,7 +8,7 @@ use crate::bus::{Bus, BusError};
 use crate::cores::{self, CoreDriver, STEPS_HELD};
 use crate::error::DriverError;
 use crate::host::{Host, LiveHost};
-use lehr_engine::{Replicas, Result};
+use lehr_engine::{Replicas, Result, scores_one_by_one};
 use lehr_model::plan::Plan;
 use lehr_model::recipe::Recipe;
 use lehr_model::registers as map;
@@ -30,8 +30,8 @@ pub struct Driver<'a> {
     host: LiveHost<'a>,
     pub core: Box<dyn CoreDriver + 'a>,
     pub spent: Spent,
-    /// The runs of this batch.
-    runs: usize,
+    /// The replicas that make the runs of this batch.
+    runs: Range<u32>,
     /// 1 while the random start is still to come. It goes with the next sweeps, which saves a pause.
     start_due: u64,
     /// The steps that have not been loaded.
@@ -63,7 +63,7 @@ impl<'a> Driver<'a> {
         let began = Instant::now();
         let steps: Vec<_> = self.pending.drain(..self.pending.len().min(STEPS_HELD)).collect();
         if steps != self.loaded {
-            cores::load_steps(&mut self.host, &steps)?;
+            self.core.load_steps(&mut self.host, &steps)?;
             self.loaded = steps;
         }
         self.left = self.loaded.iter().map(|step| u64::from(step.sweeps)).sum();
@@ -86,11 +86,18 @@ impl Replicas for Driver<'_> {
         runs.min(self.core.batch_size(recipe))
     }
 
+    fn next_batch(&self, recipe: &Recipe, runs: Range<u32>) -> Range<u32> {
+        let room = self.core.replicas() - self.core.replica_of(runs.start);
+        runs.start..runs.start + self.batch_size(recipe, runs.len() as u32).min(room)
+    }
+
     fn begin(&mut self, recipe: &Recipe, runs: Range<u32>) -> Result<()> {
         let began = Instant::now();
         self.pages.clear();
         self.core.begin(&mut self.host, recipe, runs.start)?;
-        (self.runs, self.start_due) = (runs.len(), recipe.random_start().is_some().into());
+        let first = self.core.replica_of(runs.start);
+        (self.runs, self.start_due) =
+            (first..first + runs.len() as u32, recipe.random_start().is_some().into());
         (self.pending, self.left) = (cores::all_steps(recipe).into(), 0);
         self.spent.load += began.elapsed();
         Ok(())
@@ -117,6 +124,7 @@ impl Replicas for Driver<'_> {
     }
 
     fn levels(&mut self, replica: u32) -> Result<Vec<u32>> {
+        let replica = self.runs.start + replica;
         assert!(replica < self.core.replicas(), "the core has no replica {replica}");
         self.sweep(0)?;
         let (began, window) = (Instant::now(), self.core.window(replica));
@@ -129,12 +137,20 @@ impl Replicas for Driver<'_> {
     }
 
     fn set_levels(&mut self, _: u32, levels: &[u32]) -> Result<()> {
-        if self.runs > 1 {
+        if self.runs.len() > 1 {
             return Err(BusError::Circuit("this core cannot set the states of one replica alone".into()));
         }
         self.sweep(0)?;
         self.pages.clear();
         self.core.set_levels(&mut self.host, levels)
+    }
+
+    fn scores(&mut self, replicas: u32) -> Result<Vec<u64>> {
+        self.sweep(0)?;
+        let began = Instant::now();
+        let scores = self.core.scores(&mut self.host, self.runs.start..self.runs.start + replicas)?;
+        self.spent.read_back += began.elapsed();
+        scores.map_or_else(|| scores_one_by_one(self, replicas), Ok)
     }
 
     fn stride(&self) -> u64 {

@@ -35,6 +35,24 @@ impl SerialBoard {
         Ok(Self { link, path: path.into(), stretch: STRETCH_CYCLES[0] })
     }
 
+    /// Like [`Self::open`], for a board that may have any of these speeds.
+    pub fn find(path: &Path, bauds: &[u32]) -> Result<Self, BusError> {
+        let next_speed = |line: &mut SerialLine, attempt: usize| {
+            // A board that is there answers at once, so the first round is quick.
+            line.hurried = attempt < bauds.len();
+            // A bridge that cannot make one of the speeds stays at the last.
+            line.set_baud(bauds[attempt % bauds.len()]).ok();
+        };
+        let mut link = Link::search(SerialLine::open(path, bauds[0])?, next_speed)
+            .map_err(|error| explain(path, error))?;
+        link.line_mut().hurried = false;
+        Ok(Self { link, path: path.into(), stretch: STRETCH_CYCLES[0] })
+    }
+
+    pub fn baud(&self) -> u32 {
+        self.link.line().baud()
+    }
+
     /// Greets the board again, which may have been reset or loaded anew while the port stayed open.
     pub fn greet(&mut self) -> Result<(), BusError> {
         self.link.greet().map_err(|error| explain(&self.path, error))

@@ -41,22 +41,35 @@ pub struct Link<L> {
 impl<L: Line> Link<L> {
     /// Greets the board and checks its version.
     pub fn open(line: L) -> Result<Self, BusError> {
-        // A random tag, so that replies left over from an earlier host are not taken for ours.
-        Self::open_with_tag(line, RandomState::new().hash_one(()) as u32)
+        Self::open_with_tag(line, random_tag())
+    }
+
+    /// Like [`open`](Self::open), but lets `prepare` change the line before each attempt, whose number it is given.
+    pub fn search(line: L, mut prepare: impl FnMut(&mut L, usize)) -> Result<Self, BusError> {
+        let (mut link, mut heard) = (Self::new(line, random_tag()), 0);
+        for attempt in 0..ATTEMPTS {
+            prepare(&mut link.line, attempt as usize);
+            // Each attempt has a tag of its own, so a late reply is not put down to the wrong line.
+            let tag = link.take_tag();
+            let request = Request::Greeting.words(tag);
+            link.line.send(&frame::encode(&request))?;
+            if let Some(reply) = link.listen(tag, &request, &mut heard)? {
+                link.write_capacity = link.accept(Request::Greeting, reply)?.capacity.max(1);
+                return Ok(link);
+            }
+        }
+        Err(unanswered(heard))
     }
 
     /// Like [`open`](Self::open), but sends the same bytes every time, as a simulation wants. Tags count up from
     /// `first_tag`; no reply that is still on its way from an earlier host may bear one of them.
     pub fn open_with_tag(line: L, first_tag: u32) -> Result<Self, BusError> {
-        let mut link = Self {
-            line,
-            next_tag: first_tag,
-            in_step: false,
-            write_capacity: 1,
-            burst: LONGEST_READ,
-            retries: 0,
-        };
+        let mut link = Self::new(line, first_tag);
         link.greet().map(|()| link)
+    }
+
+    fn new(line: L, next_tag: u32) -> Self {
+        Self { line, next_tag, in_step: false, write_capacity: 1, burst: LONGEST_READ, retries: 0 }
     }
 
     /// After a reset, the board does nothing until it is greeted.
@@ -86,11 +99,19 @@ impl<L: Line> Link<L> {
         Ok(self.exchange(request)?.data)
     }
 
-    fn exchange(&mut self, request: Request) -> Result<Reply, BusError> {
+    fn take_tag(&mut self) -> u32 {
         let tag = self.next_tag;
-        self.next_tag = tag.wrapping_add(1);
-        self.in_step = false;
+        (self.next_tag, self.in_step) = (tag.wrapping_add(1), false);
+        tag
+    }
+
+    fn exchange(&mut self, request: Request) -> Result<Reply, BusError> {
+        let tag = self.take_tag();
         let reply = self.send_until_answered(tag, &request.words(tag))?;
+        self.accept(request, reply)
+    }
+
+    fn accept(&mut self, request: Request, reply: Reply) -> Result<Reply, BusError> {
         if reply.version != INTERFACE_VERSION {
             return Err(LinkError::Version { board: reply.version, host: INTERFACE_VERSION }.into());
         }
@@ -119,11 +140,7 @@ impl<L: Line> Link<L> {
             self.burst = self.burst.div_ceil(2);
             self.retries += 1;
         }
-        Err(match heard {
-            0 => LinkError::Silent { attempts: ATTEMPTS },
-            bytes => LinkError::Garbled { attempts: ATTEMPTS, bytes },
-        }
-        .into())
+        Err(unanswered(heard))
     }
 
     /// Waits for the reply. A damaged frame does not end the wait: the board is deaf until it has finished.
@@ -148,6 +165,19 @@ impl<L: Line> Link<L> {
         }
         Ok(None)
     }
+}
+
+/// So that replies left over from an earlier host are not taken for ours.
+fn random_tag() -> u32 {
+    RandomState::new().hash_one(()) as u32
+}
+
+fn unanswered(bytes_heard: usize) -> BusError {
+    match bytes_heard {
+        0 => LinkError::Silent { attempts: ATTEMPTS },
+        bytes => LinkError::Garbled { attempts: ATTEMPTS, bytes },
+    }
+    .into()
 }
 
 fn check_range(address: u32, count: usize) -> Result<(), LinkError> {

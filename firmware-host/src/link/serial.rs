@@ -10,6 +10,8 @@ use std::time::{Duration, Instant};
 
 /// Far longer than a USB bridge holds a reply back, and short enough for all attempts to end in three seconds.
 const PATIENCE: Duration = Duration::from_millis(250);
+/// Still well over what a bridge and a board take.
+const HURRIED_PATIENCE: Duration = Duration::from_millis(60);
 const BITS_A_CHARACTER: f64 = 10.0;
 
 /// 8 data bits, no parity, one stop bit and no flow control. No other program that locks ports can share it.
@@ -22,6 +24,8 @@ pub struct SerialLine {
     deadline: Instant,
     /// Whether a frame may have begun since the last request. Chatter before one does not put the deadline off.
     framed: bool,
+    /// Silence is soon taken for an answer.
+    pub(super) hurried: bool,
 }
 
 impl SerialLine {
@@ -31,19 +35,28 @@ impl SerialLine {
         let port =
             SerialPort::open(path, KeepSettings).map_err(|cause| fail(PortFault::opening(path, cause)))?;
         lock(&port, path).map_err(fail)?;
-        let configure = || {
-            let mut settings = port.get_configuration()?;
-            settings.set_raw();
-            settings.set_baud_rate(baud)?;
-            port.set_configuration(&settings)?;
-            port.discard_buffers()
-        };
-        configure().map_err(|cause| fail(PortFault::Baud { baud, cause }))?;
-        Ok(Self { port, path: path.into(), baud, deadline: Instant::now(), framed: false })
+        let mut line =
+            Self { port, path: path.into(), baud, deadline: Instant::now(), framed: false, hurried: false };
+        line.set_baud(baud).map_err(|cause| fail(PortFault::Baud { baud, cause }))?;
+        Ok(line)
+    }
+
+    pub(super) fn baud(&self) -> u32 {
+        self.baud
+    }
+
+    pub(super) fn set_baud(&mut self, baud: u32) -> io::Result<()> {
+        let mut settings = self.port.get_configuration()?;
+        settings.set_raw();
+        settings.set_baud_rate(baud)?;
+        self.port.set_configuration(&settings)?;
+        self.baud = baud;
+        self.port.discard_buffers()
     }
 
     fn time_for(&self, bytes: usize) -> Duration {
-        PATIENCE + Duration::from_secs_f64(bytes as f64 * BITS_A_CHARACTER / f64::from(self.baud))
+        let patience = if self.hurried && !self.framed { HURRIED_PATIENCE } else { PATIENCE };
+        patience + Duration::from_secs_f64(bytes as f64 * BITS_A_CHARACTER / f64::from(self.baud))
     }
 
     fn fail(&self, fault: PortFault) -> BusError {
@@ -76,9 +89,10 @@ fn lock(_port: &SerialPort, _path: &Path) -> Result<(), PortFault> {
 
 impl Line for SerialLine {
     fn send(&mut self, bytes: &[u8]) -> Result<(), BusError> {
+        self.framed = false;
         let time = self.time_for(bytes.len());
         let sent = self.port.set_write_timeout(time).and_then(|()| self.port.write_all(bytes));
-        (self.deadline, self.framed) = (Instant::now() + time, false);
+        self.deadline = Instant::now() + time;
         match sent {
             // A port that takes nothing will bring no reply either, which the link reports.
             Err(cause) if cause.kind() != ErrorKind::TimedOut => Err(self.fail(PortFault::Unplugged)),

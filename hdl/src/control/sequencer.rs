@@ -69,6 +69,11 @@ impl Sequencer {
         self.batch.0.as_ref().map_or(&self.commands.seed, |batch| &batch.seed)
     }
 
+    /// The busy bit of STATUS.
+    pub fn busy(&self) -> &Signal<Out, Bit> {
+        &self.commands.busy
+    }
+
     /// Joins the sequencer's parts to each other, to its registers and to the port's `busy`.
     pub fn wire(
         &mut self,

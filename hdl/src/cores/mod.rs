@@ -1,5 +1,6 @@
 //! One folder for each core. Cores do not import each other.
 
+pub mod array;
 pub mod programmable;
 pub mod spatial;
 mod standalone_unit;

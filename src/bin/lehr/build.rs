@@ -29,10 +29,11 @@ impl Args {
     pub fn run(self, console: &Console) -> Result<Exit> {
         self.report.check()?;
         let mut options = BuildOptions::default();
-        options.verilog = self.design.options();
+        let design = self.design.design(console)?;
+        options.verilog = self.design.options_for(&design)?;
         options.seeds = self.seeds;
         options.load = self.program.then_some(Load::Sram).or(self.flash.then_some(Load::Flash));
-        let built = self.design.design(console)?.build(&self.design.out, &options, console)?;
+        let built = design.build(&self.design.out, &options, console)?;
         let Built { fmax_mhz, clock_mhz, timing_met, .. } = built;
         let failure = (!timing_met).then(|| {
             format!("timing is missed: the design reaches {fmax_mhz:.1} MHz and its clock is {clock_mhz:.1}; lower --clock")
@@ -55,9 +56,10 @@ fn text(built: &Built) -> String {
         "board      {board}\n\
          clock      {clock_mhz:.1} MHz, of {fmax_mhz:.1} after routing\n\
          size       {luts} LUTs, {ffs} flip-flops, {brams} block RAMs, {dsps} multipliers\n\
-         speed      {} probes/ns, {} a sweep\n\
+         speed      {} probes/ns, {}, {} a sweep\n\
          bitstream  {}{loaded}",
         rounded(built.probes_per_ns, 3),
+        counted(built.replicas, "replica"),
         counted(built.cycles_per_sweep, "cycle"),
         built.bitstream.as_ref().map_or("none".into(), |path| path.display().to_string())
     )

@@ -15,7 +15,7 @@ pub struct Args {
     /// Test the board on this serial port, or on the only one
     #[arg(long, value_name = "PATH")]
     port: Option<Option<PathBuf>>,
-    /// The speed that the board was built for [default: 1000000]
+    /// The speed that the board was built for [default: 1000000 and 3000000 are tried]
     #[arg(long, value_name = "B", requires = "port")]
     baud: Option<u32>,
 }
@@ -37,11 +37,12 @@ impl Args {
 
 fn self_test_text(test: &SelfTest) -> String {
     let SelfTest { baud, version, plan, .. } = test;
-    let core = match test.units.zip(test.links) {
-        Some((units, links)) => {
-            format!("programmable, for {units} units and {links} links; it anneals correctly")
-        }
-        None => format!("made for one problem (plan {plan:08x}); `lehr verify FILE --engine board` tests it"),
+    let core = match (test.core, test.units, test.links, test.replicas) {
+        (Some(core), Some(units), Some(links), Some(replicas)) => format!(
+            "{}, for {units} units and {links} links, with {replicas} replicas; it anneals correctly",
+            core.name()
+        ),
+        _ => format!("made for one problem (plan {plan:08x}); `lehr verify FILE --engine board` tests it"),
     };
     let slow = test.round_trip_seconds > SLOW_ROUND_TRIP_SECONDS;
     format!(

@@ -2,7 +2,7 @@
 
 use crate::args::ProblemArgs;
 use crate::console::{Console, Exit, counted, rounded, table};
-use lehr::{CoreKind, Estimate, Fit, Info, PlanOptions, Result, Sense};
+use lehr::{CoreKind, Estimate, Fit, Info, PlanOptions, Result, RunOptions, Sense};
 
 /// Show the size of a problem's net, what rounding does to it, and its default schedule
 #[derive(clap::Args)]
@@ -10,9 +10,15 @@ use lehr::{CoreKind, Estimate, Fit, Info, PlanOptions, Result, Sense};
 pub struct Args {
     #[command(flatten)]
     problem: ProblemArgs,
-    /// Say which cores can hold it on this board, and how fast they should be
+    /// Say which cores can hold it on this board, and how long a job should take there and in software
     #[arg(long, value_name = "B")]
     board: Option<String>,
+    /// The runs of the job to estimate
+    #[arg(long, value_name = "R", requires = "board", default_value_t = Fit::USUAL_RUNS)]
+    runs: u32,
+    /// The sweeps of each
+    #[arg(long, value_name = "S", requires = "board", default_value_t = RunOptions::default().sweeps)]
+    sweeps: u32,
 }
 
 #[derive(serde::Serialize)]
@@ -27,7 +33,9 @@ impl Args {
     pub fn run(self, console: &Console) -> Result<Exit> {
         let annealer = self.problem.annealer(PlanOptions::default(), console)?;
         let info = annealer.info();
-        let fit = self.board.map(|board| annealer.fit(&board)).transpose()?;
+        let mut job = RunOptions::default();
+        (job.runs, job.sweeps) = (self.runs, self.sweeps);
+        let fit = self.board.map(|board| annealer.forecast(&board, &job)).transpose()?;
         let mut rows = rows(&info);
         rows.extend(fit.iter().flat_map(fit_rows));
         let unfit = fit.as_ref().filter(|fit| fit.cores.is_empty());
@@ -59,12 +67,39 @@ fn rows(info: &Info) -> Vec<(&'static str, String)> {
     rows
 }
 
-fn fit_rows(fit: &Fit) -> impl Iterator<Item = (&'static str, String)> {
-    let name = |core| if core == CoreKind::Spatial { "spatial" } else { "programmable" };
-    let fitting = fit.cores.iter().map(move |estimate| (name(estimate.core), speed(estimate)));
-    let notes = fit.cores.iter().filter_map(|estimate| Some(("note", estimate.note.clone()?)));
-    let refused = fit.refused.iter().map(move |refusal| (name(refusal.core), refusal.reason.clone()));
-    [("board", fit.board.clone())].into_iter().chain(fitting).chain(refused).chain(notes)
+fn fit_rows(fit: &Fit) -> Vec<(&'static str, String)> {
+    let mut rows = vec![("board", fit.board.clone())];
+    rows.extend(fit.cores.iter().map(|estimate| (estimate.core.name(), speed(estimate))));
+    rows.extend(fit.refused.iter().map(|refusal| (refusal.core.name(), refusal.reason.clone())));
+    rows.extend(fit.cores.iter().filter_map(|estimate| Some(("note", estimate.note.clone()?))));
+    let quickest = fit.cores.iter().min_by(|a, b| a.job_seconds.total_cmp(&b.job_seconds));
+    if let Some((quickest, software)) = quickest.zip(fit.software_seconds) {
+        rows.push(("job", format!("{} of {}", counted(fit.runs, "run"), counted(fit.sweeps, "sweep"))));
+        rows.extend(fit.cores.iter().map(|estimate| (estimate.core.name(), job_time(estimate))));
+        rows.push(("software", format!("about {} s on this machine", rounded(software, 2))));
+        rows.push(("verdict", verdict(quickest, software)));
+    }
+    rows
+}
+
+fn job_time(estimate: &Estimate) -> String {
+    let Estimate { job_seconds, load_seconds, anneal_seconds, results_seconds, baud, .. } = *estimate;
+    let [job, load, anneal, results] =
+        [job_seconds, load_seconds, anneal_seconds, results_seconds].map(|time| rounded(time, 2));
+    format!("about {job} s: {load} to load, {anneal} to anneal and {results} to read back, at {baud} baud")
+}
+
+fn verdict(quickest: &Estimate, software_seconds: f64) -> String {
+    let (core, ratio) = (quickest.core.name(), software_seconds / quickest.job_seconds);
+    if ratio > 1.0 {
+        format!("the {core} core is faster than software, about {} times", rounded(ratio, 2))
+    } else if quickest.anneal_seconds < software_seconds {
+        format!(
+            "software is faster for this job; the {core} core anneals faster, but its link takes the gain"
+        )
+    } else {
+        "software is faster than any core on this board".into()
+    }
 }
 
 fn speed(estimate: &Estimate) -> String {
@@ -75,9 +110,6 @@ fn speed(estimate: &Estimate) -> String {
         counted(estimate.cycles_per_sweep, "cycle"),
         rounded(estimate.clock_mhz, 4)
     );
-    let [load, read_back] = [estimate.load_seconds, estimate.read_back_seconds].map(|time| rounded(time, 2));
-    match estimate.core {
-        CoreKind::Spatial => format!("should fit; {speed}"),
-        _ => format!("fits; {speed}; loads in {load} s and reads back in {read_back} s"),
-    }
+    let fits = if estimate.core == CoreKind::Spatial { "should fit" } else { "fits" };
+    format!("{fits}; {speed}")
 }

@@ -26,15 +26,17 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Exit> {
-        let (out, mut options) = (&self.design.out, self.design.options());
-        options.bus = self.bus;
-        // On a bus, the board only gives a programmable core its size.
-        options
-            .board
-            .take_if(|_| self.bus.is_some() && self.design.core.core == Some(CoreKind::Programmable));
-        let written = match self.unit {
-            true => self.unit(console)?.write_verilog(out, &options, console)?,
-            false => self.design.design(console)?.write_verilog(out, &options, console)?,
+        let out = &self.design.out;
+        let written = if self.unit {
+            self.unit(console)?.write_verilog(out, &self.design.options(), console)?
+        } else {
+            let design = self.design.design(console)?;
+            let mut options = self.design.options_for(&design)?;
+            options.bus = self.bus;
+            // On a bus, the board only gives a programmable or an array core its size.
+            let sized = matches!(self.design.core.core, Some(CoreKind::Programmable | CoreKind::Array));
+            options.board.take_if(|_| self.bus.is_some() && sized);
+            design.write_verilog(out, &options, console)?
         };
         let text = || {
             format!(

@@ -1,6 +1,9 @@
 //! The cores, as whatever writes, builds or simulates one sees them.
 
+mod array;
+mod memory;
 mod programmable;
+pub(crate) mod refusal;
 mod spatial;
 mod trainer;
 
@@ -9,18 +12,21 @@ pub(crate) use trainer::TrainerCore;
 use super::{Runner, netlist};
 use crate::error::{Error, Result};
 use crate::options::job::trainer_solves_nothing;
-use crate::options::{CoreKind, HardwareOptions};
+use crate::options::{CoreKind, HardwareOptions, RunOptions, USUAL_BAUD};
+use crate::problem::{Annealer, Problem, Vartype};
+use array::Array;
+pub(crate) use array::capacity as array_capacity;
 use lehr_constraints::Board;
-use lehr_firmware_host::cores::CoreDriver;
+use lehr_firmware_host::cores::{CoreDriver, Scoring};
 use lehr_hdl::control::AnyCore;
 use lehr_hdl::shell::BoardTop;
-use lehr_model::plan::{Noise, Plan, PlanOptions};
+use lehr_model::plan::{Plan, PlanOptions};
 use lehr_model::registers::Register;
 use lehr_model::sigmoid::Beta;
 use lehr_netlist::ir::Netlist;
 use lehr_sim::Derived;
 use programmable::Programmable;
-pub(crate) use programmable::{capacity as programmable_capacity, refusal};
+pub(crate) use programmable::capacity as programmable_capacity;
 use serde::{Deserialize, Serialize};
 use spatial::Spatial;
 use std::sync::Arc;
@@ -32,6 +38,7 @@ pub(crate) enum Core {
     Spatial(Spatial),
     Programmable(Programmable),
     Trainer(TrainerCore),
+    Array(Array),
 }
 
 /// What each kind of core tells of itself. Its top module is called `core`, after the prefix.
@@ -64,9 +71,19 @@ pub(crate) trait CoreDesign {
     /// The driver of an annealing core, for a plan that it was made to hold.
     fn driver<'a>(&self, plan: &'a Plan) -> Option<Box<dyn CoreDriver + 'a>>;
 
+    /// What scoring takes, in a core that makes batches of runs unattended.
+    fn batch_scoring(&self) -> Option<Scoring> {
+        None
+    }
+
     /// Whether so much is loaded into it that its serial link should take long frames.
     fn loads_long_frames(&self) -> bool {
         false
+    }
+
+    /// The speed of its serial link, unless the user names one.
+    fn usual_baud(&self, _: &Board) -> u32 {
+        USUAL_BAUD
     }
 
     /// The clock that it can be expected to reach.
@@ -76,11 +93,23 @@ pub(crate) trait CoreDesign {
         false
     }
 
+    /// About what an annealing core takes of a board.
+    fn logic(&self, _: &Board) -> Option<Logic> {
+        None
+    }
+
     /// Refuses what surely does not fit, which spares the user a long synthesis.
     fn might_fit(&self, board: &Board) -> Result<()>;
 
     /// Signals for the built-in simulator to add to a waveform. `scope` leads from the top to the core.
     fn derived(&self, scope: &str) -> Vec<Derived>;
+}
+
+/// What a build would report.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Logic {
+    pub luts: u32,
+    pub ffs: u32,
 }
 
 /// How much a core does in what time.
@@ -101,10 +130,10 @@ impl Core {
     /// The annealing core that the options ask for, made to hold a plan.
     pub fn new(plan: &Arc<Plan>, options: &HardwareOptions) -> Result<Self> {
         match options.core.unwrap_or_default() {
-            _ if plan.noise() == Noise::Shared => Err(Error::input("this core has private noise alone")),
+            CoreKind::Array => Array::new(plan, options).map(Self::Array),
             CoreKind::Spatial => Spatial::new(plan, options).map(Self::Spatial),
             _ if options.replicas.is_some() => {
-                Err(Error::input("--replicas is for the spatial core; the others size themselves"))
+                Err(Error::input("--replicas is for the spatial and array cores; the others size themselves"))
             }
             CoreKind::Programmable => Programmable::new(plan, options).map(Self::Programmable),
             CoreKind::Trainer => Err(trainer_solves_nothing()),
@@ -116,6 +145,7 @@ impl Core {
             Self::Spatial(core) => core,
             Self::Programmable(core) => core,
             Self::Trainer(core) => core,
+            Self::Array(core) => core,
         }
     }
 
@@ -135,10 +165,22 @@ impl Core {
 /// The temperature in the units of the objective, from the signal that holds its inverse.
 fn temperature(plan: &Plan, source: String) -> Derived {
     let (sigmoid, gap_step) = (plan.sigmoid(), plan.gap_step());
+    finite_temperature(source, move |beta| sigmoid.temperature(Beta(beta)) * gap_step)
+}
+
+fn finite_temperature(source: String, temperature: impl Fn(u32) -> f64 + Send + 'static) -> Derived {
     // Viewers cannot scale an infinity, so the random start shows as zero.
-    let convert = move |beta| match sigmoid.temperature(Beta(beta as u32)) {
-        temperature if temperature.is_finite() => temperature * gap_step,
-        _ => 0.0,
-    };
+    let convert = move |word| Some(temperature(word as u32)).filter(|it| it.is_finite()).unwrap_or(0.0);
     Derived { name: "temperature".into(), source, convert: Box::new(convert) }
+}
+
+/// A small problem for the test bench of a core that takes any, and the run options that ask for that core.
+fn example(options: PlanOptions, run: &RunOptions, core: CoreKind) -> Result<(Annealer, RunOptions)> {
+    const UNITS: usize = 12;
+    let link = |unit: usize, reach: usize| (unit, (unit + reach) % UNITS, (unit * reach % 5) as f64 - 2.5);
+    let links = (0..UNITS).flat_map(|unit| [link(unit, 1), link(unit, 4)]);
+    let problem = Problem::quadratic(Vartype::Spin, &[1.0; UNITS], links, 0.0)?;
+    let mut run = run.clone();
+    run.hardware.core = Some(core);
+    Ok((Annealer::new(problem, options)?, run))
 }

@@ -1,5 +1,6 @@
 //! `--engine board` against `lehr emulate`.
 
+mod array;
 mod bench;
 mod discovery;
 mod failures;

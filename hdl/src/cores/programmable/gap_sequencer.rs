@@ -1,7 +1,7 @@
 //! Controls the banks from the sums of their lanes to a gap.
 
-use super::{BurstCounter, LinkRam, PLANE_BITS, RowRam, token};
-use crate::parts::Delay;
+use super::{BurstCounter, LinkRam, PLANE_BITS, token};
+use crate::parts::{Delay, RowRam};
 use lehr_model::programmable::Capacity;
 use lehr_model::programmable::registers::BIASES;
 use lehr_model::registers::ADDRESS_BITS;

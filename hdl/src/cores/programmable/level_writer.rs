@@ -1,7 +1,7 @@
 //! Controls the writing of new levels into the banks' memories.
 
-use super::{BurstCounter, PLANE_BITS, RangeDecoder, token};
-use crate::parts::Delay;
+use super::{BurstCounter, PLANE_BITS, token};
+use crate::parts::{Delay, RangeDecoder};
 use lehr_model::programmable::Capacity;
 use lehr_model::programmable::registers::LEVELS;
 use lehr_model::registers::ADDRESS_BITS;

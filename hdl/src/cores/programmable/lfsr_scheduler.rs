@@ -1,7 +1,7 @@
 //! Has each replica's LFSR state read from RAM, and written back after each draw.
 
-use super::{BurstCounter, DRAW_BITS, GapPipeline, LfsrBank, RowRam, slot_bits, token};
-use crate::parts::Delay;
+use super::{BurstCounter, DRAW_BITS, GapPipeline, LfsrBank, slot_bits, token};
+use crate::parts::{Delay, RowRam};
 use lehr_model::programmable::Capacity;
 use lehr_model::programmable::registers::ROWS;
 use lehr_model::registers::ADDRESS_BITS;

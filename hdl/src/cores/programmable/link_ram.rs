@@ -1,14 +1,13 @@
 //! The memory of links.
 
-use super::RangeDecoder;
+use crate::parts::{PagedRam, RangeDecoder};
 use lehr_model::bits_for;
 use lehr_model::programmable::Capacity;
 use lehr_model::programmable::registers::{DIGIT_BITS, LINKS};
 use lehr_model::registers::ADDRESS_BITS;
 use lehr_netlist::prelude::*;
 
-/// The entries of all rows, in pages of one port each. Addresses and answers move on by one page a cycle, so
-/// that no wire has to cross the chip.
+/// The entries of all rows, which the host writes and a sweep reads in order.
 #[circuit]
 pub struct LinkRam {
     pub clock: Signal<In, Clock>,
@@ -24,37 +23,25 @@ pub struct LinkRam {
     pub fetch: Signal<In, Bit>,
     /// Follows `fetch` by three cycles, and one more for each page.
     pub entry: Wire<Out>,
-    number: Vec<Constant>,
     decoder: RangeDecoder,
     next: Register,
-    place: Vec<Register>,
-    writing: Vec<Flag>,
-    written: Vec<Register>,
-    page: Vec<LinkPage>,
-    answer: Wire<Local>,
+    pages: PagedRam,
 }
 
 impl LinkRam {
     pub fn latency(capacity: &Capacity) -> usize {
-        capacity.pages + 3
+        PagedRam::latency(capacity.pages)
     }
 
     pub fn new(capacity: &Capacity) -> Self {
-        let (pages, width) = (capacity.pages, capacity.row_bits() + DIGIT_BITS);
-        let place_bits = bits_for(capacity.entries as u64 - 1);
-        let page_bits = (capacity.entries / pages).ilog2() as usize;
+        let (place_bits, width) = (bits_for(capacity.entries as u64 - 1), capacity.row_bits() + DIGIT_BITS);
         Self::from(LinkRamFields {
             address: Wire::new(ADDRESS_BITS),
             data: Wire::new(width),
             entry: Wire::new(width),
-            number: (0..pages as u64).map(|page| Constant::new(page, place_bits)).collect(),
             decoder: RangeDecoder::new(LINKS.address, place_bits),
             next: Register::new(place_bits),
-            place: Register::several(pages, place_bits),
-            writing: (0..pages).map(|_| Flag::default()).collect(),
-            written: Register::several(pages, width),
-            page: (0..pages).map(|_| LinkPage::new(place_bits, page_bits, width)).collect(),
-            answer: Wire::new(width),
+            pages: PagedRam::new(capacity.entries, capacity.pages, width),
         })
     }
 }
@@ -62,99 +49,20 @@ impl LinkRam {
 impl Logic for LinkRam {
     #[hdl_gen]
     fn update(&mut self) {
-        clock!(self, clock, decoder, next);
+        clock!(self, clock, decoder, next, pages);
         self.decoder.write.next = self.write.val();
         self.decoder.address.next = self.address.val();
         self.next.d.next = 0.into();
         if self.sweeping.val() {
             self.next.d.next = self.next.q.val() + bits(self.fetch.val(), self.next.d.width());
         }
-        self.writing[0].d.next = self.decoder.selected.val();
-        self.written[0].d.next = self.data.val();
+        self.pages.write.next = self.decoder.selected.val();
+        self.pages.data.next = self.data.val();
         if self.decoder.selected.val() {
-            self.place[0].d.next = self.decoder.offset.val();
+            self.pages.place.next = self.decoder.offset.val();
         } else {
-            self.place[0].d.next = self.next.q.val();
+            self.pages.place.next = self.next.q.val();
         }
-        for i in 1..self.page.len() {
-            self.place[i].d.next = self.place[i - 1].q.val();
-            self.writing[i].d.next = self.writing[i - 1].q.val();
-            self.written[i].d.next = self.written[i - 1].q.val();
-        }
-
-        self.answer.next = 0.into();
-        for i in 0..self.page.len() {
-            self.place[i].clock.next = self.clock.val();
-            self.writing[i].clock.next = self.clock.val();
-            self.written[i].clock.next = self.clock.val();
-            self.page[i].clock.next = self.clock.val();
-            self.page[i].number.next = self.number[i].val();
-            self.page[i].place.next = self.place[i].q.val();
-            self.page[i].write.next = self.writing[i].q.val();
-            self.page[i].data.next = self.written[i].q.val();
-            self.page[i].earlier.next = self.answer.val();
-            self.answer.next = self.page[i].found.val();
-        }
-        self.entry.next = self.answer.val();
-    }
-}
-
-/// One block RAM of entries.
-#[circuit]
-struct LinkPage {
-    pub clock: Signal<In, Clock>,
-    /// This page's number.
-    pub number: Wire<In>,
-    /// The entry to read or write, counted over all pages.
-    pub place: Wire<In>,
-    /// Stores `data` if `place` is in this page.
-    pub write: Signal<In, Bit>,
-    /// The entry to store.
-    pub data: Wire<In>,
-    /// What the pages before have found, or zero.
-    pub earlier: Wire<In>,
-    /// The entry, three cycles after `place` or one after `earlier`.
-    pub found: Wire<Out>,
-    page_bits: Constant,
-    is_here: Signal<Local, Bit>,
-    offset: Wire<Local>,
-    words: Ram,
-    was_here: Register,
-    word: Register,
-    answer: Register,
-}
-
-impl LinkPage {
-    fn new(place_bits: usize, page_bits: usize, width: usize) -> Self {
-        Self::from(LinkPageFields {
-            number: Wire::new(place_bits),
-            place: Wire::new(place_bits),
-            data: Wire::new(width),
-            earlier: Wire::new(width),
-            found: Wire::new(width),
-            page_bits: Constant::count(page_bits),
-            offset: Wire::new(page_bits),
-            words: Ram::uncontested(page_bits, width),
-            was_here: Register::new(2),
-            word: Register::new(width),
-            answer: Register::new(width),
-        })
-    }
-}
-
-impl Logic for LinkPage {
-    #[hdl_gen]
-    fn update(&mut self) {
-        clock!(self, clock, words, was_here, word, answer);
-        self.is_here.next = (self.place.val() >> self.page_bits.val()) == self.number.val();
-        self.offset.next = bits(self.place.val(), self.offset.width());
-        self.words.address.next = self.offset.val();
-        self.words.write.next = self.write.val() && self.is_here.val();
-        self.words.write_address.next = self.offset.val();
-        self.words.write_data.next = self.data.val();
-        self.was_here.d.next = (self.was_here.q.val() << 1) | bits(self.is_here.val(), 2);
-        self.word.d.next = self.words.data.val();
-        self.answer.d.next = self.earlier.val() | (self.word.q.val() * self.was_here.q.val().get_bit(1));
-        self.found.next = self.answer.q.val();
+        self.entry.next = self.pages.entry.val();
     }
 }

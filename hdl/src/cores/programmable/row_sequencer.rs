@@ -1,7 +1,6 @@
 //! Goes through the rows of a sweep.
 
-use super::RowRam;
-use crate::parts::Countdown;
+use crate::parts::{Countdown, RowRam};
 use lehr_model::programmable::Capacity;
 use lehr_model::programmable::registers::ROWS;
 use lehr_model::registers::ADDRESS_BITS;

@@ -1,6 +1,9 @@
 use super::crc32::{Crc32, RESIDUE};
 use super::protocol::OVERHEAD_WORDS;
+use crate::parts::Delay;
 use lehr_netlist::prelude::*;
+
+const LONG_BUFFER_BITS: usize = 8;
 
 /// The most data words that a frame can bring. Its first word is kept at this address, and the rest follow,
 /// wrapping round, so that the count of words ends up as the count of data words.
@@ -35,7 +38,7 @@ pub struct Deframer {
     pub good: Signal<Out, Bit>,
     /// The number of data words, in the cycle of `good`.
     pub length: Wire<Out>,
-    /// Follows `index` by one cycle.
+    /// Follows `index` by one cycle, or by two from a long buffer.
     pub word: Wire<Out>,
     phase: State<Phase>,
     residue: Constant,
@@ -53,6 +56,8 @@ pub struct Deframer {
     accepted: Flag,
     crc: Crc32,
     buffer: Ram,
+    /// Without its output register, a block RAM would set the clock of a fast core.
+    fetched: Delay,
     _buffer_bits: usize,
 }
 
@@ -71,6 +76,7 @@ impl Deframer {
             word_count: Register::new(buffer_bits + 1),
             crc: Crc32::default(),
             buffer: Ram::uncontested(buffer_bits, 32),
+            fetched: Delay::new(32, usize::from(buffer_bits >= LONG_BUFFER_BITS)),
             _buffer_bits: buffer_bits,
         })
     }
@@ -80,7 +86,7 @@ impl Logic for Deframer {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, phase, shifter, bit_count, word_count);
-        clock!(self, clock, store, full, whole_words, crc_matches, accepted, crc, buffer);
+        clock!(self, clock, store, full, whole_words, crc_matches, accepted, crc, buffer, fetched);
         self.crc.clear.next = self.phase.q.val() == Phase::Restart;
         self.crc.shift.next = self.shift.val();
         self.crc.value.next = self.value.val();
@@ -98,7 +104,8 @@ impl Logic for Deframer {
         self.buffer.write_address.next = self.length.val();
         self.buffer.write_data.next = self.shifter.q.val();
         self.buffer.address.next = self.index.val();
-        self.word.next = self.buffer.data.val();
+        self.fetched.source.next = self.buffer.data.val();
+        self.word.next = self.fetched.delayed.val();
 
         self.whole_words.d.next =
             self.bit_count.q.val() == 0 && !self.word_count.q.val().get_bit(self.sign_bit.val());

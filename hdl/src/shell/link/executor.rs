@@ -40,7 +40,7 @@ pub struct Executor {
     pub frame: Signal<In, Bit>,
     /// Its number of data words, in the cycle of `frame`.
     pub frame_length: Wire<In>,
-    /// The buffer's word at `frame_index`, one cycle later.
+    /// The buffer's word at `frame_index`, up to two cycles later.
     pub frame_word: Wire<In>,
     /// The framer has finished what it was last told.
     pub reply_done: Signal<In, Bit>,

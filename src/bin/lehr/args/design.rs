@@ -20,7 +20,7 @@ pub struct DesignArgs {
     /// The board's clock [default: from the core]
     #[arg(long, value_name = "MHZ", requires = "board", help_heading = "Hardware")]
     clock: Option<f64>,
-    /// The speed of the board's UART [default: 1000000]
+    /// The speed of the board's UART [default: 1000000; for the array core, 3000000 if the board has it]
     #[arg(long, value_name = "B", requires = "board", help_heading = "Hardware")]
     baud: Option<u32>,
     #[command(flatten)]
@@ -39,12 +39,24 @@ impl DesignArgs {
         {
             return trainer.design(&test_bench);
         }
-        if self.problem.file.is_none() && self.core.core == Some(CoreKind::Programmable) {
-            return Design::programmable(self.problem.plan_options(PlanOptions::default()), &test_bench);
+        let plan = self.problem.plan_options(PlanOptions::default());
+        match (&self.problem.file, self.core.core) {
+            (None, Some(CoreKind::Programmable)) => return Design::programmable(plan, &test_bench),
+            (None, Some(CoreKind::Array)) => return Design::array(plan, &test_bench),
+            _ => {}
         }
         let annealer = self.problem.annealer(PlanOptions::default(), progress)?;
         self.test_bench.load(annealer.problem(), &mut test_bench, progress)?;
         annealer.design(&test_bench)
+    }
+
+    /// With the speed of UART that suits the design, unless the user named one.
+    pub fn options_for(&self, design: &Design) -> Result<VerilogOptions> {
+        let mut options = self.options();
+        if let (None, Some(board)) = (self.baud, &self.core.board) {
+            options.baud = design.usual_baud(board)?;
+        }
+        Ok(options)
     }
 
     pub fn options(&self) -> VerilogOptions {

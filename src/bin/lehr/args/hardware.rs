@@ -13,7 +13,7 @@ pub struct CoreArgs {
     /// A board's name, such as ulx3s-85f, or its .toml file
     #[arg(long, value_name = "B")]
     pub board: Option<String>,
-    /// Copies of a spatial core, which make runs side by side; max fills the --board [default: 1]
+    /// Runs side by side; max fills the --board [default: 1 spatial core, or an array core that fills it]
     #[arg(long, value_name = "N|max")]
     replicas: Option<lehr::Replicas>,
 }
@@ -40,7 +40,7 @@ pub struct HardwareArgs {
     /// The serial port of --engine board [default: the only USB serial port]
     #[arg(long, value_name = "PATH")]
     port: Option<PathBuf>,
-    /// The speed that the board was built for [default: 1000000]
+    /// The speed that the board was built for [default: 1000000 and 3000000 are tried]
     #[arg(long, value_name = "B")]
     baud: Option<u32>,
 }

@@ -2,13 +2,11 @@
 
 mod sizing;
 
-use super::{Core, CoreDesign, Throughput};
+use super::{Core, CoreDesign, Logic, Throughput, refusal};
 use crate::design::{Design, Runner};
 use crate::error::{Error, OrBlame, Result};
 use crate::options::RunOptions;
 use crate::options::{CoreKind, HardwareOptions};
-use crate::problem::Annealer;
-use crate::problem::{Problem, Vartype};
 use lehr_constraints::Board;
 use lehr_firmware_host::cores::CoreDriver;
 use lehr_firmware_host::cores::programmable::ProgrammableDriver;
@@ -17,7 +15,7 @@ use lehr_hdl::cores::programmable::ProgrammableCore;
 use lehr_model::energy::Energy;
 use lehr_model::plan::{Plan, PlanOptions};
 use lehr_model::programmable::registers as own;
-use lehr_model::programmable::{Capacity, Image, Misfit};
+use lehr_model::programmable::{Capacity, Image};
 use lehr_model::registers::Register;
 use lehr_sim::Derived;
 use serde::{Deserialize, Serialize};
@@ -44,10 +42,14 @@ pub(crate) fn capacity(plan: &Plan, options: &HardwareOptions) -> Result<Capacit
     }
 }
 
+pub(super) fn holds(plan: &Plan, board: &Board) -> bool {
+    capacity_for(board, plan.options.prob_bits).is_ok_and(|capacity| capacity.turns(plan).is_ok())
+}
+
 impl Programmable {
     pub fn new(plan: &Arc<Plan>, options: &HardwareOptions) -> Result<Self> {
         let capacity = capacity(plan, options)?;
-        capacity.turns(plan).map_err(|misfit| refusal(&misfit, plan))?;
+        capacity.turns(plan).map_err(|misfit| refusal::of_programmable(&misfit, plan))?;
         Ok(Self { capacity, plan: Some(plan.clone()) })
     }
 
@@ -114,6 +116,10 @@ impl CoreDesign for Programmable {
         USUAL_MHZ * board.relative_speed() * if board.multipliers == 0 { WITHOUT_MULTIPLIERS } else { 1.0 }
     }
 
+    fn logic(&self, board: &Board) -> Option<Logic> {
+        Some(sizing::logic(&self.capacity, board))
+    }
+
     /// It was sized from the board.
     fn might_fit(&self, _: &Board) -> Result<()> {
         Ok(())
@@ -125,33 +131,14 @@ impl CoreDesign for Programmable {
     }
 }
 
-/// Names the limit, and the boards whose core has room.
-pub(crate) fn refusal(misfit: &Misfit, plan: &Plan) -> Error {
-    let has_room = |board: &Board| {
-        capacity_for(board, plan.options.prob_bits).is_ok_and(|capacity| capacity.turns(plan).is_ok())
-    };
-    let boards: Vec<_> = Board::all().into_iter().filter(has_room).map(|board| board.name).collect();
-    Error::check(match misfit {
-        Misfit::ProbBits { .. } => misfit.to_string(),
-        _ if boards.is_empty() => format!("{misfit}. As it is, it fits that of no built-in board"),
-        _ => format!("{misfit}. As it is, it fits that of: {}", boards.join(", ")),
-    })
-}
-
 impl Design {
     /// The programmable core, with no problem in mind. Its test bench loads a small one and makes the first
     /// run of `run`, whose hardware options name the board.
     ///
     /// Of `options`, only the probability bits are built into the core.
     pub fn programmable(options: PlanOptions, run: &RunOptions) -> Result<Self> {
-        const UNITS: usize = 12;
-        let link =
-            |unit: usize, reach: usize| (unit, (unit + reach) % UNITS, (unit * reach % 5) as f64 - 2.5);
-        let links = (0..UNITS).flat_map(|unit| [link(unit, 1), link(unit, 4)]);
-        let problem = Problem::quadratic(Vartype::Spin, &[1.0; UNITS], links, 0.0)?;
-        let mut run = run.clone();
-        run.hardware.core = Some(CoreKind::Programmable);
-        let mut design = Annealer::new(problem, options)?.design(&run)?;
+        let (annealer, run) = super::example(options, run, CoreKind::Programmable)?;
+        let mut design = annealer.design(&run)?;
         if let Core::Programmable(core) = &mut design.core {
             (core.plan, design.note) = (None, None);
         }

@@ -1,12 +1,12 @@
 //! The programmable core that suits a board, from the board's data alone.
 
+use super::super::Logic;
+use super::super::memory::{block_rams, control_rams, pagings};
 use crate::error::{Error, Result};
-use lehr_constraints::Board;
-use lehr_hdl::parts::SplitRam;
+use lehr_constraints::{Board, Family};
 use lehr_model::bits_for;
 use lehr_model::programmable::Capacity;
 use lehr_model::programmable::registers::{DIGIT_BITS, ROWS};
-use lehr_model::registers::STEP_BETA;
 use lehr_model::sigmoid::{GUARD_BITS, Sigmoid};
 
 /// Rough counts of LUTs, for a bank of the widest kind and for all that is not a bank.
@@ -23,11 +23,6 @@ const FEWEST_ENTRIES_A_UNIT: usize = 16;
 const ENOUGH_ENTRIES_A_UNIT: usize = 24;
 /// The deepest memory that needs no multiplexer behind its block RAMs.
 const PAGE_ENTRIES: usize = 4096;
-const SHORTEST_PAGE: usize = 256;
-const LARGE_RAM_WORDS: usize = 16_384;
-const LARGE_RAM_WIDTH: usize = 16;
-/// The words of the serial link's buffer.
-const FRAME_WORDS: usize = 256;
 
 /// As many banks as the logic holds, and then as many units as the memory does.
 pub(super) fn capacity_for(board: &Board, prob_bits: u32) -> Result<Capacity> {
@@ -73,25 +68,22 @@ fn with_links(board: &Board, core: Capacity) -> Option<Capacity> {
         + blocks(core.sources, core.taps()?.state_bits() as usize)
         + blocks(curve.segments().len(), core.prob_bits + GUARD_BITS as usize + fall_bits);
     let rows = [row_bits + 3, row_bits + 1, core.sum_bits + 1].map(|width| blocks(units, width));
-    let part = blocks(STEP_BETA.words as usize, SplitRam::PART_BITS);
-    let steps = [curve.beta_bits() as usize, 32].map(|width| part * width.div_ceil(SplitRam::PART_BITS));
-    let taken = core.banks * bank + rows.iter().chain(&steps).sum::<usize>() + blocks(FRAME_WORDS, 32);
+    let taken =
+        core.banks * bank + rows.iter().sum::<usize>() + control_rams(board, curve.beta_bits() as usize);
     let left = (board.block_rams as usize).checked_sub(taken)?;
 
-    let width = row_bits + DIGIT_BITS;
-    let large = (LARGE_RAM_WORDS, board.large_rams as usize / width.div_ceil(LARGE_RAM_WIDTH));
-    let sizes = (SHORTEST_PAGE.ilog2()..=PAGE_ENTRIES.ilog2()).rev().map(|bits| 1 << bits);
-    let ordinary = sizes.map(|page| (page, left / blocks(page, width)));
-    let (page, room) = [large].into_iter().chain(ordinary).find(|&(_, room)| room > 0)?;
+    let &(page, room) = pagings(board, left, row_bits + DIGIT_BITS, PAGE_ENTRIES).first()?;
     let pages = room.min((ENOUGH_ENTRIES_A_UNIT * units).div_ceil(page));
     Some(Capacity { entries: pages * page, pages, ..core }).filter(Capacity::is_sound)
 }
 
-/// The block RAMs of a memory, in the best of the shapes that they can take.
-fn block_rams(board: &Board, words: usize, width: usize) -> usize {
-    let shapes: &[(usize, usize)] = match board.family.block_ram_bits() {
-        ..=4096 => &[(256, 16), (512, 8), (1024, 4), (2048, 2)],
-        _ => &[(512, 36), (1024, 18), (2048, 9), (4096, 4), (8192, 2), (16_384, 1)],
-    };
-    shapes.iter().map(|&(deep, wide)| words.div_ceil(deep) * width.div_ceil(wide)).min().unwrap_or(0)
+/// The LUTs are fitted to builds for the built-in boards, and the flip-flops are a rough count.
+pub(super) fn logic(core: &Capacity, board: &Board) -> Logic {
+    let (lane_bits, multipliers) =
+        (core.lanes * core.sum_bits, if board.multipliers == 0 { 1100 } else { 0 });
+    let luts = 1900 + multipliers + core.banks * (1300 + lane_bits * 5 / 4);
+    let ffs = 1700 + core.banks * (700 + 2 * lane_bits);
+    // On an iCE40, a flip-flop that follows no LUT of its own takes a whole cell.
+    let lone = if board.family == Family::Ice40 { ffs / 3 } else { 0 };
+    Logic { luts: (luts + lone) as u32, ffs: ffs as u32 }
 }

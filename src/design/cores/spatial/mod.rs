@@ -2,12 +2,12 @@
 
 mod size;
 
-use super::{CoreDesign, Throughput};
+use super::{CoreDesign, Logic, Throughput};
 use crate::error::{Error, OrBlame, Result};
 use crate::options::{HardwareOptions, Replicas};
 use lehr_constraints::{Board, Family};
-use lehr_firmware_host::cores::CoreDriver;
 use lehr_firmware_host::cores::spatial::SpatialDriver;
+use lehr_firmware_host::cores::{CoreDriver, Scoring};
 use lehr_hdl::control::AnyCore;
 use lehr_hdl::cores::spatial::fabric::LfsrRamSlots;
 use lehr_hdl::cores::spatial::{Form, Shape, SpatialCore, SpatialOptions};
@@ -148,6 +148,11 @@ impl CoreDesign for Spatial {
         Some(Box::new(SpatialDriver { plan, replicas, sweep_cycles }))
     }
 
+    fn batch_scoring(&self) -> Option<Scoring> {
+        let (words, terms) = (self.replicas as usize, self.plan.network.link_count() + self.plan.units());
+        self.scoring.then_some(Scoring { cycles: (words * terms) as u64, words })
+    }
+
     fn usual_mhz(&self, board: &Board) -> f64 {
         let on_an_ecp5 = if matches!(Shape::of(&self.plan).form, Form::Lookahead(_)) { 100.0 } else { 75.0 };
         on_an_ecp5 * board.relative_speed()
@@ -155,6 +160,10 @@ impl CoreDesign for Spatial {
 
     fn is_large_fabric(&self) -> bool {
         Size::of(&self.plan, self.options()).is_large()
+    }
+
+    fn logic(&self, board: &Board) -> Option<Logic> {
+        Some(Size::of(&self.plan, self.options()).on(board))
     }
 
     fn might_fit(&self, board: &Board) -> Result<()> {

@@ -1,5 +1,6 @@
 //! How much of a board a spatial core takes. The figures are fitted to builds for the ECP5 and the iCE40.
 
+use super::super::Logic;
 use lehr_constraints::{Board, Family};
 use lehr_hdl::cores::spatial::fabric::LfsrRamSlots;
 use lehr_hdl::cores::spatial::{Form, Shape, SpatialOptions};
@@ -46,10 +47,15 @@ impl Size {
         self.share_of(board) <= 1.0
     }
 
-    fn share_of(self, board: &Board) -> f64 {
+    pub fn on(self, board: &Board) -> Logic {
         // On an iCE40, a flip-flop that follows no LUT of its own takes a whole cell.
         let lone = if board.family == Family::Ice40 { 0.7 * self.flip_flops } else { 0.0 };
-        ((self.luts + lone) / f64::from(board.luts)).max(self.flip_flops / f64::from(board.flip_flops))
+        Logic { luts: (self.luts + lone) as u32, ffs: self.flip_flops as u32 }
+    }
+
+    fn share_of(self, board: &Board) -> f64 {
+        let Logic { luts, ffs } = self.on(board);
+        (f64::from(luts) / f64::from(board.luts)).max(f64::from(ffs) / f64::from(board.flip_flops))
     }
 
     /// What the board surely has too few of: its name, about how many are needed, and how many there are.

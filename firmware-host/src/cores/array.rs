@@ -1,0 +1,161 @@
+//! The driver of an array core, which runs a program that the host compiles.
+
+use super::{CoreDriver, Scoring, Window};
+use crate::error::DriverError;
+use crate::host::{Busy, Host, LiveHost};
+use lehr_engine::Result;
+use lehr_model::array::registers::{self as map, CONTROL_SCORE, LAYOUT_VERSION, TILE_BITS};
+use lehr_model::array::{BANKS, Capacity, Misfit, Program, TILE_LANES};
+use lehr_model::golden::Golden;
+use lehr_model::plan::{Noise, Plan};
+use lehr_model::recipe::Recipe;
+use lehr_model::registers::Register;
+use lehr_model::schedule::Step;
+use lehr_model::shared::Temperature;
+use std::ops::Range;
+
+/// Seeding takes a cycle for each row, and at least so many.
+const SEEDING_CYCLES: u64 = 512;
+/// No command takes longer to pass through the pipeline.
+const PIPELINE_CYCLES: u64 = 64;
+/// About the cycles that scoring waits after each place, beside one for each page.
+const REFETCH_CYCLES: usize = 16;
+
+pub struct ArrayDriver<'a> {
+    plan: &'a Plan,
+    program: Program,
+    /// What PROBES holds, which changes with the clamps.
+    probes: Vec<u32>,
+}
+
+impl<'a> ArrayDriver<'a> {
+    pub fn new(plan: &'a Plan, capacity: Capacity) -> std::result::Result<Self, Misfit> {
+        if plan.noise() != Noise::Shared {
+            return Err(Misfit::Noise);
+        }
+        Ok(Self { plan, program: Program::new(plan, capacity)?, probes: Vec::new() })
+    }
+
+    /// `word` gives what the core's registers read as.
+    pub(super) fn open(
+        plan: &'a Plan,
+        word: impl Fn(Register) -> u32,
+    ) -> std::result::Result<Self, DriverError> {
+        Ok(Self::new(plan, Capacity::read(word).ok_or(DriverError::Capacity)?)?)
+    }
+}
+
+impl CoreDriver for ArrayDriver<'_> {
+    fn plan(&self) -> &Plan {
+        self.plan
+    }
+
+    fn identity(&self) -> (Register, u32) {
+        (map::LAYOUT, LAYOUT_VERSION)
+    }
+
+    fn fingerprint(&self) -> u32 {
+        self.program.checksum()
+    }
+
+    fn replicas(&self) -> u32 {
+        self.program.capacity.replicas as u32
+    }
+
+    fn replica_of(&self, first_run: u32) -> u32 {
+        first_run % self.program.capacity.group_lanes() as u32
+    }
+
+    fn sweep_cycles(&self) -> u64 {
+        self.program.sweep_cycles()
+    }
+
+    fn seeding(&self) -> Busy {
+        let cycles = SEEDING_CYCLES.max(self.program.capacity.rows as u64);
+        Busy::between(cycles, cycles + PIPELINE_CYCLES)
+    }
+
+    fn load(&self, host: &mut dyn Host) -> Result<()> {
+        host.remark("Load the program.");
+        // So a load that is cut short is never taken for a whole one.
+        host.put(map::PLAN, &[0])?;
+        host.put(map::PROGRAM, &self.program.words)?;
+        host.put(map::PLAN, &[self.fingerprint()])
+    }
+
+    fn prepare(&mut self, host: &mut dyn Host, recipe: &Recipe) -> Result<()> {
+        let probes = self.program.probes(&recipe.clamped(self.plan.units()));
+        if probes != self.probes {
+            host.put(map::PROBES, &probes)?;
+            host.put_each(&map::SETTINGS, &self.program.settings())?;
+            self.probes = probes;
+        }
+        Ok(())
+    }
+
+    fn load_steps(&self, host: &mut dyn Host, steps: &[Step]) -> Result<()> {
+        let sigmoid = self.plan.sigmoid();
+        let word = |step: &Step| self.program.capacity.temperature_word(Temperature::of(&sigmoid, step.beta));
+        host.load_steps(map::STEP_TEMPERATURE, &mut steps.iter().map(|step| (word(step), step.sweeps)))
+    }
+
+    fn window(&self, replica: u32) -> Window {
+        let select = Some((map::TILE, replica / TILE_LANES as u32));
+        Window { select, register: map::STATES, words: self.program.state_words() }
+    }
+
+    fn pack(&self, levels: &[u32]) -> Vec<u32> {
+        let mut words = vec![0; self.program.state_words()];
+        self.program.addresses.iter().zip(levels).for_each(|(&address, &level)| words[address] = level);
+        words
+    }
+
+    fn unpack(&self, words: &[u32], replica: u32) -> Vec<u32> {
+        self.program
+            .addresses
+            .iter()
+            .map(|&address| words[address] >> (replica % TILE_LANES as u32) & 1)
+            .collect()
+    }
+
+    /// The tile of the first run. Its lanes all have that run's start.
+    fn final_words(&self, recipe: &Recipe, first_run: u32) -> Vec<(Window, Vec<u32>)> {
+        let start = recipe.sets_levels().then(|| recipe.initial_levels(self.plan.units(), first_run));
+        let recipe = Recipe {
+            starts: start.filter(|_| !recipe.starts.is_empty()).into_iter().collect(),
+            ..recipe.clone()
+        };
+        let mut words = vec![0; self.program.state_words()];
+        for lane in 0..TILE_LANES as u32 {
+            let levels = Golden::finish(self.plan, &recipe, first_run - first_run % TILE_LANES as u32 + lane);
+            words.iter_mut().zip(self.pack(&levels)).for_each(|(word, level)| *word |= level << lane);
+        }
+        vec![(self.window(self.replica_of(first_run)), words)]
+    }
+
+    fn scoring(&self) -> Option<Scoring> {
+        let (program, scores) = (&self.program, self.program.score_planes?);
+        let waits = program.places() * (program.capacity.pages + REFETCH_CYCLES);
+        Some(Scoring {
+            cycles: (program.instructions() + waits + self.plan.units() * scores.planes) as u64,
+            words: scores.rows() * BANKS * program.capacity.tiles(),
+        })
+    }
+
+    fn scores(&self, host: &mut LiveHost, replicas: Range<u32>) -> Result<Option<Vec<u64>>> {
+        let Some((scores, scoring)) = self.program.score_planes.zip(self.scoring()) else { return Ok(None) };
+        host.put(map::STATES, &vec![0; scores.planes])?;
+        host.command(CONTROL_SCORE, Busy::between(scoring.cycles / 2, 2 * scoring.cycles + PIPELINE_CYCLES))?;
+        let words = BANKS * (replicas.end as usize).div_ceil(TILE_LANES);
+        let read = |row| host.0.read(map::SCORES.address + ((row * BANKS) << TILE_BITS) as u32, words);
+        let rows = (0..scores.rows()).map(read).collect::<Result<Vec<_>>>()?;
+        let score = |replica: u32| {
+            let (tile, lane) = (replica as usize / TILE_LANES, replica as usize % TILE_LANES);
+            let bit = |plane: usize| {
+                u64::from(rows[plane / BANKS][BANKS * tile + plane % BANKS] >> lane & 1) << plane
+            };
+            (0..scores.planes).map(bit).sum::<u64>().wrapping_sub(scores.excess)
+        };
+        Ok(Some(replicas.map(score).collect()))
+    }
+}

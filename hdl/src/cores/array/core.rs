@@ -1,0 +1,103 @@
+//! The parts of the array core.
+
+use super::fetcher::Fetcher;
+use super::group::Group;
+use super::instruction_decoder::InstructionDecoder;
+use super::issuer::Issuer;
+use super::program_ram::ProgramRam;
+use super::row_access::RowAccess;
+use super::scorer::Scorer;
+use super::seed_sequencer::SeedSequencer;
+use super::shape::{PLANE_BITS, Shape, TEMPERATURE_BITS};
+use super::steering::Field;
+use crate::control::{
+    DATA_BITS, HasNativePort, NativePort, RegisterFile, RegisterMap, Sequencer, SequencerOptions,
+};
+use crate::parts::{Delay, OrTree};
+use lehr_model::array::BANKS;
+use lehr_model::array::registers as map;
+use lehr_netlist::prelude::*;
+
+/// The array annealing core. Any sparse problem that fits, its seed and its schedule all arrive through the
+/// registers, and every lane makes a run of its own.
+#[circuit(name = "core", wired)]
+pub struct ArrayCore {
+    pub(super) port: NativePort,
+    pub(super) registers: RegisterFile,
+    pub(super) sequencer: Sequencer,
+    pub(super) seed_sequencer: SeedSequencer,
+    pub(super) scorer: Scorer,
+    pub(super) fetcher: Fetcher,
+    pub(super) program_ram: ProgramRam,
+    /// An instruction's slots wait for the decoder, and then for the issuer.
+    pub(super) waiting_slots: Delay,
+    pub(super) decoded_slots: Delay,
+    pub(super) decoder: InstructionDecoder,
+    pub(super) access: RowAccess,
+    pub(super) issuer: Issuer,
+    /// What the decoder alone knows of a probe passes the issuer by.
+    pub(super) probe_bypass: Delay,
+    /// The groups need it a cycle after the rows.
+    pub(super) probe: Delay,
+    /// Each field of the steering bus waits for its stage.
+    pub(super) skew: Vec<Delay>,
+    pub(super) group: Vec<Group>,
+    /// A register's word waits as long as a row takes.
+    pub(super) register_word: Delay,
+    pub(super) any_word: OrTree,
+    pub(super) _shape: Shape,
+}
+
+impl ArrayCore {
+    /// The path of the signal that holds the temperature, for waveforms.
+    pub const TEMPERATURE_PATH: &str = "schedule.beta";
+
+    /// The capacity must be sound.
+    pub fn new(shape: &Shape) -> Self {
+        let (registers, groups) = (register_map(shape), shape.capacity.groups());
+        let slots_bits = BANKS * shape.slot_bits();
+        Self::from(ArrayCoreFields {
+            port: NativePort::default(),
+            register_word: Delay::new(DATA_BITS, shape.row_latency() - registers.latency()),
+            registers: RegisterFile::new(registers, shape.row_latency() + OrTree::latency(groups + 1)),
+            sequencer: Sequencer::new(SequencerOptions {
+                registered: true,
+                drain_cycles: shape.drain_cycles(),
+                ..SequencerOptions::new(TEMPERATURE_BITS)
+            }),
+            seed_sequencer: SeedSequencer::new(shape),
+            scorer: Scorer::new(shape),
+            fetcher: Fetcher::new(shape),
+            program_ram: ProgramRam::new(shape),
+            waiting_slots: Delay::new(slots_bits, shape.decode_wait() + InstructionDecoder::LATENCY - 1),
+            decoded_slots: Delay::new(slots_bits, 1),
+            decoder: InstructionDecoder::new(shape),
+            access: RowAccess::new(shape),
+            issuer: Issuer::new(shape),
+            probe_bypass: Delay::new(Group::probe_bits(shape) - 2, 1),
+            probe: Delay::new(Group::probe_bits(shape), 1),
+            skew: Field::ALL.map(|field| field.delay(shape)).into(),
+            group: (0..groups).map(|_| Group::new(shape)).collect(),
+            any_word: OrTree::new(groups + 1, DATA_BITS),
+            _shape: *shape,
+        })
+    }
+}
+
+fn register_map(shape: &Shape) -> RegisterMap {
+    let outputs = vec![
+        (map::LAST_INSTRUCTION, shape.counter_bits()),
+        (map::FIRST_ROW, shape.row_bits()),
+        (map::LAST_PLANE, PLANE_BITS),
+        (map::TILE, shape.tile_bits()),
+    ];
+    let (mut constants, mut capacity) = (vec![(map::LAYOUT, map::LAYOUT_VERSION.into())], shape.capacity);
+    constants.extend(capacity.by_register().map(|(register, size)| (register, *size as u64)));
+    RegisterMap { table: map::all(), constants, outputs, folded: None }
+}
+
+impl HasNativePort for ArrayCore {
+    fn native_port(&mut self) -> &mut NativePort {
+        &mut self.port
+    }
+}

@@ -1,0 +1,124 @@
+//! The runs that share their sizes.
+
+use super::numbering::Numbering;
+use super::random_source::RandomSource;
+use super::reach_pipeline::ReachPipeline;
+use super::shape::{Shape, TEMPERATURE_BITS};
+use super::steering::Field;
+use super::threshold::Threshold;
+use super::tile::Tile;
+use crate::parts::{Delay, OrTree, Relay};
+use lehr_model::array::TILE_LANES;
+use lehr_model::bits_for;
+use lehr_model::shared::SIZE_SLOT;
+use lehr_netlist::prelude::*;
+
+/// The flags below the total in [`Group::probe`].
+const PROBE_FLAGS: usize = 5;
+const TILES_A_RELAY: usize = 4;
+
+/// Up to 256 runs: one source of sizes, and the tiles that it serves.
+#[circuit(wired, keep)]
+pub struct Group {
+    pub clock: Signal<In, Clock>,
+    /// How many groups come before it.
+    pub number: Wire<In>,
+    /// Seeds and advances the source of sizes, well ahead of the other inputs.
+    pub size_control: Wire<In>,
+    /// A mantissa above a right shift, four cycles after `size_control`.
+    pub temperature: Wire<In>,
+    /// From bit 0: first, halve, annealing, last, total_bit, total. One cycle after `rows`.
+    pub probe: Wire<In>,
+    pub rows: Wire<In>,
+    pub steering: Wire<In>,
+    /// The results of the tile that is to show them, or zero.
+    pub shown: Wire<Out>,
+    /// A register for each input, in a core that is large enough to need them.
+    inlet: Vec<Delay>,
+    sizes: RandomSource,
+    reach_pipeline: ReachPipeline,
+    threshold: Threshold,
+    rows_relay: Vec<Relay>,
+    steering_relay: Vec<Relay>,
+    threshold_relay: Vec<Relay>,
+    numbering: Numbering,
+    tile: Vec<Tile>,
+    any_tile: OrTree,
+}
+
+impl Group {
+    pub fn probe_bits(shape: &Shape) -> usize {
+        PROBE_FLAGS + shape.capacity.sum_bits
+    }
+
+    pub fn new(shape: &Shape) -> Self {
+        let (tiles, number_bits) = (shape.tiles_a_group(), bits_for(shape.capacity.groups() as u64 - 1));
+        let (probe_bits, rows_bits, steering_bits) =
+            (Self::probe_bits(shape), shape.rows_bits(), Field::bus_bits(shape));
+        let inputs = [RandomSource::CONTROL_BITS, TEMPERATURE_BITS, probe_bits, rows_bits, steering_bits];
+        let relays = |width| (0..shape.relays() * tiles / TILES_A_RELAY).map(|_| Relay::new(width)).collect();
+        Self::from(GroupFields {
+            number: Wire::new(number_bits),
+            size_control: Wire::new(RandomSource::CONTROL_BITS),
+            temperature: Wire::new(TEMPERATURE_BITS),
+            probe: Wire::new(probe_bits),
+            rows: Wire::new(rows_bits),
+            steering: Wire::new(steering_bits),
+            shown: Wire::new(TILE_LANES),
+            inlet: inputs.map(|width| Delay::new(width, shape.relays())).into(),
+            sizes: RandomSource::new(SIZE_SLOT, number_bits).named("size_source"),
+            reach_pipeline: ReachPipeline::new(shape),
+            threshold: Threshold::new(shape),
+            rows_relay: relays(rows_bits),
+            steering_relay: relays(steering_bits),
+            threshold_relay: relays(shape.capacity.sum_bits + 2),
+            numbering: Numbering::new(number_bits, tiles, shape.tile_bits()),
+            tile: (0..tiles).map(|_| Tile::new(shape)).collect(),
+            any_tile: OrTree::new(tiles, TILE_LANES),
+        })
+    }
+}
+
+impl Wired for Group {
+    fn wire(&mut self, wiring: &mut Wiring) {
+        let clock = &self.clock;
+        let inputs = [&self.size_control, &self.temperature, &self.probe, &self.rows, &self.steering];
+        for (inlet, input) in self.inlet.iter_mut().zip(inputs) {
+            connect!(wiring, inlet => { clock: clock, source: input });
+        }
+        let [size_control, temperature, probe, rows, steering] =
+            std::array::from_fn(|index| &self.inlet[index].delayed);
+        connect!(wiring, self.sizes => { clock: clock, control: size_control, number: &self.number });
+        connect!(wiring, self.reach_pipeline => { clock: clock, word: &self.sizes.word, temperature: temperature });
+        let flag = |at| Tap::from(probe).slice(at, 1);
+        connect!(wiring, self.threshold => {
+            clock: clock, first: flag(0), halve: flag(1), annealing: flag(2), last: flag(3), total_bit: flag(4),
+            total: Tap::from(probe).slice(PROBE_FLAGS, self.threshold.total.width()), reach: &self.reach_pipeline.reach,
+        });
+
+        let threshold = &self.threshold.controls;
+        let buses = [
+            (&mut self.rows_relay, rows),
+            (&mut self.steering_relay, steering),
+            (&mut self.threshold_relay, threshold),
+        ];
+        for (relays, source) in buses {
+            for relay in relays {
+                connect!(wiring, relay => { clock: clock, source: source });
+            }
+        }
+        wiring.drive(&mut self.numbering.whole, &self.number);
+        for (index, tile) in self.tile.iter_mut().enumerate() {
+            let near = |relays: &[Relay], source: &Wire<Out>| {
+                Tap::from(relays.get(index / TILES_A_RELAY).map_or(source, |relay| &relay.copy))
+            };
+            connect!(wiring, tile => {
+                clock: clock, rows: near(&self.rows_relay, rows), steering: near(&self.steering_relay, steering),
+                threshold: near(&self.threshold_relay, threshold), number: &self.numbering.part[index],
+            });
+        }
+        wiring.drive(&mut self.any_tile.clock, clock);
+        wiring.drive_each(&mut self.any_tile.terms, self.tile.iter().map(|tile| &tile.shown));
+        wiring.drive(&mut self.shown, &self.any_tile.total);
+    }
+}

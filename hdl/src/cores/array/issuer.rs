@@ -1,0 +1,148 @@
+//! Chooses the operation of each cycle.
+
+use super::shape::Shape;
+use super::steering::COIN_BITS;
+use lehr_model::array::{BANK_BITS, BANKS};
+use lehr_netlist::prelude::*;
+
+/// Passes on an access to a row if there is one, and else the decoder's instruction, a cycle later.
+#[circuit]
+pub struct Issuer {
+    pub clock: Signal<In, Clock>,
+    /// The instruction's row for each bank.
+    pub slot_rows: Vec<Wire<In>>,
+    /// The banks whose digits are negative.
+    pub slot_negative: Wire<In>,
+    /// The banks whose slots count.
+    pub slot_live: Wire<In>,
+    /// The instruction is part of a probe, and not of a score.
+    pub annealing: Signal<In, Bit>,
+    /// It stores a state at `unit`.
+    pub stores: Signal<In, Bit>,
+    /// A row above a bank.
+    pub unit: Wire<In>,
+    /// From bit 0: it starts a sum, it halves it.
+    pub sum_flags: Wire<In>,
+    /// There is an access.
+    pub access: Signal<In, Bit>,
+    /// Its row.
+    pub access_row: Wire<In>,
+    /// The bank that it reads, if any.
+    pub access_live: Wire<In>,
+    /// The banks that it writes.
+    pub access_store: Wire<In>,
+    /// Like `sum_flags`.
+    pub access_sum_flags: Wire<In>,
+    /// It writes ones, if it reads nothing.
+    pub access_sets: Signal<In, Bit>,
+    /// The row that each bank reads.
+    pub rows: Vec<Wire<Out>>,
+    /// The banks whose states are turned round.
+    pub negative: Wire<Out>,
+    /// The banks that count.
+    pub live: Wire<Out>,
+    /// What the lanes take for their coins.
+    pub coin: Wire<Out>,
+    /// The result is the lowest bit of the sum.
+    pub emit: Signal<Out, Bit>,
+    /// The banks that store the result.
+    pub store: Wire<Out>,
+    /// Where they store it.
+    pub store_row: Wire<Out>,
+    /// The `sum_flags` of the operation.
+    pub flags: Wire<Out>,
+    bank_bits: Constant,
+    one_bank: Constant,
+    held_rows: Vec<Register>,
+    held_negative: Register,
+    held_live: Register,
+    held_coin: Register,
+    emits: Flag,
+    held_store: Register,
+    held_store_row: Register,
+    held_flags: Register,
+}
+
+impl Issuer {
+    pub fn new(shape: &Shape) -> Self {
+        let row_bits = shape.row_bits();
+        Self::from(IssuerFields {
+            slot_rows: Wire::several(BANKS, row_bits),
+            slot_negative: Wire::new(BANKS),
+            slot_live: Wire::new(BANKS),
+            unit: Wire::new(shape.address_bits()),
+            sum_flags: Wire::new(2),
+            access_row: Wire::new(row_bits),
+            access_live: Wire::new(BANKS),
+            access_store: Wire::new(BANKS),
+            access_sum_flags: Wire::new(2),
+            rows: Wire::several(BANKS, row_bits),
+            negative: Wire::new(BANKS),
+            live: Wire::new(BANKS),
+            coin: Wire::new(COIN_BITS),
+            store: Wire::new(BANKS),
+            store_row: Wire::new(row_bits),
+            flags: Wire::new(2),
+            bank_bits: Constant::count(BANK_BITS),
+            one_bank: Constant::new(1, BANKS),
+            held_rows: Register::several(BANKS, row_bits),
+            held_negative: Register::new(BANKS),
+            held_live: Register::new(BANKS),
+            held_coin: Register::new(COIN_BITS),
+            held_store: Register::new(BANKS),
+            held_store_row: Register::new(row_bits),
+            held_flags: Register::new(2),
+        })
+    }
+}
+
+impl Logic for Issuer {
+    #[hdl_gen]
+    fn update(&mut self) {
+        clock!(
+            self,
+            clock,
+            held_negative,
+            held_live,
+            held_coin,
+            emits,
+            held_store,
+            held_store_row,
+            held_flags
+        );
+        for i in 0..self.rows.len() {
+            self.held_rows[i].clock.next = self.clock.val();
+            self.held_rows[i].d.next = self.slot_rows[i].val();
+            if self.access.val() {
+                self.held_rows[i].d.next = self.access_row.val();
+            }
+            self.rows[i].next = self.held_rows[i].q.val();
+        }
+        self.emits.d.next = self.access_live.val().any();
+        if self.access.val() {
+            self.held_negative.d.next = 0.into();
+            self.held_live.d.next = self.access_live.val();
+            // A high coin lets a state pass as it is. A sum of zero stores the opposite of the coin.
+            self.held_coin.d.next = bits(!self.access_sets.val(), COIN_BITS) | 2;
+            self.held_store.d.next = self.access_store.val();
+            self.held_store_row.d.next = self.access_row.val();
+            self.held_flags.d.next = self.access_sum_flags.val();
+        } else {
+            self.held_negative.d.next = self.slot_negative.val();
+            self.held_live.d.next = self.slot_live.val();
+            self.held_coin.d.next = bits(!self.annealing.val(), COIN_BITS);
+            self.held_store.d.next =
+                (self.one_bank.val() << bits(self.unit.val(), BANK_BITS)) * self.stores.val();
+            self.held_store_row.d.next =
+                bits(self.unit.val() >> self.bank_bits.val(), self.store_row.width());
+            self.held_flags.d.next = self.sum_flags.val();
+        }
+        self.negative.next = self.held_negative.q.val();
+        self.live.next = self.held_live.q.val();
+        self.coin.next = self.held_coin.q.val();
+        self.emit.next = self.emits.q.val();
+        self.store.next = self.held_store.q.val();
+        self.store_row.next = self.held_store_row.q.val();
+        self.flags.next = self.held_flags.q.val();
+    }
+}

@@ -1,0 +1,124 @@
+//! The arithmetic of one run.
+
+use super::steering::COIN_BITS;
+use crate::parts::Delay;
+use lehr_model::array::BANKS;
+use lehr_netlist::prelude::*;
+
+const COUNT_BITS: usize = 3;
+
+/// Counts the digits that pull a unit the way of this run's coin, four a cycle, on top of a start that the
+/// whole group shares. If the sum reaches its top bit the unit follows the coin, and otherwise goes against it.
+/// Stages are counted from the cycle in which the banks are addressed.
+#[circuit]
+pub struct Lane {
+    pub clock: Signal<In, Clock>,
+    /// Stage 1: a random bit.
+    pub random: Signal<In, Bit>,
+    /// Stage 1: the coin is 0 `random`, 1 the captured state, 2 low, 3 high.
+    pub coin_choice: Wire<In>,
+    /// Stage 2: the state that each bank read.
+    pub neighbours: Wire<In>,
+    /// Stage 2: the banks whose digit is negative.
+    pub negative: Wire<In>,
+    /// Stage 2: the banks that count.
+    pub live: Wire<In>,
+    /// Stage 4: keeps the lowest bit of the count, as the unit's own state for scoring.
+    pub capture: Signal<In, Bit>,
+    /// Stage 4: the sum starts again from `start`.
+    pub load: Signal<In, Bit>,
+    /// Stage 4. Without `load`, all ones halve the sum and all zeros keep it, so each bit takes one LUT.
+    pub start: Wire<In>,
+    /// Stage 4: the next bit of the threshold, which is added just below the top of the sum.
+    pub inject: Signal<In, Bit>,
+    /// Stage 5: the result is the lowest bit of the sum, and not a decision.
+    pub emit: Signal<In, Bit>,
+    /// Stage 6: the new state.
+    pub result: Signal<Out, Bit>,
+    top_at: Constant,
+    inject_at: Constant,
+    odd_pairs: Wire<Local>,
+    full_pairs: Wire<Local>,
+    twos: Signal<Local, Bit>,
+    fours: Signal<Local, Bit>,
+    base: Wire<Local>,
+    own: Flag,
+    coin: Flag,
+    late_coin: Delay,
+    pulls: Register,
+    count: Register,
+    sum: Register,
+    decided: Flag,
+}
+
+impl Lane {
+    pub fn new(sum_bits: usize) -> Self {
+        Self::from(LaneFields {
+            coin_choice: Wire::new(COIN_BITS),
+            neighbours: Wire::new(BANKS),
+            negative: Wire::new(BANKS),
+            live: Wire::new(BANKS),
+            start: Wire::new(sum_bits),
+            top_at: Constant::count(sum_bits - 1),
+            inject_at: Constant::count(sum_bits - 2),
+            odd_pairs: Wire::new(2),
+            full_pairs: Wire::new(2),
+            base: Wire::new(sum_bits),
+            late_coin: Delay::new(1, 3),
+            pulls: Register::new(BANKS),
+            count: Register::new(COUNT_BITS),
+            sum: Register::new(sum_bits),
+        })
+    }
+}
+
+impl Logic for Lane {
+    #[hdl_gen]
+    fn update(&mut self) {
+        dff_setup!(self, clock, own);
+        clock!(self, clock, coin, late_coin, pulls, count, sum, decided);
+        if self.coin_choice.val().get_bit(1) {
+            self.coin.d.next = self.coin_choice.val().get_bit(0);
+        } else if self.coin_choice.val().get_bit(0) {
+            self.coin.d.next = self.own.q.val();
+        } else {
+            self.coin.d.next = self.random.val();
+        }
+        self.late_coin.source.next = bits(self.coin.q.val(), 1);
+        if self.coin.q.val() {
+            self.pulls.d.next = (self.neighbours.val() ^ self.negative.val()) & self.live.val();
+        } else {
+            self.pulls.d.next = (self.neighbours.val() ^ !self.negative.val()) & self.live.val();
+        }
+
+        // Half adders, since synthesis would spend a carry chain on a sum where three LUTs do.
+        self.odd_pairs.next = bits(self.pulls.q.val(), 2) ^ bits(self.pulls.q.val() >> 2, 2);
+        self.full_pairs.next = bits(self.pulls.q.val(), 2) & bits(self.pulls.q.val() >> 2, 2);
+        self.fours.next = self.full_pairs.val() == 3;
+        self.twos.next = (self.odd_pairs.val() == 3) || (self.full_pairs.val().any() && !self.fours.val());
+        self.count.d.next = (bits(self.fours.val(), COUNT_BITS) << 2)
+            | (bits(self.twos.val(), COUNT_BITS) << 1)
+            | bits(self.odd_pairs.val().get_bit(0) ^ self.odd_pairs.val().get_bit(1), COUNT_BITS);
+        if self.capture.val() {
+            self.own.d.next = self.count.q.val().get_bit(0);
+        }
+
+        if self.load.val() {
+            self.base.next = self.start.val();
+        } else {
+            self.base.next =
+                (self.start.val() & (self.sum.q.val() >> 1)) | (!self.start.val() & self.sum.q.val());
+        }
+        self.sum.d.next = self.base.val()
+            + ((bits(self.inject.val(), self.base.width()) << self.inject_at.val())
+                | bits(self.count.q.val(), self.base.width()));
+
+        if self.emit.val() {
+            self.decided.d.next = self.sum.q.val().get_bit(0);
+        } else {
+            self.decided.d.next =
+                self.sum.q.val().get_bit(self.top_at.val()) == self.late_coin.delayed.val().any();
+        }
+        self.result.next = self.decided.q.val();
+    }
+}

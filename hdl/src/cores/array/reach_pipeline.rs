@@ -1,0 +1,97 @@
+//! From a random word to a reach.
+
+use super::shape::{SIZE_BITS, Shape, TEMPERATURE_BITS};
+use crate::parts::{Delay, Multiplier};
+use lehr_model::array::registers::SHIFT_BITS;
+use lehr_model::shared::{SIZES, TAIL_WORDS};
+use lehr_netlist::prelude::*;
+
+const ENTRY_BITS: usize = 9;
+
+/// Looks a size up in the table of the inverse sigmoid, and multiplies it by the temperature.
+#[circuit]
+pub struct ReachPipeline {
+    pub clock: Signal<In, Clock>,
+    /// The random word.
+    pub word: Wire<In>,
+    /// A mantissa above a right shift, three cycles after `word`.
+    pub temperature: Wire<In>,
+    /// Follows `word` by seven cycles, and those of the multiplier.
+    pub reach: Wire<Out>,
+    tail_bits: Constant,
+    body_entries: Constant,
+    shift_bits: Constant,
+    product_shift: Constant,
+    entry: Register,
+    sizes: Rom,
+    fetched: Register,
+    size: Register,
+    mantissa: Register,
+    multiplier: Multiplier,
+    shift: Delay,
+    /// The shift takes three steps, of two of its bits each.
+    coarse: Register,
+    middle_shift: Register,
+    middle: Register,
+    fine_shift: Register,
+    fine: Register,
+}
+
+impl ReachPipeline {
+    /// Without the multiplier's cycles.
+    pub const LATENCY: usize = 7;
+
+    pub fn new(shape: &Shape) -> Self {
+        let (digits, reach_bits) = (shape.multiplier_digits(), shape.reach_bits());
+        Self::from(ReachPipelineFields {
+            word: Wire::new(SIZE_BITS),
+            temperature: Wire::new(TEMPERATURE_BITS),
+            reach: Wire::new(reach_bits),
+            tail_bits: Constant::count(TAIL_WORDS.ilog2() as usize),
+            body_entries: Constant::new(SIZES.len() as u64 / 2, ENTRY_BITS),
+            shift_bits: Constant::count(SHIFT_BITS),
+            product_shift: Constant::count(shape.capacity.product_shift()),
+            entry: Register::new(ENTRY_BITS),
+            sizes: Rom::new(ENTRY_BITS, SIZE_BITS, SIZES.iter().map(|&size| size.into()).collect()),
+            fetched: Register::new(SIZE_BITS),
+            size: Register::new(SIZE_BITS),
+            mantissa: Register::new(SIZE_BITS),
+            multiplier: Multiplier::new(SIZE_BITS, digits),
+            shift: Delay::new(SHIFT_BITS, 1 + Multiplier::latency(digits)),
+            coarse: Register::new(reach_bits),
+            middle_shift: Register::new(4),
+            middle: Register::new(reach_bits),
+            fine_shift: Register::new(2),
+            fine: Register::new(reach_bits),
+        })
+    }
+}
+
+impl Logic for ReachPipeline {
+    #[hdl_gen]
+    fn update(&mut self) {
+        clock!(self, clock, entry, sizes, fetched, size, mantissa, multiplier, shift);
+        clock!(self, clock, coarse, middle_shift, middle, fine_shift, fine);
+        if (self.word.val() >> self.tail_bits.val()).any() {
+            self.entry.d.next = self.body_entries.val() | bits(self.word.val() >> 8, ENTRY_BITS);
+        } else {
+            self.entry.d.next = bits(self.word.val() >> 4, ENTRY_BITS);
+        }
+        self.sizes.address.next = self.entry.q.val();
+        self.fetched.d.next = self.sizes.data.val();
+        self.size.d.next = self.fetched.q.val();
+        self.mantissa.d.next = bits(self.temperature.val() >> self.shift_bits.val(), SIZE_BITS);
+        self.shift.source.next = bits(self.temperature.val(), SHIFT_BITS);
+        self.multiplier.left.next = self.mantissa.q.val();
+        self.multiplier.right.next = self.size.q.val();
+
+        self.coarse.d.next = (bits(self.multiplier.product.val(), self.reach.width())
+            << self.product_shift.val())
+            >> (self.shift.delayed.val() & 48);
+        self.middle_shift.d.next = bits(self.shift.delayed.val(), 4);
+        self.middle.d.next = self.coarse.q.val() >> (self.middle_shift.q.val() & 12);
+        self.fine_shift.d.next = bits(self.middle_shift.q.val(), 2);
+        self.fine.d.next = self.middle.q.val() >> self.fine_shift.q.val();
+        self.reach.next = self.fine.q.val();
+    }
+}

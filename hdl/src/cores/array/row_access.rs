@@ -1,0 +1,185 @@
+//! The operations that touch a single row.
+
+use super::shape::{PLANE_BITS, Shape};
+use lehr_model::array::registers::{SCORES, STATES, TILE_BITS};
+use lehr_model::array::{BANK_BITS, BANKS};
+use lehr_model::low_bits;
+use lehr_model::registers::{ADDRESS_BITS, Register as Window};
+use lehr_netlist::prelude::*;
+
+/// Makes the operations that clear a row, that read or write one for the host, and that score. Each passes
+/// through the lanes like any other, so a tile needs no second way to its banks. The outputs follow the
+/// inputs by one cycle, and `address` by two.
+#[circuit]
+pub struct RowAccess {
+    pub clock: Signal<In, Clock>,
+    /// The core is at work, and the host has no access.
+    pub busy: Signal<In, Bit>,
+    /// The host writes.
+    pub write: Signal<In, Bit>,
+    /// The word address of the host's request.
+    pub address: Wire<In>,
+    /// The state to write, one cycle after its address.
+    pub value: Signal<In, Bit>,
+    /// The TILE register.
+    pub chosen_tile: Wire<In>,
+    /// Clears `cleared_row` in every bank.
+    pub clear: Signal<In, Bit>,
+    /// The row to clear.
+    pub cleared_row: Wire<In>,
+    /// Has the lanes capture the state of `unit`.
+    pub peek: Signal<In, Bit>,
+    /// A row above a bank.
+    pub unit: Wire<In>,
+    /// Has the lanes add `plane` to their sums, and store the lowest bit there.
+    pub add: Signal<In, Bit>,
+    pub add_halves: Signal<In, Bit>,
+    pub plane: Wire<In>,
+    /// There is an operation.
+    pub active: Signal<Out, Bit>,
+    /// Its row.
+    pub row: Wire<Out>,
+    /// The bank that it reads, if any.
+    pub live: Wire<Out>,
+    /// The banks that it writes.
+    pub store: Wire<Out>,
+    /// It starts the sums from zero.
+    pub first: Signal<Out, Bit>,
+    /// It halves them.
+    pub halve: Signal<Out, Bit>,
+    /// The lanes keep what it reads.
+    pub capture: Signal<Out, Bit>,
+    /// It writes ones, if it reads nothing.
+    pub sets: Signal<Out, Bit>,
+    /// `tile` shows what it reads.
+    pub show: Signal<Out, Bit>,
+    /// The tile that the host reads.
+    pub tile: Wire<Out>,
+    bank_bits: Constant,
+    score_row_at: Constant,
+    states_bits: Constant,
+    states_page: Constant,
+    scores_bits: Constant,
+    scores_page: Constant,
+    one_bank: Constant,
+    all_banks: Constant,
+    in_states: Signal<Local, Bit>,
+    in_scores: Signal<Local, Bit>,
+    score_row: Wire<Local>,
+    place: Wire<Local>,
+    bank: Wire<Local>,
+    host_reads: Flag,
+    host_writes: Flag,
+    host_place: Register,
+    host_tile: Register,
+    is_active: Flag,
+    held_row: Register,
+    held_live: Register,
+    held_store: Register,
+    is_first: Flag,
+    halves: Flag,
+    captures: Flag,
+    writes_ones: Flag,
+    shows: Flag,
+    held_tile: Register,
+}
+
+impl RowAccess {
+    pub const HOST_LATENCY: usize = 2;
+
+    pub fn new(shape: &Shape) -> Self {
+        let (row_bits, address_bits, tile_bits) = (shape.row_bits(), shape.address_bits(), shape.tile_bits());
+        let offset_bits = |window: Window| Constant::count(window.words.ilog2() as usize);
+        let page = |window: Window| Constant::new((window.address / window.words).into(), ADDRESS_BITS);
+        Self::from(RowAccessFields {
+            address: Wire::new(ADDRESS_BITS),
+            chosen_tile: Wire::new(tile_bits),
+            cleared_row: Wire::new(row_bits),
+            unit: Wire::new(address_bits),
+            plane: Wire::new(PLANE_BITS),
+            row: Wire::new(row_bits),
+            live: Wire::new(BANKS),
+            store: Wire::new(BANKS),
+            tile: Wire::new(tile_bits),
+            bank_bits: Constant::count(BANK_BITS),
+            score_row_at: Constant::count(TILE_BITS + BANK_BITS),
+            states_bits: offset_bits(STATES),
+            states_page: page(STATES),
+            scores_bits: offset_bits(SCORES),
+            scores_page: page(SCORES),
+            one_bank: Constant::new(1, BANKS),
+            all_banks: Constant::new(low_bits(BANKS as u32), BANKS),
+            score_row: Wire::new(PLANE_BITS - BANK_BITS),
+            place: Wire::new(address_bits),
+            bank: Wire::new(BANKS),
+            host_place: Register::new(address_bits),
+            host_tile: Register::new(tile_bits),
+            held_row: Register::new(row_bits),
+            held_live: Register::new(BANKS),
+            held_store: Register::new(BANKS),
+            held_tile: Register::new(tile_bits),
+        })
+    }
+}
+
+impl Logic for RowAccess {
+    #[hdl_gen]
+    fn update(&mut self) {
+        clock!(self, clock, host_reads, host_writes, host_place, host_tile, is_active, held_row, held_live);
+        clock!(self, clock, held_store, is_first, halves, captures, writes_ones, shows, held_tile);
+        self.in_states.next = (self.address.val() >> self.states_bits.val()) == self.states_page.val();
+        self.in_scores.next = (self.address.val() >> self.scores_bits.val()) == self.scores_page.val();
+        self.host_reads.d.next =
+            !self.busy.val() && !self.write.val() && (self.in_states.val() || self.in_scores.val());
+        self.host_writes.d.next = !self.busy.val() && self.write.val() && self.in_states.val();
+        self.score_row.next = bits(self.address.val() >> self.score_row_at.val(), self.score_row.width());
+        if self.in_states.val() {
+            self.host_place.d.next = bits(self.address.val(), self.place.width());
+            self.host_tile.d.next = self.chosen_tile.val();
+        } else {
+            self.host_place.d.next = (bits(self.score_row.val(), self.place.width()) << self.bank_bits.val())
+                | bits(bits(self.address.val(), BANK_BITS), self.place.width());
+            self.host_tile.d.next = bits(self.address.val() >> self.bank_bits.val(), self.tile.width());
+        }
+
+        if self.peek.val() {
+            self.place.next = self.unit.val();
+        } else if self.add.val() {
+            self.place.next = bits(self.plane.val(), self.place.width());
+        } else {
+            self.place.next = self.host_place.q.val();
+        }
+        self.bank.next = self.one_bank.val() << bits(self.place.val(), BANK_BITS);
+        self.held_row.d.next = bits(self.place.val() >> self.bank_bits.val(), self.row.width());
+        self.held_live.d.next =
+            self.bank.val() * (self.peek.val() || self.add.val() || self.host_reads.q.val());
+        self.held_store.d.next = self.bank.val() * (self.add.val() || self.host_writes.q.val());
+        if self.clear.val() {
+            self.held_row.d.next = self.cleared_row.val();
+            self.held_live.d.next = 0.into();
+            self.held_store.d.next = self.all_banks.val();
+        }
+        self.is_first.d.next = self.clear.val() || self.host_reads.q.val() || self.host_writes.q.val();
+        self.is_active.d.next = self.clear.val()
+            || self.host_reads.q.val()
+            || self.host_writes.q.val()
+            || self.peek.val()
+            || self.add.val();
+        self.halves.d.next = self.add.val() && self.add_halves.val();
+        self.captures.d.next = self.peek.val();
+        self.writes_ones.d.next = self.host_writes.q.val() && self.value.val();
+        self.shows.d.next = self.host_reads.q.val();
+        self.held_tile.d.next = self.host_tile.q.val();
+
+        self.active.next = self.is_active.q.val();
+        self.row.next = self.held_row.q.val();
+        self.live.next = self.held_live.q.val();
+        self.store.next = self.held_store.q.val();
+        self.first.next = self.is_first.q.val();
+        self.halve.next = self.halves.q.val();
+        self.capture.next = self.captures.q.val();
+        self.sets.next = self.writes_ones.q.val();
+        self.show.next = self.shows.q.val();
+        self.tile.next = self.held_tile.q.val();
+    }
+}

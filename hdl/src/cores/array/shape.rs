@@ -1,0 +1,94 @@
+//! The widths and latencies that follow from a core's sizes.
+
+use super::instruction_decoder::InstructionDecoder;
+use super::reach_pipeline::ReachPipeline;
+use super::row_access::RowAccess;
+use super::tile::Tile;
+use crate::parts::{Multiplier, OrTree, PagedRam};
+use lehr_model::array::registers::SHIFT_BITS;
+use lehr_model::array::{BANK_BITS, BANKS, Capacity, TILE_LANES};
+use lehr_model::bits_for;
+
+/// The width of a size, and of the mantissa of a temperature.
+pub(super) const SIZE_BITS: usize = 16;
+pub const TEMPERATURE_BITS: usize = SIZE_BITS + SHIFT_BITS;
+pub(super) const ENDS_BITS: usize = 2;
+pub(super) const PLANE_BITS: usize = 6;
+/// So many tiles lie near enough to the controller to need no relays.
+const MOST_NEAR_TILES: usize = 2;
+
+/// All that the circuit is made from.
+#[derive(Clone, Copy, Debug)]
+pub struct Shape {
+    pub capacity: Capacity,
+    /// The chip multiplies 16 by 16 bits in one cycle.
+    pub hard_multiplier: bool,
+}
+
+impl Shape {
+    pub(super) fn row_bits(&self) -> usize {
+        self.capacity.row_bits()
+    }
+
+    /// Of a row above a bank.
+    pub(super) fn address_bits(&self) -> usize {
+        self.row_bits() + BANK_BITS
+    }
+
+    pub(super) fn slot_bits(&self) -> usize {
+        self.row_bits() + 1
+    }
+
+    pub(super) fn rows_bits(&self) -> usize {
+        BANKS * self.row_bits()
+    }
+
+    pub(super) fn counter_bits(&self) -> usize {
+        bits_for(self.capacity.instructions as u64 - 1)
+    }
+
+    pub(super) fn tile_bits(&self) -> usize {
+        bits_for(self.capacity.tiles() as u64 - 1)
+    }
+
+    pub(super) fn reach_bits(&self) -> usize {
+        2 * SIZE_BITS + self.capacity.product_shift()
+    }
+
+    pub(super) fn tiles_a_group(&self) -> usize {
+        self.capacity.group_lanes() / TILE_LANES
+    }
+
+    pub(super) fn multiplier_digits(&self) -> usize {
+        if self.hard_multiplier { 1 } else { SIZE_BITS / 2 }
+    }
+
+    /// The registers at the way into a group, and again between there and its tiles: one or none.
+    pub(super) fn relays(&self) -> usize {
+        usize::from(self.capacity.tiles() > MOST_NEAR_TILES)
+    }
+
+    pub(super) fn fetch_latency(&self) -> usize {
+        PagedRam::latency(self.capacity.pages)
+    }
+
+    /// The cycles that an instruction waits before it is decoded, while the groups work out its reach.
+    pub(super) fn decode_wait(&self) -> usize {
+        ReachPipeline::LATENCY + Multiplier::latency(self.multiplier_digits()) - InstructionDecoder::LATENCY
+    }
+
+    /// From the issuer's inputs to a tile's answer.
+    fn operation_latency(&self) -> usize {
+        1 + 2 * self.relays() + Tile::LATENCY
+    }
+
+    /// From the address on the bus to the row that a group shows.
+    pub(super) fn row_latency(&self) -> usize {
+        RowAccess::HOST_LATENCY + self.operation_latency() + OrTree::latency(self.tiles_a_group())
+    }
+
+    /// From the last fetch until the last state has been stored.
+    pub(super) fn drain_cycles(&self) -> usize {
+        self.fetch_latency() + self.decode_wait() + InstructionDecoder::LATENCY + self.operation_latency()
+    }
+}

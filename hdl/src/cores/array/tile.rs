@@ -1,0 +1,151 @@
+//! Four banks of states, and the lanes that share their words.
+
+use super::lane::Lane;
+use super::numbering::Numbering;
+use super::random_source::RandomSource;
+use super::shape::Shape;
+use super::steering::Field;
+use crate::parts::Relay;
+use lehr_model::array::{BANKS, TILE_LANES};
+use lehr_model::shared::{COIN_RUNS, COIN_SLOT};
+use lehr_netlist::prelude::*;
+
+const COIN_LANES: usize = COIN_RUNS as usize;
+/// `load` reaches every bit of every sum, so each few lanes have a copy of their own.
+const LANES_A_LOAD: usize = 8;
+
+/// Thirty-two runs. It registers all that steers it, and is synthesised once however often it is repeated.
+#[circuit(wired, keep)]
+pub struct Tile {
+    pub clock: Signal<In, Clock>,
+    /// How many tiles come before it.
+    pub number: Wire<In>,
+    /// The row that each bank reads.
+    pub rows: Wire<In>,
+    /// The controls of the coins, the lanes and the writes, each in the cycle of its own stage.
+    pub steering: Wire<In>,
+    /// The lanes' `start`, with `inject` and `load` above it, four cycles after `rows`.
+    pub threshold: Wire<In>,
+    /// The lanes' results, eight cycles after `rows`, if this tile is to show them; else zero.
+    pub shown: Wire<Out>,
+    held_rows: Register,
+    held_steering: Register,
+    held_threshold: Register,
+    load: Vec<Relay>,
+    bank: Vec<Ram>,
+    fetched: Vec<Register>,
+    numbering: Numbering,
+    coins: Vec<RandomSource>,
+    lane: Vec<Lane>,
+    results: Wire<Local>,
+    outlet: Outlet,
+    _shape: Shape,
+}
+
+impl Tile {
+    pub const LATENCY: usize = 8;
+
+    pub fn new(shape: &Shape) -> Self {
+        let (sum_bits, steering_bits) = (shape.capacity.sum_bits, Field::bus_bits(shape));
+        let coins = || RandomSource::new(COIN_SLOT, shape.tile_bits() + 1).named("coin_source");
+        Self::from(TileFields {
+            number: Wire::new(shape.tile_bits()),
+            rows: Wire::new(shape.rows_bits()),
+            steering: Wire::new(steering_bits),
+            threshold: Wire::new(sum_bits + 2),
+            shown: Wire::new(TILE_LANES),
+            held_rows: Register::new(shape.rows_bits()),
+            held_steering: Register::new(steering_bits),
+            held_threshold: Register::new(sum_bits + 1),
+            load: (0..TILE_LANES / LANES_A_LOAD).map(|_| Relay::new(1)).collect(),
+            bank: (0..BANKS).map(|_| Ram::uncontested(shape.row_bits(), TILE_LANES)).collect(),
+            fetched: Register::several(BANKS, TILE_LANES),
+            numbering: Numbering::new(shape.tile_bits(), TILE_LANES / COIN_LANES, shape.tile_bits() + 1),
+            coins: (0..TILE_LANES / COIN_LANES).map(|_| coins()).collect(),
+            lane: (0..TILE_LANES).map(|_| Lane::new(sum_bits)).collect(),
+            results: Wire::new(TILE_LANES),
+            outlet: Outlet::new(shape.tile_bits()),
+            _shape: *shape,
+        })
+    }
+}
+
+impl Wired for Tile {
+    fn wire(&mut self, wiring: &mut Wiring) {
+        let (clock, shape) = (&self.clock, &self._shape);
+        let (row_bits, sum_bits) = (shape.row_bits(), shape.capacity.sum_bits);
+        let part = |source: &Wire<Out>, offset, width| Tap::from(source).slice(offset, width);
+        let threshold = Tap::from(&self.threshold);
+        connect!(wiring, self.held_rows => { clock: clock, d: &self.rows });
+        connect!(wiring, self.held_steering => { clock: clock, d: &self.steering });
+        connect!(wiring, self.held_threshold => { clock: clock, d: threshold.clone().slice(0, sum_bits + 1) });
+        for load in &mut self.load {
+            connect!(wiring, load => { clock: clock, source: threshold.clone().slice(sum_bits + 1, 1) });
+        }
+        let field = |field: Field| field.of(&self.held_steering.q, shape);
+
+        wiring.drive(&mut self.numbering.whole, &self.number);
+        for (coins, number) in self.coins.iter_mut().zip(&self.numbering.part) {
+            connect!(wiring, coins => { clock: clock, control: field(Field::Source), number: number });
+        }
+        for (index, lane) in self.lane.iter_mut().enumerate() {
+            connect!(wiring, lane => {
+                clock: clock, random: part(&self.coins[index / COIN_LANES].word, index % COIN_LANES, 1),
+                coin_choice: field(Field::Coin), negative: field(Field::Negative), live: field(Field::Live),
+                capture: field(Field::Capture), emit: field(Field::Emit), load: &self.load[index / LANES_A_LOAD].copy,
+                start: part(&self.held_threshold.q, 0, sum_bits), inject: part(&self.held_threshold.q, sum_bits, 1),
+            });
+            wiring.pack(&mut lane.neighbours, self.fetched.iter().map(|fetched| part(&fetched.q, index, 1)));
+        }
+        wiring.pack(&mut self.results, self.lane.iter().map(|lane| Tap::from(&lane.result)));
+        connect!(wiring, self.outlet => {
+            clock: clock, number: &self.number, show: field(Field::Show), tile: field(Field::Tile),
+            results: &self.results,
+        });
+        for (index, (bank, fetched)) in self.bank.iter_mut().zip(&mut self.fetched).enumerate() {
+            connect!(wiring, bank => {
+                clock: clock, address: part(&self.held_rows.q, index * row_bits, row_bits),
+                write: part(&self.held_steering.q, Field::Store.offset(shape) + index, 1), write_address: field(Field::StoreRow),
+                write_data: &self.results,
+            });
+            connect!(wiring, fetched => { clock: clock, d: &bank.data });
+        }
+        wiring.drive(&mut self.shown, &self.outlet.shown);
+    }
+}
+
+/// Shows the results of one tile, so that the OR of all tiles is that one's.
+#[circuit(inline)]
+struct Outlet {
+    pub clock: Signal<In, Clock>,
+    pub number: Wire<In>,
+    pub show: Signal<In, Bit>,
+    pub tile: Wire<In>,
+    /// One cycle after `show` and `tile`.
+    pub results: Wire<In>,
+    pub shown: Wire<Out>,
+    selected: Flag,
+    held: Register,
+}
+
+impl Outlet {
+    fn new(tile_bits: usize) -> Self {
+        Self::from(OutletFields {
+            number: Wire::new(tile_bits),
+            tile: Wire::new(tile_bits),
+            results: Wire::new(TILE_LANES),
+            shown: Wire::new(TILE_LANES),
+            held: Register::new(TILE_LANES),
+        })
+    }
+}
+
+impl Logic for Outlet {
+    #[hdl_gen]
+    fn update(&mut self) {
+        clock!(self, clock, selected, held);
+        self.selected.d.next = self.show.val() && (self.tile.val() == self.number.val());
+        self.held.d.next = self.results.val() * self.selected.q.val();
+        self.shown.next = self.held.q.val();
+    }
+}

@@ -1,0 +1,175 @@
+//! How much an array core holds.
+
+use super::registers::{self as map, SHIFT_BITS, SLOT_BITS, TILE_BITS};
+use super::{BANKS, TILE_LANES};
+use crate::registers::{REPLICAS, Register};
+use crate::shared::{GROUP_RUNS, SIZE_FRACTION_BITS, Temperature};
+use serde::{Deserialize, Serialize};
+use std::ops::RangeInclusive;
+
+/// At an exponent this far above the width of a gap, even the least reach is beyond every gap.
+const EXPONENT_HEADROOM: usize = 9;
+/// The bits below the point in the product of a size and a mantissa.
+const PRODUCT_FRACTION_BITS: usize = 16 + SIZE_FRACTION_BITS as usize;
+
+/// The sizes that are fixed when a core is built. Each is in the register of its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Capacity {
+    pub replicas: usize,
+    /// Of each bank.
+    pub rows: usize,
+    pub instructions: usize,
+    pub pages: usize,
+    pub sum_bits: usize,
+    pub gap_bits: usize,
+}
+
+/// The first limit of a core that a plan is beyond.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Misfit {
+    #[error("the array core has shared noise, and cannot give --noise private")]
+    Noise,
+    #[error("the array core holds up to {limit} units, and this problem has {needed}")]
+    Units { needed: usize, limit: usize },
+    #[error(
+        "the array core holds programs of up to {limit} instructions, and this problem needs at least {needed}"
+    )]
+    Instructions { needed: usize, limit: usize },
+    #[error("the array core counts up to {limit} links of one unit, and this problem needs {needed}")]
+    Count { needed: usize, limit: usize },
+    #[error("the array core holds gaps of up to {limit} bits, and this problem needs {needed}")]
+    GapBits { needed: usize, limit: usize },
+}
+
+impl Misfit {
+    /// Whether narrower weights may be within the limit.
+    pub fn is_of_width(&self) -> bool {
+        matches!(self, Self::Instructions { .. } | Self::GapBits { .. })
+    }
+}
+
+impl Capacity {
+    /// The fewest are those that [`map::SCORES`] shows, and as many again.
+    pub const ROWS: RangeInclusive<usize> = 32..=1 << (SLOT_BITS - 1);
+    pub const INSTRUCTIONS: RangeInclusive<usize> = 32..=map::PROGRAM.words as usize / 2;
+    pub const MOST_PAGES: usize = 16;
+    pub const SUM_BITS: RangeInclusive<usize> = 6..=18;
+    pub const GAP_BITS: RangeInclusive<usize> = 20..=51;
+    pub const MOST_REPLICAS: usize = TILE_LANES << TILE_BITS;
+
+    /// The most lanes, up to `lanes`, that a core can have: whole groups, or a power of two that divides one.
+    pub fn replicas_within(lanes: usize) -> Option<usize> {
+        let (lanes, group) = (lanes.min(Self::MOST_REPLICAS), GROUP_RUNS as usize);
+        (lanes >= TILE_LANES).then(|| if lanes < group { 1 << lanes.ilog2() } else { lanes - lanes % group })
+    }
+
+    /// Each size with the register that reports it.
+    pub fn by_register(&mut self) -> [(Register, &mut usize); 6] {
+        let Self { replicas, rows, instructions, pages, sum_bits, gap_bits } = self;
+        [
+            (REPLICAS, replicas),
+            (map::ROWS, rows),
+            (map::INSTRUCTIONS, instructions),
+            (map::PAGES, pages),
+            (map::SUM_BITS, sum_bits),
+            (map::GAP_BITS, gap_bits),
+        ]
+    }
+
+    /// What the registers of a core say, if a core can be so.
+    pub fn read(word: impl Fn(Register) -> u32) -> Option<Self> {
+        let mut capacity = Self::largest(0);
+        for (register, size) in capacity.by_register() {
+            *size = word(register) as usize;
+        }
+        capacity.is_sound().then_some(capacity)
+    }
+
+    /// As large as a core of so many lanes can be.
+    pub fn largest(replicas: usize) -> Self {
+        let [rows, instructions, sum_bits, gap_bits] =
+            [Self::ROWS, Self::INSTRUCTIONS, Self::SUM_BITS, Self::GAP_BITS].map(|range| *range.end());
+        Self { replicas, rows, instructions, pages: 1, sum_bits, gap_bits }
+    }
+
+    /// Whether a core of these sizes can be made.
+    pub fn is_sound(&self) -> bool {
+        Self::replicas_within(self.replicas) == Some(self.replicas)
+            && self.rows.is_power_of_two()
+            && Self::ROWS.contains(&self.rows)
+            && Self::INSTRUCTIONS.contains(&self.instructions)
+            && (1..=Self::MOST_PAGES).contains(&self.pages)
+            && self.instructions.is_multiple_of(self.pages)
+            && (self.instructions / self.pages).is_power_of_two()
+            && Self::SUM_BITS.contains(&self.sum_bits)
+            && Self::GAP_BITS.contains(&self.gap_bits)
+    }
+
+    /// The most units of a problem that has no fields.
+    pub fn units(&self) -> usize {
+        BANKS * (self.rows - 1)
+    }
+
+    /// The most links with weights of one digit, if no slot were idle. Each is read from both its ends.
+    pub fn links(&self) -> usize {
+        BANKS * self.instructions / 2
+    }
+
+    /// The most digits that a lane can count in one place.
+    pub fn highest_count(&self) -> usize {
+        1 << (self.sum_bits - 1)
+    }
+
+    /// A step's temperature has to reach the groups before the sweep ends and the next step is taken.
+    pub fn shortest_program(&self) -> usize {
+        self.pages + 8
+    }
+
+    pub fn row_bits(&self) -> usize {
+        self.rows.ilog2() as usize
+    }
+
+    /// A slot for each bank, and two bits for what the instruction ends.
+    pub fn instruction_bits(&self) -> usize {
+        BANKS * (self.row_bits() + 1) + 2
+    }
+
+    pub fn tiles(&self) -> usize {
+        self.replicas / TILE_LANES
+    }
+
+    /// The lanes that share their sizes. The first run of a batch is a multiple of this.
+    pub fn group_lanes(&self) -> usize {
+        self.replicas.min(GROUP_RUNS as usize)
+    }
+
+    pub fn groups(&self) -> usize {
+        self.replicas / self.group_lanes()
+    }
+
+    /// How far the product of a size and a mantissa is shifted left, before a step's shift to the right.
+    pub fn product_shift(&self) -> usize {
+        self.largest_exponent() - PRODUCT_FRACTION_BITS
+    }
+
+    /// The word of [`map::STEP_TEMPERATURE`] that gives the same states as a temperature.
+    pub fn temperature_word(&self, temperature: Temperature) -> u32 {
+        let shift = self.largest_exponent().saturating_sub(temperature.exponent as usize);
+        u32::from(temperature.mantissa) << SHIFT_BITS | shift as u32
+    }
+
+    /// What such a word stands for, in steps of a gap. Those that are beyond every gap are infinite.
+    pub fn temperature_of(&self, word: u32) -> f64 {
+        match word % (1 << SHIFT_BITS) {
+            0 => f64::INFINITY,
+            shift => {
+                libm::scalbn((word >> SHIFT_BITS).into(), self.largest_exponent() as i32 - 16 - shift as i32)
+            }
+        }
+    }
+
+    fn largest_exponent(&self) -> usize {
+        self.gap_bits + EXPONENT_HEADROOM
+    }
+}

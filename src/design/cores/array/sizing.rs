@@ -1,0 +1,72 @@
+//! The array core that suits a board, from the board's data alone.
+
+use super::super::Logic;
+use super::super::memory::{block_rams, control_rams, pagings, shapes};
+use crate::error::{Error, Result};
+use lehr_constraints::{Board, Family};
+use lehr_hdl::cores::array::{Shape, TEMPERATURE_BITS};
+use lehr_model::array::registers::PROBE_TOTAL_AT;
+use lehr_model::array::{BANKS, Capacity, TILE_LANES};
+use lehr_model::shared::SIZES;
+
+/// With fewer LUTs, a chip gets narrower sums and gaps.
+const ROOMY_LUTS: u32 = 16_000;
+/// A fuller chip routes slowly and loses clock. Small ones can be filled further.
+const FILL_PERCENT: [u64; 2] = [85, 70];
+/// More lanes are not worth a program that is shorter than this.
+const FEWEST_INSTRUCTIONS_A_UNIT: usize = 2;
+/// A longer page would waste the ninth bits of its block RAMs.
+const LONGEST_PAGE: usize = 2048;
+
+/// As many lanes as the logic holds and the memory leaves a fair program for.
+pub(super) fn fullest(board: &Board) -> Result<Shape> {
+    let fill = FILL_PERCENT[usize::from(board.luts >= ROOMY_LUTS)];
+    let within = |needed: u32, there: u32| u64::from(needed) * 100 <= u64::from(there) * fill;
+    let counts =
+        std::iter::successors(Some(Capacity::MOST_REPLICAS), |more| Capacity::replicas_within(more - 1));
+    let suits = |shape: &Shape| {
+        let Logic { luts, ffs } = logic(shape, board);
+        within(luts, board.luts)
+            && within(ffs, board.flip_flops)
+            && shape.capacity.instructions >= FEWEST_INSTRUCTIONS_A_UNIT * shape.capacity.units()
+    };
+    let best = counts.filter_map(|replicas| with_lanes(board, replicas).ok()).find(suits);
+    best.map_or_else(|| with_lanes(board, TILE_LANES), Ok)
+}
+
+/// Gives the program the memory that so many lanes leave.
+pub(super) fn with_lanes(board: &Board, replicas: usize) -> Result<Shape> {
+    let (sum_bits, gap_bits) = if board.luts >= ROOMY_LUTS { (10, 44) } else { (9, 24) };
+    let rows = shapes(board)[0].0;
+    let core = Capacity { replicas, rows, instructions: 0, pages: 0, sum_bits, gap_bits };
+    let taken = core.tiles() * BANKS * block_rams(board, rows, TILE_LANES)
+        + core.groups() * block_rams(board, SIZES.len(), 16)
+        + block_rams(board, BANKS * rows, PROBE_TOTAL_AT + sum_bits)
+        + control_rams(board, TEMPERATURE_BITS);
+    let left = (board.block_rams as usize).checked_sub(taken);
+    let ways =
+        left.map(|left| pagings(board, left, core.instruction_bits(), LONGEST_PAGE)).unwrap_or_default();
+    let capacity = ways.first().map(|&(page, pages)| {
+        let pages = pages.min(Capacity::MOST_PAGES);
+        Capacity { instructions: pages * page, pages, ..core }
+    });
+    let capacity = capacity.ok_or_else(|| {
+        Error::check(format!(
+            "the design does not fit: the {} block RAMs of the {} are too few for an array core of {replicas} replicas",
+            board.block_rams, board.name
+        ))
+    })?;
+    // An ECP5's own multipliers would hold its clock down.
+    Ok(Shape { capacity, hard_multiplier: board.multipliers > 0 && board.family != Family::Ecp5 })
+}
+
+/// Fitted to builds for the built-in boards.
+pub(super) fn logic(shape: &Shape, board: &Board) -> Logic {
+    let Capacity { replicas, pages, sum_bits, gap_bits, .. } = shape.capacity;
+    let (groups, multiplier) = (shape.capacity.groups(), if shape.hard_multiplier { 0 } else { 600 });
+    let luts = 1650 + 50 * pages + groups * (multiplier + 12 * gap_bits) + replicas * (14 + 2 * sum_bits);
+    let ffs = 2550 + 100 * pages + groups * (multiplier + 12 * gap_bits) + replicas * (21 + sum_bits);
+    // On an iCE40, a flip-flop that follows no LUT of its own takes a whole cell.
+    let lone = if board.family == Family::Ice40 { ffs / 2 } else { 0 };
+    Logic { luts: (luts + lone) as u32, ffs: ffs as u32 }
+}
