@@ -55,7 +55,8 @@ pub use report::Report;
 pub use sample::{SampleOptions, Samples};
 pub use solve::{Run, Solution, Timing};
 pub use train::{
-    Classifier, Comparison, Data, Experiment, Method, Net, Predictions, TableOptions, TracePoint,
-    TrainOptions, Trained, Trainer, TrainerMismatch, TrainerOptions, TrainerVerdict, TrainingRun,
+    Classifier, Comparison, Data, Experiment, Method, Net, Predictions, ScoredRows, TableOptions, TracePoint,
+    TrainOptions, Trained, Trainer, TrainerMismatch, TrainerOptions, TrainerVerdict, TrainingEnergy,
+    TrainingRun,
 };
 pub use verify::{SelfTest, Verdict, VerifyOptions};

@@ -9,26 +9,42 @@ const INPUT_RADIUS: f64 = 5.0;
 const PITCHES: [f64; 2] = [26.0, 56.0];
 const MARGIN: f64 = 40.0;
 const LETTER_WIDTH: f64 = 7.0;
-/// How far down the output, the hidden units and the inputs lie.
+/// How far down the outputs, the hidden units and the inputs lie.
 const LEVELS: [f64; 3] = [60.0, 180.0, 340.0];
 
 type Point = (f64, f64);
 
-/// Solid lines are positive weights and dashed ones negative. A unit shows its threshold.
+/// Solid lines are positive weights and dashed ones negative. A unit or a class shows its threshold.
 pub fn svg(SavedNet { net, encoding }: &SavedNet) -> String {
     let names = encoding.input_names();
-    let counts = [names.len(), net.hidden_weights.len()];
-    let span = (counts[0] as f64 * PITCHES[0]).max(counts[1] as f64 * PITCHES[1]).max(360.0);
-    let place = |index: usize, count: usize, level: usize| {
-        (MARGIN + span * (index as f64 + 0.5) / count as f64, LEVELS[level])
+    let classes: Vec<_> = encoding.classes.iter().map(|class| excerpt(class)).collect();
+    let (captions, outputs): (_, Vec<_>) = if net.has_class_sums() {
+        (classes, net.class_weights.iter().zip(&net.class_thresholds).collect())
+    } else {
+        let caption = format!("{} if on, else {}", classes[1], classes[0]);
+        (vec![caption], vec![(&net.output_weights, &net.output_threshold)])
     };
-    let (output, input) = (place(0, 1, 0), |index| place(index, counts[0], 2));
-    let (mut links, mut units) = (String::new(), unit(output, net.output_threshold));
-    for (index, weights) in net.hidden_weights.iter().enumerate() {
-        let hidden = place(index, counts[1], 1);
-        links.extend(weights.iter().enumerate().map(|(from, &weight)| link(input(from), hidden, weight)));
-        links += &link(hidden, output, net.output_weights[index]);
-        units += &unit(hidden, net.hidden_thresholds[index]);
+    let counts = [outputs.len(), net.hidden_weights.len(), names.len()];
+    let caption_pitch = (longest(&captions) * LETTER_WIDTH).max(PITCHES[1]);
+    let pitches = [caption_pitch, PITCHES[1], PITCHES[0]];
+    let span = counts.iter().zip(pitches).map(|(&count, pitch)| count as f64 * pitch).fold(360.0, f64::max);
+    let place = |level: usize, index: usize| {
+        (MARGIN + span * (index as f64 + 0.5) / counts[level] as f64, LEVELS[level])
+    };
+    let input = |index| place(2, index);
+    let (mut links, mut units) = (String::new(), String::new());
+    let mut add = |at: Point, below: usize, (weights, &threshold): (&Vec<i32>, &i32)| {
+        links.extend(weights.iter().enumerate().map(|(from, &weight)| link(place(below, from), at, weight)));
+        units += &unit(at, threshold);
+    };
+    for (index, hidden) in net.hidden_weights.iter().zip(&net.hidden_thresholds).enumerate() {
+        add(place(1, index), 2, hidden);
+    }
+    for (index, output) in outputs.into_iter().enumerate() {
+        add(place(0, index), if counts[1] == 0 { 2 } else { 1 }, output);
+    }
+    for (index, caption) in captions.iter().enumerate() {
+        units += &format!("<text x=\"{:.1}\" y=\"28\">{}</text>\n", place(0, index).0, escaped(caption));
     }
     for (index, name) in names.iter().enumerate() {
         let (x, y) = input(index);
@@ -39,18 +55,19 @@ pub fn svg(SavedNet { net, encoding }: &SavedNet) -> String {
             escaped(name)
         );
     }
-    let longest = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
-    let (width, height) = (span + 2.0 * MARGIN, LEVELS[2] + longest as f64 * LETTER_WIDTH + MARGIN);
-    let [off, on] = encoding.classes.each_ref().map(|class| escaped(&excerpt(class)));
+    let (width, height) = (span + 2.0 * MARGIN, LEVELS[2] + longest(&names) * LETTER_WIDTH + MARGIN);
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {width} {height}\" width=\"{width}\" height=\"{height}\" \
          font-family=\"sans-serif\" font-size=\"12\" text-anchor=\"middle\" role=\"img\">\n\
          <title>A trained net: solid lines are positive weights, dashed lines negative, and circles hold thresholds</title>\n\
          <rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n\
-         <text x=\"{}\" y=\"28\">{on} if on, else {off}</text>\n\
-         <g stroke=\"black\">\n{links}</g>\n{units}</svg>\n",
-        output.0
+         <g stroke=\"black\">\n{links}</g>\n{units}</svg>\n"
     )
+}
+
+/// In letters.
+fn longest(texts: &[String]) -> f64 {
+    texts.iter().map(|text| text.chars().count()).max().unwrap_or(0) as f64
 }
 
 fn link((x1, y1): Point, (x2, y2): Point, weight: i32) -> String {

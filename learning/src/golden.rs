@@ -1,13 +1,14 @@
 //! The definition of a run's bits. It caches nothing: every presentation evaluates the whole net.
 
+use crate::layout::Span;
 use crate::learner::{Learner, Status};
-use crate::plan::TrainingPlan;
+use crate::plan::Objective;
 use crate::schedule::{Step, Temperature};
 use crate::streams::RandomStreams;
 use std::convert::Infallible;
 
 pub struct GoldenTrainer<'a> {
-    plan: &'a TrainingPlan,
+    plan: &'a dyn Objective,
     streams: RandomStreams,
     values: Vec<i32>,
     trial: Vec<i32>,
@@ -17,8 +18,8 @@ pub struct GoldenTrainer<'a> {
 }
 
 impl<'a> GoldenTrainer<'a> {
-    pub fn new(plan: &'a TrainingPlan, seed: u64, run: u32) -> Self {
-        let values = vec![0; plan.layout.values()];
+    pub fn new(plan: &'a dyn Objective, seed: u64, run: u32) -> Self {
+        let values = vec![0; plan.spans().iter().map(Vec::len).sum()];
         let status = Status { energy: plan.energy(&values), presentations: 0 };
         Self {
             plan,
@@ -31,32 +32,43 @@ impl<'a> GoldenTrainer<'a> {
     }
 
     fn sweep(&mut self, temp: Temperature) {
-        let TrainingPlan { layout, rules, .. } = self.plan;
-        for index in 0..layout.values() {
-            self.ended |= rules.stop_at_zero && self.status.energy == 0 && temp != Temperature::RANDOM_START;
-            if self.ended {
-                return;
+        let (rules, mut first) = (self.plan.rules(), 0);
+        for (number, unit) in self.plan.spans().into_iter().enumerate() {
+            for place in 0..unit.len() {
+                self.ended |=
+                    rules.stop_at_zero && self.status.energy == 0 && temp != Temperature::RANDOM_START;
+                if self.ended {
+                    return;
+                }
+                if self.values[first + place] == 0
+                    && !self.streams.tries(self.plan.chance_from_zero(number, place))
+                {
+                    continue;
+                }
+                self.status.presentations += u64::from(temp != Temperature::RANDOM_START);
+                self.propose(first, &unit, place, temp);
+                let energy = self.plan.energy(&self.trial);
+                if self.streams.accepts(self.status.energy, energy, temp) {
+                    self.values.clone_from(&self.trial);
+                    self.status.energy = energy;
+                }
             }
-            self.status.presentations += u64::from(temp != Temperature::RANDOM_START);
-            self.propose(index / layout.row(), index % layout.row(), temp);
-            let energy = self.plan.energy(&self.trial);
-            if self.streams.accepts(self.status.energy, energy, temp) {
-                self.values.clone_from(&self.trial);
-                self.status.energy = energy;
-            }
+            first += unit.len();
         }
     }
 
-    /// Changes the value at `place`, and perhaps others of the same hidden unit.
-    fn propose(&mut self, unit: usize, mut place: usize, temp: Temperature) {
-        let TrainingPlan { layout, rules, .. } = self.plan;
-        let size =
-            if temp == Temperature::RANDOM_START || unit == layout.hidden { 1 } else { rules.move_size };
+    /// Changes the value at `place` of the unit whose values start at `first`, and perhaps others of that unit.
+    fn propose(&mut self, first: usize, unit: &[Span], mut place: usize, temp: Temperature) {
+        let size = if temp == Temperature::RANDOM_START || unit.len() == 1 {
+            1
+        } else {
+            self.plan.rules().move_size
+        };
         self.trial.clone_from(&self.values);
         for change in 1..=size {
-            let value = &mut self.trial[unit * layout.row() + place];
-            *value = self.streams.value(layout.span(layout.role(unit, place)), *value, temp);
-            match (change < size).then(|| self.streams.next_place(layout.row(), place)).flatten() {
+            let value = &mut self.trial[first + place];
+            *value = self.streams.value(unit[place], *value, temp);
+            match (change < size).then(|| self.streams.next_place(unit.len(), place)).flatten() {
                 Some(next_place) => place = next_place,
                 None => break,
             }

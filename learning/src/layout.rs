@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 pub const MOST_INPUTS: usize = 4096;
 pub const MOST_HIDDEN: usize = 256;
+pub const MOST_CLASSES: usize = 256;
 pub const LARGEST_WEIGHT: i32 = 127;
 pub const LARGEST_THRESHOLD: i32 = 4095;
 
@@ -60,8 +61,8 @@ impl Role {
     }
 }
 
-/// A net's values lie in the order of a sweep. Each hidden unit has a row: its input weights, its threshold
-/// and its output weight. The output threshold comes last, in a row of its own.
+/// The values of a net with one output unit lie in the order of a sweep. Each hidden unit has a row: its input
+/// weights, its threshold and its output weight. The output threshold comes last, in a row of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Layout {
     pub inputs: usize,
@@ -72,15 +73,20 @@ pub struct Layout {
 
 impl Layout {
     pub fn check(&self) -> Result<(), String> {
-        for (count, things, most) in
-            [(self.inputs, "inputs", MOST_INPUTS), (self.hidden, "hidden units", MOST_HIDDEN)]
+        for (count, things, least, most) in
+            [(self.inputs, "inputs", 1, MOST_INPUTS), (self.hidden, "hidden units", 0, MOST_HIDDEN)]
         {
-            if !(1..=most).contains(&count) {
-                return Err(format!("a net has 1 to {most} {things}, not {count}"));
+            if !(least..=most).contains(&count) {
+                return Err(format!("a net has {least} to {most} {things}, not {count}"));
             }
         }
         self.weights.check("weights", LARGEST_WEIGHT)?;
         self.thresholds.check("thresholds", LARGEST_THRESHOLD)
+    }
+
+    /// What the last layer sums: the hidden units, or the inputs if there are none.
+    pub fn summed(&self) -> usize {
+        if self.hidden == 0 { self.inputs } else { self.hidden }
     }
 
     /// The values in the row of a hidden unit.
@@ -123,6 +129,8 @@ impl Layout {
             hidden_thresholds: rows.clone().map(|row| row[self.inputs]).collect(),
             output_weights: rows.map(|row| row[self.inputs + 1]).collect(),
             output_threshold: values[self.values() - 1],
+            class_weights: Vec::new(),
+            class_thresholds: Vec::new(),
         }
     }
 }

@@ -4,7 +4,7 @@
 //! repeated at each temperature until nothing moves, and the last means are rounded.
 
 use crate::layout::Role;
-use crate::plan::{TrainingPlan, real_energy};
+use crate::plan::{Objective, TrainingPlan, real_energy};
 use crate::schedule::Step;
 use crate::search::{RunResult, Watcher};
 use rand::{RngExt, SeedableRng};
@@ -90,7 +90,7 @@ impl<'a> Field<'a> {
             plan,
             response,
             columns: (0..=layout.inputs).map(column).collect(),
-            targets: patterns.iter().map(|(_, target)| if target { 1.0 } else { -1.0 }).collect(),
+            targets: patterns.iter().map(|(_, target)| if target == 1 { 1.0 } else { -1.0 }).collect(),
             means: vec![0.0; layout.values()],
             hidden: vec![zeros.clone(); layout.hidden],
             output: zeros,

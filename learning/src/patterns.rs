@@ -16,7 +16,7 @@ pub fn code(input: i8) -> u32 {
 pub struct Patterns {
     inputs: usize,
     values: Vec<i8>,
-    targets: Vec<bool>,
+    targets: Vec<usize>,
 }
 
 impl Patterns {
@@ -24,8 +24,8 @@ impl Patterns {
         Self { inputs, values: Vec::new(), targets: Vec::new() }
     }
 
-    /// Adds a pattern whose answer should be +1 if `target` is set, and else -1.
-    pub fn push(&mut self, inputs: &[i8], target: bool) {
+    /// `target` is the pattern's class, from 0. One output unit should give -1 for class 0, and +1 for class 1.
+    pub fn push(&mut self, inputs: &[i8], target: usize) {
         assert_eq!(inputs.len(), self.inputs, "every pattern has the same inputs");
         self.values.extend_from_slice(inputs);
         self.targets.push(target);
@@ -39,11 +39,11 @@ impl Patterns {
         self.targets.len()
     }
 
-    pub fn get(&self, pattern: usize) -> (&[i8], bool) {
+    pub fn get(&self, pattern: usize) -> (&[i8], usize) {
         (&self.values[pattern * self.inputs..][..self.inputs], self.targets[pattern])
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (&[i8], bool)> + Clone {
+    pub fn iter(&self) -> impl Iterator<Item = (&[i8], usize)> + Clone {
         self.values.chunks_exact(self.inputs).zip(self.targets.iter().copied())
     }
 

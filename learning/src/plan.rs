@@ -1,7 +1,8 @@
 //! What to train: the patterns, the size of the net, and the energy to lower.
 
-use crate::layout::Layout;
+use crate::layout::{Layout, Span};
 use crate::patterns::Patterns;
+use crate::streams::ALWAYS;
 use serde::{Deserialize, Serialize};
 
 /// Energies are in fixed point: the paper's energy times this.
@@ -10,6 +11,7 @@ pub const ENERGY_SCALE: u64 = 16;
 pub const WRONG_COST: u64 = 4 * ENERGY_SCALE;
 /// The width of a fixed-point penalty.
 pub const PENALTY_BITS: usize = 12;
+pub const LARGEST_PENALTY: u32 = (1 << PENALTY_BITS) - 1;
 /// The most values that one move changes.
 pub const LARGEST_MOVE: u32 = 8;
 
@@ -30,7 +32,23 @@ impl Rules {
     pub const PAPER: Self = Self { tie_penalty: 0, weight_cost: 0, move_size: 1, stop_at_zero: true };
 }
 
-/// With a seed, a run number and a schedule, this decides every bit of a run.
+/// What the golden trainer needs to know of a plan.
+pub trait Objective {
+    fn rules(&self) -> Rules;
+
+    /// What each value may be, by unit and in the order of a sweep. A move stays within one unit.
+    fn spans(&self) -> Vec<Vec<Span>>;
+
+    /// The fixed-point chance that a sweep makes a move from this place of a unit, if the value there is zero.
+    fn chance_from_zero(&self, _unit: usize, _place: usize) -> u32 {
+        ALWAYS
+    }
+
+    /// The fixed-point energy, from a pass of every pattern through the whole net.
+    fn energy(&self, values: &[i32]) -> u64;
+}
+
+/// A net with one output unit. With a seed, a run number and a schedule, this decides every bit of a run.
 #[derive(Clone, Debug)]
 pub struct TrainingPlan {
     pub patterns: Patterns,
@@ -38,9 +56,19 @@ pub struct TrainingPlan {
     pub rules: Rules,
 }
 
-impl TrainingPlan {
-    /// The fixed-point energy, from a pass of every pattern through the whole net.
-    pub fn energy(&self, values: &[i32]) -> u64 {
+impl Objective for TrainingPlan {
+    fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    fn spans(&self) -> Vec<Vec<Span>> {
+        let layout = self.layout;
+        let row =
+            |unit| (0..layout.places(unit)).map(|place| layout.span(layout.role(unit, place))).collect();
+        (0..=layout.hidden).map(row).collect()
+    }
+
+    fn energy(&self, values: &[i32]) -> u64 {
         let Layout { inputs, .. } = self.layout;
         let rows = values.chunks_exact(self.layout.row());
         let (mut wrong, mut ties) = (0, 0);
@@ -53,7 +81,7 @@ impl TrainingPlan {
                 output += row[inputs + 1] * if sum > row[inputs] { 1 } else { -1 };
             }
             ties += u64::from(output == 0);
-            wrong += u64::from((output > 0) != target);
+            wrong += u64::from(usize::from(output > 0) != target);
         }
         let weights = rows.flat_map(|row| row[..inputs].iter().chain(&row[inputs + 1..]));
         let used = weights.filter(|&&weight| weight != 0).count() as u64;

@@ -50,7 +50,7 @@ pub fn loading(plan: &TrainingPlan) -> [(Register, Vec<u32>); 5] {
             let column: Vec<_> = members.iter().map(|(inputs, _)| code(inputs[input])).collect();
             pages.extend(Packing { value_bits: INPUT_BITS }.pack(&column));
         }
-        let targets: Vec<_> = members.iter().map(|&(_, target)| target.into()).collect();
+        let targets: Vec<_> = members.iter().map(|&(_, target)| target as u32).collect();
         pages.extend(Packing { value_bits: 1 }.pack(&targets));
     }
     [

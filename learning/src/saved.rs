@@ -6,7 +6,9 @@ use crate::net::Net;
 use serde::{Deserialize, Serialize};
 
 const FORMAT: &str = "lehr-net";
-const FORMAT_VERSION: u32 = 1;
+/// A net with one output unit is still written in version 1, which every release reads.
+const ONE_OUTPUT_VERSION: u32 = 1;
+const CLASS_SUMS_VERSION: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SavedNet {
@@ -31,7 +33,7 @@ struct File<'a> {
 
 impl SavedNet {
     pub fn to_json(&self) -> String {
-        let stamp = Stamp { format: FORMAT.into(), format_version: FORMAT_VERSION };
+        let stamp = Stamp { format: FORMAT.into(), format_version: self.version() };
         serde_json::to_string(&File { stamp, saved: self }).expect("a net is plain data") + "\n"
     }
 
@@ -42,33 +44,63 @@ impl SavedNet {
         let Stamp { format, format_version } = serde_json::from_str(text).map_err(|error| foreign(&error))?;
         if format != FORMAT {
             return Err(foreign(&"its format is another"));
-        } else if format_version != FORMAT_VERSION {
+        } else if !(ONE_OUTPUT_VERSION..=CLASS_SUMS_VERSION).contains(&format_version) {
             return Err(format!(
-                "this net has format version {format_version}, and this lehr reads version {FORMAT_VERSION}"
+                "this net has format version {format_version}, and this lehr reads versions {ONE_OUTPUT_VERSION} to {CLASS_SUMS_VERSION}"
             ));
         }
         let saved = serde_json::from_str::<Self>(text).map_err(|error| error.to_string());
         saved
-            .and_then(|saved| saved.check().map(|()| saved))
+            .and_then(|saved| saved.check(format_version).map(|()| saved))
             .map_err(|cause| format!("the net is damaged: {cause}"))
     }
 
-    fn check(&self) -> Result<(), String> {
-        let Net { hidden_weights, hidden_thresholds, output_weights, output_threshold } = &self.net;
-        let (inputs, hidden) = (self.encoding.inputs(), hidden_weights.len());
-        self.encoding.check()?;
-        Layout { inputs, hidden, weights: Span::TERNARY, thresholds: Span::TERNARY }.check()?;
-        let beyond = |largest: i32| move |value: &i32| value.unsigned_abs() > largest.unsigned_abs();
-        if let Some(unit) = hidden_weights.iter().position(|weights| weights.len() != inputs) {
-            Err(format!("hidden unit {unit} has {} weights for {inputs} inputs", hidden_weights[unit].len()))
-        } else if hidden_thresholds.len() != hidden || output_weights.len() != hidden {
-            Err(format!("its {hidden} hidden units do not each have one threshold and one output weight"))
-        } else if hidden_weights.iter().flatten().chain(output_weights).any(beyond(LARGEST_WEIGHT))
-            || hidden_thresholds.iter().chain([output_threshold]).any(beyond(LARGEST_THRESHOLD))
-        {
-            Err("a weight or a threshold is larger than training makes them".into())
-        } else {
-            Ok(())
+    fn version(&self) -> u32 {
+        if self.net.has_class_sums() { CLASS_SUMS_VERSION } else { ONE_OUTPUT_VERSION }
+    }
+
+    fn check(&self, version: u32) -> Result<(), String> {
+        let Self { net, encoding } = self;
+        let (inputs, hidden, classes) = (encoding.inputs(), net.hidden_weights.len(), encoding.classes.len());
+        let layout = Layout { inputs, hidden, weights: Span::TERNARY, thresholds: Span::TERNARY };
+        encoding.check()?;
+        layout.check()?;
+        if version != self.version() {
+            return Err(format!(
+                "it says format version {version}, and its weights are of version {}",
+                self.version()
+            ));
         }
+        check_layer("hidden unit", hidden, inputs, &net.hidden_weights, &net.hidden_thresholds)?;
+        if net.has_class_sums() {
+            check_layer("class", classes, layout.summed(), &net.class_weights, &net.class_thresholds)?;
+        } else if classes != 2 || hidden == 0 {
+            return Err("one output unit needs two classes and at least one hidden unit".into());
+        } else if net.output_weights.len() != hidden {
+            return Err(format!("its {hidden} hidden units do not each have one output weight"));
+        }
+        let beyond = |largest: i32| move |value: &i32| value.unsigned_abs() > largest.unsigned_abs();
+        let mut thresholds =
+            net.hidden_thresholds.iter().chain(&net.class_thresholds).chain([&net.output_threshold]);
+        if net.weights().any(beyond(LARGEST_WEIGHT)) || thresholds.any(beyond(LARGEST_THRESHOLD)) {
+            return Err("a weight or a threshold is larger than training makes them".into());
+        }
+        Ok(())
+    }
+}
+
+fn check_layer(
+    unit: &str,
+    units: usize,
+    inputs: usize,
+    weights: &[Vec<i32>],
+    thresholds: &[i32],
+) -> Result<(), String> {
+    if weights.len() != units || thresholds.len() != units {
+        Err(format!("it does not have one row of weights and one threshold for each {unit}"))
+    } else if let Some(index) = weights.iter().position(|weights| weights.len() != inputs) {
+        Err(format!("{unit} {index} has {} weights for {inputs} inputs", weights[index].len()))
+    } else {
+        Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! What a trainer core is built for. Everything else loads through its registers.
 
-use crate::layout::Layout;
+use crate::layout::{Layout, MOST_HIDDEN};
 use crate::plan::{PENALTY_BITS, TrainingPlan, WRONG_COST};
 use lehr_model::bits_for;
 use serde::{Deserialize, Serialize};
@@ -29,6 +29,7 @@ impl Shape {
         self.layout.check()?;
         for (count, things, most) in [
             (self.patterns, "patterns", MOST_PATTERNS),
+            (self.layout.hidden, "hidden units", MOST_HIDDEN),
             (self.layout.values(), "weights and thresholds", MOST_VALUES),
             (self.patterns.saturating_mul(self.layout.hidden), "hidden sums", MOST_SUMS),
         ] {

@@ -6,11 +6,13 @@ use lehr_model::lfsr::{Lfsr, Taps};
 
 /// The width of the random words that choose new values and extend moves.
 pub const WORD_BITS: usize = 16;
+/// A chance of 1, in fixed point.
+pub const ALWAYS: u32 = 1 << WORD_BITS;
 /// The slot of the stream that chooses each new value.
 pub const VALUES: usize = 0;
 /// The slot of the stream that accepts or rejects each move.
 pub const ACCEPTANCE: usize = 1;
-/// The slot of the stream that decides whether a move changes a further value, and which.
+/// The slot of the stream that decides whether a move is made, whether it changes a further value, and which.
 pub const EXTENSION: usize = 2;
 
 /// The LFSR taps of the stream in a slot.
@@ -58,6 +60,12 @@ impl RandomStreams {
         let word = self.draw(EXTENSION) as usize;
         let pick = ((word >> 1) * (places - 1)) >> (WORD_BITS - 1);
         (word & 1 == 1).then_some(pick + usize::from(pick >= last))
+    }
+
+    /// Whether to make a move that has a chance of `chance` in [`ALWAYS`]. A certain move draws nothing.
+    #[inline]
+    pub fn tries(&mut self, chance: u32) -> bool {
+        chance == ALWAYS || self.draw(EXTENSION) < chance
     }
 
     /// The Metropolis rule, for a move from one energy to another.

@@ -33,7 +33,7 @@ impl Task {
                 Self::Parity(_) => bits.count_ones() % 2 == 1,
                 Self::Clumps(_) => (bits & !(bits << 1)).count_ones() >= 2,
             };
-            patterns.push(&inputs, target);
+            patterns.push(&inputs, target.into());
         }
         patterns
     }

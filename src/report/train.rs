@@ -4,7 +4,7 @@ use super::Report;
 use super::chart::{MOST_POINTS, Moment, TraceChart};
 use super::ink::figure;
 use super::page::{Page, Spread, Tile, facts, name_of, section};
-use crate::train::{TracePoint, Trained};
+use crate::train::{ScoredRows, TracePoint, Trained};
 use lehr_problems::words::{counted, rounded};
 use maud::{Markup, PreEscaped, html};
 
@@ -17,11 +17,11 @@ impl Report {
             best: Some(trained.energy),
             runs: trained.runs.len(),
         };
-        let caption =
-            "Solid lines are positive weights and dashed ones negative. A unit shows its threshold.";
+        let caption = "Solid lines are positive weights and dashed ones negative. A unit or a class shows its threshold.";
         // The drawing escapes the table's words itself.
         let net = PreEscaped(trained.classifier.svg());
         let sections = html! {
+            (classes(trained))
             (section("The search", "The best run, after each of its steps.", &trace))
             (section("The best net", caption, &net))
             (spread.section("energy"))
@@ -32,10 +32,11 @@ impl Report {
             plan_version: lehr_model::plan::PLAN_VERSION,
             title,
             summary: format!(
-                "A net of {} and {}, trained on {}.",
+                "A net of {} and {}, trained on {} of {} classes.",
                 counted(trained.inputs.len(), "input"),
-                counted(trained.net.output_weights.len(), "hidden unit"),
-                counted(trained.patterns, "pattern")
+                counted(trained.net.hidden_weights.len(), "hidden unit"),
+                counted(trained.patterns, "pattern"),
+                trained.labels.len()
             ),
             tiles: tiles(trained),
             warning: warning(trained),
@@ -43,6 +44,38 @@ impl Report {
         };
         Self { page: page.render(), figure: trace }
     }
+}
+
+fn percent(share: f64) -> String {
+    format!("{:.1}%", 100.0 * share)
+}
+
+/// The confusion matrix, with each class's accuracy.
+fn classes(trained: &Trained) -> Markup {
+    let rows = match trained.confusion_of {
+        ScoredRows::Test => "The test rows",
+        ScoredRows::CrossValidation => "The cross-validated rows",
+        ScoredRows::Training => "The training rows",
+    };
+    let matrix = html! {
+        table.confusion {
+            tr { th { "class" } th { "accuracy" } @for label in &trained.labels { th { (label) } } }
+            @for (class, counts) in trained.confusion.iter().enumerate() {
+                tr {
+                    th { (trained.labels[class]) }
+                    td { (trained.class_accuracy[class].map_or("none".into(), percent)) }
+                    @for (answer, &count) in counts.iter().enumerate() {
+                        td.right[answer == class].wrong[answer != class && count > 0] { (count) }
+                    }
+                }
+            }
+        }
+    };
+    section(
+        "The classes",
+        &format!("{rows}: a row for each true class, and a column for each answer."),
+        &matrix,
+    )
 }
 
 fn trace(trace: &[TracePoint]) -> Markup {
@@ -66,9 +99,7 @@ fn tiles(trained: &Trained) -> Vec<Tile> {
         ("cross-validated", trained.cv_accuracy, "on rows that were held out"),
         ("zero weights", Some(trained.zero_weights), "they need no wire"),
     ];
-    let share = |(name, share, note): (_, Option<f64>, _)| {
-        Some(Tile::new(name, format!("{:.1}%", 100.0 * share?), note))
-    };
+    let share = |(name, share, note): (_, Option<f64>, _)| Some(Tile::new(name, percent(share?), note));
     let energy = Tile::new("energy", rounded(trained.energy, 8), "the best; lower is better");
     [energy].into_iter().chain(shares.into_iter().filter_map(share)).collect()
 }
@@ -86,6 +117,8 @@ fn settings(trained: &Trained) -> Markup {
         ("seed", trained.seed.to_string()),
         ("engine", name_of(&trained.engine)),
         ("method", name_of(&trained.method)),
+        ("energy", name_of(&trained.energy_kind)),
+        ("margin", trained.margin.map_or("none".into(), |margin| margin.to_string())),
         ("temperature", format!("{hot} to {cold}")),
         ("weight cost", rounded(trained.weight_cost, 6)),
         ("tie penalty", rounded(trained.tie_penalty, 6)),

@@ -6,6 +6,7 @@ use crate::error::{Error, Result};
 use crate::output::RESULT_VERSION;
 use crate::output::write_atomically;
 use crate::progress::Progress;
+use lehr_learning::confusion::Confusion;
 use lehr_learning::drawing;
 use lehr_learning::encoding::{Encoded, Encoding};
 use lehr_learning::patterns::Patterns;
@@ -27,6 +28,12 @@ pub struct Predictions {
     pub predictions: Vec<String>,
     /// The share of the labelled rows that are right, from 0 to 1.
     pub accuracy: Option<f64>,
+    /// The label of every class, in the order of their numbers.
+    pub classes: Vec<String>,
+    /// The number of labelled rows by their true class, and then by the answer.
+    pub confusion: Option<Vec<Vec<usize>>>,
+    /// The share of each class's rows that are right, if it has any.
+    pub class_accuracy: Vec<Option<f64>>,
     /// The cells whose category training never saw. They count as missing.
     pub unseen: usize,
     #[serde(skip)]
@@ -46,6 +53,16 @@ impl Classifier {
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         release_net(path.as_ref());
         write_atomically(path.as_ref(), &self.0.to_json())
+    }
+
+    /// From the text of a saved net.
+    pub fn from_json(text: &str) -> Result<Self> {
+        SavedNet::parse(text).map(Self).map_err(Error::input)
+    }
+
+    /// The text that [`Self::save`] writes.
+    pub fn to_json(&self) -> String {
+        self.0.to_json()
     }
 
     /// Its weights and thresholds.
@@ -70,22 +87,38 @@ impl Classifier {
         header: Option<bool>,
         progress: &dyn Progress,
     ) -> Result<Predictions> {
-        let rows = encode(&self.0.encoding, path.as_ref(), header, progress)?;
-        let label = |(inputs, _)| rows.classes[usize::from(self.net().fires(inputs))].clone();
-        let mut saved = self.0.clone();
+        Ok(self.answer(encode(&self.0.encoding, path.as_ref(), header, progress)?))
+    }
+
+    /// Classifies rows that have the columns of the training table without its label. NaN is a missing number.
+    pub fn predict_numbers(&self, rows: &[Vec<f64>]) -> Result<Predictions> {
+        Ok(self.answer(self.0.encoding.apply_to_numbers(rows).map_err(Error::input)?))
+    }
+
+    fn answer(&self, rows: Encoded) -> Predictions {
+        let label = |(inputs, _)| rows.classes[self.net().class(inputs)].clone();
+        let (mut saved, confusion) = (self.0.clone(), confusion(self.net(), &rows));
         saved.encoding.classes.clone_from(&rows.classes);
-        Ok(Predictions {
+        Predictions {
             format_version: RESULT_VERSION,
             predictions: rows.patterns.iter().map(label).collect(),
-            accuracy: accuracy(self.net(), &rows),
+            accuracy: confusion.accuracy(),
+            classes: rows.classes,
+            class_accuracy: confusion.class_accuracy(),
+            confusion: confusion.accuracy().and(Some(confusion.0)),
             unseen: rows.unseen,
             saved,
             rows: rows.patterns,
-        })
+        }
     }
 }
 
 impl Predictions {
+    /// For each row, the [sums](Net::sums) that decided its class.
+    pub fn sums(&self) -> Vec<Vec<i32>> {
+        self.rows.iter().map(|(inputs, _)| self.saved.net.sums(inputs)).collect()
+    }
+
     /// Writes the net as Verilog, with its drawing and a test bench of these rows.
     pub fn export(&self, dir: impl AsRef<Path>, progress: &dyn Progress) -> Result<()> {
         export::write(&self.saved, std::slice::from_ref(&self.rows), dir.as_ref(), progress)
@@ -124,8 +157,7 @@ pub(super) fn encode(
     Ok(rows)
 }
 
-pub(super) fn accuracy(net: &Net, rows: &Encoded) -> Option<f64> {
-    let labelled = rows.patterns.only(|row| rows.labelled[row]);
-    (labelled.count() > 0)
-        .then(|| lehr_learning::net::right_answers(net, &labelled) as f64 / labelled.count() as f64)
+/// Of the rows that have labels.
+pub(super) fn confusion(net: &Net, rows: &Encoded) -> Confusion {
+    Confusion::new(rows.classes.len()).with(net, &rows.patterns.only(|row| rows.labelled[row]))
 }

@@ -2,22 +2,23 @@
 
 use crate::error::{Error, Result};
 use crate::progress::Progress;
-use lehr_learning::encoding::{Encoding, Labelled};
+use lehr_learning::encoding::{Cutting, Encoding, Labelled};
 use lehr_learning::patterns::Patterns;
-use lehr_learning::table::Table;
+use lehr_learning::table::{Table, listed};
 use lehr_learning::task::Task;
-use lehr_problems::text::{Fault, read_text};
+use lehr_problems::text::{Fault, excerpt, read_text};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// One of the built-in tasks, or a table with two classes.
+/// One of the built-in tasks, or a table whose rows have classes.
 #[derive(Clone, Debug)]
 pub struct Data(Source);
 
 #[derive(Clone, Debug)]
 enum Source {
     Task(Task),
-    Table(Arc<Labelled>, PathBuf),
+    /// With its file, if it has one.
+    Table(Arc<Labelled>, Option<PathBuf>),
 }
 
 /// How to read a table. A column is a name or a number from 1.
@@ -49,7 +50,29 @@ impl Data {
         if rows.unlabelled() > 0 {
             progress.note(&format!("rows without a label are left out: {}", rows.unlabelled()));
         }
-        Ok(Self(Source::Table(rows.into(), path.into())))
+        let lone: Vec<_> = rows.classes().into_iter().filter(|&(_, count)| count == 1).collect();
+        if rows.classes().len() > 2 && !lone.is_empty() {
+            let lone = listed(lone.iter().map(|(class, _)| format!("`{}`", excerpt(class))));
+            progress
+                .note(&format!("classes of only one row, which may be a misspelling or a header: {lone}"));
+        }
+        Ok(Self(Source::Table(rows.into(), Some(path.into()))))
+    }
+
+    /// Rows of numbers, in which NaN is a missing one. A row's target is the number of its class, from 0.
+    /// `names` are those of the columns.
+    pub fn of_numbers(
+        rows: &[Vec<f64>],
+        targets: &[usize],
+        classes: Vec<String>,
+        names: Option<Vec<String>>,
+    ) -> Result<Self> {
+        let rows = Labelled::of_numbers(rows, targets, classes, names).map_err(Error::input)?;
+        Ok(Self(Source::Table(rows.into(), None)))
+    }
+
+    pub(super) fn classes(&self) -> usize {
+        if let Source::Table(rows, _) = &self.0 { rows.classes().len() } else { 2 }
     }
 
     pub(super) fn built_in(&self) -> Option<Task> {
@@ -59,13 +82,17 @@ impl Data {
     /// An encoding that is learnt from the chosen rows alone, and their patterns.
     pub(super) fn encode(
         &self,
+        cutting: Cutting,
         chosen: impl Fn(usize) -> bool,
         progress: &dyn Progress,
     ) -> Result<(Encoding, Patterns)> {
         let encoding = match &self.0 {
             Source::Task(task) => Encoding::of_bits(task.inputs()),
             Source::Table(rows, path) => {
-                let (encoding, identifiers) = rows.fit(&chosen).map_err(in_file(path))?;
+                let (encoding, identifiers) = rows.fit(cutting, &chosen).map_err(|fault| match path {
+                    Some(path) => in_file(path)(fault),
+                    None => Error::input(fault.cause),
+                })?;
                 for column in identifiers {
                     progress.note(&format!("{column} is left out: it has another text in most rows"));
                 }

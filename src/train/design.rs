@@ -7,7 +7,6 @@ use crate::design::{Core, Design};
 use crate::error::{Error, Result};
 use crate::options::{Order, RunOptions, Schedule, job};
 use lehr_firmware_host::cores::trainer;
-use lehr_learning::defaults;
 use lehr_learning::plan::real_energy;
 use lehr_learning::schedule::Step;
 use lehr_learning::shape::Shape;
@@ -38,9 +37,10 @@ impl Trainer {
     ///
     /// The core itself takes any patterns, seed and schedule at run time.
     pub fn design(&self, run: &RunOptions) -> Result<Design> {
-        let core = TrainerCore::for_plan(&self.plan, &run.hardware)?;
+        let plan = self.plan.for_core()?;
+        let core = TrainerCore::for_plan(plan, &run.hardware)?;
         let (steps, sweep_cycles) = (self.steps_of(run)?, core.design().throughput().cycles_per_sweep);
-        let script = trainer::script(&self.plan, &steps, job::seed(run.seed), run.first_run, sweep_cycles);
+        let script = trainer::script(plan, &steps, job::seed(run.seed), run.first_run, sweep_cycles);
         Ok(Design::new(core, script))
     }
 
@@ -55,7 +55,7 @@ impl Trainer {
                 "the trainer core cools geometrically, in a fixed order, from a random start",
             ));
         }
-        let usual = defaults::cooling(self.data.built_in(), &self.plan);
+        let usual = self.plan.cooling(self.data.built_in());
         let (_, steps) = self.options.schedule(usual, run.temp, Some(run.sweeps)).map_err(Error::input)?;
         Ok([Step::RANDOM_START].into_iter().chain(steps).collect())
     }

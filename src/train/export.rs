@@ -4,10 +4,12 @@ use crate::design::folder::{Contents, Manifest, RTL};
 use crate::design::{self, PREFIX};
 use crate::error::Result;
 use crate::progress::Progress;
+use lehr_hdl::cores::net::PipelinedNet;
 use lehr_hdl::cores::trainer::Classifier;
 use lehr_learning::drawing;
 use lehr_learning::patterns::{INPUT_BITS, Patterns, code};
 use lehr_learning::saved::SavedNet;
+use lehr_model::bits_for;
 use lehr_netlist::verilog::{self, File};
 use std::path::Path;
 
@@ -19,13 +21,18 @@ It ends with PASS or FAIL. From the folder above:
 
 pub(super) fn write(saved: &SavedNet, rows: &[Patterns], dir: &Path, progress: &dyn Progress) -> Result<()> {
     progress.begin("writing Verilog", None);
-    let mut netlist = design::netlist(&Classifier::new(&saved.net), PREFIX)?;
+    let pipeline = saved.net.has_class_sums().then(|| PipelinedNet::new(&saved.net));
+    let latency = pipeline.as_ref().map(PipelinedNet::latency);
+    let mut netlist = match pipeline {
+        Some(pipeline) => design::netlist(&pipeline, PREFIX)?,
+        None => design::netlist(&Classifier::new(&saved.net), PREFIX)?,
+    };
     let top = netlist.modules.last_mut().expect("a netlist has a top");
-    top.summary = format!("{}\n\n{}", top.summary, legend(saved));
+    top.summary = format!("{}\n\n{}", top.summary, legend(saved, latency));
     let top = &netlist.top().name;
     let placed = |folder: &str, file: File| (format!("{folder}/{}", file.name), file.text);
     let mut files: Vec<_> = verilog::files(&netlist).into_iter().map(|file| placed(RTL, file)).collect();
-    files.push(placed("tb", bench(top, saved, rows)));
+    files.push(placed("tb", bench(top, saved, rows, latency)));
     files.push(("net.svg".into(), drawing::svg(saved)));
     files.push((NET_FILE.into(), saved.to_json()));
     Contents { manifest: Manifest::without_core(PREFIX, top), files, outputs: Vec::new() }
@@ -33,14 +40,20 @@ pub(super) fn write(saved: &SavedNet, rows: &[Patterns], dir: &Path, progress: &
 }
 
 /// What each port means in the table's own words, which never start a comment, where tools look for orders.
-fn legend(SavedNet { encoding, .. }: &SavedNet) -> String {
-    let [off, on] = encoding.classes.each_ref().map(|class| quoted(class));
-    let inputs = encoding
-        .input_names()
-        .into_iter()
-        .enumerate()
-        .map(|(input, name)| format!("input_{input} is +1 for {}\n", quoted(&name)));
-    format!("{}positive is high for {on} and low for {off}", inputs.collect::<String>())
+/// Only a pipeline has a latency.
+fn legend(SavedNet { encoding, .. }: &SavedNet, latency: Option<usize>) -> String {
+    let names = encoding.input_names().into_iter().enumerate();
+    let inputs: String =
+        names.map(|(input, name)| format!("input_{input} is +1 for {}\n", quoted(&name))).collect();
+    let classes: Vec<_> = encoding.classes.iter().map(|class| quoted(class)).collect();
+    let Some(latency) = latency else {
+        return format!("{inputs}positive is high for {} and low for {}", classes[1], classes[0]);
+    };
+    let meaning = |(index, class)| format!("\nclass_index is {index} for {class}");
+    let outputs: String = classes.iter().enumerate().map(meaning).collect();
+    format!(
+        "An answer follows its row by {latency} cycles. Reset drops the rows that are on their way.\n\n{inputs}{outputs}"
+    )
 }
 
 /// A Verilog string, with every byte that could mean something written as its number.
@@ -52,27 +65,50 @@ fn quoted(text: &str) -> String {
     format!("\"{}\"", text.bytes().map(escaped).collect::<String>())
 }
 
-fn bench(top: &str, saved: &SavedNet, rows: &[Patterns]) -> File {
-    let (name, inputs) = (format!("{top}_tb"), saved.encoding.inputs());
+fn bench(
+    top: &str,
+    SavedNet { net, encoding }: &SavedNet,
+    rows: &[Patterns],
+    latency: Option<usize>,
+) -> File {
+    let (name, inputs) = (format!("{top}_tb"), encoding.inputs());
+    let classes: Vec<_> = encoding.classes.iter().map(|class| quoted(class)).collect();
+    let (top_bit, class_bits) = (INPUT_BITS * inputs - 1, bits_for(classes.len() as u64 - 1));
     let port =
         |input| format!("    .input_{input}(inputs[{}:{}]),\n", INPUT_BITS * input + 1, INPUT_BITS * input);
-    let row = |(values, _): (&[i8], bool)| {
+    let row = |(values, _): (&[i8], usize)| {
         let digit = |pair: &[i8]| {
             format!("{:x}", pair.iter().rev().fold(0, |digit, &value| digit << INPUT_BITS | code(value)))
         };
         let digits: String = values.chunks(2).rev().map(digit).collect();
-        format!("    show({}'h{digits}, 1'b{});\n", INPUT_BITS * inputs, u8::from(saved.net.fires(values)))
+        format!("    show({}'h{digits}, {class_bits}'d{});\n", INPUT_BITS * inputs, net.class(values))
     };
-    let [off, on] = saved.encoding.classes.each_ref().map(|class| quoted(class));
-    let text = format!(
-        include_str!("net_bench.v.in"),
-        name = name,
-        top = top,
-        top_bit = INPUT_BITS * inputs - 1,
-        ports = (0..inputs).map(port).collect::<String>(),
-        on = on,
-        off = off,
-        rows = rows.iter().flat_map(Patterns::iter).map(row).collect::<String>(),
-    );
+    let label = |(index, class)| format!("          {index}: $display(\"row %0d: %0s\", row, {class});\n");
+    let ports: String = (0..inputs).map(port).collect();
+    let shown: String = rows.iter().flat_map(Patterns::iter).map(row).collect();
+    let text = match latency {
+        Some(latency) => format!(
+            include_str!("pipeline_bench.v.in"),
+            name = name,
+            top = top,
+            count = rows.iter().map(Patterns::count).sum::<usize>(),
+            latency = latency,
+            top_bit = top_bit,
+            class_bit = class_bits - 1,
+            ports = ports,
+            labels = classes.iter().enumerate().map(label).collect::<String>(),
+            rows = shown,
+        ),
+        None => format!(
+            include_str!("net_bench.v.in"),
+            name = name,
+            top = top,
+            top_bit = top_bit,
+            ports = ports,
+            on = classes[1],
+            off = classes[0],
+            rows = shown,
+        ),
+    };
     File::of_module(&name, SUMMARY, &text)
 }

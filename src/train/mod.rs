@@ -6,6 +6,7 @@ mod design;
 mod export;
 mod options;
 mod paper;
+mod plan;
 mod runs;
 mod trained;
 mod verify;
@@ -14,15 +15,15 @@ pub use classifier::{Classifier, Predictions};
 pub use data::{Data, TableOptions};
 pub use lehr_learning::net::Net;
 pub use lehr_learning::search::TracePoint;
-pub use options::{Method, TrainOptions, TrainerOptions};
+pub use options::{Method, TrainOptions, TrainerOptions, TrainingEnergy};
 pub use paper::{Comparison, Experiment};
-pub use trained::{Trained, TrainingRun};
+pub use trained::{ScoredRows, Trained, TrainingRun};
 pub use verify::{TrainerMismatch, TrainerVerdict};
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::progress::Progress;
 use lehr_learning::encoding::Encoding;
-use lehr_learning::plan::TrainingPlan;
+use plan::Plan;
 
 /// Data, with the net that is to learn it.
 ///
@@ -40,14 +41,13 @@ pub struct Trainer {
     data: Data,
     options: TrainerOptions,
     encoding: Encoding,
-    plan: TrainingPlan,
+    plan: Plan,
 }
 
 impl Trainer {
     /// Encodes the data, and chooses whatever the options leave out.
     pub fn new(data: Data, options: TrainerOptions, progress: &dyn Progress) -> Result<Self> {
-        let (encoding, patterns) = data.encode(|_| true, progress)?;
-        let plan = options.plan(data.built_in(), patterns).map_err(Error::input)?;
+        let (encoding, plan) = Plan::new(&data, &options, |_| true, progress)?;
         Ok(Self { data, options, encoding, plan })
     }
 }

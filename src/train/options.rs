@@ -1,12 +1,7 @@
 //! What can be chosen, and its defaults.
 
 use crate::options::{Engine, HardwareOptions};
-use lehr_learning::defaults;
-use lehr_learning::layout::{Layout, Span};
-use lehr_learning::patterns::Patterns;
-use lehr_learning::plan::{ENERGY_SCALE, LARGEST_MOVE, PENALTY_BITS, Rules, TrainingPlan};
 use lehr_learning::schedule::{Cooling, Step};
-use lehr_learning::task::Task;
 use serde::Serialize;
 use std::path::PathBuf;
 
@@ -14,7 +9,11 @@ use std::path::PathBuf;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct TrainerOptions {
-    /// The hidden units.
+    /// What training lowers: errors for two classes, and a margin for more or if one is given.
+    pub energy: Option<TrainingEnergy>,
+    /// By how much the sum of a pattern's own class should lead the others.
+    pub margin: Option<u32>,
+    /// The hidden units, which may be none.
     pub hidden: Option<usize>,
     /// The lowest and the highest weight; -1 and 1 when left out.
     pub weights: Option<[i32; 2]>,
@@ -30,6 +29,17 @@ pub struct TrainerOptions {
     pub cooling: Option<f64>,
     /// The sweeps at each temperature.
     pub sweeps_per_step: Option<u32>,
+}
+
+/// What each pattern adds to the energy.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum TrainingEnergy {
+    /// 4 if its answer is wrong, as in Engel's paper.
+    Errors,
+    /// The amount by which its own class's sum fails to lead all others by the margin.
+    Margin,
 }
 
 /// A way to search for weights.
@@ -96,32 +106,6 @@ impl Default for TrainOptions {
 }
 
 impl TrainerOptions {
-    pub(super) fn plan(&self, task: Option<Task>, patterns: Patterns) -> Result<TrainingPlan, String> {
-        let (layout, rules) = (defaults::layout(task, &patterns), defaults::rules(task));
-        let span = |[low, high]: [i32; 2]| Span { low, high };
-        let layout = Layout {
-            hidden: self.hidden.unwrap_or(layout.hidden),
-            weights: self.weights.map_or(layout.weights, span),
-            thresholds: self.thresholds.map_or(layout.thresholds, span),
-            ..layout
-        };
-        layout.check()?;
-        let rules = Rules {
-            tie_penalty: self
-                .tie_penalty
-                .map_or(Ok(rules.tie_penalty), |energy| fixed_point(energy, "tie penalty"))?,
-            weight_cost: self
-                .weight_cost
-                .map_or(Ok(rules.weight_cost), |energy| fixed_point(energy, "weight cost"))?,
-            move_size: self.move_size.unwrap_or(rules.move_size),
-            ..rules
-        };
-        if !(1..=LARGEST_MOVE).contains(&rules.move_size) {
-            return Err(format!("a move changes 1 to {LARGEST_MOVE} weights, not {}", rules.move_size));
-        }
-        Ok(TrainingPlan { patterns, layout, rules })
-    }
-
     /// The cooling that these options make of the usual one, and its steps.
     pub(super) fn schedule(
         &self,
@@ -150,13 +134,4 @@ impl TrainerOptions {
         };
         Ok((Cooling { sweeps_per_step: steps[0].sweeps, ..cooling }, steps))
     }
-}
-
-/// A penalty in fixed point, unless it would round to zero or overflow.
-fn fixed_point(energy: f64, name: &str) -> Result<u32, String> {
-    let (least, most) = (1.0 / ENERGY_SCALE as f64, ((1 << PENALTY_BITS) - 1) / ENERGY_SCALE);
-    if energy == 0.0 || (least..=most as f64).contains(&energy) {
-        return Ok((energy * ENERGY_SCALE as f64).round() as u32);
-    }
-    Err(format!("the {name} is 0, or {least} to {most}, not {energy}"))
 }

@@ -2,6 +2,7 @@
 
 use super::Trainer;
 use super::options::{Method, TrainOptions};
+use super::plan::{Packed, Plan};
 use super::trained::TrainingRun;
 use crate::connect::Connection;
 use crate::connect::SimTarget;
@@ -12,10 +13,9 @@ use crate::options::job;
 use crate::progress::{Progress, survives};
 use lehr_firmware_host::cores::trainer::TrainerDriver;
 use lehr_learning::defaults;
-use lehr_learning::fast::FastTrainer;
 use lehr_learning::learner::Learner;
 use lehr_learning::mean_field::{self, Response};
-use lehr_learning::plan::{TrainingPlan, real_energy};
+use lehr_learning::plan::{Rules, TrainingPlan, real_energy};
 use lehr_learning::registers::STEP_HEAT;
 use lehr_learning::schedule::{self, Cooling, Step};
 use lehr_learning::search::{self, RunResult, Watcher};
@@ -26,7 +26,9 @@ use std::time::{Duration, Instant};
 
 /// Options that have been checked, with every default filled in.
 pub(super) struct RunSetup<'a> {
-    pub plan: &'a TrainingPlan,
+    plan: &'a Plan,
+    /// The same plan, if the method is the mean field.
+    mean_field: Option<&'a TrainingPlan>,
     options: &'a TrainOptions,
     seed: u64,
     runs: Range<u32>,
@@ -63,20 +65,20 @@ impl Results {
 impl Trainer {
     pub(super) fn setup<'a>(
         &self,
-        plan: &'a TrainingPlan,
+        plan: &'a Plan,
         options: &'a TrainOptions,
         seed: u64,
     ) -> Result<RunSetup<'a>> {
         options.hardware.suit(options.engine)?;
-        refuse_conflicts(plan, options).map_err(Error::input)?;
-        let usual = match options.method {
-            Method::MeanField => defaults::mean_field_cooling(plan),
-            _ => defaults::cooling(self.data.built_in(), plan),
-        };
+        refuse_conflicts(plan.rules(), options).map_err(Error::input)?;
+        let mean_field = (options.method == Method::MeanField).then(|| plan.for_mean_field()).transpose()?;
+        let usual =
+            mean_field.map_or_else(|| plan.cooling(self.data.built_in()), defaults::mean_field_cooling);
         let (cooling, steps) =
             self.options.schedule(usual, options.temp, options.sweeps).map_err(Error::input)?;
         Ok(RunSetup {
             plan,
+            mean_field,
             options,
             seed,
             runs: job::run_numbers(options.first_run, options.runs)?,
@@ -86,12 +88,12 @@ impl Trainer {
     }
 }
 
-fn refuse_conflicts(plan: &TrainingPlan, options: &TrainOptions) -> std::result::Result<(), &'static str> {
+fn refuse_conflicts(rules: Rules, options: &TrainOptions) -> std::result::Result<(), &'static str> {
     let (mean_field, software) = (options.method == Method::MeanField, options.engine == Engine::Software);
     let conflicts = [
         (mean_field && !software, "the mean field exists in software alone; leave --engine out"),
-        (mean_field && plan.rules.move_size > 1, "the mean field makes no moves; leave --move-size out"),
-        (mean_field && plan.rules.tie_penalty > 0, "means do not tie; leave --tie-penalty out"),
+        (mean_field && rules.move_size > 1, "the mean field makes no moves; leave --move-size out"),
+        (mean_field && rules.tie_penalty > 0, "means do not tie; leave --tie-penalty out"),
         (!mean_field && options.sigmoid.is_some(), "only --method mean-field has sigmoid units"),
         (
             options.sigmoid.is_some_and(|slope| !(slope > 0.0 && slope <= 1e6)),
@@ -140,10 +142,10 @@ impl RunSetup<'_> {
         }
     }
 
-    fn software_run(&self, fast: &FastTrainer, run: u32, watcher: Watcher) -> RunResult {
-        if self.options.method == Method::MeanField {
+    fn software_run(&self, fast: &Packed, run: u32, watcher: Watcher) -> RunResult {
+        if let Some(plan) = self.mean_field {
             let response = self.options.sigmoid.map_or(Response::Step, Response::Sigmoid);
-            return mean_field::settle(self.plan, response, &self.steps, self.seed, run, watcher);
+            return mean_field::settle(plan, response, &self.steps, self.seed, run, watcher);
         }
         let Ok(result) = self.search(&mut *fast.run(self.seed, run), 1, watcher);
         result
@@ -153,7 +155,7 @@ impl RunSetup<'_> {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let threads = self.options.threads.unwrap_or(cores).clamp(1, self.runs.len());
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(Error::tool)?;
-        let (fast, results) = (FastTrainer::new(self.plan), Mutex::new(Results::default()));
+        let (fast, results) = (Packed::new(self.plan), Mutex::new(Results::default()));
         self.begin(stage, progress);
         let wanted = self.runs.clone().take_while(|&run| run == self.runs.start || !progress.cancelled());
         let run = |run| {
@@ -166,12 +168,11 @@ impl RunSetup<'_> {
 
     fn in_hardware(&self, stage: &str, progress: &dyn Progress) -> Result<Results> {
         let TrainOptions { engine, ref hardware, .. } = *self.options;
-        let began = Instant::now();
-        let core = TrainerCore::for_plan(self.plan, hardware)?;
+        let (plan, began) = (self.plan.for_core()?, Instant::now());
+        let core = TrainerCore::for_plan(plan, hardware)?;
         let mut connection =
             Connection::open(|| Ok(SimTarget::new(core, false)), engine, hardware, progress)?;
-        let mut driver =
-            TrainerDriver::open(connection.bus(), self.plan).map_err(|error| engine.blame(error))?;
+        let mut driver = TrainerDriver::open(connection.bus(), plan).map_err(|error| engine.blame(error))?;
         // A board makes many steps in the time of one exchange over its link.
         let stride = if engine == Engine::Board { STEP_HEAT.words as usize } else { 1 };
         let mut results = Results { start: began.elapsed(), ..Results::default() };
@@ -193,7 +194,7 @@ impl RunSetup<'_> {
         // Software has the same bits, so it can fill in the steps that went by unseen.
         if let Some((run, best)) = results.best.as_mut().filter(|_| stride > 1 && !progress.cancelled()) {
             best.trace =
-                self.software_run(&FastTrainer::new(self.plan), *run, &mut |_| !progress.cancelled()).trace;
+                self.software_run(&Packed::new(self.plan), *run, &mut |_| !progress.cancelled()).trace;
         }
         Ok(results)
     }

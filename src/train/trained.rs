@@ -1,14 +1,15 @@
 //! Training, and its result.
 
-use super::classifier::{Classifier, accuracy};
-use super::options::{Method, TrainOptions};
+use super::classifier::{Classifier, confusion};
+use super::options::{Method, TrainOptions, TrainingEnergy};
+use super::plan::Plan;
 use super::{Net, TracePoint, Trainer, export};
 use crate::error::{Error, Result};
 use crate::options::Engine;
 use crate::options::job;
 use crate::output::RESULT_VERSION;
 use crate::progress::Progress;
-use lehr_learning::net::right_answers;
+use lehr_learning::confusion::Confusion;
 use lehr_learning::patterns::Patterns;
 use lehr_learning::plan::real_energy;
 use lehr_learning::saved::SavedNet;
@@ -33,8 +34,16 @@ pub struct Trained {
     pub patterns: usize,
     /// For each input, when it is +1.
     pub inputs: Vec<String>,
-    /// The labels of an output of -1 and of +1.
+    /// The label of every class, in the order of their numbers. JSON calls these `classes`.
+    #[serde(rename = "classes")]
+    pub labels: Vec<String>,
+    /// The first two labels, which are those of an output of -1 and of +1.
+    #[serde(skip)]
     pub classes: [String; 2],
+    /// What training lowered.
+    pub energy_kind: TrainingEnergy,
+    /// The margin that was given or chosen, if the energy has one.
+    pub margin: Option<u32>,
     /// The first and last temperature.
     pub temp: [f64; 2],
     /// What each step multiplied the temperature by.
@@ -61,6 +70,12 @@ pub struct Trained {
     pub test_accuracy: Option<f64>,
     /// The same share of all rows, each answered by the net that was trained without its fold.
     pub cv_accuracy: Option<f64>,
+    /// The rows that `confusion` and `class_accuracy` count.
+    pub confusion_of: ScoredRows,
+    /// The number of rows by their true class, and then by the answer.
+    pub confusion: Vec<Vec<usize>>,
+    /// The share of each class's rows that are answered rightly, if it has any.
+    pub class_accuracy: Vec<Option<f64>>,
     /// The cells of the test table whose category training never saw.
     pub unseen: Option<usize>,
     /// The wall-clock time of the runs, without the start of an engine or cross-validation.
@@ -77,6 +92,19 @@ pub struct Trained {
     pub classifier: Classifier,
     #[serde(skip)]
     rows: Vec<Patterns>,
+}
+
+/// The rows on which classes are scored: the first of these that there are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum ScoredRows {
+    /// The labelled rows of the test table.
+    Test,
+    /// All rows, each answered by the net that was trained without its fold.
+    CrossValidation,
+    /// The rows that the net learnt from.
+    Training,
 }
 
 /// How one run ended.
@@ -102,8 +130,11 @@ impl Trainer {
     pub fn train(&self, options: &TrainOptions, progress: &dyn Progress) -> Result<Trained> {
         let (plan, seed) = (&self.plan, job::seed(options.seed));
         let setup = self.setup(plan, options, seed)?;
-        let folds =
-            options.folds.map(|folds| plan.patterns.folds(folds, seed)).transpose().map_err(Error::input)?;
+        let folds = options
+            .folds
+            .map(|folds| plan.patterns().folds(folds, seed))
+            .transpose()
+            .map_err(Error::input)?;
         // Read now, so that a bad file costs no training.
         let test = options.test.as_deref().map(|path| self.read_test(path, progress)).transpose()?;
         let began = Instant::now();
@@ -114,18 +145,28 @@ impl Trainer {
             let steps = best.trace.len();
             progress.note(&format!("the mean field did not converge at {unsettled} of {steps} temperatures"));
         }
-        let net = plan.layout.net(&best.values);
-        let cv_accuracy =
+        let (net, labels) = (plan.net(&best.values), &self.encoding.classes);
+        let on_folds =
             folds.map(|folds| self.cross_validate(&folds, options, seed, progress)).transpose()?.flatten();
+        let on_test = test.as_ref().map(|test| confusion(&net, test));
+        let on_training = Confusion::new(labels.len()).with(&net, plan.patterns());
+        let (confusion_of, confusion) = match (&on_test, &on_folds) {
+            (Some(on_test), _) => (ScoredRows::Test, on_test),
+            (_, Some(on_folds)) => (ScoredRows::CrossValidation, on_folds),
+            _ => (ScoredRows::Training, &on_training),
+        };
         Ok(Trained {
             format_version: RESULT_VERSION,
             plan_version: PLAN_VERSION,
             method: options.method,
             engine: options.engine,
             seed,
-            patterns: plan.patterns.count(),
+            patterns: plan.patterns().count(),
             inputs: self.encoding.input_names(),
-            classes: self.encoding.classes.clone(),
+            labels: labels.clone(),
+            classes: [0, 1].map(|class| labels[class].clone()),
+            energy_kind: plan.margin().map_or(TrainingEnergy::Errors, |_| TrainingEnergy::Margin),
+            margin: plan.margin(),
             temp: if options.method == Method::Greedy {
                 [0.0; 2]
             } else {
@@ -133,22 +174,25 @@ impl Trainer {
             },
             cooling: setup.cooling.factor,
             sweeps_per_step: setup.cooling.sweeps_per_step,
-            weight_cost: real_energy(plan.rules.weight_cost.into()),
-            tie_penalty: real_energy(plan.rules.tie_penalty.into()),
+            weight_cost: real_energy(plan.rules().weight_cost.into()),
+            tie_penalty: real_energy(plan.rules().tie_penalty.into()),
             runs: results.runs,
             energy: real_energy(best.status.energy),
             converged: best.unsettled.map(|unsettled| unsettled == 0),
             zero_weights: net.zero_weights(),
-            train_accuracy: right_answers(&net, &plan.patterns) as f64 / plan.patterns.count() as f64,
-            test_accuracy: test.as_ref().and_then(|test| accuracy(&net, test)),
-            cv_accuracy,
+            train_accuracy: on_training.accuracy().expect("there are patterns"),
+            test_accuracy: on_test.as_ref().and_then(Confusion::accuracy),
+            cv_accuracy: on_folds.as_ref().and_then(Confusion::accuracy),
+            confusion_of,
+            confusion: confusion.0.clone(),
+            class_accuracy: confusion.class_accuracy(),
             unseen: test.as_ref().map(|test| test.unseen),
             seconds,
             cycles: results.cycles,
             interrupted: progress.cancelled(),
             trace: best.trace,
             classifier: Classifier(SavedNet { net: net.clone(), encoding: self.encoding.clone() }),
-            rows: [plan.patterns.clone()].into_iter().chain(test.map(|test| test.patterns)).collect(),
+            rows: [plan.patterns().clone()].into_iter().chain(test.map(|test| test.patterns)).collect(),
             net,
         })
     }
@@ -169,20 +213,30 @@ impl Trainer {
         options: &TrainOptions,
         seed: u64,
         progress: &dyn Progress,
-    ) -> Result<Option<f64>> {
+    ) -> Result<Option<Confusion>> {
         // Software gives the same nets, and needs no core for each fold's size.
         let options =
             TrainOptions { engine: Engine::Software, hardware: Default::default(), ..options.clone() };
-        let (folds, mut right) = (options.folds.unwrap_or(0), 0);
+        let (folds, mut confusion) =
+            (options.folds.unwrap_or(0), Confusion::new(self.encoding.classes.len()));
         for fold in (0..folds).take_while(|_| !progress.cancelled()) {
-            let (encoding, patterns) = self.data.encode(|row| fold_of[row] != fold, &())?;
-            let plan = self.options.plan(self.data.built_in(), patterns).map_err(Error::input)?;
+            let (encoding, plan) =
+                Plan::new(&self.data, &self.options, |row| fold_of[row] != fold, &Quiet(progress))?;
             let results =
                 self.setup(&plan, &options, seed)?.run(&format!("fold {} of {folds}", fold + 1), progress)?;
-            let net = plan.layout.net(&results.best.expect("there is at least one run").1.values);
-            right += right_answers(&net, &self.data.patterns(&encoding, |row| fold_of[row] == fold));
+            let net = plan.net(&results.best.expect("there is at least one run").1.values);
+            confusion = confusion.with(&net, &self.data.patterns(&encoding, |row| fold_of[row] == fold));
         }
-        Ok((!progress.cancelled()).then(|| right as f64 / fold_of.len() as f64))
+        Ok((!progress.cancelled()).then_some(confusion))
+    }
+}
+
+/// Passes on only a wish to stop, so that each fold does not repeat the notes on the table.
+struct Quiet<'a>(&'a dyn Progress);
+
+impl Progress for Quiet<'_> {
+    fn cancelled(&self) -> bool {
+        self.0.cancelled()
     }
 }
 

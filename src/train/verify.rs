@@ -74,9 +74,9 @@ impl Trainer {
     ///
     /// A circuit that differs or breaks down is no error: the verdict says so.
     pub fn verify(&self, options: &VerifyOptions, progress: &dyn Progress) -> Result<TrainerVerdict> {
-        let run = &options.runs;
+        let (plan, run) = (self.plan.for_core()?, &options.runs);
         let (steps, runs) = (self.steps_of(run)?, job::run_numbers(run.first_run, run.runs)?);
-        let target = self.target(options)?;
+        let target = target(plan, options)?;
         let mut verdict = TrainerVerdict {
             format_version: RESULT_VERSION,
             plan_version: PLAN_VERSION,
@@ -93,7 +93,7 @@ impl Trainer {
         let outcome = Connection::open(|| Ok(target), run.engine, &run.hardware, progress).and_then(
             |mut connection| {
                 let began = Instant::now();
-                let compared = compare(connection.bus(), &self.plan, &steps, runs, &mut verdict, progress);
+                let compared = compare(connection.bus(), plan, &steps, runs, &mut verdict, progress);
                 (verdict.cycles, verdict.seconds) = (connection.cycles(), began.elapsed().as_secs_f64());
                 // The waveform of a fault is the one that is wanted most.
                 let finished = connection.finish();
@@ -108,19 +108,16 @@ impl Trainer {
         }
         Ok(verdict)
     }
+}
 
-    fn target(&self, options: &VerifyOptions) -> Result<SimTarget> {
-        let Some(dir) = &options.verilog else {
-            return Ok(SimTarget::new(
-                TrainerCore::for_plan(&self.plan, &options.runs.hardware)?,
-                options.uart,
-            ));
-        };
-        let target = SimTarget::written_in(dir, options.runs.engine, options.uart)?;
-        match &target.core {
-            Core::Trainer(core) if core.shape.holds(&self.plan) => Ok(target),
-            _ => Err(Error::at(dir)("this Verilog was written for other data or other options")),
-        }
+fn target(plan: &TrainingPlan, options: &VerifyOptions) -> Result<SimTarget> {
+    let Some(dir) = &options.verilog else {
+        return Ok(SimTarget::new(TrainerCore::for_plan(plan, &options.runs.hardware)?, options.uart));
+    };
+    let target = SimTarget::written_in(dir, options.runs.engine, options.uart)?;
+    match &target.core {
+        Core::Trainer(core) if core.shape.holds(plan) => Ok(target),
+        _ => Err(Error::at(dir)("this Verilog was written for other data or other options")),
     }
 }
 

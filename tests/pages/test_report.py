@@ -190,6 +190,11 @@ def test_training_shows_its_net_and_keeps_the_tables_words(report, tmp_path):
     assert tile(page, "training accuracy") == f"{result['train_accuracy']:.1%}"
     net = section(page, "The best net").text_content()
     assert all(words in net for words in ["<script>", "*/ $(x)", "</svg>"])
+    rows = section(page, "The classes").locator("tr").all()
+    cells = [row.locator("th, td").all_inner_texts() for row in rows]
+    assert cells[0] == ["class", "accuracy", *result["classes"]]
+    scores = zip(result["classes"], result["class_accuracy"], result["confusion"], strict=True)
+    assert cells[1:] == [[label, f"{share:.1%}", *map(str, counts)] for label, share, counts in scores]
     energies = points(section(page, "The search").locator("path.curve").first)
     assert energies[-1][1] > energies[0][1], "the curve ends lower than it starts"
 

@@ -1,7 +1,8 @@
 //! Tables from the UCI Machine Learning Repository.
 
 use crate::desk_with;
-use crate::support::Desk;
+use crate::support::{Desk, Outcome};
+use std::process::Command;
 
 fn monk(number: u32) -> Desk {
     let desk = desk_with(&format!("learn/monks-{number}.train"));
@@ -22,6 +23,24 @@ fn three_hidden_units_learn_the_monks_problems() {
         accuracies.sort_by(f64::total_cmp);
         assert!(accuracies[2] >= least, "MONK-{number}: {accuracies:?}");
     }
+}
+
+#[test]
+fn a_margin_learns_the_first_monk_with_hidden_units() {
+    let train = "train monks-1.train --label 1 --ignore 8 --energy margin --hidden 4 --test test --seed 1";
+    assert_eq!(monk(1).json(train)["test_accuracy"], 1.0);
+}
+
+#[test]
+fn digits_are_learnt_and_their_verilog_agrees_on_every_test_row() {
+    let desk = desk_with("learn/optdigits.tra");
+    desk.write("test", std::fs::read(desk_with("learn/optdigits.tes").path("optdigits.tes")).unwrap());
+    let trained = desk.json("train optdigits.tra --test test --save net --seed 1");
+    assert!(trained["test_accuracy"].as_f64().unwrap() >= 0.93, "{}", trained["test_accuracy"]);
+    desk.json("predict net test --export out");
+    let script = "iverilog -g2005 -o bench out/tb/*.v out/rtl/*.v && vvp -n bench";
+    let bench = Outcome::of(Command::new("sh").args(["-c", script]).current_dir(desk.path(""))).exits(0).out;
+    assert!(bench.contains("row 1797: ") && bench.contains("PASS"));
 }
 
 #[test]

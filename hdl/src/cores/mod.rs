@@ -1,6 +1,7 @@
 //! One folder for each core. Cores do not import each other.
 
 pub mod array;
+pub mod net;
 pub mod programmable;
 pub mod spatial;
 mod standalone_unit;

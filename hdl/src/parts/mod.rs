@@ -39,5 +39,5 @@ pub use row_ram::RowRam;
 pub use sigmoid::Sigmoid;
 pub use sign_magnitude::SignMagnitude;
 pub use split_ram::SplitRam;
-pub use tree::{AdderTree, OrTree};
+pub use tree::{Adder, AdderTree, Node, OrTree};
 pub use wrap_counter::WrapCounter;

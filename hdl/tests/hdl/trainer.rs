@@ -29,7 +29,10 @@ fn plan(
 ) -> TrainingPlan {
     let (mut random, mut patterns) = (ChaCha8Rng::seed_from_u64(1), Patterns::new(inputs));
     for _ in 0..count {
-        patterns.push(&(0..inputs).map(|_| random.random_range(-1..=1)).collect::<Vec<_>>(), random.random());
+        patterns.push(
+            &(0..inputs).map(|_| random.random_range(-1..=1)).collect::<Vec<_>>(),
+            random.random::<bool>().into(),
+        );
     }
     let span = |(low, high)| Span { low, high };
     TrainingPlan {

@@ -3,7 +3,7 @@
 use super::Encoding;
 use super::feature::Reading;
 use crate::patterns::Patterns;
-use crate::table::{Cell, Table, title};
+use crate::table::{Cell, Table, listed, title};
 use lehr_problems::text::{Fault, excerpt};
 
 /// The rows from which the order of unnamed columns is judged.
@@ -16,7 +16,7 @@ pub struct Encoded {
     pub patterns: Patterns,
     pub labelled: Vec<bool>,
     /// As this table spells them, where it has them.
-    pub classes: [String; 2],
+    pub classes: Vec<String>,
     /// The cells whose category training never saw.
     pub unseen: usize,
 }
@@ -46,7 +46,7 @@ impl Encoding {
             classes: self.classes.clone(),
             unseen: 0,
         };
-        let mut spelt = [false; 2];
+        let (classes, mut spelt) = (self.class_cells(), vec![false; self.classes.len()]);
         for row in 0..table.height() {
             let (inputs, readings) = self.encode(&columns, row);
             if let Some(feature) = readings.iter().position(|&reading| reading == Reading::NoNumber) {
@@ -57,13 +57,13 @@ impl Encoding {
                 .map(|column| table.text(row, column))
                 .filter(|label| !Cell::alone(label).is_missing());
             let class = label
-                .map(|label| self.class(label).ok_or_else(|| self.no_class(&table, row, label)))
+                .map(|label| class(&classes, label).ok_or_else(|| self.no_class(&table, row, label)))
                 .transpose()?;
             if let Some((class, label)) = class.zip(label).filter(|&(class, _)| !spelt[class]) {
                 (encoded.classes[class], spelt[class]) = (label.into(), true);
             }
             encoded.unseen += readings.iter().filter(|&&reading| reading == Reading::Unseen).count();
-            encoded.patterns.push(&inputs, class == Some(1));
+            encoded.patterns.push(&inputs, class.unwrap_or(0));
             encoded.labelled.push(class.is_some());
         }
         Ok(encoded)
@@ -80,20 +80,14 @@ impl Encoding {
         (inputs, readings)
     }
 
-    fn class(&self, label: &str) -> Option<usize> {
-        let (label, classes) = (Cell::alone(label), self.classes.each_ref().map(|class| Cell::alone(class)));
-        // Bits are written as 0 and 1 as often as -1 and 1.
-        let zero =
-            label.number() == Some(0.0) && classes.each_ref().map(Cell::number) == [Some(-1.0), Some(1.0)];
-        classes.iter().position(|class| *class == label).or(zero.then_some(0))
+    fn class_cells(&self) -> Vec<Cell> {
+        self.classes.iter().map(|class| Cell::alone(class)).collect()
     }
 
     fn no_class(&self, table: &Table, row: usize, label: &str) -> Fault {
-        let [label, first, second] = [label, &self.classes[0], &self.classes[1]].map(excerpt);
-        table.fault(
-            row,
-            format!("the label `{label}` is neither of the net's classes, `{first}` and `{second}`"),
-        )
+        let classes = listed(self.classes.iter().map(|class| format!("`{}`", excerpt(class))));
+        let none = if self.classes.len() == 2 { "neither" } else { "none" };
+        table.fault(row, format!("the label `{}` is {none} of the net's classes: {classes}", excerpt(label)))
     }
 
     fn sees_header(&self, table: &Table) -> bool {
@@ -152,8 +146,17 @@ impl Encoding {
         let features =
             cells.filter(|(feature, text)| feature.kind.read(&Cell::alone(text), &mut []) == Reading::Known);
         features.count()
-            + usize::from(places.label.is_some_and(|column| self.class(table.text(row, column)).is_some()))
+            + usize::from(
+                places.label.and_then(|column| class(&self.class_cells(), table.text(row, column))).is_some(),
+            )
     }
+}
+
+fn class(classes: &[Cell], label: &str) -> Option<usize> {
+    let label = Cell::alone(label);
+    // Bits are written as 0 and 1 as often as -1 and 1.
+    let zero = label.number() == Some(0.0) && classes == [-1.0, 1.0].map(Cell::Number);
+    classes.iter().position(|class| *class == label).or(zero.then_some(0))
 }
 
 pub(super) fn no_number(table: &Table, row: usize, column: usize) -> Fault {

@@ -1,12 +1,22 @@
 //! The inputs that one column gives.
 
+use crate::layout::MOST_INPUTS;
 use crate::table::Cell;
 use lehr_problems::text::excerpt;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
-/// Numbers are cut into this many parts of equal size.
-const PARTS: usize = 10;
+/// Quantiles aim at this many inputs from all columns together.
+const WANTED_INPUTS: usize = 512;
+
+/// Where a column of numbers is cut.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cutting {
+    /// At the deciles, and at the value that best separates two classes.
+    DecilesAndBest,
+    /// Into 4 to 24 equal shares: the fewer the columns, the more shares.
+    Quantiles,
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Feature {
@@ -35,27 +45,22 @@ pub(super) enum Reading {
 }
 
 impl Kind {
-    /// Cuts between equal shares of the numbers, and the one that best parts the two classes.
-    pub(super) fn cuts(mut numbers: Vec<(f64, bool)>) -> Self {
+    /// Cuts the numbers of a column, each with its class, in a table that has so many features.
+    pub(super) fn cuts(mut numbers: Vec<(f64, usize)>, cutting: Cutting, features: usize) -> Self {
         numbers.sort_by(|left, right| left.0.total_cmp(&right.0));
-        let (count, positives) = (numbers.len(), numbers.iter().filter(|(_, target)| *target).count());
-        // Each place at which the value changes, with Gini's impurity for a cut there.
-        let (mut gaps, mut below) = (Vec::new(), 0);
-        for at in 1..count {
-            below += usize::from(numbers[at - 1].1);
-            if numbers[at - 1].0 < numbers[at].0 {
-                let impurity =
-                    |positives: usize, all: usize| (positives * (all - positives)) as f64 / all as f64;
-                gaps.push((at, impurity(below, at) + impurity(positives - below, count - at)));
+        let count = numbers.len();
+        let gaps: Vec<_> = (1..count).filter(|&at| numbers[at - 1].0 < numbers[at].0).collect();
+        let (parts, best) = match cutting {
+            Cutting::DecilesAndBest => (10, purest_gap(&numbers, &gaps)),
+            Cutting::Quantiles => {
+                ((WANTED_INPUTS / features).clamp(4, 24).min((MOST_INPUTS / features + 1).max(2)), None)
             }
-        }
-        let places: BTreeSet<_> = if gaps.len() <= PARTS {
-            gaps.iter().map(|&(at, _)| at).collect()
+        };
+        let places: BTreeSet<_> = if gaps.len() < parts + usize::from(best.is_some()) {
+            gaps.into_iter().collect()
         } else {
-            let even =
-                (1..PARTS).map(|part| gaps.iter().min_by_key(|(at, _)| at.abs_diff(part * count / PARTS)));
-            let best = gaps.iter().min_by(|left, right| left.1.total_cmp(&right.1));
-            even.chain([best]).flatten().map(|&(at, _)| at).collect()
+            let nearest = |part| gaps.iter().copied().min_by_key(|at| at.abs_diff(part * count / parts));
+            (1..parts).filter_map(nearest).chain(best).collect()
         };
         Self::Cuts(places.into_iter().map(|at| between(numbers[at - 1].0, numbers[at].0)).collect())
     }
@@ -102,6 +107,18 @@ impl Kind {
         }
         Reading::Known
     }
+}
+
+/// The gap in sorted numbers at which a cut leaves two classes with the least Gini impurity.
+fn purest_gap(numbers: &[(f64, usize)], gaps: &[usize]) -> Option<usize> {
+    let mut positives = vec![0];
+    numbers.iter().for_each(|(_, class)| positives.push(positives[positives.len() - 1] + class));
+    let impurity = |from: usize, to: usize| {
+        let (positives, all) = (positives[to] - positives[from], to - from);
+        (positives * (all - positives)) as f64 / all as f64
+    };
+    let after_cut = |at: usize| impurity(0, at) + impurity(at, numbers.len());
+    gaps.iter().copied().min_by(|&left, &right| after_cut(left).total_cmp(&after_cut(right)))
 }
 
 /// A number of few digits near the middle of two, which is never the higher one.

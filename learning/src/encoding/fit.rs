@@ -1,7 +1,7 @@
 //! A training table, and the encoding that is learnt from its rows.
 
-use super::{Encoding, Feature, Kind};
-use crate::layout::MOST_INPUTS;
+use super::{Cutting, Encoding, Feature, Kind, numbers};
+use crate::layout::{MOST_CLASSES, MOST_INPUTS};
 use crate::patterns::Patterns;
 use crate::table::{Cell, Table, listed, title};
 use lehr_problems::text::{Fault, excerpt};
@@ -14,16 +14,16 @@ const FEW_NAMES: usize = 20;
 /// The most inputs of all patterns together.
 const MOST_CELLS: usize = 1 << 28;
 
-/// The rows of a table that have one of two labels.
+/// The rows of a table that have a label.
 #[derive(Clone, Debug)]
 pub struct Labelled {
     table: Table,
     label: usize,
-    classes: [String; 2],
+    classes: Vec<String>,
     /// The columns that may give inputs.
     columns: Vec<(usize, Vec<Cell>)>,
-    /// Each row of the table that has a label, and whether that is the second class.
-    rows: Vec<(usize, bool)>,
+    /// Each row of the table that has a label, and the number of its class.
+    rows: Vec<(usize, usize)>,
 }
 
 impl Labelled {
@@ -58,16 +58,17 @@ impl Labelled {
         }
         used.retain(|&column| column != label);
         let labels = table.column(label)?;
-        let firsts = two_classes(&table, label, &labels)?;
+        let firsts = first_rows(&table, label, &labels)?;
+        let class_of = |row: usize| firsts.partition_point(|&first| labels[first] < labels[row]);
         let labelled = (0..table.height()).filter(|&row| !labels[row].is_missing());
         Ok(Self {
             label,
-            classes: firsts.map(|row| table.text(row, label).into()),
+            classes: firsts.iter().map(|&row| table.text(row, label).into()).collect(),
             columns: used
                 .into_iter()
                 .map(|column| Ok((column, table.column(column)?)))
                 .collect::<Result<_, _>>()?,
-            rows: labelled.map(|row| (row, labels[row] == labels[firsts[1]])).collect(),
+            rows: labelled.map(|row| (row, class_of(row))).collect(),
             table,
         })
     }
@@ -76,16 +77,49 @@ impl Labelled {
         &self.table
     }
 
+    /// Rows of numbers, each with the number of its class. The label counts as a last column, which has no name.
+    pub fn of_numbers(
+        rows: &[Vec<f64>],
+        targets: &[usize],
+        classes: Vec<String>,
+        names: Option<Vec<String>>,
+    ) -> Result<Self, String> {
+        let width = names.as_ref().map_or(rows.first().map_or(0, Vec::len), Vec::len);
+        let columns = numbers::columns(rows, width)?.into_iter().enumerate().collect();
+        if !(2..=MOST_CLASSES).contains(&classes.len()) {
+            return Err(format!("training needs 2 to {MOST_CLASSES} classes, not {}", classes.len()));
+        } else if classes.iter().collect::<BTreeSet<_>>().len() < classes.len() {
+            return Err("two classes have the same name".into());
+        } else if targets.len() != rows.len() || targets.iter().any(|&target| target >= classes.len()) {
+            return Err(format!("each row needs one class, from 0 to {}", classes.len() - 1));
+        }
+        let names = names.map(|names| [names, vec![String::new()]].concat());
+        let (table, rows) =
+            (Table::without_rows(width + 1, names), targets.iter().copied().enumerate().collect());
+        Ok(Self { table, label: width, classes, columns, rows })
+    }
+
+    /// Each class with the number of its rows.
+    pub fn classes(&self) -> Vec<(&str, usize)> {
+        let mut classes: Vec<_> = self.classes.iter().map(|class| (class.as_str(), 0)).collect();
+        self.rows.iter().for_each(|&(_, class)| classes[class].1 += 1);
+        classes
+    }
+
     /// The rows of the table that have no label, and so teach nothing.
     pub fn unlabelled(&self) -> usize {
-        self.table.height() - self.rows.len()
+        self.table.height().saturating_sub(self.rows.len())
     }
 
     /// Learns an encoding from the chosen rows alone. Also returns the titles of the identifier columns.
-    pub fn fit(&self, chosen: impl Fn(usize) -> bool) -> Result<(Encoding, Vec<String>), Fault> {
+    pub fn fit(
+        &self,
+        cutting: Cutting,
+        chosen: impl Fn(usize) -> bool,
+    ) -> Result<(Encoding, Vec<String>), Fault> {
         let rows: Vec<_> =
             (0..self.rows.len()).filter(|&row| chosen(row)).map(|row| self.rows[row]).collect();
-        let (mut features, mut identifiers) = (Vec::new(), Vec::new());
+        let (mut features, mut identifiers, mut to_cut) = (Vec::new(), Vec::new(), Vec::new());
         for (column, cells) in &self.columns {
             let title = title(self.table.names(), *column);
             let kinds: BTreeSet<_> = rows.iter().map(|&(row, _)| &cells[row]).collect();
@@ -103,7 +137,10 @@ impl Labelled {
             let measures = values.len() > 2 && !codes && numbers.len() > 4 * words.len();
             let kind = match words.first() {
                 Some(&row) if measures => return Err(super::apply::no_number(&self.table, row, *column)),
-                None if measures => Kind::cuts(numbers),
+                None if measures => {
+                    to_cut.push((features.len(), numbers));
+                    Kind::Cuts(Vec::new())
+                }
                 _ if kinds.len() > FEW_NAMES && 2 * kinds.len() > numbers.len() + words.len() => {
                     identifiers.push(title);
                     continue;
@@ -113,6 +150,10 @@ impl Labelled {
                 ),
             };
             features.push(Feature { column: *column, kind });
+        }
+        // How finely a column is cut depends on how many features there are.
+        for (feature, numbers) in to_cut {
+            features[feature].kind = Kind::cuts(numbers, cutting, features.len());
         }
         let (columns, names) = (self.table.width(), self.table.names().map(<[_]>::to_vec));
         let encoding =
@@ -142,30 +183,26 @@ impl Labelled {
     }
 }
 
-/// The first row of each of the two classes, in the order of their labels.
-fn two_classes(table: &Table, column: usize, labels: &[Cell]) -> Result<[usize; 2], Fault> {
+/// The first row of each class, in the order of their labels.
+fn first_rows(table: &Table, column: usize, labels: &[Cell]) -> Result<Vec<usize>, Fault> {
     let mut classes = BTreeMap::new();
     for (row, label) in labels.iter().enumerate().filter(|(_, label)| !label.is_missing()) {
         classes.entry(label).or_insert((row, 0)).1 += 1;
     }
-    let classes: Vec<(usize, usize)> = classes.into_values().collect();
-    let found = listed(
-        classes.iter().map(|&(row, count)| format!("`{}` in {count}", excerpt(table.text(row, column)))),
-    );
-    let needed = format!("training needs two classes, and the label, {}, has", title(table.names(), column));
-    match classes[..] {
-        [(first, _), (second, _)] => Ok([first, second]),
-        [] => Err(Fault::whole(format!("{needed} none"))),
-        [_] => Err(Fault::whole(format!("{needed} only one class: {found} of the rows"))),
-        _ => {
-            let &(rarest, _) = classes.iter().min_by_key(|(_, count)| count).expect("there are classes");
-            let hint = if rarest == 0 && table.names().is_none() {
-                "if this line is a header, add --header"
-            } else {
-                "--label names another column"
-            };
-            Err(table
-                .fault(rarest, format!("{needed} {} classes: {found} of the rows; {hint}", classes.len())))
-        }
-    }
+    let (firsts, counts): (Vec<usize>, Vec<usize>) = classes.into_values().unzip();
+    let found = |(&row, count)| format!("`{}` in {count}", excerpt(table.text(row, column)));
+    let found = listed(firsts.iter().zip(&counts).map(found));
+    let (label, rows) = (title(table.names(), column), counts.iter().sum::<usize>());
+    let needed = format!("training needs 2 to {MOST_CLASSES} classes, and the label, {label}, has");
+    let cause = match firsts.len() {
+        0 => format!("{needed} none"),
+        1 => format!("{needed} only one class: {found} of the rows"),
+        classes if classes > MOST_CLASSES => format!("{needed} {classes}; --label names another column"),
+        classes if classes > FEW_NAMES && 3 * classes > rows => format!(
+            "the label, {label}, has {classes} values in {rows} rows, so it is a name or a measurement and not a \
+             class; --label names another column"
+        ),
+        _ => return Ok(firsts),
+    };
+    Err(Fault::whole(cause))
 }

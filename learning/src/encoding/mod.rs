@@ -3,13 +3,16 @@
 mod apply;
 mod feature;
 mod fit;
+mod numbers;
 
 pub use apply::Encoded;
-pub use feature::{Feature, Kind};
+pub use feature::{Cutting, Feature, Kind};
 pub use fit::Labelled;
 
+use crate::layout::MOST_CLASSES;
 use crate::table::title;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 
 /// Columns count from 0.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,8 +21,8 @@ pub struct Encoding {
     pub columns: usize,
     pub names: Option<Vec<String>>,
     pub label: usize,
-    /// The labels of an output of -1 and of +1, as the training table spelt them.
-    pub classes: [String; 2],
+    /// As the training table spelt them. One output unit gives -1 for the first, and +1 for the second.
+    pub classes: Vec<String>,
     /// In the order of the inputs.
     pub features: Vec<Feature>,
 }
@@ -28,7 +31,13 @@ impl Encoding {
     /// The encoding of a task: one column for each input, which is +1 if above zero, and then the label.
     pub fn of_bits(inputs: usize) -> Self {
         let features = (0..inputs).map(|column| Feature { column, kind: Kind::Cuts(vec![0.0]) }).collect();
-        Self { columns: inputs + 1, names: None, label: inputs, classes: ["-1".into(), "1".into()], features }
+        Self {
+            columns: inputs + 1,
+            names: None,
+            label: inputs,
+            classes: vec!["-1".into(), "1".into()],
+            features,
+        }
     }
 
     pub fn inputs(&self) -> usize {
@@ -56,8 +65,10 @@ impl Encoding {
             || columns().any(|column| column == self.label)
         {
             Err("its columns are out of order, or one is used twice")
-        } else if self.classes[0] == self.classes[1] {
-            Err("its two classes are the same")
+        } else if !(2..=MOST_CLASSES).contains(&self.classes.len()) {
+            Err("it has too few classes or too many")
+        } else if self.classes.iter().collect::<BTreeSet<_>>().len() < self.classes.len() {
+            Err("two of its classes are the same")
         } else {
             Ok(())
         }

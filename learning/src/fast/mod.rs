@@ -35,7 +35,7 @@ impl<'a> FastTrainer<'a> {
                 .iter_mut()
                 .zip(inputs.iter().chain(&[-1]))
                 .for_each(|(column, &input)| set(column, input));
-            set(&mut targets, if target { 1 } else { -1 });
+            set(&mut targets, if target == 1 { 1 } else { -1 });
         }
         let sum_bits = layout.sum_bits(patterns.most_known_inputs().max(layout.hidden));
         Self { plan, columns, targets, sum_bits }

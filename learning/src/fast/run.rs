@@ -7,7 +7,7 @@ use super::FastTrainer;
 use super::planes::{Shortfall, Signs};
 use crate::layout::Role;
 use crate::learner::{Learner, Status};
-use crate::plan::{LARGEST_MOVE, TrainingPlan, WRONG_COST};
+use crate::plan::{LARGEST_MOVE, Objective, TrainingPlan, WRONG_COST};
 use crate::schedule::{Step, Temperature};
 use crate::streams::RandomStreams;
 use std::convert::Infallible;

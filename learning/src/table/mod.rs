@@ -82,6 +82,11 @@ impl Table {
         self.notes.iter().chain(self.header_note.iter().filter(move |_| !announced))
     }
 
+    /// The columns of data that did not come as text.
+    pub fn without_rows(width: usize, names: Option<Vec<String>>) -> Self {
+        Self { names, rows: Vec::new(), separator: Separator::Comma, width }
+    }
+
     /// Whether the first row is unlike the others, in the way that names are.
     pub fn seems_to_have_header(&self) -> bool {
         header::is_likely(&self.rows, self.width)

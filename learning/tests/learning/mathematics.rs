@@ -5,7 +5,7 @@ use lehr_learning::golden::GoldenTrainer;
 use lehr_learning::layout::{Layout, Span};
 use lehr_learning::learner::Learner;
 use lehr_learning::patterns::Patterns;
-use lehr_learning::plan::{ENERGY_SCALE, Rules, TrainingPlan, real_energy};
+use lehr_learning::plan::{ENERGY_SCALE, Objective, Rules, TrainingPlan, real_energy};
 use lehr_learning::schedule::{self, Cooling, Step, Temperature};
 use lehr_learning::streams::RandomStreams;
 use lehr_learning::task::Task;
@@ -19,10 +19,10 @@ fn ternary(inputs: usize, hidden: usize) -> Layout {
 
 #[test]
 fn the_tasks_are_the_papers() {
-    let targets = |task: Task| task.patterns().iter().map(|(_, target)| u8::from(target)).collect::<Vec<_>>();
+    let targets = |task: Task| task.patterns().iter().map(|(_, target)| target).collect::<Vec<_>>();
     assert_eq!(targets(Task::XOR), [0, 1, 1, 0]);
     assert_eq!(targets(Task::Clumps(4)), [0, 0, 0, 0, 0, 1, 0, 0, 0, 1, 1, 1, 0, 1, 0, 0]);
-    assert_eq!(Task::Parity(3).patterns().get(6), (&[-1, 1, 1][..], false));
+    assert_eq!(Task::Parity(3).patterns().get(6), (&[-1, 1, 1][..], 0));
 }
 
 #[test]
@@ -79,7 +79,10 @@ fn random_plan(random: &mut ChaCha8Rng) -> TrainingPlan {
     let inputs = random.random_range(1..12);
     let mut patterns = Patterns::new(inputs);
     for _ in 0..[1, 7, 64, 65, 150][random.random_range(0..5)] {
-        patterns.push(&(0..inputs).map(|_| random.random_range(-1..=1)).collect::<Vec<_>>(), random.random());
+        patterns.push(
+            &(0..inputs).map(|_| random.random_range(-1..=1)).collect::<Vec<_>>(),
+            random.random::<bool>().into(),
+        );
     }
     let mut span = |reaches: [i32; 4]| {
         let reach = reaches[random.random_range(0..4)];
@@ -147,7 +150,7 @@ fn folds_are_even_in_size_and_in_class() {
     for fold in 0..5 {
         let part = patterns.only(|pattern| folds[pattern] == fold);
         assert!((12..=13).contains(&part.count()));
-        assert!((8..=9).contains(&part.iter().filter(|&(_, target)| target).count()));
+        assert!((8..=9).contains(&part.iter().filter(|&(_, target)| target == 1).count()));
     }
     assert_ne!(folds, patterns.folds(5, 2).unwrap());
 }

@@ -1,6 +1,6 @@
 //! Tables as people save them, and the inputs that they become.
 
-use lehr_learning::encoding::{Encoded, Encoding, Kind, Labelled};
+use lehr_learning::encoding::{Cutting, Encoded, Encoding, Kind, Labelled};
 use lehr_learning::patterns::Patterns;
 use lehr_learning::table::Table;
 use lehr_problems::text::Fault;
@@ -16,7 +16,7 @@ blue,2.5,y,bad
 
 fn fit(text: &str, label: Option<&str>) -> Result<(Encoding, Patterns), Fault> {
     let rows = Labelled::new(Table::parse(text)?, None, label, &[])?;
-    let (encoding, _) = rows.fit(|_| true)?;
+    let (encoding, _) = rows.fit(Cutting::DecilesAndBest, |_| true)?;
     let patterns = rows.patterns(&encoding, |_| true);
     Ok((encoding, patterns))
 }
@@ -45,9 +45,9 @@ fn categories_are_one_hot_numbers_are_cut_and_missing_values_are_zero() {
     let names = ["colour = blue", "colour = green", "colour = red", "size > 2", "size > 600", "ripe = y"];
     assert_eq!(encoding.input_names(), names);
     assert_eq!(encoding.classes, ["bad", "good"]);
-    assert_eq!(patterns.get(0), (&[-1, -1, 1, -1, -1, 1][..], true));
-    assert_eq!(patterns.get(2), (&[1, -1, -1, 0, 0, 1][..], true));
-    assert_eq!(patterns.get(3), (&[-1, -1, 1, 1, 1, -1][..], false));
+    assert_eq!(patterns.get(0), (&[-1, -1, 1, -1, -1, 1][..], 1));
+    assert_eq!(patterns.get(2), (&[1, -1, -1, 0, 0, 1][..], 1));
+    assert_eq!(patterns.get(3), (&[-1, -1, 1, 1, 1, -1][..], 0));
     assert_eq!(patterns.get(4).0[5], 0);
 }
 
@@ -104,7 +104,8 @@ fn a_fault_names_its_line_and_its_cause() {
     assert_fault(fit(&without_header().replacen(",good", "", 1), None), Some(1), "ragged");
     assert_fault(fit(&CLEAN.replacen(",class", "", 1), None), Some(1), "ragged");
     assert_fault(fit(&CLEAN.replace("bad", "good"), None), None, "only one class");
-    assert_fault(fit(&CLEAN.replace("?,good", "?,ugly"), None), Some(6), "3 classes");
+    let measured: String = (0..30).map(|row| format!("{},{row}.5\n", row % 3)).collect();
+    assert_fault(fit(&measured, None), None, "30 values in 30 rows");
     assert_fault(fit(CLEAN, Some("taste")), None, "no column `taste`; the columns are `colour`");
     assert_fault(fit(without_header(), Some("5")), None, "numbered 1 to 4");
     assert_fault(fit(&CLEAN.replace('?', "big"), None), Some(4), "`big` is not a number");
@@ -158,7 +159,8 @@ fn cuts_come_from_the_chosen_rows_alone_and_one_parts_the_classes() {
     let text: String =
         (0..200).map(|row| format!("{},{}\n", if row < 100 { row } else { 9 * row }, row > 36)).collect();
     let rows = Labelled::new(Table::parse(&text).unwrap(), None, None, &[]).unwrap();
-    let Kind::Cuts(cuts) = &rows.fit(|row| row < 100).unwrap().0.features[0].kind else {
+    let Kind::Cuts(cuts) = &rows.fit(Cutting::DecilesAndBest, |row| row < 100).unwrap().0.features[0].kind
+    else {
         panic!("these are numbers")
     };
     assert_eq!(cuts, &[9.5, 19.5, 29.5, 36.5, 39.5, 49.5, 59.5, 69.5, 79.5, 89.5]);

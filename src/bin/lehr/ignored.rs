@@ -10,9 +10,10 @@ use std::path::{Path, PathBuf};
 
 const READING: &str = "format maximize minimize vartype instance problem colors penalty";
 const TABLE: &str = "label ignore header no-header";
-const NET: &str = "task hidden weights thresholds weight-cost tie-penalty move-size cooling sweeps-per-step";
 const ISING: &str =
     "ensemble hopfield weight-bits prob-bits encoding plan-version schedule start clamp replicas";
+const NET: &str =
+    "task energy margin hidden weights thresholds weight-cost tie-penalty move-size cooling sweeps-per-step";
 
 /// Lists of flags, when they are ignored, and how the note ends.
 type Rule = (&'static [&'static str], fn(&Call) -> bool, &'static str);

@@ -2,7 +2,7 @@
 
 use crate::args::HeaderArgs;
 use crate::console::{Console, Exit, lines, printable};
-use crate::train_text::percent;
+use crate::train_text::{confusion, percent};
 use lehr::{Classifier, Progress, Result};
 use std::path::PathBuf;
 
@@ -34,7 +34,10 @@ impl Args {
         self.export.iter().try_for_each(|dir| predicted.export(dir, console))?;
         let text = || {
             // Standard output stays a column that can be pasted beside the table.
-            predicted.accuracy.inspect(|&share| console.note(&format!("accuracy {}", percent(share))));
+            if let Some((share, counts)) = predicted.accuracy.zip(predicted.confusion.as_ref()) {
+                let matrix = confusion(&predicted.classes, counts, &predicted.class_accuracy);
+                console.note(&format!("accuracy {}\n{matrix}", percent(share)));
+            }
             lines(predicted.predictions.iter().map(printable))
         };
         Ok(console.print(&predicted, text, Exit::Done))

@@ -10,6 +10,7 @@ use std::path::PathBuf;
 const EXAMPLES: &str = "Examples:
   lehr train --task clumps:7
   lehr train examples/prototypes.csv --label works --folds 5 --save net.json --export out/net
+  lehr train examples/prototypes.csv --energy margin --folds 5
   lehr train --paper";
 const PAPER_RUNS: u32 = 100;
 
@@ -18,14 +19,14 @@ const PAPER_RUNS: u32 = 100;
 #[command(after_help = EXAMPLES)]
 #[command(mut_arg("core", |core| core.hide(true)))]
 pub struct Args {
-    /// A table with two classes, separated by commas, semicolons, tabs or spaces
+    /// A table whose rows have classes, separated by commas, semicolons, tabs or spaces
     #[arg(value_name = "DATA")]
     file: Option<PathBuf>,
     /// Repeat the experiments of Engel's paper, and print its figures beside these
     #[arg(long, conflicts_with_all = [
-        "file", "task", "hidden", "weights", "thresholds", "weight_cost", "tie_penalty", "move_size", "cooling",
-        "sweeps_per_step", "test", "folds", "method", "sigmoid", "temp", "sweeps", "first_run", "engine", "vcd",
-        "save", "export", "svg", "report",
+        "file", "task", "energy", "margin", "hidden", "weights", "thresholds", "weight_cost", "tie_penalty",
+        "move_size", "cooling", "sweeps_per_step", "test", "folds", "method", "sigmoid", "temp", "sweeps", "first_run",
+        "engine", "vcd", "save", "export", "svg", "report",
     ])]
     paper: bool,
     /// Write the best net and its encoding, for `lehr predict`

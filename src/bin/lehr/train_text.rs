@@ -1,7 +1,10 @@
 //! The results of training, for people.
 
-use crate::console::{counted, printable, rounded, table};
-use lehr::{Comparison, Experiment, Method, Trained};
+use crate::console::{counted, lines, printable, rounded, table};
+use lehr::{Comparison, Experiment, Method, ScoredRows, Trained};
+
+/// A net with more weights than this is too long to read as text.
+const MOST_PRINTED_WEIGHTS: usize = 200;
 
 pub fn percent(share: f64) -> String {
     // Rounding must not make a net with one mistake look perfect.
@@ -29,10 +32,11 @@ pub fn trained(trained: &Trained) -> String {
     let size = [
         (trained.patterns, "pattern"),
         (trained.inputs.len(), "input"),
-        (net.output_weights.len(), "hidden unit"),
+        (net.hidden_weights.len(), "hidden unit"),
     ];
+    let margin = trained.margin.map_or(String::new(), |margin| format!(" with a margin of {margin}"));
     let summary = table([
-        ("energy", format!("{}, in {at_best} of {}", trained.energy, counted(runs.len(), "run"))),
+        ("energy", format!("{}{margin}, in {at_best} of {}", trained.energy, counted(runs.len(), "run"))),
         ("accuracy", scores.join(", ")),
         (
             "size",
@@ -49,35 +53,74 @@ pub fn trained(trained: &Trained) -> String {
         ("temperature", if *hot == 0.0 { "0".into() } else { cooling }),
         ("seed", trained.seed.to_string()),
     ]);
-    format!("{summary}\n{}", rules(trained))
+    let scored = match trained.confusion_of {
+        ScoredRows::Test => "The test rows",
+        ScoredRows::CrossValidation => "The cross-validated rows",
+        _ => "The training rows",
+    };
+    let matrix = confusion(&trained.labels, &trained.confusion, &trained.class_accuracy);
+    format!("{summary}\n{}\n\n{scored}, by their class and the net's answer:\n{matrix}", rules(trained))
 }
 
-/// The net as one inequality for each unit in use. A condition in brackets is +1 if it holds, and else -1.
-fn rules(Trained { net, inputs, classes, .. }: &Trained) -> String {
-    let sum = |weights: &[i32], name: &dyn Fn(usize) -> String, threshold: i32| {
-        let term = |(index, &weight): (usize, &i32)| match weight {
-            0 => None,
-            -1 => Some(format!("-{}", name(index))),
-            1 => Some(format!("+{}", name(index))),
-            _ => Some(format!("{weight:+}{}", name(index))),
-        };
-        let terms: Vec<_> = weights.iter().enumerate().filter_map(term).collect();
-        format!("{} > {threshold}", if terms.is_empty() { "0".into() } else { terms.join(" ") })
+/// A row for each true class, and a column for each answer.
+pub fn confusion(labels: &[String], counts: &[Vec<usize>], accuracies: &[Option<f64>]) -> String {
+    let heading =
+        ["class".into(), "accuracy".into()].into_iter().chain(labels.iter().map(printable)).collect();
+    let row = |((label, counts), accuracy): ((&String, &Vec<usize>), &Option<f64>)| {
+        let first = [printable(label), accuracy.map_or("none".into(), percent)];
+        first.into_iter().chain(counts.iter().map(usize::to_string)).collect()
     };
-    let used = (0..net.output_weights.len()).filter(|&unit| net.output_weights[unit] != 0);
-    let hidden = used.map(|unit| {
-        (
-            format!("unit {unit}"),
-            sum(
-                &net.hidden_weights[unit],
-                &|input| format!("[{}]", inputs[input]),
-                net.hidden_thresholds[unit],
-            ),
-        )
-    });
-    let [off, on] = classes.each_ref().map(printable);
-    let output = sum(&net.output_weights, &|unit| format!("[unit {unit}]"), net.output_threshold);
-    table(hidden.chain([("output".into(), format!("{on} if {output}, else {off}"))]))
+    let rows: Vec<Vec<String>> =
+        [heading].into_iter().chain(labels.iter().zip(counts).zip(accuracies).map(row)).collect();
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let widths: Vec<_> = (0..rows[0].len()).map(width).collect();
+    let padded = |(column, cell): (usize, &String)| match column {
+        0 => format!("{cell:0$}", widths[0]),
+        _ => format!("  {cell:>0$}", widths[column]),
+    };
+    lines(rows.iter().map(|row| row.iter().enumerate().map(padded).collect()))
+}
+
+/// The net as one line for each unit in use and each class. A condition in brackets is +1 if it holds, and else -1.
+fn rules(Trained { net, inputs, labels, .. }: &Trained) -> String {
+    if net.has_class_sums() && net.nonzero_weights() > MOST_PRINTED_WEIGHTS {
+        return table([(
+            "net",
+            format!("{} weights are not zero; --save writes them", net.nonzero_weights()),
+        )]);
+    }
+    let units: Vec<_> = (0..net.hidden_weights.len()).map(|unit| format!("unit {unit}")).collect();
+    let last_layer =
+        || net.class_weights.iter().chain(Some(&net.output_weights).filter(|_| !net.has_class_sums()));
+    let used = (0..units.len()).filter(|&unit| last_layer().any(|weights| weights[unit] != 0));
+    let inequality =
+        |unit: usize| format!("{} > {}", sum(&net.hidden_weights[unit], inputs), net.hidden_thresholds[unit]);
+    let mut rows: Vec<_> = used.map(|unit| (units[unit].clone(), inequality(unit))).collect();
+    for (class, (weights, threshold)) in net.class_weights.iter().zip(&net.class_thresholds).enumerate() {
+        let terms = sum(weights, if units.is_empty() { inputs } else { &units });
+        rows.push((
+            format!("sum {class}"),
+            format!("{}: {terms} {:+}", printable(&labels[class]), -threshold),
+        ));
+    }
+    let output = if net.has_class_sums() {
+        "the class with the largest sum, and of equals the first".into()
+    } else {
+        let [off, on] = [0, 1].map(|class| printable(&labels[class]));
+        format!("{on} if {} > {}, else {off}", sum(&net.output_weights, &units), net.output_threshold)
+    };
+    table(rows.into_iter().chain([("output".into(), output)]))
+}
+
+fn sum(weights: &[i32], names: &[String]) -> String {
+    let term = |(&weight, name): (&i32, &String)| match weight {
+        0 => None,
+        -1 => Some(format!("-[{name}]")),
+        1 => Some(format!("+[{name}]")),
+        _ => Some(format!("{weight:+}[{name}]")),
+    };
+    let terms: Vec<_> = weights.iter().zip(names).filter_map(term).collect();
+    if terms.is_empty() { "0".into() } else { terms.join(" ") }
 }
 
 pub fn comparison(comparison: &Comparison) -> String {

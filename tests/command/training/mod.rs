@@ -1,5 +1,6 @@
 //! `lehr train`, `lehr predict` and the trainer core.
 
+mod classes;
 mod hardware;
 mod tables;
 mod tasks;

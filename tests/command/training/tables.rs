@@ -7,7 +7,7 @@ use serde_json::Value;
 const TRAIN: &str = "train table.csv --seed 1 --runs 2";
 
 /// The inputs of a row, from the saved encoding alone.
-fn encode(encoding: &Value, row: &str) -> Vec<i64> {
+pub fn encode(encoding: &Value, row: &str) -> Vec<i64> {
     let inputs = |feature: &Value| -> Vec<i64> {
         let cell = row.split(',').nth(feature["column"].as_u64().unwrap() as usize).unwrap();
         let sign = |on: bool| if cell == "?" { 0 } else { i64::from(on) * 2 - 1 };
@@ -22,7 +22,7 @@ fn encode(encoding: &Value, row: &str) -> Vec<i64> {
     encoding["features"].as_array().unwrap().iter().flat_map(inputs).collect()
 }
 
-fn labels(result: &Value) -> Vec<&str> {
+pub fn labels(result: &Value) -> Vec<&str> {
     result["predictions"].as_array().unwrap().iter().map(|label| label.as_str().unwrap()).collect()
 }
 
@@ -81,7 +81,6 @@ fn bad_tables_are_refused_with_their_cause() {
     for (text, options, cause) in [
         ("a,b,c\n1,2,x\n1,y\n2,1,y\n", "", "line 3: the rows are ragged"),
         ("a,b,c\n1,2,x\n2,1,x\n", "", "only one class"),
-        ("a,b,c\n1,2,x\n2,1,y\n2,2,z\n", "", "3 classes"),
         ("a,b,c\n1,2,x\n2,1,y\n", "--label d", "no column `d`"),
         ("a,b,c\n1,2,x\n2,1,y\n", "--ignore a,9", "no column `9`"),
         ("a,b,c\n1,2,x\n2,1,y\n", "--ignore a,b", "no column but the label"),
@@ -103,7 +102,7 @@ fn a_damaged_net_is_refused_with_its_cause() {
     for (text, cause) in [
         (whole[..whole.len() / 2].to_owned(), "damaged"),
         ("[1, 2]".into(), "not a net"),
-        (whole.replace("\"format_version\":1", "\"format_version\":2"), "format version 2"),
+        (whole.replace("\"format_version\":1", "\"format_version\":3"), "format version 3"),
         (whole.replace("\"hidden_weights\":[[", "\"hidden_weights\":[[1,"), "3 weights for 2 inputs"),
         (whole.replace("\"output_weights\":[", "\"output_weights\":[1,"), "one output weight"),
         (whole.replace("\"column\":1", "\"column\":7"), "did not have"),
@@ -115,7 +114,7 @@ fn a_damaged_net_is_refused_with_its_cause() {
 }
 
 /// Lints a folder, runs its bench, and returns the label that it printed for each row.
-fn under_icarus(desk: &Desk, dir: &str) -> Vec<String> {
+pub fn under_icarus(desk: &Desk, dir: &str) -> Vec<String> {
     let script = format!(
         "verilator --lint-only -Wall {dir}/rtl/*.v; iverilog -g2005 -o bench {dir}/tb/*.v {dir}/rtl/*.v; vvp -n bench"
     );

@@ -114,7 +114,7 @@ fn bad_options_are_refused_with_their_cause() {
         ("", "name a table"),
         ("--task spiral", "xor, parity:N or clumps:N"),
         ("--task clumps:40", "3 to 16 inputs"),
-        ("--task xor --hidden 0", "1 to 256 hidden units"),
+        ("--task xor --hidden 257", "0 to 256 hidden units"),
         ("--task xor --weights 1:-1", "low to high"),
         ("--task xor --thresholds -2147483648:2147483647", "within -4095:4095"),
         ("--task xor --cooling 1", "between 0 and 1"),

@@ -1,6 +1,6 @@
 //! The options that describe a net and its data, for `train` and for the commands that take `--core trainer`.
 
-use lehr::{CoreKind, Data, Error, Progress, Result, TableOptions, Trainer, TrainerOptions};
+use lehr::{CoreKind, Data, Error, Progress, Result, TableOptions, Trainer, TrainerOptions, TrainingEnergy};
 use std::path::Path;
 
 #[derive(clap::Args, Default, PartialEq)]
@@ -26,7 +26,7 @@ pub struct TrainerArgs {
     /// xor, parity:N or clumps:N, in place of a table
     #[arg(long, value_name = "TASK", conflicts_with_all = ["file", "label", "ignore", "header", "no_header"])]
     pub task: Option<String>,
-    /// The column of the two classes, by name or by number from 1 [default: the last]
+    /// The column of the classes, by name or by number from 1 [default: the last]
     #[arg(long, value_name = "COLUMN")]
     label: Option<String>,
     /// Columns to leave out
@@ -34,7 +34,13 @@ pub struct TrainerArgs {
     ignore: Vec<String>,
     #[command(flatten)]
     header: HeaderArgs,
-    /// Hidden units [default: from the data]
+    /// What training lowers [default: errors for two classes, margin for more]
+    #[arg(long, ignore_case = true, help_heading = "Net")]
+    energy: Option<TrainingEnergy>,
+    /// By how much the sum of a row's own class should lead the others [default: from the data]
+    #[arg(long, value_name = "M", help_heading = "Net")]
+    margin: Option<u32>,
+    /// Hidden units, or 0 for no hidden layer [default: from the data for errors of two classes, else 0]
     #[arg(long, value_name = "H", help_heading = "Net")]
     hidden: Option<usize>,
     /// The whole numbers that a weight may take [default: -1:1]
@@ -43,13 +49,13 @@ pub struct TrainerArgs {
     /// The whole numbers that a threshold may take [default: from the data]
     #[arg(long, value_name = "LO:HI", value_parser = span, allow_hyphen_values = true, help_heading = "Net")]
     thresholds: Option<[i32; 2]>,
-    /// The energy of each weight that is not zero; a wrong answer costs 4 [default: 2 for a table, 0 for a task]
+    /// The energy of each weight that is not zero; a wrong answer costs 4 [default: 2 for a table, from the data with a margin, 0 for a task]
     #[arg(long, value_name = "E", allow_negative_numbers = true, help_heading = "Net")]
     weight_cost: Option<f64>,
     /// The energy of each unit and pattern whose sum equals the threshold [default: 0]
     #[arg(long, value_name = "E", allow_negative_numbers = true, help_heading = "Net")]
     tie_penalty: Option<f64>,
-    /// The most weights of one hidden unit that a move changes, up to 8 [default: 1]
+    /// The most weights of one unit that a move changes, up to 8 [default: 1]
     #[arg(long, value_name = "K", help_heading = "Net")]
     move_size: Option<u32>,
     /// What each step multiplies the temperature by [default: 0.95]
@@ -68,6 +74,7 @@ impl TrainerArgs {
         mut options: TrainerOptions,
         progress: &dyn Progress,
     ) -> Result<Trainer> {
+        (options.energy, options.margin) = (self.energy, self.margin);
         options.hidden = self.hidden.or(options.hidden);
         options.weights = self.weights.or(options.weights);
         options.thresholds = self.thresholds.or(options.thresholds);
