@@ -6,14 +6,32 @@ from numpy.typing import NDArray
 
 from .machine import Machine
 from .reads import Reads
+from .sklearn import Training
 
-__all__ = ["CORES", "ENGINES", "Annealer", "BoardLink", "HardwareError", "__version__"]
+__all__ = ["CORES", "ENGINES", "Annealer", "BoardLink", "Classifier", "HardwareError", "__version__"]
 
 __version__: str
 ENGINES: list[str]
 CORES: list[str]
 
 class HardwareError(RuntimeError): ...
+
+@final
+class Classifier:
+    def __new__(cls, json: str) -> Self: ...
+    def __getnewargs__(self) -> tuple[str]: ...
+    @staticmethod
+    def train(
+        array: NDArray[np.float64],
+        targets: list[int],
+        classes: list[str],
+        names: list[str] | None,
+        training: Training,
+    ) -> Classifier: ...
+    def to_json(self) -> str: ...
+    def sums(self, array: NDArray[np.float64]) -> list[list[int]]: ...
+    def save(self, path: str | PathLike[str]) -> None: ...
+    def export(self, dir: str | PathLike[str], array: NDArray[np.float64]) -> None: ...
 
 @final
 class BoardLink:

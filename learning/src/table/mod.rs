@@ -84,7 +84,14 @@ impl Table {
 
     /// The columns of data that did not come as text.
     pub fn without_rows(width: usize, names: Option<Vec<String>>) -> Self {
-        Self { names, rows: Vec::new(), separator: Separator::Comma, width }
+        Self {
+            names,
+            rows: Vec::new(),
+            separator: Separator::Comma,
+            width,
+            notes: Vec::new(),
+            header_note: None,
+        }
     }
 
     /// Whether the first row is unlike the others, in the way that names are.
