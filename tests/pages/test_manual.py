@@ -20,6 +20,7 @@ PAGES = [
     ROOT / "README.md",
     ROOT / "docs/python.md",
     ROOT / "docs/constraints.md",
+    ROOT / "docs/classes.md",
     *sorted(ROOT.glob("docs/tutorial*.md")),
 ]
 BLOCK = re.compile(r"^( *)```(\w*)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
