@@ -105,7 +105,7 @@ class LehrClassifier(ClassifierMixin, BaseEstimator):
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """The class with the largest sum, and of equals the first."""
         best = self._sums(X).argmax(axis=1)
-        return np.take(self.classes_, best)
+        return np.asarray(self.classes_[best])
 
     def decision_function(self, X: ArrayLike) -> NDArray[np.float64]:
         """Each class's sum. With two classes, the second's lead over the first."""
