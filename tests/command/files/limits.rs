@@ -15,9 +15,9 @@ fn ring(vertices: usize, edges: usize) -> String {
 
 #[test]
 fn a_spatial_core_cannot_have_the_most_units_and_the_most_links() {
-    let desk = Desk::with("graph", ring(10_000, 25_001));
+    let desk = Desk::with("graph", ring(10_000, 26_668));
     for command in ["verilog graph --out out", "verify graph"] {
-        capped(&desk, &format!("{command} --replicas 10")).fails(1, &["up to 1050000", "have 1050010"]);
+        capped(&desk, &format!("{command} --replicas 10")).fails(1, &["up to 800000", "have 800010"]);
     }
 }
 
@@ -41,5 +41,5 @@ fn a_header_is_not_one_of_a_million_rows() {
 #[test]
 #[ignore = "slow"]
 fn the_spatial_core_with_the_most_units_is_written() {
-    capped(&Desk::with("graph", ring(100_000, 250_000)), "verilog graph --out out").exits(0);
+    capped(&Desk::with("graph", ring(100_000, 266_666)), "verilog graph --out out").exits(0);
 }

@@ -22,8 +22,8 @@ use std::sync::Arc;
 const MOST_UNITS: usize = 100_000;
 const MOST_LINKS: usize = 1_000_000;
 /// A unit takes as much memory as this many links, so a core cannot have the most of both.
-const LINKS_A_UNIT: usize = 8;
-const MOST_OF_BOTH: usize = 1_050_000;
+const LINKS_A_UNIT: usize = 6;
+const MOST_OF_BOTH: usize = 800_000;
 /// A batch holds the scores of this many runs.
 const MOST_REPLICAS: u32 = registers::SCORE.words;
 
@@ -95,11 +95,13 @@ impl Spatial {
         // A term is wired as if each two of its units were linked.
         let in_terms = plan.network.terms().iter().map(|term| term.bits.len() * (term.bits.len() - 1) / 2);
         let links = plan.network.link_count() + in_terms.sum::<usize>();
+        // Links whose weights are all 1 or -1 take less memory.
+        let weighed = if plan.weight_bits() <= 2 { links - links / 4 } else { links };
         let both = format!("links, with each unit counted as {LINKS_A_UNIT}");
         for (each, things, limit) in [
             (plan.units(), "units", MOST_UNITS),
             (links, "links", MOST_LINKS),
-            (links + LINKS_A_UNIT * plan.units(), &both, MOST_OF_BOTH),
+            (weighed + LINKS_A_UNIT * plan.units(), &both, MOST_OF_BOTH),
         ] {
             let count = each * replicas as usize;
             if count > limit {
