@@ -149,7 +149,7 @@ impl CoreDesign for Array {
     fn usual_mhz(&self, board: &Board) -> f64 {
         match board.family {
             Family::Ecp5 => 150.0,
-            _ => 130.0 * board.relative_speed(),
+            _ => 125.0 * board.relative_speed(),
         }
     }
 
