@@ -30,7 +30,8 @@ def test_the_order_of_terms_and_the_engine_change_nothing():
     backwards = dimod.BinaryPolynomial(dict(reversed(list(model.items()))), "SPIN")
     parameters = {"num_reads": 3, "num_sweeps": 5, "seed": 2, "beta_range": (0.1, 0.2)}
     expected = LehrSampler().sample_poly(model, **parameters)
-    assert LehrSampler(engine="sim").sample_poly(backwards, **parameters) == expected
+    found = LehrSampler(engine="sim").sample_poly(backwards, **parameters)
+    assert list(found.samples(sorted_by=None)) == list(expected.samples(sorted_by=None))
 
 
 def test_hubo_and_clamps():

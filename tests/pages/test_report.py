@@ -241,12 +241,16 @@ def test_a_bad_place_is_refused_before_the_work_and_costs_no_file(lehr, tmp_path
         lehr("solve", "graph", "--report", "page")
 
 
+def catches_interrupt(process):
+    caught = Path(f"/proc/{process.pid}/status").read_text().split("SigCgt:")[1].split()[0]
+    return int(caught, 16) >> (signal.SIGINT - 1) & 1
+
+
 def test_ctrl_c_still_gives_a_page(look, tmp_path):
     options = ["--seed", "1", "--sweeps", "4000000000", "--report", tmp_path / "page.html"]
     command = ["lehr", "solve", TORUS, *options]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-        # The threads that anneal start after the handler is set.
-        while process.poll() is None and len(list(Path(f"/proc/{process.pid}/task").iterdir())) < 3:
+        while process.poll() is None and not catches_interrupt(process):
             time.sleep(0.02)
         process.send_signal(signal.SIGINT)
     assert process.returncode == 130
