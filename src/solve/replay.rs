@@ -13,14 +13,16 @@ pub(super) fn arguments(plan: &Plan, options: &RunOptions, job: &Job, run: u32) 
     };
     let (seed, sweeps) = (job.recipe.seed, job.recipe.sweeps());
     let (version, noise, encoding) = (plan.version(), plan.noise().name(), plan.encoding().name());
+    let has_temperature = chosen.unit != UnitKind::Hopfield && !options.tabu;
+    let cools = has_temperature && job.temp.hot != job.temp.cold;
     let arguments = [
         Some(format!("--seed {seed} --first-run {run} --runs 1 --sweeps {sweeps}")),
         Some(format!("--plan-version {version} --noise {noise} --encoding {encoding}")),
         unit,
         (chosen.weight_bits != usual.weight_bits).then(|| format!("--weight-bits {}", chosen.weight_bits)),
         (chosen.prob_bits != usual.prob_bits).then(|| format!("--prob-bits {}", chosen.prob_bits)),
-        options.temp.map(|[hot, cold]| format!("--temp {hot:?}:{cold:?}")),
-        (options.schedule == Schedule::Linear).then(|| "--schedule linear".into()),
+        options.temp.filter(|_| has_temperature).map(|[hot, cold]| format!("--temp {hot:?}:{cold:?}")),
+        (cools && options.schedule == Schedule::Linear).then(|| "--schedule linear".into()),
         (options.order == Order::Random).then(|| "--order random".into()),
         options.tabu.then(|| "--tabu".into()),
     ];
