@@ -39,7 +39,7 @@ def search(
     if not (result["valid"] or result["kind"] in ("formula", "colouring")):
         return took, float("inf")
     short = (result["objective"] - target) * (1 if result["sense"] == "min" else -1)
-    return took, max(short, 0) / max(abs(target), 1)
+    return took, max(0.0, short) / max(abs(target), 1)
 
 
 def row(name: str, tries: list[tuple[float, float]]) -> dict[str, object]:
