@@ -49,6 +49,13 @@ pub enum Kind {
     Polynomial,
 }
 
+impl Kind {
+    /// Whether the objective is itself the amount of violation, so that 0 is the best there is.
+    pub(crate) fn counts_violations(self) -> bool {
+        matches!(self, Self::Colouring | Self::Formula)
+    }
+}
+
 /// A problem in its user's own terms. In this interface, variables are numbered from 0.
 #[derive(Clone, Debug)]
 pub struct Problem(pub(crate) Document);

@@ -67,8 +67,7 @@ impl Annealer {
         // Every task takes the one seed, and bad options are refused before any begins.
         options.seed = Some(Job::new(self, &options)?.recipe.seed);
         // Nothing beats an assignment that violates nothing.
-        let counts_violations = matches!(self.problem.kind(), Kind::Formula | Kind::Colouring);
-        options.target = options.target.or(counts_violations.then_some(0.0));
+        options.target = options.target.or(self.problem.kind().counts_violations().then_some(0.0));
         let (methods, threads) = (self.methods(&options, limit), threads::count(options.threads));
         let findings = Findings {
             portfolio: Portfolio::new(methods.len(), threads, limit.as_secs_f64()),

@@ -75,8 +75,8 @@ pub struct Solution {
 impl Solution {
     /// The objectives of the runs, without those that were had by breaking a constraint that the best run keeps.
     pub fn comparable_objectives(&self) -> Vec<f64> {
-        let counts_violations = matches!(self.kind, Kind::Colouring | Kind::Formula);
-        let comparable = self.runs.iter().filter(|run| run.valid || !self.valid || counts_violations);
+        let comparable =
+            self.runs.iter().filter(|run| run.valid || !self.valid || self.kind.counts_violations());
         comparable.filter_map(|run| run.objective).collect()
     }
 

@@ -1,6 +1,6 @@
 //! The whole public API of 0.1.0, with its types. A change that would break a user's program stops this compiling.
 
-#![allow(deprecated, clippy::type_complexity)]
+#![allow(clippy::type_complexity, reason = "each signature is spelt out whole")]
 
 use clap::ValueEnum;
 use lehr::*;
