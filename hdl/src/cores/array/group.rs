@@ -33,7 +33,7 @@ pub struct Group {
     pub steering: Wire<In>,
     /// The results of the tile that is to show them, or zero.
     pub shown: Wire<Out>,
-    /// A register for each input, in a core that is large enough to need them.
+    /// Registers for each input, in a core that is large enough to need them.
     inlet: Vec<Delay>,
     sizes: RandomSource,
     reach_pipeline: ReachPipeline,
@@ -44,6 +44,7 @@ pub struct Group {
     numbering: Numbering,
     tile: Vec<Tile>,
     any_tile: OrTree,
+    outlet: Delay,
 }
 
 impl Group {
@@ -65,7 +66,7 @@ impl Group {
             rows: Wire::new(rows_bits),
             steering: Wire::new(steering_bits),
             shown: Wire::new(TILE_LANES),
-            inlet: inputs.map(|width| Delay::new(width, shape.relays())).into(),
+            inlet: inputs.map(|width| Delay::new(width, shape.trunk_stages() + shape.relays())).into(),
             sizes: RandomSource::new(SIZE_SLOT, number_bits).named("size_source"),
             reach_pipeline: ReachPipeline::new(shape),
             threshold: Threshold::new(shape),
@@ -75,6 +76,7 @@ impl Group {
             numbering: Numbering::new(number_bits, tiles, shape.tile_bits()),
             tile: (0..tiles).map(|_| Tile::new(shape)).collect(),
             any_tile: OrTree::new(tiles, TILE_LANES),
+            outlet: Delay::new(TILE_LANES, shape.trunk_stages()),
         })
     }
 }
@@ -119,6 +121,7 @@ impl Wired for Group {
         }
         wiring.drive(&mut self.any_tile.clock, clock);
         wiring.drive_each(&mut self.any_tile.terms, self.tile.iter().map(|tile| &tile.shown));
-        wiring.drive(&mut self.shown, &self.any_tile.total);
+        connect!(wiring, self.outlet => { clock: clock, source: &self.any_tile.total });
+        wiring.drive(&mut self.shown, &self.outlet.delayed);
     }
 }

@@ -68,6 +68,11 @@ impl Shape {
         usize::from(self.capacity.tiles() > MOST_NEAR_TILES)
     }
 
+    /// The further registers on the way to a group, and again on the way back: one if groups are spread over the chip.
+    pub(super) fn trunk_stages(&self) -> usize {
+        usize::from(self.capacity.groups() > 1)
+    }
+
     pub(super) fn fetch_latency(&self) -> usize {
         PagedRam::latency(self.capacity.pages)
     }
@@ -79,12 +84,13 @@ impl Shape {
 
     /// From the issuer's inputs to a tile's answer.
     fn operation_latency(&self) -> usize {
-        1 + 2 * self.relays() + Tile::LATENCY
+        1 + self.trunk_stages() + 2 * self.relays() + Tile::LATENCY
     }
 
     /// From the address on the bus to the row that a group shows.
     pub(super) fn row_latency(&self) -> usize {
-        RowAccess::HOST_LATENCY + self.operation_latency() + OrTree::latency(self.tiles_a_group())
+        let way_back = OrTree::latency(self.tiles_a_group()) + self.trunk_stages();
+        RowAccess::HOST_LATENCY + self.operation_latency() + way_back
     }
 
     /// From the last fetch until the last state has been stored.
