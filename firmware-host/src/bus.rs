@@ -2,6 +2,15 @@
 
 pub use lehr_engine::EngineError as BusError;
 
+/// Consecutive registers to read, and the write that selects what they show.
+#[derive(Clone, Copy, Debug)]
+pub struct Page {
+    /// An address and a word. The write may be made more than once.
+    pub select: Option<(u32, u32)>,
+    pub address: u32,
+    pub count: usize,
+}
+
 /// Access to the 32-bit registers of a core. Addresses count words.
 pub trait Bus {
     /// Writes to consecutive addresses.
@@ -9,6 +18,15 @@ pub trait Bus {
 
     /// Reads consecutive addresses.
     fn read(&mut self, address: u32, count: usize) -> Result<Vec<u32>, BusError>;
+
+    /// Reads each page. A link does so without a wait for each reply.
+    fn read_pages(&mut self, pages: &[Page]) -> Result<Vec<Vec<u32>>, BusError> {
+        let read = |page: &Page| {
+            page.select.map_or(Ok(()), |(address, word)| self.write(address, &[word]))?;
+            self.read(page.address, page.count)
+        };
+        pages.iter().map(read).collect()
+    }
 
     /// Lets about this many clock cycles pass.
     fn wait(&mut self, cycles: u64) -> Result<(), BusError>;

@@ -10,7 +10,7 @@ mod host;
 pub mod link;
 mod script;
 
-pub use bus::{Bus, BusError, Line};
+pub use bus::{Bus, BusError, Line, Page};
 pub use driver::{Driver, RunningBatch, Spent};
 pub use error::DriverError;
 pub use script::{Access, Script};

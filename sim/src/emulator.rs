@@ -43,6 +43,11 @@ fn failed(cause: Errno) -> SimError {
     SimError::io("serve", "a pseudo terminal")(cause.into())
 }
 
+/// Of bytes that start between two frames.
+fn end_of_last_frame(bytes: &[u8]) -> Option<usize> {
+    bytes.windows(2).rposition(|pair| pair[0] != DELIMITER && pair[1] == DELIMITER).map(|start| start + 2)
+}
+
 impl Terminal {
     /// `baud` is the speed that the board was built for.
     pub fn open(baud: u32) -> Result<Self, SimError> {
@@ -119,10 +124,10 @@ impl Terminal {
             }
             reply.extend(answered);
             let quiet = board.cycles() - last_byte_cycle > LONGEST_WORK_CYCLES + board.character_cycles();
-            if quiet || matches!(reply[..], [.., last, DELIMITER] if last != DELIMITER) {
+            if let Some(end) = if quiet { Some(reply.len()) } else { end_of_last_frame(&reply) } {
                 let mut waiting_since = self.waiting_since();
-                self.write(&std::mem::take(&mut reply));
-                *waiting_since = None;
+                self.write(reply.drain(..end).as_slice());
+                *waiting_since = (!reply.is_empty()).then(Instant::now);
             }
         }
         Ok(())

@@ -60,7 +60,7 @@ impl UartLine {
     }
 
     /// The bytes that have arrived, without a wait for more.
-    pub(crate) fn take_received(&mut self) -> Vec<u8> {
+    pub fn take_received(&mut self) -> Vec<u8> {
         std::mem::take(&mut self.receiver.bytes)
     }
 }

@@ -1,6 +1,7 @@
 //! The driver of an array core, which runs a program that the host compiles.
 
-use super::{CoreDriver, Scoring, Window};
+use super::{CoreDriver, Lanes, Scoring, Window};
+use crate::bus::Page;
 use crate::error::DriverError;
 use crate::host::{Busy, Host, LiveHost};
 use lehr_engine::Result;
@@ -118,6 +119,12 @@ impl CoreDriver for ArrayDriver<'_> {
             .collect()
     }
 
+    fn lanes(&self) -> Option<Lanes> {
+        let bit_of_replica =
+            (0..self.program.capacity.replicas).map(|replica| replica % TILE_LANES).collect();
+        Some(Lanes { word_of_unit: self.program.addresses.clone(), bit_of_replica })
+    }
+
     /// The tile of the first run. Its lanes all have that run's start.
     fn final_words(&self, recipe: &Recipe, first_run: u32) -> Vec<(Window, Vec<u32>)> {
         let start = recipe.sets_levels().then(|| recipe.initial_levels(self.plan.units(), first_run));
@@ -147,8 +154,9 @@ impl CoreDriver for ArrayDriver<'_> {
         host.put(map::STATES, &vec![0; scores.planes])?;
         host.command(CONTROL_SCORE, Busy::between(scoring.cycles / 2, 2 * scoring.cycles + PIPELINE_CYCLES))?;
         let words = BANKS * (replicas.end as usize).div_ceil(TILE_LANES);
-        let read = |row| host.0.read(map::SCORES.address + ((row * BANKS) << TILE_BITS) as u32, words);
-        let rows = (0..scores.rows()).map(read).collect::<Result<Vec<_>>>()?;
+        let address = |row: usize| map::SCORES.address + ((row * BANKS) << TILE_BITS) as u32;
+        let rows = (0..scores.rows()).map(|row| Page { select: None, address: address(row), count: words });
+        let rows = host.0.read_pages(&rows.collect::<Vec<_>>())?;
         let score = |replica: u32| {
             let (tile, lane) = (replica as usize / TILE_LANES, replica as usize % TILE_LANES);
             let bit = |plane: usize| {

@@ -5,7 +5,7 @@ pub mod programmable;
 pub mod spatial;
 pub mod trainer;
 
-use crate::bus::Bus;
+use crate::bus::{Bus, Page};
 use crate::error::DriverError;
 use crate::host::{Busy, Host, LiveHost};
 use crate::script::Script;
@@ -41,9 +41,21 @@ impl Window {
         self.select.map_or(0, |(_, page)| page)
     }
 
+    pub(crate) fn to_read(self) -> Page {
+        let select = self.select.map(|(register, page)| (register.address, page));
+        Page { select, address: self.register.address, count: self.words }
+    }
+
     pub(crate) fn open(&self, host: &mut dyn Host) -> Result<()> {
         self.select.map_or(Ok(()), |(register, page)| host.put(register, &[page]))
     }
+}
+
+/// Windows with a word for each unit, in which each replica has a few bits: those of its level, the highest first.
+#[derive(Clone, Debug)]
+pub struct Lanes {
+    pub word_of_unit: Vec<usize>,
+    pub bit_of_replica: Vec<usize>,
 }
 
 /// What it takes a core to score all its replicas at once.
@@ -109,6 +121,11 @@ pub trait CoreDriver {
 
     /// The levels of a replica, given the words of its window.
     fn unpack(&self, words: &[u32], replica: u32) -> Vec<u32>;
+
+    /// None if a window is one replica's alone, with its levels [packed](map::Packing).
+    fn lanes(&self) -> Option<Lanes> {
+        None
+    }
 
     /// Windows for a test bench to check after a batch, each with what the golden model says that it holds.
     fn final_words(&self, recipe: &Recipe, first_run: u32) -> Vec<(Window, Vec<u32>)> {

@@ -1,7 +1,7 @@
 //! The driver of a programmable core, which holds its plan in RAM.
 
 use super::spatial::SEEDING_CYCLES;
-use super::{CoreDriver, Window};
+use super::{CoreDriver, Lanes, Window};
 use crate::error::DriverError;
 use crate::host::{Busy, Host};
 use lehr_engine::Result;
@@ -9,7 +9,7 @@ use lehr_model::plan::Plan;
 use lehr_model::programmable::registers::{self as map, LAYOUT_VERSION};
 use lehr_model::programmable::{Capacity, Image};
 use lehr_model::recipe::Recipe;
-use lehr_model::registers::Register;
+use lehr_model::registers::{Packing, Register};
 
 pub struct ProgrammableDriver<'a> {
     image: Image<'a>,
@@ -85,6 +85,13 @@ impl CoreDriver for ProgrammableDriver<'_> {
 
     fn pack(&self, levels: &[u32]) -> Vec<u32> {
         self.image.pack(levels)
+    }
+
+    fn lanes(&self) -> Option<Lanes> {
+        let mut word_of_unit = vec![0; self.plan().units()];
+        self.plan().probe_order().enumerate().for_each(|(row, unit)| word_of_unit[unit] = row);
+        let first_bit = |replica| self.image.place(replica).1 * Packing::states(self.plan()).value_bits;
+        Some(Lanes { word_of_unit, bit_of_replica: (0..self.replicas()).map(first_bit).collect() })
     }
 
     fn unpack(&self, words: &[u32], replica: u32) -> Vec<u32> {

@@ -13,7 +13,7 @@ use lehr_model::plan::Plan;
 use lehr_model::recipe::Recipe;
 use lehr_model::registers as map;
 use lehr_model::schedule::Step;
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
@@ -43,6 +43,8 @@ pub struct Driver<'a> {
     pause_after: Option<u32>,
     /// The pages of levels that were read since the core last worked.
     pages: HashMap<u32, Vec<u32>>,
+    /// The core has scored this batch, so only the best state is likely to be wanted, and not all.
+    scored: bool,
 }
 
 impl<'a> Driver<'a> {
@@ -50,8 +52,8 @@ impl<'a> Driver<'a> {
         let (began, mut host) = (Instant::now(), LiveHost(bus));
         let core = cores::open(&mut host, plan)?;
         let spent = Spent { load: began.elapsed(), ..Spent::default() };
-        let (runs, start_due, pending, loaded, left, pause_after, pages) = Default::default();
-        Ok(Self { host, core, spent, runs, start_due, pending, loaded, left, pause_after, pages })
+        let (runs, start_due, pending, loaded, left, pause_after, pages, scored) = Default::default();
+        Ok(Self { host, core, spent, runs, start_due, pending, loaded, left, pause_after, pages, scored })
     }
 
     pub fn cycles_between_pauses(&self) -> u64 {
@@ -68,6 +70,15 @@ impl<'a> Driver<'a> {
         }
         self.left = self.loaded.iter().map(|step| u64::from(step.sweeps)).sum();
         self.spent.load += began.elapsed();
+        Ok(())
+    }
+
+    /// Reads the pages of these replicas in one go.
+    fn fetch(&mut self, replicas: Range<u32>) -> Result<()> {
+        let windows = replicas.map(|replica| self.core.window(replica));
+        let wanted: BTreeMap<_, _> = windows.map(|window| (window.page(), window.to_read())).collect();
+        let (numbers, pages): (Vec<_>, Vec<_>) = wanted.into_iter().unzip();
+        self.pages.extend(numbers.into_iter().zip(self.host.0.read_pages(&pages)?));
         Ok(())
     }
 
@@ -94,6 +105,7 @@ impl Replicas for Driver<'_> {
     fn begin(&mut self, recipe: &Recipe, runs: Range<u32>) -> Result<()> {
         let began = Instant::now();
         self.pages.clear();
+        self.scored = false;
         self.core.begin(&mut self.host, recipe, runs.start)?;
         let first = self.core.replica_of(runs.start);
         (self.runs, self.start_due) =
@@ -129,8 +141,8 @@ impl Replicas for Driver<'_> {
         self.sweep(0)?;
         let (began, window) = (Instant::now(), self.core.window(replica));
         if !self.pages.contains_key(&window.page()) {
-            window.open(&mut self.host)?;
-            self.pages.insert(window.page(), self.host.0.read(window.register.address, window.words)?);
+            let all = !self.scored && self.runs.contains(&replica);
+            self.fetch(if all { self.runs.clone() } else { replica..replica + 1 })?;
         }
         self.spent.read_back += began.elapsed();
         Ok(self.core.unpack(&self.pages[&window.page()], replica))
@@ -150,6 +162,7 @@ impl Replicas for Driver<'_> {
         let began = Instant::now();
         let scores = self.core.scores(&mut self.host, self.runs.start..self.runs.start + replicas)?;
         self.spent.read_back += began.elapsed();
+        self.scored = scores.is_some();
         scores.map_or_else(|| scores_one_by_one(self, replicas), Ok)
     }
 

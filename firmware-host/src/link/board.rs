@@ -4,7 +4,7 @@ use super::port_error::{PortError, PortFault};
 use super::ports::other_users;
 use super::serial::SerialLine;
 use super::{Link, LinkError};
-use crate::{Bus, BusError};
+use crate::{Bus, BusError, Page};
 use lehr_model::registers::{CYCLES_LOW, STATUS, STATUS_BUSY};
 use std::path::{Path, PathBuf};
 use std::thread;
@@ -89,6 +89,10 @@ impl Bus for SerialBoard {
 
     fn read(&mut self, address: u32, count: usize) -> Result<Vec<u32>, BusError> {
         self.link.read(address, count).map_err(|error| explain(&self.path, error))
+    }
+
+    fn read_pages(&mut self, pages: &[Page]) -> Result<Vec<Vec<u32>>, BusError> {
+        self.link.read_pages(pages).map_err(|error| explain(&self.path, error))
     }
 
     /// A pause costs several waits for a reply, but only there can a run be interrupted.

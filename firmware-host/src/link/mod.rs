@@ -7,6 +7,7 @@ mod message;
 mod port_error;
 mod ports;
 mod serial;
+mod stream;
 
 pub use board::SerialBoard;
 pub use error::LinkError;
@@ -14,7 +15,7 @@ pub use frame::DELIMITER;
 pub use port_error::{PortError, PortFault};
 pub use ports::candidates;
 
-use crate::{Bus, BusError, Line};
+use crate::{Bus, BusError, Line, Page};
 use lehr_model::registers::{ADDRESS_BITS, INTERFACE_VERSION};
 use message::{LONGEST_READ, Reply, Request};
 use std::hash::{BuildHasher, RandomState};
@@ -89,6 +90,16 @@ impl<L: Line> Link<L> {
 
     pub fn line_mut(&mut self) -> &mut L {
         &mut self.line
+    }
+
+    /// Waits for each reply, and asks again for one that is lost.
+    fn read_in_turns(&mut self, address: u32, count: usize) -> Result<Vec<u32>, BusError> {
+        let mut words = Vec::with_capacity(count);
+        while words.len() < count {
+            let (address, count) = (address + words.len() as u32, (count - words.len()).min(self.burst));
+            words.extend(self.transact(Request::Read { address, count })?);
+        }
+        Ok(words)
     }
 
     fn transact(&mut self, request: Request) -> Result<Vec<u32>, BusError> {
@@ -200,11 +211,28 @@ impl<L: Line> Bus for Link<L> {
     }
 
     fn read(&mut self, address: u32, count: usize) -> Result<Vec<u32>, BusError> {
-        check_range(address, count)?;
-        let mut words = Vec::with_capacity(count);
-        while words.len() < count {
-            let (address, count) = (address + words.len() as u32, (count - words.len()).min(self.burst));
-            words.extend(self.transact(Request::Read { address, count })?);
+        Ok(self.read_pages(&[Page { select: None, address, count }])?.concat())
+    }
+
+    fn read_pages(&mut self, pages: &[Page]) -> Result<Vec<Vec<u32>>, BusError> {
+        pages.iter().try_for_each(|page| check_range(page.address, page.count))?;
+        let mut pieces = stream::pieces(pages);
+        // On a noisy line too few replies would get through.
+        if self.burst == LONGEST_READ {
+            self.stream(&mut pieces)?;
+        }
+        let (mut words, mut selected) = (vec![Vec::new(); pages.len()], None);
+        for stream::Piece { page, part, words: streamed } in pieces {
+            words[page].extend(match streamed {
+                Some(streamed) => streamed,
+                None => {
+                    if let Some((address, word)) = part.select.filter(|_| selected != part.select) {
+                        self.write(address, &[word])?;
+                        selected = part.select;
+                    }
+                    self.read_in_turns(part.address, part.count)?
+                }
+            });
         }
         Ok(words)
     }

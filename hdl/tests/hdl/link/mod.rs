@@ -1,6 +1,7 @@
 //! The host's end of the link against the real shell, simulated from its UART pins inward.
 
 mod board;
+mod bridge;
 mod cable;
 mod strangers;
 mod verilog;
@@ -45,9 +46,11 @@ fn round_trip(bus: &mut impl Bus, count: usize) {
 fn long_bursts_are_split_to_fit_any_buffer() {
     for (buffer_bits, latency, write_frames) in [(2, 7, 512), (5, 32, 18), (8, 2, 3)] {
         let mut cable = Cable::to_shell(Shell::with_buffer(4.0, buffer_bits), latency, 4.0);
-        round_trip(&mut Link::open(&mut cable).unwrap(), MEMORY_WORDS);
-        // Besides the writes: the greeting, three reads, and the count.
-        assert_eq!(cable.frames_sent, write_frames + 5);
+        let mut link = Link::open(&mut cable).unwrap();
+        round_trip(&mut link, MEMORY_WORDS);
+        let read_again = link.retries() as usize;
+        // Besides the writes: the greeting, three reads and one that flushes them, and the count.
+        assert_eq!(cable.frames_sent - read_again, write_frames + 6);
     }
 }
 
