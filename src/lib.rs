@@ -31,6 +31,7 @@ mod solve;
 mod train;
 mod verify;
 
+pub use connect::Trace;
 #[cfg(unix)]
 pub use connect::emulator::{Emulator, EmulatorOptions};
 pub use design::Design;

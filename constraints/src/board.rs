@@ -2,16 +2,27 @@
 
 use crate::family::Family;
 use crate::plain;
+use crate::pll::Pll;
 use serde::Deserialize;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 const FORMAT: u32 = 1;
-const BUILT_IN: [&str; 5] = [
+/// No serial port is slower.
+const SLOWEST_BAUD: u32 = 300;
+const BUILT_IN: &[&str] = &[
     include_str!("../boards/icebreaker.toml"),
     include_str!("../boards/hx8k-breakout.toml"),
     include_str!("../boards/ulx3s-85f.toml"),
     include_str!("../boards/ulx3s-25f.toml"),
     include_str!("../boards/tangnano9k.toml"),
+    include_str!("../boards/ulx3s-85f-v3.1.toml"),
+    include_str!("../boards/ulx3s-25f-v3.1.toml"),
+    include_str!("../boards/colorlight-i5.toml"),
+    include_str!("../boards/ecpix5.toml"),
+    include_str!("../boards/tangnano20k.toml"),
+    include_str!("../boards/arty-a7-35t.toml"),
+    include_str!("../boards/arty-a7-100t.toml"),
 ];
 
 /// An FPGA, its oscillator, and the pins that lehr uses.
@@ -38,11 +49,27 @@ pub struct Board {
     #[serde(default)]
     pub large_rams: u32,
     pub multipliers: u32,
-    /// The most that its USB bridge can do, if that is more than 1,000,000 baud.
+    /// The most that its USB bridge can do, if that is known.
     pub fastest_baud: Option<u32>,
+    /// The clock that the array core meets, if that is not what the family's speed suggests.
+    pub array_mhz: Option<f64>,
     /// The name that `openFPGALoader -b` knows it by.
     pub loader: Option<String>,
     pub pins: Pins,
+    #[serde(default)]
+    pub advice: Advice,
+}
+
+/// What the board's owner has to know. It appears in messages, and never in a script.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Advice {
+    /// Before its SRAM is loaded.
+    pub sram: Option<String>,
+    /// Before its flash is written.
+    pub flash: Option<String>,
+    /// On its serial link.
+    pub link: Option<String>,
 }
 
 /// `rx` and `tx` are seen from the FPGA.
@@ -53,6 +80,9 @@ pub struct Pins {
     pub rx: Pin,
     pub tx: Pin,
     pub led: Pin,
+    /// Outputs that stay at their active level, by name.
+    #[serde(default)]
+    pub held: BTreeMap<String, Pin>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
@@ -83,7 +113,7 @@ pub enum BoardError {
     Unknown { name: String, known: Vec<String> },
     #[error("{}: {cause}", path.display())]
     File { path: PathBuf, cause: String },
-    #[error("the PLL of the {board} cannot make a clock of {mhz} MHz or less{}",
+    #[error("the {board} cannot make a clock of {mhz} MHz or less{}",
         slowest_mhz.map_or(String::new(), |slowest| format!("; its slowest is {slowest:.3} MHz")))]
     NoClock { board: String, mhz: f64, slowest_mhz: Option<f64> },
 }
@@ -120,7 +150,11 @@ impl Board {
         }
         let explain = |error: toml::de::Error| {
             let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
-            format!("line {}: {}", before.matches('\n').count() + 1, error.message())
+            // A wrong value is known by the key in front of it.
+            let key = before.trim_end_matches(' ').strip_suffix('=');
+            let key = key.and_then(|line| line.trim_end().rsplit(['\n', ' ', '{', ',']).next());
+            let key = key.map_or(String::new(), |key| format!("`{key}`: "));
+            format!("line {}: {key}{}", before.matches('\n').count() + 1, error.message())
         };
         // The version comes first, since another format may have other keys.
         let Version { format } = toml::from_str(text).map_err(explain)?;
@@ -133,17 +167,13 @@ impl Board {
 
     /// Refuses a board that cannot be built for, or whose text is not safe in scripts.
     pub(crate) fn check(&self) -> Result<(), String> {
-        let pins = self.pins.by_port();
-        let pin_words = pins.iter().flat_map(|(_, pin)| [&pin.site, &pin.standard]);
-        let mut words = pin_words.chain([&self.name, &self.package]).chain(&self.loader);
-        if let Some(word) = words.find(|word| !plain::is_word(word)) {
-            return Err(format!("{word:?} is not a plain word of letters, digits, `_`, `-` and `.`"));
+        let words = [("name", &self.name), ("package", &self.package)];
+        for (key, word) in words.into_iter().chain(self.loader.iter().map(|word| ("loader", word))) {
+            plain::check_word(key, word)?;
         }
-        for (index, (port, pin)) in pins.iter().enumerate() {
-            if let Some((other, _)) = pins[..index].iter().find(|(_, other)| other.site == pin.site) {
-                return Err(format!("{other} and {port} are both on pin {}", pin.site));
-            }
-        }
+        self.pins.check()?;
+        self.advice.check()?;
+        self.check_numbers()?;
         for (key, given, family) in [
             ("speed_grade", self.speed_grade.is_some(), Family::Ecp5),
             ("die", self.die.is_some(), Family::Gowin),
@@ -154,13 +184,67 @@ impl Board {
                 return Err(format!("`{key}` is for {family} boards, and this one is {}", self.family));
             }
         }
-        self.family.backend().check(self)
+        self.family.backend().check(self)?;
+        let clock = self.array_mhz.map(|mhz| Pll::at_most(self, mhz)).transpose();
+        clock.map(drop).map_err(|error| format!("`array_mhz`: {error}"))
+    }
+
+    fn check_numbers(&self) -> Result<(), String> {
+        for (key, count) in [("luts", self.luts), ("flip_flops", self.flip_flops)] {
+            if count == 0 {
+                return Err(format!("`{key}`: no FPGA has none"));
+            }
+        }
+        match self.fastest_baud {
+            Some(baud @ ..SLOWEST_BAUD) => {
+                Err(format!("`fastest_baud`: the link needs {SLOWEST_BAUD} baud or more, not {baud}"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Advice {
+    fn check(&self) -> Result<(), String> {
+        let texts = [("sram", &self.sram), ("flash", &self.flash), ("link", &self.link)];
+        match texts.iter().find(|(_, text)| text.iter().any(|text| text.contains(char::is_control))) {
+            Some((key, _)) => Err(format!("`advice.{key}` must be one line of plain text")),
+            None => Ok(()),
+        }
     }
 }
 
 impl Pins {
-    /// Each pin with the name of its port on the top module.
-    pub(crate) fn by_port(&self) -> [(&'static str, &Pin); 4] {
+    /// Each pin with the name of its port on the outermost module.
+    pub(crate) fn by_port(&self) -> Vec<(String, &Pin)> {
+        let own = self.own().map(|(port, pin)| (port.to_owned(), pin));
+        own.into_iter().chain(self.held_by_port()).collect()
+    }
+
+    /// The prefix keeps a user's name apart from the other ports and from Verilog's keywords.
+    pub(crate) fn held_by_port(&self) -> impl Iterator<Item = (String, &Pin)> {
+        self.held.iter().map(|(name, pin)| (format!("held_{name}"), pin))
+    }
+
+    fn own(&self) -> [(&'static str, &Pin); 4] {
         [("oscillator", &self.oscillator), ("rx", &self.rx), ("tx", &self.tx), ("led", &self.led)]
+    }
+
+    fn check(&self) -> Result<(), String> {
+        if let Some(name) = self.held.keys().find(|name| !plain::is_identifier(name)) {
+            return Err(format!("`pins.held`: {name:?} is not a plain name of letters, digits and `_`"));
+        }
+        let own = self.own().map(|(name, pin)| (format!("pins.{name}"), pin));
+        let held = self.held.iter().map(|(name, pin)| (format!("pins.held.{name}"), pin));
+        let mut taken = BTreeMap::new();
+        for (key, pin) in own.into_iter().chain(held) {
+            plain::check_word(&format!("{key}.site"), &pin.site)?;
+            plain::check_word(&format!("{key}.standard"), &pin.standard)?;
+            let site = pin.site.trim_start_matches('0').to_ascii_uppercase();
+            if let Some(other) = taken.insert(site, key.clone()) {
+                return Err(format!("`{other}` and `{key}` are both on pin {}", pin.site));
+            }
+        }
+        Ok(())
     }
 }

@@ -1,9 +1,9 @@
 //! Runs a project's commands.
 
-use crate::project::{BUILD_FOLDER, Memory, Project};
+use crate::family::{Export, Flow, OpenFlow};
+use crate::project::{BUILD_FOLDER, Project};
 use crate::report::Report;
-use crate::step::last_lines;
-use crate::tools::{MissingTool, Tool};
+use crate::tools::MissingTool;
 use std::fs;
 use std::io;
 use std::num::NonZeroU32;
@@ -20,9 +20,12 @@ pub enum FlowError {
     MissingTool(#[from] MissingTool),
     #[error("the design does not fit: it needs {needed} {resource} and the device has {available}")]
     DoesNotFit { resource: String, needed: u32, available: u32 },
-    #[error("{tool} failed ({cause}); its log, {}, ends:\n{last_lines}", log.display())]
-    ToolFailed { tool: &'static str, cause: String, last_lines: String, log: PathBuf },
-    #[error("openFPGALoader could not load the board; check its cable, and that you may use it:\n{0}")]
+    #[error("{tool} failed ({cause}); its log, {}, says:\n{quoted}", log.display())]
+    ToolFailed { tool: &'static str, cause: String, quoted: String, log: PathBuf },
+    #[error(
+        "openFPGALoader could not load the board; check its cable, and that you may use it (on Linux, the group \
+         plugdev may). It says:\n{0}"
+    )]
     NotLoaded(String),
     #[error("{}: {cause}", path.display())]
     Io { path: PathBuf, cause: io::Error },
@@ -41,7 +44,8 @@ impl Project {
     /// Builds in `dir`, which holds the sources and [`Project::files`]. `stage` is called as each stage starts.
     ///
     /// It places and routes with each seed from 1 to `seeds`, and keeps the fastest result. Missed timing is no
-    /// error: it gives a report without a bitstream.
+    /// error: it gives a report without a bitstream. So does a family with no open flow, for which synthesis is
+    /// only a check. An earlier bitstream stays until a new one is whole.
     pub fn build(
         &self,
         dir: &Path,
@@ -50,17 +54,31 @@ impl Project {
     ) -> Result<Report, FlowError> {
         self.check_tools()?;
         self.clear_outputs(dir)?;
-        let [synthesise, route, pack] = self.steps("1");
+        let synthesise = self.synthesise();
         stage(synthesise.stage);
-        synthesise.run(dir, &|_| Ok(()))?;
+        let log = synthesise.run(dir, &|_| Ok(()))?;
+        match self.board.family.backend().flow() {
+            Flow::Open(flow) => self.route_and_pack(flow, dir, seeds, stage),
+            Flow::Export(export) => self.count_cells(export, dir, &log),
+        }
+    }
 
+    fn route_and_pack(
+        &self,
+        flow: &dyn OpenFlow,
+        dir: &Path,
+        seeds: NonZeroU32,
+        stage: &mut dyn FnMut(&str),
+    ) -> Result<Report, FlowError> {
+        let (route, pack) = (self.route(flow, &self.paths, "1"), self.pack(flow));
         stage(route.stage);
-        let mut report = self.best_placement(dir, seeds.get())?;
-
+        let mut report = self.best_placement(flow, dir, seeds.get())?;
         if report.timing_met {
             stage(pack.stage);
             pack.run(dir, &|_| Ok(()))?;
-            report.bitstream = Some(dir.join(&pack.output));
+            let bitstream = dir.join(&self.paths.bitstream);
+            fs::rename(dir.join(&pack.output), &bitstream).map_err(io_at(&bitstream))?;
+            report.bitstream = Some(bitstream);
         } else {
             // Otherwise make would treat the placement as good, and pack it.
             remove(&dir.join(&route.output))?;
@@ -68,36 +86,28 @@ impl Project {
         Ok(report)
     }
 
-    /// Checks for what [`Project::load`] needs, so that a missing tool shows before a long build.
-    pub fn check_loader(&self) -> Result<(), FlowError> {
-        self.loader(Memory::Sram)?;
-        Ok(Tool::LOADER.check()?)
-    }
-
-    /// Sends the bitstream that was built in `dir` to the board.
-    pub fn load(&self, dir: &Path, memory: Memory) -> Result<(), FlowError> {
-        let output = Tool::LOADER.run(dir, BUILD_FOLDER, &self.loader(memory)?)?;
-        if output.status.success() {
-            return Ok(());
+    fn count_cells(&self, export: &dyn Export, dir: &Path, log: &str) -> Result<Report, FlowError> {
+        let (step, board) = (self.synthesise(), &self.board);
+        let json = fs::read_to_string(dir.join(&step.output)).map_err(|error| error.to_string());
+        let report = json.and_then(|json| Report::of_synthesis(&json, export, self.pll.mhz()));
+        let report =
+            report.map_err(|cause| step.failure(dir, format!("no usable statistics: {cause}"), log))?;
+        // The part's own tools map logic in their own way, so only these counts are sure.
+        let needs =
+            [("flip-flops", report.ffs, board.flip_flops), ("block RAMs", report.brams, board.block_rams)];
+        match needs.into_iter().find(|(_, needed, available)| needed > available) {
+            Some((resource, needed, available)) => {
+                Err(FlowError::DoesNotFit { resource: resource.into(), needed, available })
+            }
+            None => Ok(report),
         }
-        Err(FlowError::NotLoaded(last_lines(&String::from_utf8_lossy(
-            &[output.stdout, output.stderr].concat(),
-        ))))
-    }
-
-    fn loader(&self, memory: Memory) -> Result<[&str; 4], FlowError> {
-        self.loader_arguments(memory).ok_or_else(|| {
-            FlowError::Refused(format!(
-                "the file of the {} has no `loader`; add its name from `openFPGALoader --list-boards`",
-                self.board.name
-            ))
-        })
     }
 
     fn clear_outputs(&self, dir: &Path) -> Result<(), FlowError> {
         let folder = dir.join(BUILD_FOLDER);
         fs::create_dir_all(&folder).map_err(io_at(&folder))?;
-        self.outputs().iter().try_for_each(|output| remove(&dir.join(output)))
+        let mut outputs = self.outputs().into_iter().filter(|output| *output != self.paths.bitstream);
+        outputs.try_for_each(|output| remove(&dir.join(output)))
     }
 }
 

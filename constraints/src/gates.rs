@@ -26,11 +26,12 @@ impl Board {
         if !plain::is_identifier(top) {
             return Err(FlowError::Refused(format!("{top:?} is not a plain Verilog identifier")));
         }
-        if self.family == Family::Gowin {
-            // Icarus 11 crashes on the model of its adders.
-            return Err(FlowError::Refused(
-                "gates are simulated for iCE40 and ECP5 boards, not for Gowin".into(),
-            ));
+        // Icarus 11 crashes on the model of a Gowin's adders.
+        if !matches!(self.family, Family::Ice40 | Family::Ecp5) {
+            return Err(FlowError::Refused(format!(
+                "gates are simulated for iCE40 and ECP5 boards, not for {}",
+                self.family
+            )));
         }
         fs::create_dir_all(dir.join(BUILD_FOLDER)).map_err(io_at(dir))?;
         let mut script = String::new();

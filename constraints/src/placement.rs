@@ -1,5 +1,6 @@
 //! Place and route, with one seed or with several side by side.
 
+use crate::family::OpenFlow;
 use crate::flow::{FlowError, io_at};
 use crate::project::{BUILD_FOLDER, Paths, Project, SEED_FILE, Step};
 use crate::report::{Report, shortage};
@@ -17,17 +18,24 @@ struct Trial {
 
 impl Project {
     /// Leaves the files of the fastest placement where the Makefile has them, and tells the Makefile its seed.
-    pub(crate) fn best_placement(&self, dir: &Path, seeds: u32) -> Result<Report, FlowError> {
-        let own = self.trial(&self.paths, 1);
+    pub(crate) fn best_placement(
+        &self,
+        flow: &dyn OpenFlow,
+        dir: &Path,
+        seeds: u32,
+    ) -> Result<Report, FlowError> {
+        let own = self.trial(flow, &self.paths, 1);
         if seeds == 1 {
-            return self.place(dir, &own);
+            return self.place(flow, dir, &own);
         }
         let build = dir.join(BUILD_FOLDER);
         let scratch = tempfile::TempDir::with_prefix_in("seeds-", &build).map_err(io_at(&build))?;
         let name = scratch.path().file_name().unwrap_or_default().display();
-        let trial = |seed| self.trial_in(&format!("{BUILD_FOLDER}/{name}"), seed);
+        let trial = |seed| self.trial_in(flow, &format!("{BUILD_FOLDER}/{name}"), seed);
         let (reports, errors): (Vec<_>, Vec<_>) =
-            side_by_side(seeds, |seed| self.place(dir, &trial(seed))).into_iter().partition(Result::is_ok);
+            side_by_side(seeds, |seed| self.place(flow, dir, &trial(seed)))
+                .into_iter()
+                .partition(Result::is_ok);
         // Some seeds fail to route a crowded design that others manage.
         let fastest = reports
             .into_iter()
@@ -52,23 +60,23 @@ impl Project {
         Ok(report)
     }
 
-    fn trial(&self, paths: &Paths, seed: u32) -> Trial {
-        let mut step = self.route(paths, &seed.to_string());
+    fn trial(&self, flow: &dyn OpenFlow, paths: &Paths, seed: u32) -> Trial {
+        let mut step = self.route(flow, paths, &seed.to_string());
         // Unlike make, the caller wants the figures of a design that is too slow.
         step.arguments.push("--timing-allow-fail".into());
         Trial { seed, step, report: paths.report.clone() }
     }
 
-    fn trial_in(&self, folder: &str, seed: u32) -> Trial {
+    fn trial_in(&self, flow: &dyn OpenFlow, folder: &str, seed: u32) -> Trial {
         let mut paths = self.paths.clone();
         (paths.routed, paths.report) = (format!("{folder}/{seed}.routed"), format!("{folder}/{seed}.json"));
-        let mut trial = self.trial(&paths, seed);
+        let mut trial = self.trial(flow, &paths, seed);
         trial.step.log = format!("{folder}/{seed}.log");
         trial
     }
 
-    fn place(&self, dir: &Path, trial: &Trial) -> Result<Report, FlowError> {
-        let cells = self.board.family.traits().cells;
+    fn place(&self, flow: &dyn OpenFlow, dir: &Path, trial: &Trial) -> Result<Report, FlowError> {
+        let cells = flow.cells();
         // nextpnr counts cells before it places them, and can take very long to give up by itself.
         let log = trial.step.run(dir, &|line| shortage(line, &cells).map_or(Ok(()), Err))?;
         let json = fs::read_to_string(dir.join(&trial.report)).map_err(|error| error.to_string());

@@ -14,3 +14,11 @@ pub(crate) fn is_word(text: &str) -> bool {
 pub(crate) fn is_relative_path(text: &str) -> bool {
     text.split('/').all(is_word)
 }
+
+/// Refuses the value of a key in a board's file unless it is a word.
+pub(crate) fn check_word(key: &str, text: &str) -> Result<(), String> {
+    match is_word(text) {
+        true => Ok(()),
+        false => Err(format!("`{key}`: {text:?} is not a plain word of letters, digits, `_`, `-` and `.`")),
+    }
+}

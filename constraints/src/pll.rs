@@ -18,9 +18,22 @@ pub(crate) struct Dividers {
     pub input: u32,
     pub feedback: u32,
     pub output: u32,
+    /// ECP5: the clock comes from a second divider of the VCO, and the first serves the feedback alone.
+    pub secondary: Option<u32>,
+}
+
+impl Dividers {
+    pub fn new(input: u32, feedback: u32, output: u32) -> Self {
+        Self { input, feedback, output, secondary: None }
+    }
 }
 
 impl Pll {
+    /// No PLL: the oscillator is the clock.
+    pub(crate) fn bypassed(board: &Board) -> Self {
+        Self { mhz: board.oscillator_mhz, dividers: None }
+    }
+
     /// The fastest setting that is not above `mhz`, to the nearest kilohertz.
     pub fn at_most(board: &Board, mhz: f64) -> Result<Self, BoardError> {
         let settings = board.family.backend().pll_settings(board);
@@ -31,6 +44,14 @@ impl Pll {
             board: board.name.clone(),
             mhz,
             slowest_mhz: settings.iter().map(|setting| setting.mhz).reduce(f64::min),
+        })
+    }
+
+    /// The fastest setting that is not above `mhz`, or else the slowest that there is.
+    pub fn near(board: &Board, mhz: f64) -> Result<Self, BoardError> {
+        Self::at_most(board, mhz).or_else(|error| match error {
+            BoardError::NoClock { slowest_mhz: Some(slowest), .. } => Self::at_most(board, slowest),
+            _ => Err(error),
         })
     }
 

@@ -1,6 +1,7 @@
 //! A folder that builds into a bitstream: its files, and the commands that run in it.
 
 use crate::board::Board;
+use crate::family::{Flow, OpenFlow};
 use crate::flow::FlowError;
 use crate::pll::{Pll, spell_mhz};
 use crate::tools::Tool;
@@ -26,11 +27,16 @@ pub struct Project {
 #[derive(Clone, Debug)]
 pub(crate) struct Paths {
     top: String,
+    /// Only on a board with held pins.
+    outer: Option<String>,
     script: String,
+    pub vivado: String,
     netlist: String,
     pub pins: String,
     pub routed: String,
     pub report: String,
+    /// The bitstream, until it is whole and takes the place of an earlier one.
+    pub packed: String,
     pub bitstream: String,
 }
 
@@ -56,14 +62,6 @@ impl Step {
     }
 }
 
-/// Where a bitstream is loaded to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Memory {
-    /// It runs at once, and is lost at power-off.
-    Sram,
-    Flash,
-}
-
 impl Project {
     /// `name` is a module in `sources` with the inputs `clock`, `locked` and `rx` and the outputs `tx` and
     /// `led`. The paths of the sources are relative to the project's folder.
@@ -76,13 +74,17 @@ impl Project {
             return Err(FlowError::Refused(format!("{path:?} is not a plain relative path")));
         }
         let traits = board.family.traits();
+        let synthesised = if board.family.has_open_flow() { "netlist" } else { "cells" };
         let paths = Paths {
             top: format!("board/{name}_top.v"),
+            outer: (!board.pins.held.is_empty()).then(|| format!("board/{name}_pins.v")),
             script: format!("board/{name}.ys"),
+            vivado: format!("board/{name}.tcl"),
             pins: format!("board/{}.{}", board.name, traits.pin_file_extension),
-            netlist: format!("{BUILD_FOLDER}/{name}.netlist.json"),
+            netlist: format!("{BUILD_FOLDER}/{name}.{synthesised}.json"),
             routed: format!("{BUILD_FOLDER}/{name}.routed"),
             report: format!("{BUILD_FOLDER}/{name}.report.json"),
+            packed: format!("{BUILD_FOLDER}/{name}.new.{}", traits.bitstream_extension),
             bitstream: format!("{BUILD_FOLDER}/{name}.{}", traits.bitstream_extension),
         };
         Ok(Self { board, pll, name: name.into(), sources, large_fabric: false, paths })
@@ -102,14 +104,19 @@ impl Project {
         let script = format!(
             "# Synthesis for the {}. Run it from the folder above.\n{reads}{}",
             board.name,
-            backend.script(board, pll.mhz(), &top, &paths.netlist)
+            backend.script(board, pll.mhz(), &self.outermost(), &paths.netlist)
         );
-        vec![
+        let mut files = vec![
             (paths.top.clone(), top::verilog(board, *pll, &top, name)),
             (paths.pins.clone(), backend.pin_file(board)),
             (paths.script.clone(), script),
             ("Makefile".into(), makefile::text(self)),
-        ]
+        ];
+        files.extend(
+            paths.outer.clone().map(|path| (path, top::with_held_pins(board, &self.outermost(), &top))),
+        );
+        files.extend(self.vivado_script().map(|text| (paths.vivado.clone(), text)));
+        files
     }
 
     /// Every relative path that a build writes or removes.
@@ -117,33 +124,55 @@ impl Project {
         self.products().chain([SEED_FILE.into()]).collect()
     }
 
+    /// Whether one of the [`Project::outputs`], of any project, is a whole bitstream.
+    pub fn is_bitstream(output: &str) -> bool {
+        matches!(output.split('.').collect::<Vec<_>>()[..], [_, "bin" | "bit" | "fs"])
+    }
+
     /// What the tools write.
     pub(crate) fn products(&self) -> impl Iterator<Item = String> {
         let written = self.steps("1").into_iter().flat_map(|step| [step.log, step.output]);
-        written.chain([self.paths.report.clone()])
+        written.chain([&self.paths.report, &self.paths.bitstream].map(String::clone))
     }
 
-    fn verilog(&self) -> impl Iterator<Item = &String> {
-        self.sources.iter().chain([&self.paths.top])
+    /// The module whose ports are the FPGA's pins.
+    pub(crate) fn outermost(&self) -> String {
+        format!("{}_{}", self.name, if self.paths.outer.is_some() { "pins" } else { "top" })
+    }
+
+    pub(crate) fn verilog(&self) -> impl Iterator<Item = &String> {
+        self.sources.iter().chain([&self.paths.top]).chain(&self.paths.outer)
+    }
+
+    pub(crate) fn vivado_script(&self) -> Option<String> {
+        match self.board.family.backend().flow() {
+            Flow::Export(export) => export.vivado_script(self),
+            Flow::Open(_) => None,
+        }
     }
 
     /// The one list of commands, for [`Project::build`] and for the Makefile.
-    pub(crate) fn steps(&self, seed: &str) -> [Step; 3] {
-        let Self { board, paths, .. } = self;
-        let yosys = (board.family.traits().yosys, vec!["-s".into(), paths.script.clone()]);
-        let sources = self.verilog().chain([&paths.script]).cloned().collect();
-        let pack = board.family.backend().pack(board, paths);
-        [
-            Step::new("synthesis", yosys, sources, &paths.netlist),
-            self.route(paths, seed),
-            Step::new("bitstream", pack, vec![paths.routed.clone()], &paths.bitstream),
-        ]
+    pub(crate) fn steps(&self, seed: &str) -> Vec<Step> {
+        match self.board.family.backend().flow() {
+            Flow::Open(flow) => vec![self.synthesise(), self.route(flow, &self.paths, seed), self.pack(flow)],
+            Flow::Export(_) => vec![self.synthesise()],
+        }
     }
 
-    pub(crate) fn route(&self, paths: &Paths, seed: &str) -> Step {
-        let backend = self.board.family.backend();
-        let (tool, mut arguments) = backend.place_and_route(&self.board, paths);
-        arguments.extend(backend.placer(self.large_fabric).iter().map(ToString::to_string));
+    pub(crate) fn synthesise(&self) -> Step {
+        let Self { board, paths, .. } = self;
+        let yosys = (board.family.traits().yosys, vec!["-s".into(), paths.script.clone()]);
+        Step::new(
+            "synthesis",
+            yosys,
+            self.verilog().chain([&paths.script]).cloned().collect(),
+            &paths.netlist,
+        )
+    }
+
+    pub(crate) fn route(&self, flow: &dyn OpenFlow, paths: &Paths, seed: &str) -> Step {
+        let (tool, mut arguments) = flow.place_and_route(&self.board, paths);
+        arguments.extend(flow.placer(self.large_fabric).iter().map(ToString::to_string));
         let mhz = spell_mhz(self.pll.mhz());
         let shared = ["--json", &paths.netlist, "--report", &paths.report, "--freq", &mhz, "--seed", seed];
         arguments.extend(shared.map(String::from));
@@ -151,10 +180,8 @@ impl Project {
         Step::new("place and route", (tool, arguments), inputs, &paths.routed)
     }
 
-    /// The arguments of openFPGALoader, if it knows the board.
-    pub(crate) fn loader_arguments(&self, memory: Memory) -> Option<[&str; 4]> {
-        // By default it writes the flash of some boards and the SRAM of others.
-        let option = if memory == Memory::Flash { "--write-flash" } else { "--write-sram" };
-        Some(["-b", self.board.loader.as_ref()?, option, &self.paths.bitstream])
+    pub(crate) fn pack(&self, flow: &dyn OpenFlow) -> Step {
+        let Self { board, paths, .. } = self;
+        Step::new("bitstream", flow.pack(board, paths), vec![paths.routed.clone()], &paths.packed)
     }
 }

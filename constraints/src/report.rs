@@ -1,17 +1,17 @@
 //! The figures that nextpnr gives, in its report and in its log.
 
-use crate::family::{Cells, FlipFlops};
+use crate::family::{Cells, Export, FlipFlops};
 use crate::flow::FlowError;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-/// The size and speed of a routed design.
+/// The size and speed of a routed design, or the size alone of one that is only synthesised.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Report {
     /// What the PLL makes.
     pub clock_mhz: f64,
-    /// The fastest clock that the routed design would take.
+    /// The fastest clock that the routed design would take, and NaN without routing.
     pub fmax_mhz: f64,
     pub timing_met: bool,
     /// LUT4s, with those of carry chains and distributed RAM.
@@ -92,6 +92,29 @@ struct Usage {
 }
 
 impl Report {
+    /// Reads the JSON of Yosys's `stat` for a flat design.
+    pub(crate) fn of_synthesis(json: &str, export: &dyn Export, clock_mhz: f64) -> Result<Self, String> {
+        // Yosys 0.23 leaves a comma before the last brace, so only the table of cells is parsed.
+        let (_, table) = json.split_once("\"num_cells_by_type\":").ok_or("they count no cells")?;
+        let cells = BTreeMap::<String, u32>::deserialize(&mut serde_json::Deserializer::from_str(table));
+        let cells = cells.map_err(|error| error.to_string())?;
+        let [luts, ffs, brams, dsps] = std::array::from_fn(|kind| {
+            cells.iter().map(|(cell, count)| count * export.resources(cell)[kind]).sum()
+        });
+        Ok(Self {
+            clock_mhz,
+            fmax_mhz: f64::NAN,
+            timing_met: false,
+            luts,
+            ffs,
+            brams,
+            dsps,
+            critical_path: None,
+            seed: 0,
+            bitstream: None,
+        })
+    }
+
     /// Reads the JSON of nextpnr's `--report`, and its log.
     pub(crate) fn parse(
         json: &str,
@@ -150,10 +173,12 @@ pub(crate) fn shortage(line: &str, cells: &Cells) -> Option<FlowError> {
 mod tests {
     use super::*;
     use crate::Family;
+    use crate::family::Flow;
 
     #[test]
     fn only_more_than_all_is_a_shortage() {
-        let message = |line| shortage(line, &Family::Ecp5.traits().cells).map(|error| error.to_string());
+        let Flow::Open(flow) = Family::Ecp5.backend().flow() else { unreachable!() };
+        let message = |line| shortage(line, &flow.cells()).map(|error| error.to_string());
         assert_eq!(message("Info: \t        TRELLIS_COMB:   24288/  24288   100%"), None);
         assert_eq!(
             message("Info: \t        TRELLIS_COMB:   24289/  24288   100%").as_deref(),

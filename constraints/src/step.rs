@@ -6,7 +6,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::Path;
 
-/// An error quotes this many lines from the end of a log.
+/// An error quotes at most this many lines of a log.
 const QUOTED_LINES: usize = 12;
 
 /// Sees each line that a tool prints, and stops the tool by returning an error.
@@ -15,14 +15,7 @@ type Watcher<'a> = &'a dyn Fn(&str) -> Result<(), FlowError>;
 impl Step {
     /// Runs the tool in `dir` to its end, and returns all that it printed.
     pub fn run(&self, dir: &Path, watcher: Watcher) -> Result<String, FlowError> {
-        let mut command = self.tool.command(dir, BUILD_FOLDER)?;
-        let mut start = || {
-            let (printed, pipe) = io::pipe()?;
-            Ok((command.args(&self.arguments).stdout(pipe.try_clone()?).stderr(pipe).spawn()?, printed))
-        };
-        let (mut child, printed) = start().map_err(|error: io::Error| self.tool.unusable(&error))?;
-        // The command's copies of the pipe would keep the log open after the tool has exited.
-        drop(command);
+        let (mut child, printed) = self.tool.start(dir, BUILD_FOLDER, &self.arguments)?;
         let log = keep_log(printed, &dir.join(&self.log), watcher);
         if log.is_err() {
             // If this fails, the tool has ended already.
@@ -40,14 +33,20 @@ impl Step {
     }
 
     pub fn failure(&self, dir: &Path, cause: String, log: &str) -> FlowError {
-        let (tool, last_lines) = (self.tool.name(), last_lines(log));
-        FlowError::ToolFailed { tool, cause, last_lines, log: dir.join(&self.log) }
+        FlowError::ToolFailed { tool: self.tool.name(), cause, quoted: quote(log), log: dir.join(&self.log) }
     }
 }
 
-pub(crate) fn last_lines(log: &str) -> String {
+/// The lines in which a tool names an error, or else its last. After an error, Yosys may print a whole help text.
+fn quote(log: &str) -> String {
     let lines: Vec<_> = log.trim_end().lines().collect();
-    lines[lines.len().saturating_sub(QUOTED_LINES)..].join("\n")
+    let names_error = |line: &str| line.contains("ERROR") || line.to_lowercase().contains("error:");
+    // Yosys shows the command that it could not parse behind this mark.
+    let errors = lines.iter().copied().skip_while(|line| !names_error(line));
+    let errors: Vec<_> =
+        errors.filter(|line| names_error(line) || line.starts_with("> ")).take(QUOTED_LINES).collect();
+    if errors.is_empty() { &lines[lines.len().saturating_sub(QUOTED_LINES)..] } else { &errors[..] }
+        .join("\n")
 }
 
 fn keep_log(printed: io::PipeReader, path: &Path, watcher: Watcher) -> Result<String, FlowError> {

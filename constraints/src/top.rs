@@ -59,3 +59,37 @@ endmodule
 "
     )
 }
+
+/// The text of the module `outer`, which adds the board's held pins to the module `top`.
+pub(crate) fn with_held_pins(board: &Board, outer: &str, top: &str) -> String {
+    let (mut ports, mut levels) = (String::new(), String::new());
+    for (port, pin) in board.pins.held_by_port() {
+        ports += &format!(",\n  output wire {port}");
+        levels += &format!("  assign {port} = 1'b{};\n", u8::from(pin.active == Level::High));
+    }
+    let board = &board.name;
+    format!(
+        "\
+// Adds to {top} the pins that the {board} needs held at one level.
+//
+// Written by lehr. This file is yours: no licence terms come with it.
+
+`timescale 1ns / 1ps
+`default_nettype none
+
+module {outer} (
+  input  wire oscillator,
+  input  wire rx,
+  output wire tx,
+  output wire led{ports}
+);
+
+{levels}
+  {top} top (.oscillator(oscillator), .rx(rx), .tx(tx), .led(led));
+
+endmodule
+
+`default_nettype wire
+"
+    )
+}

@@ -1,5 +1,6 @@
 //! Board files, and the files that a project makes of them.
 
+use lehr_constraints::tools::Tool;
 use lehr_constraints::{Board, FlowError, Pll, Project};
 use std::fs;
 use std::path::Path;
@@ -31,8 +32,10 @@ fn every_board_file_is_built_in_and_agrees_with_the_pin_file_beside_it() {
     for board in Board::all() {
         let path = folder.join(format!("{}.toml", board.name));
         assert_eq!(Board::named(path.to_str().unwrap()).unwrap(), board);
-        let pins =
-            ["pcf", "lpf", "cst"].into_iter().find(|ending| path.with_extension(ending).exists()).unwrap();
+        let pins = ["pcf", "lpf", "cst", "xdc"]
+            .into_iter()
+            .find(|ending| path.with_extension(ending).exists())
+            .unwrap();
         assert_eq!(file(board, pins), fs::read_to_string(path.with_extension(pins)).unwrap());
     }
 }
@@ -56,14 +59,24 @@ fn a_faulty_board_file_is_refused_with_its_name_and_the_cause() {
     for (from, to, cause) in [
         ("format = 1", "format = 2\nnew_key = 1", "has format 2; this lehr reads format 1"),
         ("luts =", "lots =", "line 9: unknown field `lots`"),
-        ("\"ecp5\"", "\"virtex\"", "line 4: unknown variant `virtex`"),
+        ("\"ecp5\"", "\"virtex\"", "line 4: `family`: unknown variant `virtex`"),
+        ("luts = 83640", "luts = -1", "line 9: `luts`: invalid value"),
+        ("luts = 83640", "luts = 0", "`luts`: no FPGA has none"),
+        ("\"M1\"", "7", "`site`: invalid type"),
+        ("3000000", "0", "`fastest_baud`: the link needs 300 baud or more"),
+        ("speed_grade = 6", "array_mhz = 2", "`array_mhz`: the ulx3s-85f cannot make a clock of 2 MHz"),
+        ("\"ulx3s-85f\"", "\"$(a)\"", "`name`: \"$(a)\" is not a plain word"),
+        ("\"M1\"", "\"M1]\"", "`pins.rx.site`"),
+        ("\"L2\"", "\"b2\"", "`pins.led` and `pins.held.wifi_gpio0` are both on pin b2"),
+        ("wifi_gpio0 =", "\"a b\" =", "`pins.held`: \"a b\" is not a plain name"),
+        ("[pins]", "[advice]\nlink = \"\\u001b[2J\"\n[pins]", "`advice.link` must be one line"),
         ("LFE5U-85F", "LFE5U-99F", "not an ECP5 device"),
         ("speed_grade = 6", "speed_grade = 5", "speed grade 6, 7 or 8, not 5"),
-        ("25.0", "nan", "takes 8 to 400 MHz"),
-        ("\"M1\"", "\"L4\"", "rx and tx are both on pin L4"),
+        ("25.0", "nan", "`oscillator_mhz`: the ECP5 family takes 8 to 400 MHz"),
+        ("\"M1\"", "\"L4\"", "`pins.rx` and `pins.tx` are both on pin L4"),
         ("speed_grade = 6", "pll_pad = true", "`pll_pad` is for iCE40 boards, and this one is ECP5"),
-        ("loader = \"ulx3s\"", "loader = \"a; b\"", "not a plain word"),
-        ("CABGA381", "CABGA 381", "not a plain word"),
+        ("loader = \"ulx3s\"", "loader = \"a; b\"", "`loader`"),
+        ("CABGA381", "CABGA 381", "`package`"),
     ] {
         let message = edited(from, to).unwrap_err();
         assert!(message.contains("my board.toml") && message.contains(cause), "{message}");
@@ -88,5 +101,27 @@ fn names_and_paths_that_scripts_would_misread_are_refused() {
     }
     for source in ["", "/a.v", "../a.v", "rtl//a.v", "-a.v", "a b.v", "a;b.v", "$(A).v", "*.v", "a\n.v"] {
         assert!(refused("a", source), "{source:?}");
+    }
+}
+
+#[test]
+fn each_ulx3s_revision_holds_its_own_pin_of_the_esp32_high() {
+    for size in ["25f", "85f"] {
+        for (revision, held, other) in [("", "L2", "F1"), ("-v3.1", "F1", "L2")] {
+            let board = Board::named(&format!("ulx3s-{size}{revision}")).unwrap();
+            let pins = file(board.clone(), ".lpf");
+            assert!(pins.contains(&format!("\"held_wifi_gpio0\" SITE \"{held}\"")) && !pins.contains(other));
+            assert!(file(board.clone(), "_pins.v").contains("assign held_wifi_gpio0 = 1'b1;"));
+            assert!(file(board, ".ys").contains("-top blink_pins"));
+        }
+    }
+}
+
+#[test]
+fn the_loader_knows_every_built_in_board() {
+    let listed = Tool::LOADER.run(".".as_ref(), ".", &["--list-boards"]).unwrap().stdout;
+    let listed = String::from_utf8(listed).unwrap();
+    for Board { loader, .. } in Board::all() {
+        assert!(listed.lines().any(|line| line.split(' ').next() == loader.as_deref()), "{loader:?}");
     }
 }

@@ -87,21 +87,24 @@ impl Folder {
 
 #[test]
 fn a_counter_meets_timing_and_make_rebuilds_the_same_bitstream() {
-    let folder = Folder::new(COUNTER, 100.0);
+    // The PLL needs its second output for this clock.
+    let folder = Folder::new(COUNTER, 140.0);
     let mut stages = Vec::new();
     let report = folder
         .project
         .build(folder.dir.path(), NonZeroU32::MIN, &mut |stage| stages.push(stage.to_owned()))
         .unwrap();
     assert_eq!(stages, ["synthesis", "place and route", "bitstream"]);
-    assert!(report.timing_met && report.clock_mhz == 100.0 && report.fmax_mhz > 100.0, "{report:?}");
+    assert!(report.timing_met && report.clock_mhz == 140.0 && report.fmax_mhz > 140.0, "{report:?}");
     assert_eq!((report.ffs, report.brams, report.dsps), (24, 0, 0));
     assert!((24..60).contains(&report.luts), "the carry chain counts as LUTs: {report:?}");
     let outputs = folder.project.outputs().into_iter().filter(|path| path.starts_with("build/"));
-    assert_eq!(folder.built(), outputs.collect());
+    assert_eq!(folder.built(), outputs.filter(|path| !path.contains(".new.")).collect());
 
     let bitstream = fs::read(report.bitstream.as_ref().unwrap()).unwrap();
     assert!(bitstream.windows(9).any(|bytes| bytes == b"LFE5U-25F"));
+    let log = fs::read_to_string(folder.dir.path().join("build/nextpnr-ecp5.log")).unwrap();
+    assert!(log.contains("Derived frequency constraint of 140.0 MHz"), "nextpnr works out another clock");
     folder.rebuilds(&report);
 }
 
@@ -131,7 +134,7 @@ fn the_fastest_of_several_placements_is_kept_and_make_repeats_it() {
 }
 
 #[test]
-fn missed_timing_gives_figures_and_leaves_no_bitstream() {
+fn missed_timing_gives_figures_and_leaves_the_earlier_bitstream() {
     let folder = Folder::new(MULTIPLIER, 400.0);
     let stale = folder.dir.path().join("build/tiny.bit");
     fs::create_dir(stale.parent().unwrap()).unwrap();
@@ -139,10 +142,11 @@ fn missed_timing_gives_figures_and_leaves_no_bitstream() {
     let report = folder.build().unwrap();
     assert!(!report.timing_met && (20.0..400.0).contains(&report.fmax_mhz), "{report:?}");
     assert_eq!((report.dsps, report.bitstream), (0, None), "at such a clock, LUTs multiply");
-    assert!(!stale.exists());
+    let is_untouched = || fs::read(&stale).unwrap() == b"from an earlier build";
+    assert!(is_untouched());
 
     let made = folder.make(&[]);
-    assert!(!made.status.success() && !stale.exists(), "{made:?}");
+    assert!(!made.status.success() && is_untouched(), "{made:?}");
     let log = fs::read_to_string(folder.dir.path().join("build/nextpnr-ecp5.log")).unwrap();
     assert!(log.contains("FAIL at 400.00 MHz"));
 }
@@ -161,12 +165,36 @@ fn a_design_that_does_not_fit_says_what_it_lacks() {
 fn a_failing_tool_is_quoted() {
     let folder = Folder::new("\n  assign = ;", 100.0);
     match folder.build() {
-        Err(FlowError::ToolFailed { tool: "yosys", last_lines, log, .. }) => {
-            assert!(last_lines.contains("rtl/tiny.v:2"), "{last_lines}");
-            assert!(fs::read_to_string(log).unwrap().contains(&last_lines));
+        Err(FlowError::ToolFailed { tool: "yosys", quoted, log, .. }) => {
+            assert!(quoted.contains("rtl/tiny.v:2"), "{quoted}");
+            assert!(fs::read_to_string(log).unwrap().contains(&quoted));
         }
         other => panic!("{other:?}"),
     }
+}
+
+/// Yosys follows this error with the whole help of the command.
+#[test]
+fn the_line_with_the_error_is_quoted_wherever_it_stands() {
+    let folder = Folder::on("icebreaker", COUNTER, 20.0);
+    fs::write(folder.dir.path().join("board/tiny.ys"), "synth_ice40 -no-such-option\n").unwrap();
+    let message = folder.build().unwrap_err().to_string();
+    assert!(
+        message.contains("ERROR: Command syntax error") && message.contains("-no-such-option"),
+        "{message}"
+    );
+    assert!(message.lines().count() < 6, "{message}");
+    assert!(String::from_utf8_lossy(&folder.make(&[]).stdout).contains("ERROR: Command syntax error"));
+}
+
+/// The `yosys` of a distribution may be years older than the one that `scripts/setup` pins.
+#[test]
+fn an_ice40_is_built_with_the_pinned_yosys_too() {
+    let folder = Folder::on("icebreaker", MULTIPLIER_AND_MEMORY, 20.0);
+    let pinned = Tool::YOSYS_GOWIN.find().unwrap();
+    let mut make = Command::new(Tool::MAKE.find().unwrap());
+    let made = make.env("LEHR_YOSYS", pinned).current_dir(&folder.dir).output().unwrap();
+    assert!(made.status.success() && folder.built().contains("build/tiny.bin"), "{made:?}");
 }
 
 #[test]

@@ -21,7 +21,15 @@ fn parameter(verilog: &str, name: &str) -> f64 {
 
 #[test]
 fn a_wish_is_met_exactly_or_from_below() {
-    for (wish, mhz) in [(100.0, 100.0), (99.9, 96.875), (133.333, 400.0 / 3.0), (10.0, 10.0), (1e9, 400.0)] {
+    for (wish, mhz) in [
+        (100.0, 100.0),
+        (106.25, 106.25),
+        (140.0, 140.0),
+        (99.9, 787.5 / 8.0),
+        (133.333, 400.0 / 3.0),
+        (10.0, 10.0),
+        (1e9, 400.0),
+    ] {
         assert_eq!(Pll::at_most(&board(), wish).unwrap().mhz(), mhz);
     }
     for wish in [9.9, 0.0, -100.0, f64::NAN] {
@@ -37,12 +45,27 @@ fn every_setting_is_legal_and_none_is_faster() {
         let verilog = top_module(board(), pll);
         let [input, feedback, output] =
             ["CLKI_DIV", "CLKFB_DIV", "CLKOP_DIV"].map(|name| parameter(&verilog, name));
-        assert_eq!(25.0 * feedback / input, pll.mhz());
-        assert!(25.0 / input >= 3.125 && feedback <= 80.0 && output <= 128.0, "{pll:?}");
-        assert!((400.0..=800.0).contains(&(pll.mhz() * output)), "{pll:?}");
-        // The VCO spans an octave, so it rules out no frequency.
-        let best_with = |input: f64| 25.0 * (wish * input / 25.0).floor().min(80.0) / input;
-        assert_eq!(pll.mhz(), (1..=8).map(f64::from).map(best_with).fold(0.0, f64::max));
+        let (detector, vco) = (25.0 / input, 25.0 / input * feedback * output);
+        let last = if verilog.contains(".CLKOS(clock)") { parameter(&verilog, "CLKOS_DIV") } else { output };
+        assert!((vco / last - pll.mhz()).abs() < 1e-9, "{pll:?}");
+        assert!(detector >= 10.0 && feedback <= 80.0 && output.max(last) <= 128.0, "{pll:?}");
+        assert!((400.0..=800.0).contains(&vco), "{pll:?}");
+        // The phase detector runs at 25 or 12.5 MHz, and the VCO at a multiple of that.
+        let vcos = (32..=64).map(|multiple| 12.5 * f64::from(multiple));
+        let best = vcos.map(|vco| vco / (vco / wish).ceil()).fold(0.0, f64::max);
+        assert!((pll.mhz() - best).abs() < 1e-9, "{pll:?} is not {best}");
+    }
+}
+
+#[test]
+fn a_xilinx_clock_manager_keeps_to_its_limits() {
+    for wish in (10..=400).step_by(13).map(f64::from) {
+        let (mhz, verilog) = top_module_on("arty-a7-35t", wish);
+        let [input, feedback, output] =
+            ["DIVCLK_DIVIDE", "CLKFBOUT_MULT_F", "CLKOUT0_DIVIDE_F"].map(|name| parameter(&verilog, name));
+        let vco = 1e3 / parameter(&verilog, "CLKIN1_PERIOD") / input * feedback;
+        assert!((vco / output - mhz).abs() < 1e-9 && mhz <= wish && mhz > 0.98 * wish, "{mhz} for {wish}");
+        assert!(input <= 10.0 && (2.0..=64.0).contains(&feedback) && (600.0..=1200.0).contains(&vco));
     }
 }
 
@@ -58,7 +81,7 @@ fn the_instance_is_the_one_that_ecppll_writes() {
         let connected = lines.take_while(|&line| line != ");").filter(|line| !line.ends_with("()"));
         connected.filter(|line| line.starts_with('.')).map(String::from).collect()
     };
-    for wish in [12.5, 48.0, 100.0, 140.0, 175.0, 400.0] {
+    for wish in [12.5, 50.0, 100.0, 112.5, 175.0, 400.0] {
         let pll = Pll::at_most(&board(), wish).unwrap();
         let names = ["--clkin_name", "oscillator", "--clkout0_name", "clock", "-f", "pll.v"];
         let mut command = Command::new(&ecppll);

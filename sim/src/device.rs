@@ -36,6 +36,29 @@ pub struct Sample {
     pub values: Vec<Option<u64>>,
 }
 
+/// A device that refuses to run on once it is past a cycle.
+pub struct Until {
+    pub device: Box<dyn Device>,
+    pub last_cycle: u64,
+}
+
+impl Device for Until {
+    fn run(&mut self, stimuli: &[Stimulus<'_>], watched: &[&str]) -> Result<Vec<Sample>, SimError> {
+        if self.cycles() > self.last_cycle {
+            return Err(SimError::Stopped(String::new()));
+        }
+        self.device.run(stimuli, watched)
+    }
+
+    fn cycles(&self) -> u64 {
+        self.device.cycles()
+    }
+
+    fn finish(&mut self) -> Result<(), SimError> {
+        self.device.finish()
+    }
+}
+
 /// The position of a port among those of one `kind`.
 pub(crate) fn find_port<T>(ports: &[(String, T)], kind: &'static str, name: &str) -> Result<usize, SimError> {
     let position = ports.iter().position(|(port, _)| port == name);

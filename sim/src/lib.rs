@@ -6,6 +6,7 @@
 //! This crate is internal to `lehr`, which is the stable interface.
 
 mod device;
+pub mod difference;
 #[cfg(unix)]
 mod emulator;
 mod error;
@@ -16,7 +17,7 @@ mod simulator;
 mod uart_line;
 mod wrapper_bus;
 
-pub use device::{Device, Sample, Stimulus};
+pub use device::{Device, Sample, Stimulus, Until};
 #[cfg(unix)]
 pub use emulator::Terminal;
 pub use error::SimError;

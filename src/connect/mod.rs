@@ -4,9 +4,12 @@
 pub(crate) mod emulator;
 mod ready;
 mod target;
+mod trace;
 mod waveform;
 
 pub(crate) use target::SimTarget;
+pub(crate) use trace::FailedRun;
+pub use trace::Trace;
 
 use crate::design::{Core, cores};
 use crate::error::{Error, OrBlame, Result};
@@ -19,7 +22,7 @@ use lehr_engine::software::{Instructions, Software};
 use lehr_firmware_host::link::{Link, SerialBoard};
 use lehr_firmware_host::{Bus, Driver, DriverError};
 use lehr_netlist::verilog;
-use lehr_sim::{Device, External, PortBus, Simulator, Stimulus, Tool, UartLine, Waveform, WrapperBus};
+use lehr_sim::{Device, External, PortBus, Simulator, Stimulus, Tool, UartLine, Until, Waveform, WrapperBus};
 use std::fs;
 use std::ops::DerefMut;
 use std::path::Path;
@@ -193,7 +196,10 @@ fn device(
             external(target, Tool::Icarus, Some(&board), vcd)
         }
     }
-    .map(|device| with_signal_lists(device, vcd))
+    .map(|device| match &target.replayed {
+        Some(cycles) => Box::new(Until { device, last_cycle: *cycles.end() }),
+        None => with_signal_lists(device, vcd),
+    })
 }
 
 fn gates_board(target: &SimTarget, options: &HardwareOptions) -> Result<Board> {
@@ -205,6 +211,7 @@ fn built_in(target: &SimTarget, vcd: Option<&Path>) -> Result<Box<dyn Device>> {
     if let Some(path) = vcd {
         simulator.record(Waveform { path: path.into(), derived: target.derived() }).or_blame()?;
     }
+    simulator.record_from(target.replayed.as_ref().map_or(0, |cycles| *cycles.start()));
     Ok(Box::new(simulator))
 }
 
@@ -229,11 +236,15 @@ fn external(
     if let Some(board) = board {
         sources = match board.gates(&sources, &netlist.top().name, &scratch.path().join("gates")) {
             // The log goes with the scratch folder.
-            Err(FlowError::ToolFailed { tool, last_lines, .. }) => {
-                return Err(Error::check(format!("{tool} rejected the Verilog:\n{last_lines}")));
+            Err(FlowError::ToolFailed { tool, quoted, .. }) => {
+                return Err(Error::check(format!("{tool} rejected the Verilog:\n{quoted}")));
             }
             other => other.or_blame()?,
         };
     }
-    Ok(Box::new(External::start(tool, &sources, netlist.top(), vcd).or_blame()?))
+    let external = match target.replayed.as_ref().zip(vcd) {
+        Some((cycles, vcd)) => External::replay(tool, &sources, netlist.top(), vcd, *cycles.start()),
+        None => External::start(tool, &sources, netlist.top(), vcd),
+    };
+    Ok(Box::new(external.or_blame()?))
 }

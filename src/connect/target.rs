@@ -7,11 +7,13 @@ use crate::error::{Error, Result};
 use crate::options::Engine;
 use lehr_netlist::ir::Netlist;
 use lehr_sim::Derived;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 /// Where no bitstream says otherwise, a simulated UART is as fast as it can safely be.
 const SHORT_BIT: f64 = 8.0;
 
+#[derive(Clone)]
 pub(crate) struct SimTarget {
     pub core: Core,
     pub prefix: String,
@@ -23,6 +25,8 @@ pub(crate) struct SimTarget {
     pub board: Option<String>,
     /// The bus of the wrapper that those put around the core.
     pub bus: Option<BusKind>,
+    /// The cycles to record, in a run that is made again for its waveform. It stops after them.
+    pub replayed: Option<RangeInclusive<u64>>,
 }
 
 impl SimTarget {
@@ -34,6 +38,7 @@ impl SimTarget {
             sources: None,
             board: None,
             bus: None,
+            replayed: None,
         }
     }
 
@@ -51,6 +56,7 @@ impl SimTarget {
             sources: Some(folder::sources(dir)?),
             board: board.map(|board| board.name),
             bus,
+            replayed: None,
         })
     }
 

@@ -16,7 +16,9 @@ pub struct BoardInfo {
     pub device: String,
     /// What its PLL starts from.
     pub oscillator_mhz: f64,
-    /// Four-input LUTs.
+    /// Whether lehr makes its bitstream. If not, it exports a folder for the FPGA maker's tools.
+    pub open_flow: bool,
+    /// LUTs, of four inputs or on a Xilinx part of six.
     pub luts: u32,
     /// Flip-flops.
     pub ffs: u32,
@@ -40,6 +42,7 @@ impl BoardInfo {
             family: board.family.to_string(),
             device: board.device,
             oscillator_mhz: board.oscillator_mhz,
+            open_flow: board.family.has_open_flow(),
             luts: board.luts,
             ffs: board.flip_flops,
             brams: board.block_rams,

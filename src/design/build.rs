@@ -1,11 +1,11 @@
 //! From a core to a bitstream.
 
-use crate::design::Design;
 use crate::design::verilog::VerilogOptions;
+use crate::design::{Design, load};
 use crate::error::{Error, OrBlame, Result};
 use crate::output::RESULT_VERSION;
 use crate::progress::Progress;
-use lehr_constraints::{Board, Memory, Project, Report};
+use lehr_constraints::{Board, Project, Report};
 use lehr_files::FolderLock;
 use serde::Serialize;
 use std::num::NonZeroU32;
@@ -24,11 +24,13 @@ pub struct BuildOptions {
     pub seeds: NonZeroU32,
     /// Where on the board to load the bitstream, with openFPGALoader.
     pub load: Option<Load>,
+    /// The serial port on which to confirm the load. With none, the only USB serial port, if there is one.
+    pub port: Option<PathBuf>,
 }
 
 impl Default for BuildOptions {
     fn default() -> Self {
-        Self { verilog: VerilogOptions::default(), seeds: NonZeroU32::MIN, load: None }
+        Self { verilog: VerilogOptions::default(), seeds: NonZeroU32::MIN, load: None, port: None }
     }
 }
 
@@ -53,7 +55,9 @@ pub struct Built {
     pub board: String,
     /// What the bitstream runs at.
     pub clock_mhz: f64,
-    /// The fastest clock that the routed design would take.
+    /// False for a board with no open flow. Its folder is an export, and the sizes are from synthesis.
+    pub routed: bool,
+    /// The fastest clock that the routed design would take, and NaN for an export.
     pub fmax_mhz: f64,
     /// Whether that is fast enough.
     pub timing_met: bool,
@@ -79,6 +83,8 @@ pub struct Built {
     pub bitstream: Option<PathBuf>,
     /// Where on the board the bitstream was loaded.
     pub loaded: Option<Load>,
+    /// The serial port on which the board then answered as this design. With none, only the loader vouches for it.
+    pub confirmed_on: Option<PathBuf>,
 }
 
 /// The slowest way from one register to another.
@@ -98,7 +104,8 @@ pub struct CriticalPath {
 impl Design {
     /// Writes the Verilog, synthesises, places and routes it, and packs a bitstream.
     ///
-    /// Missed timing is no error: the result says so.
+    /// Missed timing is no error: the result says so. For a board with no open flow it stops after synthesis. An
+    /// earlier bitstream stays until there is a new one.
     pub fn build(
         &self,
         dir: impl AsRef<Path>,
@@ -110,9 +117,12 @@ impl Design {
         let board = Board::named(name).or_blame()?;
         self.core.design().might_fit(&board)?;
         self.note.iter().for_each(|note| progress.note(note));
-        let mut lock = None;
+        let link_advice = board.advice.link.iter().map(|advice| format!("on the {}: {advice}", board.name));
+        let load_advice = options.load.and_then(|load| load::advice(&board, load));
+        link_advice.chain(load_advice).for_each(|advice| progress.note(&advice));
+        let (mut lock, routed) = (None, board.family.has_open_flow());
         let (mut project, mut report) = self.build_once(dir, &mut lock, &options, progress)?;
-        if !report.timing_met && options.verilog.clock_mhz.is_none() {
+        if routed && !report.timing_met && options.verilog.clock_mhz.is_none() {
             let Report { fmax_mhz, clock_mhz, .. } = report;
             progress.note(&format!(
                 "the design reaches {fmax_mhz:.1} MHz, not {clock_mhz:.1}; building it again, slower"
@@ -121,10 +131,10 @@ impl Design {
             (project, report) = self.build_once(dir, &mut lock, &options, progress)?;
         }
         let loaded = options.load.filter(|_| report.timing_met);
-        if let Some(load) = loaded {
-            progress.begin("loading the board", None);
-            project.load(dir, if load == Load::Flash { Memory::Flash } else { Memory::Sram }).or_blame()?;
-        }
+        let confirmed_on = match loaded {
+            Some(load) => self.load((&board, &project), dir, (load, &options), progress)?,
+            None => None,
+        };
         let Report {
             clock_mhz,
             fmax_mhz,
@@ -143,6 +153,7 @@ impl Design {
             plan_version: self.plan_version,
             board: board.name,
             clock_mhz,
+            routed,
             fmax_mhz,
             timing_met,
             luts,
@@ -163,6 +174,7 @@ impl Design {
             placement_seed: seed,
             bitstream,
             loaded,
+            confirmed_on,
         })
     }
 
@@ -176,14 +188,20 @@ impl Design {
     ) -> Result<(Project, Report)> {
         let (contents, project) = self.folder(&options.verilog, progress)?;
         let project = project.expect("a folder for a board has a project");
-        project.check_tools().or_blame()?;
         if options.load.is_some() {
             project.check_loader().or_blame()?;
         }
+        project.check_tools().or_blame()?;
         let held = lock.take().map_or_else(|| super::folder::lock(dir), Ok)?;
-        contents.write_locked(dir, lock.insert(held), progress)?;
-        let report =
-            project.build(dir, options.seeds, &mut |stage| progress.begin(stage, None)).or_blame()?;
-        Ok((project, report))
+        let earlier = contents.write_locked(dir, lock.insert(held), &Project::is_bitstream, progress)?;
+        let report = project.build(dir, options.seeds, &mut |stage| progress.begin(stage, None));
+        let fresh = report.as_ref().ok().and_then(|report| report.bitstream.as_ref());
+        for path in earlier.iter().filter(|&path| Some(path) != fresh) {
+            match fresh {
+                Some(_) => std::fs::remove_file(path).map_err(Error::at(path))?,
+                None => progress.note(&format!("{} is still that of an earlier build", path.display())),
+            }
+        }
+        Ok((project, report.or_blame()?))
     }
 }

@@ -135,7 +135,7 @@ impl Annealer {
         let design = core.design();
         design.might_fit(board)?;
         let (throughput, baud) = (design.throughput(), design.usual_baud(board));
-        let clock_mhz = Pll::at_most(board, design.usual_mhz(board)).or_blame()?.mhz();
+        let clock_mhz = Pll::near(board, design.usual_mhz(board)).or_blame()?.mhz();
         let (mut driver, Logic { luts, ffs }) =
             design.driver(&annealer.plan).zip(design.logic(board)).expect("the core anneals");
         let on_the_wire = |words| seconds_on_the_wire(words, baud);

@@ -6,6 +6,7 @@ pub(crate) mod cores;
 pub(crate) mod fit;
 pub(crate) mod folder;
 pub(crate) mod ip;
+mod load;
 mod runner;
 pub(crate) mod tools;
 pub(crate) mod verilog;
@@ -30,6 +31,8 @@ pub(crate) const PREFIX: &str = "lehr_";
 pub struct Design {
     pub(crate) core: Core,
     pub(crate) script: Script,
+    /// Where an annealing core's results are read.
+    readout: Option<ip::Readout>,
     plan_version: u32,
     /// What the core cost the plan, which the user is told when it is written.
     note: Option<String>,
@@ -37,7 +40,7 @@ pub struct Design {
 
 impl Design {
     pub(crate) fn new(core: Core, script: Script) -> Self {
-        Self { core, script, plan_version: PLAN_VERSION, note: None }
+        Self { core, script, readout: None, plan_version: PLAN_VERSION, note: None }
     }
 }
 
@@ -61,6 +64,7 @@ impl Annealer {
         let mut driver = core.design().driver(plan).expect("the core anneals");
         Ok(Design {
             script: driver.script(&job.recipe, job.runs.start),
+            readout: Some(ip::Readout::of(&*driver)),
             core,
             plan_version: plan.version(),
             note,

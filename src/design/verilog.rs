@@ -139,9 +139,17 @@ impl Design {
     fn target(&self, name: &str, options: &VerilogOptions) -> Result<(Board, Pll, BoardSetting)> {
         let board = Board::named(name).or_blame()?;
         let usual_mhz = self.core.design().usual_mhz(&board);
-        let pll = Pll::at_most(&board, options.clock_mhz.unwrap_or(usual_mhz)).or_blame()?;
+        let pll =
+            options.clock_mhz.map_or_else(|| Pll::near(&board, usual_mhz), |mhz| Pll::at_most(&board, mhz));
+        let pll = pll.or_blame()?;
         let setting = BoardSetting { name: board.name.clone(), clock_mhz: pll.mhz(), baud: options.baud };
         setting.check().map_err(Error::input)?;
+        if let Some(fastest) = board.fastest_baud.filter(|&fastest| options.baud > fastest) {
+            return Err(Error::input(format!(
+                "the `fastest_baud` of the {} is {fastest}, so it cannot do {} baud",
+                board.name, options.baud
+            )));
+        }
         Ok((board, pll, setting))
     }
 }

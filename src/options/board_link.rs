@@ -11,9 +11,9 @@ pub(crate) const USUAL_BAUD: u32 = 1_000_000;
 pub(crate) const TRIED_BAUDS: [u32; 2] = [USUAL_BAUD, 3_000_000];
 pub(crate) const SLOWEST_BAUD: u32 = 300;
 
-/// The fastest speed that a host finds unaided, and that a bridge with this limit can do.
+/// The fastest speed that a host finds unaided, and that a bridge with this limit can do. Failing that, the limit.
 pub(crate) fn fastest_baud_up_to(limit: Option<u32>) -> u32 {
-    TRIED_BAUDS.into_iter().filter(|&baud| Some(baud) <= limit).max().unwrap_or(USUAL_BAUD)
+    TRIED_BAUDS.into_iter().filter(|&baud| Some(baud) <= limit).max().or(limit).unwrap_or(USUAL_BAUD)
 }
 
 /// An open and locked serial port with a board behind it.
@@ -84,7 +84,10 @@ fn only_port() -> Result<PathBuf> {
         [port] => Ok(port.clone()),
         several => {
             let names: Vec<_> = several.iter().map(|port| port.display().to_string()).collect();
-            Err(Error::input(format!("the board may be on any of {}; choose with --port", names.join(", "))))
+            Err(Error::input(format!(
+                "the board may be on any of {}; choose with --port. Of a bridge's two channels, take the second",
+                names.join(", ")
+            )))
         }
     }
 }

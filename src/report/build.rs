@@ -20,29 +20,35 @@ impl Report {
             ("bitstream", built.bitstream.as_ref().map_or("none".into(), |path| path.display().to_string())),
         ];
         let sections = html! {
-            (section("Resources", "What the routed design takes of the device. LUTs include those of carry chains.", &resources))
-            (timing(built))
+            (section("Resources", "What the design takes of the device. LUTs include those of carry chains.", &resources))
+            @if built.routed { (timing(built)) }
             (facts("Build", &rows))
         };
-        let verdict = if built.timing_met { "timing is met" } else { "timing is missed" };
+        let missed = built.routed && !built.timing_met;
+        let (verdict, source, fastest) = match built.routed {
+            true => (
+                if missed { "timing is missed" } else { "timing is met" },
+                "Speeds are from timing analysis after routing.",
+                format!("{:.1} MHz", built.fmax_mhz),
+            ),
+            false => ("not routed", "Sizes are from synthesis, and timing is not checked.", "unknown".into()),
+        };
         let page = Page {
             command: "build",
             plan_version: built.plan_version,
             title,
-            summary: format!("Built for {}. Speeds are from timing analysis after routing.", board.name),
+            summary: format!("Built for {}. {source}", board.name),
             tiles: vec![
                 Tile::new(
                     "probes a nanosecond",
                     rounded(built.probes_per_ns, 3),
                     format!("{} a sweep", counted(built.cycles_per_sweep, "cycle")),
                 ),
-                Tile::new("clock", format!("{:.1} MHz", built.clock_mhz), verdict)
-                    .alarming_if(!built.timing_met),
-                Tile::new("fastest clock", format!("{:.1} MHz", built.fmax_mhz), "after routing"),
+                Tile::new("clock", format!("{:.1} MHz", built.clock_mhz), verdict).alarming_if(missed),
+                Tile::new("fastest clock", fastest, "after routing"),
                 Tile::new("LUTs", built.luts, format!("of {}", board.luts)),
             ],
-            warning: (!built.timing_met)
-                .then_some("Timing is missed, so there is no bitstream. Lower --clock."),
+            warning: missed.then_some("Timing is missed, so there is no new bitstream. Lower --clock."),
             sections,
         };
         Self { page: page.render(), figure: resources }

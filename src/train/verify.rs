@@ -1,8 +1,7 @@
 //! Runs the trainer core and the golden trainer in step.
 
 use super::Trainer;
-use crate::connect::Connection;
-use crate::connect::SimTarget;
+use crate::connect::{Connection, FailedRun, SimTarget, Trace};
 use crate::design::Core;
 use crate::design::cores::TrainerCore;
 use crate::error::{Error, ErrorKind, OrBlame, Result};
@@ -42,6 +41,8 @@ pub struct TrainerVerdict {
     pub first_mismatch: Option<TrainerMismatch>,
     /// How the circuit broke down, if it did so before anything differed.
     pub fault: Option<String>,
+    /// Where a simulation that failed first goes wrong, if `mismatch_vcd` was given.
+    pub trace: Option<Trace>,
     /// The lowest final energy of the runs that matched to their end.
     pub objective: Option<f64>,
     /// The clock cycles that were simulated.
@@ -86,14 +87,15 @@ impl Trainer {
             sweeps_compared: 0,
             first_mismatch: None,
             fault: None,
+            trace: None,
             objective: None,
             cycles: 0,
             seconds: 0.0,
         };
-        let outcome = Connection::open(|| Ok(target), run.engine, &run.hardware, progress).and_then(
+        let outcome = Connection::open(|| Ok(target.clone()), run.engine, &run.hardware, progress).and_then(
             |mut connection| {
                 let began = Instant::now();
-                let compared = compare(connection.bus(), plan, &steps, runs, &mut verdict, progress);
+                let compared = compare(connection.bus(), plan, &steps, runs.clone(), &mut verdict, progress);
                 (verdict.cycles, verdict.seconds) = (connection.cycles(), began.elapsed().as_secs_f64());
                 // The waveform of a fault is the one that is wanted most.
                 let finished = connection.finish();
@@ -105,6 +107,14 @@ impl Trainer {
             Ok(()) => verdict.matched = verdict.first_mismatch.is_none(),
             Err(error) if error.kind() == ErrorKind::Check => verdict.fault = Some(error.to_string()),
             Err(error) => return Err(error),
+        }
+        if let Some(path) = options.mismatch_vcd.as_ref().filter(|_| !verdict.matched && verdict.cycles > 0) {
+            let again =
+                |bus: &mut dyn Bus| _ = compare(bus, plan, &steps, runs.clone(), &mut verdict.clone(), &());
+            let (engine, hardware) = (run.engine, &run.hardware);
+            let (cycles, broke_down) = (verdict.cycles, verdict.fault.is_some());
+            verdict.trace = FailedRun { target, engine, hardware, cycles, broke_down, again: &again }
+                .trace(path, progress);
         }
         Ok(verdict)
     }

@@ -4,7 +4,7 @@ mod self_test;
 
 pub use self_test::SelfTest;
 
-use crate::connect::{Connection, SimTarget};
+use crate::connect::{Connection, FailedRun, SimTarget, Trace};
 use crate::design::folder::Manifest;
 use crate::design::{Core, Runner};
 use crate::error::{Error, ErrorKind, OrBlame, Result};
@@ -14,7 +14,7 @@ use crate::problem::Annealer;
 use crate::progress::Progress;
 use lehr_engine::Replicas;
 use lehr_engine::verify::{Comparison, Mismatch};
-use lehr_firmware_host::Spent;
+use lehr_firmware_host::{Bus, Spent};
 use serde::Serialize;
 use std::path::{Path, PathBuf};
 
@@ -28,12 +28,14 @@ pub struct VerifyOptions {
     pub verilog: Option<PathBuf>,
     /// Drive a board's top level through its UART pins, and not the core through its port.
     pub uart: bool,
+    /// Where a simulation that fails leaves a short waveform. It is run again for that, once or twice.
+    pub mismatch_vcd: Option<PathBuf>,
 }
 
 impl Default for VerifyOptions {
     fn default() -> Self {
         let runs = RunOptions { engine: Engine::Sim, sweeps: 100, ..RunOptions::default() };
-        Self { runs, verilog: None, uart: false }
+        Self { runs, verilog: None, uart: false, mismatch_vcd: None }
     }
 }
 
@@ -56,6 +58,8 @@ pub struct Verdict {
     pub first_mismatch: Option<Mismatch>,
     /// How the circuit broke down, if it did so before any state differed.
     pub fault: Option<String>,
+    /// Where a simulation that failed first goes wrong, if `mismatch_vcd` was given.
+    pub trace: Option<Trace>,
     /// The best objective of the runs that matched to their end.
     pub objective: Option<f64>,
     /// The clock cycles that were simulated.
@@ -82,8 +86,11 @@ impl Annealer {
         let RunOptions { engine, ref hardware, .. } = options.runs;
         let job = Job::new(self, &options.runs)?;
         let written = options.verilog.as_ref().map(|dir| self.written_in(dir, options)).transpose()?;
-        let target =
-            || written.map_or_else(|| Ok(SimTarget::new(Core::new(&self.plan, hardware)?, options.uart)), Ok);
+        let target = || {
+            written
+                .clone()
+                .map_or_else(|| Ok(SimTarget::new(Core::new(&self.plan, hardware)?, options.uart)), Ok)
+        };
         let mut verdict = Verdict {
             format_version: RESULT_VERSION,
             plan_version: self.plan.version(),
@@ -93,6 +100,7 @@ impl Annealer {
             sweeps_compared: 0,
             first_mismatch: None,
             fault: None,
+            trace: None,
             objective: None,
             cycles: 0,
             seconds: 0.0,
@@ -112,6 +120,17 @@ impl Annealer {
             Ok(()) => verdict.matched = verdict.first_mismatch.is_none(),
             Err(error) if error.kind() == ErrorKind::Check => verdict.fault = Some(error.to_string()),
             Err(error) => return Err(error),
+        }
+        if let Some(path) = options.mismatch_vcd.as_ref().filter(|_| !verdict.matched && verdict.cycles > 0) {
+            let again = |bus: &mut dyn Bus| {
+                _ = self
+                    .driver(bus, engine, &job)
+                    .map(|mut driver| self.compare(&mut driver, &job, &mut verdict.clone(), &()));
+            };
+            let (cycles, broke_down) = (verdict.cycles, verdict.fault.is_some());
+            verdict.trace =
+                FailedRun { target: target()?, engine, hardware, cycles, broke_down, again: &again }
+                    .trace(path, progress);
         }
         Ok(verdict)
     }

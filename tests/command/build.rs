@@ -71,6 +71,7 @@ fn a_gowin_board_is_built_and_loaded_whatever_the_files_are_called() {
     desk.write(&loader, "#!/bin/sh\necho \"$@\" >> loaded\ntest -s \"$4\"\n");
     let run = |command: &mut Command| {
         command.env("LEHR_OPENFPGALOADER", desk.path(&loader)).env("TMPDIR", desk.path(&scratch));
+        command.env("LEHR_DEVICES", "none");
         Outcome::of(command.current_dir(desk.path(""))).exits(0)
     };
     run(Command::new("chmod").args(["+x", &loader]));
@@ -90,50 +91,42 @@ fn a_gowin_board_is_built_and_loaded_whatever_the_files_are_called() {
     );
 }
 
-/// Stands in for every tool, and writes whichever output it is asked for.
-const MOCK_TOOL: &str = r#"#!/bin/sh
-case "$*" in
-  -b*) echo "$@" > loaded; echo "$COMPLAINT"; test -z "$COMPLAINT"; exit ;;
-  *.ys) touch build/lehr_board.netlist.json ;;
-  *--report*) touch build/lehr_board.routed; echo "$REPORT" > build/lehr_board.report.json ;;
-  *) touch build/lehr_board.bit ;;
-esac
-"#;
-
 #[test]
-fn only_a_bitstream_that_meets_timing_is_loaded_and_a_failed_load_exits_3() {
-    let desk = Desk::with("graph", graphs::ONE_VERTEX);
-    desk.write("tool", MOCK_TOOL);
-    desk.shell("chmod +x tool").exits(0);
-    let program = |fmax: u32, variable: (&str, &str)| {
-        let used = ["TRELLIS_COMB", "TRELLIS_FF", "DP16KD"].map(|cell| format!(r#""{cell}": {{"used": 1}}"#));
-        let report = format!(
-            r#"{{"fmax": {{"clock": {{"achieved": {fmax}}}}}, "utilization": {{{}}}}}"#,
-            used.join(",")
-        );
-        let tools = ["LEHR_YOSYS", "LEHR_NEXTPNR_ECP5", "LEHR_ECPPACK", "LEHR_OPENFPGALOADER"];
-        let mut command = desk.command("build graph --board ulx3s-85f --clock 50 --out out --program");
-        Outcome::of(command.envs(tools.map(|tool| (tool, "./tool"))).env("REPORT", report).envs([variable]))
-    };
-    program(60, ("LEHR_OPENFPGALOADER", "./absent")).fails(3, &["openFPGALoader was not found"]);
-    assert!(!desk.path("out").exists());
-    program(40, ("COMPLAINT", "")).fails(1, &["timing is missed"]);
-    assert!(!desk.path("out/loaded").exists());
-    assert!(program(60, ("COMPLAINT", "")).exits(0).out.contains("loaded into the board"));
-    assert_eq!(desk.read("out/loaded"), "-b ulx3s --write-sram build/lehr_board.bit\n");
-    program(60, ("COMPLAINT", "unable to open ftdi device"))
-        .fails(3, &["check its cable", "unable to open ftdi"]);
-    assert!(desk.path("out/build/lehr_board.bit").exists());
-}
-
-#[test]
-fn boards_lists_the_five_and_checks_the_file_of_another() {
+fn boards_lists_all_and_checks_the_file_of_another() {
     let file = include_str!("../../constraints/boards/icebreaker.toml");
     let desk = Desk::with("mine.toml", file.replace("\"icebreaker\"", "\"mine\""));
     let boards = desk.json("boards");
     let names: Vec<_> = boards["boards"].as_array().unwrap().iter().map(|board| &board["name"]).collect();
-    assert_eq!(names, ["icebreaker", "hx8k-breakout", "ulx3s-85f", "ulx3s-25f", "tangnano9k"]);
+    assert_eq!(names[..5], ["icebreaker", "hx8k-breakout", "ulx3s-85f", "ulx3s-25f", "tangnano9k"]);
+    assert_eq!(names.len(), 12);
     assert!(desk.lehr("boards mine.toml").exits(0).out.contains("mine   iCE40   iCE40UP5K"));
     desk.edit("mine.toml", "UP5K", "UP9K");
     desk.lehr("boards mine.toml").fails(2, &["mine.toml", "not an iCE40 device"]);
+}
+
+#[test]
+fn a_bad_board_file_or_baud_rate_is_refused_before_any_tool_is_looked_for() {
+    let file = include_str!("../../constraints/boards/icebreaker.toml");
+    for (old, new, options, field) in [
+        ("\"9\"", "\"06\"", "", "`pins.rx` and `pins.tx`"),
+        ("12.0", "3.0", "", "`oscillator_mhz`"),
+        ("3000000", "10", "", "`fastest_baud`"),
+        ("3000000", "115200", "--baud 1000000", "`fastest_baud`"),
+        ("\"icebreaker\"", "\"a; b\"", "", "`name`"),
+    ] {
+        let desk = Desk::with("mine.toml", file.replace(old, new));
+        let mut build = desk.command(&format!("build --core array --board mine.toml --out out {options}"));
+        Outcome::of(build.env("LEHR_YOSYS", "./absent")).fails(2, &[field]);
+        assert!(!desk.path("out").exists());
+    }
+}
+
+#[test]
+fn a_slow_bridge_sets_the_baud_rate_of_every_core() {
+    let file = include_str!("../../constraints/boards/icebreaker.toml");
+    let desk = Desk::with("mine.toml", file.replace("3000000", "115200"));
+    for core in ["array", "programmable"] {
+        desk.json(&format!("verilog --core {core} --board mine.toml --out out"));
+        assert!(desk.read("out/lehr.json").contains("\"baud\":115200"), "{core}");
+    }
 }

@@ -9,6 +9,7 @@ mod board;
 mod build;
 mod completions;
 mod engines;
+mod export;
 #[cfg(unix)]
 mod files;
 mod folders;

@@ -1,6 +1,6 @@
 //! Gowin, through Project Apicula. The PLL's limits are those that its `gowin_pack` enforces.
 
-use super::{Backend, Cells, FlipFlops, Traits};
+use super::{Backend, Cells, FlipFlops, Flow, OpenFlow, Traits};
 use crate::board::Board;
 use crate::plain;
 use crate::pll::{Dividers, Pll, spell_mhz};
@@ -50,12 +50,6 @@ impl Backend for Gowin {
             yosys: Tool::YOSYS_GOWIN,
             block_ram_bits: 18_432,
             multiplier_bits: 18,
-            cells: Cells {
-                lut: "LUT4",
-                flip_flops: FlipFlops::Cell("DFF"),
-                block_ram: "BSRAM",
-                multipliers: &["MULT9X9", "MULT18X18", "MULT36X36"],
-            },
         }
     }
 
@@ -66,9 +60,13 @@ impl Backend for Gowin {
         }
         // A part number ends in its speed grades, such as C6/I5.
         if !board.device.split('/').all(plain::is_word) {
-            return Err(format!("{:?} is not a Gowin part number", board.device));
+            return Err(format!("`device`: {:?} is not a Gowin part number", board.device));
         }
         super::check_oscillator(board, INPUT_MHZ)
+    }
+
+    fn flow(&self) -> Flow {
+        Flow::Open(&Self)
     }
 
     fn relative_speed(&self, _board: &Board) -> f64 {
@@ -119,7 +117,7 @@ impl Backend for Gowin {
     fn pin_file(&self, board: &Board) -> String {
         let mut text = format!("// {}\n", super::pin_file_title(board));
         for (port, pin) in board.pins.by_port() {
-            let pull = if super::is_pulled_up(port) { "UP" } else { "NONE" };
+            let pull = if super::is_pulled_up(&port) { "UP" } else { "NONE" };
             text += &format!("IO_LOC \"{port}\" {};\n", pin.site);
             text += &format!("IO_PORT \"{port}\" IO_TYPE={} PULL_MODE={pull};\n", pin.standard);
         }
@@ -128,6 +126,17 @@ impl Backend for Gowin {
 
     fn synthesis(&self, board: &Board) -> String {
         format!("synth_gowin -nowidelut -family {}", die(board).yosys_family)
+    }
+}
+
+impl OpenFlow for Gowin {
+    fn cells(&self) -> Cells {
+        Cells {
+            lut: "LUT4",
+            flip_flops: FlipFlops::Cell("DFF"),
+            block_ram: "BSRAM",
+            multipliers: &["MULT9X9", "MULT18X18", "MULT36X36"],
+        }
     }
 
     fn place_and_route(&self, board: &Board, paths: &Paths) -> (Tool, Vec<String>) {
@@ -138,7 +147,7 @@ impl Backend for Gowin {
     }
 
     fn pack(&self, board: &Board, paths: &Paths) -> (Tool, Vec<String>) {
-        let arguments = ["-d", die(board).name, "-o", &paths.bitstream, &paths.routed];
+        let arguments = ["-d", die(board).name, "-o", &paths.packed, &paths.routed];
         (Tool::GOWIN_PACK, arguments.map(String::from).into())
     }
 }

@@ -1,6 +1,6 @@
 //! Lattice iCE40, through Project IceStorm. The PLL's limits and filter settings are those of its `icepll`.
 
-use super::{Backend, Cells, FlipFlops, Traits};
+use super::{Backend, Cells, FlipFlops, Flow, OpenFlow, Traits};
 use crate::board::Board;
 use crate::pll::{Dividers, Pll};
 use crate::project::Paths;
@@ -41,21 +41,19 @@ impl Backend for Ice40 {
             yosys: Tool::YOSYS,
             block_ram_bits: 4096,
             multiplier_bits: 16,
-            cells: Cells {
-                lut: "ICESTORM_LC",
-                flip_flops: FlipFlops::Logged(&["LCs used as LUT4 and DFF", "LCs used as DFF only"]),
-                block_ram: "ICESTORM_RAM",
-                multipliers: &["ICESTORM_DSP"],
-            },
         }
     }
 
     fn check(&self, board: &Board) -> Result<(), String> {
         if device(board).is_none() {
             let known = DEVICES.map(|(device, ..)| device).join(", ");
-            return Err(format!("{:?} is not an iCE40 device; choose {known}", board.device));
+            return Err(format!("`device`: {:?} is not an iCE40 device; choose {known}", board.device));
         }
         super::check_oscillator(board, INPUT_MHZ)
+    }
+
+    fn flow(&self) -> Flow {
+        Flow::Open(&Self)
     }
 
     fn relative_speed(&self, board: &Board) -> f64 {
@@ -72,10 +70,10 @@ impl Backend for Ice40 {
         };
         let loops = (1..=16).flat_map(|input| (1..=128).map(move |feedback| (input, feedback)));
         let dividers = loops.flat_map(|(input, feedback)| {
-            (1..=6).map(move |halvings| Dividers { input, feedback, output: 1 << halvings })
+            (1..=6).map(move |halvings| Dividers::new(input, feedback, 1 << halvings))
         });
         // The usual 12 MHz oscillator is slower than anything that the PLL makes.
-        dividers.filter_map(setting).chain([Pll { mhz: board.oscillator_mhz, dividers: None }]).collect()
+        dividers.filter_map(setting).chain([Pll::bypassed(board)]).collect()
     }
 
     fn pll_instance(&self, board: &Board, _mhz: f64, dividers: Dividers) -> String {
@@ -105,7 +103,7 @@ impl Backend for Ice40 {
     fn pin_file(&self, board: &Board) -> String {
         let mut text = format!("# {}\n", super::pin_file_title(board));
         for (port, pin) in board.pins.by_port() {
-            let pull = if super::is_pulled_up(port) { "-pullup yes " } else { "" };
+            let pull = if super::is_pulled_up(&port) { "-pullup yes " } else { "" };
             text += &format!("set_io {pull}{port} {}\n", pin.site);
         }
         text
@@ -115,11 +113,25 @@ impl Backend for Ice40 {
         let option = |count, option| if count > 0 { option } else { "" };
         let blocks = [option(board.multipliers, " -dsp"), option(board.large_rams, " -spram")].concat();
         // The eight cells of a tile share one enable, so rare enables leave a full chip with no legal placement.
-        format!("synth_ice40{blocks} -abc2 -dffe_min_ce_use 4")
+        format!("synth_ice40{blocks} -dffe_min_ce_use 4")
     }
 
     fn script(&self, board: &Board, _clock_mhz: f64, top: &str, netlist: &str) -> String {
-        format!("{} -json {netlist}\n", stages(board, top, ""))
+        let stages = stages(board, top, "blif");
+        format!(
+            "{stages}\n\n# An older nextpnr would try to place these notes of a newer Yosys.\ndelete t:$scopeinfo\nwrite_json {netlist}\n"
+        )
+    }
+}
+
+impl OpenFlow for Ice40 {
+    fn cells(&self) -> Cells {
+        Cells {
+            lut: "ICESTORM_LC",
+            flip_flops: FlipFlops::Logged(&["LCs used as LUT4 and DFF", "LCs used as DFF only"]),
+            block_ram: "ICESTORM_RAM",
+            multipliers: &["ICESTORM_DSP"],
+        }
     }
 
     fn place_and_route(&self, board: &Board, paths: &Paths) -> (Tool, Vec<String>) {
@@ -135,11 +147,11 @@ impl Backend for Ice40 {
     }
 
     fn pack(&self, _board: &Board, paths: &Paths) -> (Tool, Vec<String>) {
-        (Tool::ICEPACK, vec![paths.routed.clone(), paths.bitstream.clone()])
+        (Tool::ICEPACK, vec![paths.routed.clone(), paths.packed.clone()])
     }
 }
 
-/// Synthesis up to the stage `end`, or with none to the last.
+/// Synthesis up to the stage `end`.
 pub(crate) fn stages(board: &Board, top: &str, end: &str) -> String {
     let command = Ice40.synthesis(board);
     format!(
@@ -149,6 +161,11 @@ pub(crate) fn stages(board: &Board, top: &str, end: &str) -> String {
 opt -nodffe -nosdff
 wreduce
 opt -nodffe -nosdff
-{command} -run coarse:{end}"
+{command} -run coarse:map_luts
+
+# A first pass of ABC saves LUTs. Not every Yosys has an option for it.
+abc
+ice40_opt
+{command} -run map_luts:{end}"
     )
 }

@@ -2,12 +2,14 @@
 
 mod ecp5;
 mod ecp5_script;
+mod generic;
 mod gowin;
 pub(crate) mod ice40;
+mod xilinx7;
 
 use crate::board::Board;
 use crate::pll::{Dividers, Pll};
-use crate::project::Paths;
+use crate::project::{Paths, Project};
 use crate::tools::Tool;
 use serde::Deserialize;
 use std::fmt;
@@ -27,6 +29,10 @@ pub enum Family {
     Ecp5,
     #[serde(alias = "Gowin", alias = "GOWIN")]
     Gowin,
+    #[serde(alias = "xilinx", alias = "Xilinx")]
+    Xilinx7,
+    /// Any other part. Its maker's tools build the Verilog.
+    Generic,
 }
 
 impl Family {
@@ -40,6 +46,11 @@ impl Family {
         self.traits().multiplier_bits
     }
 
+    /// Whether open tools place and route for it. If not, a project is an export for its maker's tools.
+    pub fn has_open_flow(self) -> bool {
+        matches!(self.backend().flow(), Flow::Open(_))
+    }
+
     pub(crate) fn traits(self) -> Traits {
         self.backend().traits()
     }
@@ -49,6 +60,8 @@ impl Family {
             Self::Ice40 => &ice40::Ice40,
             Self::Ecp5 => &ecp5::Ecp5,
             Self::Gowin => &gowin::Gowin,
+            Self::Xilinx7 => &xilinx7::Xilinx7,
+            Self::Generic => &generic::Generic,
         }
     }
 }
@@ -68,7 +81,6 @@ pub(crate) struct Traits {
     pub yosys: Tool,
     pub block_ram_bits: u32,
     pub multiplier_bits: u32,
-    pub cells: Cells,
 }
 
 /// nextpnr's names for the cells that a report counts.
@@ -91,6 +103,8 @@ pub(crate) trait Backend {
     /// Says why the family's tools could not build for a board.
     fn check(&self, board: &Board) -> Result<(), String>;
 
+    fn flow(&self) -> Flow;
+
     fn relative_speed(&self, board: &Board) -> f64;
 
     /// Every legal setting; of those with one frequency, the best comes first.
@@ -108,6 +122,29 @@ pub(crate) trait Backend {
     fn script(&self, board: &Board, _clock_mhz: f64, top: &str, netlist: &str) -> String {
         format!("{} -top {top} -json {netlist}\n", self.synthesis(board))
     }
+}
+
+/// What follows synthesis.
+#[derive(Clone, Copy)]
+pub(crate) enum Flow {
+    Open(&'static dyn OpenFlow),
+    Export(&'static dyn Export),
+}
+
+/// A family that lehr only exports for. Its script checks the design, and writes Yosys's statistics as its netlist.
+pub(crate) trait Export {
+    /// How many LUTs, flip-flops, block RAMs and multipliers a cell of this type takes.
+    fn resources(&self, cell: &str) -> [u32; 4];
+
+    /// A Tcl script with which Vivado makes the bitstream.
+    fn vivado_script(&self, _project: &Project) -> Option<String> {
+        None
+    }
+}
+
+/// A family that nextpnr places and routes for.
+pub(crate) trait OpenFlow: Sync {
+    fn cells(&self) -> Cells;
 
     /// The family's nextpnr, with the arguments that name the device, the pin file and the output.
     fn place_and_route(&self, board: &Board, paths: &Paths) -> (Tool, Vec<String>);
@@ -125,7 +162,10 @@ fn check_oscillator(board: &Board, input_mhz: RangeInclusive<f64>) -> Result<(),
         return Ok(());
     }
     let (least, most) = input_mhz.into_inner();
-    Err(format!("the {} PLL takes {least} to {most} MHz, not {}", board.family, board.oscillator_mhz))
+    Err(format!(
+        "`oscillator_mhz`: the {} family takes {least} to {most} MHz, not {}",
+        board.family, board.oscillator_mhz
+    ))
 }
 
 /// The settings of a PLL whose feedback is taken from its output, so that the output divider sets only the
@@ -144,7 +184,9 @@ fn settings_with_output_feedback(
         let off_centre = |divider: &u32| (vco(divider) - best_vco_mhz).abs();
         let legal = output_dividers.iter().copied().filter(|divider| vco_mhz.contains(&vco(divider)));
         let output = legal.min_by(|a, b| off_centre(a).total_cmp(&off_centre(b)))?;
-        output_mhz.contains(&mhz).then_some(Pll { mhz, dividers: Some(Dividers { input, feedback, output }) })
+        output_mhz
+            .contains(&mhz)
+            .then_some(Pll { mhz, dividers: Some(Dividers::new(input, feedback, output)) })
     };
     let locks = |&(input, _): &(u32, u32)| detector_mhz.contains(&(board.oscillator_mhz / f64::from(input)));
     loops.filter(locks).filter_map(setting).collect()
@@ -157,4 +199,25 @@ fn pin_file_title(board: &Board) -> String {
 /// An unplugged serial line must not float.
 fn is_pulled_up(port: &str) -> bool {
     port == "rx"
+}
+
+/// In SDC, which XDC takes too.
+fn clock_constraints(period_ns: &str) -> String {
+    format!(
+        "
+create_clock -name oscillator -period {period_ns} [get_ports oscillator]
+
+# The serial line and the LED have no clock.
+set_false_path -from [get_ports rx]
+set_false_path -to [get_ports {{tx led}}]
+"
+    )
+}
+
+/// How the script of an [`Export`] ends. Without their boundaries, all cells are counted in one module.
+fn check_and_count(statistics: &str) -> String {
+    format!(
+        "setattr -mod -unset keep_hierarchy\nsetattr -unset keep_hierarchy\nflatten\nhierarchy -check\ncheck -assert\n\
+         tee -q -o {statistics} stat -json\n"
+    )
 }

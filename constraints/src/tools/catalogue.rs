@@ -18,7 +18,7 @@ impl Tool {
         .from("apt-get install make");
 
     pub const YOSYS: Self =
-        Self::new("yosys", "synthesises for iCE40 and ECP5 boards, and for --engine gates")
+        Self::new("yosys", "synthesises for all boards but Gowin's, and for --engine gates")
             .from("apt-get install yosys")
             .variable("LEHR_YOSYS")
             .version_option(Some("-V"));

@@ -3,10 +3,11 @@
 mod catalogue;
 
 use std::env;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::{Child, Command, Output, Stdio};
+use std::thread;
 
 /// Where `scripts/setup` puts programs, below the user's data folder.
 pub(crate) const SETUP_FOLDER: &str = "lehr/tools/bin";
@@ -52,7 +53,11 @@ pub fn survey() -> Vec<ToolStatus> {
         let version = path.as_deref().and_then(|path| tool.version(path));
         ToolStatus { name: tool.name, purpose: tool.purpose, path, version, install: tool.install() }
     };
-    Tool::ALL.map(status).into()
+    // Some take a second to start.
+    thread::scope(|scope| {
+        let asked = Tool::ALL.map(|tool| scope.spawn(move || status(tool)));
+        asked.map(|asked| asked.join().expect("asking does not panic")).into()
+    })
 }
 
 impl Tool {
@@ -125,6 +130,21 @@ impl Tool {
     /// Runs [`Tool::command`] to its end.
     pub fn run(self, folder: &Path, scratch: &str, arguments: &[&str]) -> Result<Output, MissingTool> {
         self.command(folder, scratch)?.args(arguments).output().map_err(|error| self.unusable(&error))
+    }
+
+    /// Starts [`Tool::command`], with both of its outputs in one pipe.
+    pub(crate) fn start(
+        self,
+        folder: &Path,
+        scratch: &str,
+        arguments: impl IntoIterator<Item: AsRef<OsStr>>,
+    ) -> Result<(Child, io::PipeReader), MissingTool> {
+        // The command ends here, since its copies of the pipe would keep that open after the tool has exited.
+        let mut command = self.command(folder, scratch)?;
+        let started = io::pipe().and_then(|(printed, pipe)| {
+            Ok((command.args(arguments).stdout(pipe.try_clone()?).stderr(pipe).spawn()?, printed))
+        });
+        started.map_err(|error| self.unusable(&error))
     }
 
     /// The error for a tool that is there, but does not start.

@@ -24,7 +24,8 @@ pub enum PortFault {
     #[error("this is not a serial port")]
     NotSerial,
     #[error(
-        "you may not open this port; on Linux, join the group that owns it (usually dialout) and log in again"
+        "you may not open this port; on Linux, join the group that `ls -lL` shows for it, and log in again. \
+         That is plugdev under openFPGALoader's udev rules, and otherwise usually dialout"
     )]
     Forbidden,
     #[error("the port is busy: another program is using it{}", listed(" (", .0, ")"))]

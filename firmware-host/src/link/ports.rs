@@ -24,9 +24,22 @@ fn candidates_in(devices: &Path) -> Vec<PathBuf> {
     }
     // Of a bridge with two channels, the first programs the FPGA and the second is its UART.
     let is_programmer = |port: &Path| {
-        second_channel(name(port)).is_some_and(|second| ports.iter().any(|other| name(other) == second))
+        let has_second = |key: &dyn Fn(&Path) -> String| {
+            second_channel(&key(port)).is_some_and(|second| ports.iter().any(|other| key(other) == second))
+        };
+        has_second(&|port| name(port).into()) || has_second(&|port| channel_name(devices, port))
     };
     ports.iter().filter(|port| !is_programmer(port)).cloned().collect()
+}
+
+/// A name like those of `serial/by-id`, from the USB interface that Linux lists a port under, such as `1-4:1.0`.
+fn channel_name(devices: &Path, port: &Path) -> String {
+    let device = devices.join("../sys/class/tty").join(name(port)).join("device").canonicalize();
+    let interface = |folder: &Path| {
+        let (bridge, number) = name(folder).rsplit_once('.').filter(|(bridge, _)| bridge.contains(':'))?;
+        Some(format!("{bridge}-if{number:0>2}"))
+    };
+    device.ok().and_then(|device| device.ancestors().take(2).find_map(interface)).unwrap_or_default()
 }
 
 fn second_channel(name: &str) -> Option<String> {

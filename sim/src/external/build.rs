@@ -40,7 +40,7 @@ impl<'a> BuildFolder<'a> {
         Ok(build_folder)
     }
 
-    pub fn icarus(&self, top: &Module, dump: bool) -> Result<Process, SimError> {
+    pub fn icarus(&self, top: &Module, dump: Option<u64>) -> Result<Process, SimError> {
         self.write(HARNESS_FILE, harness::verilog(top, 64, dump).as_bytes())?;
         let arguments = self.with_sources(&["-g2005", "-s", MODULE, "-o", PRODUCT]);
         if let Some(errors) = self.errors(&self.run(Tool::IVERILOG, &arguments)?) {
@@ -51,14 +51,15 @@ impl<'a> BuildFolder<'a> {
         Ok(Process::spawn(vvp.args(["-n", PRODUCT])).map_err(|cause| Tool::VVP.unusable(&cause))?)
     }
 
-    pub fn verilator(&self, top: &Module, dump: bool) -> Result<Process, SimError> {
+    /// `zeroed` starts all state at zero.
+    pub fn verilator(&self, top: &Module, dump: Option<u64>, zeroed: bool) -> Result<Process, SimError> {
         self.write(HARNESS_FILE, harness::verilog(top, 1024, dump).as_bytes())?;
         self.write("main.cpp", include_bytes!("main.cpp"))?;
         let options = format!(
             "--cc --exe main.cpp --Mdir . -o {PRODUCT} --top-module {MODULE} --default-language 1364-2005 \
              --no-timing --x-assign unique --x-initial unique -Wno-fatal -Wno-lint -Wno-style \
              --output-split 40000 --output-split-cfuncs 2000 {}",
-            if dump { "--trace" } else { "" }
+            if dump.is_some() { "--trace" } else { "" }
         );
         let arguments = self.with_sources(&options.split_whitespace().collect::<Vec<_>>());
         if let Some(errors) = self.errors(&self.run(Tool::VERILATOR, &arguments)?) {
@@ -66,7 +67,8 @@ impl<'a> BuildFolder<'a> {
         }
         self.make()?;
         let product = self.path().join(PRODUCT);
-        Process::spawn(Command::new(&product).current_dir(self.path())).map_err(SimError::io("run", &product))
+        Process::spawn(Command::new(&product).args(zeroed.then_some("zeroed")).current_dir(self.path()))
+            .map_err(SimError::io("run", &product))
     }
 
     fn make(&self) -> Result<(), SimError> {

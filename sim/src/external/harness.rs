@@ -38,8 +38,8 @@ pub(super) fn command(cycles: u64, inputs: &[u64]) -> String {
     inputs.iter().fold(format!("{cycles:x}"), |line, value| format!("{line} {value:x}")) + "\n"
 }
 
-/// The harness for `top`. It reports that it is alive every `heartbeat` cycles.
-pub(super) fn verilog(top: &Module, heartbeat: u32, dump: bool) -> String {
+/// The harness for `top`. It reports that it is alive every `heartbeat` cycles, and dumps from the cycle `dump` on.
+pub(super) fn verilog(top: &Module, heartbeat: u32, dump: Option<u64>) -> String {
     let mut connections = Vec::from_iter(top.clocked.then(|| ".clock(clock)".to_owned()));
     let [mut declarations, mut scans, mut first_inputs, mut next_inputs, mut formats, mut outputs] =
         [const { String::new() }; 6];
@@ -60,7 +60,12 @@ pub(super) fn verilog(top: &Module, heartbeat: u32, dump: bool) -> String {
     }
     let output_bits: usize = top.outputs().map(|(_, output)| output.width).sum();
     let (name, connections) = (&top.name, connections.join(", "));
-    let dump = if dump { format!("$dumpfile(\"{VCD_FILE}\"); $dumpvars(0, {name});") } else { String::new() };
+    let start_dump = format!("$dumpfile(\"{VCD_FILE}\"); $dumpvars(0, {name});");
+    let (dump, late_dump) = match dump {
+        None => Default::default(),
+        Some(0) => (start_dump, String::new()),
+        Some(first) => (String::new(), format!("if (cycle == 64'd{first}) begin {start_dump} end")),
+    };
     format!(
         r#"`timescale 1ns / 1ps
 `ifdef VERILATOR
@@ -101,6 +106,7 @@ module {MODULE};
     if (reported !== {{1'b1{outputs}}}) $display("{MARK} %h{formats}", cycle{outputs});
     reported = {{1'b1{outputs}}};
     cycle = cycle + 1;
+    {late_dump}
     if (cycle % {heartbeat} == 0) begin
       $display("{MARK} alive");
       $fflush(STDOUT);

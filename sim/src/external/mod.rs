@@ -51,10 +51,33 @@ impl External {
         top: &Module,
         vcd: Option<&Path>,
     ) -> Result<Self, SimError> {
-        let build_folder = BuildFolder::new(sources)?;
+        Self::launch(tool, sources, top, vcd, None)
+    }
+
+    /// Like [`Self::start`], for a waveform from `first_cycle` on that is to be compared with another's.
+    ///
+    /// Verilator's state then starts at zero, since any edit would change its pseudo-random values.
+    pub fn replay(
+        tool: Tool,
+        sources: &[PathBuf],
+        top: &Module,
+        vcd: &Path,
+        first_cycle: u64,
+    ) -> Result<Self, SimError> {
+        Self::launch(tool, sources, top, Some(vcd), Some(first_cycle))
+    }
+
+    fn launch(
+        tool: Tool,
+        sources: &[PathBuf],
+        top: &Module,
+        vcd: Option<&Path>,
+        replayed_from: Option<u64>,
+    ) -> Result<Self, SimError> {
+        let (build_folder, dump) = (BuildFolder::new(sources)?, vcd.map(|_| replayed_from.unwrap_or(0)));
         let process = match tool {
-            Tool::Icarus => build_folder.icarus(top, vcd.is_some())?,
-            Tool::Verilator => build_folder.verilator(top, vcd.is_some())?,
+            Tool::Icarus => build_folder.icarus(top, dump)?,
+            Tool::Verilator => build_folder.verilator(top, dump, replayed_from.is_some())?,
         };
         let create = |path: &Path| {
             OutputFile::create(path).map(|file| (path.into(), file)).map_err(SimError::io("write", path))

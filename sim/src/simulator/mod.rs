@@ -40,6 +40,7 @@ pub struct Simulator {
     inputs: Vec<(String, Port)>,
     outputs: Vec<(String, Port)>,
     cycles: u64,
+    first_recorded: u64,
     /// Recording stops at the first error, which waits here to be reported.
     recorder: Result<Option<Recorder>, SimError>,
 }
@@ -72,7 +73,16 @@ impl Simulator {
         let outputs: Vec<_> = netlist.top().outputs().map(port).collect();
         let observed: Vec<_> = outputs.iter().map(|(_, port)| port.node).collect();
         let machine = Machine::new(&circuit, &observed, memory, Level::new());
-        Ok(Self { hierarchy, circuit, machine, inputs, outputs, cycles: 0, recorder: Ok(None) })
+        Ok(Self {
+            hierarchy,
+            circuit,
+            machine,
+            inputs,
+            outputs,
+            cycles: 0,
+            first_recorded: 0,
+            recorder: Ok(None),
+        })
     }
 
     /// Uses these vector instructions in place of the processor's best. They never change a bit.
@@ -86,6 +96,11 @@ impl Simulator {
         self.recorder = Ok(Some(Recorder::create(waveform, &self.hierarchy, &self.circuit.signals)?));
         self.machine.observe(&self.circuit, &self.circuit.signals);
         Ok(())
+    }
+
+    /// Leaves the cycles before this one out of the waveform.
+    pub fn record_from(&mut self, cycle: u64) {
+        self.first_recorded = cycle;
     }
 
     /// Drives an input. Bits past its width are dropped.
@@ -126,7 +141,9 @@ impl Simulator {
     }
 
     fn record_cycle(&mut self) {
-        if let Ok(Some(recorder)) = &mut self.recorder {
+        if self.cycles >= self.first_recorded
+            && let Ok(Some(recorder)) = &mut self.recorder
+        {
             self.machine.settle();
             if let Err(error) = recorder.record(self.cycles, &self.machine) {
                 self.recorder = Err(error);

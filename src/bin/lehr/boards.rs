@@ -22,7 +22,8 @@ impl Args {
 }
 
 fn table(boards: &[BoardInfo]) -> String {
-    let titles = ["board", "family", "device", "MHz", "LUTs", "flip-flops", "block RAM", "multipliers"];
+    let titles =
+        ["board", "family", "device", "MHz", "LUTs", "flip-flops", "block RAM", "multipliers", "flow"];
     let row = |board: &BoardInfo| {
         [
             board.name.clone(),
@@ -33,6 +34,7 @@ fn table(boards: &[BoardInfo]) -> String {
             board.ffs.to_string(),
             format!("{} x {} kbit", board.brams, board.bram_bits / 1024),
             board.dsps.to_string(),
+            if board.open_flow { "open" } else { "export" }.into(),
         ]
     };
     columns(titles, boards.iter().map(row))

@@ -4,7 +4,7 @@
 
 use crate::args::temperatures;
 use clap::{ArgMatches, parser::ValueSource};
-use lehr::{Format, TrainerOptions, UnitKind, Written};
+use lehr::{BoardInfo, Format, TrainerOptions, UnitKind, Written};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -28,11 +28,12 @@ const RULES: &[Rule] = &[
 
     (&["core board replicas"], |call| call.runs_only_on("software"), "on the software engine; add --engine sim to run a circuit"),
     (&["threads"], |call| !call.runs_on("software") && !call.has("folds"), "on a circuit; only the software engine has threads"),
-    (&["board replicas uart"], |call| call.runs_only_on("board"), "with --engine board, which runs the bitstream that is loaded"),
+    (&["board replicas uart mismatch-vcd"], |call| call.runs_only_on("board"), "with --engine board, which runs the bitstream that is loaded"),
     (&["core"], |call| call.runs_only_on("board") && !call.is_trainer(), "with --engine board, which runs the bitstream that is loaded"),
     (&["core replicas"], |call| call.has("verilog"), "with --verilog, whose folder has its own core"),
     (&["board"], |call| call.has("verilog") && !call.runs_on("gates"), "with --verilog, except with --engine gates"),
     (&["board"], |call| call.is_trainer() && !call.has("out") && !call.runs_on("gates"), "on a simulated trainer, except with --engine gates"),
+    (&["seeds"], Call::only_exports, "on a board with no open flow, for which nothing is placed"),
     (&["threads replicas"], Call::is_single_run, "on a single run, which cannot be split"),
 
     (&["temp order prob-bits"], |call| call.has("tabu"), "on a tabu search, which has no temperature and picks its own flips"),
@@ -119,6 +120,11 @@ impl Call {
     fn is_hopfield(&self) -> bool {
         let in_folder = |dir| Written::plan_options(dir).is_ok_and(|plan| plan.unit == UnitKind::Hopfield);
         self.has("hopfield") || (!self.has("ensemble") && self.value("verilog").is_some_and(in_folder))
+    }
+
+    fn only_exports(&self) -> bool {
+        let board = self.value("board").and_then(|name| BoardInfo::named(name.to_str()?).ok());
+        board.is_some_and(|board| !board.open_flow)
     }
 
     fn is_single_run(&self) -> bool {

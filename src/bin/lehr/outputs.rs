@@ -5,7 +5,7 @@ use lehr::{Error, Result};
 use std::path::{Path, PathBuf};
 
 /// The arguments that name something to write. Every other path is an input.
-const FILES: [&str; 3] = ["vcd", "save", "svg"];
+const FILES: [&str; 4] = ["mismatch_vcd", "vcd", "save", "svg"];
 /// These make their folder if it is missing, or may be one.
 const OTHERS: [&str; 3] = ["report", "out", "export"];
 

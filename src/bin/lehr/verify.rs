@@ -2,7 +2,7 @@
 
 use crate::args::{ProblemArgs, RunArgs, TrainerArgs};
 use crate::console::{Console, Exit, counted, rounded};
-use lehr::{Engine, Result, TrainerVerdict, Verdict, VerifyOptions, Written};
+use lehr::{Engine, Result, Trace, TrainerVerdict, Verdict, VerifyOptions, Written};
 use std::fmt::Display;
 use std::path::PathBuf;
 
@@ -19,6 +19,9 @@ pub struct Args {
     /// Drive a board's top level through its UART pins
     #[arg(long)]
     uart: bool,
+    /// Where a simulation that fails leaves a short waveform [default: mismatch.vcd]
+    #[arg(long, value_name = "FILE")]
+    mismatch_vcd: Option<PathBuf>,
     #[command(flatten)]
     runs: RunArgs,
     #[command(flatten)]
@@ -35,6 +38,7 @@ impl Args {
         self.runs.apply(&mut options.runs);
         options.verilog = self.verilog;
         options.uart = self.uart;
+        options.mismatch_vcd = self.mismatch_vcd.or(Some("mismatch.vcd".into()));
         let (core, file) = (options.runs.hardware.core, self.problem.file.as_deref());
         if let Some(trainer) = self.trainer.for_core(core, file, options.verilog.as_deref(), console)? {
             let verdict = trainer.verify(&options, console)?;
@@ -44,7 +48,8 @@ impl Args {
             let mismatch = verdict.first_mismatch.as_ref();
             let failure =
                 mismatch.map(|at| mismatch_text(at.run, at.sweep, &at.what, [at.expected, at.actual]));
-            return Ok(console.print_check(&verdict, text, failure.or(verdict.fault.clone())));
+            let failure = with_trace(failure.or(verdict.fault.clone()), verdict.trace.as_ref());
+            return Ok(console.print_check(&verdict, text, failure));
         }
         let annealer = self.problem.annealer(plan_options, console)?;
         self.runs.anneal.load(annealer.problem(), &mut options.runs, console)?;
@@ -55,7 +60,8 @@ impl Args {
         let failure = verdict.first_mismatch.map(|at| {
             mismatch_text(at.run, at.sweep, &format!("unit {}", at.unit), [at.expected, at.actual])
         });
-        Ok(console.print_check(&verdict, text, failure.or(verdict.fault.clone())))
+        let failure = with_trace(failure.or(verdict.fault.clone()), verdict.trace.as_ref());
+        Ok(console.print_check(&verdict, text, failure))
     }
 }
 
@@ -76,4 +82,20 @@ fn mismatch_text(run: u32, sweep: u64, what: &str, [expected, actual]: [impl Dis
     format!(
         "mismatch in run {run}, sweep {sweep}, {what}: the golden model has {expected} and hardware {actual}"
     )
+}
+
+fn with_trace(failure: Option<String>, trace: Option<&Trace>) -> Option<String> {
+    let Some(Trace { waveform, cycle, signal, expected, actual, may_be_earlier, .. }) = trace else {
+        return failure;
+    };
+    let difference = signal.as_ref().zip(expected.as_ref().zip(actual.as_ref())).map(|(signal, (expected, actual))| {
+        let when = if *may_be_earlier { "by" } else { "in" };
+        format!("\nthe first signal to differ from lehr's own Verilog is {signal}, {when} cycle {cycle}: {actual}, not {expected}")
+    });
+    Some(format!(
+        "{}{}\n{} shows the cycles around cycle {cycle}",
+        failure?,
+        difference.unwrap_or_default(),
+        waveform.display()
+    ))
 }

@@ -29,11 +29,19 @@ pub(crate) struct Contents<C = Core> {
 impl<C: Serialize> Contents<C> {
     /// Replaces what lehr wrote in `dir` before, unless another command is writing there.
     pub fn write(self, dir: &Path, progress: &dyn Progress) -> Result<()> {
-        self.write_locked(dir, &lock(dir)?, progress)
+        self.write_locked(dir, &lock(dir)?, &|_| false, progress).map(drop)
     }
 
     /// Nothing is touched if a foreign file or an input is in the way, or if the disk cannot take it all.
-    pub fn write_locked(self, dir: &Path, _: &FolderLock, progress: &dyn Progress) -> Result<()> {
+    ///
+    /// What earlier tools wrote is removed, unless it is to be `spared`. Returns the paths of what was spared.
+    pub fn write_locked(
+        self,
+        dir: &Path,
+        _: &FolderLock,
+        spared: &dyn Fn(&str) -> bool,
+        progress: &dyn Progress,
+    ) -> Result<Vec<PathBuf>> {
         let Self { mut manifest, files, outputs } = self;
         manifest.files =
             files.iter().map(|(path, text)| (path.clone(), crc32fast::hash(text.as_bytes()))).collect();
@@ -52,7 +60,12 @@ impl<C: Serialize> Contents<C> {
         let (unchanged, changed): (Vec<_>, Vec<_>) = files
             .into_iter()
             .partition(|(name, text)| fs::read(dir.join(name)).is_ok_and(|old| old == text.as_bytes()));
-        let unchanged: BTreeSet<_> = unchanged.into_iter().map(|(name, _)| name).collect();
+        let earlier_outputs = earlier.iter().flat_map(|earlier| &earlier.outputs);
+        let spared: Vec<_> =
+            earlier_outputs.filter(|name| spared(name) && exists(&dir.join(name))).cloned().collect();
+        manifest.outputs.extend(spared.clone());
+        let unchanged: BTreeSet<_> =
+            unchanged.into_iter().map(|(name, _)| name).chain(spared.clone()).collect();
         let outdated = earlier.iter().flat_map(Manifest::paths).filter(|&name| !unchanged.contains(name));
         let outdated: Vec<_> = outdated.filter(|name| exists(&dir.join(name))).collect();
         for path in outdated.iter().map(|name| dir.join(name)) {
@@ -74,7 +87,8 @@ impl<C: Serialize> Contents<C> {
             let hash = earlier.as_ref().and_then(|earlier| earlier.files.get(name));
             make_way(&dir.join(name), hash, manifest.files.contains_key(name), progress)?;
         }
-        staged.into_iter().try_for_each(|(file, path)| file.commit().map_err(Error::at(&path)))
+        staged.into_iter().try_for_each(|(file, path)| file.commit().map_err(Error::at(&path)))?;
+        Ok(spared.iter().map(|name| dir.join(name)).collect())
     }
 }
 

@@ -42,7 +42,7 @@ pub(super) fn platform(package: &Package) -> (String, String) {
     (format!("tb/{}verilated.cpp", name.prefix()), text)
 }
 
-fn statements(name: &Name, access: &Access) -> String {
+pub(super) fn statements(name: &Name, access: &Access) -> String {
     let calls = |function: &str, register: &Register, words: &[u32]| {
         let address = address_of(name, register);
         let line = |words: &[u32]| words.iter().map(|word| format!(" {word:#010x},")).collect::<String>();

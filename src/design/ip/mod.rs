@@ -1,17 +1,22 @@
 //! What makes a folder of Verilog ready to drop into another design: a test bench, a FuseSoC core file, a C
-//! header with an example, and a data sheet. All are made from the netlist's ports, the register table and
-//! the script. The only text of the user's in them is a [`Name`].
+//! header with a driver and an example, wrappers for LiteX and Amaranth, and a data sheet.
+//!
+//! All are made from the netlist's ports, the register table and the script. The only text of the user's in them is
+//! a [`Name`].
 
 mod bus;
+mod c_driver;
 mod c_example;
 mod c_header;
 mod data_sheet;
+mod frameworks;
 mod fusesoc;
 mod name;
 mod test_bench;
 mod unit;
 
 pub use bus::BusKind;
+pub(crate) use c_driver::Readout;
 pub(crate) use name::Name;
 pub use unit::Unit;
 
@@ -36,6 +41,7 @@ pub(crate) struct Package<'a> {
     /// In the order of their addresses.
     registers: Vec<Register>,
     script: Script,
+    design: &'a Design,
 }
 
 impl<'a> Package<'a> {
@@ -44,7 +50,7 @@ impl<'a> Package<'a> {
         registers.extend(bus.map(|_| INTERRUPT));
         registers.sort_by_key(|register| register.address);
         let script = if bus.is_some() { with_interrupts(&design.script) } else { design.script.clone() };
-        Self { name, core: &design.core, bus, module, registers, script }
+        Self { name, core: &design.core, bus, module, registers, script, design }
     }
 
     /// Each relative path with its text. `sources` are the paths of the Verilog, whose top module is `top`.
@@ -54,7 +60,8 @@ impl<'a> Package<'a> {
         let [header, example, platform] = program.each_ref().map(|(path, _)| path.as_str());
         let example = fusesoc::Example { top: &self.module.name, header, example, platform };
         let core_file = fusesoc::file(self.name, top, sources, &bench.0, Some(example));
-        [bench, core_file, data_sheet::file(self)].into_iter().chain(program).collect()
+        let files = [bench, core_file, data_sheet::file(self)].into_iter().chain(program);
+        files.chain(c_driver::files(self)).chain(frameworks::files(self, sources)).collect()
     }
 
     /// The script takes fewer cycles than this, reset included.

@@ -44,3 +44,21 @@ fn no_port_and_several_ports_are_explained() {
     with_devices(&desk, "solve graph --engine board")
         .fails(2, &["devices/ttyACM0, devices/ttyUSB0", "--port"]);
 }
+
+#[test]
+fn without_names_by_id_linux_still_tells_the_channels_of_a_bridge_apart() {
+    let desk = Desk::new();
+    let plug = |port: &str, interface: &str| {
+        desk.write(&format!("devices/{port}"), "");
+        let script = format!(
+            "mkdir -p sys/usb/{interface}/{port} sys/class/tty/{port}
+            ln -s ../../../usb/{interface}/{port} sys/class/tty/{port}/device"
+        );
+        desk.shell(&script).exits(0);
+    };
+    plug("ttyUSB0", "1-4.2:1.0");
+    plug("ttyUSB1", "1-4.2:1.1");
+    with_devices(&desk, "doctor --port").fails(3, &["devices/ttyUSB1: this is not a serial port"]);
+    plug("ttyUSB2", "1-4.3:1.0");
+    with_devices(&desk, "doctor --port").fails(2, &["any of devices/ttyUSB1, devices/ttyUSB2;"]);
+}

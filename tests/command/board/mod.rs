@@ -4,6 +4,8 @@ mod array;
 mod bench;
 mod discovery;
 mod failures;
+mod first_hour;
+mod loading;
 mod partial;
 mod programmable;
 

@@ -3,6 +3,7 @@
 mod buses;
 mod manual;
 mod package;
+mod soc;
 mod unit;
 
 use crate::graphs;

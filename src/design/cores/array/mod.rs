@@ -7,8 +7,8 @@ use crate::design::{Design, Runner};
 use crate::error::{Error, OrBlame, Result};
 use crate::options::{CoreKind, HardwareOptions, Replicas, RunOptions};
 use lehr_constraints::{Board, Family};
-use lehr_firmware_host::cores::CoreDriver;
 use lehr_firmware_host::cores::array::ArrayDriver;
+use lehr_firmware_host::cores::{CoreDriver, Identity};
 use lehr_hdl::control::AnyCore;
 use lehr_hdl::cores::array::{ArrayCore, Shape};
 use lehr_model::array::registers as own;
@@ -134,6 +134,10 @@ impl CoreDesign for Array {
         true
     }
 
+    fn is_sized_as(&self, identity: Identity) -> bool {
+        matches!(identity, Identity::Array(capacity) if capacity == self.capacity)
+    }
+
     fn driver<'a>(&self, plan: &'a Plan) -> Option<Box<dyn CoreDriver + 'a>> {
         Some(Box::new(ArrayDriver::new(plan, self.capacity).expect("the core was made for this plan")))
     }
@@ -147,10 +151,10 @@ impl CoreDesign for Array {
     }
 
     fn usual_mhz(&self, board: &Board) -> f64 {
-        match board.family {
+        board.array_mhz.unwrap_or_else(|| match board.family {
             Family::Ecp5 => 150.0,
             _ => 125.0 * board.relative_speed(),
-        }
+        })
     }
 
     fn is_large_fabric(&self) -> bool {

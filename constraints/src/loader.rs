@@ -1,0 +1,96 @@
+//! Sends a bitstream to a board with openFPGALoader, whose exit code says nothing of most failures.
+
+use crate::flow::{FlowError, io_at};
+use crate::project::{BUILD_FOLDER, Project};
+use crate::tools::Tool;
+use std::io::Read;
+use std::path::Path;
+
+/// A line with one of these words, in any letter case, tells of a failure.
+pub(crate) const FAILURE_WORDS: [&str; 7] =
+    ["fail", "failed", "fails", "error", "timeout", "aborting", "unable"];
+/// Version 0.10 also prints this after loading a GW1N-9 well.
+const FALSE_ALARM: &str = "CRC check : FAIL";
+const FALSE_ALARM_DIE: &str = "GW1N-9";
+
+/// Where a bitstream is loaded to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Memory {
+    /// It runs at once, and is lost at power-off.
+    Sram,
+    Flash,
+}
+
+/// A load that is not known to have failed.
+#[derive(Clone, Debug)]
+pub struct Loaded {
+    /// What the loader printed.
+    pub words: String,
+    /// It named a failure that may be none, so only the board can tell.
+    pub doubtful: bool,
+}
+
+impl Project {
+    /// Checks for what [`Project::load`] needs, so that a lack shows before a long build.
+    pub fn check_loader(&self) -> Result<(), FlowError> {
+        if !self.board.family.has_open_flow() {
+            return Err(FlowError::Refused(format!(
+                "lehr only exports for the {}, so it has no bitstream to load; build the folder with its maker's tools",
+                self.board.name
+            )));
+        }
+        self.loader(Memory::Sram)?;
+        Ok(Tool::LOADER.check()?)
+    }
+
+    /// Sends the bitstream that was built in `dir` to the board.
+    pub fn load(&self, dir: &Path, memory: Memory) -> Result<Loaded, FlowError> {
+        let (mut child, mut printed) = Tool::LOADER.start(dir, BUILD_FOLDER, self.loader(memory)?)?;
+        let mut bytes = Vec::new();
+        let status = printed.read_to_end(&mut bytes).and(child.wait()).map_err(io_at(dir))?;
+        let words = as_on_a_terminal(&String::from_utf8_lossy(&bytes));
+        let failures: Vec<_> = words.lines().filter(|line| tells_of_failure(line)).collect();
+        let may_be_wrong =
+            self.board.die.as_ref().is_some_and(|die| die.to_uppercase().starts_with(FALSE_ALARM_DIE));
+        if status.success() && failures.iter().all(|line| may_be_wrong && line.contains(FALSE_ALARM)) {
+            return Ok(Loaded { doubtful: !failures.is_empty(), words });
+        }
+        Err(FlowError::NotLoaded(if words.is_empty() { format!("nothing ({status})") } else { words }))
+    }
+
+    /// The arguments of openFPGALoader, if it knows the board.
+    pub(crate) fn loader_arguments(&self, memory: Memory) -> Option<[&str; 4]> {
+        // By default it writes the flash of some boards and the SRAM of others.
+        let option = if memory == Memory::Flash { "--write-flash" } else { "--write-sram" };
+        Some(["-b", self.board.loader.as_ref()?, option, &self.paths.bitstream])
+    }
+
+    fn loader(&self, memory: Memory) -> Result<[&str; 4], FlowError> {
+        self.loader_arguments(memory).ok_or_else(|| {
+            FlowError::Refused(format!(
+                "the file of the {} has no `loader`; add its name from `openFPGALoader --list-boards`",
+                self.board.name
+            ))
+        })
+    }
+}
+
+/// Indented lines list the bits of a status register, which may be left from before the load.
+fn tells_of_failure(line: &str) -> bool {
+    let mut words = line.split(|c: char| !c.is_alphanumeric() && c != '_');
+    !line.starts_with('\t') && words.any(|word| FAILURE_WORDS.contains(&word.to_lowercase().as_str()))
+}
+
+/// Without colours, and with only the last state of each progress bar.
+fn as_on_a_terminal(printed: &str) -> String {
+    let mut parts = printed.split('\x1b');
+    let first = parts.next().unwrap_or_default();
+    let uncoloured = parts.map(|part| part.split_once(char::is_alphabetic).map_or("", |(_, rest)| rest));
+    let text: String = [first].into_iter().chain(uncoloured).collect();
+    let lines: Vec<_> = text.split(['\n', '\r']).map(str::trim_end).filter(|line| !line.is_empty()).collect();
+    let bar = |line: &'_ str| {
+        line.split_once(": [").filter(|_| line.ends_with('%')).map(|(title, _)| title.to_owned())
+    };
+    let last_states = lines.chunk_by(|a, b| bar(a).is_some() && bar(a) == bar(b));
+    last_states.map(|states| states[states.len() - 1]).collect::<Vec<_>>().join("\n")
+}

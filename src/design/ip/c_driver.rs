@@ -1,0 +1,136 @@
+//! A C driver that loads a design's problem, and anneals it with any seed.
+
+use super::c_example::statements;
+use super::c_header::address_of;
+use super::{NOTICE, Name, Package};
+use lehr_firmware_host::Access;
+use lehr_firmware_host::cores::{CoreDriver, Lanes, Window};
+use lehr_model::registers::{INTERRUPT, Packing, RUN, SEED_HIGH, SEED_LOW};
+
+const NUMBERS_A_LINE: usize = 16;
+
+/// Where a core has the levels of each replica.
+#[derive(Clone, Debug)]
+pub(crate) struct Readout {
+    units: usize,
+    top_level: u32,
+    level_bits: usize,
+    /// A batch starts at a multiple of this.
+    group: u32,
+    windows: Vec<Window>,
+    lanes: Option<Lanes>,
+}
+
+impl Readout {
+    pub fn of(driver: &dyn CoreDriver) -> Self {
+        let plan = driver.plan();
+        Self {
+            units: plan.units(),
+            top_level: plan.top_level(),
+            level_bits: Packing::states(plan).value_bits,
+            group: driver.replica_of(u32::MAX) + 1,
+            windows: (0..driver.replicas()).map(|replica| driver.window(replica)).collect(),
+            lanes: driver.lanes(),
+        }
+    }
+
+    /// The body of the function that reads the levels of `replica`.
+    fn reading(&self, name: &Name) -> String {
+        let (prefix, upper, Window { select, register, .. }) =
+            (name.prefix(), name.macro_prefix(), self.windows[0]);
+        let (states, bits) = (address_of(name, &register), self.level_bits);
+        let select = select.map_or(String::new(), |(register, _)| {
+            let pages = self.windows.iter().flat_map(|window| window.select).map(|(_, page)| page as usize);
+            table("page_of", pages)
+                + &format!("  {prefix}write({}, page_of[replica]);\n", address_of(name, &register))
+        });
+        let (tables, level) = match &self.lanes {
+            Some(Lanes { word_of_unit, bit_of_replica }) => (
+                table("word_of", word_of_unit.iter().copied())
+                    + &table("bit_of", bit_of_replica.iter().copied()),
+                format!(
+                    "const uint32_t lanes = {prefix}read({states} + word_of[unit]) >> bit_of[replica];
+    levels[unit] = 0;
+    for (int bit = 0; bit < {bits}; bit++) levels[unit] = levels[unit] << 1 | (lanes >> bit & 1);"
+                ),
+            ),
+            None => (
+                String::new(),
+                format!(
+                    "const uint32_t word = {prefix}read({states} + unit / {per_word});
+    levels[unit] = word >> (unit % {per_word} * {bits}) & {mask:#x};",
+                    per_word = Packing { value_bits: bits }.per_word(),
+                    mask = (1_u64 << bits) - 1
+                ),
+            ),
+        };
+        format!(
+            "{tables}{select}  for (uint32_t unit = 0; unit < {upper}UNITS; unit++) {{\n    {level}\n  }}\n"
+        )
+    }
+}
+
+fn table(name: &str, numbers: impl Iterator<Item = usize>) -> String {
+    let numbers: Vec<_> = numbers.map(|number| format!(" {number},")).collect();
+    let lines: String =
+        numbers.chunks(NUMBERS_A_LINE).map(|line| format!("   {}\n", line.concat())).collect();
+    format!("  static const uint16_t {name}[] = {{\n{lines}  }};\n")
+}
+
+/// The header and the source, for a core that anneals.
+pub(super) fn files(package: &Package) -> Vec<(String, String)> {
+    let (name, script) = (package.name, &package.design.script);
+    let Some(readout) = &package.design.readout else { return Vec::new() };
+    let (prefix, upper) = (name.prefix(), name.macro_prefix());
+    // The script loads the problem, seeds and runs, and after its last remark checks the outcome.
+    let seeds = |access: &Access| matches!(access, Access::Write(register, _) if register.address == SEED_LOW.address);
+    let is_remark = |access: &Access| matches!(access, Access::Remark(_));
+    let (kept, _) =
+        script.accesses.split_at(script.accesses.iter().rposition(is_remark).expect("it has remarks"));
+    let (loading, running) = kept.split_at(kept.iter().position(seeds).expect("it seeds") - 1);
+    let clearing = package.bus.map(|_| Access::Write(INTERRUPT, vec![1]));
+    let header = format!(
+        include_str!("templates/driver.h.in"),
+        top = package.module.name,
+        prefix = prefix,
+        upper = upper,
+        notice = NOTICE,
+        units = readout.units,
+        top_level = readout.top_level,
+        replicas = readout.windows.len(),
+        group = readout.group,
+    );
+    let source = format!(
+        include_str!("templates/driver.c.in"),
+        name = name,
+        prefix = prefix,
+        upper = upper,
+        notice = NOTICE,
+        patience = package.patience(),
+        loading = loading.iter().map(|access| statement(name, access)).collect::<String>(),
+        running = running.iter().chain(&clearing).map(|access| statement(name, access)).collect::<String>(),
+        reading = readout.reading(name),
+    );
+    vec![(format!("sw/{prefix}driver.h"), header), (format!("sw/{prefix}driver.c"), source)]
+}
+
+/// As in the example, but with the caller's seed and run, and with errors returned.
+fn statement(name: &Name, access: &Access) -> String {
+    let (prefix, upper) = (name.prefix(), name.macro_prefix());
+    let arguments = [(SEED_LOW, "(uint32_t)seed"), (SEED_HIGH, "(uint32_t)(seed >> 32)"), (RUN, "first_run")];
+    match access {
+        Access::Write(register, _) => match arguments.iter().find(|(it, _)| it.address == register.address) {
+            Some((_, argument)) => format!("  {prefix}write({}, {argument});\n", address_of(name, register)),
+            None => statements(name, access),
+        },
+        Access::Expect(register, words) => {
+            format!(
+                "  if ({prefix}read({}) != {:#x}u) return {upper}OTHER_CORE;\n",
+                address_of(name, register),
+                words[0]
+            )
+        }
+        Access::AwaitIdle => format!("  if (!becomes_idle()) return {upper}STUCK;\n"),
+        Access::Remark(_) => statements(name, access),
+    }
+}
