@@ -31,6 +31,28 @@ fn the_spatial_core_matches_on_ecp5() {
     matches(&Desk::with("graph", graphs::torus(3, 3, 1)), "--board ulx3s-25f");
 }
 
+/// A build maps a fabric's repeated modules by a way of its own, with truth tables of up to four inputs apart.
+#[test]
+fn a_fabric_matches_after_the_script_of_an_ecp5_build() {
+    for graph in [graphs::torus(3, 3, 1), "6 5\n1 2 1\n1 3 -1\n1 4 1\n1 5 2\n1 6 -1\n".into()] {
+        let desk = Desk::with("graph", graph);
+        desk.json("verilog graph --prob-bits 6 --board ulx3s-25f --out out");
+        let script = desk.read("out/board/lehr_board.ys").replace("lehr_board_top -", "lehr_fabric -");
+        let script: String = script
+            .lines()
+            .filter(|line| !line.starts_with("write_json"))
+            .map(|line| format!("{line}\n"))
+            .collect();
+        desk.write("out/fabric.ys", script + "write_verilog -noattr rtl/lehr_fabric.v\n");
+        desk.shell(
+            "cd out && yosys -q -s fabric.ys && yosys -q -p 'write_file cells_sim.v +/ecp5/cells_sim.v' &&
+            grep -v '`include' cells_sim.v > rtl/cells.v",
+        )
+        .exits(0);
+        assert_eq!(desk.json("verify graph --verilog out --sweeps 20")["match"], true);
+    }
+}
+
 #[test]
 fn the_programmable_core_matches_on_ice40() {
     let desk = Desk::with("graph", WEIGHTED);

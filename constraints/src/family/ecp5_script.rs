@@ -3,6 +3,43 @@
 /// With their wires, a hard multiplier and a block RAM without its output register each take over 7 ns.
 const FASTEST_PLAIN_MHZ: f64 = 125.0;
 
+const SET_ASIDE: &str = "
+# A fabric has thousands of these, which differ in the constants at their ports. Simplify each once, and set
+# them aside until the rest is mapped to gates.
+select -set repeated *fabric/t:*_stream *fabric/t:*_boltzmann_unit *fabric/t:*_state_register %% %M
+flatten @repeated
+opt -nodffe -nosdff -fine @repeated
+wreduce @repeated
+simplemap t:$or t:$xor %u @repeated %i
+opt -nodffe -nosdff -purge @repeated
+setattr -mod -set blackbox 1 -set repeated 1 @repeated
+";
+
+const TAKE_BACK: &str = r"
+# The repeated modules take their constants. A small truth table is then one LUT, and no barrel shifter.
+setattr -mod -unset blackbox =A:repeated
+flatten
+techmap -map <<EOT t:$shiftx
+module \$shiftx (A, B, Y);
+  parameter A_SIGNED = 0, B_SIGNED = 0, A_WIDTH = 1, B_WIDTH = 1, Y_WIDTH = 1;
+  parameter _TECHMAP_CONSTMSK_A_ = 0, _TECHMAP_CONSTVAL_A_ = 0;
+  input [A_WIDTH-1:0] A;
+  input [B_WIDTH-1:0] B;
+  output Y;
+  wire _TECHMAP_FAIL_ = B_SIGNED || Y_WIDTH != 1 || A_WIDTH != 2 ** B_WIDTH;
+  wire [3:0] I = B;
+  if (B_WIDTH <= 4 && &_TECHMAP_CONSTMSK_A_)
+    LUT4 #(.INIT(16'd0 | _TECHMAP_CONSTVAL_A_)) _TECHMAP_REPLACE_ (.A(I[0]), .B(I[1]), .C(I[2]), .D(I[3]), .Z(Y));
+  else
+    \$bmux #(.WIDTH(1), .S_WIDTH(B_WIDTH)) _TECHMAP_REPLACE_ (.A(A), .S(B), .Y(Y));
+endmodule
+EOT
+opt_expr
+opt_dff
+opt_clean -purge
+techmap -map +/techmap.v -map +/ecp5/arith_map.v
+";
+
 const OUTPUT_REGISTERS: &str = r#"
 # A block RAM that drives nothing but plain flip-flops takes them in, as its output register.
 select -set rams t:DP16KD
@@ -34,14 +71,14 @@ pub(super) fn script(command: &str, clock_mhz: f64, top: &str, netlist: &str) ->
         if clock_mhz > FASTEST_PLAIN_MHZ { (" -nodsp", OUTPUT_REGISTERS) } else { ("", "") };
     format!(
         "{command} -top {top} -run :coarse
-
-# Without the names that flattening leaves behind, every later pass is quicker.
 proc
+{SET_ASIDE}
+# Without the names that flattening leaves behind, every later pass is quicker.
 flatten
 opt_expr
 opt_clean -purge
 {command}{multipliers} -run coarse:map_ffs
-{rams}
+{rams}{TAKE_BACK}
 # Flip-flops with one reset can share a tile only if they also share the inverter before it.
 {command} -run map_ffs:map_luts
 opt_merge
