@@ -23,4 +23,6 @@ pub enum DriverError {
     TooLarge(#[from] Misfit),
     #[error(transparent)]
     NoProgram(#[from] lehr_model::array::Misfit),
+    #[error(transparent)]
+    NotLoadable(#[from] lehr_model::loadable::Misfit),
 }

@@ -1,5 +1,6 @@
 //! The real-valued energy of a net of two-state units.
 
+use crate::loadable::Graph;
 use crate::rows::Rows;
 use crate::term::{Term, TermKind};
 
@@ -115,6 +116,11 @@ impl Energy {
             (TermKind::Parity, &[one, other]) => self.add_spin_pair(one.unit, other.unit, -term.cost / 2.0),
             _ => self.terms.push(term),
         }
+    }
+
+    /// Every pair that was given a coupling, even one of zero.
+    pub(crate) fn graph(&self) -> Graph {
+        Graph::new(self.fields.len(), self.couplings.iter().map(Edge::pair))
     }
 
     pub fn has_native_terms(&self) -> bool {

@@ -10,6 +10,7 @@ pub mod array;
 pub mod energy;
 pub mod golden;
 pub mod lfsr;
+pub mod loadable;
 pub mod network;
 mod order;
 mod pilot;

@@ -2,13 +2,14 @@
 
 use crate::energy::Energy;
 use crate::lfsr::Taps;
+use crate::loadable::Graph;
 use crate::network::Network;
 use crate::precision::{self, Quantised};
 use crate::quantise::{Coefficients, Quantisation};
 use crate::rows::Rows;
 use crate::schedule::TempRange;
 use crate::sigmoid::Sigmoid;
-use crate::{bits_for, order};
+use crate::{bits_for, low_bits, order};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -23,7 +24,7 @@ const ROW_WEIGHT_BITS: u32 = 31;
 /// The most constituents that an ensemble unit can have.
 pub const MAX_ENSEMBLE: u32 = 65_535;
 /// A gap times the mantissa of an inverse temperature has to fit 64 bits.
-pub(crate) const MAX_GAP_BITS: usize = 42;
+pub const MAX_GAP_BITS: usize = 42;
 
 /// The rule by which a probed unit takes its new state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -123,6 +124,10 @@ pub struct PlanOptions {
     /// When left out it is native, wherever the version, the units, the noise and the core allow.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub encoding: Option<Encoding>,
+    /// A spatial core then has only the graph built in, and holds weights and fields of `weight_bits` in
+    /// registers. The order of probes follows the graph alone, in which a coupling of zero is a link.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub loadable: bool,
 }
 
 impl Default for PlanOptions {
@@ -134,6 +139,7 @@ impl Default for PlanOptions {
             noise: None,
             version: None,
             encoding: None,
+            loadable: false,
         }
     }
 }
@@ -151,6 +157,7 @@ pub fn bar_to_native(options: PlanOptions) -> Option<String> {
     match options {
         PlanOptions { version: Some(1), .. } => Some("plan version 1".into()),
         PlanOptions { noise: Some(Noise::Shared), .. } => Some("shared noise".into()),
+        PlanOptions { loadable: true, .. } => Some("loadable weights".into()),
         PlanOptions { unit, .. } => (unit != UnitKind::BOLTZMANN).then(|| unit.to_string()),
     }
 }
@@ -198,6 +205,12 @@ pub struct Plan {
     pub slot_of: Vec<u32>,
     #[serde(default, skip_serializing_if = "Rows::is_empty")]
     pub rows: Rows,
+    /// That of a loadable plan. It has every link of `network`, and those whose weight is zero.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub graph: Option<Graph>,
+    /// The links of `graph` that came from a core, and not from the problem.
+    #[serde(skip)]
+    pub added_links: usize,
 }
 
 /// Refuses options that are out of range, and returns the random source for the rest.
@@ -232,12 +245,16 @@ impl Plan {
         if !energy.rows.is_empty() {
             return Ok(Self::with_rows(energy, options, taps));
         }
-        let Quantised { network, quantisation, temperatures } =
-            precision::quantise(&Coefficients::of(energy), options);
+        let graph = options.loadable.then(|| energy.graph());
+        let mut coefficients = Coefficients::of(energy);
+        coefficients.narrow_fields = options.loadable;
+        let Quantised { network, quantisation, temperatures } = precision::quantise(&coefficients, options);
+        drop(coefficients);
         let conflicts = (!network.terms().is_empty()).then(|| network.conflicts());
-        let mut colours = order::colour(conflicts.as_ref().unwrap_or(&network));
+        let linked = graph.as_ref().map(Graph::network).or(conflicts.as_ref()).unwrap_or(&network);
+        let mut colours = order::colour(linked);
         let slot_of = match options.noise.unwrap_or_default() {
-            Noise::Private => order::share_slots(conflicts.as_ref().unwrap_or(&network), &colours),
+            Noise::Private => order::share_slots(linked, &colours),
             Noise::Shared => {
                 // Probes of like length follow each other, which a processor predicts well.
                 colours.iter_mut().for_each(|units| units.sort_by_key(|&unit| network.degree(unit as usize)));
@@ -253,6 +270,8 @@ impl Plan {
             colours,
             slot_of,
             rows: Rows::default(),
+            graph,
+            added_links: 0,
         };
         match bits_for(plan.largest_gap()) {
             bits if bits > MAX_GAP_BITS => Err(PlanError::GapTooWide(bits)),
@@ -266,7 +285,36 @@ impl Plan {
         let (network, quantisation) =
             Coefficients::of(energy).quantise(options.weight_bits.min(ROW_WEIGHT_BITS));
         let (colours, slot_of) = (vec![(0..network.units() as u32).collect()], vec![0; network.units()]);
-        Self { options, quantisation, temperatures: None, taps, network, colours, slot_of, rows }
+        let (temperatures, graph, added_links) = Default::default();
+        Self {
+            options,
+            quantisation,
+            temperatures,
+            taps,
+            network,
+            colours,
+            slot_of,
+            rows,
+            graph,
+            added_links,
+        }
+    }
+
+    /// The same weights with private noise, on a graph that has all their links and perhaps more.
+    pub fn on_graph(&self, graph: Graph) -> Self {
+        let colours = order::colour(graph.network());
+        Self {
+            slot_of: order::share_slots(graph.network(), &colours),
+            colours,
+            added_links: self.graph.as_ref().map_or(0, |own| own.lacks(graph.network()).count()),
+            graph: Some(graph),
+            ..self.clone()
+        }
+    }
+
+    /// A net with the links that a circuit needs. Its weights are the plan's only if that is not loadable.
+    pub fn wiring(&self) -> &Network {
+        self.graph.as_ref().map_or(&self.network, Graph::network)
     }
 
     pub fn version(&self) -> u32 {
@@ -294,7 +342,7 @@ impl Plan {
 
     /// The same weights and colours with private noise, to see which other cores would hold them.
     pub fn with_private_noise(&self) -> Self {
-        let slot_of = order::share_slots(&self.network, &self.colours);
+        let slot_of = order::share_slots(self.wiring(), &self.colours);
         Self { options: PlanOptions { noise: None, ..self.options }, slot_of, ..self.clone() }
     }
 
@@ -336,6 +384,18 @@ impl Plan {
     /// No gap, and no partial sum of one, is larger in magnitude.
     pub fn largest_gap(&self) -> u64 {
         self.network.largest_gap() * u64::from(self.top_level())
+    }
+
+    /// The constant of a gap that is summed from sizes alone: twice the size of each weight times the
+    /// neighbour's level, whose bits are inverted if the weight is negative. Terms are taken likewise.
+    pub fn gap_offset(&self, unit: usize) -> i64 {
+        let top = i64::from(self.top_level());
+        let all_ones = low_bits(bits_for(top as u64) as u32) as i64;
+        let link =
+            |(_, weight): (usize, i32)| i64::from(weight) * (2 * all_ones * i64::from(weight < 0) - top);
+        let pulls = self.network.terms_of(unit).map(|term| term.pull(term.bit_of(unit)));
+        let of_terms: i64 = pulls.map(|pull| pull.base + pull.step.min(0)).sum();
+        top * self.network.field(unit) + self.network.links(unit).map(link).sum::<i64>() + of_terms
     }
 
     /// One integer step of a gap, in the units of the objective.

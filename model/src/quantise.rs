@@ -36,6 +36,8 @@ pub(crate) struct Coefficients {
     /// A term moves a gap by its cost, and a coupling by twice its weight, so these have half their costs.
     pub terms: Vec<Term<f64>>,
     pub largest: f64,
+    /// Whether fields get no more range than weights.
+    pub narrow_fields: bool,
     decisive: Vec<usize>,
 }
 
@@ -44,7 +46,8 @@ impl Coefficients {
         let mut terms = energy.take_native_terms();
         terms.iter_mut().for_each(|term| term.cost /= 2.0);
         let (couplings, fields) = energy.into_terms();
-        let mut all = Self { couplings, fields, terms, largest: 0.0, decisive: Vec::new() };
+        let mut all =
+            Self { couplings, fields, terms, largest: 0.0, narrow_fields: false, decisive: Vec::new() };
         all.largest = largest_magnitude(all.values());
         all.decisive = all.decisive_fields();
         all
@@ -60,8 +63,12 @@ impl Coefficients {
 
     /// The smallest step at which every weight fits so many bits.
     pub fn finest_step(&self, weight_bits: u32) -> f64 {
-        let widest =
-            largest_magnitude(self.weights()).max(largest_field_share(&self.couplings, &self.fields));
+        let widest = match self.narrow_fields {
+            true => self.largest,
+            false => {
+                largest_magnitude(self.weights()).max(largest_field_share(&self.couplings, &self.fields))
+            }
+        };
         widest / low_bits(weight_bits - 1) as f64
     }
 

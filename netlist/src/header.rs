@@ -93,6 +93,14 @@ pub trait Circuit: Sized {
         self
     }
 
+    /// If `kept`, asks synthesis to map this module once and by itself. Constants at its ports then save nothing.
+    fn kept_if(mut self, kept: bool) -> Self {
+        if kept {
+            self.header().boundary = Boundary::Kept;
+        }
+        self
+    }
+
     /// Replaces the comment at the top of the module's file.
     fn described(mut self, summary: impl Into<Cow<'static, str>>) -> Self {
         self.header().summary = summary.into();

@@ -1,11 +1,12 @@
 //! The one step between an annealer as it was asked for and the engine that runs it.
 
 use super::open_link;
-use crate::design::Runner;
+use crate::design::{LoadableCore, Runner};
 use crate::error::Result;
 use crate::options::{Engine, RunOptions};
 use crate::problem::Annealer;
 use crate::progress::Progress;
+use lehr_firmware_host::cores::spatial::read_graph;
 use lehr_firmware_host::cores::{Identity, identify};
 
 impl Annealer {
@@ -27,11 +28,18 @@ impl Annealer {
                 let link = open_link(hardware, progress)?;
                 let identity =
                     identify(&mut *link.take_turn()?).map_err(|error| Engine::Board.blame(error))?;
-                (hardware.link, hardware.port, hardware.baud) = (Some(link), None, None);
+                (hardware.link, hardware.port, hardware.baud) = (Some(link.clone()), None, None);
                 match identity {
                     Identity::Spatial { fingerprint } => Runner::spatial(Some(fingerprint)),
                     Identity::Programmable(capacity) => Runner::programmable(move |_| Some(capacity)),
                     Identity::Array(capacity) => Runner::array(Some(capacity)),
+                    Identity::Loadable(capacity) => {
+                        let graph = move || {
+                            read_graph(&mut *link.take_turn()?, capacity)
+                                .map_err(|error| Engine::Board.blame(error))
+                        };
+                        Runner::loadable(LoadableCore { capacity, graph: Box::new(graph), made_from: None })
+                    }
                 }
             }
             _ => Runner::new_core(hardware),

@@ -7,11 +7,13 @@ pub(crate) mod fit;
 pub(crate) mod folder;
 pub(crate) mod ip;
 mod load;
+mod loadable;
 mod runner;
 pub(crate) mod tools;
 pub(crate) mod verilog;
 
 pub(crate) use cores::Core;
+pub(crate) use loadable::LoadableCore;
 pub(crate) use runner::Runner;
 
 use crate::error::{Error, Result};

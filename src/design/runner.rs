@@ -1,5 +1,6 @@
 //! Plans a problem anew for whatever is to run it. What the user asked for outright is never changed.
 
+use super::LoadableCore;
 use crate::error::{Error, Result};
 use crate::options::{CoreKind, HardwareOptions};
 use crate::problem::Annealer;
@@ -33,13 +34,17 @@ pub(crate) struct Runner {
     pub fingerprint: Option<u32>,
     /// Whether it would refuse a plan for the width of its weights.
     pub too_wide: WidthTest,
+    /// Whether its plans are loadable, unless the user may choose.
+    pub loadable: Option<bool>,
+    /// Its graph and widths, if it is a loadable core that is built already.
+    pub built: Option<LoadableCore>,
 }
 
 impl Runner {
     pub fn software_solving() -> Self {
-        let (noise, made_with, fingerprint) = (None, None, None);
+        let (noise, made_with, fingerprint, loadable, built) = Default::default();
         let (name, too_wide) = ("the software engine", Box::new(|_: &Plan| false));
-        Self { name, terms: true, rows: true, noise, made_with, fingerprint, too_wide }
+        Self { name, terms: true, rows: true, noise, made_with, fingerprint, too_wide, loadable, built }
     }
 
     pub fn software_sampling() -> Self {
@@ -53,8 +58,13 @@ impl Runner {
             rows: false,
             noise: Some(Noise::Private),
             fingerprint,
+            loadable: fingerprint.map(|_| false),
             ..Self::software_solving()
         }
+    }
+
+    pub fn loadable(core: LoadableCore) -> Self {
+        Self { name: "the loadable core", loadable: Some(true), built: Some(core), ..Self::spatial(None) }
     }
 
     /// `capacity` gives the sizes of the core that a plan would be loaded into.
@@ -68,6 +78,7 @@ impl Runner {
             rows: false,
             noise: Some(Noise::Private),
             too_wide,
+            loadable: Some(false),
             ..Self::software_solving()
         }
     }
@@ -100,6 +111,7 @@ impl Annealer {
     /// A plan that no open choice can mend comes back as it is, for the core to refuse by its own limits.
     pub(crate) fn suited_to(&self, runner: &Runner) -> Result<(Self, Option<String>)> {
         let mut options = self.options;
+        options.loadable = runner.loadable.unwrap_or(options.loadable);
         match (options.noise, runner.noise) {
             (None, Some(Noise::Shared)) if options.unit != UnitKind::BOLTZMANN => {
                 return Err(Error::input(format!(
@@ -123,6 +135,9 @@ impl Annealer {
             }
         }
         let annealer = self.replanned(options)?.encoded_for(runner)?;
+        if let Some(core) = &runner.built {
+            return annealer.loaded_into(core);
+        }
         match runner.fingerprint {
             Some(fingerprint) => Ok((annealer.with_fingerprint(fingerprint, runner)?, None)),
             None => annealer.narrowed_for(runner),

@@ -62,7 +62,10 @@ impl Annealer {
 
     /// What rounding dropped or blurred, in a sentence for the user.
     pub fn rounding_note(&self) -> Option<String> {
-        let (lost, bits) = (self.lost_in_words()?, self.plan.weight_bits());
+        let (bits, rounded) = (self.plan.weight_bits(), self.plan.quantisation.error > 0.0);
+        // Loadable weights are a few bits wide, where any rounding makes another problem.
+        let is_narrow = self.options.loadable && self.options.weight_bits < plan::USUAL_WEIGHT_BITS;
+        let lost = self.lost_in_words().or((is_narrow && rounded).then(|| "the exact weights".into()))?;
         let most = if self.plan.version() == 1 { plan::USUAL_WEIGHT_BITS } else { plan::MAX_WEIGHT_BITS };
         Some(match self.options.weight_bits {
             asked if asked < most => format!(

@@ -3,6 +3,7 @@
 use crate::output::RESULT_VERSION;
 use crate::problem::Annealer;
 use crate::problem::{Format, Kind, Sense};
+use lehr_model::loadable::Capacity;
 use lehr_model::plan::Encoding;
 use serde::Serialize;
 
@@ -33,7 +34,7 @@ pub struct Info {
     pub max_degree: usize,
     /// The groups of units that a sweep probes in turn.
     pub colours: usize,
-    /// The bits that the largest weight takes, with its sign.
+    /// The bits that the largest weight takes, with its sign; or that a loadable core gives each weight and field.
     pub weight_bits: usize,
     /// The largest change that rounding made to a coefficient, as a share of the largest coefficient.
     pub quantisation_error: f64,
@@ -50,7 +51,7 @@ pub struct Info {
 impl Annealer {
     /// The size of the net, what rounding did to it, and its default temperatures.
     pub fn info(&self) -> Info {
-        let (network, temp) = (&self.plan.network, self.default_temp());
+        let (network, temp) = (self.plan.wiring(), self.default_temp());
         Info {
             format_version: RESULT_VERSION,
             plan_version: self.plan.version(),
@@ -64,7 +65,8 @@ impl Annealer {
             rows: self.plan.rows.rows.len(),
             max_degree: (0..network.units()).map(|unit| network.degree(unit)).max().unwrap_or(0),
             colours: self.plan.colours.len(),
-            weight_bits: self.plan.weight_bits() as usize,
+            weight_bits: Capacity::of(&self.plan).map_or(self.plan.weight_bits(), |core| core.weight_bits)
+                as usize,
             quantisation_error: self.plan.quantisation.error,
             lost_couplings: self.lost_couplings(),
             penalty: self.problem.penalty(),

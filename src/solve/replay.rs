@@ -23,6 +23,9 @@ pub(super) fn arguments(plan: &Plan, options: &RunOptions, job: &Job, run: u32) 
         (chosen.prob_bits != usual.prob_bits).then(|| format!("--prob-bits {}", chosen.prob_bits)),
         options.temp.filter(|_| has_temperature).map(|[hot, cold]| format!("--temp {hot:?}:{cold:?}")),
         (cools && options.schedule == Schedule::Linear).then(|| "--schedule linear".into()),
+        chosen.loadable.then(|| "--loadable".into()),
+        // Only the board knows the links that the file lacks.
+        (plan.added_links > 0).then(|| "--engine board".into()),
         (options.order == Order::Random).then(|| "--order random".into()),
         options.tabu.then(|| "--tabu".into()),
     ];

@@ -23,6 +23,20 @@ pub fn torus(width: usize, height: usize, seed: u64) -> String {
     text(size, pairs.map(|(i, j)| (i, j, if rng.random() { 1 } else { -1 })).collect())
 }
 
+/// A cubic lattice that wraps round, each of whose weights is one of `weights`.
+pub fn lattice(side: usize, weights: &[i32], seed: u64) -> String {
+    let mut rng = ChaCha8Rng::seed_from_u64(seed);
+    let next = |at: usize, stride: usize| at - at % (stride * side) + (at + stride) % (stride * side);
+    let pairs = (0..side.pow(3)).flat_map(|at| [1, side, side * side].map(|stride| (at, next(at, stride))));
+    text(side.pow(3), pairs.map(|(i, j)| (i, j, weights[rng.random_range(0..weights.len())])).collect())
+}
+
+/// The same graph, without its edges of weight zero.
+pub fn without_zeros(graph: &str) -> String {
+    let edges: Vec<_> = graph.lines().skip(1).filter(|line| !line.ends_with(" 0")).collect();
+    format!("{} {}\n{}\n", graph.split(' ').next().unwrap(), edges.len(), edges.join("\n"))
+}
+
 /// Joins each pair with some chance, and leaves the first and the last vertex isolated.
 pub fn random(vertices: usize, chance: f64, weights: RangeInclusive<i32>, seed: u64) -> String {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);

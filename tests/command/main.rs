@@ -18,6 +18,7 @@ mod graphs;
 mod ignored;
 mod ip;
 mod layout;
+mod loadable;
 mod mutations;
 mod programmable;
 mod readability;

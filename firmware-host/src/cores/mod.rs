@@ -12,6 +12,7 @@ use crate::script::Script;
 use lehr_engine::Result;
 use lehr_model::array::{self as arrays, registers::LAYOUT_VERSION as ARRAY_LAYOUT};
 use lehr_model::golden::Golden;
+use lehr_model::loadable::{self, registers::LAYOUT_VERSION as LOADABLE_LAYOUT};
 use lehr_model::plan::Plan;
 use lehr_model::programmable::Capacity;
 use lehr_model::programmable::registers::{LATENCY, LAYOUT, LAYOUT_VERSION};
@@ -156,6 +157,7 @@ pub enum Identity {
     Spatial { fingerprint: u32 },
     Programmable(Capacity),
     Array(arrays::Capacity),
+    Loadable(loadable::Capacity),
 }
 
 /// Reads which core is on the bus, and writes nothing.
@@ -165,6 +167,9 @@ pub fn identify(bus: &mut dyn Bus) -> std::result::Result<Identity, DriverError>
         0 => Ok(Identity::Spatial { fingerprint: word(map::PLAN) }),
         LAYOUT_VERSION => Capacity::read(&word).map(Identity::Programmable).ok_or(DriverError::Capacity),
         ARRAY_LAYOUT => arrays::Capacity::read(&word).map(Identity::Array).ok_or(DriverError::Capacity),
+        LOADABLE_LAYOUT => {
+            loadable::Capacity::read(&word).map(Identity::Loadable).ok_or(DriverError::Capacity)
+        }
         other => Err(DriverError::Layout(other)),
     }
 }
@@ -176,7 +181,7 @@ pub(crate) fn open<'a>(
 ) -> std::result::Result<Box<dyn CoreDriver + 'a>, DriverError> {
     let word = host.identify(LATENCY)?;
     let core: Box<dyn CoreDriver> = match word(LAYOUT) {
-        0 => Box::new(spatial::SpatialDriver::open(plan, &word)?),
+        0 | LOADABLE_LAYOUT => Box::new(spatial::SpatialDriver::open(plan, &word)?),
         LAYOUT_VERSION => Box::new(programmable::ProgrammableDriver::open(plan, &word)?),
         ARRAY_LAYOUT => Box::new(array::ArrayDriver::open(plan, &word)?),
         other => return Err(DriverError::Layout(other)),

@@ -1,9 +1,11 @@
-//! The driver of a spatial core, whose plan is built in.
+//! The driver of a spatial core, which has its plan built in, or only the plan's graph.
 
 use super::{CoreDriver, Window};
+use crate::bus::Bus;
 use crate::error::DriverError;
 use crate::host::{Busy, Host};
 use lehr_engine::Result;
+use lehr_model::loadable::{Capacity, Graph, ScanChains, registers as loadable};
 use lehr_model::plan::Plan;
 use lehr_model::recipe::Recipe;
 use lehr_model::registers::{self as map, Packing, Register};
@@ -15,6 +17,14 @@ pub struct SpatialDriver<'a> {
     pub plan: &'a Plan,
     pub replicas: u32,
     pub sweep_cycles: u64,
+    /// That of a loadable core, which must take the plan.
+    pub capacity: Option<Capacity>,
+}
+
+/// Reads the graph that is built into a loadable core.
+pub fn read_graph(bus: &mut dyn Bus, capacity: Capacity) -> std::result::Result<Graph, DriverError> {
+    let words = bus.read(loadable::GRAPH.address, capacity.graph_length)?;
+    Graph::from_words(capacity.units, &words).ok_or(DriverError::Capacity)
 }
 
 impl<'a> SpatialDriver<'a> {
@@ -23,14 +33,17 @@ impl<'a> SpatialDriver<'a> {
         plan: &'a Plan,
         word: impl Fn(Register) -> u32,
     ) -> std::result::Result<Self, DriverError> {
-        match (word(map::PLAN), plan.fingerprint()) {
-            (found, expected) if found != expected => Err(DriverError::OtherPlan { found, expected }),
-            _ => Ok(Self {
-                plan,
-                replicas: word(map::REPLICAS).max(1),
-                sweep_cycles: word(map::SWEEP_CYCLES).into(),
-            }),
+        let is_loadable = word(loadable::LAYOUT) == loadable::LAYOUT_VERSION;
+        let capacity = is_loadable.then(|| Capacity::read(&word).ok_or(DriverError::Capacity)).transpose()?;
+        match (capacity, word(map::PLAN), plan.fingerprint()) {
+            (Some(capacity), ..) => capacity.check(plan)?,
+            (None, found, expected) if found != expected => {
+                return Err(DriverError::OtherPlan { found, expected });
+            }
+            _ => {}
         }
+        let (replicas, sweep_cycles) = (word(map::REPLICAS).max(1), word(map::SWEEP_CYCLES).into());
+        Ok(Self { plan, replicas, sweep_cycles, capacity })
     }
 }
 
@@ -40,7 +53,10 @@ impl CoreDriver for SpatialDriver<'_> {
     }
 
     fn identity(&self) -> (Register, u32) {
-        (map::PLAN, self.plan.fingerprint())
+        match self.capacity {
+            Some(capacity) => (loadable::GRAPH_ID, capacity.graph_id),
+            None => (map::PLAN, self.plan.fingerprint()),
+        }
     }
 
     fn replicas(&self) -> u32 {
@@ -53,6 +69,15 @@ impl CoreDriver for SpatialDriver<'_> {
 
     fn seeding(&self) -> Busy {
         Busy::between(SEEDING_CYCLES * 3 / 4, SEEDING_CYCLES)
+    }
+
+    fn load(&self, host: &mut dyn Host) -> Result<()> {
+        let Some(capacity) = self.capacity else { return Ok(()) };
+        host.remark("Load the weights and fields.");
+        // So a load that is cut short is never taken for a whole one.
+        host.put(loadable::PLAN, &[0])?;
+        host.put(loadable::WEIGHTS, &ScanChains::new(self.plan, capacity).words())?;
+        host.put(loadable::PLAN, &[self.plan.fingerprint()])
     }
 
     fn clamp(&self, host: &mut dyn Host, recipe: &Recipe) -> Result<()> {

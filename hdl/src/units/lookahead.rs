@@ -50,8 +50,12 @@ pub struct Lookahead {
     pub threshold: Vec<Wire<In>>,
     /// `word` was below that threshold one cycle ago.
     pub below: Vec<Signal<Out, Bit>>,
+    /// The same for a gap of zero, whose threshold is one half.
+    pub below_half: Signal<Out, Bit>,
+    half: Constant,
     comparator: Vec<Comparator>,
     compared: Vec<Flag>,
+    in_lower_half: Flag,
 }
 
 impl Lookahead {
@@ -60,15 +64,24 @@ impl Lookahead {
             word: Wire::new(prob_bits),
             threshold: Wire::several(sizes, prob_bits),
             below: (0..sizes).map(|_| Signal::default()).collect(),
+            half: Constant::new(1 << (prob_bits - 1), prob_bits),
             comparator: Comparator::several(sizes, prob_bits),
             compared: (0..sizes).map(|_| Flag::default()).collect(),
         })
+    }
+
+    /// The comparison for a gap of zero, and then those of the thresholds.
+    pub fn comparisons(&self) -> impl Iterator<Item = &Signal<Out, Bit>> {
+        [&self.below_half].into_iter().chain(&self.below)
     }
 }
 
 impl Logic for Lookahead {
     #[hdl_gen]
     fn update(&mut self) {
+        clock!(self, clock, in_lower_half);
+        self.in_lower_half.d.next = self.word.val() < self.half.val();
+        self.below_half.next = self.in_lower_half.q.val();
         for i in 0..self.below.len() {
             self.comparator[i].word.next = self.word.val();
             self.comparator[i].threshold.next = self.threshold[i].val();

@@ -38,7 +38,7 @@ pub fn anneal(plan: &Plan, sweeps: u32) -> Recipe {
 }
 
 /// Steps of 0, 1 and 2 sweeps, at temperatures that jump about and never freeze the states.
-fn jumpy(plan: &Plan, steps: u32) -> Recipe {
+pub fn jumpy(plan: &Plan, steps: u32) -> Recipe {
     let hot = TempRange::default_for(plan).hot / plan.gap_step();
     let sigmoid = plan.sigmoid();
     let step = |index| Step { beta: sigmoid.beta(hot * f64::from(1 + index * 3 % 7)), sweeps: index % 3 };

@@ -6,6 +6,7 @@ mod control;
 mod drop_in;
 mod golden;
 mod link;
+mod loadable;
 mod plans;
 mod programmable;
 mod trainer;

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 const READING: &str = "format maximize minimize vartype instance problem colors penalty";
 const TABLE: &str = "label ignore header no-header";
 const ISING: &str =
-    "ensemble hopfield weight-bits prob-bits encoding plan-version schedule start clamp replicas";
+    "ensemble hopfield weight-bits loadable prob-bits encoding plan-version schedule start clamp replicas";
 const NET: &str =
     "task energy margin hidden weights thresholds weight-cost tie-penalty move-size cooling sweeps-per-step";
 
@@ -25,6 +25,11 @@ const RULES: &[Rule] = &[
     (&[TABLE, NET], |call| call.has("unit"), "on a lone unit, which is no part of the trainer"),
     (&[READING, ISING], Call::is_trainer, "on the trainer, which learns a net and solves no problem"),
     (&[READING], |call| !call.has("file"), "without the FILE of a problem"),
+
+    (&["loadable"], |call| call.has("unit"), "on a lone unit, which holds no weights"),
+    (&["loadable"], |call| call.runs_only_on("board"), "with --engine board, which runs the bitstream that is loaded"),
+    (&["loadable"], |call| call.has("verilog"), "with --verilog, whose folder has its own core"),
+    (&["loadable"], Call::has_weights_in_ram, "on this core, which loads any problem"),
 
     (&["core board replicas"], |call| call.runs_only_on("software"), "on the software engine; add --engine sim to run a circuit"),
     (&["threads"], |call| !call.runs_on("software") && !call.has("folds"), "on a circuit; only the software engine has threads"),
@@ -115,6 +120,10 @@ impl Call {
         let asked_for = self.is("core", "trainer") || flags(&[TABLE, NET]).any(|flag| self.has(flag));
         !self.has("unit")
             && (self.command == "train" || asked_for || self.value("verilog").is_some_and(in_folder))
+    }
+
+    fn has_weights_in_ram(&self) -> bool {
+        (self.is("core", "programmable") || self.is("core", "array")) && !self.runs_on("software")
     }
 
     fn is_hopfield(&self) -> bool {

@@ -50,7 +50,7 @@ pub(crate) trait CoreDesign {
 
     fn throughput(&self) -> Throughput;
 
-    /// The one plan that it can run, if that is built into it.
+    /// The plan that is built into it, whole or as a graph.
     fn plan(&self) -> Option<&Plan> {
         None
     }
@@ -62,7 +62,7 @@ pub(crate) trait CoreDesign {
 
     /// What it needs of a plan, now that it is made.
     fn runner(&self) -> Runner {
-        Runner::spatial(self.plan().map(Plan::fingerprint))
+        Runner::spatial(None)
     }
 
     /// Whether it was made for this plan, or for any. The driver of such a core says which limit a plan is beyond.

@@ -6,6 +6,7 @@ mod discovery;
 mod failures;
 mod first_hour;
 mod loading;
+mod loadable;
 mod partial;
 mod programmable;
 

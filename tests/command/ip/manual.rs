@@ -39,7 +39,7 @@ fn it_has_the_registers_of_every_core() {
     let spatial = sheet(&desk, "graph");
     let spatial = rows(&spatial);
     assert_holds(&format!("{HEAD}{}\n", spatial.concat()));
-    for options in every_core().skip(1).chain(["graph --bus wishbone"]) {
+    for options in every_core().skip(1).chain(["graph --bus wishbone", "graph --loadable"]) {
         let other = sheet(&desk, options);
         let other = rows(&other);
         let lacks = |own: &&str| other.iter().all(|row| name(row) != *own);

@@ -2,27 +2,32 @@
 
 pub mod batch;
 pub mod fabric;
+mod graph_rom;
 mod replica_reader;
 mod run_number;
 mod shape;
 mod state_arbiter;
 mod sweep_sequencer;
+mod table_writer;
 mod thresholds;
 mod wiring;
 
+pub use graph_rom::GraphRom;
 pub use replica_reader::ReplicaReader;
 pub use run_number::RunNumber;
 pub use shape::{Form, Shape};
 pub use state_arbiter::{Latencies, StateArbiter};
 pub use sweep_sequencer::SweepSequencer;
+pub use table_writer::TableWriter;
 pub use thresholds::Thresholds;
 
 use crate::control::{
     DATA_BITS, HasNativePort, NativePort, RegisterFile, RegisterMap, Seeder, Sequencer, SequencerOptions,
 };
-use crate::parts::{Delay, Optional, Replicated};
+use crate::parts::{Delay, Optional, RangeDecoder, Replicated};
 use batch::{ScoreRam, Scorer};
 use fabric::Fabric;
+use lehr_model::loadable::{Capacity, registers as loadable};
 use lehr_model::plan::Plan;
 use lehr_model::registers as map;
 use lehr_netlist::prelude::*;
@@ -32,8 +37,8 @@ use lehr_netlist::prelude::*;
 pub struct SpatialOptions {
     /// The copies of the fabric.
     pub replicas: usize,
-    /// Whether it makes and scores batches of runs. The plan must have no native terms, and its highest
-    /// score has to fit a register.
+    /// Whether it makes and scores batches of runs. The plan must not be loadable or have native terms,
+    /// and its highest score has to fit a register.
     pub scoring: bool,
     /// The block RAMs in which each fabric may keep words of its random sources, to spare flip-flops.
     pub lfsr_rams: usize,
@@ -44,7 +49,9 @@ impl SpatialOptions {
     pub fn default_for(plan: &Plan) -> Self {
         Self {
             replicas: 1,
-            scoring: !plan.has_terms() && lehr_model::score::highest(&plan.network) <= u64::from(u32::MAX),
+            scoring: plan.graph.is_none()
+                && !plan.has_terms()
+                && lehr_model::score::highest(&plan.network) <= u64::from(u32::MAX),
             lfsr_rams: 0,
         }
     }
@@ -67,6 +74,9 @@ pub struct SpatialCore {
     /// Makes a new temperature reach the slots together with the first sweep of its step.
     step_delay: Delay,
     thresholds: Optional<Thresholds>,
+    table_writer: Optional<TableWriter>,
+    weight_writes: Optional<RangeDecoder>,
+    graph: Optional<GraphRom>,
     sweeper: SweepSequencer,
     fabric: Replicated<Fabric>,
     replica_reader: Optional<ReplicaReader>,
@@ -85,7 +95,7 @@ impl SpatialCore {
         let shape = Shape::of(plan);
         let fabric = Replicated::new(replicas, || Fabric::new(plan, &shape, lfsr_rams));
         let (index_bits, window_latency) = (fabric.0[0].index.width(), fabric.0[0].read_latency());
-        let thresholds = Optional::when(shape.form != Form::SharedBeta, || {
+        let thresholds = Optional::when(!shape.magnitudes().is_empty(), || {
             Thresholds::new(&plan.sigmoid(), shape.magnitudes(), shape.magnitude_bits)
         });
         let registers = register_map(plan, &shape, replicas, scoring);
@@ -112,6 +122,14 @@ impl SpatialCore {
             seeder: Replicated::new(replicas, Seeder::default),
             step_delay: Delay::new(if thresholds.0.is_some() { 1 } else { shape.beta_bits }, 1),
             thresholds,
+            table_writer: Optional(match shape.form {
+                Form::ThresholdRam(largest) => Some(TableWriter::new(&plan.sigmoid(), largest)),
+                _ => None,
+            }),
+            weight_writes: Optional::when(plan.graph.is_some(), || {
+                RangeDecoder::new(loadable::WEIGHTS.address, loadable::WEIGHTS.words.ilog2() as usize)
+            }),
+            graph: Optional(plan.graph.as_ref().map(GraphRom::new)),
             sweeper: SweepSequencer::new(&shape),
             fabric,
             replica_reader,
@@ -121,14 +139,15 @@ impl SpatialCore {
 }
 
 fn register_map(plan: &Plan, shape: &Shape, replicas: usize, scoring: bool) -> RegisterMap {
-    let mut constants = vec![
-        (map::PLAN, plan.fingerprint().into()),
-        (map::SWEEP_CYCLES, shape.cycles_per_sweep()),
-        (map::REPLICAS, replicas as u64),
-        (map::BATCH_LIMIT, if scoring { map::SCORE.words.into() } else { 0 }),
-    ];
-    constants.extend((!scoring).then_some((map::SCORED, 0)));
+    let mut constants = vec![(map::SWEEP_CYCLES, shape.cycles_per_sweep()), (map::REPLICAS, replicas as u64)];
     let outputs = Vec::from_iter((replicas > 1).then_some((map::REPLICA, DATA_BITS)));
+    if let Some(capacity) = Capacity::of(plan) {
+        constants.extend(capacity.registers(plan));
+        return RegisterMap { table: loadable::all(), constants, outputs, folded: None };
+    }
+    constants.push((map::PLAN, plan.fingerprint().into()));
+    constants.push((map::BATCH_LIMIT, if scoring { map::SCORE.words.into() } else { 0 }));
+    constants.extend((!scoring).then_some((map::SCORED, 0)));
     RegisterMap { table: map::TABLE.into(), constants, outputs, folded: None }
 }
 

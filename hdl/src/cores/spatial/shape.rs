@@ -3,6 +3,7 @@
 use super::fabric::{GATE_LATENCY, Gap, ProbePipeline, Votes, colour_of};
 use crate::units::{CountingUnit, LookupUnit};
 use lehr_model::bits_for;
+use lehr_model::loadable::Capacity;
 use lehr_model::plan::{Plan, UnitKind};
 use lehr_model::registers::Packing;
 use std::collections::BTreeSet;
@@ -13,6 +14,11 @@ const MOST_LOOKAHEAD_MAGNITUDES: usize = 7;
 const MOST_VOTES_A_LINK: i64 = 4;
 /// With more sizes of gap, choosing among their thresholds takes more logic than a sigmoid.
 const MOST_SHARED_MAGNITUDES: u64 = 16;
+
+/// A loadable unit with larger gaps is too slow for one cycle, and its slot has too many comparators.
+const MOST_SUMMED_GAP: u64 = 15;
+/// A longer table would take too long to write at each step.
+const MOST_TABLED_GAP: u64 = 255;
 
 /// How a gap becomes a threshold.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,6 +31,10 @@ pub enum Form {
     SharedThresholds(Vec<u64>),
     /// Each slot works from the inverse temperature itself.
     SharedBeta,
+    /// Loaded weights give gaps of these sizes, or none. A unit's sum at once picks one of the slot's comparisons.
+    Summing(Vec<u64>),
+    /// Loaded weights give gaps up to this size. Each slot has a memory of their thresholds.
+    ThresholdRam(u64),
 }
 
 #[derive(Clone, Debug)]
@@ -41,13 +51,18 @@ pub struct Shape {
     /// The width of the size of a gap. With its sign it has one more.
     pub magnitude_bits: usize,
     pub draws: usize,
+    /// The width of a weight's register, in a loadable core.
+    pub weight_bits: Option<usize>,
 }
 
 impl Shape {
     pub fn of(plan: &Plan) -> Self {
-        let most_links = (0..plan.units()).map(|unit| plan.network.fan_in(unit)).max().unwrap_or(0);
-        let form = lookahead_magnitudes(plan, most_links)
-            .map(Form::Lookahead)
+        let most_links = (0..plan.units()).map(|unit| plan.wiring().fan_in(unit)).max().unwrap_or(0);
+        let capacity = Capacity::of(plan);
+        let largest_gap = capacity.map_or_else(|| plan.largest_gap(), |capacity| capacity.largest_gap(plan));
+        let form = capacity
+            .map(|_| loadable_form(plan.options.unit, largest_gap))
+            .or_else(|| lookahead_magnitudes(plan, most_links).map(Form::Lookahead))
             .or_else(|| counted_magnitudes(plan).map(Form::Counting))
             .or_else(|| shared_magnitudes(plan).map(Form::SharedThresholds))
             .unwrap_or(Form::SharedBeta);
@@ -60,8 +75,9 @@ impl Shape {
             prob_bits: plan.options.prob_bits as usize,
             beta_bits: plan.sigmoid().beta_bits() as usize,
             level_bits: Packing::states(plan).value_bits,
-            magnitude_bits: bits_for(plan.largest_gap().max(1)),
+            magnitude_bits: bits_for(largest_gap),
             draws: plan.draws_per_probe() as usize,
+            weight_bits: capacity.map(|capacity| capacity.weight_bits as usize),
         }
     }
 
@@ -76,10 +92,11 @@ impl Shape {
     /// The sizes of gap whose thresholds are worked out once for all slots.
     pub fn magnitudes(&self) -> &[u64] {
         match &self.form {
-            Form::Lookahead(magnitudes) | Form::Counting(magnitudes) | Form::SharedThresholds(magnitudes) => {
-                magnitudes
-            }
-            Form::SharedBeta => &[],
+            Form::Lookahead(magnitudes)
+            | Form::Counting(magnitudes)
+            | Form::SharedThresholds(magnitudes)
+            | Form::Summing(magnitudes) => magnitudes,
+            Form::SharedBeta | Form::ThresholdRam(_) => &[],
         }
     }
 
@@ -87,6 +104,7 @@ impl Shape {
     pub fn temperature(&self) -> (usize, usize) {
         match self.form {
             Form::SharedBeta => (1, self.beta_bits),
+            Form::ThresholdRam(_) => (1, self.prob_bits + self.magnitude_bits + 1),
             _ => (self.magnitudes().len(), self.prob_bits),
         }
     }
@@ -94,7 +112,7 @@ impl Shape {
     /// The cycles that each colour waits before its first draw, for the last one's states to take effect.
     pub fn settle_cycles(&self) -> usize {
         match self.form {
-            Form::Lookahead(_) => 0,
+            Form::Lookahead(_) | Form::Summing(_) => 0,
             Form::Counting(_) => 1,
             _ => {
                 1 + usize::from(self.has_terms) * GATE_LATENCY
@@ -106,6 +124,15 @@ impl Shape {
 
     pub fn cycles_per_sweep(&self) -> u64 {
         (self.colours * (self.settle_cycles() + self.draws)) as u64
+    }
+}
+
+fn loadable_form(unit: UnitKind, largest_gap: u64) -> Form {
+    match (unit, largest_gap) {
+        (UnitKind::Hopfield, _) => Form::SharedBeta,
+        (UnitKind::BOLTZMANN, ..=MOST_SUMMED_GAP) => Form::Summing((1..=largest_gap).collect()),
+        (_, ..=MOST_TABLED_GAP) => Form::ThresholdRam(largest_gap),
+        _ => Form::SharedBeta,
     }
 }
 

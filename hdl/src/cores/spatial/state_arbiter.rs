@@ -36,7 +36,7 @@ pub struct StateArbiter {
     pub register: Wire<In>,
     /// The word of states at `index`.
     pub states: Wire<In>,
-    /// The score at `address`, or zero.
+    /// The score or the word of the graph at `address`, or zero.
     pub score: Wire<In>,
     /// The word of states or clamps to read or write, in the same cycle.
     pub index: Wire<Out>,

@@ -7,9 +7,10 @@ use lehr_netlist::prelude::*;
 
 impl Wired for SpatialCore {
     fn wire(&mut self, wiring: &mut Wiring) {
+        let sweeping = self.table_writer.0.as_ref().map_or(&self.sweeper.sweeping, |writer| &writer.busy);
         let feedback = Feedback {
             score_done: self.scorer.0.as_ref().map(|scorer| Tap::from(&scorer.done)),
-            ..Feedback::new(&self.seeder.0[0].stir, &self.sweeper.sweeping)
+            ..Feedback::new(&self.seeder.0[0].stir, sweeping)
         };
         self.registers.serve(wiring, &mut self.port);
         self.sequencer.wire(wiring, &mut self.port, &mut self.registers, feedback);
@@ -17,6 +18,7 @@ impl Wired for SpatialCore {
         self.wire_sweeps(wiring);
         self.wire_temperature(wiring);
         self.wire_windows(wiring);
+        self.wire_weights(wiring);
         wiring.drive(&mut self.port.read_data, &self.state_arbiter.read_data);
     }
 }
@@ -66,10 +68,35 @@ impl SpatialCore {
             connect!(wiring, delay => { clock: clock, source: &schedule.beta });
             std::slice::from_ref(&delay.delayed)
         };
-        self.fabric.0.iter_mut().for_each(|fabric| wiring.drive_each(&mut fabric.temperature, temperature));
+        let Some(writer) = &mut self.table_writer.0 else {
+            self.fabric
+                .0
+                .iter_mut()
+                .for_each(|fabric| wiring.drive_each(&mut fabric.temperature, temperature));
+            return;
+        };
+        connect!(wiring, writer => {
+            clock: clock, clear: self.sequencer.seed(), take: &self.sequencer.sweep_counter.take,
+            beta: &temperature[0], sweeping: &self.sweeper.sweeping,
+        });
+        for fabric in &mut self.fabric.0 {
+            let entry =
+                [Tap::from(&writer.threshold), Tap::from(&writer.magnitude), Tap::from(&writer.write)];
+            wiring.pack(&mut fabric.temperature[0], entry);
+        }
     }
 
-    /// STATE, CLAMP and SCORE, and the scorer, which reads states as the host does.
+    fn wire_weights(&mut self, wiring: &mut Wiring) {
+        let Some(writes) = &mut self.weight_writes.0 else { return };
+        let (write, address, data) = self.registers.bus();
+        connect!(wiring, writes => { clock: &self.port.clock, write: write, address: address });
+        for scan in self.fabric.0.iter_mut().flat_map(|fabric| &mut fabric.scan.0) {
+            let word = Tap::from(data).slice(0, scan.scan_word.width());
+            connect!(wiring, scan => { shift: &writes.selected, scan_word: word });
+        }
+    }
+
+    /// STATE, CLAMP, SCORE and GRAPH, and the scorer, which reads states as the host does.
     fn wire_windows(&mut self, wiring: &mut Wiring) {
         let (clock, (write, address, data)) = (&self.port.clock, self.registers.bus());
         let (batch, arbiter) = (self.sequencer.batch.0.as_ref(), &mut self.state_arbiter);
@@ -97,6 +124,10 @@ impl SpatialCore {
                 place: Tap::from(&batch.scored).slice(0, scores.place.width()),
             });
             (scorer_index, score) = (Tap::from(&scorer.index), Tap::from(&scores.data));
+        }
+        if let Some(graph) = &mut self.graph.0 {
+            connect!(wiring, graph => { clock: clock, address: address });
+            score = Tap::from(&graph.data);
         }
         connect!(wiring, arbiter => {
             clock: clock, write: write, address: address, scoring: scoring, scorer_index: scorer_index,

@@ -20,7 +20,7 @@ pub struct DesignArgs {
     /// The board's clock [default: from the core]
     #[arg(long, value_name = "MHZ", requires = "board", help_heading = "Hardware")]
     clock: Option<f64>,
-    /// The speed of the board's UART [default: 1000000; for the array core, 3000000 if the board has it]
+    /// The speed of the board's UART [default: 1000000; for an array or a loadable core, 3000000 if the board has it]
     #[arg(long, value_name = "B", requires = "board", help_heading = "Hardware")]
     baud: Option<u32>,
     #[command(flatten)]

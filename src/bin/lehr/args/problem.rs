@@ -23,6 +23,9 @@ pub struct ProblemArgs {
     /// The most bits of a weight, 2 to 32 [default: as many as the problem needs and the core holds]
     #[arg(long, value_name = "B", help_heading = "Units")]
     weight_bits: Option<u32>,
+    /// Build only the graph into a spatial core, and keep weights and fields in registers of --weight-bits
+    #[arg(long, help_heading = "Units")]
+    loadable: bool,
     /// Bits of a probability, 6 to 16 [default: 12]
     #[arg(long, value_name = "B", help_heading = "Units")]
     prob_bits: Option<u32>,
@@ -43,6 +46,7 @@ impl ProblemArgs {
         options.unit = self.hopfield.then_some(UnitKind::Hopfield).or(self.ensemble).unwrap_or(options.unit);
         options.weight_bits = self.weight_bits.unwrap_or(options.weight_bits);
         options.prob_bits = self.prob_bits.unwrap_or(options.prob_bits);
+        options.loadable |= self.loadable;
         options.noise = self.noise.or(options.noise);
         options.encoding = self.encoding.or(options.encoding);
         options.version = self.plan_version.or(options.version);

@@ -3,15 +3,17 @@
 mod size;
 
 use super::{CoreDesign, Logic, Throughput};
+use crate::design::{LoadableCore, Runner};
 use crate::error::{Error, OrBlame, Result};
-use crate::options::{HardwareOptions, Replicas};
+use crate::options::{HardwareOptions, Replicas, USUAL_BAUD, fastest_baud_up_to};
 use lehr_constraints::{Board, Family};
 use lehr_firmware_host::cores::spatial::SpatialDriver;
 use lehr_firmware_host::cores::{CoreDriver, Scoring};
 use lehr_hdl::control::AnyCore;
 use lehr_hdl::cores::spatial::fabric::LfsrRamSlots;
 use lehr_hdl::cores::spatial::{Form, Shape, SpatialCore, SpatialOptions};
-use lehr_model::plan::Plan;
+use lehr_model::loadable::{self, Capacity, ScanChains};
+use lehr_model::plan::{MAX_GAP_BITS, MAX_WEIGHT_BITS, Plan, PlanOptions};
 use lehr_model::registers::{self, Register};
 use lehr_sim::Derived;
 use serde::{Deserialize, Serialize};
@@ -24,12 +26,14 @@ const MOST_LINKS: usize = 1_000_000;
 /// A unit takes as much memory as this many links, so a core cannot have the most of both.
 const LINKS_A_UNIT: usize = 6;
 const MOST_OF_BOTH: usize = 800_000;
+/// With a register at each end, a link takes as much memory as this many whose weights are constants.
+const LINKS_A_LOADABLE_LINK: usize = 8;
 /// A batch holds the scores of this many runs.
 const MOST_REPLICAS: u32 = registers::SCORE.words;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Spatial {
-    /// What the core's PLAN register reads as.
+    /// What the core's PLAN register reads as, once any weights are loaded.
     pub fingerprint: u32,
     pub replicas: u32,
     /// Whether it makes batches of runs and scores them.
@@ -73,6 +77,10 @@ impl Spatial {
         }
     }
 
+    fn capacity(&self) -> Option<Capacity> {
+        Capacity::of(&self.plan)
+    }
+
     fn options(&self) -> SpatialOptions {
         SpatialOptions { replicas: self.replicas as usize, scoring: self.scoring, lfsr_rams: self.spool_rams }
     }
@@ -94,14 +102,16 @@ impl Spatial {
         }
         // A term is wired as if each two of its units were linked.
         let in_terms = plan.network.terms().iter().map(|term| term.bits.len() * (term.bits.len() - 1) / 2);
-        let links = plan.network.link_count() + in_terms.sum::<usize>();
+        let links = plan.wiring().link_count() + in_terms.sum::<usize>();
         // Links whose weights are all 1 or -1 take less memory.
         let weighed = if plan.weight_bits() <= 2 { links - links / 4 } else { links };
         let both = format!("links, with each unit counted as {LINKS_A_UNIT}");
+        let loadable = if plan.graph.is_some() { links + plan.units() } else { 0 };
         for (each, things, limit) in [
             (plan.units(), "units", MOST_UNITS),
             (links, "links", MOST_LINKS),
             (weighed + LINKS_A_UNIT * plan.units(), &both, MOST_OF_BOTH),
+            (loadable, "loadable weights and fields", MOST_OF_BOTH / LINKS_A_LOADABLE_LINK),
         ] {
             let count = each * replicas as usize;
             if count > limit {
@@ -112,6 +122,24 @@ impl Spatial {
                 };
                 return Err(Error::check(format!(
                     "a spatial core holds up to {limit} {things}, and {holder} {count}"
+                )));
+            }
+        }
+        self.capacity().map_or(Ok(()), |capacity| self.check_widths(capacity))
+    }
+
+    fn check_widths(&self, capacity: Capacity) -> Result<()> {
+        let gap_bits = capacity.gap_bits(&self.plan) - 1;
+        let chain_bits = ScanChains::new(&self.plan, capacity).length();
+        let most_chain_bits = loadable::registers::WEIGHTS.words as usize;
+        for (what, bits, limit) in
+            [("gap", gap_bits, MAX_GAP_BITS), ("scan chain", chain_bits, most_chain_bits)]
+        {
+            if bits > limit {
+                return Err(Error::check(format!(
+                    "with loadable weights of {} bits a {what} would need {bits} bits, and the limit is {limit}; \
+                     give fewer --weight-bits",
+                    capacity.weight_bits
                 )));
             }
         }
@@ -126,7 +154,7 @@ impl CoreDesign for Spatial {
     }
 
     fn registers(&self) -> Vec<Register> {
-        registers::TABLE.to_vec()
+        if self.plan.graph.is_some() { loadable::registers::all() } else { registers::TABLE.to_vec() }
     }
 
     fn throughput(&self) -> Throughput {
@@ -141,13 +169,31 @@ impl CoreDesign for Spatial {
         Some(&self.plan)
     }
 
+    /// A loadable core refuses weights that are too wide. They are rounded only if the user asks.
+    fn plan_options(&self) -> PlanOptions {
+        let mut options = self.plan.options;
+        if options.loadable {
+            options.weight_bits = MAX_WEIGHT_BITS;
+        }
+        options
+    }
+
+    fn runner(&self) -> Runner {
+        let Some((capacity, graph)) = self.capacity().zip(self.plan.graph.clone()) else {
+            return Runner::spatial(Some(self.plan.fingerprint()));
+        };
+        let graph = Box::new(move || Ok(graph.clone()));
+        Runner::loadable(LoadableCore { capacity, graph, made_from: Some(self.fingerprint) })
+    }
+
     fn takes(&self, plan: &Plan) -> bool {
-        self.fingerprint == plan.fingerprint()
+        self.capacity()
+            .map_or(self.fingerprint == plan.fingerprint(), |capacity| capacity.check(plan).is_ok())
     }
 
     fn driver<'a>(&self, plan: &'a Plan) -> Option<Box<dyn CoreDriver + 'a>> {
         let Throughput { replicas, cycles_per_sweep: sweep_cycles, .. } = self.throughput();
-        Some(Box::new(SpatialDriver { plan, replicas, sweep_cycles }))
+        Some(Box::new(SpatialDriver { plan, replicas, sweep_cycles, capacity: self.capacity() }))
     }
 
     fn batch_scoring(&self) -> Option<Scoring> {
@@ -155,8 +201,20 @@ impl CoreDesign for Spatial {
         self.scoring.then_some(Scoring { cycles: (words * terms) as u64, words })
     }
 
+    fn loads_long_frames(&self) -> bool {
+        self.plan.graph.is_some()
+    }
+
+    fn usual_baud(&self, board: &Board) -> u32 {
+        if self.plan.graph.is_some() { fastest_baud_up_to(board.fastest_baud) } else { USUAL_BAUD }
+    }
+
     fn usual_mhz(&self, board: &Board) -> f64 {
-        let on_an_ecp5 = if matches!(Shape::of(&self.plan).form, Form::Lookahead(_)) { 100.0 } else { 75.0 };
+        let on_an_ecp5 = match Shape::of(&self.plan).form {
+            Form::Lookahead(_) => 100.0,
+            Form::Summing(sizes) if sizes.len() <= 7 => 87.5,
+            _ => 75.0,
+        };
         on_an_ecp5 * board.relative_speed()
     }
 

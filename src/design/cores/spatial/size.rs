@@ -90,7 +90,7 @@ impl Size {
         let [units, slots, links, sizes, word, level, gap] = [
             plan.units(),
             plan.slots(),
-            (0..plan.units()).map(|unit| plan.network.fan_in(unit)).sum(),
+            (0..plan.units()).map(|unit| plan.wiring().fan_in(unit)).sum(),
             shape.magnitudes().len(),
             shape.prob_bits,
             shape.level_bits,
@@ -101,7 +101,13 @@ impl Size {
         let source = size(word + 2.0, f64::from(plan.taps.state_bits()), 0.0);
         let state = size(1.0 + 2.0 * level, 1.0 + 1.7 * level, 0.0);
         let common = size(0.0, 0.0, 0.0).plus(source, slots).plus(state, units).plus(Self::gates(plan), 1.0);
-        let sums = size(links * level.max(2.0) + 2.0 * units * gap, (links / 6.0 + units) * gap, 0.0);
+        let mut sums = size(links * level.max(2.0) + 2.0 * units * gap, (links / 6.0 + units) * gap, 0.0);
+        let weight = shape.weight_bits.unwrap_or(0) as f64;
+        let rows = size(0.0, links * weight + units * gap, 0.0);
+        if shape.weight_bits.is_some() {
+            let products = 3.5 * links * (weight - 1.0) * level;
+            sums = size(products + 2.0 * units * gap, sums.flip_flops, 0.0).plus(rows, 1.0);
+        }
         match shape.form {
             Form::Lookahead(_) => {
                 let tables = 4.0 * f64::from(1 << shape.most_links.saturating_sub(4));
@@ -120,6 +126,16 @@ impl Size {
             Form::SharedThresholds(_) => common
                 .plus(sums, 1.0)
                 .plus(size(sizes * word / 2.0 + 3.0 * (gap + word), 2.0 * gap + word, 0.0), slots),
+            Form::Summing(_) => common
+                .plus(rows, 1.0)
+                .plus(size(3.0 * (weight - 1.0), 0.0, 0.0), links)
+                .plus(size(2.0 * sizes, 0.0, 0.0), units)
+                .plus(size(sizes * (word + 3.0), 1.0 + sizes + sizes * word / 12.0, 0.0), slots),
+            Form::ThresholdRam(largest) => {
+                // Sixteen words of four bits take the place of six LUTs, and their multiplexer two more.
+                let table = 8.0 * (largest + 1).div_ceil(16) as f64 * (word / 4.0).ceil();
+                common.plus(sums, 1.0).plus(size(table + 3.0 * gap + word, 2.0 * gap + word, 0.0), slots)
+            }
             Form::SharedBeta if shape.unit == UnitKind::Hopfield => common.plus(sums, 1.0),
             Form::SharedBeta => {
                 common.plus(sums, 1.0).plus(size(20.0 * word, 12.0 * word + 3.0 * gap, 2.0), slots)
@@ -133,6 +149,12 @@ pub(super) fn spare_ice40_rams(plan: &Plan, board: &Board) -> u32 {
     const SCHEDULE_AND_LINK: u32 = 6;
     // Synthesis makes a sigmoid table for up to 8 bits of LUTs.
     let a_table = if plan.options.prob_bits <= 8 { 0 } else { 2 };
-    let tables = if Shape::of(plan).form == Form::SharedBeta { plan.slots() as u32 } else { 1 };
-    board.block_rams.saturating_sub(SCHEDULE_AND_LINK + a_table * tables)
+    let tables = match Shape::of(plan).form {
+        Form::SharedBeta => a_table * plan.slots() as u32,
+        Form::ThresholdRam(_) => a_table + plan.slots() as u32,
+        _ => a_table,
+    };
+    // Two RAMs side by side hold 256 words of a graph.
+    let graph = plan.graph.as_ref().map_or(0, |graph| 2 * graph.words().len().div_ceil(256) as u32);
+    board.block_rams.saturating_sub(SCHEDULE_AND_LINK + tables + graph)
 }

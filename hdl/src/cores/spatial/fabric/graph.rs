@@ -11,6 +11,9 @@ use lehr_model::registers::Packing;
 use lehr_model::term::{Term, TermKind};
 use std::collections::BTreeSet;
 
+/// Up to this size synthesis is quick, and a small part needs every LUT that flattening saves.
+const MOST_FLAT_SLOTS: usize = 64;
+
 pub(crate) fn colour_of(plan: &Plan) -> Vec<u64> {
     let mut colour_of = vec![0; plan.units()];
     for (colour, units) in (0..).zip(&plan.colours) {
@@ -20,6 +23,7 @@ pub(crate) fn colour_of(plan: &Plan) -> Vec<u64> {
 }
 
 pub(super) struct Graph {
+    /// Of a loadable plan, only the links count.
     pub network: Network,
     pub shape: Shape,
     pub taps: Taps,
@@ -27,7 +31,8 @@ pub(super) struct Graph {
     /// The units of each slot.
     pub slots: Vec<Vec<usize>>,
     pub colour_of: Vec<u64>,
-    top_level: i64,
+    pub slot_of: Vec<u32>,
+    offsets: Vec<i64>,
 }
 
 impl Graph {
@@ -35,14 +40,20 @@ impl Graph {
         let mut slots = vec![Vec::new(); plan.slots()];
         plan.probe_order().for_each(|unit| slots[plan.slot_of[unit] as usize].push(unit));
         Self {
-            network: plan.network.clone(),
+            network: plan.wiring().clone(),
             shape: shape.clone(),
             taps: plan.taps,
             packing: Packing::states(plan),
             slots,
             colour_of: colour_of(plan),
-            top_level: plan.top_level().into(),
+            slot_of: plan.slot_of.clone(),
+            offsets: (0..plan.units()).map(|unit| plan.gap_offset(unit)).collect(),
         }
+    }
+
+    /// Whether it pays to synthesise the repeated circuits once, and not for each instance.
+    pub fn is_large(&self) -> bool {
+        self.slots.len() > MOST_FLAT_SLOTS
     }
 
     pub fn colours_in(&self, slot: usize) -> impl Iterator<Item = u64> {
@@ -51,10 +62,15 @@ impl Graph {
 
     /// A unit's colour, field and links, in words.
     pub fn describe(&self, unit: usize) -> String {
-        let links: Vec<_> =
-            self.network.links(unit).map(|(other, weight)| format!("{other} ({weight:+})")).collect();
+        let is_loadable = self.shape.weight_bits.is_some();
+        let link =
+            |(other, weight)| if is_loadable { format!("{other}") } else { format!("{other} ({weight:+})") };
+        let links: Vec<_> = self.network.links(unit).map(link).collect();
         let links = if links.is_empty() { "none".into() } else { links.join(", ") };
         let (colour, field) = (self.colour_of[unit], self.network.field(unit));
+        if is_loadable {
+            return format!("Unit {unit}: colour {colour}. Neighbours: {links}.");
+        }
         let terms: Vec<_> = self.network.terms_of(unit).map(term_in_words).collect();
         let terms =
             if terms.is_empty() { String::new() } else { format!(" Terms (cost): {}.", terms.join(", ")) };
@@ -78,10 +94,10 @@ impl Graph {
         Votes::new(&self.network, unit, &self.colour_of, self.shape.colours)
     }
 
-    /// The sizes, zero included, that the gaps of a slot's counting units can have.
+    /// The sizes other than zero that the gaps of a slot's counting units can have.
     pub fn sizes_in(&self, slot: usize) -> Vec<u64> {
         let gaps = self.slots[slot].iter().flat_map(|&unit| self.votes(unit).gaps);
-        gaps.map(i64::unsigned_abs).collect::<BTreeSet<_>>().into_iter().collect()
+        gaps.map(i64::unsigned_abs).filter(|&size| size > 0).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// Which of the values that tell the temperature a slot needs.
@@ -96,15 +112,7 @@ impl Graph {
 
     /// The gap of a unit when every term of its [`Gap`](super::Gap) is zero, in two's complement.
     pub fn offset(&self, unit: usize) -> u64 {
-        let all_ones = low_bits(self.shape.level_bits as u32) as i64;
-        let pull = |(_, weight): (usize, i32)| {
-            let level = if weight < 0 { all_ones } else { 0 };
-            i64::from(weight) * (2 * level - self.top_level)
-        };
-        let gap = self.top_level * self.network.field(unit) + self.network.links(unit).map(pull).sum::<i64>();
-        let pulls = self.network.terms_of(unit).map(|term| term.pull(term.bit_of(unit)));
-        let gap = gap + pulls.map(|pull| pull.base + pull.step.min(0)).sum::<i64>();
-        gap as u64 & low_bits(self.shape.gap_bits() as u32)
+        self.offsets[unit] as u64 & low_bits(self.shape.gap_bits() as u32)
     }
 }
 

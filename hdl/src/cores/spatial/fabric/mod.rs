@@ -3,25 +3,31 @@
 mod gap;
 mod graph;
 mod lfsr_ram;
+mod loadable_unit;
 mod probe_pipeline;
 mod random_stream;
+mod scan_driver;
 mod slots;
 mod state_register;
 mod state_window;
 mod term_gate;
 mod threshold_mux;
 mod votes;
+mod weight_row;
 
 pub use gap::Gap;
 pub(crate) use graph::colour_of;
 pub use lfsr_ram::{LfsrRam, LfsrRamSlots};
+pub use loadable_unit::LoadableUnit;
 pub use probe_pipeline::ProbePipeline;
 pub use random_stream::RandomStream;
+pub use scan_driver::ScanDriver;
 pub use state_register::StateRegister;
 pub use state_window::StateWindow;
 pub(crate) use term_gate::GATE_LATENCY;
 pub use threshold_mux::ThresholdMux;
 pub(crate) use votes::Votes;
+pub use weight_row::WeightRow;
 
 use crate::control::DATA_BITS;
 use crate::cores::spatial::Shape;
@@ -66,6 +72,7 @@ pub struct Fabric {
     pub write_clamps: Signal<In, Bit>,
     pub data: Wire<In>,
     pub word: Wire<Out>,
+    pub scan: Optional<ScanDriver>,
     restarts: Broadcast,
     stirs: Broadcast,
     mixes: Broadcast,
@@ -118,6 +125,7 @@ impl Fabric {
             index: Wire::new(window.index.width()),
             data: Wire::new(window.data.width()),
             word: Wire::new(DATA_BITS),
+            scan: Optional(shape.weight_bits.map(|_| ScanDriver::new(units, regions, tiers))),
             restarts: broadcast(1),
             stirs: broadcast(1),
             mixes: broadcast(1),
@@ -254,6 +262,7 @@ impl Wired for Fabric {
         self.wire_window(wiring, &graph);
         self.wire_lfsr_ram(wiring);
         self.wire_terms(wiring, &graph.network);
+        self.wire_loadable_units(wiring, &graph);
         for (slot, units) in graph.slots.iter().enumerate() {
             self.wire_stream(wiring, &graph, slot);
             self.wire_slot(wiring, &graph, slot);

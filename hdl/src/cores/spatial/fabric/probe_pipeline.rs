@@ -17,7 +17,7 @@ pub struct ProbePipeline {
     pub own_colour: Vec<Wire<In>>,
     /// That unit's gap, in two's complement.
     pub gap: Vec<Wire<In>>,
-    /// The inverse temperature, or the threshold of each size of gap.
+    /// The inverse temperature, the threshold of each size of gap, or a write to the memory of thresholds.
     pub temperature: Vec<Wire<In>>,
     /// The slot's random word.
     pub word: Wire<In>,
@@ -28,6 +28,7 @@ pub struct ProbePipeline {
     keyed_mux: KeyedMux,
     sign_magnitude: Optional<SignMagnitude>,
     threshold_mux: Optional<ThresholdMux>,
+    threshold_ram: Optional<Ram>,
     sigmoid: Optional<Sigmoid>,
     hopfield: Optional<HopfieldUnit>,
     boltzmann: Optional<BoltzmannUnit>,
@@ -51,8 +52,11 @@ impl ProbePipeline {
             level: Wire::new(shape.level_bits),
             keyed_mux: KeyedMux::new(units, shape.colour_bits(), shape.gap_bits()),
             sign_magnitude: Optional::when(!hopfield, || SignMagnitude::new(magnitude_bits)),
-            threshold_mux: Optional::when(!own_table, || {
+            threshold_mux: Optional::when(matches!(shape.form, Form::SharedThresholds(_)), || {
                 ThresholdMux::new(shape.magnitudes(), magnitude_bits, prob_bits)
+            }),
+            threshold_ram: Optional::when(matches!(shape.form, Form::ThresholdRam(_)), || {
+                Ram::uncontested(magnitude_bits, prob_bits)
             }),
             sigmoid: Optional::when(own_table && !hopfield, || Sigmoid::new(curve, magnitude_bits)),
             hopfield: Optional::when(hopfield, || {
@@ -82,6 +86,15 @@ impl ProbePipeline {
             connect!(wiring, threshold_mux => { clock: &self.clock, magnitude: &sign_magnitude.magnitude });
             wiring.drive_each(&mut threshold_mux.shared, &self.temperature);
             return Some((Tap::from(&sign_magnitude.positive), Tap::from(&threshold_mux.threshold)));
+        }
+        if let Some(ram) = &mut self.threshold_ram.0 {
+            let (prob_bits, magnitude_bits) = (ram.data.width(), ram.address.width());
+            let part = |offset, width| Tap::from(&self.temperature[0]).slice(offset, width);
+            connect!(wiring, ram => {
+                clock: &self.clock, address: &sign_magnitude.magnitude, write_data: part(0, prob_bits),
+                write_address: part(prob_bits, magnitude_bits), write: part(prob_bits + magnitude_bits, 1),
+            });
+            return Some((Tap::from(&sign_magnitude.positive), Tap::from(&ram.data)));
         }
         let sigmoid = self.sigmoid.0.as_mut()?;
         connect!(wiring, sigmoid => { clock: &self.clock, magnitude: &sign_magnitude.magnitude, beta: &self.temperature[0] });

@@ -1,7 +1,7 @@
 //! What lies between a slot's random words and the states of its units, in each form.
 
 use super::graph::Graph;
-use super::{Fabric, Gap, ProbePipeline, SLOTS_A_REGION};
+use super::{Fabric, Gap, LoadableUnit, ProbePipeline, SLOTS_A_REGION};
 use crate::control::group;
 use crate::cores::spatial::Form;
 use crate::units::{CountingUnit, Lookahead, LookupUnit, RankEncoder};
@@ -18,32 +18,48 @@ pub(super) struct Probes {
     counting_unit: Vec<CountingUnit>,
     pub gap: Vec<Gap>,
     probe: Vec<ProbePipeline>,
+    pub loadable_unit: Vec<LoadableUnit>,
 }
-group!(Probes: rank_encoder, unit, lookahead, counting_unit, gap, probe);
+group!(Probes: rank_encoder, unit, lookahead, counting_unit, gap, probe, loadable_unit);
 
 impl Probes {
     pub fn new(plan: &Plan, graph: &Graph) -> Self {
         let (shape, slots, mut probes) = (&graph.shape, 0..graph.slots.len(), Self::default());
+        let large = graph.is_large();
         match &shape.form {
             Form::Lookahead(sizes) => {
-                probes.rank_encoder = slots.map(|_| RankEncoder::new(shape.prob_bits, sizes.len())).collect();
+                probes.rank_encoder =
+                    slots.map(|_| RankEncoder::new(shape.prob_bits, sizes.len()).kept_if(large)).collect();
                 probes.unit = for_each_unit(graph, |_| LookupUnit::new(shape.most_links, sizes.len()));
             }
             Form::Counting(_) => {
-                let lookahead = |slot| Lookahead::new(shape.prob_bits, graph.sizes_in(slot).len());
+                let lookahead =
+                    |slot| Lookahead::new(shape.prob_bits, graph.sizes_in(slot).len()).kept_if(large);
                 probes.lookahead = slots.map(lookahead).collect();
                 probes.counting_unit = for_each_unit(graph, |unit| {
                     let votes = graph.votes(unit);
                     CountingUnit::new(votes.voters.len(), votes.late)
                 });
             }
-            Form::SharedThresholds(_) | Form::SharedBeta => {
+            Form::Summing(sizes) => {
+                let lookahead = |_| Lookahead::new(shape.prob_bits, sizes.len()).kept_if(large);
+                probes.lookahead = slots.map(lookahead).collect();
+            }
+            Form::SharedThresholds(_) | Form::SharedBeta | Form::ThresholdRam(_) => {
                 let curve = plan.sigmoid();
                 let gap = |unit| Gap::new(plan.network.fan_in(unit), shape.level_bits, shape.gap_bits());
-                let probe = |slot: usize| ProbePipeline::new(shape, &curve, graph.slots[slot].len());
+                let probe =
+                    |slot: usize| ProbePipeline::new(shape, &curve, graph.slots[slot].len()).kept_if(large);
                 probes.probe = slots.map(probe).collect();
-                probes.gap = for_each_unit(graph, gap);
+                if shape.weight_bits.is_none() {
+                    probes.gap = for_each_unit(graph, gap);
+                }
             }
+        }
+        if let Some(weight_bits) = shape.weight_bits {
+            let unit =
+                |unit| LoadableUnit::new(shape, weight_bits, graph.network.degree(unit)).kept_if(large);
+            probes.loadable_unit = for_each_unit(graph, unit);
         }
         probes
     }
@@ -60,7 +76,8 @@ impl Fabric {
         match graph.shape.form {
             Form::Lookahead(_) => self.wire_lookup(wiring, graph, slot, temperatures),
             Form::Counting(_) => self.wire_counting(wiring, graph, slot, temperatures),
-            Form::SharedThresholds(_) | Form::SharedBeta => {
+            Form::Summing(_) => self.wire_summing(wiring, graph, slot, temperatures),
+            Form::SharedThresholds(_) | Form::SharedBeta | Form::ThresholdRam(_) => {
                 self.wire_probe(wiring, graph, slot, temperatures)
             }
         }
@@ -86,8 +103,8 @@ impl Fabric {
     fn wire_counting(&mut self, wiring: &mut Wiring, graph: &Graph, slot: usize, thresholds: Vec<Tap>) {
         let (lookahead, sizes) = (&mut self.probes.lookahead[slot], graph.sizes_in(slot));
         connect!(wiring, lookahead => { clock: &self.clock, word: &self.stream[slot].word });
-        let half = (sizes[0] == 0).then(|| Tap::from(1 << (graph.shape.prob_bits - 1)));
-        wiring.drive_each(&mut lookahead.threshold, half.into_iter().chain(thresholds));
+        wiring.drive_each(&mut lookahead.threshold, thresholds);
+        let comparisons: Vec<_> = lookahead.comparisons().collect();
         for &index in &graph.slots[slot] {
             let (unit, votes) = (&mut self.probes.counting_unit[index], graph.votes(index));
             wiring.drive(&mut unit.clock, &self.clock);
@@ -100,11 +117,22 @@ impl Fabric {
                     count -= 1 << count.ilog2();
                 }
                 let gap = votes.gaps[count];
-                let against = &lookahead.below[sizes.partition_point(|&size| size < gap.unsigned_abs())];
+                let against = comparisons[sizes.partition_point(|&size| size <= gap.unsigned_abs())];
                 inverted_if(gap >= 0, against.into())
             };
             fill(wiring, &mut unit.outcomes, (0..).map(outcome));
             wiring.drive(&mut self.state[index].probed, &unit.level);
+        }
+    }
+
+    fn wire_summing(&mut self, wiring: &mut Wiring, graph: &Graph, slot: usize, thresholds: Vec<Tap>) {
+        let lookahead = &mut self.probes.lookahead[slot];
+        connect!(wiring, lookahead => { clock: &self.clock, word: &self.stream[slot].word });
+        wiring.drive_each(&mut lookahead.threshold, thresholds);
+        for &index in &graph.slots[slot] {
+            let unit = &mut self.probes.loadable_unit[index];
+            wiring.drive_each(&mut unit.against, lookahead.comparisons());
+            wiring.drive_each([&mut self.state[index].probed], &unit.level.0);
         }
     }
 
@@ -117,6 +145,11 @@ impl Fabric {
         wiring.drive_each(&mut probe.temperature, temperatures);
         wiring.drive_each(&mut probe.draw.0, [&self.draws.copy[region]]);
         for (place, &unit) in graph.slots[slot].iter().enumerate() {
+            wiring.drive(&mut self.state[unit].probed, &probe.level);
+            if let Some(loadable) = self.probes.loadable_unit.get(unit) {
+                wiring.drive_each([&mut probe.gap[place]], &loadable.gap.0);
+                continue;
+            }
             let gap = &mut self.probes.gap[unit];
             connect!(wiring, gap => { clock: &self.clock, offset: graph.offset(unit) });
             for (link, (other, weight)) in graph.network.links(unit).enumerate() {
@@ -125,7 +158,6 @@ impl Fabric {
                 wiring.drive(&mut gap.weight[link], 2 * u64::from(weight.unsigned_abs()));
             }
             wiring.drive(&mut probe.gap[place], &gap.total);
-            wiring.drive(&mut self.state[unit].probed, &probe.level);
         }
     }
 }

@@ -1,0 +1,104 @@
+//! A unit whose weights and field are registers.
+
+use super::{Gap, WeightRow};
+use crate::cores::spatial::{Form, Shape};
+use crate::parts::Optional;
+use lehr_netlist::prelude::*;
+
+/// Holds the weights of one unit and sums its gap. If gaps are small, the gap at once picks one of the slot's
+/// comparisons as the new state. If not, the gap goes to the slot's probe pipeline.
+#[circuit(wired)]
+pub struct LoadableUnit {
+    pub clock: Signal<In, Clock>,
+    pub shift: Signal<In, Bit>,
+    pub scan_in: Signal<In, Bit>,
+    pub neighbour: Vec<Wire<In>>,
+    /// The random word goes against the sign of a gap of this size.
+    pub against: Vec<Signal<In, Bit>>,
+    pub scan_out: Signal<Out, Bit>,
+    /// The new state, in the same cycle.
+    pub level: Optional<Signal<Out, Bit>>,
+    /// In two's complement, one cycle later, and one more for each level of the adder tree.
+    pub gap: Optional<Wire<Out>>,
+    row: WeightRow,
+    choice: Optional<SumSelect>,
+    adder: Optional<Gap>,
+}
+
+impl LoadableUnit {
+    pub fn new(shape: &Shape, weight_bits: usize, links: usize) -> Self {
+        let (decides, gap_bits) = (matches!(shape.form, Form::Summing(_)), shape.gap_bits());
+        let sizes = if decides { 1 + shape.magnitudes().len() } else { 0 };
+        Self::from(LoadableUnitFields {
+            neighbour: Wire::several(links, shape.level_bits),
+            against: (0..sizes).map(|_| Signal::default()).collect(),
+            level: Optional::when(decides, Signal::default),
+            gap: Optional::when(!decides, || Wire::new(gap_bits)),
+            row: WeightRow::new(links, weight_bits, shape.level_bits, gap_bits),
+            choice: Optional::when(decides, || SumSelect::new(links, gap_bits)),
+            adder: Optional::when(!decides, || Gap::new(links, shape.level_bits, gap_bits)),
+        })
+        .named(format!("degree_{links}_loadable_unit"))
+    }
+}
+
+impl Wired for LoadableUnit {
+    fn wire(&mut self, wiring: &mut Wiring) {
+        let row = &mut self.row;
+        connect!(wiring, row => { clock: &self.clock, shift: &self.shift, scan_in: &self.scan_in });
+        wiring.drive_each(&mut row.neighbour, &self.neighbour);
+        wiring.drive(&mut self.scan_out, &row.scan_out);
+        if let (Some(choice), Some(level)) = (&mut self.choice.0, &mut self.level.0) {
+            wiring.drive(&mut choice.offset, &row.offset);
+            wiring.drive_each(&mut choice.weight, &row.weight);
+            wiring.drive_each(&mut choice.level, &row.level);
+            let gaps = choice.outcomes.width();
+            let against = |size: usize| Tap::from(&self.against[size.min(self.against.len() - 1)]);
+            let outcome = |gap| if gap < gaps / 2 { against(gap).inverted() } else { against(gaps - gap) };
+            wiring.pack(&mut choice.outcomes, (0..gaps).map(outcome));
+            wiring.drive(level, &choice.chosen);
+        }
+        if let (Some(adder), Some(gap)) = (&mut self.adder.0, &mut self.gap.0) {
+            connect!(wiring, adder => { clock: &self.clock, offset: &row.offset });
+            wiring.drive_each(&mut adder.weight, &row.weight);
+            wiring.drive_each(&mut adder.level, &row.level);
+            wiring.drive(gap, &adder.total);
+        }
+    }
+}
+
+/// Picks the outcome of a gap, which is `offset` plus the weights whose level is 1.
+#[circuit(inline)]
+struct SumSelect {
+    offset: Wire<In>,
+    weight: Vec<Wire<In>>,
+    level: Vec<Wire<In>>,
+    /// A bit for each gap, in two's complement.
+    outcomes: Wire<In>,
+    /// Follows the inputs in the same cycle.
+    chosen: Signal<Out, Bit>,
+    gap: Wire<Local>,
+}
+
+impl SumSelect {
+    fn new(links: usize, gap_bits: usize) -> Self {
+        Self::from(SumSelectFields {
+            offset: Wire::new(gap_bits),
+            weight: Wire::several(links, gap_bits),
+            level: Wire::several(links, 1),
+            outcomes: Wire::new(1 << gap_bits),
+            gap: Wire::new(gap_bits),
+        })
+    }
+}
+
+impl Logic for SumSelect {
+    #[hdl_gen]
+    fn update(&mut self) {
+        self.gap.next = self.offset.val();
+        for i in 0..self.level.len() {
+            self.gap.next = self.gap.val() + self.weight[i].val() * self.level[i].val().any();
+        }
+        self.chosen.next = self.outcomes.val().get_bit(self.gap.val());
+    }
+}
