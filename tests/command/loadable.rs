@@ -31,7 +31,7 @@ fn so_is_that_of_a_lattice_of_512_spins() {
 fn a_fault_in_a_scan_chain_is_found() {
     let desk = Desk::with("glass", lattice(4, &[-1, 1], 1));
     desk.json("verilog glass --loadable --out out");
-    desk.edit("out/rtl/lehr_degree_6_loadable_unit.v", "assign scan_out = ", "assign scan_out = !");
+    desk.edit("out/rtl/lehr_degree_6_loadable_unit.v", "assign scan_out_0 = ", "assign scan_out_0 = !");
     desk.lehr("verify glass --verilog out --sweeps 5").fails(1, &["mismatch"]);
 }
 

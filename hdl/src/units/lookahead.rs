@@ -50,17 +50,20 @@ pub struct Lookahead {
     pub threshold: Vec<Wire<In>>,
     /// `word` was below that threshold one cycle ago.
     pub below: Vec<Signal<Out, Bit>>,
-    /// The same for a gap of zero, whose threshold is one half.
-    pub below_half: Signal<Out, Bit>,
+    /// The same for a gap of zero, whose threshold is one half, if there can be one.
+    pub below_half: Vec<Signal<Out, Bit>>,
     half: Constant,
     comparator: Vec<Comparator>,
     compared: Vec<Flag>,
-    in_lower_half: Flag,
+    in_lower_half: Vec<Flag>,
 }
 
 impl Lookahead {
-    pub fn new(prob_bits: usize, sizes: usize) -> Self {
+    /// `sizes` does not count zero.
+    pub fn new(prob_bits: usize, sizes: usize, has_zero: bool) -> Self {
         Self::from(LookaheadFields {
+            below_half: has_zero.then(Signal::default).into_iter().collect(),
+            in_lower_half: has_zero.then(Flag::default).into_iter().collect(),
             word: Wire::new(prob_bits),
             threshold: Wire::several(sizes, prob_bits),
             below: (0..sizes).map(|_| Signal::default()).collect(),
@@ -70,18 +73,20 @@ impl Lookahead {
         })
     }
 
-    /// The comparison for a gap of zero, and then those of the thresholds.
+    /// Any comparison for a gap of zero, and then those of the thresholds.
     pub fn comparisons(&self) -> impl Iterator<Item = &Signal<Out, Bit>> {
-        [&self.below_half].into_iter().chain(&self.below)
+        self.below_half.iter().chain(&self.below)
     }
 }
 
 impl Logic for Lookahead {
     #[hdl_gen]
     fn update(&mut self) {
-        clock!(self, clock, in_lower_half);
-        self.in_lower_half.d.next = self.word.val() < self.half.val();
-        self.below_half.next = self.in_lower_half.q.val();
+        for i in 0..self.below_half.len() {
+            self.in_lower_half[i].clock.next = self.clock.val();
+            self.in_lower_half[i].d.next = self.word.val() < self.half.val();
+            self.below_half[i].next = self.in_lower_half[i].q.val();
+        }
         for i in 0..self.below.len() {
             self.comparator[i].word.next = self.word.val();
             self.comparator[i].threshold.next = self.threshold[i].val();

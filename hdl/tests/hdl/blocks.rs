@@ -12,7 +12,7 @@ use lehr_hdl::shell::BoardTop;
 use lehr_hdl::shell::link::*;
 use lehr_hdl::units::*;
 use lehr_model::lfsr::Taps;
-use lehr_model::plan::{Plan, UnitKind};
+use lehr_model::plan::{Plan, PlanOptions, UnitKind};
 use lehr_model::registers::{Packing, SCRATCH};
 use lehr_model::sigmoid::Sigmoid as Curve;
 use lehr_sim::PortBus;
@@ -40,7 +40,7 @@ fn the_units() {
     twin!(BoltzmannUnit::new(12) => clock, positive, threshold, word).shake();
     twin!(EnsembleUnit::new(12, 3) => clock, draw, positive, threshold, word).shake();
     twin!(TankUnit::new(12) => clock, positive, threshold, word).shake();
-    twin!(Lookahead::new(12, 3) => clock, word, threshold).shake();
+    twin!(Lookahead::new(12, 3, true) => clock, word, threshold).shake();
     twin!(RankEncoder::new(12, 3) => clock, clear, word, threshold).shake();
     twin!(LookupUnit::new(6, 3) => neighbours, positive, size_bit, rank).shake();
     for (votes, late) in [(0, 0), (5, 2), (100, 20)] {
@@ -158,7 +158,12 @@ fn a_core_under_random_requests() {
 
 #[test]
 fn cores_that_anneal() {
-    for plan in tiny_plans() {
+    let loadable = [2, 5].map(|weight_bits| {
+        let mut options = PlanOptions::default();
+        (options.loadable, options.weight_bits, options.prob_bits) = (true, weight_bits, 6);
+        Plan::new(random_graph(3, 3, 1.0, -1..=1), options).unwrap()
+    });
+    for plan in tiny_plans().chain(loadable) {
         let core = core_twin(SpatialCore::new(&plan));
         assert_matches(
             "in both simulators",

@@ -5,8 +5,8 @@ mod bench;
 mod discovery;
 mod failures;
 mod first_hour;
-mod loading;
 mod loadable;
+mod loading;
 mod partial;
 mod programmable;
 

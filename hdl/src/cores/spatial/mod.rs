@@ -24,7 +24,7 @@ pub use thresholds::Thresholds;
 use crate::control::{
     DATA_BITS, HasNativePort, NativePort, RegisterFile, RegisterMap, Seeder, Sequencer, SequencerOptions,
 };
-use crate::parts::{Delay, Optional, RangeDecoder, Replicated};
+use crate::parts::{AddressDecoder, Delay, Optional, Replicated};
 use batch::{ScoreRam, Scorer};
 use fabric::Fabric;
 use lehr_model::loadable::{Capacity, registers as loadable};
@@ -75,7 +75,7 @@ pub struct SpatialCore {
     step_delay: Delay,
     thresholds: Optional<Thresholds>,
     table_writer: Optional<TableWriter>,
-    weight_writes: Optional<RangeDecoder>,
+    weight_writes: Optional<AddressDecoder>,
     graph: Optional<GraphRom>,
     sweeper: SweepSequencer,
     fabric: Replicated<Fabric>,
@@ -126,9 +126,7 @@ impl SpatialCore {
                 Form::ThresholdRam(largest) => Some(TableWriter::new(&plan.sigmoid(), largest)),
                 _ => None,
             }),
-            weight_writes: Optional::when(plan.graph.is_some(), || {
-                RangeDecoder::new(loadable::WEIGHTS.address, loadable::WEIGHTS.words.ilog2() as usize)
-            }),
+            weight_writes: Optional::when(plan.graph.is_some(), AddressDecoder::default),
             graph: Optional(plan.graph.as_ref().map(GraphRom::new)),
             sweeper: SweepSequencer::new(&shape),
             fabric,

@@ -29,6 +29,7 @@ pub struct TableWriter {
     pub threshold: Wire<Out>,
     first_count: Constant,
     last_count: Constant,
+    sigmoid_latency: Constant,
     filling: Flag,
     count: Register,
     size: Register,
@@ -45,6 +46,7 @@ impl TableWriter {
             threshold: Wire::new(curve.prob_bits() as usize),
             first_count: Constant::new(LATENCY, count_bits),
             last_count: Constant::new(largest + LATENCY, count_bits),
+            sigmoid_latency: Constant::new((LATENCY - 1) % (1 << magnitude_bits), magnitude_bits),
             count: Register::new(count_bits),
             size: Register::new(magnitude_bits),
             sigmoid: Sigmoid::in_halves(curve, magnitude_bits),
@@ -71,7 +73,7 @@ impl Logic for TableWriter {
 
         self.busy.next = self.filling.q.val() || self.sweeping.val();
         self.write.next = self.filling.q.val() && (self.count.q.val() >= self.first_count.val());
-        self.magnitude.next = bits(self.count.q.val() - self.first_count.val(), self.magnitude.width());
+        self.magnitude.next = self.size.q.val() - self.sigmoid_latency.val();
         self.threshold.next = self.sigmoid.threshold.val();
     }
 }

@@ -2,6 +2,7 @@
 
 use super::SpatialCore;
 use crate::control::{DATA_BITS, Feedback};
+use lehr_model::loadable::registers::WEIGHTS;
 use lehr_model::registers as map;
 use lehr_netlist::prelude::*;
 
@@ -89,7 +90,11 @@ impl SpatialCore {
     fn wire_weights(&mut self, wiring: &mut Wiring) {
         let Some(writes) = &mut self.weight_writes.0 else { return };
         let (write, address, data) = self.registers.bus();
-        connect!(wiring, writes => { clock: &self.port.clock, write: write, address: address });
+        let page_at = WEIGHTS.words.ilog2() as usize;
+        connect!(wiring, writes => {
+            clock: &self.port.clock, write: write, own_address: u64::from(WEIGHTS.address >> page_at),
+            address: Tap::from(address).slice(page_at, map::ADDRESS_BITS),
+        });
         for scan in self.fabric.0.iter_mut().flat_map(|fabric| &mut fabric.scan.0) {
             let word = Tap::from(data).slice(0, scan.scan_word.width());
             connect!(wiring, scan => { shift: &writes.selected, scan_word: word });

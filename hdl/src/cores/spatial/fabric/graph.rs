@@ -94,10 +94,10 @@ impl Graph {
         Votes::new(&self.network, unit, &self.colour_of, self.shape.colours)
     }
 
-    /// The sizes other than zero that the gaps of a slot's counting units can have.
+    /// The sizes, zero included, that the gaps of a slot's counting units can have.
     pub fn sizes_in(&self, slot: usize) -> Vec<u64> {
         let gaps = self.slots[slot].iter().flat_map(|&unit| self.votes(unit).gaps);
-        gaps.map(i64::unsigned_abs).filter(|&size| size > 0).collect::<BTreeSet<_>>().into_iter().collect()
+        gaps.map(i64::unsigned_abs).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// Which of the values that tell the temperature a slot needs.

@@ -15,7 +15,7 @@ pub struct LoadableUnit {
     pub neighbour: Vec<Wire<In>>,
     /// The random word goes against the sign of a gap of this size.
     pub against: Vec<Signal<In, Bit>>,
-    pub scan_out: Signal<Out, Bit>,
+    pub scan_out: Vec<Signal<Out, Bit>>,
     /// The new state, in the same cycle.
     pub level: Optional<Signal<Out, Bit>>,
     /// In two's complement, one cycle later, and one more for each level of the adder tree.
@@ -26,19 +26,21 @@ pub struct LoadableUnit {
 }
 
 impl LoadableUnit {
-    pub fn new(shape: &Shape, weight_bits: usize, links: usize) -> Self {
+    /// `is_last` says that its scan chain ends with it.
+    pub fn new(shape: &Shape, weight_bits: usize, links: usize, is_last: bool) -> Self {
         let (decides, gap_bits) = (matches!(shape.form, Form::Summing(_)), shape.gap_bits());
         let sizes = if decides { 1 + shape.magnitudes().len() } else { 0 };
         Self::from(LoadableUnitFields {
             neighbour: Wire::several(links, shape.level_bits),
             against: (0..sizes).map(|_| Signal::default()).collect(),
+            scan_out: (!is_last).then(Signal::default).into_iter().collect(),
             level: Optional::when(decides, Signal::default),
             gap: Optional::when(!decides, || Wire::new(gap_bits)),
-            row: WeightRow::new(links, weight_bits, shape.level_bits, gap_bits),
+            row: WeightRow::new(links, weight_bits, shape.level_bits, gap_bits, is_last),
             choice: Optional::when(decides, || SumSelect::new(links, gap_bits)),
             adder: Optional::when(!decides, || Gap::new(links, shape.level_bits, gap_bits)),
         })
-        .named(format!("degree_{links}_loadable_unit"))
+        .named(format!("degree_{links}_{}loadable_unit", if is_last { "last_" } else { "" }))
     }
 }
 
@@ -47,10 +49,11 @@ impl Wired for LoadableUnit {
         let row = &mut self.row;
         connect!(wiring, row => { clock: &self.clock, shift: &self.shift, scan_in: &self.scan_in });
         wiring.drive_each(&mut row.neighbour, &self.neighbour);
-        wiring.drive(&mut self.scan_out, &row.scan_out);
+        wiring.drive_each(&mut self.scan_out, &row.scan_out);
+        let weights = || row.weight.iter().map(|weight| Tap::from(weight).slice(0, row.offset.width()));
         if let (Some(choice), Some(level)) = (&mut self.choice.0, &mut self.level.0) {
             wiring.drive(&mut choice.offset, &row.offset);
-            wiring.drive_each(&mut choice.weight, &row.weight);
+            wiring.drive_each(&mut choice.weight, weights());
             wiring.drive_each(&mut choice.level, &row.level);
             let gaps = choice.outcomes.width();
             let against = |size: usize| Tap::from(&self.against[size.min(self.against.len() - 1)]);
@@ -60,7 +63,7 @@ impl Wired for LoadableUnit {
         }
         if let (Some(adder), Some(gap)) = (&mut self.adder.0, &mut self.gap.0) {
             connect!(wiring, adder => { clock: &self.clock, offset: &row.offset });
-            wiring.drive_each(&mut adder.weight, &row.weight);
+            wiring.drive_each(&mut adder.weight, weights());
             wiring.drive_each(&mut adder.level, &row.level);
             wiring.drive(gap, &adder.total);
         }

@@ -43,7 +43,7 @@ impl Fabric {
                 connect!(wiring, unit => { clock: &self.clock, shift: &scan.shifts.copy[region], scan_in: bit });
                 let linked = graph.network.links(index).map(|(other, _)| &self.state[other].level);
                 wiring.drive_each(&mut unit.neighbour, linked);
-                bit = Tap::from(&unit.scan_out);
+                bit = unit.scan_out.first().map_or(Tap::low(), Tap::from);
             }
         }
     }

@@ -5,6 +5,7 @@ use super::{Fabric, Gap, LoadableUnit, ProbePipeline, SLOTS_A_REGION};
 use crate::control::group;
 use crate::cores::spatial::Form;
 use crate::units::{CountingUnit, Lookahead, LookupUnit, RankEncoder};
+use lehr_model::loadable::ScanChains;
 use lehr_model::plan::Plan;
 use lehr_netlist::prelude::*;
 use std::iter::{once, repeat};
@@ -33,8 +34,12 @@ impl Probes {
                 probes.unit = for_each_unit(graph, |_| LookupUnit::new(shape.most_links, sizes.len()));
             }
             Form::Counting(_) => {
-                let lookahead =
-                    |slot| Lookahead::new(shape.prob_bits, graph.sizes_in(slot).len()).kept_if(large);
+                let lookahead = |slot| {
+                    let sizes = graph.sizes_in(slot);
+                    let has_zero = sizes[0] == 0;
+                    Lookahead::new(shape.prob_bits, sizes.len() - usize::from(has_zero), has_zero)
+                        .kept_if(large)
+                };
                 probes.lookahead = slots.map(lookahead).collect();
                 probes.counting_unit = for_each_unit(graph, |unit| {
                     let votes = graph.votes(unit);
@@ -42,7 +47,7 @@ impl Probes {
                 });
             }
             Form::Summing(sizes) => {
-                let lookahead = |_| Lookahead::new(shape.prob_bits, sizes.len()).kept_if(large);
+                let lookahead = |_| Lookahead::new(shape.prob_bits, sizes.len(), true).kept_if(large);
                 probes.lookahead = slots.map(lookahead).collect();
             }
             Form::SharedThresholds(_) | Form::SharedBeta | Form::ThresholdRam(_) => {
@@ -57,8 +62,11 @@ impl Probes {
             }
         }
         if let Some(weight_bits) = shape.weight_bits {
-            let unit =
-                |unit| LoadableUnit::new(shape, weight_bits, graph.network.degree(unit)).kept_if(large);
+            let ends: Vec<_> = ScanChains::spans(plan.units()).map(|units| units.end - 1).collect();
+            let unit = |unit| {
+                LoadableUnit::new(shape, weight_bits, graph.network.degree(unit), ends.contains(&unit))
+                    .kept_if(large)
+            };
             probes.loadable_unit = for_each_unit(graph, unit);
         }
         probes
@@ -117,7 +125,7 @@ impl Fabric {
                     count -= 1 << count.ilog2();
                 }
                 let gap = votes.gaps[count];
-                let against = comparisons[sizes.partition_point(|&size| size <= gap.unsigned_abs())];
+                let against = comparisons[sizes.partition_point(|&size| size < gap.unsigned_abs())];
                 inverted_if(gap >= 0, against.into())
             };
             fill(wiring, &mut unit.outcomes, (0..).map(outcome));

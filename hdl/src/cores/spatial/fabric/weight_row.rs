@@ -12,8 +12,8 @@ pub struct WeightRow {
     pub scan_in: Signal<In, Bit>,
     /// The level of a neighbour.
     pub neighbour: Vec<Wire<In>>,
-    /// The bit that leaves the last link.
-    pub scan_out: Signal<Out, Bit>,
+    /// The bit that goes on to the next unit, unless the chain ends here.
+    pub scan_out: Vec<Signal<Out, Bit>>,
     /// The gap when every term is zero.
     pub offset: Wire<Out>,
     /// Twice the size of a link's weight.
@@ -22,24 +22,26 @@ pub struct WeightRow {
     pub level: Vec<Wire<Out>>,
     offset_top: Constant,
     sign_at: Constant,
-    passed: Signal<Local, Bit>,
-    /// A link moved up by one place, which drops its sign.
-    doubled: Wire<Local>,
+    lowest_bit: Constant,
+    /// The top bit of each register in turn. A chain's last unit needs none if it has no links.
+    passed: Vec<Signal<Local, Bit>>,
     held_offset: Register,
     /// The sign of a weight, above its size.
     link: Vec<Register>,
 }
 
 impl WeightRow {
-    pub fn new(links: usize, weight_bits: usize, level_bits: usize, gap_bits: usize) -> Self {
+    pub fn new(links: usize, weight_bits: usize, level_bits: usize, gap_bits: usize, is_last: bool) -> Self {
         Self::from(WeightRowFields {
             neighbour: Wire::several(links, level_bits),
+            scan_out: (!is_last).then(Signal::default).into_iter().collect(),
             offset: Wire::new(gap_bits),
-            weight: Wire::several(links, gap_bits),
+            weight: Wire::several(links, weight_bits),
             level: Wire::several(links, level_bits),
             offset_top: Constant::count(gap_bits - 1),
             sign_at: Constant::count(weight_bits - 1),
-            doubled: Wire::new(weight_bits),
+            lowest_bit: Constant::new(1, weight_bits),
+            passed: (links > 0 || !is_last).then(Signal::default).into_iter().collect(),
             held_offset: Register::new(gap_bits),
             link: Register::several(links, weight_bits),
         })
@@ -55,22 +57,25 @@ impl Logic for WeightRow {
                 (self.held_offset.q.val() << 1) | bits(self.scan_in.val(), self.offset.width());
         }
         self.offset.next = self.held_offset.q.val();
-        self.passed.next = self.held_offset.q.val().get_bit(self.offset_top.val());
-        self.doubled.next = 0.into();
-        for i in 0..self.link.len() {
-            self.link[i].clock.next = self.clock.val();
-            self.link[i].d.next = self.link[i].q.val();
-            self.doubled.next = self.link[i].q.val() << 1;
-            if self.shift.val() {
-                self.link[i].d.next = self.doubled.val() | bits(self.passed.val(), self.doubled.width());
+        for j in 0..self.passed.len() {
+            self.passed[j].next = self.held_offset.q.val().get_bit(self.offset_top.val());
+            for i in 0..self.link.len() {
+                self.link[i].clock.next = self.clock.val();
+                self.link[i].d.next = self.link[i].q.val();
+                if self.shift.val() {
+                    self.link[i].d.next =
+                        (self.link[i].q.val() << 1) | (self.lowest_bit.val() * self.passed[j].val());
+                }
+                self.passed[j].next = self.link[i].q.val().get_bit(self.sign_at.val());
+                self.weight[i].next = self.link[i].q.val() << 1;
+                self.level[i].next = self.neighbour[i].val();
+                if self.passed[j].val() {
+                    self.level[i].next = !self.neighbour[i].val();
+                }
             }
-            self.passed.next = self.link[i].q.val().get_bit(self.sign_at.val());
-            self.weight[i].next = bits(self.doubled.val(), self.offset.width());
-            self.level[i].next = self.neighbour[i].val();
-            if self.passed.val() {
-                self.level[i].next = !self.neighbour[i].val();
+            for i in 0..self.scan_out.len() {
+                self.scan_out[i].next = self.passed[j].val();
             }
         }
-        self.scan_out.next = self.passed.val();
     }
 }
