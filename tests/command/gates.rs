@@ -37,7 +37,8 @@ fn a_fabric_matches_after_the_script_of_an_ecp5_build() {
     for graph in [graphs::torus(3, 3, 1), "6 5\n1 2 1\n1 3 -1\n1 4 1\n1 5 2\n1 6 -1\n".into()] {
         let desk = Desk::with("graph", graph);
         desk.json("verilog graph --prob-bits 6 --board ulx3s-25f --out out");
-        let script = desk.read("out/board/lehr_board.ys").replace("lehr_board_top -", "lehr_fabric -");
+        let script =
+            desk.read("out/board/lehr_board.ys").replace("-run :coarse", "-top lehr_fabric -run :coarse");
         let script: String = script
             .lines()
             .filter(|line| !line.starts_with("write_json"))

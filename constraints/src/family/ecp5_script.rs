@@ -37,7 +37,7 @@ EOT
 opt_expr
 opt_dff
 opt_clean -purge
-techmap -map +/techmap.v -map +/ecp5/arith_map.v
+techmap
 ";
 
 const OUTPUT_REGISTERS: &str = r#"
