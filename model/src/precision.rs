@@ -1,9 +1,10 @@
 //! How wide the weights of plan version 2 are: 16 bits, unless rounding to those would matter.
 
 use crate::bits_for;
+use crate::energy::Energy;
 use crate::network::Network;
 use crate::pilot;
-use crate::plan::{MAX_GAP_BITS, PlanOptions, USUAL_WEIGHT_BITS, top_level};
+use crate::plan::{MAX_GAP_BITS, Plan, PlanOptions, USUAL_WEIGHT_BITS, top_level};
 use crate::quantise::{Coefficients, Quantisation};
 use crate::schedule::TempRange;
 
@@ -27,6 +28,15 @@ impl Quantised {
             cold: cold * quantisation.scale,
         };
         Self { temperatures: pilot::temperatures(&network).map(scaled), network, quantisation }
+    }
+}
+
+impl Plan {
+    /// Takes another energy, whose couplings all lie on links that the plan was made with. The order of probes and
+    /// the random sources stay, which is far quicker than a new plan. Weights are as wide as the options allow.
+    pub fn reweigh(&mut self, energy: Energy) {
+        (self.network, self.quantisation) = Coefficients::of(energy).quantise(self.options.weight_bits);
+        self.temperatures = None;
     }
 }
 
