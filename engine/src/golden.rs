@@ -4,7 +4,7 @@ use crate::{Replicas, Result};
 use lehr_model::golden::Golden;
 use lehr_model::plan::Plan;
 use lehr_model::recipe::Recipe;
-use lehr_model::schedule::StepQueue;
+use lehr_model::schedule::{Step, StepQueue};
 use std::ops::Range;
 
 pub struct GoldenReplicas<'a> {
@@ -33,6 +33,10 @@ impl Replicas for GoldenReplicas<'_> {
         self.runs = runs.map(|run| Golden::start(self.plan, recipe, run)).collect();
         self.steps = StepQueue::new(&recipe.steps);
         Ok(())
+    }
+
+    fn set_schedule(&mut self, steps: &[Step]) {
+        self.steps = StepQueue::new(steps);
     }
 
     fn sweep(&mut self, sweeps: u64) -> Result<u64> {

@@ -4,14 +4,17 @@
 
 pub mod anneal;
 mod golden;
+mod random;
 mod replicas;
 mod rows;
 pub mod sample;
 pub mod slices;
 pub mod software;
+mod states;
 mod tabu;
 pub mod threads;
 pub mod verify;
 
 pub use golden::GoldenReplicas;
 pub use replicas::{EngineError, Replicas, Result, Watcher, scores_one_by_one};
+pub use states::States;

@@ -1,8 +1,10 @@
 //! The one interface to running chains, in software or on a core.
 
+use crate::States;
 use crate::slices::Slice;
 use lehr_model::plan::Plan;
 use lehr_model::recipe::Recipe;
+use lehr_model::schedule::Step;
 use lehr_model::score::score;
 use std::ops::Range;
 
@@ -43,6 +45,10 @@ pub trait Replicas {
     /// random start.
     fn begin(&mut self, recipe: &Recipe, runs: Range<u32>) -> Result<()>;
 
+    /// Replaces what is left of the schedule. Levels and random sources go on as they are. The recipe of the
+    /// batch has to have a step at each of these temperatures.
+    fn set_schedule(&mut self, steps: &[Step]);
+
     /// Makes the next so many sweeps of the schedule, or all that are left, and returns how many it made.
     fn sweep(&mut self, sweeps: u64) -> Result<u64>;
 
@@ -50,6 +56,16 @@ pub trait Replicas {
 
     /// Replaces a replica's levels, and leaves its random sources as they are.
     fn set_levels(&mut self, replica: u32, levels: &[u32]) -> Result<()>;
+
+    /// The levels of the first so many replicas of two-state units.
+    fn states(&mut self, replicas: u32) -> Result<States> {
+        States::read_one_by_one(self, replicas)
+    }
+
+    /// [`Self::set_levels`] for every replica of a batch of two-state units.
+    fn set_states(&mut self, states: &States) -> Result<()> {
+        (0..states.runs).try_for_each(|replica| self.set_levels(replica, &states.levels(replica)))
+    }
 
     /// The [score](lehr_model::score) of each of the first so many replicas, which gives its energy.
     fn scores(&mut self, replicas: u32) -> Result<Vec<u64>> {

@@ -3,6 +3,7 @@
 use crate::software::Instructions;
 use fearless_simd::{dispatch, f64x8, mask64x8, prelude::*, u64x8};
 use lehr_model::network::Network;
+use lehr_model::term::{self, TermKind};
 
 /// The most runs in a [`Slice`].
 pub const SLICE_RUNS: u32 = 512;
@@ -21,11 +22,55 @@ pub(crate) fn scores(instructions: Instructions, network: &Network, on: &[Slice]
                 sum.add_satisfied(!(own ^ u64x8::from_slice(simd, &on[other])), weight.into());
             }
         }
+        for term in network.terms() {
+            sum.add_satisfied(!u64x8::from_slice(simd, &active(term, on)), term.cost.into());
+        }
         sum.finish()
     });
-    let score =
-        |run: usize| bits.iter().rev().fold(0, |score, bit| score << 1 | bit[run / 64] >> (run % 64) & 1);
-    (0..runs as usize).map(score).collect()
+    numbers(instructions, &bits, runs)
+}
+
+/// The number of units that are on in each of the first so many runs.
+pub(crate) fn counts(instructions: Instructions, on: &[Slice], runs: u32) -> Vec<u64> {
+    let bits: Vec<Slice> = dispatch!(instructions.level(), simd => {
+        let mut sum = Accumulator::new(simd);
+        for unit in on {
+            sum.add(0, u64x8::from_slice(simd, unit));
+        }
+        sum.finish()
+    });
+    numbers(instructions, &bits, runs)
+}
+
+/// The runs in which a native term is active.
+#[inline(always)]
+pub(crate) fn active<Cost>(term: &term::Term<Cost>, on: &[Slice]) -> Slice {
+    let is_product = term.kind == TermKind::Product;
+    let mut active = [u64::from(is_product).wrapping_neg(); _];
+    for bit in &term.bits {
+        for (active, &on) in active.iter_mut().zip(&on[bit.unit as usize]) {
+            let value = on ^ u64::from(bit.negated).wrapping_neg();
+            *active = if is_product { *active & value } else { *active ^ value };
+        }
+    }
+    active
+}
+
+/// The number of each of the first so many runs, from a slice for each of its bits, lowest first.
+fn numbers(instructions: Instructions, bits: &[Slice], runs: u32) -> Vec<u64> {
+    let mut all = Vec::with_capacity(runs.next_multiple_of(8) as usize);
+    dispatch!(instructions.level(), simd => {
+        for byte in 0..runs.div_ceil(8) as usize {
+            let mut numbers = u64x8::splat(simd, 0);
+            for bit in bits.iter().rev() {
+                let doubled = numbers + numbers;
+                numbers = mask64x8::from_bitmask(simd, bit[byte / 8] >> (byte % 8 * 8)).select(doubled + 1, doubled);
+            }
+            all.extend_from_slice(numbers.as_slice());
+        }
+    });
+    all.truncate(runs as usize);
+    all
 }
 
 /// A sum of each run, as planes. A plane waits in its column for a second, so that each costs one full adder.
@@ -103,12 +148,22 @@ pub struct Term {
 /// The sum of the terms in each of the first so many runs. They are added from zero and in order, so each sum
 /// is rounded just as a loop over one run would round it.
 pub fn sums(instructions: Instructions, terms: &[Term], on: &[Slice], runs: u32) -> Vec<f64> {
+    sums_of(instructions, terms.iter().copied(), on, runs)
+}
+
+/// [`sums`] of terms that are made as they are needed.
+pub(crate) fn sums_of(
+    instructions: Instructions,
+    terms: impl Iterator<Item = Term> + Clone,
+    on: &[Slice],
+    runs: u32,
+) -> Vec<f64> {
     let mut all = Vec::new();
     for word in 0..runs.div_ceil(64) as usize {
         let on: Vec<_> = on.iter().map(|slice| slice[word]).collect();
         dispatch!(instructions.level(), simd => {
             let mut sums = [f64x8::splat(simd, 0.0); 8];
-            for &Term { units: (i, j), gate, values: [if_false, if_true] } in terms {
+            for Term { units: (i, j), gate, values: [if_false, if_true] } in terms.clone() {
                 let (first, second) = (on[i as usize], on[j as usize]);
                 let holds = if gate == Gate::And { first & second } else { first ^ second };
                 let (if_false, if_true) = (f64x8::splat(simd, if_false), f64x8::splat(simd, if_true));

@@ -9,6 +9,7 @@ use fearless_simd::dispatch;
 use lehr_model::lfsr::Lfsr;
 use lehr_model::plan::Plan;
 use lehr_model::recipe::Recipe;
+use lehr_model::schedule::Step;
 use lehr_model::shared::TAPS;
 use std::ops::Range;
 
@@ -179,6 +180,10 @@ impl Replicas for TabuSearch<'_> {
         (self.tabu, self.flips) = (Vec::new(), 0);
         self.tenure = 1 + (self.free.len() / 4).min(LONGEST_TENURE) / 4;
         self.set_levels(0, &levels)
+    }
+
+    fn set_schedule(&mut self, steps: &[Step]) {
+        self.sweeps_left = steps.iter().map(|step| u64::from(step.sweeps)).sum();
     }
 
     fn sweep(&mut self, sweeps: u64) -> Result<u64> {

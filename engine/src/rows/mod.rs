@@ -8,7 +8,6 @@ mod multipliers;
 mod one_hot;
 mod pools;
 mod presolve;
-mod random;
 mod run;
 mod start;
 mod state;
@@ -17,12 +16,12 @@ mod tables;
 mod thermostat;
 mod weights;
 
+use crate::random::Random;
 use crate::{Replicas, Result};
 use lehr_model::plan::Plan;
 use lehr_model::recipe::Recipe;
 use lehr_model::rows::kept_share;
-use lehr_model::schedule::StepQueue;
-use random::Random;
+use lehr_model::schedule::{Step, StepQueue};
 use run::Run;
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -84,6 +83,10 @@ impl Replicas for RowReplicas<'_> {
         (self.steered, self.skipped) = (recipe.steered, if warm { 0.5 } else { 0.0 });
         (self.made, self.sweeps) = (0, recipe.sweeps());
         Ok(())
+    }
+
+    fn set_schedule(&mut self, steps: &[Step]) {
+        self.steps = StepQueue::new(steps);
     }
 
     fn sweep(&mut self, sweeps: u64) -> Result<u64> {

@@ -2,12 +2,12 @@
 
 use super::best::Best;
 use super::multipliers::Multipliers;
-use super::random::Random;
 use super::start::start;
 use super::state::{State, Trial};
 use super::steps::Step;
 use super::tables::Tables;
 use super::thermostat::Thermostat;
+use crate::random::Random;
 use lehr_model::network::Network;
 use lehr_model::recipe::Recipe;
 

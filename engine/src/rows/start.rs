@@ -1,8 +1,8 @@
 //! The first state of a run, in which every choice, permutation and product holds.
 
 use super::one_hot::Permutation;
-use super::random::Random;
 use super::tables::{Role, Tables};
+use crate::random::Random;
 
 /// A random state, or else `given` with no more changes than those need.
 pub fn start(tables: &Tables, given: Option<&[u32]>, random: &mut Random) -> Vec<bool> {

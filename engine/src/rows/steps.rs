@@ -1,8 +1,8 @@
 //! The smallest changes that keep every choice, permutation, integer and product whole.
 
-use super::random::Random;
 use super::state::State;
 use super::tables::{Entry, Role};
+use crate::random::Random;
 
 /// A move is one step, and then steps that mend the rows that it broke.
 #[derive(Clone, Copy)]

@@ -22,11 +22,12 @@ use crate::rows::{RowReplicas, TableCache};
 use crate::slices::{self, SLICE_RUNS, Slice};
 use crate::tabu::TabuSearch;
 use crate::threads::BatchSizes;
-use crate::{GoldenReplicas, Replicas, Result};
+use crate::{GoldenReplicas, Replicas, Result, States};
 use dense::Matrix;
 use lehr_model::plan::Plan;
 use lehr_model::recipe::Recipe;
 use lehr_model::schedule::{Step, StepQueue};
+use lehr_model::score;
 use lehr_model::sigmoid::Sigmoid;
 use shared::Program;
 use sliced::Sums;
@@ -44,6 +45,21 @@ trait Kernel {
         (0..lanes).for_each(|lane| self.set_levels(lane, levels));
     }
 
+    /// As [`Replicas::states`].
+    fn states(&self, lanes: u32) -> States {
+        States::of_levels((0..lanes as usize).map(|lane| self.levels(lane)))
+    }
+
+    fn set_states(&mut self, states: &States) {
+        (0..states.runs).for_each(|lane| self.set_levels(lane as usize, &states.levels(lane)));
+    }
+
+    /// For each lane of two-state units, the sum of `spin * (gap + field)`, if the gaps are quick to get. It
+    /// counts each link and each field twice: as its size if it is satisfied, and as minus that if not.
+    fn alignments(&mut self) -> Option<Vec<i64>> {
+        None
+    }
+
     /// As [`Replicas::slices`].
     fn slices(&self) -> Option<Vec<Slice>> {
         None
@@ -59,6 +75,7 @@ pub struct Software<'a> {
     sigmoid: Sigmoid,
     sigmoid_table: OnceLock<Vec<u16>>,
     largest_gap: u64,
+    highest_score: OnceLock<u64>,
     /// None if the plan cannot be sliced.
     sums: OnceLock<Option<Sums>>,
     program: OnceLock<Program>,
@@ -78,6 +95,7 @@ impl<'a> Software<'a> {
             sigmoid,
             sigmoid_table,
             largest_gap,
+            highest_score: OnceLock::new(),
             sums,
             program,
             matrix,
@@ -166,6 +184,10 @@ impl Replicas for SoftwareReplicas<'_> {
         Ok(())
     }
 
+    fn set_schedule(&mut self, steps: &[Step]) {
+        self.steps = StepQueue::new(steps);
+    }
+
     fn sweep(&mut self, sweeps: u64) -> Result<u64> {
         let kernel = self.kernel.as_mut().expect(NOT_BEGUN);
         Ok(self.steps.take(sweeps, |step| kernel.sweep(step, &self.clamped)))
@@ -180,8 +202,23 @@ impl Replicas for SoftwareReplicas<'_> {
         Ok(())
     }
 
+    fn states(&mut self, replicas: u32) -> Result<States> {
+        Ok(self.kernel.as_ref().expect(NOT_BEGUN).states(replicas))
+    }
+
+    fn set_states(&mut self, states: &States) -> Result<()> {
+        self.kernel.as_mut().expect(NOT_BEGUN).set_states(states);
+        Ok(())
+    }
+
     fn scores(&mut self, replicas: u32) -> Result<Vec<u64>> {
-        let Software { instructions, plan, .. } = *self.software;
+        let Software { instructions, plan, ref highest_score, .. } = *self.software;
+        let kernel = self.kernel.as_mut().expect(NOT_BEGUN);
+        if let Some(alignments) = (plan.top_level() == 1).then(|| kernel.alignments()).flatten() {
+            let highest = *highest_score.get_or_init(|| score::highest(&plan.network));
+            let score = |&alignment| (2 * highest).wrapping_add_signed(alignment) / 4;
+            return Ok(alignments[..replicas as usize].iter().map(score).collect());
+        }
         match self.slices().filter(|_| replicas <= SLICE_RUNS) {
             Some(on) => Ok(slices::scores(instructions, &plan.network, &on, replicas)),
             None => scores_one_by_one(self, replicas),

@@ -144,4 +144,10 @@ impl<S: Simd> Kernel for Solo<'_, S> {
     fn levels(&self, _: usize) -> Vec<u32> {
         self.net.levels.clone()
     }
+
+    fn alignments(&mut self) -> Option<Vec<i64>> {
+        let (network, Net { levels, gaps }) = (&self.software.plan.network, &self.net);
+        let aligned = |unit: usize| (2 * i64::from(levels[unit]) - 1) * (gaps[unit] + network.field(unit));
+        Some(vec![(0..levels.len()).map(aligned).sum()])
+    }
 }

@@ -4,6 +4,8 @@
 use super::lanes::Sources;
 use super::thresholds::Thresholds;
 use super::{Kernel, Software};
+use crate::States;
+use crate::slices::Slice;
 use fearless_simd::{dispatch, i16x32, i32x16, i64x8, prelude::*, u16x32};
 use lehr_model::energy::Bit;
 use lehr_model::plan::Plan;
@@ -253,6 +255,20 @@ impl<S: Simd, V: SimdInt<S, Element: Lane>, const PARTS: usize> Kernel for Lanes
 
     fn levels(&self, lane: usize) -> Vec<u32> {
         self.states.iter().step_by(2).map(|runs| runs >> lane & 1).collect()
+    }
+
+    fn states(&self, runs: u32) -> States {
+        States { runs, words: vec![self.states.iter().step_by(2).map(|&on| on.into()).collect()] }
+    }
+
+    fn set_states(&mut self, states: &States) {
+        for (both, &on) in self.states.as_chunks_mut().0.iter_mut().zip(&states.words[0]) {
+            *both = [on as u32, !on as u32];
+        }
+    }
+
+    fn slices(&self) -> Option<Vec<Slice>> {
+        Some(self.states.iter().step_by(2).map(|&on| [on.into(), 0, 0, 0, 0, 0, 0, 0]).collect())
     }
 
     fn set_levels(&mut self, lane: usize, levels: &[u32]) {

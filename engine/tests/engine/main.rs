@@ -5,5 +5,6 @@
 mod nets;
 mod shared;
 mod software;
+mod tempering;
 mod terms;
 mod threads;

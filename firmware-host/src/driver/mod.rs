@@ -115,6 +115,13 @@ impl Replicas for Driver<'_> {
         Ok(())
     }
 
+    fn set_schedule(&mut self, steps: &[Step]) {
+        // A random start that is still due is the first pending step.
+        self.pending.truncate(self.start_due as usize);
+        self.pending.extend(steps);
+        self.left = 0;
+    }
+
     fn sweep(&mut self, sweeps: u64) -> Result<u64> {
         let start = std::mem::take(&mut self.start_due);
         let (mut done, wanted) = (0, sweeps.saturating_add(start));

@@ -123,7 +123,7 @@ impl<'a, S: Simd, W: Weight, V: Gaps<S, W>, const PARTS: usize> Dense<'a, S, W, 
     fn probe_vector(&mut self, vector: usize, mut free: u32, rule: Boltzmann) {
         let first = vector * UNITS;
         let words = u16x32::from_slice(self.simd, &self.words.drawn[first..first + UNITS]);
-        while free != 0 {
+        loop {
             self.update(first / BLOCK);
             let gaps = &self.blocks[first / BLOCK].gaps[first % BLOCK / V::LEN..][..UNITS / V::LEN];
             let mut flips = (rule.turn_on(gaps, words) ^ self.on[vector]) & free;
@@ -138,6 +138,9 @@ impl<'a, S: Simd, W: Weight, V: Gaps<S, W>, const PARTS: usize> Dense<'a, S, W, 
                 self.flip(first + flips.trailing_zeros() as usize);
                 flips &= flips - 1;
             }
+            if free == 0 {
+                return;
+            }
         }
     }
 
@@ -148,7 +151,7 @@ impl<'a, S: Simd, W: Weight, V: Gaps<S, W>, const PARTS: usize> Dense<'a, S, W, 
         for (vector, &free) in free.iter().enumerate() {
             self.probe_vector(vector, free, rule);
         }
-        // Every block has now seen the earlier flips, or is clamped whole and has no use for them.
+        // Every block has now seen the earlier flips.
         for (list, earlier) in earlier.into_iter().enumerate() {
             self.flips[list].drain(..earlier);
             self.blocks
@@ -177,6 +180,23 @@ impl<'a, S: Simd, W: Weight, V: Gaps<S, W>, const PARTS: usize> Kernel for Dense
 
     fn levels(&self, _: usize) -> Vec<u32> {
         self.matrix.places.iter().map(|&place| self.is_on(place as usize).into()).collect()
+    }
+
+    fn alignments(&mut self) -> Option<Vec<i64>> {
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                for block in 0..self.blocks.len() {
+                    self.update(block);
+                }
+            },
+        );
+        let aligned = |(unit, &place): (usize, &u32)| {
+            let place = place as usize;
+            let gap = self.blocks[place / BLOCK].gaps[place % BLOCK / V::LEN][place % V::LEN].into();
+            (2 * i64::from(self.is_on(place)) - 1) * (gap + self.software.plan.network.field(unit))
+        };
+        Some(vec![self.matrix.places.iter().enumerate().map(aligned).sum()])
     }
 
     fn set_levels(&mut self, _: usize, levels: &[u32]) {

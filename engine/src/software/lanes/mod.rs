@@ -6,6 +6,7 @@ use super::boltzmann::Boltzmann;
 use super::draws::Rule;
 use super::thresholds::Thresholds;
 use super::{Kernel, Software};
+use crate::States;
 use fearless_simd::{dispatch, i16x32, i32x16, i64x8, prelude::*, u16x32};
 use lehr_model::plan::UnitKind;
 use lehr_model::schedule::Step;
@@ -100,13 +101,18 @@ impl<'a, S: Simd, V: Part<S, PARTS>, const PARTS: usize> Lanes<'a, S, V, PARTS> 
 
     #[inline(always)]
     fn probe_boltzmann(&mut self, unit: usize, gaps: [V; PARTS], rule: Boltzmann, clamped: bool) {
-        let (simd, slot) = (self.simd, self.software.plan.slot_of[unit] as usize);
-        let on = rule.turn_on(&gaps, self.sources.draw(slot));
+        let on = rule.turn_on(&gaps, self.sources.draw(self.software.plan.slot_of[unit] as usize));
         if !clamped {
-            let [up, down] = [V::splat(simd, V::truncate(1)), V::splat(simd, V::truncate(-1))];
-            for (part, spins) in self.spins[unit].iter_mut().enumerate() {
-                *spins = V::Mask::from_bitmask(simd, (on >> (part * V::LEN)).into()).select(up, down);
-            }
+            self.set_unit(unit, on.into());
+        }
+    }
+
+    /// Of a two-state unit, from a bit a run.
+    #[inline(always)]
+    fn set_unit(&mut self, unit: usize, on: u64) {
+        let [up, down] = [V::splat(self.simd, V::truncate(1)), V::splat(self.simd, V::truncate(-1))];
+        for (part, spins) in self.spins[unit].iter_mut().enumerate() {
+            *spins = V::Mask::from_bitmask(self.simd, on >> (part * V::LEN)).select(up, down);
         }
     }
 
@@ -170,5 +176,49 @@ impl<S: Simd, V: Part<S, PARTS>, const PARTS: usize> Kernel for Lanes<'_, S, V, 
             .iter()
             .map(|spins| ((spins[lane / V::LEN][lane % V::LEN].into() + top) / 2) as u32)
             .collect()
+    }
+
+    fn states(&self, runs: u32) -> States {
+        let (zero, mut on) = (V::splat(self.simd, 0.into()), vec![0; self.spins.len()]);
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                for (on, spins) in on.iter_mut().zip(&self.spins) {
+                    for (part, spins) in spins.iter().enumerate() {
+                        *on |= spins.simd_gt(zero).to_bitmask() << (part * V::LEN);
+                    }
+                }
+            },
+        );
+        States { runs, words: vec![on] }
+    }
+
+    fn set_states(&mut self, states: &States) {
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                for (unit, &on) in states.words[0].iter().enumerate() {
+                    self.set_unit(unit, on);
+                }
+            },
+        );
+    }
+
+    fn alignments(&mut self) -> Option<Vec<i64>> {
+        let (network, mut sums) = (&self.software.plan.network, [0; RUNS]);
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                for (unit, spins) in self.spins.iter().enumerate() {
+                    let (gaps, field) = (self.gaps(unit), network.field(unit));
+                    for (lane, sum) in sums.iter_mut().enumerate() {
+                        let (part, lane) = (lane / V::LEN, lane % V::LEN);
+                        let pull = gaps[part][lane].into() + field;
+                        *sum += if spins[part][lane].into() > 0 { pull } else { -pull };
+                    }
+                }
+            },
+        );
+        Some(sums.into())
     }
 }

@@ -10,6 +10,7 @@ pub(super) use sums::Sums;
 
 use super::draws::for_word_bits;
 use super::{Kernel, Software};
+use crate::States;
 use crate::slices::Slice;
 use adder::Gap;
 use chance::{Chances, Selectors};
@@ -104,6 +105,21 @@ impl<S: Simd> Kernel for Sliced<'_, S> {
                 }
             },
         );
+    }
+
+    fn states(&self, runs: u32) -> States {
+        let planes = &self.planes[..self.software.plan.units()];
+        let word = |word: u32| planes.iter().map(|plane| plane[word as usize]).collect();
+        States { runs, words: (0..runs.div_ceil(64)).map(word).collect() }
+    }
+
+    fn set_states(&mut self, states: &States) {
+        let (levels, inverses) = self.planes.split_at_mut(self.software.plan.units());
+        for (word, on) in states.words.iter().enumerate() {
+            for ((level, inverse), &on) in levels.iter_mut().zip(&mut *inverses).zip(on) {
+                (level[word], inverse[word]) = (on, !on);
+            }
+        }
     }
 
     fn slices(&self) -> Option<Vec<Slice>> {

@@ -1,4 +1,5 @@
-//! The random source of one run: SplitMix64, in whole numbers and exact steps, so it is the same everywhere.
+//! The random source of methods that no circuit has: SplitMix64, in whole numbers and exact steps, so it is the
+//! same everywhere.
 
 #[derive(Clone)]
 pub struct Random(u64);
@@ -25,6 +26,12 @@ impl Random {
     #[inline]
     pub fn below(&mut self, count: usize) -> usize {
         (((self.next() >> 32) * count as u64) >> 32) as usize
+    }
+
+    /// From 0 up to, but not including, 1.
+    #[inline]
+    pub fn uniform(&mut self) -> f64 {
+        (self.next() >> 11) as f64 / (1u64 << 53) as f64
     }
 
     /// About `-ln(u)` for a uniform `u`. The bits of a float are its logarithm, in straight pieces.
