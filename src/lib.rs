@@ -53,7 +53,7 @@ pub use problem::{
 };
 pub use progress::Progress;
 pub use report::Report;
-pub use sample::{SampleOptions, Samples};
+pub use sample::{Chains, SampleOptions, Samples, Summary};
 pub use solve::{Run, Solution, Timing};
 pub use train::{
     Classifier, Comparison, Data, Experiment, Method, Net, Predictions, ScoredRows, TableOptions, TracePoint,

@@ -12,6 +12,7 @@ mod page;
 mod sample;
 mod scale;
 mod solve;
+mod temperatures;
 mod train;
 
 use crate::error::Result;

@@ -58,7 +58,7 @@ fn classes(trained: &Trained) -> Markup {
         ScoredRows::Training => "The training rows",
     };
     let matrix = html! {
-        table.confusion {
+        table.numbers {
             tr { th { "class" } th { "accuracy" } @for label in &trained.labels { th { (label) } } }
             @for (class, counts) in trained.confusion.iter().enumerate() {
                 tr {

@@ -1,65 +1,32 @@
-//! Draws from the distribution at one temperature.
+//! Draws from the Boltzmann distribution, and says how far the averages can be trusted.
+
+mod chains;
+mod options;
+mod quantities;
+mod record;
+mod sampler;
+mod summary;
+
+pub use chains::Chains;
+pub use options::SampleOptions;
+pub use summary::Summary;
 
 use crate::design::Runner;
 use crate::error::{Error, OrBlame, Result};
-use crate::options::{Engine, Job, RunOptions, Schedule};
-use crate::output::{MOST_VALUES, RESULT_VERSION};
+use crate::options::{Engine, Job};
+use crate::output::RESULT_VERSION;
 use crate::problem::{Annealer, Label};
 use crate::progress::{Progress, survives, watcher};
-use lehr_engine::{Replicas, sample};
-use lehr_model::plan::Noise;
-use lehr_problems::encodings::Values;
+use lehr_engine::sample::ladder;
+use lehr_engine::software::Instructions;
+use lehr_model::plan::{Noise, UnitKind};
+use lehr_problems::words::rounded;
+use quantities::Quantities;
+use sampler::Sampler;
 use serde::Serialize;
 
-const MOST_SAMPLES: u64 = 10_000_000;
-
-/// What to draw.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct SampleOptions {
-    /// In the units of the objective.
-    pub temp: f64,
-    /// How many to draw.
-    pub samples: u32,
-    /// The sweeps that are left out at the start.
-    pub burn_in: u32,
-    /// The sweeps from one sample to the next.
-    pub thin: u32,
-    /// The samples come from the first run of this: its engine, seed, order, start and clamps count.
-    pub run: RunOptions,
-}
-
-impl SampleOptions {
-    /// So many samples at a temperature, five sweeps apart, after a thousand sweeps.
-    pub fn new(temp: f64, samples: u32) -> Self {
-        Self { temp, samples, burn_in: 1000, thin: 5, run: RunOptions::default() }
-    }
-
-    /// The one run that makes all the samples.
-    fn chain(&self, variables: usize) -> Result<RunOptions> {
-        let most = MOST_SAMPLES.min(MOST_VALUES / variables.max(1) as u64);
-        if !(1..=most).contains(&u64::from(self.samples)) {
-            return Err(Error::input(format!(
-                "this problem takes 1 to {most} samples, not {}",
-                self.samples
-            )));
-        }
-        if self.thin == 0 {
-            return Err(Error::input("--thin is at least 1, which keeps every sweep"));
-        }
-        let sweeps = self.samples.checked_mul(self.thin).and_then(|sweeps| sweeps.checked_add(self.burn_in));
-        let sweeps = sweeps.ok_or_else(|| Error::input(format!("a run has up to {} sweeps", u32::MAX)))?;
-        let temp = Some([self.temp; 2]);
-        Ok(RunOptions {
-            sweeps,
-            temp,
-            runs: 1,
-            tabu: false,
-            schedule: Schedule::Geometric,
-            ..self.run.clone()
-        })
-    }
-}
+/// A chosen temperature is rounded to so many digits, so that it can be typed again.
+const LADDER_DIGITS: usize = 5;
 
 /// The outcome of [`Annealer::sample`]. It serialises as `lehr sample --json` prints it.
 #[derive(Clone, Debug, Serialize)]
@@ -73,13 +40,21 @@ pub struct Samples {
     pub variables: Vec<Label>,
     /// The seed that was given or drawn.
     pub seed: u64,
-    /// In the units of the objective.
+    /// The coldest temperature, in the units of the objective.
     pub temp: f64,
-    /// A row a sample and a value a variable. An ensemble gives the mean of its constituents; a colouring
-    /// or a tour gives its assignment.
+    /// The number of chains at each temperature.
+    pub chains: u32,
+    /// Those of the coldest temperature, chain after chain: a row a sample and a value a variable. An ensemble
+    /// gives the mean of its constituents; a colouring or a tour gives its assignment.
     pub samples: Vec<Vec<f64>>,
-    /// Of each column; empty without samples.
+    /// How many of the rows each chain made, which differs only after an interruption. Empty if none are kept.
+    pub rows_of_chains: Vec<usize>,
+    /// Of each variable at the coldest temperature; empty without samples.
     pub mean: Vec<f64>,
+    /// For each temperature, in the order in which they were given, or from the coldest up if lehr chose them.
+    pub summary: Vec<Summary>,
+    /// Reasons to doubt the summary, each a sentence for the user.
+    pub warnings: Vec<String>,
     /// Whether [`Progress::cancelled`] cut the work short.
     pub interrupted: bool,
     /// The largest change that rounding made to a coefficient, as a share of the largest coefficient.
@@ -87,63 +62,67 @@ pub struct Samples {
 }
 
 impl Annealer {
-    /// Holds one run at a temperature and records its states. Every engine gives the same samples.
+    /// Holds chains at constant temperatures and records their states. Every engine gives the same result.
     pub fn sample(&self, options: &SampleOptions, progress: &dyn Progress) -> Result<Samples> {
-        if self.plan.noise() == Noise::Shared {
-            return Err(Error::input(
-                "sampling needs private noise: runs that share noise are not independent, which would mislead error bars",
-            ));
-        }
-        let run = options.chain(self.problem.model().variables())?;
+        self.check_for(options)?;
+        let mut temps = options.sorted_temps()?;
+        let run = options.runs_at(temps[0], self.problem.model().variables())?;
         let (annealer, run) = self.ready_for(&run, Runner::software_sampling(), progress)?;
-        annealer.sample_as_planned(options, run, progress)
-    }
-
-    fn sample_as_planned(
-        &self,
-        options: &SampleOptions,
-        run: RunOptions,
-        progress: &dyn Progress,
-    ) -> Result<Samples> {
-        let job = Job::new(self, &run)?;
-        let mut samples = Vec::new();
-        let mut record = |replicas: &mut dyn Replicas| {
-            progress.begin("sampling", Some(job.sweeps()));
-            let waits = [options.burn_in].into_iter().chain(std::iter::repeat(0));
-            let intervals = waits.map(|wait| u64::from(wait + options.thin)).take(options.samples as usize);
-            let mut keep = |levels: &[u32]| samples.push(self.row(levels));
-            replicas.begin(&job.recipe, job.runs.clone()).or_blame()?;
-            sample::record(replicas, intervals, &mut watcher(progress), &mut keep).or_blame()
-        };
+        // A core may have brought its own noise.
+        annealer.check_for(options)?;
+        let (job, instructions) = (Job::new(&annealer, &run)?, Instructions::chosen().map_err(Error::input)?);
+        if options.tempering && temps.len() == 1 {
+            progress.begin("choosing temperatures", None);
+            let (clamps, most) = (&job.recipe.clamps, options.most_temps());
+            let chosen = ladder(&annealer.plan, instructions, clamps, temps[0], most, &mut watcher(progress));
+            let above = chosen.or_blame()?.into_iter().flatten().skip(1);
+            temps.extend(above.filter_map(|temp| rounded(temp, LADDER_DIGITS).parse::<f64>().ok()));
+            temps.dedup_by(|next, kept| next <= kept);
+        }
+        let real = quantities::real_energy(&annealer);
+        let quantities = Quantities::new(&annealer, instructions, real.as_ref(), &job);
+        let sampler = Sampler::new(&quantities, options, &job, &temps, progress);
         let outcome = match run.engine {
-            Engine::Software => record(&mut *self.software()?.replicas(&job.recipe)),
-            _ => self.with_driver(&run, &job, progress, |driver| record(driver)),
+            Engine::Software => sampler.in_software(run.threads),
+            _ => sampler.in_hardware(&run),
         };
-        outcome.or_else(
-            |error| if survives(progress, &error, !samples.is_empty()) { Ok(()) } else { Err(error) },
-        )?;
-        let column_mean = |column| samples.iter().map(|row| row[column]).sum::<f64>() / samples.len() as f64;
+        let record = sampler.finish();
+        outcome
+            .or_else(|error| if survives(progress, &error, record.made > 0) { Ok(()) } else { Err(error) })?;
+        let (mut summary, warnings) = summary::summarise(&annealer, options, &temps, &record);
+        summary
+            .sort_by_key(|at| options.temps.iter().position(|&temp| temp == at.temp).unwrap_or(usize::MAX));
         Ok(Samples {
             format_version: RESULT_VERSION,
-            plan_version: self.plan.version(),
+            plan_version: annealer.plan.version(),
             engine: run.engine,
             variables: self.problem.variables(),
             seed: job.recipe.seed,
-            temp: job.temp.hot,
-            mean: (0..samples.first().map_or(0, Vec::len)).map(column_mean).collect(),
-            interrupted: samples.len() < options.samples as usize,
-            samples,
-            quantisation_error: self.plan.quantisation.error,
+            temp: temps[0],
+            chains: options.chains,
+            mean: record.mean(&quantities),
+            interrupted: record.made
+                < u64::from(options.samples) * u64::from(options.chains) * temps.len() as u64,
+            rows_of_chains: record.rows.iter().map(Vec::len).collect(),
+            samples: record.rows.into_iter().flatten().collect(),
+            summary,
+            warnings,
+            quantisation_error: annealer.plan.quantisation.error,
         })
     }
 
-    fn row(&self, levels: &[u32]) -> Vec<f64> {
-        let (model, top) = (self.problem.model(), f64::from(self.plan.top_level()));
-        if let Values::OneOf(_) = model.values() {
-            return self.decode(levels).0.into_iter().map(f64::from).collect();
+    fn check_for(&self, options: &SampleOptions) -> Result<()> {
+        if self.plan.noise() == Noise::Shared {
+            return Err(Error::input(
+                "sampling needs private noise: runs that share noise, as those of the array core do, are not \
+                 independent, which would mislead error bars",
+            ));
         }
-        let off = f64::from(model.values().lowest());
-        let mean = |&on: &u32| (f64::from(on) + off * (top - f64::from(on))) / top;
-        levels[..model.variables()].iter().map(mean).collect()
+        match self.plan.options.unit {
+            unit if options.tempering && unit != UnitKind::BOLTZMANN => {
+                Err(Error::input(format!("--tempering is for Boltzmann units, not for {unit}")))
+            }
+            _ => Ok(()),
+        }
     }
 }

@@ -21,6 +21,7 @@ PAGES = [
     ROOT / "docs/python.md",
     ROOT / "docs/constraints.md",
     ROOT / "docs/classes.md",
+    ROOT / "docs/sampling.md",
     *sorted(ROOT.glob("docs/tutorial*.md")),
 ]
 BLOCK = re.compile(r"^( *)```(\w*)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)

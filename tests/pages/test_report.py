@@ -4,6 +4,7 @@ import json
 import random
 import re
 import signal
+import statistics
 import subprocess
 import time
 from collections import Counter
@@ -179,6 +180,23 @@ def test_samples_show_their_means(report):
     assert list(map(float, shown)) == pytest.approx(result["mean"])
     energies = [a * b - 2 * (a + b) * out + 3 * out for a, b, out in result["samples"]]
     assert float(tile(page, "objective")) == pytest.approx(sum(energies) / 1000)
+
+
+@pytest.mark.parametrize("options", [["--summary"], ["--tempering"]])
+def test_a_summary_is_plotted_against_temperature(report, options):
+    arguments = ["--temps", "0.6,0.1,0.3,1.2", "--runs", 8, "--samples", 200, *options]
+    result, page = report("sample", EXAMPLES / "torus.txt", *arguments)
+    dots = section(page, "Against temperature").locator("circle").all()
+    heights = [-float(dot.get_attribute("cy")) for dot in dots[:4]]
+    cuts = [at["energy"] for at in sorted(result["summary"], key=lambda at: at["temp"])]
+    assert len(dots) == 8
+    assert statistics.correlation(heights, cuts) > 0.9999
+    shown = page.locator("table.numbers td:nth-child(2)").all_inner_texts()
+    assert [float(cell.split("±")[0]) for cell in shown] == pytest.approx(
+        [at["energy"] for at in result["summary"]], rel=1e-5
+    )
+    assert page.locator(".warning").all_inner_texts() == [f"Warning: {text}." for text in result["warnings"]]
+    assert result["warnings"]
 
 
 def test_training_shows_its_net_and_keeps_the_tables_words(report, tmp_path):

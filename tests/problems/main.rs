@@ -3,6 +3,7 @@
 mod algebraic;
 mod constraints;
 mod encodings;
+mod exact;
 mod files;
 mod formulas;
 mod models;
@@ -12,7 +13,9 @@ mod plans;
 mod rows;
 mod sampling;
 mod search;
+mod statistics;
 mod stopping;
 #[path = "../support/mod.rs"]
 mod support;
+mod tempering;
 mod tours;

@@ -99,6 +99,11 @@ impl Console {
         exit
     }
 
+    /// Gives a reason to doubt a result.
+    pub fn warn(&self, message: &str) {
+        self.say("warning", message);
+    }
+
     fn fail(&self, error: &Error) -> Exit {
         self.bar.finish_and_clear();
         self.say("error", &error.to_string());

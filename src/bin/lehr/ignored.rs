@@ -40,9 +40,10 @@ const RULES: &[Rule] = &[
     (&["board"], |call| call.is_trainer() && !call.has("out") && !call.runs_on("gates"), "on a simulated trainer, except with --engine gates"),
     (&["seeds"], Call::only_exports, "on a board with no open flow, for which nothing is placed"),
     (&["threads replicas"], Call::is_single_run, "on a single run, which cannot be split"),
+    (&["replicas"], |call| call.has("tempering"), "with --tempering, for which a core makes one chain at a time"),
 
     (&["temp order prob-bits"], |call| call.has("tabu"), "on a tabu search, which has no temperature and picks its own flips"),
-    (&["temp"], Call::is_hopfield, "on Hopfield units, which have no temperature"),
+    (&["temp temps"], Call::is_hopfield, "on Hopfield units, which have no temperature"),
     (&["schedule"], |call| call.names_a_curve() && call.is_hopfield(), "on Hopfield units, which have no temperature"),
     (&["schedule"], |call| call.names_a_curve() && call.is_isothermal(), "at one constant --temp; give HOT:COLD"),
     (&["seed"], |call| call.has("start") && !call.is("order", "random") && call.is_hopfield(), "on Hopfield units with a --start, which leave nothing to chance"),
@@ -138,7 +139,11 @@ impl Call {
 
     fn is_single_run(&self) -> bool {
         match self.command.as_str() {
-            "sample" => true,
+            "sample" => {
+                let shares_out_temps =
+                    self.has("temps") && !self.has("tempering") && self.runs_on("software");
+                (!self.has("runs") || self.is("runs", "1")) && !shares_out_temps
+            }
             "solve" if !self.has("runs") => !self.has("target") && !self.has("time-limit"),
             "solve" | "train" | "bench" => self.is("runs", "1"),
             _ => false,

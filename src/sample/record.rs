@@ -1,0 +1,236 @@
+//! What is kept of the samples of some chains.
+
+use super::SampleOptions;
+use super::quantities::Quantities;
+use lehr_engine::sample::{GapSums, Meter, Reading, Series, Swaps};
+use lehr_engine::{Replicas, Result};
+use std::ops::Range;
+
+/// The bias is judged from as many states as have about so many units and links, within these bounds.
+const BIAS_WORK: usize = 1 << 18;
+const BIAS_STATES: [usize; 2] = [2, 512];
+
+/// Of some chains at one temperature.
+#[derive(Clone)]
+pub(super) struct Measurements {
+    pub objective: Series,
+    /// The samples that have none.
+    pub unscored: u64,
+    /// The magnetisation without its sign.
+    pub size: Series,
+    /// With its sign, unless the model is symmetric.
+    pub signed: Series,
+    /// Of the first few chains, each apart, so that their sum does not depend on the batches.
+    pub gaps: Vec<GapSums>,
+}
+
+impl Measurements {
+    fn new(chains: usize, options: &SampleOptions) -> Self {
+        let series = Series::new(chains, options.chains, options.samples);
+        Self {
+            objective: series.clone(),
+            unscored: 0,
+            size: series.clone(),
+            signed: series,
+            gaps: Vec::new(),
+        }
+    }
+
+    fn add(
+        &mut self,
+        chain: usize,
+        block: usize,
+        objective: Option<f64>,
+        magnetisation: Option<f64>,
+        symmetric: bool,
+    ) {
+        match objective {
+            Some(objective) => self.objective.add(chain, block, objective),
+            None => self.unscored += 1,
+        }
+        if let Some(magnetisation) = magnetisation {
+            self.size.add(chain, block, magnetisation.abs());
+            if !symmetric {
+                self.signed.add(chain, block, magnetisation);
+            }
+        }
+    }
+}
+
+/// Of some chains at some temperatures. A temperature's place counts from the coldest.
+#[derive(Default)]
+pub(super) struct Record {
+    /// The samples of all chains and temperatures.
+    pub made: u64,
+    /// For each place.
+    pub measurements: Vec<Measurements>,
+    /// For each place and the next, with tempering.
+    pub swaps: Vec<Swaps>,
+    /// Those of each chain at the coldest temperature, if rows are kept.
+    pub rows: Vec<Vec<Vec<f64>>>,
+    /// The number of samples at the coldest temperature, and over those the total of each variable.
+    coldest: u64,
+    totals: Vec<i64>,
+}
+
+impl Record {
+    /// Of no chains yet.
+    pub fn new(temps: usize, options: &SampleOptions) -> Self {
+        let swaps = vec![Swaps::default(); if options.tempering { temps - 1 } else { 0 }];
+        Self { measurements: vec![Measurements::new(0, options); temps], swaps, ..Self::default() }
+    }
+
+    /// Adds the next chains of the temperatures from a place on.
+    pub fn join(&mut self, first_place: usize, other: Self) {
+        for (ours, theirs) in self.measurements[first_place..].iter_mut().zip(other.measurements) {
+            ours.objective.join(theirs.objective);
+            ours.unscored += theirs.unscored;
+            ours.size.join(theirs.size);
+            ours.signed.join(theirs.signed);
+            ours.gaps.extend(theirs.gaps);
+        }
+        for (ours, theirs) in self.swaps.iter_mut().zip(other.swaps) {
+            *ours =
+                Swaps { offered: ours.offered + theirs.offered, accepted: ours.accepted + theirs.accepted };
+        }
+        self.rows.extend(other.rows);
+        self.add_totals(other.totals);
+        (self.made, self.coldest) = (self.made + other.made, self.coldest + other.coldest);
+    }
+
+    fn add_totals(&mut self, totals: Vec<i64>) {
+        self.totals.resize(self.totals.len().max(totals.len()), 0);
+        self.totals.iter_mut().zip(totals).for_each(|(total, more)| *total += more);
+    }
+
+    /// Of each variable at the coldest temperature.
+    pub fn mean(&self, quantities: &Quantities) -> Vec<f64> {
+        let (count, value) = (self.coldest, quantities.value());
+        let of_rows = |column| self.rows.iter().flatten().map(|row| row[column]).sum::<f64>() / count as f64;
+        match count {
+            0 => Vec::new(),
+            _ if self.rows.is_empty() => self.totals.iter().map(|&total| value(total, count)).collect(),
+            // To the last bit, this is the mean that a reader of the rows works out.
+            _ => (0..quantities.variables()).map(of_rows).collect(),
+        }
+    }
+}
+
+/// Fills the record of one batch of chains.
+pub(super) struct Recorder<'a> {
+    quantities: &'a Quantities<'a>,
+    options: &'a SampleOptions,
+    temps: &'a [f64],
+    has_coldest: bool,
+    chains: usize,
+    /// The bias is judged from so many of the batch's first chains, at every so many samples back from the last.
+    judged: (usize, u32),
+    /// Its labels are a place and a block.
+    meter: Option<Meter<'a, (usize, usize)>>,
+    record: Record,
+}
+
+impl<'a> Recorder<'a> {
+    /// `chains` count from the first of the job.
+    pub fn new(
+        quantities: &'a Quantities,
+        options: &'a SampleOptions,
+        temps: &'a [f64],
+        has_coldest: bool,
+        chains: Range<u32>,
+    ) -> Self {
+        let network = &quantities.annealer.plan.network;
+        let work = network.units() + network.link_count() + network.terms().len();
+        let states = (BIAS_WORK / work).clamp(BIAS_STATES[0], BIAS_STATES[1]) as u32;
+        let judged_chains = states.saturating_sub(chains.start).min(chains.len() as u32) as usize;
+        let mut measurements = Measurements::new(chains.len(), options);
+        measurements.gaps.resize(judged_chains, GapSums::default());
+        let keeps_rows = has_coldest && !options.summary_only;
+        Self {
+            quantities,
+            options,
+            temps,
+            has_coldest,
+            chains: chains.len(),
+            judged: (judged_chains, options.samples.div_ceil(states.div_ceil(options.chains))),
+            meter: quantities.objective.as_ref().map(Meter::new),
+            record: Record {
+                measurements: vec![measurements; temps.len()],
+                rows: vec![Vec::new(); if keeps_rows { chains.len() } else { 0 }],
+                ..Record::default()
+            },
+        }
+    }
+
+    /// Takes the sample that the replicas hold.
+    pub fn add(&mut self, place: usize, sample: u32, replicas: &mut dyn Replicas) -> Result<()> {
+        let Self { quantities, options, record, judged: (judged_chains, interval), .. } = self;
+        let (is_coldest, block) =
+            (self.has_coldest && place == 0, record.measurements[place].objective.block_of(sample));
+        let (keeps_rows, one_by_one) = (is_coldest && !options.summary_only, self.meter.is_none());
+        let judged =
+            if (options.samples - 1 - sample).is_multiple_of(*interval) { *judged_chains } else { 0 };
+        // All is read before any is kept, so that a link that fails leaves no part of a sample.
+        let states = (!one_by_one).then(|| replicas.states(self.chains as u32)).transpose()?;
+        let wanted = if keeps_rows || one_by_one { self.chains } else { judged };
+        let read =
+            |chain| states.as_ref().map_or_else(|| replicas.levels(chain), |all| Ok(all.levels(chain)));
+        let all_levels = (0..wanted as u32).map(read).collect::<Result<Vec<_>>>()?;
+        let (value, magnetisation) = (quantities.value(), quantities.magnetisation());
+        for (chain, levels) in all_levels.iter().enumerate() {
+            let measurements = &mut record.measurements[place];
+            if let Some(sums) =
+                (chain < judged).then(|| quantities.gap_sums(self.temps[place], levels)).flatten()
+            {
+                measurements.gaps[chain].add(&sums);
+            }
+            if !(keeps_rows || one_by_one) {
+                continue;
+            }
+            let wholes = quantities.wholes(levels);
+            if one_by_one {
+                let objective = quantities.annealer.decode(levels).1.objective;
+                measurements.add(
+                    chain,
+                    block,
+                    objective,
+                    magnetisation(wholes.iter().sum()),
+                    quantities.symmetric,
+                );
+            }
+            if keeps_rows {
+                record.rows[chain].push(wholes.into_iter().map(|whole| value(whole, 1)).collect());
+            } else if is_coldest {
+                record.add_totals(wholes);
+            }
+        }
+        if let Some((meter, states)) = self.meter.as_mut().zip(states) {
+            meter.add((place, block), &states, is_coldest && !keeps_rows, &mut sink(quantities, record));
+        }
+        record.made += self.chains as u64;
+        record.coldest += if is_coldest { self.chains as u64 } else { 0 };
+        Ok(())
+    }
+
+    pub fn finish(mut self, swaps: Vec<Swaps>) -> Record {
+        if let Some(meter) = &mut self.meter {
+            meter.flush(&mut sink(self.quantities, &mut self.record));
+            self.record.add_totals(meter.totals.iter().map(|&total| total as i64).collect());
+        }
+        Record { swaps, ..self.record }
+    }
+}
+
+/// Files what a meter reads.
+fn sink(quantities: &Quantities, record: &mut Record) -> impl FnMut((usize, usize), u32, Reading) {
+    let (magnetisation, symmetric) = (quantities.magnetisation(), quantities.symmetric);
+    move |(place, block), chain, Reading { objective, on }| {
+        record.measurements[place].add(
+            chain as usize,
+            block,
+            Some(objective),
+            magnetisation(on as i64),
+            symmetric,
+        )
+    }
+}

@@ -1,0 +1,146 @@
+//! Makes a job's chains on any engine, a batch at a time.
+
+use super::SampleOptions;
+use super::quantities::Quantities;
+use super::record::{Record, Recorder};
+use crate::error::{OrBlame, Result};
+use crate::options::{Job, RunOptions};
+use crate::progress::{Progress, watcher};
+use lehr_engine::sample::{ROUND_SWEEPS, Swaps, seed_of_set, temper};
+use lehr_engine::{Replicas, threads};
+use lehr_model::recipe::Recipe;
+use lehr_model::schedule::{Step, listed};
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Mutex;
+
+/// Temperatures whose chains are made together: all of them with tempering, and otherwise one.
+struct Set {
+    /// Among all temperatures, from the coldest up.
+    places: Range<usize>,
+    recipe: Recipe,
+}
+
+/// The records so far. They are joined in order, so that neither batches nor threads change a bit.
+struct Records {
+    joined: Record,
+    /// The place and the run with which the next to be joined begins.
+    next: (usize, u32),
+    /// By their own beginnings, each with the run that follows its last.
+    waiting: BTreeMap<(usize, u32), (u32, Record)>,
+}
+
+/// One call of [`Annealer::sample`](crate::Annealer::sample).
+pub(super) struct Sampler<'a> {
+    quantities: &'a Quantities<'a>,
+    options: &'a SampleOptions,
+    job: &'a Job,
+    temps: &'a [f64],
+    progress: &'a dyn Progress,
+    sets: Vec<Set>,
+    records: Mutex<Records>,
+}
+
+impl<'a> Sampler<'a> {
+    pub fn new(
+        quantities: &'a Quantities,
+        options: &'a SampleOptions,
+        job: &'a Job,
+        temps: &'a [f64],
+        progress: &'a dyn Progress,
+    ) -> Self {
+        let (size, sweeps) = match options.tempering {
+            true => (temps.len(), ROUND_SWEEPS),
+            false => (1, job.recipe.sweeps() as u32),
+        };
+        let set = |(index, temps): (usize, &[f64])| {
+            let steps =
+                listed(&quantities.annealer.plan, temps).into_iter().map(|step| Step { sweeps, ..step });
+            let seed = seed_of_set(job.recipe.seed, index as u64);
+            Set {
+                places: index..index + size,
+                recipe: Recipe { seed, steps: steps.collect(), ..job.recipe.clone() },
+            }
+        };
+        let sets = temps.chunks(size).enumerate().map(set).collect();
+        let (joined, next) = (Record::new(temps.len(), options), (0, job.runs.start));
+        let records = Records { joined, next, waiting: BTreeMap::new() }.into();
+        Self { quantities, options, job, temps, progress, sets, records }
+    }
+
+    pub fn in_software(&self, threads: Option<usize>) -> Result<()> {
+        let (software, threads) = (&self.quantities.annealer.software()?, threads::count(threads));
+        self.announce();
+        let batches = self.sets.iter().flat_map(|set| {
+            let sizes = move |share| software.batch_sizes(&set.recipe, share);
+            let batches = threads::batches(self.job.runs.clone(), threads.div_ceil(self.sets.len()), sizes);
+            batches.map(move |runs| (set, runs))
+        });
+        let make =
+            |(set, runs): (&Set, _)| self.make_all(&mut *software.replicas(&set.recipe), set, runs, u32::MAX);
+        threads::spread(batches.take_while(|_| !self.progress.cancelled()), Some(threads), make).or_blame()
+    }
+
+    pub fn in_hardware(&self, run: &RunOptions) -> Result<()> {
+        // A write of levels reaches every replica of a core, so it tempers one chain at a time.
+        let most = if self.options.tempering { 1 } else { self.options.chains };
+        let Job { recipe, runs, temp } = self.job;
+        let batch = Job { recipe: recipe.clone(), runs: runs.start..runs.start + most, temp: *temp };
+        self.quantities.annealer.with_driver(run, &batch, self.progress, |driver| {
+            self.announce();
+            self.sets.iter().try_for_each(|set| self.make_all(driver, set, runs.clone(), most)).or_blame()
+        })
+    }
+
+    fn announce(&self) {
+        self.progress.begin("sampling", Some(self.job.sweeps() * self.temps.len() as u64));
+    }
+
+    /// Makes these runs in batches of up to `most`, until the work is cancelled.
+    fn make_all(
+        &self,
+        replicas: &mut dyn Replicas,
+        set: &Set,
+        mut left: Range<u32>,
+        most: u32,
+    ) -> lehr_engine::Result<()> {
+        while !left.is_empty() && !self.progress.cancelled() {
+            let runs =
+                replicas.next_batch(&set.recipe, left.start..left.end.min(left.start.saturating_add(most)));
+            left.start = runs.end;
+            self.make(replicas, set, runs)?;
+        }
+        Ok(())
+    }
+
+    /// Keeps the samples so far even if the engine fails.
+    fn make(&self, replicas: &mut dyn Replicas, set: &Set, runs: Range<u32>) -> lehr_engine::Result<()> {
+        let (Set { places, recipe }, first, sampling) = (set, self.job.runs.start, self.options.sampling());
+        let (temps, chains) = (&self.temps[places.clone()], runs.start - first..runs.end - first);
+        let mut recorder = Recorder::new(self.quantities, self.options, temps, places.start == 0, chains);
+        let (mut swaps, watcher) = (vec![Swaps::default(); temps.len() - 1], &mut watcher(self.progress));
+        let outcome = if self.options.tempering {
+            let mut sink = |place, sample, replicas: &mut dyn Replicas| recorder.add(place, sample, replicas);
+            temper(replicas, recipe, runs.clone(), sampling, &mut swaps, watcher, &mut sink)
+        } else {
+            let mut sink = |sample, replicas: &mut dyn Replicas| recorder.add(0, sample, replicas);
+            replicas.begin(recipe, runs.clone()).and_then(|()| {
+                sampling.record(replicas, runs.len(), 0..sampling.sweeps(), watcher, &mut sink).map(drop)
+            })
+        };
+        let record = recorder.finish(swaps);
+        let Records { joined, next, waiting } = &mut *self.records.lock().expect("no batch panicked");
+        waiting.insert((places.start, runs.start), (runs.end, record));
+        while let Some((end, record)) = waiting.remove(next) {
+            joined.join(next.0, record);
+            *next = if end == self.job.runs.end { (next.0 + 1, first) } else { (next.0, end) };
+        }
+        outcome
+    }
+
+    pub fn finish(self) -> Record {
+        let Records { mut joined, waiting, .. } = self.records.into_inner().expect("no batch panicked");
+        waiting.into_iter().for_each(|((place, _), (_, record))| joined.join(place, record));
+        joined
+    }
+}
