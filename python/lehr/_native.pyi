@@ -8,13 +8,35 @@ from .machine import Machine
 from .reads import Reads
 from .sklearn import Training
 
-__all__ = ["CORES", "ENGINES", "Annealer", "BoardLink", "Classifier", "HardwareError", "__version__"]
+__all__ = [
+    "CORES",
+    "ENGINES",
+    "Annealer",
+    "BoardLink",
+    "Chains",
+    "Classifier",
+    "HardwareError",
+    "__version__",
+]
 
 __version__: str
 ENGINES: list[str]
 CORES: list[str]
 
 class HardwareError(RuntimeError): ...
+
+@final
+class Chains:
+    def __new__(
+        cls, spin: bool, variables: int, ends: NDArray[np.uint32], chains: int, prob_bits: int, seed: int
+    ) -> Self: ...
+    def set_weights(self, linear: NDArray[np.float64], quadratic: NDArray[np.float64]) -> None: ...
+    @property
+    def quantisation_error(self) -> float: ...
+    def read_states(self, into: NDArray[np.int8]) -> None: ...
+    def set_states(self, states: NDArray[np.int8]) -> None: ...
+    def set_clamped(self, variables: list[int]) -> None: ...
+    def sweep(self, sweeps: int, temp: float, threads: int | None) -> None: ...
 
 @final
 class Classifier:

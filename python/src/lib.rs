@@ -1,6 +1,7 @@
 //! `lehr._native`: what the Python package needs of the library, in plain numbers.
 
 mod annealer;
+mod chains;
 mod classifier;
 mod constrained;
 mod interrupt;
@@ -31,6 +32,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("CORES", reads::names::<lehr::CoreKind>())?;
     module.add("HardwareError", module.py().get_type::<HardwareError>())?;
     module.add_class::<annealer::Annealer>()?;
+    module.add_class::<chains::Chains>()?;
     module.add_class::<classifier::Classifier>()?;
     module.add_class::<reads::BoardLink>()
 }
