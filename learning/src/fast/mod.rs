@@ -1,35 +1,46 @@
-//! The fast software trainer. It caches sums, and is bit-sliced: each bit of a word is one pattern.
+//! The fast software trainer. It caches sums, and is bit-sliced: each bit of a mask is one pattern.
 
+mod mask;
 mod planes;
 mod run;
 
 use crate::learner::Learner;
 use crate::plan::TrainingPlan;
+use mask::Mask;
 use planes::Signs;
 use run::Run;
 use std::convert::Infallible;
 
-const LANES: usize = u64::BITS as usize;
+/// The words of a mask that fills a vector.
+const VECTOR_WORDS: usize = 4;
 
 /// A plan with its patterns packed, for any number of runs to share.
 pub struct FastTrainer<'a> {
     plan: &'a TrainingPlan,
-    /// By input, then by word. A last input of -1 throughout carries the threshold.
-    columns: Vec<Vec<Signs>>,
-    /// Zero in the spare bits of the last word.
-    targets: Vec<Signs>,
-    sum_bits: usize,
+    patterns: Width,
 }
 
-impl<'a> FastTrainer<'a> {
-    pub fn new(plan: &'a TrainingPlan) -> Self {
-        let TrainingPlan { patterns, layout, .. } = plan;
-        let mut targets = vec![Signs::default(); patterns.count().div_ceil(LANES)];
+enum Width {
+    Word(Packed<1>),
+    Vector(Packed<VECTOR_WORDS>),
+}
+
+struct Packed<const WORDS: usize> {
+    /// By input, then by mask. A last input of -1 throughout carries the threshold.
+    columns: Vec<Vec<Signs<WORDS>>>,
+    /// Zero in the spare bits of the last mask.
+    targets: Vec<Signs<WORDS>>,
+}
+
+impl<const WORDS: usize> Packed<WORDS> {
+    fn new(TrainingPlan { patterns, layout, .. }: &TrainingPlan) -> Self {
+        let lanes = Mask::<WORDS>::PATTERNS;
+        let mut targets = vec![Signs::ZERO; patterns.count().div_ceil(lanes)];
         let mut columns = vec![targets.clone(); layout.inputs + 1];
         for (pattern, (inputs, target)) in patterns.iter().enumerate() {
-            let set = |words: &mut [Signs], value: i8| {
-                words[pattern / LANES].plus |= u64::from(value > 0) << (pattern % LANES);
-                words[pattern / LANES].minus |= u64::from(value < 0) << (pattern % LANES);
+            let set = |signs: &mut [Signs<WORDS>], value: i8| {
+                signs[pattern / lanes].plus.set_if(pattern % lanes, value > 0);
+                signs[pattern / lanes].minus.set_if(pattern % lanes, value < 0);
             };
             columns
                 .iter_mut()
@@ -37,16 +48,24 @@ impl<'a> FastTrainer<'a> {
                 .for_each(|(column, &input)| set(column, input));
             set(&mut targets, if target == 1 { 1 } else { -1 });
         }
-        let sum_bits = layout.sum_bits(patterns.most_known_inputs().max(layout.hidden));
-        Self { plan, columns, targets, sum_bits }
+        Self { columns, targets }
+    }
+}
+
+impl<'a> FastTrainer<'a> {
+    pub fn new(plan: &'a TrainingPlan) -> Self {
+        let few = plan.patterns.count() <= Mask::<1>::PATTERNS;
+        Self { plan, patterns: if few { Width::Word(Packed::new(plan)) } else { Width::Vector(Packed::new(plan)) } }
     }
 
     pub fn run(&self, seed: u64, run: u32) -> Box<dyn Learner<Error = Infallible> + '_> {
-        match self.sum_bits {
-            ..=5 => Box::new(Run::<5>::new(self, seed, run)),
-            6 => Box::new(Run::<6>::new(self, seed, run)),
-            7..=9 => Box::new(Run::<9>::new(self, seed, run)),
-            _ => Box::new(Run::<21>::new(self, seed, run)),
+        let plan @ TrainingPlan { patterns, layout, .. } = self.plan;
+        match (&self.patterns, layout.sum_bits(patterns.most_known_inputs().max(layout.hidden))) {
+            (Width::Word(packed), ..=6) => Box::new(Run::<6, _>::new(plan, packed, seed, run)),
+            (Width::Word(packed), _) => Box::new(Run::<21, _>::new(plan, packed, seed, run)),
+            (Width::Vector(packed), ..=7) => Box::new(Run::<7, _>::new(plan, packed, seed, run)),
+            (Width::Vector(packed), 8..=11) => Box::new(Run::<11, _>::new(plan, packed, seed, run)),
+            (Width::Vector(packed), _) => Box::new(Run::<21, _>::new(plan, packed, seed, run)),
         }
     }
 }

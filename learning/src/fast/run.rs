@@ -3,48 +3,52 @@
 //! A move stays within the row of one hidden unit. So while a sweep is in that row, each pattern has just two
 //! outcomes, one for each state of the unit, and a move only has to find out which it is.
 
-use super::FastTrainer;
+use super::Packed;
+use super::mask::Mask;
 use super::planes::{Shortfall, Signs};
 use crate::layout::Role;
 use crate::learner::{Learner, Status};
 use crate::plan::{LARGEST_MOVE, Objective, TrainingPlan, WRONG_COST};
 use crate::schedule::{Step, Temperature};
 use crate::streams::RandomStreams;
+use fearless_simd::{Level, dispatch};
 use std::convert::Infallible;
 use std::mem::swap;
 
-/// For 64 patterns, where the output is wrong and where it ties. Index 0 is with the unit off, and 1 with it on.
-#[derive(Clone, Copy, Default)]
-struct Outcomes {
-    wrong: [u64; 2],
-    ties: [u64; 2],
+/// For the patterns of a mask, where the output is wrong and where it ties. Index 0 is with the unit off, and 1 with it on.
+#[derive(Clone, Copy)]
+struct Outcomes<const WORDS: usize> {
+    wrong: [Mask<WORDS>; 2],
+    ties: [Mask<WORDS>; 2],
 }
 
-pub struct Run<'a, const BITS: usize> {
-    fast: &'a FastTrainer<'a>,
+pub struct Run<'a, const BITS: usize, const WORDS: usize> {
+    plan: &'a TrainingPlan,
+    packed: &'a Packed<WORDS>,
     streams: RandomStreams,
     values: Vec<i32>,
     status: Status,
     ended: bool,
-    /// By unit, then by word. The last unit is never on, so that its output weight is the output threshold.
-    hidden: Vec<Vec<Shortfall<BITS>>>,
+    /// By unit, then by mask. The last unit is never on, so that its output weight is the output threshold.
+    hidden: Vec<Vec<Shortfall<BITS, WORDS>>>,
     /// While a row is visited, this leaves out that row's unit.
-    output: Vec<Shortfall<BITS>>,
-    outcomes: Vec<Outcomes>,
-    trial_hidden: Vec<Shortfall<BITS>>,
-    trial_outcomes: Vec<Outcomes>,
+    output: Vec<Shortfall<BITS, WORDS>>,
+    outcomes: Vec<Outcomes<WORDS>>,
+    trial_hidden: Vec<Shortfall<BITS, WORDS>>,
+    trial_outcomes: Vec<Outcomes<WORDS>>,
 }
 
-impl<'a, const BITS: usize> Run<'a, BITS> {
-    pub fn new(fast: &'a FastTrainer, seed: u64, run: u32) -> Self {
-        let TrainingPlan { layout, .. } = fast.plan;
+impl<'a, const BITS: usize, const WORDS: usize> Run<'a, BITS, WORDS> {
+    pub fn new(plan: &'a TrainingPlan, packed: &'a Packed<WORDS>, seed: u64, run: u32) -> Self {
+        let TrainingPlan { layout, .. } = plan;
         let (zeros, outcomes) =
-            (vec![Shortfall::ZERO; fast.targets.len()], vec![Outcomes::default(); fast.targets.len()]);
+            (vec![Shortfall::ZERO; packed.targets.len()], vec![Outcomes { wrong: [Mask::NONE; 2], ties: [Mask::NONE; 2] }; packed.targets.len()]);
         let values = vec![0; layout.values()];
         Self {
-            fast,
+            plan,
+            packed,
             streams: RandomStreams::new(seed, run),
-            status: Status { energy: fast.plan.energy(&values), presentations: 0 },
+            status: Status { energy: plan.energy(&values), presentations: 0 },
             ended: false,
             values,
             hidden: vec![zeros.clone(); layout.hidden + 1],
@@ -57,12 +61,13 @@ impl<'a, const BITS: usize> Run<'a, BITS> {
 
     fn stops(&mut self, temp: Temperature) -> bool {
         self.ended |=
-            self.status.energy == 0 && self.fast.plan.rules.stop_at_zero && temp != Temperature::RANDOM_START;
+            self.status.energy == 0 && self.plan.rules.stop_at_zero && temp != Temperature::RANDOM_START;
         self.ended
     }
 
+    #[inline(always)]
     fn visit_row(&mut self, unit: usize, temp: Temperature) {
-        let TrainingPlan { layout, .. } = self.fast.plan;
+        let TrainingPlan { layout, .. } = self.plan;
         let output_weight = unit * layout.row() + layout.places(unit) - 1;
         self.add_to_output(unit, -self.values[output_weight]);
         self.compute_outcomes(self.values[output_weight]);
@@ -78,6 +83,7 @@ impl<'a, const BITS: usize> Run<'a, BITS> {
         self.add_to_output(unit, self.values[output_weight]);
     }
 
+    #[inline(always)]
     fn add_to_output(&mut self, unit: usize, weight: i32) {
         for (output, hidden) in self.output.iter_mut().zip(&self.hidden[unit]) {
             *output = output.with_change(Signs::of(hidden.fires()), weight);
@@ -85,13 +91,14 @@ impl<'a, const BITS: usize> Run<'a, BITS> {
     }
 
     /// Computes `trial_outcomes` for a value of the current unit's output weight.
+    #[inline(always)]
     fn compute_outcomes(&mut self, weight: i32) {
         for ((outcomes, rest), target) in
-            self.trial_outcomes.iter_mut().zip(&self.output).zip(&self.fast.targets)
+            self.trial_outcomes.iter_mut().zip(&self.output).zip(&self.packed.targets)
         {
-            for (state, set) in [0, u64::MAX].into_iter().enumerate() {
-                let output = rest.with_change(Signs::of(set), weight);
-                outcomes.wrong[state] = (output.fires() & target.minus) | (!output.fires() & target.plus);
+            for (state, on) in [false, true].into_iter().enumerate() {
+                let output = rest.with_change(Signs::of(Mask::all(on)), weight);
+                outcomes.wrong[state] = output.fires().select(target.minus, target.plus);
                 outcomes.ties[state] = output.ties();
             }
         }
@@ -99,27 +106,26 @@ impl<'a, const BITS: usize> Run<'a, BITS> {
 
     /// The energy of the wrong answers, and of the ties of this unit and of the output.
     #[inline(always)]
-    fn cost(&self, hidden: &[Shortfall<BITS>], outcomes: &[Outcomes]) -> u64 {
-        let choose =
-            |sums: &Shortfall<BITS>, [off, on]: [u64; 2]| (sums.fires() & on) | (!sums.fires() & off);
-        let words = hidden.iter().zip(outcomes);
-        let wrong: u32 =
-            words.clone().map(|(sums, outcomes)| choose(sums, outcomes.wrong).count_ones()).sum();
-        let ties_in = |((sums, outcomes), target): ((&Shortfall<BITS>, &Outcomes), &Signs)| {
-            let real = target.plus | target.minus;
-            u64::from((sums.ties() & real).count_ones() + (choose(sums, outcomes.ties) & real).count_ones())
-        };
-        let tie_cost = match self.fast.plan.rules.tie_penalty {
-            0 => 0,
-            penalty => u64::from(penalty) * words.zip(&self.fast.targets).map(ties_in).sum::<u64>(),
-        };
-        WRONG_COST * u64::from(wrong) + tie_cost
+    fn cost(&self, hidden: &[Shortfall<BITS, WORDS>], outcomes: &[Outcomes<WORDS>]) -> u64 {
+        let (mut wrong, mut ties) = (0, 0);
+        for (sums, outcomes) in hidden.iter().zip(outcomes) {
+            wrong += sums.fires().select(outcomes.wrong[1], outcomes.wrong[0]).count();
+        }
+        let tie_penalty = u64::from(self.plan.rules.tie_penalty);
+        if tie_penalty > 0 {
+            for ((sums, outcomes), target) in hidden.iter().zip(outcomes).zip(&self.packed.targets) {
+                let real = target.plus | target.minus;
+                ties += (sums.ties() & real).count();
+                ties += (sums.fires().select(outcomes.ties[1], outcomes.ties[0]) & real).count();
+            }
+        }
+        WRONG_COST * wrong + tie_penalty * ties
     }
 
     /// Makes one move, given the row's cost before it, and returns the cost after it.
     #[inline(always)]
     fn present(&mut self, unit: usize, mut place: usize, temp: Temperature, cost: u64) -> u64 {
-        let TrainingPlan { layout, rules, .. } = self.fast.plan;
+        let TrainingPlan { layout, rules, .. } = self.plan;
         let size = if temp == Temperature::RANDOM_START || unit == layout.hidden {
             1
         } else {
@@ -137,10 +143,10 @@ impl<'a, const BITS: usize> Run<'a, BITS> {
                 more_weights += i64::from(new != 0) - i64::from(old != 0);
             }
             if matches!(role, Role::InputWeight | Role::Threshold) {
-                let words =
-                    self.trial_hidden.iter_mut().zip(&self.hidden[unit]).zip(&self.fast.columns[place]);
-                for ((trial, kept), &input) in words {
-                    *trial = if new_hidden { *trial } else { *kept }.with_change(input, new - old);
+                let masks =
+                    self.trial_hidden.iter_mut().zip(&self.hidden[unit]).zip(&self.packed.columns[place]);
+                for ((trial, kept), &input) in masks {
+                    *trial = if new_hidden { &*trial } else { kept }.with_change(input, new - old);
                 }
                 new_hidden = true;
             } else {
@@ -173,7 +179,7 @@ impl<'a, const BITS: usize> Run<'a, BITS> {
     }
 }
 
-impl<const BITS: usize> Learner for Run<'_, BITS> {
+impl<const BITS: usize, const WORDS: usize> Learner for Run<'_, BITS, WORDS> {
     type Error = Infallible;
 
     fn follow(&mut self, steps: &[Step]) -> Result<Status, Infallible> {
@@ -182,7 +188,9 @@ impl<const BITS: usize> Learner for Run<'_, BITS> {
                 if self.stops(temp) {
                     break;
                 }
-                (0..self.hidden.len()).for_each(|unit| self.visit_row(unit, temp));
+                dispatch!(Level::new(), _simd => for unit in 0..self.hidden.len() {
+                    self.visit_row(unit, temp);
+                });
             }
         }
         Ok(self.status)

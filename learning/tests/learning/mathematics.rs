@@ -78,7 +78,7 @@ fn a_constant_temperature_samples_the_boltzmann_distribution() {
 fn random_plan(random: &mut ChaCha8Rng) -> TrainingPlan {
     let inputs = random.random_range(1..12);
     let mut patterns = Patterns::new(inputs);
-    for _ in 0..[1, 7, 64, 65, 150][random.random_range(0..5)] {
+    for _ in 0..[1, 7, 64, 65, 150, 300][random.random_range(0..6)] {
         patterns.push(
             &(0..inputs).map(|_| random.random_range(-1..=1)).collect::<Vec<_>>(),
             random.random::<bool>().into(),
