@@ -55,7 +55,7 @@ pub(super) fn flatten(hierarchy: &Hierarchy, unset: PowerOnValue) -> Result<(Cir
     let signals = hierarchy.places().map(|place| flattener.node(place)).collect();
     let Flattener { graph, memory, write_ports, .. } = flattener;
     let circuit = Circuit { nodes: graph.into_nodes(), signals, registers, write_ports };
-    Ok((duplicates::merge(circuit, &undefined), memory))
+    Ok((duplicates::merge(circuit, undefined), memory))
 }
 
 #[derive(Clone, Copy, PartialEq)]
