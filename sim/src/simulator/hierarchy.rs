@@ -4,7 +4,7 @@ use lehr_netlist::ir::{Module, Netlist};
 use rustc_hash::FxHashMap;
 
 /// This many instances of a module fill a SIMD vector, at most lane widths.
-const MANY_INSTANCES: usize = 32;
+pub(super) const MANY_INSTANCES: usize = 32;
 
 /// One instance of a module.
 pub(super) struct Scope {
@@ -89,17 +89,22 @@ impl Hierarchy {
 }
 
 /// If a module has many instances, each of its children gets a class of its own. A child's batches then have the
-/// same lanes as its parent's, and need no shuffling.
+/// same lanes as its parent's, and need no shuffling. Children that are many themselves stay in one long batch.
 fn split_classes(scopes: &mut [Scope], modules: usize) {
     let (mut instances, mut children) = (vec![0; modules], vec![0; scopes.len()]);
+    let mut siblings = FxHashMap::<_, usize>::default();
     for scope in &*scopes {
         instances[scope.module] += 1;
-        scope.parent.inspect(|&(parent, _)| children[parent] += 1);
+        if let Some((parent, _)) = scope.parent {
+            children[parent] += 1;
+            *siblings.entry((parent, scope.module)).or_default() += 1;
+        }
     }
     let mut classes = FxHashMap::default();
     for child in 0..scopes.len() {
         if let Some((parent, position)) = scopes[child].parent
             && instances[scopes[parent].module] >= MANY_INSTANCES.max(children[parent])
+            && siblings[&(parent, scopes[child].module)] < MANY_INSTANCES
         {
             let new = (modules + classes.len()) as u32;
             scopes[child].class = *classes.entry((scopes[parent].class, position)).or_insert(new);

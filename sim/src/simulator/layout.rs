@@ -202,6 +202,12 @@ impl<'a> Builder<'a> {
             batch.iter().map(|&node| operation(self.nodes, node).operands[position]).collect()
         };
         let columns = [0, 1, 2].map(column);
+        if (operator, mask) == (Operator::Shr, 1)
+            && let Some(operands) = self.bit_tests(&columns)
+        {
+            let to = self.place(batch, 1);
+            return self.push_batch(Task::Test, mask, to, batch.len(), operands);
+        }
         let needed = operator.whole_operands().iter().flat_map(|&position| &columns[position]).chain(batch);
         let size = size_for(needed.fold(0, |span, &node| span | self.nodes[node].span));
         let packing = (operator == Operator::Join).then(|| self.packing(&columns, size)).flatten();
@@ -209,6 +215,24 @@ impl<'a> Builder<'a> {
             .unwrap_or_else(|| (Task::Compute(operator), columns.map(|column| self.operand(column, size))));
         let to = self.place(batch, size);
         self.push_batch(task, mask, to, batch.len(), operands);
+    }
+
+    /// If a batch takes different bits of words, the byte that holds each bit and its mask. That spares wide lanes.
+    fn bit_tests(&mut self, [words, places, _]: &[Vec<NodeId>; 3]) -> Option<[(Slot, u32); 3]> {
+        let place = |&node: &NodeId| match self.nodes[node].kind {
+            Kind::Constant(place) => Some(place as u32),
+            _ => None,
+        };
+        let places: Vec<_> = places.iter().map(place).collect::<Option<_>>()?;
+        places.iter().find(|&&place| place != places[0])?;
+        let slots: Vec<_> = words.iter().map(|&word| self.slot_of[word]).collect();
+        let sources: Vec<_> = slots.iter().zip(&places).map(|(slot, place)| Some(slot.at + place / 8)).collect();
+        let [bytes, masks] = [(); 2].map(|()| self.reserve(words.len(), 1));
+        for (mask, place) in self.bytes[masks.at as usize..].iter_mut().zip(places) {
+            *mask = 1 << (place % 8);
+        }
+        self.push(Step::Shuffle(Shuffle::new(bytes.at, &sources).into()), bytes, slots);
+        Some([bytes, masks, masks].map(|row| (row, VECTOR)))
     }
 
     /// Concatenates adjacent lanes of one row without a shuffle, if the batch does just that. Packing bits often does.

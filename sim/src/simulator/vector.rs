@@ -17,6 +17,8 @@ pub(super) enum Task {
     Widen,
     /// Joins each even lane of `a` and then `b` with the next, which lies above so many bits.
     Pair(u8),
+    /// Whether `a` has the bit that `b` has.
+    Test,
 }
 
 #[derive(Clone, Copy)]
@@ -97,6 +99,7 @@ fn compute<S: Simd, V: SimdInt<S, ByteVector = u8x64<S>>>(simd: S, &batch: &Batc
         Task::Compute(operator) => operator,
         Task::Narrow => return for_each_vector!(|a = 0, b = 1| a.unzip_low(b)),
         Task::Widen => return for_each_vector!(|a = 0| a.zip_low(zero)),
+        Task::Test => return for_each_vector!(|a = 0, b = 1| (a & b).simd_eq(zero).select(zero, one)),
         Task::Pair(seam) => {
             return for_each_vector!(|a = 0, b = 1| a.unzip_low(b) | a.unzip_high(b) << u32::from(seam));
         }

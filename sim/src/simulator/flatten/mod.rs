@@ -4,7 +4,7 @@ mod duplicates;
 mod shift_register;
 
 use super::graph::{Graph, Kind, Node, NodeId, Origin, Site, ZERO};
-use super::hierarchy::{Hierarchy, Place};
+use super::hierarchy::{Hierarchy, MANY_INSTANCES, Place};
 use super::operator::Operator;
 use crate::SimError;
 use lehr_netlist::ir::{BinaryOp, Contents, Expr, Op, Role, mask};
@@ -228,7 +228,7 @@ impl<'a> Flattener<'a> {
         let (operator, operands) = match &*expr.op {
             Op::Literal(value) => return self.graph.constant(*value),
             Op::Signal(signal) => return read(signal),
-            Op::Concat(parts) => return self.concatenate(scope, parts),
+            Op::Concat(parts) => return self.concatenate(scope, parts, parts.len() >= MANY_INSTANCES),
             Op::Slice { signal, offset } => {
                 (Operator::Shr, [read(signal), self.graph.constant(*offset as u64), ZERO])
             }
@@ -253,19 +253,26 @@ impl<'a> Flattener<'a> {
         self.graph.compute(operator, operands, expr.width)
     }
 
-    /// Concatenates as a balanced tree, because each layer of it makes one long batch.
-    fn concatenate(&mut self, scope: usize, parts: &[Expr]) -> NodeId {
+    /// Concatenates as a balanced tree, because each layer of it makes one long batch. In a `long` concatenation
+    /// a layer is one site, so that this holds in a module with many instances too.
+    fn concatenate(&mut self, scope: usize, parts: &[Expr], long: bool) -> NodeId {
         if let [part] = parts {
             return self.lower(scope, part);
         }
         let width = |parts: &[Expr]| parts.iter().map(|part| part.width).sum::<usize>();
         let (low, high) = parts.split_at(parts.len().next_power_of_two() / 2);
         let [low, high, seam] = [
-            self.concatenate(scope, low),
-            self.concatenate(scope, high),
+            self.concatenate(scope, low, long),
+            self.concatenate(scope, high, long),
             self.graph.constant(width(low) as u64),
         ];
-        self.graph.compute(Operator::Join, [low, high, seam], width(parts))
+        let operation = self.graph.origin.site.operation;
+        if long {
+            self.graph.origin.site.operation = u32::MAX / 2 + parts.len().next_power_of_two().ilog2();
+        }
+        let joined = self.graph.compute(Operator::Join, [low, high, seam], width(parts));
+        self.graph.origin.site.operation = operation + 1;
+        joined
     }
 }
 
