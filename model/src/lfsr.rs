@@ -32,6 +32,7 @@ pub struct Taps {
 
 impl Taps {
     /// The recurrence for words of 6 to 16 bits.
+    #[inline]
     pub const fn for_word_bits(word_bits: u32) -> Option<Self> {
         let [words, oldest_rotation, rotated_tap, rotation, shifted_tap, shift] = match word_bits {
             6 => [8, 5, 5, 3, 6, 3],
@@ -50,6 +51,7 @@ impl Taps {
         Some(Self { word_bits, words, oldest_rotation, rotated_tap, rotation, shifted_tap, shift })
     }
 
+    #[inline]
     pub fn state_bits(self) -> u32 {
         self.word_bits * self.words
     }
@@ -68,6 +70,7 @@ pub struct Lfsr {
 }
 
 impl Lfsr {
+    #[inline]
     pub fn from_state(taps: Taps, state: u64) -> Self {
         Self { taps, state }
     }
@@ -114,10 +117,12 @@ impl Lfsr {
         drawn
     }
 
+    #[inline]
     pub fn state(&self) -> u64 {
         self.state
     }
 
+    #[inline]
     pub fn word(&self, age: u32) -> u64 {
         (self.state >> (age * self.taps.word_bits)) & low_bits(self.taps.word_bits)
     }

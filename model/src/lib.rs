@@ -33,6 +33,7 @@ pub fn bits_for(largest: u64) -> usize {
 }
 
 /// A word whose low `bits` bits are set, for 1 to 64 bits.
+#[inline]
 pub fn low_bits(bits: u32) -> u64 {
     u64::MAX >> (64 - bits)
 }

@@ -55,7 +55,10 @@ impl<const WORDS: usize> Packed<WORDS> {
 impl<'a> FastTrainer<'a> {
     pub fn new(plan: &'a TrainingPlan) -> Self {
         let few = plan.patterns.count() <= Mask::<1>::PATTERNS;
-        Self { plan, patterns: if few { Width::Word(Packed::new(plan)) } else { Width::Vector(Packed::new(plan)) } }
+        Self {
+            plan,
+            patterns: if few { Width::Word(Packed::new(plan)) } else { Width::Vector(Packed::new(plan)) },
+        }
     }
 
     pub fn run(&self, seed: u64, run: u32) -> Box<dyn Learner<Error = Infallible> + '_> {

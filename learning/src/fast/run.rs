@@ -41,8 +41,10 @@ pub struct Run<'a, const BITS: usize, const WORDS: usize> {
 impl<'a, const BITS: usize, const WORDS: usize> Run<'a, BITS, WORDS> {
     pub fn new(plan: &'a TrainingPlan, packed: &'a Packed<WORDS>, seed: u64, run: u32) -> Self {
         let TrainingPlan { layout, .. } = plan;
-        let (zeros, outcomes) =
-            (vec![Shortfall::ZERO; packed.targets.len()], vec![Outcomes { wrong: [Mask::NONE; 2], ties: [Mask::NONE; 2] }; packed.targets.len()]);
+        let (zeros, outcomes) = (
+            vec![Shortfall::ZERO; packed.targets.len()],
+            vec![Outcomes { wrong: [Mask::NONE; 2], ties: [Mask::NONE; 2] }; packed.targets.len()],
+        );
         let values = vec![0; layout.values()];
         Self {
             plan,

@@ -226,7 +226,8 @@ impl<'a> Builder<'a> {
         let places: Vec<_> = places.iter().map(place).collect::<Option<_>>()?;
         places.iter().find(|&&place| place != places[0])?;
         let slots: Vec<_> = words.iter().map(|&word| self.slot_of[word]).collect();
-        let sources: Vec<_> = slots.iter().zip(&places).map(|(slot, place)| Some(slot.at + place / 8)).collect();
+        let sources: Vec<_> =
+            slots.iter().zip(&places).map(|(slot, place)| Some(slot.at + place / 8)).collect();
         let [bytes, masks] = [(); 2].map(|()| self.reserve(words.len(), 1));
         for (mask, place) in self.bytes[masks.at as usize..].iter_mut().zip(places) {
             *mask = 1 << (place % 8);
