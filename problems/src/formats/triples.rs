@@ -57,11 +57,11 @@ impl Block {
         let (mut zero, mut top) = (None, None);
         for line in lines.take(declared.count) {
             let [i, j, value] = line.exactly(&shape)?;
-            let [i, j] = [i, j].map(|field| match line.whole(field, words.variable)? {
-                0 => Ok(0),
-                _ => line.index(field, words.variable, 1, variables).map(|index| index + 1),
-            });
-            let entry = Edge { ends: (i?, j?), weight: line.real(value, words.value)? };
+            let end = |field| match line.whole(field, words.variable)? {
+                number if number <= variables => Ok(number as u32),
+                _ => Err(line.out_of_range(field, words.variable, 1, variables)),
+            };
+            let entry = Edge { ends: (end(i)?, end(j)?), weight: line.real(value, words.value)? };
             let (low, high) = entry.pair();
             first_diagonal = first_diagonal.or((low == high).then_some(line.number));
             zero = zero.or((low == 0).then_some(line));

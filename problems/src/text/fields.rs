@@ -14,7 +14,7 @@ impl<'a> Fields<'a> {
     }
 
     /// The length of the separator at the present place, if there is one.
-    #[inline]
+    #[inline(always)]
     fn separator(&mut self, byte: u8) -> Option<usize> {
         match byte {
             b' ' | b'\t'..=b'\r' | b';' | b'|' | b'"' | 0x1a => Some(1),
@@ -27,6 +27,7 @@ impl<'a> Fields<'a> {
         }
     }
 
+    #[cold]
     fn is_in_number(&mut self, length: usize) -> bool {
         let (line, at) = (self.line, self.at);
         let is_digit = |at: usize| line.as_bytes().get(at).is_some_and(u8::is_ascii_digit);

@@ -33,6 +33,7 @@ pub struct Fault {
 }
 
 impl Fault {
+    #[inline]
     pub fn whole(cause: impl ToString) -> Self {
         Self { line: None, cause: cause.to_string() }
     }
@@ -174,11 +175,13 @@ impl<'a> Line<'a> {
     pub fn index(&self, field: &str, thing: &str, first: usize, count: usize) -> Result<u32, Fault> {
         match self.whole(field, thing)?.checked_sub(first) {
             Some(index) if index < count => Ok(index as u32),
-            _ => {
-                let (field, last) = (excerpt(field), (first + count).saturating_sub(1));
-                Err(self.fault(format!("{thing} {field} is out of range; expected {first} to {last}")))
-            }
+            _ => Err(self.out_of_range(field, thing, first, count)),
         }
+    }
+
+    pub(crate) fn out_of_range(&self, field: &str, thing: &str, first: usize, count: usize) -> Fault {
+        let (field, last) = (excerpt(field), (first + count).saturating_sub(1));
+        self.fault(format!("{thing} {field} is out of range; expected {first} to {last}"))
     }
 
     /// A finite number.

@@ -163,9 +163,12 @@ impl<'a, S: Simd, W: Weight, V: Gaps<S, W>, const PARTS: usize> Dense<'a, S, W, 
 
 impl<'a, S: Simd, W: Weight, V: Gaps<S, W>, const PARTS: usize> Kernel for Dense<'a, S, W, V, PARTS> {
     fn sweep(&mut self, Step { beta, sweeps }: Step, clamped: &[bool]) {
-        let (software, mut free) = (self.software, vec![0; self.on.len()]);
-        for (&place, &clamped) in self.matrix.places.iter().zip(clamped) {
-            free[place as usize / UNITS] |= u32::from(!clamped) << (place as usize % UNITS);
+        let (software, mut free) = (self.software, vec![u32::MAX; self.on.len()]);
+        free[self.on.len() - 1] >>= self.on.len() * UNITS - clamped.len();
+        if clamped.iter().fold(false, |any, &clamped| any | clamped) {
+            for (&place, &clamped) in self.matrix.places.iter().zip(clamped) {
+                free[place as usize / UNITS] ^= u32::from(clamped) << (place as usize % UNITS);
+            }
         }
         let rule = Boltzmann::new(&software.sigmoid, beta);
         self.simd.vectorize(
