@@ -123,6 +123,15 @@ fn the_other_families_count_their_cells_and_make_rebuilds_the_same_bitstream() {
 
 #[test]
 #[ignore = "slow"]
+fn the_pins_and_the_pll_of_every_further_board_are_placed() {
+    for board in ["colorlight-i5", "tangnano20k", "ecpix5", "ulx3s-25f-v3.1"] {
+        let report = Folder::on(board, COUNTER, 108.0).build().unwrap();
+        assert!(report.bitstream.is_some() && report.clock_mhz > 106.0, "{board}: {report:?}");
+    }
+}
+
+#[test]
+#[ignore = "slow"]
 fn the_fastest_of_several_placements_is_kept_and_make_repeats_it() {
     let folder = Folder::on("hx8k-breakout", MULTIPLIER, 20.0);
     let build = |seeds: u32| folder.project.build(folder.dir.path(), seeds.try_into().unwrap(), &mut |_| ());

@@ -57,6 +57,7 @@ fn an_arty_folder_constrains_every_port_and_reads_every_source() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn yosys_checks_an_export_and_no_bitstream_is_claimed() {
     let desk = Desk::with("graph", graphs::ONE_VERTEX);
     desk.write("mine.toml", GENERIC);
