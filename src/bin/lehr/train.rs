@@ -4,6 +4,7 @@ use crate::args::{HardwareArgs, ReportArgs, TrainerArgs, temperatures, title};
 use crate::console::{Console, Exit};
 use crate::train_text;
 use lehr::{Comparison, Engine, Method, Report, Result, TrainOptions, Trained, TrainerOptions};
+use lehr_model::plan::PLAN_VERSION;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -84,6 +85,9 @@ struct SearchArgs {
     /// Threads of the software engine; they never change a result [default: all cores]
     #[arg(long, value_name = "J")]
     threads: Option<NonZeroUsize>,
+    /// Training gives the same bits under both versions
+    #[arg(long, value_name = "V", value_parser = 1..=i64::from(PLAN_VERSION))]
+    plan_version: Option<i64>,
 }
 
 impl Args {
@@ -106,7 +110,8 @@ impl Args {
     }
 
     fn options(&self) -> TrainOptions {
-        let SearchArgs { method, sigmoid, temp, sweeps, runs, seed, first_run, engine, threads } = self.runs;
+        let SearchArgs { method, sigmoid, temp, sweeps, runs, seed, first_run, engine, threads, .. } =
+            self.runs;
         let mut options = TrainOptions::default();
         (options.sigmoid, options.temp, options.sweeps, options.seed) = (sigmoid, temp, sweeps, seed);
         options.method = method.unwrap_or(options.method);
