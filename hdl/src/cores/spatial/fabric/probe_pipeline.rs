@@ -41,6 +41,7 @@ impl ProbePipeline {
         let &Shape { unit, prob_bits, magnitude_bits, .. } = shape;
         let (hopfield, ensemble, own_table) =
             (unit == UnitKind::Hopfield, shape.draws > 1, shape.form == Form::SharedBeta);
+        let has_ram = matches!(shape.form, Form::ThresholdRam(_));
         let (temperatures, temperature_bits) = shape.temperature();
         Self::from(ProbePipelineFields {
             colour: Wire::new(shape.colour_bits()),
@@ -52,12 +53,10 @@ impl ProbePipeline {
             level: Wire::new(shape.level_bits),
             keyed_mux: KeyedMux::new(units, shape.colour_bits(), shape.gap_bits()),
             sign_magnitude: Optional::when(!hopfield, || SignMagnitude::new(magnitude_bits)),
-            threshold_mux: Optional::when(matches!(shape.form, Form::SharedThresholds(_)), || {
+            threshold_mux: Optional::when(!own_table && !has_ram, || {
                 ThresholdMux::new(shape.magnitudes(), magnitude_bits, prob_bits)
             }),
-            threshold_ram: Optional::when(matches!(shape.form, Form::ThresholdRam(_)), || {
-                Ram::uncontested(magnitude_bits, prob_bits)
-            }),
+            threshold_ram: Optional::when(has_ram, || Ram::uncontested(magnitude_bits, prob_bits)),
             sigmoid: Optional::when(own_table && !hopfield, || Sigmoid::new(curve, magnitude_bits)),
             hopfield: Optional::when(hopfield, || {
                 HopfieldUnit::new(prob_bits, shape.gap_bits(), shape.beta_bits)
