@@ -114,7 +114,7 @@ pub enum BoardError {
     #[error("{}: {cause}", path.display())]
     File { path: PathBuf, cause: String },
     #[error("the {board} cannot make a clock of {mhz} MHz or less{}",
-        slowest_mhz.map_or(String::new(), |slowest| format!("; its slowest is {slowest:.3} MHz")))]
+        slowest_mhz.map_or(String::new(), |slowest| format!("; its slowest is {slowest:.3} MHz, with or without a PLL")))]
     NoClock { board: String, mhz: f64, slowest_mhz: Option<f64> },
 }
 
