@@ -111,7 +111,7 @@ pub(super) fn files(package: &Package) -> Vec<(String, String)> {
         running = running.iter().chain(&clearing).map(|access| statement(name, access)).collect::<String>(),
         reading = readout.reading(name),
     );
-    vec![(format!("sw/{prefix}driver.h"), header), (format!("sw/{prefix}driver.c"), source)]
+    vec![(format!("sw/driver/{prefix}driver.h"), header), (format!("sw/driver/{prefix}driver.c"), source)]
 }
 
 /// As in the example, but with the caller's seed and run, and with errors returned.

@@ -6,7 +6,7 @@ use crate::support::Desk;
 
 /// Makes two batches, and prints the levels of every run.
 const PROGRAM: &str = r#"#include <stdio.h>
-#include "lehr_driver.h"
+#include "driver/lehr_driver.h"
 int main(void) {
   static uint32_t levels[LEHR_UNITS];
   if (lehr_open() != LEHR_OK) return 1;
@@ -25,9 +25,9 @@ fn drives(problem: &str, hardware: &str, replicas: usize) {
     desk.write("main.c", PROGRAM);
     let top = desk.json(&format!("verilog graph --sweeps 6 {problem} {hardware} --out out"))["top"].clone();
     let printed = desk.shell(&format!(
-        "gcc -std=c99 -Wall -Wextra -Wpedantic -Wconversion -Werror -ffreestanding -c out/sw/lehr_driver.c
+        "gcc -std=c99 -Wall -Wextra -Wpedantic -Wconversion -Werror -ffreestanding -c out/sw/driver/lehr_driver.c
         verilator --cc --exe --build -MAKEFLAGS 'OPT_FAST=-O0 OPT_GLOBAL=-O0 OBJCACHE=ccache' --top-module {top} \
-          -CFLAGS -I../out/sw out/rtl/*.v out/tb/lehr_verilated.cpp out/sw/lehr_driver.c main.c >&2
+          -CFLAGS -I../out/sw out/rtl/*.v out/tb/lehr_verilated.cpp out/sw/driver/lehr_driver.c main.c >&2
         obj_dir/V{top}"
     ));
     let solved = desk
@@ -68,7 +68,7 @@ fn the_c_driver_tells_of_another_core_and_of_one_that_is_stuck() {
                 void lehr_write(uint32_t at, uint32_t word) {{}}"#
             ),
         );
-        desk.shell("gcc -Iout/sw -o main main.c core.c out/sw/lehr_driver.c && ./main").exits(code);
+        desk.shell("gcc -Iout/sw -o main main.c core.c out/sw/driver/lehr_driver.c && ./main").exits(code);
     }
 }
 
@@ -92,7 +92,8 @@ fn the_litex_core_gives_the_golden_bits_in_a_system_on_either_bus() {
         let desk = passes_inside(&format!("litex_soc.py {bus}"));
         let headers = "system/software/include/generated";
         assert!(desk.read(&format!("{headers}/mem.h")).contains("#define LEHR_BASE 0x90000000"));
-        desk.shell(&format!("gcc -Wall -Werror -include {headers}/mem.h -c out/sw/lehr_driver.c")).exits(0);
+        desk.shell(&format!("gcc -Wall -Werror -include {headers}/mem.h -c out/sw/driver/lehr_driver.c"))
+            .exits(0);
     }
 }
 
