@@ -50,6 +50,10 @@ impl Instructions {
         matches!(self.name, "avx512" | "avx2")
     }
 
+    pub(super) fn has_512_bits(self) -> bool {
+        self.name == "avx512"
+    }
+
     pub fn level(self) -> Level {
         self.level
     }

@@ -10,6 +10,8 @@ use lehr_model::shared::GROUP_RUNS;
 const FLIP_SHARE: f64 = 0.05;
 /// With more random sources than this, those of a sliced batch no longer stay in the cache.
 const CACHED_SLOTS: f64 = 1024.0;
+/// Lanes take so much longer where their vector fills more than one register.
+const SPLIT_VECTORS: f64 = 1.3;
 
 /// A way to make runs. All that serve a plan give the same bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -86,7 +88,8 @@ impl Software<'_> {
             Method::Solo => 8.0 + draws + degree * if boltzmann { FLIP_SHARE } else { 1.0 },
             Method::Dense => 3.0 + FLIP_SHARE * units * gap_bytes / 100.0,
             Method::Lanes => {
-                20.0 + 5.0 * draws + 0.5 * degree * gap_bytes + if boltzmann { 0.0 } else { 50.0 }
+                let time = 20.0 + 5.0 * draws + 0.5 * degree * gap_bytes + if boltzmann { 0.0 } else { 50.0 };
+                time * if self.instructions.has_512_bits() { 1.0 } else { SPLIT_VECTORS }
             }
             Method::Sliced => {
                 let sources = 25.0 * (plan.slots() as f64 / CACHED_SLOTS).clamp(1.0, 10.0);
