@@ -212,7 +212,7 @@ impl CoreDesign for Spatial {
     fn usual_mhz(&self, board: &Board) -> f64 {
         let on_an_ecp5 = match Shape::of(&self.plan).form {
             Form::Lookahead(_) => 100.0,
-            Form::Summing(sizes) if sizes.len() <= 7 => 87.5,
+            Form::Summing(sizes) if sizes.len() <= 7 => 80.0,
             _ => 75.0,
         };
         on_an_ecp5 * board.relative_speed()
