@@ -64,7 +64,7 @@ fn a_faulty_board_file_is_refused_with_its_name_and_the_cause() {
         ("luts = 83640", "luts = 0", "`luts`: no FPGA has none"),
         ("\"M1\"", "7", "`site`: invalid type"),
         ("3000000", "0", "`fastest_baud`: the link needs 300 baud or more"),
-        ("speed_grade = 6", "array_mhz = 2", "`array_mhz`: the ulx3s-85f cannot make a clock of 2 MHz"),
+        ("array_mhz = 130.0", "array_mhz = 2", "`array_mhz`: the ulx3s-85f cannot make a clock of 2 MHz"),
         ("\"ulx3s-85f\"", "\"$(a)\"", "`name`: \"$(a)\" is not a plain word"),
         ("\"M1\"", "\"M1]\"", "`pins.rx.site`"),
         ("\"L2\"", "\"b2\"", "`pins.led` and `pins.held.wifi_gpio0` are both on pin b2"),
