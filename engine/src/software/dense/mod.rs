@@ -165,6 +165,7 @@ impl<'a, S: Simd, W: Weight, V: Gaps<S, W>, const PARTS: usize> Kernel for Dense
     fn sweep(&mut self, Step { beta, sweeps }: Step, clamped: &[bool]) {
         let (software, mut free) = (self.software, vec![u32::MAX; self.on.len()]);
         free[self.on.len() - 1] >>= self.on.len() * UNITS - clamped.len();
+        // Most runs clamp nothing, and unlike `any` or the loop below, this test is vectorised.
         if clamped.iter().fold(false, |any, &clamped| any | clamped) {
             for (&place, &clamped) in self.matrix.places.iter().zip(clamped) {
                 free[place as usize / UNITS] ^= u32::from(clamped) << (place as usize % UNITS);
