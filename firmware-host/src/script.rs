@@ -2,7 +2,7 @@
 
 use crate::host::{Busy, Host};
 use lehr_engine::Result;
-use lehr_model::registers::{ID, MAGIC, Register};
+use lehr_model::registers::{ID, INTERFACE_VERSION, MAGIC, Register, VERSION};
 
 /// What a test bench or an example program does to a core.
 #[derive(Clone, Debug, Default)]
@@ -25,10 +25,11 @@ pub enum Access {
 }
 
 impl Script {
-    /// Records what `play` does, after a check that the core is lehr's.
+    /// Records what `play` does, after a check that the core is lehr's and has these registers.
     pub(crate) fn record(play: impl FnOnce(&mut Self) -> Result<()>) -> Self {
         let mut script = Self::default();
         script.expect(ID, [MAGIC]);
+        script.expect(VERSION, [INTERFACE_VERSION]);
         play(&mut script).expect("a script takes every access");
         script
     }

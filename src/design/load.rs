@@ -6,7 +6,6 @@ use crate::error::{Error, OrBlame, Result};
 use crate::options::{BoardLink, ports};
 use crate::progress::Progress;
 use lehr_constraints::{Board, FlowError, Loaded, Memory, Project};
-use lehr_firmware_host::cores::identify;
 use lehr_firmware_host::{Access, Bus};
 use std::path::{Path, PathBuf};
 use std::thread;
@@ -69,18 +68,14 @@ impl Design {
             }
         };
         let mut board = link.take_turn()?;
-        let other = || Error::tool(format!("{}: another core answers", port.display()));
         // A script opens with the registers that tell its core from others.
         for access in &self.script.accesses {
             let Access::Expect(register, words) = access else { break };
             if board.read(register.address, words.len()).or_blame()? != *words {
-                return Err(other());
+                return Err(Error::tool(format!("{}: another core answers", port.display())));
             }
         }
-        match identify(&mut *board) {
-            Ok(identity) if !self.core.design().is_sized_as(identity) => Err(other()),
-            _ => Ok(()),
-        }
+        Ok(())
     }
 }
 

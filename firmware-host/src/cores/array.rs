@@ -51,8 +51,10 @@ impl CoreDriver for ArrayDriver<'_> {
         self.plan
     }
 
-    fn identity(&self) -> (Register, u32) {
-        (map::LAYOUT, LAYOUT_VERSION)
+    fn identity(&self) -> Vec<(Register, u32)> {
+        let mut capacity = self.program.capacity;
+        let sizes = capacity.by_register().map(|(register, size)| (register, *size as u32));
+        [(map::LAYOUT, LAYOUT_VERSION)].into_iter().chain(sizes).collect()
     }
 
     fn fingerprint(&self) -> u32 {

@@ -71,8 +71,8 @@ pub struct Scoring {
 pub trait CoreDriver {
     fn plan(&self) -> &Plan;
 
-    /// A register that tells this core from others, and what it reads as.
-    fn identity(&self) -> (Register, u32);
+    /// The registers that tell this core from one of another kind or size, and what each reads as.
+    fn identity(&self) -> Vec<(Register, u32)>;
 
     /// What PLAN reads as while the core holds this plan.
     fn fingerprint(&self) -> u32 {
@@ -224,8 +224,9 @@ impl dyn CoreDriver + '_ {
     pub fn script(&mut self, recipe: &Recipe, first_run: u32) -> Script {
         self.trim_to(1);
         Script::record(|script| {
-            let (register, word) = self.identity();
-            script.expect(register, [word]);
+            for (register, word) in self.identity() {
+                script.expect(register, [word]);
+            }
             self.load(script)?;
             self.begin(script, recipe, first_run)?;
             for steps in all_steps(recipe).chunks(STEPS_HELD) {

@@ -39,8 +39,10 @@ impl CoreDriver for ProgrammableDriver<'_> {
         self.image.plan
     }
 
-    fn identity(&self) -> (Register, u32) {
-        (map::LAYOUT, LAYOUT_VERSION)
+    fn identity(&self) -> Vec<(Register, u32)> {
+        let mut capacity = self.image.capacity;
+        let sizes = capacity.by_register().map(|(register, size)| (register, *size as u32));
+        [(map::LAYOUT, LAYOUT_VERSION)].into_iter().chain(sizes).collect()
     }
 
     fn replicas(&self) -> u32 {

@@ -52,11 +52,13 @@ impl CoreDriver for SpatialDriver<'_> {
         self.plan
     }
 
-    fn identity(&self) -> (Register, u32) {
-        match self.capacity {
-            Some(capacity) => (loadable::GRAPH_ID, capacity.graph_id),
-            None => (map::PLAN, self.plan.fingerprint()),
-        }
+    fn identity(&self) -> Vec<(Register, u32)> {
+        let built_in = match self.capacity {
+            Some(capacity) => capacity.registers(self.plan),
+            None => vec![(map::PLAN, self.plan.fingerprint().into())],
+        };
+        let sizes = [(map::REPLICAS, self.replicas.into()), (map::SWEEP_CYCLES, self.sweep_cycles)];
+        built_in.into_iter().chain(sizes).map(|(register, word)| (register, word as u32)).collect()
     }
 
     fn replicas(&self) -> u32 {

@@ -18,7 +18,7 @@ const REST_CYCLES: u64 = 2;
 #[derive(Clone, Debug)]
 pub struct Image<'a> {
     pub plan: &'a Plan,
-    capacity: Capacity,
+    pub capacity: Capacity,
     row_of: Vec<u32>,
     turns: usize,
 }

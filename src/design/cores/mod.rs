@@ -17,7 +17,7 @@ use crate::problem::{Annealer, Problem, Vartype};
 use array::Array;
 pub(crate) use array::capacity as array_capacity;
 use lehr_constraints::Board;
-use lehr_firmware_host::cores::{CoreDriver, Identity, Scoring};
+use lehr_firmware_host::cores::{CoreDriver, Scoring};
 use lehr_hdl::control::AnyCore;
 use lehr_hdl::shell::BoardTop;
 use lehr_model::plan::{Plan, PlanOptions};
@@ -67,11 +67,6 @@ pub(crate) trait CoreDesign {
 
     /// Whether it was made for this plan, or for any. The driver of such a core says which limit a plan is beyond.
     fn takes(&self, plan: &Plan) -> bool;
-
-    /// Whether a core of its kind that says this of itself has its sizes.
-    fn is_sized_as(&self, _: Identity) -> bool {
-        true
-    }
 
     /// The driver of an annealing core, for a plan that it was made to hold.
     fn driver<'a>(&self, plan: &'a Plan) -> Option<Box<dyn CoreDriver + 'a>>;

@@ -12,6 +12,8 @@ const NUMBERS_A_LINE: usize = 16;
 /// Where a core has the levels of each replica.
 #[derive(Clone, Debug)]
 pub(crate) struct Readout {
+    /// What PLAN reads as while the core holds the driver's problem.
+    fingerprint: u32,
     units: usize,
     top_level: u32,
     level_bits: usize,
@@ -25,6 +27,7 @@ impl Readout {
     pub fn of(driver: &dyn CoreDriver) -> Self {
         let plan = driver.plan();
         Self {
+            fingerprint: driver.fingerprint(),
             units: plan.units(),
             top_level: plan.top_level(),
             level_bits: Packing::states(plan).value_bits,
@@ -106,6 +109,7 @@ pub(super) fn files(package: &Package) -> Vec<(String, String)> {
         prefix = prefix,
         upper = upper,
         notice = NOTICE,
+        fingerprint = readout.fingerprint,
         patience = package.patience(),
         loading = loading.iter().map(|access| statement(name, access)).collect::<String>(),
         running = running.iter().chain(&clearing).map(|access| statement(name, access)).collect::<String>(),

@@ -1,6 +1,6 @@
 //! The C driver, the LiteX core and the Amaranth component.
 
-use super::{desk, with_tools};
+use super::{BENCH, desk, with_tools};
 use crate::graphs;
 use crate::support::Desk;
 
@@ -54,21 +54,60 @@ fn the_c_driver_gives_the_runs_of_solve_on_a_programmable_core() {
     drives("--ensemble 5", "--core programmable --board icebreaker --bus wishbone", 1);
 }
 
+/// Stands in for a core: registers that read as `CONSTANTS` says, and that keep what is written to them.
+/// It ends with the status of `open` or else that of `anneal`, and with 9 if a core that was refused was written to.
+const MOCK_CORE: &str = r#"#include "driver/lehr_driver.h"
+#include "lehr.h"
+static uint32_t registers[256] = {CONSTANTS}, writes;
+uint32_t lehr_read(uint32_t at) { return registers[at]; }
+void lehr_write(uint32_t at, uint32_t word) { writes++; if (at < 256) registers[at] = word; }
+int main(int count, char **arguments) {
+  (void)arguments;
+  const int opened = lehr_open();
+  if (opened != LEHR_OK) return writes ? 9 : opened;
+  if (count > 1) registers[LEHR_REG_PLAN]++;
+  return lehr_anneal(1, 0);
+}
+"#;
+
 #[test]
-fn the_c_driver_tells_of_another_core_and_of_one_that_is_stuck() {
-    let desk = desk();
-    desk.write("main.c", PROGRAM);
-    desk.json("verilog graph --out out");
-    for (plan, code) in [("0", 1), ("LEHR_PLAN_FINGERPRINT", 2)] {
-        desk.write(
-            "core.c",
-            format!(
-                r#"#include "lehr.h"
-                uint32_t lehr_read(uint32_t at) {{ return at == LEHR_REG_ID ? LEHR_MAGIC : at == LEHR_REG_PLAN ? {plan} : 1; }}
-                void lehr_write(uint32_t at, uint32_t word) {{}}"#
-            ),
-        );
-        desk.shell("gcc -Iout/sw -o main main.c core.c out/sw/driver/lehr_driver.c && ./main").exits(code);
+fn the_c_driver_refuses_a_core_that_differs_in_any_size_and_tells_of_one_that_is_stuck() {
+    for (core, sizes) in [
+        ("", "PLAN REPLICAS SWEEP_CYCLES"),
+        (
+            "--loadable",
+            "LAYOUT REPLICAS UNITS GRAPH_ID CHAIN_LENGTH WEIGHT_BITS OFFSET_BITS UNIT_KIND PROB_BITS",
+        ),
+        ("--core array", "LAYOUT REPLICAS ROWS INSTRUCTIONS PAGES SUM_BITS GAP_BITS"),
+        (
+            "--core programmable --board icebreaker --bus wishbone",
+            "LAYOUT UNITS ENTRIES PAGES BANKS LANES SOURCES SUM_BITS GAP_BITS PROB_BITS",
+        ),
+    ] {
+        let desk = desk();
+        desk.write("main.c", MOCK_CORE);
+        desk.json(&format!("verilog graph {core} --sweeps 2 --out out"));
+        // The example starts with what the core reads as, and its test bench holds the Verilog to the same.
+        let example = desk.read("out/sw/lehr_example.c");
+        let checks = example.lines().skip_while(|line| !line.starts_with("int main")).skip(1);
+        let constants: String = checks
+            .map_while(|line| line.strip_prefix("  check(")?.strip_suffix(");")?.split_once(", "))
+            .map(|(register, word)| format!("[{register}]={word},"))
+            .collect();
+        desk.shell(&format!("cd out && {BENCH} | grep PASS && gcc -c sw/driver/lehr_driver.c")).exits(0);
+        let run = |change: &str, arguments: &str| {
+            let flags = format!("-Iout/sw '-DCONSTANTS={constants}{change}'");
+            desk.shell(&format!(
+                "gcc {flags} -o main main.c out/lehr_driver.o || exit 99; ./main {arguments}"
+            ))
+            .code
+        };
+        assert_eq!(run("", ""), 0, "{core}");
+        assert_eq!(run("", "another-problem"), 1, "{core}");
+        assert_eq!(run("[LEHR_REG_STATUS]=1", ""), 2, "{core}");
+        for register in sizes.split(' ').chain(["ID", "VERSION"]) {
+            assert_eq!(run(&format!("[LEHR_REG_{register}]=77777"), ""), 1, "{core}: {register}");
+        }
     }
 }
 

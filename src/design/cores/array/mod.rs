@@ -7,8 +7,8 @@ use crate::design::{Design, Runner};
 use crate::error::{Error, OrBlame, Result};
 use crate::options::{CoreKind, HardwareOptions, Replicas, RunOptions};
 use lehr_constraints::{Board, Family};
+use lehr_firmware_host::cores::CoreDriver;
 use lehr_firmware_host::cores::array::ArrayDriver;
-use lehr_firmware_host::cores::{CoreDriver, Identity};
 use lehr_hdl::control::AnyCore;
 use lehr_hdl::cores::array::{ArrayCore, Shape};
 use lehr_model::array::registers as own;
@@ -132,10 +132,6 @@ impl CoreDesign for Array {
 
     fn takes(&self, _: &Plan) -> bool {
         true
-    }
-
-    fn is_sized_as(&self, identity: Identity) -> bool {
-        matches!(identity, Identity::Array(capacity) if capacity == self.capacity)
     }
 
     fn driver<'a>(&self, plan: &'a Plan) -> Option<Box<dyn CoreDriver + 'a>> {

@@ -8,8 +8,8 @@ use crate::error::{Error, OrBlame, Result};
 use crate::options::RunOptions;
 use crate::options::{CoreKind, HardwareOptions};
 use lehr_constraints::Board;
+use lehr_firmware_host::cores::CoreDriver;
 use lehr_firmware_host::cores::programmable::ProgrammableDriver;
-use lehr_firmware_host::cores::{CoreDriver, Identity};
 use lehr_hdl::control::AnyCore;
 use lehr_hdl::cores::programmable::ProgrammableCore;
 use lehr_model::energy::Energy;
@@ -102,10 +102,6 @@ impl CoreDesign for Programmable {
 
     fn takes(&self, _: &Plan) -> bool {
         true
-    }
-
-    fn is_sized_as(&self, identity: Identity) -> bool {
-        matches!(identity, Identity::Programmable(capacity) if capacity == self.capacity)
     }
 
     fn driver<'a>(&self, plan: &'a Plan) -> Option<Box<dyn CoreDriver + 'a>> {
