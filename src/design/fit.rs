@@ -70,6 +70,9 @@ pub struct Estimate {
     pub results_seconds: f64,
     /// The whole job, without the build and without the delays of a USB bridge.
     pub job_seconds: f64,
+    /// Whether the core takes as penalties the rows, clauses or products that software keeps as they are.
+    /// Its answers are then usually worse, so its times cannot be compared with software's.
+    pub penalties: bool,
     /// Says so if the core takes narrower weights than the problem calls for.
     pub note: Option<String>,
 }
@@ -171,6 +174,7 @@ impl Annealer {
             anneal_seconds,
             results_seconds,
             job_seconds: load_seconds + on_the_wire(SCHEDULE_WORDS) + anneal_seconds + results_seconds,
+            penalties: annealer.plan.encoding() != self.plan.encoding(),
             note,
         })
     }

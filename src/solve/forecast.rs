@@ -37,11 +37,15 @@ impl Annealer {
         self.fit_workload(board, Workload { runs: job.runs, sweeps }, |it| ScoreScale::of(it).is_some())
     }
 
-    /// With shared noise if that is open and there are runs to share it, since it is the faster.
+    /// With shared noise if that is open and there are runs to share it, since it is the faster;
+    /// but not if it would turn rows or clauses into penalties.
     fn software_seconds(&self, job: &RunOptions) -> Result<f64> {
         let may_share = self.options.unit == UnitKind::BOLTZMANN && job.runs > 1;
         let shared = self.changed(|it| it.noise = it.noise.or(may_share.then_some(Noise::Shared)));
-        let annealer = shared.unwrap_or_else(|_| self.clone());
+        let annealer = shared
+            .ok()
+            .filter(|it| it.plan.encoding() == self.plan.encoding())
+            .unwrap_or_else(|| self.clone());
         let runs = job.runs.min(SLICE_RUNS.saturating_mul(threads::count(job.threads) as u32));
         let time = |sweeps| {
             let trial =

@@ -222,6 +222,30 @@ fn info_says_whether_software_or_the_board_is_faster() {
 }
 
 #[test]
+fn info_recommends_no_core_that_takes_a_model_as_penalties() {
+    let desk = Desk::with("rows.opb", "min: -3 x1 -2 x2 -4 x3 -1 x4 ;\n+2 x1 +3 x2 +4 x3 +1 x4 <= 6 ;\n");
+    desk.write("cities.csv", "name,x,y\nA,0,0\nB,0,3\nC,4,0\nD,4,4\n");
+    desk.write("clauses.cnf", "p cnf 4 3\n1 2 -3 4 0\n-1 2 3 0\n1 -2 -4 0\n");
+    let job = "--board ulx3s-85f --runs 12800 --sweeps 1000000";
+    let penalties = |arguments: &str| -> Vec<bool> {
+        let fit = &desk.json(&format!("info {arguments} {job}"))["fit"];
+        fit["cores"].as_array().unwrap().iter().map(|core| core["penalties"].as_bool().unwrap()).collect()
+    };
+    for model in ["rows.opb", "cities.csv"] {
+        let text = desk.lehr(&format!("info {model} {job}")).exits(0).out;
+        assert!(
+            text.contains("use software") && !text.contains("faster") && !text.contains("shared"),
+            "{text}"
+        );
+        assert!(!penalties(model).contains(&false));
+        assert!(!penalties(&format!("{model} --encoding pairwise")).contains(&true));
+    }
+    // The spatial core alone keeps clauses whole.
+    let text = desk.lehr(&format!("info clauses.cnf {job}")).exits(0).out;
+    assert!(text.lines().last().unwrap().contains("the spatial core"), "{text}");
+}
+
+#[test]
 #[ignore = "slow"]
 fn gates_give_the_golden_states() {
     let desk = Desk::with("awkward.coo", awkward());

@@ -72,12 +72,11 @@ fn fit_rows(fit: &Fit) -> Vec<(&'static str, String)> {
     rows.extend(fit.cores.iter().map(|estimate| (estimate.core.name(), speed(estimate))));
     rows.extend(fit.refused.iter().map(|refusal| (refusal.core.name(), refusal.reason.clone())));
     rows.extend(fit.cores.iter().filter_map(|estimate| Some(("note", estimate.note.clone()?))));
-    let quickest = fit.cores.iter().min_by(|a, b| a.job_seconds.total_cmp(&b.job_seconds));
-    if let Some((quickest, software)) = quickest.zip(fit.software_seconds) {
+    if let Some(software) = fit.software_seconds {
         rows.push(("job", format!("{} of {}", counted(fit.runs, "run"), counted(fit.sweeps, "sweep"))));
         rows.extend(fit.cores.iter().map(|estimate| (estimate.core.name(), job_time(estimate))));
         rows.push(("software", format!("about {} s on this machine", rounded(software, 2))));
-        rows.push(("verdict", verdict(quickest, software)));
+        rows.push(("verdict", verdict(&fit.cores, software)));
     }
     rows
 }
@@ -89,8 +88,14 @@ fn job_time(estimate: &Estimate) -> String {
     format!("about {job} s: {load} to load, {anneal} to anneal and {results} to read back, at {baud} baud")
 }
 
-fn verdict(quickest: &Estimate, software_seconds: f64) -> String {
-    let (core, ratio) = (quickest.core.name(), software_seconds / quickest.job_seconds);
+/// Only a core that solves the model as software does can be recommended.
+fn verdict(cores: &[Estimate], software_seconds: f64) -> String {
+    let comparable = cores.iter().filter(|estimate| !estimate.penalties);
+    let Some(quickest) = comparable.min_by(|a, b| a.job_seconds.total_cmp(&b.job_seconds)) else {
+        return "use software: this board takes the model as penalties, which gives worse answers".into();
+    };
+    let core = quickest.core.name();
+    let ratio = software_seconds / quickest.job_seconds;
     if ratio > 1.0 {
         format!("the {core} core is faster than software, about {} times", rounded(ratio, 2))
     } else if quickest.anneal_seconds < software_seconds {
@@ -98,7 +103,7 @@ fn verdict(quickest: &Estimate, software_seconds: f64) -> String {
             "software is faster for this job; the {core} core anneals faster, but its link takes the gain"
         )
     } else {
-        "software is faster than any core on this board".into()
+        format!("software is faster than the {core} core")
     }
 }
 
@@ -111,5 +116,6 @@ fn speed(estimate: &Estimate) -> String {
         rounded(estimate.clock_mhz, 4)
     );
     let fits = if estimate.core == CoreKind::Spatial { "should fit" } else { "fits" };
-    format!("{fits}; {speed}")
+    let form = if estimate.penalties { ", as penalties" } else { "" };
+    format!("{fits}{form}; {speed}")
 }

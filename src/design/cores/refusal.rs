@@ -45,9 +45,7 @@ pub(crate) fn of_array(misfit: &lehr_model::array::Misfit, plan: &Plan) -> Error
     let holders: Vec<_> =
         holders.filter_map(|(core, boards)| Some(format!("--core {core} on {}", boards?))).collect();
     Error::check(match &holders[..] {
-        [] => format!(
-            "{text}. No core on a built-in board holds it; --engine software with --noise shared does"
-        ),
+        [] => format!("{text}. No core on a built-in board holds it; --engine software does"),
         _ => format!("{text}. As it is, it fits {}", holders.join("; ")),
     })
 }
