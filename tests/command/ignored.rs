@@ -43,7 +43,6 @@ fn a_noted_option_leaves_the_result_as_it_was() {
         ("verilog --task xor --out out", "--replicas 2"),
         ("verilog --unit --out unit", "--hidden 3"),
         ("train --task xor", "--board icebreaker"),
-        ("train --task xor", "--plan-version 1"),
         ("train --task xor --runs 1", "--threads 2"),
         ("info graph", "--prob-bits 8"),
         ("convert graph --to bqm", "--drop-offset"),

@@ -3,15 +3,13 @@
 use crate::args::{HardwareArgs, ReportArgs, TrainerArgs, temperatures, title};
 use crate::console::{Console, Exit};
 use crate::train_text;
-use lehr::{Comparison, Engine, Method, Report, Result, TrainOptions, Trained, TrainerOptions};
-use lehr_model::plan::PLAN_VERSION;
+use lehr::{Comparison, Engine, Method, Progress, Report, Result, TrainOptions, Trained, TrainerOptions};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 const EXAMPLES: &str = "Examples:
   lehr train --task clumps:7
   lehr train examples/prototypes.csv --label works --folds 5 --save net.json --export out/net
-  lehr train examples/prototypes.csv --energy margin --folds 5
   lehr train --paper";
 const PAPER_RUNS: u32 = 100;
 
@@ -85,9 +83,6 @@ struct SearchArgs {
     /// Threads of the software engine; they never change a result [default: all cores]
     #[arg(long, value_name = "J")]
     threads: Option<NonZeroUsize>,
-    /// Training gives the same bits under both versions
-    #[arg(long, value_name = "V", value_parser = 1..=i64::from(PLAN_VERSION))]
-    plan_version: Option<i64>,
 }
 
 impl Args {
@@ -110,8 +105,7 @@ impl Args {
     }
 
     fn options(&self) -> TrainOptions {
-        let SearchArgs { method, sigmoid, temp, sweeps, runs, seed, first_run, engine, threads, .. } =
-            self.runs;
+        let SearchArgs { method, sigmoid, temp, sweeps, runs, seed, first_run, engine, threads } = self.runs;
         let mut options = TrainOptions::default();
         (options.sigmoid, options.temp, options.sweeps, options.seed) = (sigmoid, temp, sweeps, seed);
         options.method = method.unwrap_or(options.method);
@@ -125,8 +119,37 @@ impl Args {
     }
 
     fn write(&self, trained: &Trained, console: &Console) -> Result<()> {
-        let saved = self.save.iter().try_for_each(|path| trained.classifier.save(path));
-        let drawn = self.svg.iter().try_for_each(|path| trained.classifier.draw(path));
-        saved.and(drawn).and(self.export.iter().try_for_each(|dir| trained.export(dir, console)))
+        let place = |path: &PathBuf| if trained.interrupted { spare(path, console) } else { path.clone() };
+        let saved = self.save.iter().try_for_each(|path| trained.classifier.save(place(path)));
+        let drawn = self.svg.iter().try_for_each(|path| trained.classifier.draw(place(path)));
+        saved.and(drawn).and(self.export.iter().try_for_each(|dir| trained.export(place(dir), console)))
     }
+}
+
+/// Where a partial result goes: to `path` if that holds nothing, and else to a free name beside it.
+fn spare(path: &Path, console: &Console) -> PathBuf {
+    let holds_work = path.is_file() || path.read_dir().is_ok_and(|mut entries| entries.next().is_some());
+    if !holds_work {
+        return path.into();
+    }
+    // A folder such as `.` has a name only in its full path.
+    let named =
+        if path.file_name().is_some() { path.into() } else { path.canonicalize().unwrap_or(path.into()) };
+    let numbered = |copy: u32| {
+        let mut name = named.file_stem().unwrap_or_default().to_owned();
+        name.push(if copy == 1 { ".partial".into() } else { format!(".partial-{copy}") });
+        if let Some(extension) = named.extension() {
+            name.push(".");
+            name.push(extension);
+        }
+        named.with_file_name(name)
+    };
+    let free =
+        (1..).map(numbered).find(|path| path.symlink_metadata().is_err()).expect("some number is free");
+    console.note(&format!(
+        "{} is left as it was; the partial net goes to {}",
+        path.display(),
+        free.display()
+    ));
+    free
 }

@@ -38,3 +38,24 @@ fn finished_runs_are_printed_saved_and_marked() {
         assert!(text.starts_with("cut") && text.contains("partial"), "{text}");
     }
 }
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "it reads /proc")]
+fn a_partial_net_is_kept_beside_the_whole_one() {
+    let desk = Desk::new();
+    let outputs = "--save net.json --svg net.svg --export out";
+    desk.json(&format!("train --task parity:3 {outputs}"));
+    let files = || ["net.json", "net.svg", "out/net.json", "out/rtl/lehr_net.v"].map(|name| desk.read(name));
+    let whole = files();
+    for mark in ["partial", "partial-2"] {
+        let train = format!("train --task xor --runs 10000000 --threads 1 {outputs} --json");
+        let partial = format!("net.{mark}.json");
+        let result = signalled(&desk, "INT", &train).fails(130, &[&partial]).json();
+        assert_eq!(files(), whole);
+        for path in [partial, format!("out.{mark}/net.json")] {
+            let saved: serde_json::Value = serde_json::from_str(&desk.read(&path)).unwrap();
+            assert_eq!(saved["net"], result["net"]);
+        }
+        assert!(desk.path(&format!("net.{mark}.svg")).exists());
+    }
+}
