@@ -33,8 +33,8 @@ pub(crate) const PREFIX: &str = "lehr_";
 pub struct Design {
     pub(crate) core: Core,
     pub(crate) script: Script,
-    /// Where an annealing core's results are read.
-    readout: Option<ip::Readout>,
+    /// None for the trainer core.
+    c_driver: Option<ip::CDriver>,
     plan_version: u32,
     /// What the core cost the plan, which the user is told when it is written.
     note: Option<String>,
@@ -42,7 +42,7 @@ pub struct Design {
 
 impl Design {
     pub(crate) fn new(core: Core, script: Script) -> Self {
-        Self { core, script, readout: None, plan_version: PLAN_VERSION, note: None }
+        Self { core, script, c_driver: None, plan_version: PLAN_VERSION, note: None }
     }
 }
 
@@ -55,18 +55,33 @@ impl Annealer {
     ///
     /// The core itself takes any seed and schedule at run time.
     pub fn design(&self, run: &RunOptions) -> Result<Design> {
+        self.design_with_driver(run, run.sweeps)
+    }
+
+    /// Like [`Self::design`], but the C driver makes runs of so many sweeps, so that the test bench's can be short.
+    pub fn design_with_driver(&self, run: &RunOptions, driver_sweeps: u32) -> Result<Design> {
         let (annealer, note) = self.suited_to(&Runner::new_core(&run.hardware))?;
         // Options that are wrong count for more than a problem that is too large.
         Job::new(&annealer, run)?;
-        annealer.design_of(Core::new(&annealer.plan, &run.hardware)?, run, note)
+        annealer.design_of(Core::new(&annealer.plan, &run.hardware)?, run, driver_sweeps, note)
     }
 
-    fn design_of(&self, core: Core, run: &RunOptions, note: Option<String>) -> Result<Design> {
+    fn design_of(
+        &self,
+        core: Core,
+        run: &RunOptions,
+        driver_sweeps: u32,
+        note: Option<String>,
+    ) -> Result<Design> {
         let (job, plan) = (Job::new(self, run)?, &self.plan);
-        let mut driver = core.design().driver(plan).expect("the core anneals");
+        let driver_job = Job::new(self, &RunOptions { sweeps: driver_sweeps, ..run.clone() })?;
+        // A driver skips what it has written before, so each script needs a new one.
+        let new_driver = || core.design().driver(plan).expect("the core anneals");
+        let mut driver = new_driver();
+        let batch = driver.batch_script(&driver_job.recipe, driver_job.runs.start);
         Ok(Design {
-            script: driver.script(&job.recipe, job.runs.start),
-            readout: Some(ip::Readout::of(&*driver)),
+            script: new_driver().script(&job.recipe, job.runs.start),
+            c_driver: Some(ip::CDriver::of(&*driver, batch)),
             core,
             plan_version: plan.version(),
             note,

@@ -220,20 +220,15 @@ impl dyn CoreDriver + '_ {
         Busy::between(least, least + (steps as u64 + 1) * STEP_CYCLES)
     }
 
-    /// Loads the plan, makes one batch of as few runs as the core can, and checks them all.
+    /// Checks the core, loads the plan, and makes one batch of as few runs as the core can.
+    pub fn batch_script(&mut self, recipe: &Recipe, first_run: u32) -> Script {
+        Script::record(|script| self.record_batch(script, recipe, first_run))
+    }
+
+    /// The same, and then checks every run of the batch.
     pub fn script(&mut self, recipe: &Recipe, first_run: u32) -> Script {
-        self.trim_to(1);
         Script::record(|script| {
-            for (register, word) in self.identity() {
-                script.expect(register, [word]);
-            }
-            self.load(script)?;
-            self.begin(script, recipe, first_run)?;
-            for steps in all_steps(recipe).chunks(STEPS_HELD) {
-                self.load_steps(script, steps)?;
-                let sweeps = steps.iter().map(|step| u64::from(step.sweeps)).sum();
-                script.command(map::CONTROL_START, self.sweeping(sweeps, steps.len()))?;
-            }
+            self.record_batch(script, recipe, first_run)?;
             script.remark("The final states are those of the golden model.");
             for (window, words) in self.final_words(recipe, first_run) {
                 window.open(script)?;
@@ -241,6 +236,21 @@ impl dyn CoreDriver + '_ {
             }
             Ok(())
         })
+    }
+
+    fn record_batch(&mut self, script: &mut Script, recipe: &Recipe, first_run: u32) -> Result<()> {
+        self.trim_to(1);
+        for (register, word) in self.identity() {
+            script.expect(register, [word]);
+        }
+        self.load(script)?;
+        self.begin(script, recipe, first_run)?;
+        for steps in all_steps(recipe).chunks(STEPS_HELD) {
+            self.load_steps(script, steps)?;
+            let sweeps = steps.iter().map(|step| u64::from(step.sweeps)).sum();
+            script.command(map::CONTROL_START, self.sweeping(sweeps, steps.len()))?;
+        }
+        Ok(())
     }
 
     /// The words that load the plan, and those that hold the levels of all replicas.

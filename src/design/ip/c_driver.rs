@@ -2,16 +2,18 @@
 
 use super::c_example::statements;
 use super::c_header::address_of;
-use super::{NOTICE, Name, Package};
-use lehr_firmware_host::Access;
+use super::{NOTICE, Name, Package, patience};
 use lehr_firmware_host::cores::{CoreDriver, Lanes, Window};
+use lehr_firmware_host::{Access, Script};
 use lehr_model::registers::{INTERRUPT, Packing, RUN, SEED_HIGH, SEED_LOW};
 
 const NUMBERS_A_LINE: usize = 16;
 
-/// Where a core has the levels of each replica.
+/// What the driver does to a core, and where it then finds the levels of each replica.
 #[derive(Clone, Debug)]
-pub(crate) struct Readout {
+pub(crate) struct CDriver {
+    /// Loads the problem, seeds and runs.
+    batch: Script,
     /// What PLAN reads as while the core holds the driver's problem.
     fingerprint: u32,
     units: usize,
@@ -23,10 +25,11 @@ pub(crate) struct Readout {
     lanes: Option<Lanes>,
 }
 
-impl Readout {
-    pub fn of(driver: &dyn CoreDriver) -> Self {
+impl CDriver {
+    pub fn of(driver: &dyn CoreDriver, batch: Script) -> Self {
         let plan = driver.plan();
         Self {
+            batch,
             fingerprint: driver.fingerprint(),
             units: plan.units(),
             top_level: plan.top_level(),
@@ -82,15 +85,12 @@ fn table(name: &str, numbers: impl Iterator<Item = usize>) -> String {
 
 /// The header and the source, for a core that anneals.
 pub(super) fn files(package: &Package) -> Vec<(String, String)> {
-    let (name, script) = (package.name, &package.design.script);
-    let Some(readout) = &package.design.readout else { return Vec::new() };
+    let name = package.name;
+    let Some(driver) = &package.design.c_driver else { return Vec::new() };
     let (prefix, upper) = (name.prefix(), name.macro_prefix());
-    // The script loads the problem, seeds and runs, and after its last remark checks the outcome.
     let seeds = |access: &Access| matches!(access, Access::Write(register, _) if register.address == SEED_LOW.address);
-    let is_remark = |access: &Access| matches!(access, Access::Remark(_));
-    let (kept, _) =
-        script.accesses.split_at(script.accesses.iter().rposition(is_remark).expect("it has remarks"));
-    let (loading, running) = kept.split_at(kept.iter().position(seeds).expect("it seeds") - 1);
+    let accesses = &driver.batch.accesses;
+    let (loading, running) = accesses.split_at(accesses.iter().position(seeds).expect("it seeds") - 1);
     let clearing = package.bus.map(|_| Access::Write(INTERRUPT, vec![1]));
     let header = format!(
         include_str!("templates/driver.h.in"),
@@ -98,10 +98,10 @@ pub(super) fn files(package: &Package) -> Vec<(String, String)> {
         prefix = prefix,
         upper = upper,
         notice = NOTICE,
-        units = readout.units,
-        top_level = readout.top_level,
-        replicas = readout.windows.len(),
-        group = readout.group,
+        units = driver.units,
+        top_level = driver.top_level,
+        replicas = driver.windows.len(),
+        group = driver.group,
     );
     let source = format!(
         include_str!("templates/driver.c.in"),
@@ -109,11 +109,11 @@ pub(super) fn files(package: &Package) -> Vec<(String, String)> {
         prefix = prefix,
         upper = upper,
         notice = NOTICE,
-        fingerprint = readout.fingerprint,
-        patience = package.patience(),
+        fingerprint = driver.fingerprint,
+        patience = patience(&driver.batch),
         loading = loading.iter().map(|access| statement(name, access)).collect::<String>(),
         running = running.iter().chain(&clearing).map(|access| statement(name, access)).collect::<String>(),
-        reading = readout.reading(name),
+        reading = driver.reading(name),
     );
     vec![(format!("sw/driver/{prefix}driver.h"), header), (format!("sw/driver/{prefix}driver.c"), source)]
 }

@@ -16,7 +16,7 @@ mod test_bench;
 mod unit;
 
 pub use bus::BusKind;
-pub(crate) use c_driver::Readout;
+pub(crate) use c_driver::CDriver;
 pub(crate) use name::Name;
 pub use unit::Unit;
 
@@ -63,11 +63,11 @@ impl<'a> Package<'a> {
         let files = [bench, core_file, data_sheet::file(self)].into_iter().chain(program);
         files.chain(c_driver::files(self)).chain(frameworks::files(self, sources)).collect()
     }
+}
 
-    /// The script takes fewer cycles than this, reset included.
-    fn patience(&self) -> u64 {
-        self.script.busy_cycles + (self.script.words() as u64 + 1) * CYCLES_AN_ACCESS
-    }
+/// A script takes fewer cycles than this, reset included.
+fn patience(script: &Script) -> u64 {
+    script.busy_cycles + (script.words() as u64 + 1) * CYCLES_AN_ACCESS
 }
 
 /// The same run, which also checks and clears the interrupt each time that it is due.

@@ -25,7 +25,7 @@ pub(super) fn file(package: &Package) -> (String, String) {
             tasks = Dialect::of(package.bus).tasks,
             top_bit = top_bit,
             addresses = package.registers.iter().map(declare).collect::<String>(),
-            patience = package.patience(),
+            patience = super::patience(&package.script),
             busy = STATUS_BUSY,
             accesses = package.script.accesses.iter().map(statements).collect::<String>(),
         )

@@ -23,15 +23,15 @@ int main(void) {
 fn drives(problem: &str, hardware: &str, replicas: usize) {
     let desk = Desk::with("graph", graphs::random(35, 0.15, -3..=3, 1));
     desk.write("main.c", PROGRAM);
-    let top = desk.json(&format!("verilog graph --sweeps 6 {problem} {hardware} --out out"))["top"].clone();
+    let top = desk.json(&format!("verilog graph {problem} {hardware} --out out"))["top"].clone();
     let printed = desk.shell(&format!(
         "gcc -std=c99 -Wall -Wextra -Wpedantic -Wconversion -Werror -ffreestanding -c out/sw/driver/lehr_driver.c
         verilator --cc --exe --build -MAKEFLAGS 'OPT_FAST=-O0 OPT_GLOBAL=-O0 OBJCACHE=ccache' --top-module {top} \
           -CFLAGS -I../out/sw out/rtl/*.v out/tb/lehr_verilated.cpp out/sw/driver/lehr_driver.c main.c >&2
         obj_dir/V{top}"
     ));
-    let solved = desk
-        .json(&format!("solve graph --sweeps 6 {problem} --seed 21474836487 --runs {} --all", 2 * replicas));
+    let solved =
+        desk.json(&format!("solve graph {problem} --seed 21474836487 --runs {} --all", 2 * replicas));
     let line = |run: &serde_json::Value| {
         run["assignment"].as_array().unwrap().iter().map(|level| level.to_string()).collect::<String>() + "\n"
     };
@@ -45,13 +45,13 @@ fn the_c_driver_gives_the_runs_of_solve_on_a_spatial_core() {
 
 #[test]
 fn the_c_driver_gives_the_runs_of_solve_on_an_array_core() {
-    drives("--noise shared", "--core array --replicas 64 --bus axi-lite", 64);
+    drives("--sweeps 6 --noise shared", "--core array --replicas 64 --bus axi-lite", 64);
 }
 
 #[test]
 #[ignore = "slow"]
 fn the_c_driver_gives_the_runs_of_solve_on_a_programmable_core() {
-    drives("--ensemble 5", "--core programmable --board icebreaker --bus wishbone", 1);
+    drives("--sweeps 6 --ensemble 5", "--core programmable --board icebreaker --bus wishbone", 1);
 }
 
 /// Stands in for a core: registers that read as `CONSTANTS` says, and that keep what is written to them.

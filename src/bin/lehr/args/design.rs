@@ -47,7 +47,9 @@ impl DesignArgs {
         }
         let annealer = self.problem.annealer(PlanOptions::default(), progress)?;
         self.test_bench.load(annealer.problem(), &mut test_bench, progress)?;
-        annealer.design(&test_bench)
+        let mut driver = RunOptions::default();
+        self.test_bench.apply(&mut driver);
+        annealer.design_with_driver(&test_bench, driver.sweeps)
     }
 
     /// With the speed of UART that suits the design, unless the user named one.

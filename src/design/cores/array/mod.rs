@@ -193,6 +193,6 @@ impl Design {
                 Capacity { rows: 512, instructions: 16_384, sum_bits: 10, gap_bits: 44, ..core.capacity };
         }
         core.fill_with_a_ring();
-        annealer.design_of(Core::Array(core), &run, None)
+        annealer.design_of(Core::Array(core), &run, run.sweeps, None)
     }
 }
