@@ -37,7 +37,11 @@ def models(seed: int) -> dict[str, Any]:
 def bits(model: Any) -> int:
     """Of all weights, zero or not, and all thresholds. Neither lehr's cuts nor the peers' scaling count."""
     if isinstance(model, LehrClassifier):
-        weights, thresholds = (np.size(model.net_[key]) for key in ["class_weights", "class_thresholds"])
+        weights, thresholds = (
+            sum(np.size(values) for key, values in model.net_.items() if key.endswith(kind))
+            for kind in ["weights", "thresholds"]
+        )
+        thresholds += "class_weights" not in model.net_
         return TERNARY_BITS * weights + THRESHOLD_BITS * thresholds
     last = model[-1]
     arrays = [last.coef_, last.intercept_] if hasattr(last, "coef_") else last.coefs_ + last.intercepts_

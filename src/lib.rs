@@ -56,8 +56,8 @@ pub use report::Report;
 pub use sample::{Chains, SampleOptions, Samples, Summary};
 pub use solve::{Run, Solution, Timing};
 pub use train::{
-    Classifier, Comparison, Data, Experiment, Method, Net, Predictions, ScoredRows, TableOptions, TracePoint,
-    TrainOptions, Trained, Trainer, TrainerMismatch, TrainerOptions, TrainerVerdict, TrainingEnergy,
-    TrainingRun,
+    Classifier, Comparison, Data, Experiment, Method, Net, Predictions, ScoredRows, Spellings, TableOptions,
+    TracePoint, TrainOptions, Trained, Trainer, TrainerMismatch, TrainerOptions, TrainerVerdict,
+    TrainingEnergy, TrainingRun,
 };
 pub use verify::{SelfTest, Verdict, VerifyOptions};

@@ -18,6 +18,7 @@ pub mod learner;
 pub mod mean_field;
 pub mod net;
 pub mod patterns;
+pub mod pilot;
 pub mod plan;
 pub mod registers;
 pub mod saved;

@@ -3,6 +3,7 @@
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
+use std::sync::Arc;
 
 pub const INPUT_BITS: usize = 2;
 
@@ -15,19 +16,20 @@ pub fn code(input: i8) -> u32 {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Patterns {
     inputs: usize,
-    values: Vec<i8>,
+    /// Shared by the plans that are compared on one table.
+    values: Arc<Vec<i8>>,
     targets: Vec<usize>,
 }
 
 impl Patterns {
     pub fn new(inputs: usize) -> Self {
-        Self { inputs, values: Vec::new(), targets: Vec::new() }
+        Self { inputs, values: Arc::default(), targets: Vec::new() }
     }
 
     /// `target` is the pattern's class, from 0. One output unit should give -1 for class 0, and +1 for class 1.
     pub fn push(&mut self, inputs: &[i8], target: usize) {
         assert_eq!(inputs.len(), self.inputs, "every pattern has the same inputs");
-        self.values.extend_from_slice(inputs);
+        Arc::make_mut(&mut self.values).extend_from_slice(inputs);
         self.targets.push(target);
     }
 

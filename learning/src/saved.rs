@@ -6,9 +6,10 @@ use crate::net::Net;
 use serde::{Deserialize, Serialize};
 
 const FORMAT: &str = "lehr-net";
-/// A net with one output unit is still written in version 1, which every release reads.
+/// A net is written in the lowest version that holds it, which the most releases read.
 const ONE_OUTPUT_VERSION: u32 = 1;
 const CLASS_SUMS_VERSION: u32 = 2;
+const EXACT_SPELLINGS_VERSION: u32 = 3;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SavedNet {
@@ -44,9 +45,9 @@ impl SavedNet {
         let Stamp { format, format_version } = serde_json::from_str(text).map_err(|error| foreign(&error))?;
         if format != FORMAT {
             return Err(foreign(&"its format is another"));
-        } else if !(ONE_OUTPUT_VERSION..=CLASS_SUMS_VERSION).contains(&format_version) {
+        } else if !(ONE_OUTPUT_VERSION..=EXACT_SPELLINGS_VERSION).contains(&format_version) {
             return Err(format!(
-                "this net has format version {format_version}, and this lehr reads versions {ONE_OUTPUT_VERSION} to {CLASS_SUMS_VERSION}"
+                "this net has format version {format_version}, and this lehr reads versions {ONE_OUTPUT_VERSION} to {EXACT_SPELLINGS_VERSION}"
             ));
         }
         let saved = serde_json::from_str::<Self>(text).map_err(|error| error.to_string());
@@ -56,7 +57,13 @@ impl SavedNet {
     }
 
     fn version(&self) -> u32 {
-        if self.net.has_class_sums() { CLASS_SUMS_VERSION } else { ONE_OUTPUT_VERSION }
+        if self.encoding.features.iter().any(|feature| !feature.exact.is_empty()) {
+            EXACT_SPELLINGS_VERSION
+        } else if self.net.has_class_sums() {
+            CLASS_SUMS_VERSION
+        } else {
+            ONE_OUTPUT_VERSION
+        }
     }
 
     fn check(&self, version: u32) -> Result<(), String> {
@@ -67,7 +74,7 @@ impl SavedNet {
         layout.check()?;
         if version != self.version() {
             return Err(format!(
-                "it says format version {version}, and its weights are of version {}",
+                "it says format version {version}, and its contents are of version {}",
                 self.version()
             ));
         }

@@ -31,7 +31,7 @@ ARRAYS = {"dtype": np.float64, "order": "C", "ensure_all_finite": "allow-nan"}
 class Training:
     """Checked parameters, which the native code reads by name."""
 
-    energy: str
+    energy: str | None
     hidden: int | None
     margin: int | None
     weights: tuple[int, int]
@@ -45,13 +45,13 @@ class Training:
 class LehrClassifier(ClassifierMixin, BaseEstimator):
     """Anneals a net whose weights are -1, 0 and +1, as `lehr train` does.
 
-    Features are cut at quantiles of the training rows, so they need no scaling. NaN is a missing value.
-    A parameter that is None is chosen from the data.
+    Features are cut at quantiles of the training rows, so they keep their order and need no scaling.
+    NaN is a missing value. A parameter that is None is chosen from the data.
 
     Parameters
     ----------
     energy : "margin" or "errors"
-    hidden : the number of hidden units; a margin has none by default
+    hidden : the number of hidden units, which may be 0
     margin : by how much the sum of a row's own class should lead the others
     weights : the lowest and the highest weight
     weight_cost : the energy of each weight that is not zero; more gives a smaller net
@@ -69,7 +69,7 @@ class LehrClassifier(ClassifierMixin, BaseEstimator):
     def __init__(
         self,
         *,
-        energy: str = "margin",
+        energy: str | None = None,
         hidden: int | None = None,
         margin: int | None = None,
         weights: tuple[int, int] = (-1, 1),
@@ -146,7 +146,7 @@ class LehrClassifier(ClassifierMixin, BaseEstimator):
         else:
             seed = int(check_random_state(self.random_state).randint(2**31))
         return Training(
-            energy=one_of("energy", self.energy, ["margin", "errors"]),
+            energy=None if self.energy is None else one_of("energy", self.energy, ["margin", "errors"]),
             hidden=optional("hidden", 0),
             margin=optional("margin", 1),
             weights=(low, high),

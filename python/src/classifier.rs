@@ -12,7 +12,7 @@ use std::path::PathBuf;
 /// The attributes of `lehr.sklearn.Training`.
 #[derive(FromPyObject)]
 pub struct Training {
-    energy: String,
+    energy: Option<String>,
     hidden: Option<usize>,
     margin: Option<u32>,
     weights: [i32; 2],
@@ -58,7 +58,10 @@ impl Classifier {
     ) -> PyResult<Self> {
         let Training { energy, hidden, margin, weights, weight_cost, runs, sweeps, seed, threads } = training;
         let (mut net, mut effort) = (TrainerOptions::default(), TrainOptions::default());
-        net.energy = Some(TrainingEnergy::from_str(&energy, true).map_err(PyValueError::new_err)?);
+        net.energy = energy
+            .map(|name| TrainingEnergy::from_str(&name, true))
+            .transpose()
+            .map_err(PyValueError::new_err)?;
         (net.hidden, net.margin, net.weights, net.weight_cost) = (hidden, margin, Some(weights), weight_cost);
         (effort.runs, effort.sweeps, effort.seed, effort.threads) = (runs, sweeps, Some(seed), Some(threads));
         let rows = rows(py, &array)?;

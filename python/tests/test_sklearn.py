@@ -35,11 +35,24 @@ def test_it_passes_the_checks_of_scikit_learn():
 
 
 @pytest.mark.parametrize(
-    ("load", "least"), [(load_iris, 0.94), (load_wine, 0.95), (load_breast_cancer, 0.96)]
+    ("load", "least"), [(load_iris, 0.94), (load_wine, 0.95), (load_breast_cancer, 0.965)]
 )
 def test_cross_validation_reaches_the_usual_accuracies(load, least):
     folds = StratifiedKFold(5, shuffle=True, random_state=1)
     assert cross_val_score(LehrClassifier(random_state=1), *load(return_X_y=True), cv=folds).mean() >= least
+
+
+def test_a_feature_of_a_few_whole_numbers_keeps_its_order():
+    ratings = np.tile(np.arange(1, 6), 20)[:, None]
+    classifier = LehrClassifier(random_state=1).fit(ratings, ratings[:, 0] >= 4)
+    assert list(classifier.predict([[0], [2.5], [4.5], [6]])) == [False, False, True, True]
+
+
+def test_a_rule_that_compares_two_features_gets_hidden_units():
+    rows = np.random.default_rng(1).integers(1, 4, size=(400, 4))
+    labels = rows[:, 0] == rows[:, 1]
+    classifier = LehrClassifier(random_state=1).fit(rows[:150], labels[:150])
+    assert classifier.score(rows[150:], labels[150:]) == 1
 
 
 @pytest.mark.parametrize("options", [{}, {"hidden": 3, "margin": 2, "sweeps": 200}, {"energy": "errors"}])

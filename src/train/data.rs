@@ -4,7 +4,7 @@ use crate::error::{Error, Result};
 use crate::progress::Progress;
 use lehr_learning::encoding::{Cutting, Encoding, Labelled};
 use lehr_learning::patterns::Patterns;
-use lehr_learning::table::{Table, listed};
+use lehr_learning::table::{Table, Verdict, listed};
 use lehr_learning::task::Task;
 use lehr_problems::text::{Fault, excerpt, read_text};
 use std::path::{Path, PathBuf};
@@ -31,6 +31,18 @@ pub struct TableOptions {
     pub ignore: Vec<String>,
     /// Whether the first row names the columns; judged from the table when left out.
     pub header: Option<bool>,
+    /// Whether spellings such as `Yes` and `yes` are one value; judged from each column when left out.
+    pub spellings: Option<Spellings>,
+}
+
+/// What a difference in letter case means, or one in zeros, as between 3.1 and 3.10.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum Spellings {
+    /// Nothing: they are one class or category.
+    Same,
+    /// Each spelling is a class or a category of its own.
+    Distinct,
 }
 
 impl Data {
@@ -43,10 +55,12 @@ impl Data {
     pub fn read(path: impl AsRef<Path>, options: &TableOptions, progress: &dyn Progress) -> Result<Self> {
         let path = path.as_ref();
         progress.begin("reading", None);
-        let rows =
-            Labelled::new(read_table(path)?, options.header, options.label.as_deref(), &options.ignore)
-                .map_err(in_file(path))?;
-        rows.table().notes(options.header.is_some()).for_each(|note| progress.note(note));
+        let TableOptions { label, ignore, header, spellings } = options;
+        let verdict =
+            spellings.map(|it| if it == Spellings::Same { Verdict::Same } else { Verdict::Distinct });
+        let rows = Labelled::new(read_table(path)?, *header, label.as_deref(), ignore, verdict)
+            .map_err(in_file(path))?;
+        rows.table().notes(header.is_some()).chain(rows.notes()).for_each(|note| progress.note(note));
         if rows.unlabelled() > 0 {
             progress.note(&format!("rows without a label are left out: {}", rows.unlabelled()));
         }

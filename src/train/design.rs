@@ -37,9 +37,10 @@ impl Trainer {
     ///
     /// The core itself takes any patterns, seed and schedule at run time.
     pub fn design(&self, run: &RunOptions) -> Result<Design> {
-        let plan = self.plan.for_core()?;
+        let trainer = self.with_engels_net()?;
+        let plan = trainer.plan.for_core()?;
         let core = TrainerCore::for_plan(plan, &run.hardware)?;
-        let (steps, sweep_cycles) = (self.steps_of(run)?, core.design().throughput().cycles_per_sweep);
+        let (steps, sweep_cycles) = (trainer.steps_of(run)?, core.design().throughput().cycles_per_sweep);
         let script = trainer::script(plan, &steps, job::seed(run.seed), run.first_run, sweep_cycles);
         Ok(Design::new(core, script))
     }

@@ -1,5 +1,6 @@
 //! Nets with a few discrete weights, taught by annealing.
 
+mod choice;
 mod classifier;
 mod data;
 mod design;
@@ -12,7 +13,7 @@ mod trained;
 mod verify;
 
 pub use classifier::{Classifier, Predictions};
-pub use data::{Data, TableOptions};
+pub use data::{Data, Spellings, TableOptions};
 pub use lehr_learning::net::Net;
 pub use lehr_learning::search::TracePoint;
 pub use options::{Method, TrainOptions, TrainerOptions, TrainingEnergy};
@@ -24,6 +25,7 @@ use crate::error::Result;
 use crate::progress::Progress;
 use lehr_learning::encoding::Encoding;
 use plan::Plan;
+use std::borrow::Cow;
 
 /// Data, with the net that is to learn it.
 ///
@@ -49,5 +51,17 @@ impl Trainer {
     pub fn new(data: Data, options: TrainerOptions, progress: &dyn Progress) -> Result<Self> {
         let (encoding, plan) = Plan::new(&data, &options, |_| true, progress)?;
         Ok(Self { data, options, encoding, plan })
+    }
+
+    /// This trainer with Engel's net, unless its options or its classes rule that out. The trainer core and the mean
+    /// field have no other.
+    fn with_engels_net(&self) -> Result<Cow<'_, Self>> {
+        let is_open =
+            self.options.energy.is_none() && self.options.margin.is_none() && self.data.classes() == 2;
+        if !is_open || matches!(self.plan, Plan::OneOutput(_)) {
+            return Ok(Cow::Borrowed(self));
+        }
+        let options = TrainerOptions { energy: Some(TrainingEnergy::Errors), ..self.options.clone() };
+        Self::new(self.data.clone(), options, &()).map(Cow::Owned)
     }
 }

@@ -9,7 +9,8 @@ use std::path::PathBuf;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct TrainerOptions {
-    /// What training lowers: errors for two classes, and a margin for more or if one is given.
+    /// What training lowers: by default whichever suits the table. Two classes get errors for a task, with `hidden`
+    /// units or a `tie_penalty`, on the trainer core and under the mean field.
     pub energy: Option<TrainingEnergy>,
     /// By how much the sum of a pattern's own class should lead the others.
     pub margin: Option<u32>,

@@ -1,5 +1,6 @@
 //! From options and patterns to what is trained.
 
+use super::choice::Choice;
 use super::options::{TrainerOptions, TrainingEnergy};
 use super::{Data, Net};
 use crate::error::{self, Error};
@@ -32,20 +33,31 @@ impl Plan {
         progress: &dyn Progress,
     ) -> error::Result<(Encoding, Self)> {
         let (task, classes) = (data.built_in(), data.classes());
-        let margin = options
-            .energy
-            .map_or(classes > 2 || options.margin.is_some(), |energy| energy == TrainingEnergy::Margin);
+        let margin = options.energy_for(data) == TrainingEnergy::Margin;
         let one_output = !margin && classes == 2 && options.hidden != Some(0);
         let cutting = if one_output { Cutting::DecilesAndBest } else { Cutting::Quantiles };
-        let (encoding, patterns) = data.encode(cutting, chosen, progress)?;
-        let plan = if !margin && options.margin.is_some() {
-            Err("only --energy margin has a margin".into())
+        let (encoding, patterns) = data.encode(cutting, &chosen, progress)?;
+        if !margin && options.margin.is_some() {
+            return Err(Error::input("only --energy margin has a margin"));
         } else if one_output {
-            options.one_output(task, patterns).map(Self::OneOutput)
-        } else {
-            options.class_sums(task, patterns, classes, margin, progress).map(Self::ClassSums)
-        };
-        Ok((encoding, plan.map_err(Error::input)?))
+            return Ok((
+                encoding,
+                Self::OneOutput(options.one_output(task, patterns).map_err(Error::input)?),
+            ));
+        }
+        let plan = options.class_sums(task, patterns, classes, margin).map_err(Error::input)?;
+        if task.is_some() || !margin || options.margin.is_some() {
+            return Ok((encoding, Self::ClassSums(plan)));
+        }
+        progress.begin("choosing the net", None);
+        match options.choose(plan.clone(), &encoding, progress) {
+            Choice::ClassSums(plan) => Ok((encoding, Self::ClassSums(plan))),
+            Choice::OneOutput => {
+                let options = TrainerOptions { energy: Some(TrainingEnergy::Errors), ..options.clone() };
+                // Engel's net has other cuts, which may be beyond the limit on inputs.
+                Ok(Self::new(data, &options, chosen, &()).unwrap_or((encoding, Self::ClassSums(plan))))
+            }
+        }
     }
 
     pub fn patterns(&self) -> &Patterns {
@@ -122,18 +134,28 @@ impl<'a> Packed<'a> {
 }
 
 impl TrainerOptions {
-    fn one_output(&self, task: Option<Task>, patterns: Patterns) -> Result<TrainingPlan, String> {
+    /// Two classes get Engel's energy for a task of his, or with an option that describes his net.
+    /// For any other table, a margin is where the choice of a net starts.
+    fn energy_for(&self, data: &Data) -> TrainingEnergy {
+        let describes_engels_net = self.hidden.is_some_and(|hidden| hidden > 0)
+            || self.tie_penalty.is_some_and(|penalty| penalty > 0.0);
+        let errors = data.classes() == 2
+            && self.margin.is_none()
+            && (data.built_in().is_some() || describes_engels_net);
+        self.energy.unwrap_or(if errors { TrainingEnergy::Errors } else { TrainingEnergy::Margin })
+    }
+
+    pub(super) fn one_output(&self, task: Option<Task>, patterns: Patterns) -> Result<TrainingPlan, String> {
         let layout = self.layout(defaults::layout(task, &patterns))?;
         Ok(TrainingPlan { patterns, layout, rules: self.rules(defaults::rules(task))? })
     }
 
-    fn class_sums(
+    pub(super) fn class_sums(
         &self,
         task: Option<Task>,
         patterns: Patterns,
         classes: usize,
         has_margin: bool,
-        progress: &dyn Progress,
     ) -> Result<ClassPlan, String> {
         let (mut layout, mut rules) = (defaults::layout(task, &patterns), defaults::rules(task));
         if task.is_none() {
@@ -156,11 +178,7 @@ impl TrainerOptions {
             None if !has_margin => Loss::Errors,
             // A task has no unseen rows, which are what a wider margin is for.
             None if task.is_some() => Loss::Margin(1),
-            None => {
-                progress.begin("choosing the margin", None);
-                let widest = classes::defaults::margin(&layout, classes);
-                Loss::Margin(classes::choose_margin(&plan, widest, &mut |_| !progress.cancelled()))
-            }
+            None => Loss::Margin(classes::defaults::margin(&layout, classes)),
         };
         Ok(plan)
     }

@@ -128,7 +128,16 @@ pub struct TrainingRun {
 impl Trainer {
     /// Makes the runs, and returns the best net.
     pub fn train(&self, options: &TrainOptions, progress: &dyn Progress) -> Result<Trained> {
-        let (plan, seed) = (&self.plan, job::seed(options.seed));
+        if options.engine == Engine::Software && options.method != Method::MeanField {
+            self.train_as_planned(options, progress)
+        } else {
+            self.with_engels_net()?.train_as_planned(options, progress)
+        }
+    }
+
+    fn train_as_planned(&self, options: &TrainOptions, progress: &dyn Progress) -> Result<Trained> {
+        let plan = &self.plan;
+        let seed = job::seed(options.seed);
         let setup = self.setup(plan, options, seed)?;
         let folds = options
             .folds

@@ -75,8 +75,10 @@ impl Trainer {
     ///
     /// A circuit that differs or breaks down is no error: the verdict says so.
     pub fn verify(&self, options: &VerifyOptions, progress: &dyn Progress) -> Result<TrainerVerdict> {
-        let (plan, run) = (self.plan.for_core()?, &options.runs);
-        let (steps, runs) = (self.steps_of(run)?, job::run_numbers(run.first_run, run.runs)?);
+        let trainer = self.with_engels_net()?;
+        let plan = trainer.plan.for_core()?;
+        let run = &options.runs;
+        let (steps, runs) = (trainer.steps_of(run)?, job::run_numbers(run.first_run, run.runs)?);
         let target = target(plan, options)?;
         let mut verdict = TrainerVerdict {
             format_version: RESULT_VERSION,

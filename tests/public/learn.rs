@@ -26,6 +26,14 @@ fn three_hidden_units_learn_the_monks_problems() {
 }
 
 #[test]
+fn the_first_monk_gets_hidden_units_by_default() {
+    for seed in 1..=3 {
+        let result = monk(1).json(&format!("train monks-1.train --label 1 --test test --seed {seed}"));
+        assert!(result["test_accuracy"].as_f64().unwrap() >= 0.99, "{}", result["test_accuracy"]);
+    }
+}
+
+#[test]
 fn a_margin_learns_the_first_monk_with_hidden_units() {
     let train = "train monks-1.train --label 1 --ignore 8 --energy margin --hidden 4 --test test --seed 1";
     assert_eq!(monk(1).json(train)["test_accuracy"], 1.0);

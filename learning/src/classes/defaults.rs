@@ -1,9 +1,9 @@
-//! The default margin, thresholds, weight cost and schedule of a net of class sums.
+//! The default hidden units, margin, thresholds, weight cost and schedule of a net of class sums.
 //!
 //! Sums and their noise grow with the square root of what they add up, and so do these.
 
 use super::plan::{ClassPlan, LARGEST_MARGIN, Loss};
-use crate::layout::{LARGEST_THRESHOLD, Layout, Span};
+use crate::layout::{LARGEST_THRESHOLD, Layout, MOST_HIDDEN, Span};
 use crate::plan::{ENERGY_SCALE, LARGEST_PENALTY, real_energy};
 use crate::schedule::Cooling;
 use crate::streams::ALWAYS;
@@ -18,7 +18,12 @@ fn weight_scale(layout: &Layout) -> f64 {
     layout.weights.reach().max(1).into()
 }
 
-/// The margin from which [`choose_margin`](super::choose_margin) starts.
+/// The hidden units that a table gets if it needs any, given those that Engel's net would have.
+pub fn hidden(usual: usize, classes: usize) -> usize {
+    usual.max(2 * classes).min(MOST_HIDDEN)
+}
+
+/// The widest margin that a [`Pilot`](crate::pilot::Pilot) tries.
 pub fn margin(layout: &Layout, classes: usize) -> u32 {
     let factor = match (layout.hidden, classes) {
         (0, _) => 2.8,

@@ -5,9 +5,7 @@
 
 pub mod defaults;
 mod fast;
-mod pilot;
 mod plan;
 
 pub use fast::FastClassTrainer;
-pub use pilot::choose_margin;
 pub use plan::{ClassPlan, LARGEST_MARGIN, Loss};

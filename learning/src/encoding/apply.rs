@@ -1,9 +1,9 @@
 //! An encoding applied to new rows.
 
-use super::Encoding;
 use super::feature::Reading;
+use super::{Encoding, Feature};
 use crate::patterns::Patterns;
-use crate::table::{Cell, Table, listed, title};
+use crate::table::{Cell, Table, listed, spelling, title};
 use lehr_problems::text::{Fault, excerpt};
 
 /// The rows from which the order of unnamed columns is judged.
@@ -37,8 +37,11 @@ impl Encoding {
             (Some(ours), Some(theirs)) if ours != theirs => self.by_name(ours, &table)?,
             _ => self.by_order(&table)?,
         };
+        let read = |(&column, feature): (&usize, &Feature)| {
+            Ok(table.keep_apart(column, table.column(column)?, &feature.exact))
+        };
         let cells =
-            places.features.iter().map(|&column| table.column(column)).collect::<Result<Vec<_>, _>>()?;
+            places.features.iter().zip(&self.features).map(read).collect::<Result<Vec<_>, Fault>>()?;
         let columns: Vec<_> = cells.iter().map(Vec::as_slice).collect();
         let mut encoded = Encoded {
             patterns: Patterns::new(self.inputs()),
@@ -46,18 +49,18 @@ impl Encoding {
             classes: self.classes.clone(),
             unseen: 0,
         };
-        let (classes, mut spelt) = (self.class_cells(), vec![false; self.classes.len()]);
+        let classes = self.class_cells();
+        let mut spelt = vec![false; classes.len()];
         for row in 0..table.height() {
             let (inputs, readings) = self.encode(&columns, row);
             if let Some(feature) = readings.iter().position(|&reading| reading == Reading::NoNumber) {
                 return Err(no_number(&table, row, places.features[feature]));
             }
-            let label = places
-                .label
-                .map(|column| table.text(row, column))
-                .filter(|label| !Cell::alone(label).is_missing());
+            let label = places.label.map(|column| table.text(row, column)).filter(|label| {
+                !Cell::alone(label).is_missing() || self.classes.iter().any(|class| class == label)
+            });
             let class = label
-                .map(|label| class(&classes, label).ok_or_else(|| self.no_class(&table, row, label)))
+                .map(|label| self.class(&classes, label).ok_or_else(|| self.no_class(&table, row, label)))
                 .transpose()?;
             if let Some((class, label)) = class.zip(label).filter(|&(class, _)| !spelt[class]) {
                 (encoded.classes[class], spelt[class]) = (label.into(), true);
@@ -82,6 +85,18 @@ impl Encoding {
 
     fn class_cells(&self) -> Vec<Cell> {
         self.classes.iter().map(|class| Cell::alone(class)).collect()
+    }
+
+    /// The class that is spelt as the label is, or else the only one that reads as it does.
+    fn class(&self, cells: &[Cell], label: &str) -> Option<usize> {
+        let cell = Cell::alone(label);
+        let alike: Vec<_> = (0..cells.len()).filter(|&class| cells[class] == cell).collect();
+        match alike[..] {
+            // Bits are written as 0 and 1 as often as -1 and 1.
+            [] => (cell.number() == Some(0.0) && cells == [-1.0, 1.0].map(Cell::Number)).then_some(0),
+            [class] => Some(class),
+            _ => alike.into_iter().find(|&class| spelling(&self.classes[class]) == spelling(label)),
+        }
     }
 
     fn no_class(&self, table: &Table, row: usize, label: &str) -> Fault {
@@ -147,16 +162,12 @@ impl Encoding {
             cells.filter(|(feature, text)| feature.kind.read(&Cell::alone(text), &mut []) == Reading::Known);
         features.count()
             + usize::from(
-                places.label.and_then(|column| class(&self.class_cells(), table.text(row, column))).is_some(),
+                places
+                    .label
+                    .and_then(|column| self.class(&self.class_cells(), table.text(row, column)))
+                    .is_some(),
             )
     }
-}
-
-fn class(classes: &[Cell], label: &str) -> Option<usize> {
-    let label = Cell::alone(label);
-    // Bits are written as 0 and 1 as often as -1 and 1.
-    let zero = label.number() == Some(0.0) && classes == [-1.0, 1.0].map(Cell::Number);
-    classes.iter().position(|class| *class == label).or(zero.then_some(0))
 }
 
 pub(super) fn no_number(table: &Table, row: usize, column: usize) -> Fault {

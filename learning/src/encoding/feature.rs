@@ -14,7 +14,7 @@ const WANTED_INPUTS: usize = 512;
 pub enum Cutting {
     /// At the deciles, and at the value that best separates two classes.
     DecilesAndBest,
-    /// Into 4 to 24 equal shares: the fewer the columns, the more shares.
+    /// Into 6 to 24 equal shares: the fewer the columns, the more shares.
     Quantiles,
 }
 
@@ -23,6 +23,9 @@ pub struct Feature {
     pub column: usize,
     #[serde(flatten)]
     pub kind: Kind,
+    /// Categories that a cell must spell exactly, such as `c` beside `C`. The others match in any case.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub exact: Vec<String>,
 }
 
 /// A missing value, and a category that training never saw, make every input of their column 0.
@@ -53,7 +56,7 @@ impl Kind {
         let (parts, best) = match cutting {
             Cutting::DecilesAndBest => (10, purest_gap(&numbers, &gaps)),
             Cutting::Quantiles => {
-                ((WANTED_INPUTS / features).clamp(4, 24).min((MOST_INPUTS / features + 1).max(2)), None)
+                ((WANTED_INPUTS / features).clamp(6, 24).min((MOST_INPUTS / features + 1).max(2)), None)
             }
         };
         let places: BTreeSet<_> = if gaps.len() < parts + usize::from(best.is_some()) {
@@ -94,7 +97,7 @@ impl Kind {
             (Self::Cuts(_), _) => return Reading::Missing,
             (Self::Categories(categories), _) => {
                 let name = cell.to_string();
-                // A net of 0.1.0 has the single quotes of its table in its categories.
+                // A net of format version 1 may have the single quotes of its table in its categories.
                 let is_own = |category: &String| {
                     *category == name || category.starts_with(['\'', '"']) && Cell::alone(category) == *cell
                 };

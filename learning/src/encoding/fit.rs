@@ -1,16 +1,13 @@
 //! A training table, and the encoding that is learnt from its rows.
 
+use super::column::{Column, ColumnReader, FEW_NAMES};
 use super::{Cutting, Encoding, Feature, Kind, numbers};
 use crate::layout::{MOST_CLASSES, MOST_INPUTS};
 use crate::patterns::Patterns;
-use crate::table::{Cell, Table, listed, title};
+use crate::table::{Cell, Table, Verdict, listed, title};
 use lehr_problems::text::{Fault, excerpt};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// A column of integers with up to this many different values is treated as categories.
-const FEW_NUMBERS: usize = 6;
-/// A text column with more values than this, most of them unique, is an identifier and not a feature.
-const FEW_NAMES: usize = 20;
 /// The most inputs of all patterns together.
 const MOST_CELLS: usize = 1 << 28;
 
@@ -21,18 +18,22 @@ pub struct Labelled {
     label: usize,
     classes: Vec<String>,
     /// The columns that may give inputs.
-    columns: Vec<(usize, Vec<Cell>)>,
+    columns: Vec<Column>,
     /// Each row of the table that has a label, and the number of its class.
     rows: Vec<(usize, usize)>,
+    /// How spellings were read.
+    notes: Vec<String>,
 }
 
 impl Labelled {
     /// Columns are names or numbers. The label is the last column that has data, unless one is given.
+    /// `spellings` says whether those of one value are the same; without it, each column decides.
     pub fn new(
         mut table: Table,
         header: Option<bool>,
         label: Option<&str>,
         ignore: &[String],
+        spellings: Option<Verdict>,
     ) -> Result<Self, Fault> {
         let mut given = label.into_iter().chain(ignore.iter().map(String::as_str));
         let named = given.any(|name| Cell::alone(name).is_no_number() && table.first_row_has(name));
@@ -57,24 +58,27 @@ impl Labelled {
             )));
         }
         used.retain(|&column| column != label);
-        let labels = table.column(label)?;
+        let mut reader = ColumnReader { table: &table, verdict: spellings, notes: Vec::new() };
+        let labels = reader.label(label)?.cells;
         let firsts = first_rows(&table, label, &labels)?;
-        let class_of = |row: usize| firsts.partition_point(|&first| labels[first] < labels[row]);
-        let labelled = (0..table.height()).filter(|&row| !labels[row].is_missing());
+        let class_of: BTreeMap<_, _> =
+            firsts.iter().zip(0..).map(|(&row, class)| (&labels[row], class)).collect();
         Ok(Self {
             label,
             classes: firsts.iter().map(|&row| table.text(row, label).into()).collect(),
-            columns: used
-                .into_iter()
-                .map(|column| Ok((column, table.column(column)?)))
-                .collect::<Result<_, _>>()?,
-            rows: labelled.map(|row| (row, class_of(row))).collect(),
+            columns: used.into_iter().map(|column| reader.feature(column)).collect::<Result<_, _>>()?,
+            rows: (0..table.height()).filter_map(|row| Some((row, *class_of.get(&labels[row])?))).collect(),
+            notes: reader.notes,
             table,
         })
     }
 
     pub fn table(&self) -> &Table {
         &self.table
+    }
+
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
     /// Rows of numbers, each with the number of its class. The label counts as a last column, which has no name.
@@ -85,7 +89,8 @@ impl Labelled {
         names: Option<Vec<String>>,
     ) -> Result<Self, String> {
         let width = names.as_ref().map_or(rows.first().map_or(0, Vec::len), Vec::len);
-        let columns = numbers::columns(rows, width)?.into_iter().enumerate().collect();
+        let columns = numbers::columns(rows, width)?.into_iter().enumerate();
+        let columns = columns.map(|(index, cells)| Column { index, cells, exact: Vec::new() }).collect();
         if !(2..=MOST_CLASSES).contains(&classes.len()) {
             return Err(format!("training needs 2 to {MOST_CLASSES} classes, not {}", classes.len()));
         } else if classes.iter().collect::<BTreeSet<_>>().len() < classes.len() {
@@ -96,7 +101,7 @@ impl Labelled {
         let names = names.map(|names| [names, vec![String::new()]].concat());
         let (table, rows) =
             (Table::without_rows(width + 1, names), targets.iter().copied().enumerate().collect());
-        Ok(Self { table, label: width, classes, columns, rows })
+        Ok(Self { table, label: width, classes, columns, rows, notes: Vec::new() })
     }
 
     /// Each class with the number of its rows.
@@ -120,36 +125,31 @@ impl Labelled {
         let rows: Vec<_> =
             (0..self.rows.len()).filter(|&row| chosen(row)).map(|row| self.rows[row]).collect();
         let (mut features, mut identifiers, mut to_cut) = (Vec::new(), Vec::new(), Vec::new());
-        for (column, cells) in &self.columns {
-            let title = title(self.table.names(), *column);
+        for column in &self.columns {
+            let Column { index, cells, exact } = column;
             let kinds: BTreeSet<_> = rows.iter().map(|&(row, _)| &cells[row]).collect();
             if kinds.len() < 2 {
                 continue;
             }
-            let numbers: Vec<_> =
-                rows.iter().filter_map(|&(row, target)| Some((cells[row].number()?, target))).collect();
-            let words: Vec<_> =
-                rows.iter().map(|&(row, _)| row).filter(|&row| cells[row].is_no_number()).collect();
-            let values: Vec<_> = kinds.iter().filter_map(|cell| cell.number()).collect();
-            let codes = values.len() <= FEW_NUMBERS
-                && 2 * values.len() <= numbers.len()
-                && values.iter().all(|value| value.fract() == 0.0);
-            let measures = values.len() > 2 && !codes && numbers.len() > 4 * words.len();
-            let kind = match words.first() {
-                Some(&row) if measures => return Err(super::apply::no_number(&self.table, row, *column)),
-                None if measures => {
-                    to_cut.push((features.len(), numbers));
-                    Kind::Cuts(Vec::new())
+            let filled = rows.iter().filter(|&&(row, _)| !cells[row].is_missing()).count();
+            let kind = if kinds.iter().filter_map(|cell| cell.number()).count() > 1
+                && column.holds_numbers(self.rows.iter().map(|&(row, _)| row))
+            {
+                if let Some(&(row, _)) = rows.iter().find(|&&(row, _)| cells[row].is_no_number()) {
+                    return Err(super::apply::no_number(&self.table, row, *index));
                 }
-                _ if kinds.len() > FEW_NAMES && 2 * kinds.len() > numbers.len() + words.len() => {
-                    identifiers.push(title);
-                    continue;
-                }
-                _ => Kind::Categories(
+                let numbers = rows.iter().filter_map(|&(row, target)| Some((cells[row].number()?, target)));
+                to_cut.push((features.len(), numbers.collect()));
+                Kind::Cuts(Vec::new())
+            } else if kinds.len() > FEW_NAMES && 2 * kinds.len() > filled {
+                identifiers.push(title(self.table.names(), *index));
+                continue;
+            } else {
+                Kind::Categories(
                     kinds.iter().filter(|cell| !cell.is_missing()).map(|cell| cell.to_string()).collect(),
-                ),
+                )
             };
-            features.push(Feature { column: *column, kind });
+            features.push(Feature { column: *index, kind, exact: exact.clone() });
         }
         // How finely a column is cut depends on how many features there are.
         for (feature, numbers) in to_cut {
@@ -172,7 +172,7 @@ impl Labelled {
     /// The chosen rows under an encoding that was fitted to this table.
     pub fn patterns(&self, encoding: &Encoding, chosen: impl Fn(usize) -> bool) -> Patterns {
         let cells_of = |feature: &Feature| {
-            &self.columns[self.columns.partition_point(|(column, _)| *column < feature.column)].1
+            &self.columns[self.columns.partition_point(|column| column.index < feature.column)].cells
         };
         let columns: Vec<_> = encoding.features.iter().map(|feature| cells_of(feature).as_slice()).collect();
         let mut patterns = Patterns::new(encoding.inputs());
@@ -189,7 +189,11 @@ fn first_rows(table: &Table, column: usize, labels: &[Cell]) -> Result<Vec<usize
     for (row, label) in labels.iter().enumerate().filter(|(_, label)| !label.is_missing()) {
         classes.entry(label).or_insert((row, 0)).1 += 1;
     }
-    let (firsts, counts): (Vec<usize>, Vec<usize>) = classes.into_values().unzip();
+    let mut classes: Vec<_> = classes.into_values().collect();
+    // Spellings of one value that were kept apart stand where that value would.
+    let values = table.column(column)?;
+    classes.sort_by_key(|&(row, _)| &values[row]);
+    let (firsts, counts): (Vec<usize>, Vec<usize>) = classes.into_iter().unzip();
     let found = |(&row, count)| format!("`{}` in {count}", excerpt(table.text(row, column)));
     let found = listed(firsts.iter().zip(&counts).map(found));
     let (label, rows) = (title(table.names(), column), counts.iter().sum::<usize>());

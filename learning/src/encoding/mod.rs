@@ -1,6 +1,7 @@
 //! How the columns of a table become the inputs of a net.
 
 mod apply;
+mod column;
 mod feature;
 mod fit;
 mod numbers;
@@ -13,6 +14,9 @@ use crate::layout::MOST_CLASSES;
 use crate::table::title;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
+
+/// More cuts than a rating of 1 to 5 has.
+const MANY_CUTS: usize = 5;
 
 /// Columns count from 0.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,7 +34,8 @@ pub struct Encoding {
 impl Encoding {
     /// The encoding of a task: one column for each input, which is +1 if above zero, and then the label.
     pub fn of_bits(inputs: usize) -> Self {
-        let features = (0..inputs).map(|column| Feature { column, kind: Kind::Cuts(vec![0.0]) }).collect();
+        let bit = |column| Feature { column, kind: Kind::Cuts(vec![0.0]), exact: Vec::new() };
+        let features = (0..inputs).map(bit).collect();
         Self {
             columns: inputs + 1,
             names: None,
@@ -42,6 +47,13 @@ impl Encoding {
 
     pub fn inputs(&self) -> usize {
         self.features.iter().map(|feature| feature.kind.inputs()).sum()
+    }
+
+    /// Whether most of its columns are numbers with many values, unlike categories, counts and ratings.
+    pub fn is_of_measurements(&self) -> bool {
+        let is_measurement =
+            |feature: &&Feature| matches!(&feature.kind, Kind::Cuts(cuts) if cuts.len() >= MANY_CUTS);
+        2 * self.features.iter().filter(is_measurement).count() > self.features.len()
     }
 
     /// For each input, when it is +1.

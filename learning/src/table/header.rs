@@ -1,7 +1,7 @@
-//! Tells a header and a title from data.
+//! Tells a header, a title and a comment from data.
 
 use super::cell::Cell;
-use super::rows::Row;
+use super::rows::{Row, Separator};
 use std::collections::BTreeSet;
 use unicode_normalization::UnicodeNormalization;
 
@@ -43,6 +43,33 @@ pub fn is_likely(rows: &[Row], width: usize) -> bool {
     };
     let numbered = (counts_from(0) || counts_from(1)) && votes[width - 1] > 0;
     numbered || (votes.iter().any(|&vote| vote > 0) && votes.iter().sum::<i32>() >= 0)
+}
+
+/// Whether the first row is likely a header, and none of its cells looks like data.
+pub fn is_certain(rows: &[Row], width: usize) -> bool {
+    is_likely(rows, width) && (0..width).all(|column| vote(&rows[0], &rows[1..], column) >= 0)
+}
+
+/// The lines that are comments. A `#` is text in a row that `fits` the table. So it is at the start of a value such
+/// as `#1` in a bad row, which is then refused like any other.
+pub fn comments(rows: &[Row], separator: Separator, fits: impl Fn(&Row) -> bool) -> BTreeSet<usize> {
+    let data: Vec<_> =
+        rows.iter().filter(|row| fits(row) && !row.has_comment_mark()).take(SAMPLE).cloned().collect();
+    let start = data.first().map_or(0, |row| row.line);
+    let is_comment = |row: &&Row| match (row.has_comment_mark(), fits(row)) {
+        // Any few words fit a table whose cells are set apart by spaces.
+        (true, true) if separator == Separator::Spaces => {
+            (1..row.used()).any(|column| vote(row, &data, column) >= 0)
+        }
+        (true, true) => row.filled() == 1,
+        (true, false) => true,
+        (false, true) => false,
+        (false, false) => {
+            row.cell(0).starts_with('#')
+                && (row.line < start || row.filled() == 1 && row.cell(0).contains(' '))
+        }
+    };
+    rows.iter().filter(is_comment).map(|row| row.line).collect()
 }
 
 /// Whether a row starts with words that have no place in the table below.

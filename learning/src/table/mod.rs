@@ -3,8 +3,10 @@
 mod cell;
 mod header;
 mod rows;
+mod spelling;
 
 pub use cell::Cell;
+pub use spelling::{Variants, Verdict, spelling};
 
 use lehr_problems::text::{Fault, Line, excerpt, title_note};
 use rows::{Row, Separator};
@@ -34,29 +36,23 @@ impl Table {
         let (mut rows, separator) = rows::split(text)?;
         let (width, cells) = rows::usual_width(&rows);
         let fits = |row: &Row| (row.used()..=row.cells.len()).contains(&width);
-        let mut commented = None;
-        rows.retain(|row| {
-            let kept = !row.cell(0).starts_with('#')
-                || (fits(row) && row.filled() > 1 && separator != Separator::Spaces);
-            // A comment's `#` stands alone, where a value such as `#1` has it as a part.
-            if !kept && fits(row) && row.cell(0).chars().nth(1).is_some_and(char::is_alphanumeric) {
-                commented.get_or_insert_with(|| {
-                    format!("line {} is skipped as a comment: `{}`", row.line, row.excerpt())
-                });
-            }
-            kept
-        });
+        let comments = header::comments(&rows, separator, fits);
+        rows.retain(|row| !comments.contains(&row.line));
         let proper = rows.iter().position(|row| fits(row) && row.filled() >= width.min(2)).unwrap_or(0);
         // Headings that span several columns may stand above the names of the columns.
         let spans = |row: &Row| 2 * row.filled() <= width + 1 && header::is_prose(row, &rows[proper + 1..]);
         let proper = proper
             + usize::from(
                 rows.get(proper).is_some_and(|row| row.filled() < width && spans(row))
-                    && header::is_likely(&rows[proper + 1..], width),
+                    && header::is_certain(&rows[proper + 1..], width),
             );
         let (above, body) = rows.split_at(proper);
         let headed = header::is_likely(body, width);
-        let is_title = |row: &&Row| header::is_prose(row, body) && (headed || row.filled() == 1);
+        // A row with nearly as many cells as the table may be its header, and the next one a bad row.
+        let is_title = |row: &&Row| {
+            let may_be_header = row.filled() + 1 >= width && !header::is_certain(body, width);
+            header::is_prose(row, body) && (row.filled() == 1 || headed && !may_be_header)
+        };
         let titles: Vec<_> = above.iter().take_while(is_title).map(|row| (row.line, row.excerpt())).collect();
         rows.drain(..titles.len());
         let titles = title_note(titles.iter().map(|(number, text)| Line { number: *number, text }));
@@ -73,7 +69,7 @@ impl Table {
         if let Some(row) = rows.get(rows::MOST_ROWS + usize::from(headed)) {
             return Err(row.fault(rows::limits()));
         }
-        let notes = titles.into_iter().chain(commented).collect();
+        let notes = titles.into_iter().collect();
         Ok(Self { names: None, rows, separator, width, notes, header_note: None })
     }
 

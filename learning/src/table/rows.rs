@@ -46,6 +46,12 @@ impl Row {
         (0..self.cells.len()).rfind(|&column| !self.cell(column).is_empty()).map_or(0, |column| column + 1)
     }
 
+    /// Whether it starts with a `#` that stands alone, unlike that of a value such as `#1`.
+    pub fn has_comment_mark(&self) -> bool {
+        let first = self.cell(0);
+        first.starts_with('#') && first.trim_start_matches('#').chars().next().is_none_or(char::is_whitespace)
+    }
+
     /// Its start, for a message.
     pub fn excerpt(&self) -> String {
         excerpt(&self.cells.iter().filter(|cell| !cell.is_empty()).collect::<Vec<_>>().join(" "))
@@ -69,7 +75,7 @@ pub fn split(text: &str) -> Result<(Vec<Row>, Separator), Fault> {
     let (width, _) = commonest(
         rows(&text, separator, quote).take(SAMPLE).map(|row| row.used()).collect::<Vec<_>>().into_iter(),
     );
-    let lines = text.lines().filter(|line| line.len() >= width && !line.starts_with('#')).count();
+    let lines = text.lines().filter(|line| line.len() >= width && !line.starts_with("# ")).count();
     if lines.saturating_sub(1) * width > MOST_CELLS {
         return Err(Fault::whole(limits()));
     }
@@ -144,7 +150,7 @@ fn unquoted(cell: &str) -> &str {
 /// Of the separators that split most rows, the one that splits them most evenly.
 fn separator(text: &str, quote: u8) -> Separator {
     let evenness = |separator| {
-        let data = rows(text, separator, quote).filter(|row| !row.cell(0).starts_with('#'));
+        let data = rows(text, separator, quote).filter(|row| !row.has_comment_mark());
         let lengths: Vec<_> = data.take(SAMPLE).map(|row| row.cells.len()).collect();
         let split = lengths.iter().copied().filter(|&length| length > 1);
         (2 * split.clone().count() > lengths.len()).then(|| (commonest(split).1, separator))
@@ -178,8 +184,7 @@ fn commonest(lengths: impl Iterator<Item = usize> + Clone) -> (usize, usize) {
 
 /// The width of a typical row, without and with its empty cells at the end.
 pub fn usual_width(rows: &[Row]) -> (usize, usize) {
-    let data =
-        rows.iter().filter(|row| !row.cell(0).starts_with('#') || row.cell(0).len() > 1 && row.filled() > 1);
+    let data = rows.iter().filter(|row| !row.has_comment_mark());
     let (cells, _) = commonest(data.clone().map(|row| row.cells.len()));
     (data.filter(|row| row.cells.len() == cells).map(Row::used).max().unwrap_or(0), cells)
 }

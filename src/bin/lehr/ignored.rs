@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 const READING: &str = "format maximize minimize vartype instance problem colors penalty";
-const TABLE: &str = "label ignore header no-header";
+const TABLE: &str = "label ignore header no-header spellings";
 const ISING: &str =
     "ensemble hopfield weight-bits loadable prob-bits encoding plan-version schedule start clamp replicas";
 const NET: &str =

@@ -96,14 +96,60 @@ fn the_classes_are_scored_on_unseen_rows_where_there_are_any() {
     desk.lehr("predict net table.csv").fails(0, &[text.lines().last().unwrap()]);
 }
 
+/// The energy of a result, and whether its net has hidden units.
+fn kind(result: &Value) -> (&str, bool) {
+    (result["energy_kind"].as_str().unwrap(), result["net"]["hidden_weights"] != json!([]))
+}
+
+/// Training and test tables whose cells are drawn below `values`, and whose class follows from a rule.
+fn with_rule(columns: usize, values: u32, rule: fn(&[u32]) -> u32) -> Desk {
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let mut row = |_| {
+        let cells: Vec<u32> = (0..columns).map(|_| random.random_range(0..values)).collect();
+        cells.iter().map(|cell| format!("{cell},")).collect::<String>() + KINDS[rule(&cells) as usize] + "\n"
+    };
+    let desk = Desk::with("table.csv", (0..200).map(&mut row).collect::<String>());
+    desk.write("test.csv", (0..300).map(&mut row).collect::<String>());
+    desk
+}
+
 #[test]
-fn the_energy_is_errors_for_two_classes_and_a_margin_for_more() {
-    let kind = |result: Value| (result["energy_kind"].clone(), result["net"]["hidden_weights"] == json!([]));
-    let two = |options| kind(with_table().json(&format!("{TRAIN} --sweeps 20 {options}")));
-    assert_eq!(two(""), ("errors".into(), false));
-    assert_eq!(two("--hidden 0"), ("errors".into(), true));
-    assert_eq!([two("--energy margin"), two("--margin 3")], [0; 2].map(|_| ("margin".into(), true)));
-    assert_eq!(kind(with_clouds().json(TRAIN)), ("margin".into(), true));
+fn the_kind_of_net_follows_from_the_data() {
+    for (desk, expected, least) in [
+        (with_rule(12, 100, |cells| (cells.iter().sum::<u32>() > 594).into()), ("margin", false), 0.8),
+        (with_rule(5, 3, |cells| (cells[0] == cells[1]).into()), ("errors", true), 0.99),
+        (with_rule(3, 100, |cells| (cells[0] / 50 + cells[1] / 50) % 2), ("errors", true), 0.85),
+        (with_rule(4, 2, |cells| (cells[0] ^ cells[1]) * (1 + cells[2])), ("margin", true), 0.99),
+        (with_clouds(), ("margin", false), 0.75),
+    ] {
+        let result = desk.json("train table.csv --test test.csv");
+        assert_eq!(kind(&result), expected);
+        assert!(
+            result["test_accuracy"].as_f64().unwrap() >= least,
+            "{expected:?}: {}",
+            result["test_accuracy"]
+        );
+    }
+}
+
+#[test]
+fn options_that_need_one_kind_of_net_get_it() {
+    let desk = with_rule(6, 100, |cells| (cells.iter().sum::<u32>() > 297).into());
+    for (options, expected) in [
+        ("", ("margin", false)),
+        ("--hidden 2", ("errors", true)),
+        ("--tie-penalty 1", ("errors", true)),
+        ("--method mean-field", ("errors", true)),
+        ("--energy errors", ("errors", true)),
+        ("--hidden 0", ("margin", false)),
+        ("--margin 3", ("margin", false)),
+        ("--energy margin --hidden 2", ("margin", true)),
+    ] {
+        assert_eq!(kind(&desk.json(&format!("{TRAIN} --sweeps 2 {options}"))), expected, "{options}");
+    }
+    let [core, software] = ["--engine sim", "--energy errors"]
+        .map(|options| desk.json(&format!("train table.csv --runs 1 --sweeps 1 {options}")));
+    assert_eq!(bits(&core), bits(&software));
 }
 
 #[test]

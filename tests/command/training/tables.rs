@@ -102,7 +102,7 @@ fn a_damaged_net_is_refused_with_its_cause() {
     for (text, cause) in [
         (whole[..whole.len() / 2].to_owned(), "damaged"),
         ("[1, 2]".into(), "not a net"),
-        (whole.replace("\"format_version\":1", "\"format_version\":3"), "format version 3"),
+        (whole.replace("\"format_version\":1", "\"format_version\":9"), "format version 9"),
         (whole.replace("\"hidden_weights\":[[", "\"hidden_weights\":[[1,"), "3 weights for 2 inputs"),
         (whole.replace("\"output_weights\":[", "\"output_weights\":[1,"), "one output weight"),
         (whole.replace("\"column\":1", "\"column\":7"), "did not have"),
@@ -160,4 +160,28 @@ fn the_tables_own_words_stay_words_in_verilog_and_in_the_drawing() {
         rows.flat_map(|row| row.as_array().unwrap()).map(|weight| weight.as_i64().unwrap()).collect();
     assert_eq!(svg.matches("<line").count(), weights.iter().filter(|&&weight| weight != 0).count());
     assert_eq!(svg.matches("dasharray").count(), weights.iter().filter(|&&weight| weight < 0).count());
+}
+
+#[test]
+fn spellings_that_are_kept_apart_survive_in_a_saved_net() {
+    for names in [["c", "C", "d"], ["3.1", "3.10", "3.9"]] {
+        let row = |row: usize| format!("{},{}\n", names[row % 3], names[(row + 1) % 3]);
+        let desk = Desk::with("table.csv", "from,to\n".to_owned() + &(0..60).map(row).collect::<String>());
+        let trained = desk.json(&format!("{TRAIN} --save net"));
+        assert_eq!(trained["classes"].as_array().unwrap().len(), 3);
+        let predicted = desk.json("predict net table.csv");
+        assert_eq!(labels(&predicted)[..3], [names[1], names[2], names[0]]);
+        assert_eq!(predicted["accuracy"], 1.0);
+        assert!(desk.read("net").contains("\"format_version\":3"));
+    }
+}
+
+#[test]
+fn spellings_that_the_column_leaves_open_are_asked_about() {
+    let desk = Desk::with("table.csv", "1,Polish\n2,polish\n3,wax\n".repeat(9));
+    desk.lehr(TRAIN).fails(2, &["`Polish`, `polish`", "--spellings same", "--spellings distinct"]);
+    for (answer, classes) in [("same", 2), ("distinct", 3)] {
+        let trained = desk.json(&format!("{TRAIN} --spellings {answer}"));
+        assert_eq!(trained["classes"].as_array().unwrap().len(), classes);
+    }
 }

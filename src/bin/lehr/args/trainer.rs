@@ -1,6 +1,8 @@
 //! The options that describe a net and its data, for `train` and for the commands that take `--core trainer`.
 
-use lehr::{CoreKind, Data, Error, Progress, Result, TableOptions, Trainer, TrainerOptions, TrainingEnergy};
+use lehr::{
+    CoreKind, Data, Error, Progress, Result, Spellings, TableOptions, Trainer, TrainerOptions, TrainingEnergy,
+};
 use std::path::Path;
 
 #[derive(clap::Args, Default, PartialEq)]
@@ -24,7 +26,7 @@ impl HeaderArgs {
 #[command(next_help_heading = "Training data")]
 pub struct TrainerArgs {
     /// xor, parity:N or clumps:N, in place of a table
-    #[arg(long, value_name = "TASK", conflicts_with_all = ["file", "label", "ignore", "header", "no_header"])]
+    #[arg(long, value_name = "TASK", conflicts_with_all = ["file", "label", "ignore", "header", "no_header", "spellings"])]
     pub task: Option<String>,
     /// The column of the classes, by name or by number from 1 [default: the last]
     #[arg(long, value_name = "COLUMN")]
@@ -34,13 +36,16 @@ pub struct TrainerArgs {
     ignore: Vec<String>,
     #[command(flatten)]
     header: HeaderArgs,
-    /// What training lowers [default: errors for two classes, margin for more]
+    /// Whether Yes and yes, or 3.1 and 3.10, are one class or category [default: judged from each column]
+    #[arg(long, ignore_case = true)]
+    spellings: Option<Spellings>,
+    /// What training lowers [default: from the data]
     #[arg(long, ignore_case = true, help_heading = "Net")]
     energy: Option<TrainingEnergy>,
     /// By how much the sum of a row's own class should lead the others [default: from the data]
     #[arg(long, value_name = "M", help_heading = "Net")]
     margin: Option<u32>,
-    /// Hidden units, or 0 for no hidden layer [default: from the data for errors of two classes, else 0]
+    /// Hidden units, or 0 for no hidden layer [default: from the data]
     #[arg(long, value_name = "H", help_heading = "Net")]
     hidden: Option<usize>,
     /// The whole numbers that a weight may take [default: -1:1]
@@ -49,7 +54,7 @@ pub struct TrainerArgs {
     /// The whole numbers that a threshold may take [default: from the data]
     #[arg(long, value_name = "LO:HI", value_parser = span, allow_hyphen_values = true, help_heading = "Net")]
     thresholds: Option<[i32; 2]>,
-    /// The energy of each weight that is not zero; a wrong answer costs 4 [default: 2 for a table, from the data with a margin, 0 for a task]
+    /// The energy of each weight that is not zero; a wrong answer costs 4 [default: from the data, 2 for the errors of a table, 0 for a task]
     #[arg(long, value_name = "E", allow_negative_numbers = true, help_heading = "Net")]
     weight_cost: Option<f64>,
     /// The energy of each unit and pattern whose sum equals the threshold [default: 0]
@@ -74,7 +79,8 @@ impl TrainerArgs {
         mut options: TrainerOptions,
         progress: &dyn Progress,
     ) -> Result<Trainer> {
-        (options.energy, options.margin) = (self.energy, self.margin);
+        options.energy = self.energy.or(options.energy);
+        options.margin = self.margin;
         options.hidden = self.hidden.or(options.hidden);
         options.weights = self.weights.or(options.weights);
         options.thresholds = self.thresholds.or(options.thresholds);
@@ -85,6 +91,7 @@ impl TrainerArgs {
         let mut table = TableOptions::default();
         (table.label, table.ignore, table.header) =
             (self.label.clone(), self.ignore.clone(), self.header.choice());
+        table.spellings = self.spellings;
         let data = match (&self.task, file) {
             (Some(task), _) => Data::task(task)?,
             (None, Some(file)) => Data::read(file, &table, progress)?,
@@ -103,7 +110,9 @@ impl TrainerArgs {
     ) -> Result<Option<Trainer>> {
         let written = verilog.map(TrainerOptions::written_in).transpose()?.flatten();
         let wanted = core == Some(CoreKind::Trainer) || *self != Self::default() || written.is_some();
-        wanted.then(|| self.trainer(file, written.unwrap_or_default(), progress)).transpose()
+        let mut options = written.unwrap_or_default();
+        options.energy = self.margin.is_none().then_some(TrainingEnergy::Errors);
+        wanted.then(|| self.trainer(file, options, progress)).transpose()
     }
 }
 
