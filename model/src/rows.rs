@@ -6,8 +6,6 @@ use std::ops::Range;
 
 /// The sizes of a row's coefficients add up to no more than this, so every sum of them is exact in an `f64`.
 pub const MAX_ROW_SIZE: f64 = (1u64 << 53) as f64;
-/// A row with fractions holds if it misses its bound by no more than this share of its largest coefficient.
-pub const TOLERANCE: f64 = 1e-9;
 
 /// The share of its uphill moves that a steered run keeps, at its start and at its end.
 const KEPT_SHARES: [f64; 2] = [0.15, 0.0002];
@@ -56,26 +54,6 @@ pub struct Row {
 impl Row {
     fn one_hot(units: impl Iterator<Item = usize>) -> Self {
         Self { terms: units.map(|unit| (unit as u32, 1)).collect(), least: 1, most: 1 }
-    }
-
-    /// The same row in the smallest whole numbers. A bound may be infinite, and repeated units add up.
-    ///
-    /// Decimal fractions become exact, and others are rounded far more finely than `tolerance`.
-    pub fn whole(mut terms: Vec<(u32, f64)>, [least, most]: [f64; 2], tolerance: f64) -> Self {
-        terms.sort_by_key(|term| term.0);
-        let sum = |same: &[(u32, f64)]| (same[0].0, same.iter().map(|term| term.1).sum::<f64>());
-        let terms: Vec<_> = terms.chunk_by(|one, next| one.0 == next.0).map(sum).collect();
-        let size: f64 = terms.iter().map(|term| term.1.abs()).sum();
-        let exact = |scale: &f64| {
-            let error = |term: &(u32, f64)| (term.1 * scale - (term.1 * scale).round()).abs();
-            terms.iter().map(error).sum::<f64>() <= tolerance * scale / 4.0
-        };
-        let powers_of_ten = std::iter::successors(Some(1.0), |scale| Some(scale * 10.0)).take(9);
-        let decimal = powers_of_ten.take_while(|scale| size * scale <= MAX_ROW_SIZE).find(exact);
-        let scale = decimal.unwrap_or(MAX_ROW_SIZE / 2.0 / size.max(1e-280));
-        let bounds = [((least - tolerance / 2.0) * scale).ceil(), ((most + tolerance / 2.0) * scale).floor()];
-        let terms = terms.into_iter().map(|(unit, coefficient)| (unit, (coefficient * scale).round() as i64));
-        Self::reduced(terms.filter(|term| term.1 != 0).collect(), bounds.map(|bound| bound as i64))
     }
 
     /// Divides out a common factor, and draws the bounds in to at most one step beyond the sums that can be.

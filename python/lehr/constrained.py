@@ -59,8 +59,14 @@ class ConstrainedModel:
             raise ValueError(f"{count} reads need as many initial_states, not {len(starts)}")
         return count, starts[:count].astype(np.int32)
 
-    def sampleset(self, states: States) -> Any:
-        return dimod.SampleSet.from_samples_cqm((states, self.labels), self.cqm)
+    def sampleset(self, states: States, annealer: Annealer) -> Any:
+        """The rows are judged as the search judged them, and not by dimod's wider tolerance."""
+        sampleset = dimod.SampleSet.from_samples_cqm((states, self.labels), self.cqm)
+        satisfied = np.frombuffer(annealer.satisfied(states.tolist()), dtype=np.bool_)
+        satisfied = satisfied.reshape(len(states), len(self.cqm.constraints))
+        sampleset.record.is_satisfied[:] = satisfied
+        sampleset.record.is_feasible[:] = satisfied.all(axis=1)
+        return sampleset
 
     def _range(self, label: Hashable) -> tuple[int, int] | None:
         """None for a spin."""

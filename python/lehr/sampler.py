@@ -213,7 +213,7 @@ class LehrSampler(dimod.Sampler, dimod.PolySampler, dimod.Initialized):
                 states = anneal(annealer, reads, starts, interrupt_function)
 
         sampled = time.perf_counter_ns()
-        sampleset = _sampleset(states, labels, bqm)
+        sampleset = _sampleset(states, labels, bqm, annealer)
         sampleset.info.update(
             beta_range=schedule.beta_range,
             beta_schedule_type=schedule.type,
@@ -291,10 +291,13 @@ def _check_dynamics(criteria: str | None, randomize_order: bool, machine: Machin
 
 
 def _sampleset(
-    states: States, labels: list[Hashable], bqm: dimod.BinaryQuadraticModel | ConstrainedModel
+    states: States,
+    labels: list[Hashable],
+    bqm: dimod.BinaryQuadraticModel | ConstrainedModel,
+    annealer: Annealer,
 ) -> dimod.SampleSet:
     if isinstance(bqm, ConstrainedModel):
-        return cast(dimod.SampleSet, bqm.sampleset(states))
+        return cast(dimod.SampleSet, bqm.sampleset(states, annealer))
     return cast(dimod.SampleSet, dimod.SampleSet.from_samples_bqm((states, labels), bqm))
 
 

@@ -73,6 +73,13 @@ impl Annealer {
         self.0.lost_couplings()
     }
 
+    /// Whether each constraint holds, a byte each, for one state after another.
+    fn satisfied(&self, py: Python, states: Vec<Vec<i32>>) -> PyResult<Vec<u8>> {
+        let judge = |state: &Vec<i32>| self.0.problem().satisfied(state);
+        let verdicts = py.detach(|| states.iter().map(judge).collect::<lehr::Result<Vec<_>>>());
+        Ok(verdicts.map_err(raise)?.into_iter().flatten().map(u8::from).collect())
+    }
+
     /// The final state of one read after another, a signed byte a variable, or four for a constrained model.
     fn anneal(&self, py: Python, reads: Reads) -> PyResult<Vec<u8>> {
         let options = reads.options(py)?;

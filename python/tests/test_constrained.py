@@ -72,3 +72,17 @@ def test_what_lehr_cannot_express_is_refused_by_name():
     model.add_constraint([("a", 1)], "==", 1, label="wish", weight=2)
     with pytest.raises(ValueError, match="'wish' is soft"):
         LehrSampler().sample_cqm(model)
+
+
+@pytest.mark.parametrize(("small", "big"), [(0.5, 1e9), (1e-9, 1.0), (1 / 3, 1e12 / 7)])
+def test_a_row_is_judged_by_the_terms_in_its_sum(small, big):
+    x, opened = dimod.Binary("x"), dimod.Binary("open")
+    model = dimod.ConstrainedQuadraticModel()
+    model.set_objective(100 * opened - 3 * x)
+    model.add_constraint(x + opened <= 2, label="loose")
+    model.add_constraint(small * x - big * opened <= 0, label="link")
+    assert feasible(LehrSampler().sample_cqm(model, num_reads=8, seed=1)).first.energy == 0
+    broken = LehrSampler().sample_cqm(model, num_sweeps=0, initial_states={"x": 1, "open": 0})
+    assert broken.info["constraint_labels"] == ["loose", "link"]
+    assert broken.first.is_satisfied.tolist() == [True, False]
+    assert not broken.first.is_feasible

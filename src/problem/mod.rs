@@ -200,9 +200,18 @@ impl Problem {
         self.check(assignment).map(|()| self.model().score(assignment))
     }
 
-    /// The names of the constraints that an assignment breaks. One with no name is called after its line.
+    /// The names of the constraints or hard clauses that an assignment breaks. One with no name is called after
+    /// its line.
     pub fn broken(&self, assignment: &[i32]) -> Result<Vec<String>> {
         self.check(assignment).map(|()| self.model().broken(assignment, &self.0.names))
+    }
+
+    /// Whether each constraint of a constrained model holds, in their order. Empty for other kinds.
+    pub fn satisfied(&self, assignment: &[i32]) -> Result<Vec<bool>> {
+        self.check(assignment).map(|()| match self.model() {
+            model::Problem::Constrained(model) => model.satisfied(assignment).collect(),
+            _ => Vec::new(),
+        })
     }
 
     pub(crate) fn model(&self) -> &model::Problem {

@@ -19,3 +19,4 @@ mod stopping;
 mod support;
 mod tempering;
 mod tours;
+mod validity;

@@ -1,7 +1,7 @@
 //! Formulas in conjunctive normal form, with parities, weights and hard clauses.
 
 use super::terms::Terms;
-use super::{Formulation, Score};
+use super::{Formulation, Names, Score};
 use lehr_model::energy::{Bit, Energy};
 use lehr_model::term::{Term, TermKind};
 
@@ -17,6 +17,8 @@ pub struct Formula {
     weights: Option<Vec<f64>>,
     /// What a hard clause costs, if there is one.
     penalty: Option<f64>,
+    /// The line of its file on which each hard clause begins.
+    hard_lines: Vec<usize>,
 }
 
 impl Formula {
@@ -25,7 +27,8 @@ impl Formula {
     }
 
     pub fn with_parities(variables: usize, literals: Vec<i32>, parities: Vec<i32>) -> Result<Self, String> {
-        let formula = Self { variables, literals, parities, weights: None, penalty: None };
+        let formula =
+            Self { variables, literals, parities, weights: None, penalty: None, hard_lines: Vec::new() };
         formula.check_size().map(|()| formula)
     }
 
@@ -40,6 +43,11 @@ impl Formula {
         let enough = soft.clone().sum::<f64>() + soft.reduce(f64::min).unwrap_or(1.0);
         let penalty = weights.contains(&f64::INFINITY).then(|| penalty.unwrap_or(enough));
         Ok(Self { weights: Some(weights), penalty, ..Self::new(variables, literals)? })
+    }
+
+    /// Calls the hard clauses after these lines, in order.
+    pub fn with_hard_lines(self, hard_lines: Vec<usize>) -> Self {
+        Self { hard_lines, ..self }
     }
 
     pub fn penalty(&self) -> Option<f64> {
@@ -57,6 +65,10 @@ impl Formula {
 
 fn split(literals: &[i32]) -> impl Iterator<Item = &[i32]> {
     literals.split_inclusive(|&literal| literal == 0).map(|clause| &clause[..clause.len() - 1])
+}
+
+fn is_true(literal: i32, values: &[i32]) -> bool {
+    (values[literal.unsigned_abs() as usize - 1] == 1) == (literal > 0)
 }
 
 fn bit(literal: i32) -> Bit {
@@ -93,7 +105,7 @@ impl Formulation for Formula {
     }
 
     fn score(&self, values: &[i32]) -> Score {
-        let holds = |&literal: &i32| (values[literal.unsigned_abs() as usize - 1] == 1) == (literal > 0);
+        let holds = |&literal: &i32| is_true(literal, values);
         let failed = self.weighted_clauses().filter(|(clause, _)| !clause.iter().any(holds));
         if self.weights.is_none() {
             let is_even = |parity: &&[i32]| parity.iter().filter(|literal| holds(literal)).count() % 2 == 0;
@@ -102,6 +114,12 @@ impl Formulation for Formula {
         let (hard, soft): (Vec<_>, Vec<_>) =
             failed.map(|clause| clause.1).partition(|weight| weight.is_infinite());
         Score::subject_to(soft.iter().fold(0.0, |sum, weight| sum + weight), hard.len())
+    }
+
+    fn broken(&self, values: &[i32], _: &Names) -> Vec<String> {
+        let hard = self.weighted_clauses().filter(|(_, weight)| weight.is_infinite()).zip(&self.hard_lines);
+        let broken = hard.filter(|((clause, _), _)| !clause.iter().any(|&literal| is_true(literal, values)));
+        broken.map(|(_, line)| format!("line {line}")).collect()
     }
 
     fn encode(&self, values: &[i32]) -> Vec<bool> {

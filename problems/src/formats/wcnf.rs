@@ -78,6 +78,7 @@ pub(super) fn parse(text: &str, penalty: Option<f64>) -> Result<Document, Fault>
     let mut header = lines.next_if(|line| line.begins("p")).map(|line| Header::read(&line)).transpose()?;
     let (most, top) = header.as_ref().map_or((MAX_VARIABLES, None), |header| (header.variables, header.top));
     let (mut literals, mut weights, mut open) = (Vec::new(), Vec::new(), false);
+    let mut hard_lines = Vec::new();
     for line in lines {
         for field in line.fields() {
             if open {
@@ -93,6 +94,7 @@ pub(super) fn parse(text: &str, penalty: Option<f64>) -> Result<Document, Fault>
                 (!field.eq_ignore_ascii_case("h")).then(|| Weight::read(&line, field)).transpose()?;
             let soft = weight.filter(|weight| top.is_none_or(|top| !weight.reaches(top)));
             weights.push(soft.map_or(f64::INFINITY, |weight| weight.0));
+            hard_lines.extend(soft.is_none().then_some(line.number));
             open = true;
         }
         // With no count to check, a lost 0 would silently join two clauses.
@@ -105,5 +107,5 @@ pub(super) fn parse(text: &str, penalty: Option<f64>) -> Result<Document, Fault>
     let largest = || literals.iter().map(|literal| literal.unsigned_abs() as usize).max().unwrap_or(0).max(1);
     let count = header.map_or_else(largest, |header| header.variables);
     let formula = Formula::weighted(count, literals, weights, penalty).map_err(|cause| first.fault(cause))?;
-    Ok(Document::new(Problem::Formula(formula), Names::From(1)))
+    Ok(Document::new(Problem::Formula(formula.with_hard_lines(hard_lines)), Names::From(1)))
 }

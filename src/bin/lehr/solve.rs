@@ -118,11 +118,19 @@ fn text(solution: &Solution) -> String {
         ("seed", solution.seed.to_string()),
         (assignment, values(solution, &solution.assignment)),
     ];
-    let mut rows = Vec::from(rows);
-    if !solution.broken.is_empty() {
-        rows.insert(1, ("broken", broken_text(&solution.broken)));
+    let verdict = (!solution.valid).then(|| ("not valid", why_invalid(solution)));
+    table(verdict.into_iter().chain(rows).map(|(heading, text)| (heading.to_owned(), text)).chain(each_run))
+}
+
+fn why_invalid(solution: &Solution) -> String {
+    match solution.kind {
+        _ if !solution.broken.is_empty() => {
+            format!("the best answer breaks {}", broken_text(&solution.broken))
+        }
+        Kind::Colouring => "the best colouring has conflicts".into(),
+        Kind::Formula => "the best answer leaves clauses unsatisfied".into(),
+        _ => "the best answer leaves a place empty, or fills one twice".into(),
     }
-    table(rows.into_iter().map(|(heading, text)| (heading.to_owned(), text)).chain(each_run))
 }
 
 fn objective_text(solution: &Solution, objective: Option<f64>, valid: bool) -> String {
@@ -130,6 +138,9 @@ fn objective_text(solution: &Solution, objective: Option<f64>, valid: bool) -> S
         (None, Kind::Tour) => "no valid tour".into(),
         (None, _) => "no valid assignment".into(),
         (Some(number), Kind::Constrained | Kind::Clique | Kind::IndependentSet) if !valid => {
+            number + ", not valid"
+        }
+        (Some(number), Kind::Formula) if !valid && solution.format == Some(lehr::Format::Wcnf) => {
             number + ", not valid"
         }
         (Some(number), _) => number,

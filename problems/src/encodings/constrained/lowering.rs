@@ -3,6 +3,8 @@
 //! An integer becomes its binary digits. A product gets a unit of its own if it stands in a constraint, or has
 //! more than two factors.
 
+use super::scale::Scale;
+use super::tightening::WideRow;
 use super::{Constraint, Model, Polynomial, Refusal};
 use crate::encodings::{Values, check_size};
 use crate::text::excerpt;
@@ -41,6 +43,8 @@ pub struct Lowered {
     /// In the model's own sense, without its constant. A linear term has the same bit twice.
     pub objective: Vec<([Bit; 2], f64)>,
     pub rows: Rows,
+    /// The scale of each of the model's constraints.
+    pub scales: Vec<Scale>,
 }
 
 impl Lowered {
@@ -61,25 +65,34 @@ impl Lowered {
 
         let mut products = Products { first: units as u32, ..Products::default() };
         let mut objective = Vec::new();
-        expand(&model.objective, &variables, &mut |weight, bits| match *bits {
+        expand(&model.objective, &variables, &mut |coefficient, multiple, bits| match *bits {
             [] => {}
-            [x, y] => objective.push(([x, y], weight)),
-            _ => objective.push(([products.bit_for(bits); 2], weight)),
+            [x, y] => objective.push(([x, y], coefficient * multiple)),
+            _ => objective.push(([products.bit_for(bits); 2], coefficient * multiple)),
         });
         if objective.iter().any(|term| term.1.is_nan() || term.1.abs() > crate::MAX_COEFFICIENT) {
             return Err(of_whole("a term of the objective can pass the limit of 1e150".into()));
         }
         let mut rows = Vec::new();
+        let mut scales = Vec::new();
         for (index, constraint) in model.constraints.iter().enumerate() {
-            let row = row(constraint, &variables, &mut products);
-            rows.push(row.map_err(|cause| Refusal { constraint: Some(index), cause })?);
+            let scale =
+                scale(constraint, &variables).map_err(|cause| Refusal { constraint: Some(index), cause })?;
+            rows.push(row(constraint, scale, &variables, &mut products));
+            scales.push(scale);
         }
         rows.retain(|row| !row.always_holds());
         units += products.list.len();
         check_size(units, terms).map_err(of_whole)?;
         let integers =
             variables.iter().map(|variable| variable.digits).filter(|digits| digits.span > 1).collect();
-        Ok(Self { variables, units, objective, rows: Rows { rows, integers, products: products.list } })
+        Ok(Self {
+            variables,
+            units,
+            objective,
+            rows: Rows { rows, integers, products: products.list },
+            scales,
+        })
     }
 
     /// The most that a flip of each unit can change the objective.
@@ -115,26 +128,49 @@ impl Products {
     }
 }
 
-fn row(constraint: &Constraint, variables: &[Variable], products: &mut Products) -> Result<Row, String> {
-    let (mut terms, mut constant, mut size) = (Vec::new(), 0.0, 0.0);
-    expand(&constraint.sum, variables, &mut |weight, bits| {
-        size += weight.abs();
-        match (!bits.is_empty()).then(|| products.bit_for(bits)) {
-            None => constant += weight,
-            Some(Bit { unit, negated: false }) => terms.push((unit, weight)),
-            Some(Bit { unit, negated: true }) => {
-                constant += weight;
-                terms.push((unit, -weight));
-            }
-        }
-    });
+/// Refuses a constraint whose sum can be too large.
+fn scale(constraint: &Constraint, variables: &[Variable]) -> Result<Scale, String> {
+    let factor_size = |bit: &Bit| variables[bit.unit as usize].parts().map(|part| part.0.abs()).sum::<f64>();
+    let term_size = |(coefficient, factors): (f64, &[Bit])| {
+        factors.iter().map(factor_size).fold(coefficient.abs(), |size, factor| size * factor)
+    };
+    let size: f64 = constraint.sum.terms().map(term_size).sum();
     if size.is_nan() || size >= MAX_ROW_SIZE {
         let name = excerpt(&constraint.name);
         return Err(format!(
             "the terms of constraint `{name}` can add up to 2^53, where sums stop being exact"
         ));
     }
-    Ok(Row::whole(terms, constraint.bounds.map(|bound| bound - constant), constraint.tolerance()))
+    Ok(Scale::of(constraint, size))
+}
+
+/// In an inequality, each term gives way by its own tolerance. Between two bounds no coefficient can give way to
+/// both, so the bounds widen by the tolerance of all terms.
+fn row(constraint: &Constraint, scale: Scale, variables: &[Variable], products: &mut Products) -> Row {
+    let [least, most] = scale.bounds(constraint.bounds);
+    let mut row = WideRow { terms: Vec::new(), least, most };
+    let mut constant = 0;
+    expand(&constraint.sum, variables, &mut |coefficient, multiple, bits| {
+        let mut weight = scale.steps(coefficient).saturating_mul(multiple as i128);
+        let tolerance = scale.tolerance(coefficient).saturating_mul(multiple as i128).abs();
+        match constraint.bounds.map(f64::is_finite) {
+            [false, _] => weight -= tolerance,
+            [_, false] => weight += tolerance,
+            [true, true] => {
+                row.least -= tolerance;
+                row.most += tolerance;
+            }
+        }
+        match (!bits.is_empty()).then(|| products.bit_for(bits)) {
+            None => constant += weight,
+            Some(Bit { unit, negated: false }) => row.terms.push((unit, weight)),
+            Some(Bit { unit, negated: true }) => {
+                constant += weight;
+                row.terms.push((unit, -weight));
+            }
+        }
+    });
+    WideRow { least: row.least - constant, most: row.most - constant, ..row }.tightened()
 }
 
 fn expanded_size(sum: &Polynomial, variables: &[Variable]) -> usize {
@@ -143,8 +179,9 @@ fn expanded_size(sum: &Polynomial, variables: &[Variable]) -> usize {
     sum.terms().map(size).fold(0, usize::saturating_add)
 }
 
-/// Multiplies a sum out, and gives `sink` each weight with its distinct bits in order.
-fn expand(sum: &Polynomial, variables: &[Variable], sink: &mut dyn FnMut(f64, &[Bit])) {
+/// Multiplies a sum out, and gives `sink` each coefficient, the whole number that multiplies it, and its distinct
+/// bits in order.
+fn expand(sum: &Polynomial, variables: &[Variable], sink: &mut dyn FnMut(f64, f64, &[Bit])) {
     let (mut parts, mut ends, mut bits) = (Vec::new(), Vec::new(), Vec::new());
     for (coefficient, factors) in sum.terms().filter(|term| term.0 != 0.0) {
         parts.clear();
@@ -157,17 +194,18 @@ fn expand(sum: &Polynomial, variables: &[Variable], sink: &mut dyn FnMut(f64, &[
         }
         // Each number spells a choice of one part from every factor.
         for mut choice in 0..ends.iter().map(ExactSizeIterator::len).product() {
-            let mut weight = coefficient;
+            let mut multiple = 1.0;
             bits.clear();
             for range in &ends {
                 let (factor, bit) = parts[range.start + choice % range.len()];
-                (weight, choice) = (weight * factor, choice / range.len());
+                multiple *= factor;
+                choice /= range.len();
                 bits.extend(bit);
             }
             bits.sort_unstable();
             bits.dedup();
             if bits.windows(2).all(|pair| pair[0] != !pair[1]) {
-                sink(weight, &bits);
+                sink(coefficient, multiple, &bits);
             }
         }
     }

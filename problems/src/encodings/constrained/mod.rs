@@ -3,6 +3,8 @@
 mod conflicts;
 mod lowering;
 mod polynomial;
+mod scale;
+mod tightening;
 
 pub use polynomial::Polynomial;
 
@@ -11,9 +13,9 @@ use super::{Formulation, Names, Score, Sense, Values, independent_set};
 use conflicts::Conflicts;
 use lehr_model::energy::Energy;
 use lehr_model::plan::Plan;
-use lehr_model::rows::TOLERANCE;
 use lehr_model::schedule::TempRange;
 use lowering::Lowered;
+use scale::Scale;
 
 /// `least <= sum <= most`. Either bound may be infinite.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,20 +26,20 @@ pub struct Constraint {
 }
 
 impl Constraint {
-    /// Whole numbers are compared exactly.
-    fn tolerance(&self) -> f64 {
-        let coefficients = self.sum.terms().map(|term| term.0);
-        let mut numbers = coefficients.clone().chain(self.bounds).filter(|number| number.is_finite());
-        if numbers.all(|number| number.fract() == 0.0) {
-            return 0.0;
+    /// Only the terms that are in the sum add to its tolerance.
+    fn holds(&self, scale: Scale, values: &[i32]) -> bool {
+        let mut sum = 0;
+        let mut tolerance = 0;
+        for (coefficient, factors) in self.sum.terms() {
+            let factor = |bit| i128::from(polynomial::factor(bit, values));
+            let multiple = factors.iter().map(factor).fold(1, i128::saturating_mul);
+            if multiple != 0 {
+                sum += scale.steps(coefficient).saturating_mul(multiple);
+                tolerance += scale.tolerance(coefficient).saturating_mul(multiple).abs();
+            }
         }
-        TOLERANCE * coefficients.fold(0.0, |largest, coefficient| coefficient.abs().max(largest))
-    }
-
-    fn holds(&self, values: &[i32]) -> bool {
-        let sum = self.sum.at(values);
-        let violation = (self.bounds[0] - sum).max(sum - self.bounds[1]);
-        violation <= 0.0 || violation <= self.tolerance()
+        let [least, most] = scale.bounds(self.bounds);
+        (least - tolerance..=most + tolerance).contains(&sum)
     }
 }
 
@@ -96,8 +98,15 @@ impl Constrained {
         Penalties::new(&self.lowered.rows, self.lowered.units)
     }
 
+    /// Whether each constraint holds.
+    pub fn satisfied(&self, values: &[i32]) -> impl Iterator<Item = bool> {
+        let scaled = self.model.constraints.iter().zip(&self.lowered.scales);
+        scaled.map(|(constraint, &scale)| constraint.holds(scale, values))
+    }
+
     fn broken_constraints(&self, values: &[i32]) -> impl Iterator<Item = &Constraint> {
-        self.model.constraints.iter().filter(|constraint| !constraint.holds(values))
+        let judged = self.model.constraints.iter().zip(self.satisfied(values));
+        judged.filter_map(|(constraint, holds)| (!holds).then_some(constraint))
     }
 }
 

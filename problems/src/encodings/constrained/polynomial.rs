@@ -27,12 +27,15 @@ impl Polynomial {
     }
 
     pub fn at(&self, values: &[i32]) -> f64 {
-        let factor = |bit: &Bit| {
-            let value = f64::from(values[bit.unit as usize]);
-            if bit.negated { 1.0 - value } else { value }
+        let term = |(coefficient, factors): (f64, &[Bit])| {
+            coefficient * factors.iter().map(|bit| f64::from(factor(bit, values))).product::<f64>()
         };
-        let term =
-            |(coefficient, factors): (f64, &[Bit])| coefficient * factors.iter().map(factor).product::<f64>();
         self.terms().map(term).fold(0.0, |sum, term| sum + term)
     }
+}
+
+/// The value of one factor of a term.
+pub(super) fn factor(bit: &Bit, values: &[i32]) -> i32 {
+    let value = values[bit.unit as usize];
+    if bit.negated { 1 - value } else { value }
 }
