@@ -49,7 +49,7 @@ pub use options::{
 };
 pub use problem::{
     Annealer, ConstrainedModel, ConvertOptions, Converted, Format, GraphProblem, Info, Kind, Label, Problem,
-    ReadOptions, Score, Sense, Vartype,
+    ReadOptions, Score, Sense, Vartype, WeightColumn,
 };
 pub use progress::Progress;
 pub use report::Report;

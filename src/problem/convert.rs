@@ -11,7 +11,7 @@ use serde::Serialize;
 pub struct ConvertOptions {
     /// The layout to write.
     pub format: Format,
-    /// Leave out a constant that the format cannot hold, and do not refuse.
+    /// Leave out a constant that the format cannot hold, or holds only as a comment.
     pub drop_offset: bool,
 }
 

@@ -19,7 +19,7 @@ use serde::Serialize;
 use std::path::Path;
 
 pub use lehr_problems::encodings::{Label, Score, Sense, Vartype};
-pub use lehr_problems::formats::{Format, GraphProblem, ReadOptions};
+pub use lehr_problems::formats::{Format, GraphProblem, ReadOptions, WeightColumn};
 
 /// What a problem asks for, which decides what its objective and its assignment mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -184,7 +184,7 @@ impl Problem {
         }
     }
 
-    /// Where the cities of a tour lie, if the file says.
+    /// Where the cities of a tour lie, if the file says. A table's latitude and longitude come as `[lon, lat]`.
     pub fn coordinates(&self) -> Option<&[[f64; 2]]> {
         if let model::Problem::Tour(tour) = self.model() { tour.coordinates() } else { None }
     }

@@ -9,6 +9,7 @@ mod formulas;
 mod models;
 mod optima;
 mod options;
+mod own_problem;
 mod plans;
 mod rows;
 mod sampling;

@@ -4,6 +4,7 @@ mod assignment;
 mod colouring;
 mod constrained;
 mod formula;
+mod globe;
 mod higher_order;
 mod independent_set;
 mod maxcut;

@@ -1,6 +1,6 @@
 //! Hopfield and Tank's net for the travelling salesman.
 
-use super::{Formulation, Score, Values, is_permutation, only, pairs};
+use super::{Formulation, Score, Values, globe, is_permutation, only, pairs};
 use lehr_model::energy::Energy;
 use lehr_model::plan::{Plan, UnitKind};
 use lehr_model::rows::Rows;
@@ -27,6 +27,8 @@ pub struct Tour {
     /// From the city of a row to that of a column.
     distances: Vec<Vec<f64>>,
     coordinates: Option<Vec<[f64; 2]>>,
+    /// The longitude and latitude of each city in degrees, if they lie on the globe.
+    on_globe: Option<Vec<[f64; 2]>>,
     penalty: Option<f64>,
     /// The thermal noise of a unit, from 1 for a Boltzmann unit to 0 for an infinite ensemble.
     noise: f64,
@@ -34,13 +36,29 @@ pub struct Tour {
 
 impl Tour {
     pub fn new(distances: Vec<Vec<f64>>, coordinates: Option<Vec<[f64; 2]>>, penalty: Option<f64>) -> Self {
-        Self { distances, coordinates, penalty, noise: 1.0 }
+        Self { distances, coordinates, on_globe: None, penalty, noise: 1.0 }
     }
 
     /// Cities in the plane, with distances that are not rounded.
     pub fn euclidean(cities: Vec<[f64; 2]>, penalty: Option<f64>) -> Self {
         let from = |[x, y]: [f64; 2]| cities.iter().map(|to| libm::hypot(to[0] - x, to[1] - y)).collect();
         Self::new(cities.iter().copied().map(from).collect(), Some(cities), penalty)
+    }
+
+    /// Cities by longitude and latitude in degrees, with distances in km.
+    pub fn geographical(cities: Vec<[f64; 2]>, penalty: Option<f64>) -> Self {
+        let from = |&city: &[f64; 2]| cities.iter().map(|&to| globe::distance(city, to)).collect();
+        Self::new(cities.iter().map(from).collect(), Some(cities.clone()), penalty).drawn_on_globe(cities)
+    }
+
+    /// Gives the longitude and latitude of each city in degrees, for its map.
+    pub fn drawn_on_globe(self, cities: Vec<[f64; 2]>) -> Self {
+        Self { on_globe: Some(cities), ..self }
+    }
+
+    /// Where to draw the cities in the plane, if the file says where they lie.
+    pub fn map(&self) -> Option<Vec<[f64; 2]>> {
+        self.on_globe.as_deref().map(globe::map).or_else(|| self.coordinates.clone())
     }
 
     pub fn distances(&self) -> &[Vec<f64>] {

@@ -58,6 +58,11 @@ impl Splitter {
         cells
     }
 
+    /// False if spaces separate the cells.
+    pub fn has_delimiter(self) -> bool {
+        self.delimiter.is_some()
+    }
+
     fn separates(self, c: char) -> bool {
         self.delimiter.map_or_else(|| c.is_whitespace() || matches!(c, ',' | ';' | '|'), |own| c == own)
     }

@@ -1,14 +1,15 @@
-//! Lists of cities, with `x y` and perhaps a name on each row.
+//! Lists of cities, with `x y`, or a latitude and a longitude, and perhaps a name on each row.
 
 use super::Document;
-use super::list::{COORDINATES, List};
+use super::list::{COORDINATES, DEGREES, List};
 use crate::encodings::{Label, MAX_CITIES, Names, Problem, Tour};
-use crate::text::{Fault, ended_early};
+use crate::text::{Fault, Line, ended_early};
 use std::collections::HashSet;
 
 pub(super) fn parse(text: &str, penalty: Option<f64>) -> Result<Document, Fault> {
     let mut list = List::new(text);
-    let doubt = numbered_header(&mut list);
+    take_numbered_header(&mut list)?;
+    let on_globe = list.columns(DEGREES).is_some();
     let first = list.lines().next().ok_or_else(|| ended_early(text, "a city `x y`"))?;
     let [x, y] = match (list.columns(COORDINATES), list.width) {
         (Some(columns), _) => columns,
@@ -18,7 +19,14 @@ pub(super) fn parse(text: &str, penalty: Option<f64>) -> Result<Document, Fault>
         (_, 3) if !list.is_numeric(0) || first_column_counts(&list) => [1, 2],
         (_, width) => return Err(first.unlike("x y` or `name x y", width > 2)),
     };
-    if list.column(&["z"]).is_some() {
+    if !on_globe
+        && DEGREES.iter().any(|names| list.column(names).is_some_and(|found| [x, y].contains(&found)))
+    {
+        return Err(list.header_fault(
+            "for places on the globe, call the columns `lat` and `lon`, and otherwise `x` and `y`",
+        ));
+    }
+    if !on_globe && list.column(&["z"]).is_some() {
         return Err(first.fault(
             "the header names a third coordinate; cities lie in a plane, and for a QUBO say --format matrix",
         ));
@@ -37,37 +45,47 @@ pub(super) fn parse(text: &str, penalty: Option<f64>) -> Result<Document, Fault>
         {
             return Err(line.fault("this row seems to hold totals; remove it, or give the city another name"));
         }
-        cities.push([line.real(cells[x], "x")?, line.real(cells[y], "y")?]);
+        cities.push(match on_globe {
+            true => [angle(&line, cells[x], "longitude", 360.0)?, angle(&line, cells[y], "latitude", 90.0)?],
+            false => [line.real(cells[x], "x")?, line.real(cells[y], "y")?],
+        });
         labels.extend(name.map(|name| Label::spelt(cells[name])));
     }
     let mut notes = list.notes(&[x, y].into_iter().chain(name).collect::<Vec<_>>());
-    notes.extend(doubt);
-    if list.column(&["lat", "latitude"]).is_some() {
-        notes.push("latitude and longitude are taken for a plane; TSPLIB's GEO measures on the globe".into());
-    }
     if labels.iter().collect::<HashSet<_>>().len() < labels.len() {
         notes.push("two cities have the same name, so all are numbered from 1".into());
         labels.clear();
     }
     let names = if labels.is_empty() { Names::From(1) } else { Names::Labels(labels) };
-    Ok(Document { notes, ..Document::new(Problem::Tour(Tour::euclidean(cities, penalty)), names) })
+    let tour = if on_globe { Tour::geographical(cities, penalty) } else { Tour::euclidean(cities, penalty) };
+    Ok(Document { notes, ..Document::new(Problem::Tour(tour), names) })
+}
+
+fn angle(line: &Line, cell: &str, what: &str, limit: f64) -> Result<f64, Fault> {
+    match line.real(cell, what)? {
+        degrees if degrees.abs() <= limit => Ok(degrees),
+        degrees => Err(line.fault(format!("a {what} is from -{limit} to {limit} degrees, not {degrees}"))),
+    }
 }
 
 pub(super) fn first_column_counts(list: &List) -> bool {
     super::cells::count_up(&list.sample.iter().filter_map(|row| row.first().copied()).collect::<Vec<_>>())
 }
 
-/// pandas calls two columns `0,1`, and writes its real numbers with a point. Returns a note if that leaves doubt.
-fn numbered_header(list: &mut List) -> Option<String> {
-    let line = list.lines().next().filter(|_| list.header().is_none())?;
-    let (_, rest) =
-        list.sample.split_first().filter(|(first, rest)| **first == ["0", "1"] && !rest.is_empty())?;
-    if rest.iter().flatten().all(|cell| cell.contains(['.', ',', 'e'])) {
-        list.take_header();
-        return None;
+/// pandas calls two columns `0,1`, and writes its real numbers with a point. Above whole numbers, that line could be a
+/// city too.
+fn take_numbered_header(list: &mut List) -> Result<(), Fault> {
+    let first =
+        list.lines().next().filter(|line| list.header().is_none() && line.text.contains([',', ';', '\t']));
+    let (Some(line), [names, rest @ ..]) = (first, &list.sample[..]) else { return Ok(()) };
+    if *names != ["0", "1"] || rest.is_empty() {
+        return Ok(());
     }
-    Some(format!(
-        "line {} is read as a city, but `0,1` may be a header; if it is one, put # before it",
-        line.number
-    ))
+    if !rest.iter().flatten().all(|cell| cell.contains(['.', ',', 'e'])) {
+        return Err(
+            line.fault("this could be a header or a city; put the header `x,y` in its place, or above it")
+        );
+    }
+    list.take_header();
+    Ok(())
 }

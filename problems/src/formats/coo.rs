@@ -1,8 +1,8 @@
 //! dimod's coordinate lists: `u v bias`, numbered from 0 or named, under a comment that gives the vartype.
 
-use super::Document;
 use super::list::List;
 use super::pairs::{self, Layout, Pairs};
+use super::{Document, WeightColumn};
 use crate::encodings::{MAX_VARIABLES, Names, Problem, Quadratic, Vartype};
 use crate::text::{Fault, Line, all_lines, ended_early, excerpt};
 
@@ -19,7 +19,11 @@ pub(super) fn vartype_comment(text: &str) -> Option<(Line<'_>, &str)> {
     })
 }
 
-pub(super) fn parse(text: &str, said: Option<Vartype>) -> Result<Document, Fault> {
+pub(super) fn parse(
+    text: &str,
+    said: Option<Vartype>,
+    weights: Option<&WeightColumn>,
+) -> Result<Document, Fault> {
     let vartype = match (vartype_comment(text), said) {
         (Some((line, name)), _) => Vartype::named(name)
             .ok_or_else(|| line.fault(format!("the vartype is SPIN or BINARY, not `{}`", excerpt(name)))),
@@ -33,7 +37,7 @@ pub(super) fn parse(text: &str, said: Option<Vartype>) -> Result<Document, Fault
             },
         )),
     }?;
-    let Pairs { edges: terms, labels, notes } = pairs::read(text, &LAYOUT)?;
+    let Pairs { edges: terms, labels, notes, .. } = pairs::read(text, &LAYOUT, weights)?;
     let variables = terms.iter().map(|term| term.pair().1 as usize + 1).max().unwrap_or(0);
     let model = Problem::Quadratic(Quadratic::new(variables, vartype, terms));
     Ok(Document { notes, ..Document::new(model, labels.map_or(Names::From(0), Names::Labels)) })

@@ -1,18 +1,23 @@
 //! Edge lists that declare no counts, as NetworkX and most graph collections write them.
 
-use super::Document;
 use super::pairs::{self, Layout, Pairs};
+use super::{Document, WeightColumn};
 use crate::encodings::{Edge, Label, MAX_VARIABLES, MaxCut, Names, Problem};
 use crate::text::Fault;
 
 const LAYOUT: Layout = Layout { end: "vertex", weight: "weight", needs_weight: false, numbers_below: None };
 
-pub(super) fn parse(text: &str) -> Result<Document, Fault> {
-    let Pairs { mut edges, labels, mut notes } = pairs::read(&without_percent_comments(text), &LAYOUT)?;
+pub(super) fn parse(text: &str, weights: Option<&WeightColumn>) -> Result<Document, Fault> {
+    let Pairs { mut edges, labels, mut notes, bare_pair } =
+        pairs::read(&without_percent_comments(text), &LAYOUT, weights)?;
     let (vertices, names) = match labels {
         Some(labels) => (labels.len(), Names::Labels(labels)),
         None => {
-            notes.extend(could_be_counts(&edges));
+            if let Some(line) = bare_pair.filter(|_| could_be_counts(&edges)) {
+                let cause = "if this row counts the vertices and edges, put `# ` before it; \
+                             if it is an edge, put the header `source target` above it";
+                return Err(Fault { line: Some(line), cause: cause.into() });
+            }
             renumber(&mut edges)?
         }
     };
@@ -23,17 +28,14 @@ pub(super) fn parse(text: &str) -> Result<Document, Fault> {
 /// KONECT and the Network Repository begin a comment with `%`.
 fn without_percent_comments(text: &str) -> std::borrow::Cow<'_, str> {
     match text.starts_with('%') {
-        true => format!("#{}", text.replace("\n%", "\n#").replace("\r%", "\r#")).into(),
+        true => format!("# {}", text.replace("\n%", "\n# ").replace("\r%", "\r# ")).into(),
         false => text.into(),
     }
 }
 
-fn could_be_counts(edges: &[Edge]) -> Option<String> {
-    let (Edge { ends: (vertices, count), weight }, rest) = edges.split_first()?;
-    let within = || rest.iter().all(|edge| edge.pair().1 <= *vertices);
-    (*weight == 1.0 && *count as usize == rest.len() && !rest.is_empty() && within()).then(|| {
-        format!("the first row is read as an edge; if `{vertices} {count}` counts the vertices and edges, put # before it")
-    })
+fn could_be_counts(edges: &[Edge]) -> bool {
+    let [Edge { ends: (vertices, count), .. }, rest @ ..] = edges else { return false };
+    *count as usize == rest.len() && !rest.is_empty() && rest.iter().all(|edge| edge.pair().1 <= *vertices)
 }
 
 /// The vertices are the numbers that occur, in rising order.

@@ -2,7 +2,7 @@
 
 use super::{Document, Format, ReadOptions};
 use crate::encodings::{Colouring, IndependentSet, Problem};
-use crate::text::{Fault, lines};
+use crate::text::{Fault, Line, lines};
 use std::path::Path;
 
 /// What to do with a graph.
@@ -62,6 +62,14 @@ impl GraphProblem {
             document.notes.push("every weight but 0 counts as a plain edge".into());
         }
         let colouring = self == Self::Colouring;
+        let is_vertex_weight = |line: &Line| line.begins("n") && line.fields().nth(2) != Some("1");
+        if !colouring
+            && document.format == Some(Format::Col)
+            && let Some(line) = lines(text).skip_while(|line| !line.begins("p")).find(is_vertex_weight)
+        {
+            return Err(line
+                .fault("lehr finds the largest set, not the heaviest; remove the weights of the vertices"));
+        }
         if let Some(&(i, _)) = edges.iter().find(|(i, j)| i == j) {
             let effect = if colouring { "is always a conflict" } else { "plays no part" };
             let vertex = document.names.label(i as usize);

@@ -3,7 +3,9 @@
 //! Nothing in such a file shows that a row was lost, so a line that could be a row is never skipped.
 
 use super::cells::{SAMPLE, Splitter};
-use crate::text::{Fault, Line, excerpt, lines, looks_numeric, title_note};
+use super::table::Table;
+use super::weights::WEIGHTS;
+use crate::text::{Fault, Line, excerpt, looks_numeric, title_note};
 
 /// What headers call two columns, in lower case and without anything between words.
 pub(super) type ColumnNames = [&'static [&'static str]; 2];
@@ -29,25 +31,40 @@ pub(super) const ENDS: ColumnNames = [
     ],
 ];
 pub(super) const COORDINATES: ColumnNames =
-    [&["x", "lon", "lng", "long", "longitude"], &["y", "lat", "latitude"]];
+    [&["lon", "lng", "long", "longitude", "x"], &["lat", "latitude", "y"]];
+pub(super) const DEGREES: ColumnNames = [&["lon", "lng", "long", "longitude"], &["lat", "latitude"]];
+/// Names of the ends that make a header even beside a number, such as a year.
+const PLAIN_ENDS: ColumnNames = [&["source", "from"], &["target", "to"]];
+/// What people and programs write for a missing number. No column is called so.
+const MISSING: [&str; 6] = ["n/a", "#n/a", "na", "null", "none", "?"];
 
 pub(super) struct List<'a> {
-    text: &'a str,
+    table: Table<'a>,
     splitter: Splitter,
     titles: Vec<Line<'a>>,
     header: Option<(Line<'a>, Vec<&'a str>)>,
     /// The cells of the first rows.
     pub sample: Vec<Vec<&'a str>>,
-    /// Of most rows.
+    /// The number of the last line above the rows, or 0.
+    above: usize,
+    /// The number of cells of the header, or else of most rows.
     pub width: usize,
 }
 
 impl<'a> List<'a> {
     pub fn new(text: &'a str) -> Self {
-        let first: Vec<_> = lines(text).take(SAMPLE).collect();
+        let table = Table::new(text);
+        let first: Vec<_> = table.lines().take(SAMPLE).collect();
         let splitter = Splitter::of(&first);
-        let mut list =
-            Self { text, splitter, titles: Vec::new(), header: None, sample: Vec::new(), width: 0 };
+        let mut list = Self {
+            table,
+            splitter,
+            titles: Vec::new(),
+            header: None,
+            sample: Vec::new(),
+            above: 0,
+            width: 0,
+        };
         let rows: Vec<_> = first.iter().map(|line| list.cells(line)).collect();
         let widths = rows.iter().map(Vec::len);
         let width =
@@ -56,7 +73,9 @@ impl<'a> List<'a> {
         let numbers = |row: &[&str]| row.iter().filter(|cell| looks_numeric(cell)).count();
         let has_numbers = 2 * rows.iter().filter(|row| numbers(row) > 0).count() >= rows.len();
         let has_names = first.last().is_some_and(Line::is_prose);
-        let recurs = |at: usize| rows[at + 1..].iter().flatten().any(|cell| rows[at].contains(cell));
+        let recurs = |at: usize| {
+            rows[at + 1..].iter().flatten().any(|cell| !cell.is_empty() && rows[at].contains(cell))
+        };
         let has_index = |at: usize| {
             let lacks_corner = |line: &Line| splitter.cells(line).first() == Some(&"");
             lacks_corner(&first[at])
@@ -66,8 +85,12 @@ impl<'a> List<'a> {
         };
         let could_be_row = |at: usize| match (&rows[at], rows[at].len() == list.width) {
             _ if has_index(at) => false,
+            (row, true) if columns(row, PLAIN_ENDS).is_some() && !recurs(at) => false,
             (row, true) if has_numbers => {
-                numbers(row) > 0 || recurs(at) && row.len() == 2 && columns(row, COORDINATES).is_none()
+                let is_missing = |cell: &&str| MISSING.iter().any(|word| word.eq_ignore_ascii_case(cell));
+                let has_known_names = columns(row, COORDINATES).is_some()
+                    || row.len() > 2 && (columns(row, ENDS).is_some() || column(row, WEIGHTS).is_some());
+                numbers(row) > 0 || !has_known_names && (recurs(at) || row.iter().any(is_missing))
             }
             (row, true) => columns(row, ENDS).is_none() || recurs(at),
             // Perhaps it is a row that lacks a cell, or has one too many.
@@ -81,7 +104,10 @@ impl<'a> List<'a> {
             |at: &usize| [ENDS, COORDINATES].iter().any(|names| columns(&rows[*at], *names).is_some());
         let fits = |at: &usize| rows[*at].len() == list.width || has_index(*at);
         let is_named = |at: &usize| names_columns(at) && rows[*at].len() + 1 >= list.width;
-        let header = (0..above).rfind(is_named).or_else(|| (0..above).rfind(fits));
+        let header = (0..above).rfind(is_named).or_else(|| (0..above).find(fits));
+        // Whatever stands under a header is a row, however bad.
+        let above = header.map_or(above, |at| at + 1);
+        list.above = first[..above].last().map_or(0, |line| line.number);
         list.titles = (0..above).filter(|&at| Some(at) != header).map(|at| first[at]).collect();
         list.header = header.map(|at| {
             let mut names = splitter.cells(&first[at]);
@@ -91,14 +117,28 @@ impl<'a> List<'a> {
             }
             (first[at], names)
         });
+        list.header = list.header.take().or_else(|| list.commented_header(first.get(above)?));
         list.width = list.header.as_ref().map_or(list.width, |(_, names)| names.len());
         list.sample = first[above..].iter().map(|line| list.cells(line)).collect();
         list
     }
 
+    /// A comment above the first row that names each of its columns.
+    fn commented_header(&self, first_row: &Line) -> Option<(Line<'a>, Vec<&'a str>)> {
+        let line = self.table.comment_above(first_row)?;
+        let names = self.splitter.cells(&line);
+        let is_known = [ENDS, COORDINATES].iter().any(|known| columns(&names, *known).is_some());
+        (is_known && names.len() == self.width).then_some((line, names))
+    }
+
     /// Makes a header of the first row.
     pub fn take_header(&mut self) {
         self.header = self.lines().next().map(|line| (line, self.sample.remove(0)));
+        self.above = self.header.as_ref().map_or(self.above, |(line, _)| line.number);
+    }
+
+    pub fn header_fault(&self, cause: impl ToString) -> Fault {
+        Fault { line: self.header.as_ref().map(|(line, _)| line.number), cause: cause.to_string() }
     }
 
     pub fn header(&self) -> Option<&[&'a str]> {
@@ -125,12 +165,18 @@ impl<'a> List<'a> {
         2 * self.sample.iter().filter(numeric).count() > self.sample.len()
     }
 
-    pub fn lines(&self) -> impl Iterator<Item = Line<'a>> + use<'a> {
-        lines(self.text).skip(self.titles.len() + usize::from(self.header.is_some()))
+    pub fn lines(&self) -> impl Iterator<Item = Line<'a>> + Clone + use<'a> {
+        let above = self.above;
+        self.table.lines().skip_while(move |line| line.number <= above)
     }
 
     /// The cells of a row that has to look like `shape`. Under a header, the last of them may be empty.
     pub fn row(&self, line: &Line<'a>, shape: &str) -> Result<Vec<&'a str>, Fault> {
+        if self.header.is_none() && !self.splitter.has_delimiter() && could_be_comment(line) {
+            return Err(line.fault(
+                "this could be a row or a comment; put its first name in quotes, or a space after #",
+            ));
+        }
         let mut cells = self.cells(line);
         if self.header.is_some()
             && cells.len() < self.width
@@ -173,11 +219,23 @@ impl<'a> List<'a> {
     }
 }
 
+fn could_be_comment(line: &Line) -> bool {
+    line.text.trim_start().strip_prefix('#').is_some_and(|rest| !crate::text::is_failed_formula(rest))
+}
+
+/// The first column with one of these names. A latitude or a longitude may have more words, as in `lat_deg`.
 fn column(header: &[&str], names: &[&str]) -> Option<usize> {
-    let letters = |cell: &str| cell.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-    names.iter().find_map(|name| header.iter().position(|cell| letters(cell) == *name))
+    let is_called = |cell: &str, name: &str| {
+        let cell = cell.to_lowercase();
+        let is_degrees = DEGREES.iter().any(|names| names.contains(&name));
+        cell.replace(|c: char| !c.is_alphanumeric(), "") == name
+            || is_degrees
+                && name != "long"
+                && cell.split(|c: char| !c.is_alphabetic()).any(|word| word == name)
+    };
+    names.iter().find_map(|name| header.iter().position(|cell| is_called(cell, name)))
 }
 
 fn columns(header: &[&str], [first, second]: ColumnNames) -> Option<[usize; 2]> {
-    Some([column(header, first)?, column(header, second)?])
+    Some([column(header, first)?, column(header, second)?]).filter(|[one, other]| one != other)
 }

@@ -2,8 +2,9 @@
 
 use super::Document;
 use super::cells::{SAMPLE, Splitter, count_up};
+use super::table::Table;
 use crate::encodings::{Edge, Label, MAX_TERMS, Names, Problem, Quadratic, Vartype};
-use crate::text::{Fault, Line, ended_early, excerpt, lines, looks_numeric, title_note};
+use crate::text::{Fault, Line, ended_early, excerpt, looks_numeric, title_note};
 use std::collections::{HashMap, HashSet};
 
 /// No more fit in the largest file.
@@ -23,7 +24,7 @@ pub(super) struct Grid<'a> {
 
 impl<'a> Grid<'a> {
     pub fn new(text: &'a str) -> Result<Self, Fault> {
-        let mut rows: Vec<_> = lines(text).take(MAX_ROWS + 1).collect();
+        let mut rows: Vec<_> = Table::new(text).lines().take(MAX_ROWS + 1).collect();
         let last = *rows.last().ok_or_else(|| ended_early(text, "a row of a matrix"))?;
         if rows.len() > MAX_ROWS {
             return Err(last.fault(format!("a dense matrix has up to {MAX_ROWS} rows")));
@@ -163,7 +164,8 @@ impl<'a> Grid<'a> {
     }
 }
 
-/// Unless the file is `certain` to be a QUBO, a note says that it is taken for one.
+/// Unless the file is `certain` to be a QUBO, a note says that it is taken for one, and one that would be trivial is
+/// refused.
 pub(super) fn parse(text: &str, certain: bool) -> Result<Document, Fault> {
     let grid = Grid::new(text)?;
     let Grid { width, ref rows, .. } = grid;
@@ -189,6 +191,12 @@ pub(super) fn parse(text: &str, certain: bool) -> Result<Document, Fault> {
         if terms.len() > MAX_TERMS {
             return Err(line.fault(format!("more terms than the limit of {MAX_TERMS}")));
         }
+    }
+    if !certain && terms.iter().all(|term| term.weight > 0.0 && term.ends.0 != term.ends.1) {
+        return Err(rows[0].fault(
+            "this matrix could hold distances or a graph, which lehr takes as TSPLIB or as a list of edges; \
+             for a QUBO, say --format matrix",
+        ));
     }
     let header = match &grid.header {
         Some((line, _)) => {

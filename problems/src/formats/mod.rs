@@ -18,12 +18,15 @@ mod mtx;
 mod notes;
 mod pairs;
 mod qaplib;
+mod rescaling;
 mod shape;
 mod start;
+mod table;
 mod temperatures;
 mod triples;
 mod tsp;
 mod wcnf;
+mod weights;
 mod write;
 mod xor;
 
@@ -31,11 +34,13 @@ pub use format::Format;
 pub use graph::GraphProblem;
 pub use start::read_assignment;
 pub use temperatures::read_temperatures;
+pub use weights::WeightColumn;
 pub use write::{Converted, convert};
 
 use crate::MAX_COEFFICIENT;
 use crate::encodings::{MaxCut, Names, Problem, Quadratic, Sense, Vartype};
 use crate::text::{Fault, ReadError};
+use rescaling::Rescaling;
 use std::path::Path;
 
 /// What a file does not say of itself.
@@ -48,6 +53,9 @@ pub struct ReadOptions {
     pub sense: Option<Sense>,
     /// Of a `coo` file that does not say.
     pub vartype: Option<Vartype>,
+    /// Where the weights of an `edges` or `coo` file are. It is needed if a column of numbers has a name that does
+    /// not say.
+    pub weight_column: Option<WeightColumn>,
     /// Which problem of an `orlib` file, from 1; the first when left out.
     pub instance: Option<usize>,
     /// What to do with a graph, in place of its format's custom.
@@ -108,10 +116,10 @@ pub fn parse(text: &str, name: &Path, options: &ReadOptions) -> Result<Document,
         Format::Biqmac => triples::matrix(text, Sense::Min),
         Format::Mqlib => triples::matrix(text, Sense::Max),
         Format::Matrix => matrix::parse(text, certain),
-        Format::Edges => edges::parse(text),
+        Format::Edges => edges::parse(text, options.weight_column.as_ref()),
         Format::Orlib => triples::orlib(text, options.instance),
         Format::Qubo => dimacs::qubo(text),
-        Format::Coo => coo::parse(text, options.vartype),
+        Format::Coo => coo::parse(text, options.vartype, options.weight_column.as_ref()),
         Format::Bqm => bqm::parse(text),
         Format::Mtx => mtx::parse(text),
         Format::Col => dimacs::col(text),
@@ -122,7 +130,19 @@ pub fn parse(text: &str, name: &Path, options: &ReadOptions) -> Result<Document,
         Format::Lp => algebraic::lp::parse(text, options),
         Format::Qaplib => qaplib::parse(text, options.penalty),
     }?;
+    document.format = Some(format);
     posed.map_or(Ok(()), |problem| problem.pose(text, &mut document, options))?;
+    match &mut document.problem {
+        Problem::Quadratic(model) if format != Format::Bqm => {
+            Rescaling::read(text, format)?.apply_to_quadratic(model)?
+        }
+        Problem::MaxCut(_) => {
+            document
+                .notes
+                .extend(Rescaling::read(text, format).ok().and_then(|found| found.note_for_graph()));
+        }
+        _ => {}
+    }
     document.notes.extend(notes::shared(text, format, &document));
     // What a list gained by doubling would be missed when a problem near the limit is planned.
     if let Problem::MaxCut(MaxCut { edges: terms, .. }) | Problem::Quadratic(Quadratic { terms, .. }) =
@@ -130,18 +150,18 @@ pub fn parse(text: &str, name: &Path, options: &ReadOptions) -> Result<Document,
     {
         terms.shrink_to_fit();
     }
-    options.impose(&mut document.problem)?;
-    Ok(Document { format: Some(format), ..document })
+    options.impose(&mut document.problem).map(|()| document)
 }
 
 impl ReadOptions {
     /// An option that would be ignored is a mistake about the file.
     fn suit(&self, format: Format, posed: Option<GraphProblem>) -> Result<(), Fault> {
-        use Format::{Cnf, Lp, Opb, Orlib, Qaplib, Tsp, Wcnf};
+        use Format::{Cnf, Coo, Edges, Lp, Opb, Orlib, Qaplib, Tsp, Wcnf};
         let colouring = posed == Some(GraphProblem::Colouring);
         let set = matches!(posed, Some(GraphProblem::Clique | GraphProblem::IndependentSet));
         let one_hot = colouring || matches!(format, Tsp | Qaplib);
         for (option, given, suits) in [
+            ("--weight-column", self.weight_column.is_some(), matches!(format, Edges | Coo)),
             ("--instance", self.instance.is_some(), format == Orlib),
             ("--problem", self.problem.is_some(), posed.is_some()),
             ("--colors", self.colors.is_some(), colouring),

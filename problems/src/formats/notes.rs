@@ -2,16 +2,11 @@
 
 use super::{Document, Format, mtx};
 use crate::encodings::Problem;
-use crate::text::{Fault, Line, all_lines, excerpt, lines, number, title_note};
+use crate::text::{Fault, excerpt, lines, number, title_note};
 
 /// The notes that several formats share.
 pub(super) fn shared(text: &str, format: Format, document: &Document) -> Vec<String> {
     let mut notes: Vec<_> = titles(text, format).into_iter().collect();
-    // Each of the words has an s, and looking for that spares a file of bare numbers a second pass.
-    let has_words = text.contains('s') || text.contains('S');
-    if has_words && matches!(document.problem, Problem::MaxCut(_) | Problem::Quadratic(_)) {
-        notes.extend(all_lines(text).filter_map(scale_or_offset).take(2));
-    }
     if let Problem::MaxCut(graph) = &document.problem
         && let Some(edge) = graph.edges.iter().find(|edge| edge.ends.0 == edge.ends.1)
     {
@@ -43,23 +38,6 @@ fn titles(text: &str, format: Format) -> Option<String> {
     let above = lines(text)
         .take_while(|line| line.is_prose() && !line.begins(header) && !(format == Wcnf && line.begins("h")));
     title_note(above.filter(|line| !line.begins("c") && !line.text.starts_with('%')))
-}
-
-/// QUBOTools.jl writes `c scale : 2` and `c offset : 5`, where every other reader sees comments.
-fn scale_or_offset(line: Line) -> Option<String> {
-    let comment = line.text.trim_start().strip_prefix(['c', 'C', '#', '%'])?;
-    let mut words = comment
-        .split([' ', '\t', ':', '=', ';', '"'])
-        .map(|word| word.trim_matches(','))
-        .filter(|word| !word.is_empty());
-    let (key, value) = (words.next()?.to_ascii_lowercase(), words.next()?);
-    let amount = number(value, '.').or_else(|| number(value, ','))?;
-    let remedy = match &*key {
-        "scale" if amount != 1.0 => "multiply the objective by it, after adding any offset",
-        "offset" | "constant" if amount != 0.0 => "add it to the objective",
-        _ => return None,
-    };
-    Some(format!("the {key} of {} on line {} is ignored; {remedy}", excerpt(value), line.number))
 }
 
 /// Beside decimal commas, the point in `1.200` may set thousands apart.

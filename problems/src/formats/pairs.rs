@@ -1,13 +1,15 @@
 //! Lists with two numbers or names and a weight on each row: the edges of a graph, or the terms of a model.
 
 use super::list::{ENDS, List};
+use super::weights::{self, WeightColumn};
 use crate::encodings::{Edge, Label, MAX_TERMS, MAX_VARIABLES};
 use crate::text::{Fault, Line, ended_early, excerpt, looks_numeric};
 use std::borrow::Cow;
 use std::collections::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
-const WEIGHTS: &[&str] = &["weight", "w", "bias", "value", "val", "cost", "coupling", "capacity"];
+/// Names of a first column that numbers the rows.
+const ROW_NUMBERS: &[&str] = &["id", "index", "no", "edge", "edgeid"];
 
 /// What a format calls its parts, and what it allows.
 pub(super) struct Layout {
@@ -23,6 +25,8 @@ pub(super) struct Pairs {
     /// In the order in which they first occur. None if every end is a number, which then stands for itself.
     pub labels: Option<Vec<Label>>,
     pub notes: Vec<String>,
+    /// The line of the first row, if the rows have two cells and no header.
+    pub bare_pair: Option<usize>,
 }
 
 struct Reader<'a> {
@@ -30,43 +34,50 @@ struct Reader<'a> {
     layout: &'a Layout,
     ends: [usize; 2],
     weight: Option<usize>,
+    said: Option<&'a WeightColumn>,
     shape: String,
 }
 
-pub(super) fn read(text: &str, layout: &Layout) -> Result<Pairs, Fault> {
+pub(super) fn read(text: &str, layout: &Layout, said: Option<&WeightColumn>) -> Result<Pairs, Fault> {
     let list = List::new(text);
-    let (start, named) = (list.named_columns().start, list.columns(ENDS));
-    let ends = named.unwrap_or([start, start + 1]);
-    let others: Vec<_> = list.named_columns().filter(|column| !ends.contains(column)).collect();
-    let weight = list.column(WEIGHTS).filter(|column| others.contains(column)).or(match others[..] {
-        [only] if named.is_none() || list.is_numeric(only) => Some(only),
-        _ => None,
-    });
     let Layout { end, weight: value, needs_weight, .. } = *layout;
-    let shape = if needs_weight || !others.is_empty() {
+    let shape = if needs_weight || list.named_columns().len() > 2 {
         format!("{end} {end} {value}")
     } else {
         format!("{end} {end}")
     };
     let first = list.lines().next().ok_or_else(|| ended_early(text, &format!("a row `{shape}`")))?;
-    if list.width < start + 2 || weight.is_none() && (needs_weight || named.is_none() && !others.is_empty()) {
+    let named_weight = weights::named_column(&list, said)?;
+    let mut others: Vec<_> = list.named_columns().filter(|&column| Some(column) != named_weight).collect();
+    let ends = match (list.columns(ENDS), &others[..]) {
+        (Some(ends), _) if named_weight.is_none_or(|weight| !ends.contains(&weight)) => ends,
+        (_, &[one, _, _, ..]) if list.column(ROW_NUMBERS) == Some(one) => {
+            return Err(list.header_fault("which columns are the ends? Call them `source` and `target`"));
+        }
+        (_, &[one, other, ..]) => [one, other],
+        _ => return Err(first.unlike(&shape, false)),
+    };
+    others.retain(|column| !ends.contains(column));
+    let is_unweighted = said == Some(&WeightColumn::None);
+    let weight = match named_weight {
+        None if !is_unweighted => weights::unnamed_column(&list, &others, needs_weight)?,
+        named => named,
+    };
+    if weight.is_none() && (needs_weight || !is_unweighted && list.header().is_none() && !others.is_empty()) {
         return Err(first.unlike(&shape, list.width > 3));
     }
-    let notes = list.notes(&ends.into_iter().chain(weight).collect::<Vec<_>>());
-    let reader = Reader { list, layout, ends, weight, shape };
-    let mut pairs = match reader.numbered()? {
-        Some(edges) => Pairs { edges, labels: None, notes },
-        None => reader.named(notes)?,
-    };
-    let other_attributes = |line: &Line| {
-        line.text.split_once('{').is_some_and(|(_, keys)| {
-            keys.matches(':').count() > usize::from(weight_attribute(keys).is_some())
-        })
-    };
-    if let Some(line) = text.contains('{').then(|| reader.list.lines().find(other_attributes)).flatten() {
-        pairs.notes.push(format!("attributes other than `weight` are ignored, as on line {}", line.number));
+    let mut notes = list.notes(&ends.into_iter().chain(weight).collect::<Vec<_>>());
+    if named_weight.is_none() && !is_unweighted && (said.is_some() || text.contains('{')) {
+        notes.extend(weights::check_attributes(list.lines(), said)?);
     }
-    Ok(pairs)
+    let bare_pair = (list.header().is_none() && list.width == 2).then_some(first.number);
+    let said = said.filter(|_| named_weight.is_none());
+    let reader = Reader { list, layout, ends, weight, said, shape };
+    let (edges, labels) = match reader.numbered()? {
+        Some(edges) => (edges, None),
+        None => reader.named(&mut notes).map(|(edges, labels)| (edges, Some(labels)))?,
+    };
+    Ok(Pairs { edges, labels, notes, bare_pair })
 }
 
 impl<'a> Reader<'a> {
@@ -83,9 +94,7 @@ impl<'a> Reader<'a> {
             let cells = self.list.row(&line, &self.shape)?;
             let [i, j] = self.ends.map(|column| number(&line, cells[column]));
             let Some(ends) = i?.zip(j?) else { return Ok(None) };
-            let weight = self.weight.map(|column| cells[column]);
-            let weight = weight
-                .and_then(|cell| if cell.starts_with('{') { weight_attribute(cell) } else { Some(cell) });
+            let weight = self.weight.and_then(|column| weights::in_cell(cells[column], self.said));
             edges.push(Edge {
                 ends,
                 weight: weight.map_or(Ok(1.0), |cell| line.real(cell, self.layout.weight))?,
@@ -102,13 +111,16 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn named(&self, mut notes: Vec<String>) -> Result<Pairs, Fault> {
+    fn named(&self, notes: &mut Vec<String>) -> Result<(Vec<Edge>, Vec<Label>), Fault> {
         let (end, mut numbers, mut labels) = (self.layout.end, HashMap::new(), Vec::new());
         // How many ends are names, and the first of them; and then the same for numbers.
         let mut kinds = [(0, None); 2];
         let edges = self.edges(|line, cell| {
             if cell.is_empty() {
                 return Err(line.fault(format!("a {end} is missing")));
+            }
+            if cell.contains(" # ") && line.text.trim_end().ends_with(cell) {
+                return Err(line.fault("this # could begin a comment; remove it, or put the name in quotes"));
             }
             let kind = &mut kinds[usize::from(!is_name(cell))];
             *kind = (kind.0 + 1, kind.1.or(Some((*line, cell))));
@@ -125,7 +137,7 @@ impl<'a> Reader<'a> {
         let stands_apart =
             edges.len() > 1 && edges[0].ends == (0, 1) && edges[1..].iter().all(|edge| edge.pair().0 > 1);
         let first = self.list.lines().next().expect("there is a row");
-        let doubt = "could be a title or a header; if it is one, put # before it";
+        let doubt = "could be a title or a header; if it is one, put `# ` before it";
         match kinds {
             [(2, Some((line, _))), (1.., _)] if stands_apart && line.number == first.number => {
                 return Err(
@@ -141,11 +153,13 @@ impl<'a> Reader<'a> {
                 ));
             }
             _ if stands_apart && self.weight.is_none() && self.list.header().is_none() => {
-                notes.push(format!("line {} is read as an edge, but {doubt}", first.number));
+                let row = excerpt(first.text);
+                return Err(first
+                    .fault(format!("`{row}` {doubt}, and if not, put the header `source target` above it")));
             }
             _ => {}
         }
-        Ok(Pairs { edges, labels: Some(labels), notes })
+        Ok((edges, labels))
     }
 }
 
@@ -158,12 +172,4 @@ fn normalised(name: &str) -> Cow<'_, str> {
 /// `3a` is a name, and `1.5` a number that cannot be an end.
 fn is_name(cell: &str) -> bool {
     !looks_numeric(cell) || cell.contains(|c: char| !c.is_ascii_digit() && !"+-.,eE\u{2212}".contains(c))
-}
-
-/// The weight in NetworkX's `{'weight': 2, 'colour': 'red'}`, where NumPy's numbers read `np.float64(2.0)`.
-fn weight_attribute(attributes: &str) -> Option<&str> {
-    let (_, rest) = attributes.split_once("'weight'").or_else(|| attributes.split_once("\"weight\""))?;
-    let value = rest.trim_start().strip_prefix(':')?.split([',', '}']).next()?.trim();
-    let inside = value.split_once('(').filter(|(kind, _)| kind.starts_with("np.")).map(|(_, inside)| inside);
-    Some(crate::text::unquoted(inside.map_or(value, |inside| inside.trim_end_matches(')'))))
 }

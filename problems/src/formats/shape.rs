@@ -1,9 +1,10 @@
 //! Tells the format of a file that does not name it from the shape of its rows, or asks which of several it is.
 
-use super::list::{COORDINATES, ENDS, List};
+use super::list::{COORDINATES, DEGREES, ENDS, List};
 use super::matrix::Grid;
+use super::table::Table;
 use super::{Format, ReadOptions, qaplib, triples};
-use crate::text::{Fault, Line, lines, looks_numeric};
+use crate::text::{Fault, Line, looks_numeric};
 
 const MATRIX: &str = "--format matrix for the matrix of a QUBO";
 const CITIES: &str = "--format tsp for cities";
@@ -11,7 +12,7 @@ const EDGES: &str = "--format edges for a graph to cut";
 const TERMS: &str = "--format coo with --vartype spin or binary for a dimod list";
 
 pub(super) fn guess(text: &str, options: &ReadOptions) -> Result<Format, Fault> {
-    let first: Vec<_> = lines(text).skip_while(Line::is_prose).take(3).collect();
+    let first: Vec<_> = Table::new(text).lines().skip_while(Line::is_prose).take(3).collect();
     let widths: Vec<_> = first.iter().map(|line| line.fields().count()).collect();
     // pandas leaves the first cell of its header empty.
     let is_indented = |line: &Line| line.text.starts_with([',', ';', '\t']);
@@ -51,6 +52,7 @@ fn without_counts(text: &str, options: &ReadOptions) -> Result<Format, Fault> {
         _ if list.columns(ENDS).is_some() && options.vartype.is_some() => return Ok(Format::Coo),
         _ if list.column(&["bias"]).is_some() => vec![EDGES, TERMS],
         _ if list.columns(ENDS).is_some() => return Ok(Format::Edges),
+        _ if DEGREES.iter().any(|names| list.column(names).is_some()) => return Ok(Format::Tsp),
         _ if list.sample.iter().flatten().any(|cell| cell.starts_with('{')) => return Ok(Format::Edges),
         (2, [true, true, _]) if rows == 1 => return Ok(Format::Maxcut),
         (2, [true, true, _]) if could_be_ends => vec![CITIES, EDGES],

@@ -1,9 +1,11 @@
 //! Files of `n m` and then `i j value`, numbered from 1 or 0: Gset graphs, and Biq Mac, MQLib and OR-Library matrices.
 
-use super::Document;
 use super::declared::{Declared, variables};
+use super::rescaling::Rescaling;
+use super::{Document, Format};
 use crate::encodings::{Edge, MaxCut, Names, Problem, Quadratic, Sense, Vartype};
 use crate::text::{Fault, Line, ended_early, excerpt, lines};
+use std::collections::HashSet;
 
 /// What a format calls its parts.
 struct Words {
@@ -96,43 +98,47 @@ impl Block {
         lines.try_for_each(|line| block.declared.add(&line)).map(|()| block)
     }
 
-    /// `x'Qx`, where the file holds one triangle of `Q`.
-    fn into_matrix(mut self, sense: Sense) -> Document {
-        let any = |side: fn(&u32, &u32) -> bool| {
-            self.entries.iter().any(|entry| side(&entry.ends.0, &entry.ends.1))
-        };
-        let both_sides = any(u32::lt) && any(u32::gt);
+    /// `x'Qx`, where the file holds one triangle of `Q`. A file with both could mean each entry once or twice.
+    fn into_matrix(mut self, sense: Sense) -> Result<Document, Fault> {
+        let below: HashSet<_> =
+            self.entries.iter().filter(|entry| entry.ends.0 > entry.ends.1).map(Edge::pair).collect();
+        if let Some(Edge { ends: (i, j), .. }) = self.entries.iter().find(|entry| below.contains(&entry.ends))
+        {
+            let [i, j] = [i, j].map(|&end| end as usize + self.first);
+            return Err(Fault::whole(format!(
+                "variables {i} and {j} are listed both ways; this format counts each entry twice, so list one triangle"
+            )));
+        }
         self.entries
             .iter_mut()
             .filter(|entry| entry.ends.0 != entry.ends.1)
             .for_each(|entry| entry.weight *= 2.0);
         let model = Quadratic { sense, ..Quadratic::new(self.variables, Vartype::Binary, self.entries) };
-        let mut document = Document {
+        Ok(Document {
             notes: self.notes,
             ..Document::new(Problem::Quadratic(model), Names::From(self.first))
-        };
-        if both_sides {
-            let note = "entries lie on both sides of the diagonal; in this format each one counts twice";
-            document.notes.push(note.into());
-        }
-        document
+        })
     }
 }
 
-/// Unless the file is `certain` to be a graph, a diagonal entry is refused.
+/// Unless the file is `certain` to be a graph, a diagonal entry or an offset is refused.
 pub(super) fn maxcut(text: &str, certain: bool) -> Result<Document, Fault> {
     let block = Block::read_alone(text, &GRAPH)?;
-    if block.first_diagonal.is_some() && !certain {
-        let cause = "a diagonal entry: is this a graph or a QUBO? Say --format maxcut for the largest cut, \
-                     --format biqmac for the least x'Qx, or --format mqlib for the largest";
-        return Err(Fault { line: block.first_diagonal, cause: cause.into() });
+    let offset = || Some((Rescaling::read(text, Format::Maxcut).ok()?.offset?.0.number, "an offset"));
+    let doubt = || block.first_diagonal.map(|line| (line, "a diagonal entry")).or_else(offset);
+    if !certain && let Some((line, sign)) = doubt() {
+        let cause = format!(
+            "{sign}: is this a graph or a QUBO? Say --format maxcut for the largest cut, \
+             --format biqmac for the least x'Qx, or --format mqlib for the largest"
+        );
+        return Err(Fault { line: Some(line), cause });
     }
     let graph = Problem::MaxCut(MaxCut::new(block.variables, block.entries));
     Ok(Document { notes: block.notes, ..Document::new(graph, Names::From(block.first)) })
 }
 
 pub(super) fn matrix(text: &str, sense: Sense) -> Result<Document, Fault> {
-    Ok(Block::read_alone(text, &MATRIX)?.into_matrix(sense))
+    Block::read_alone(text, &MATRIX)?.into_matrix(sense)
 }
 
 /// Whether the first of all triples counts the others, as in the spin glasses of the DIMACS challenge.
@@ -165,7 +171,7 @@ pub(super) fn orlib(text: &str, instance: Option<usize>) -> Result<Document, Fau
     problems.finish(text)?;
     let missing =
         || header.fault(format!("--instance {wanted} is out of range; the file has problems 1 to {count}"));
-    let mut document = kept.ok_or_else(missing)?.into_matrix(Sense::Max);
+    let mut document = kept.ok_or_else(missing)?.into_matrix(Sense::Max)?;
     if instance.is_none() && count > 1 {
         document.notes.push(format!("this is the first of {count} problems; choose another with --instance"));
     }

@@ -125,7 +125,9 @@ impl<'a> Tsplib<'a> {
         let distance =
             |from: usize, to: usize| if from == to { 0.0 } else { metric(points[from], points[to]) };
         let distances = (0..cities).map(|from| (0..cities).map(|to| distance(from, to)).collect()).collect();
-        Ok(Tour::new(distances, Some(points), penalty))
+        let on_globe = points.iter().map(|&[north, east]| [east, north].map(degrees)).collect();
+        let tour = Tour::new(distances, Some(points), penalty);
+        Ok(if rule.value == "GEO" { tour.drawn_on_globe(on_globe) } else { tour })
     }
 
     fn points(&self, section: &Entry) -> Result<Vec<Point>, Fault> {
@@ -203,10 +205,15 @@ fn geographical(from: Point, to: Point) -> f64 {
     #[expect(clippy::approx_constant, reason = "TSPLIB's optima are for this value")]
     const PI: f64 = 3.141592;
     const EARTH_RADIUS: f64 = 6378.388;
-    let radians = |angle: f64| PI * (angle.trunc() + 5.0 * angle.fract() / 3.0) / 180.0;
+    let radians = |angle: f64| PI * degrees(angle) / 180.0;
     let ([north, east], [other_north, other_east]) = (from.map(radians), to.map(radians));
     let across = libm::cos(east - other_east);
     let cosine =
         (1.0 + across) * libm::cos(north - other_north) - (1.0 - across) * libm::cos(north + other_north);
     (EARTH_RADIUS * libm::acos((cosine / 2.0).clamp(-1.0, 1.0)) + 1.0).trunc()
+}
+
+/// An angle that is written as `degrees.minutes`.
+fn degrees(angle: f64) -> f64 {
+    angle.trunc() + 5.0 * angle.fract() / 3.0
 }

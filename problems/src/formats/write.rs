@@ -73,7 +73,11 @@ impl Writer<'_> {
         if format == Format::Bqm {
             return Ok(bqm::print(&model, &linear, &couplings, self.names));
         }
-        self.check_losses(&model)?;
+        if model.variables == 0 {
+            return Err(format!("the {} format cannot hold a model with no variables", format.name()));
+        }
+        let offset_comment = self.offset_comment(model.offset)?;
+        self.note_lost_labels();
         let variables = model.variables;
         // A list without a header keeps a variable only by naming it.
         let linear =
@@ -84,30 +88,36 @@ impl Writer<'_> {
             couplings.iter_mut().for_each(|coupling| coupling.weight /= 2.0);
         }
         let terms = linear.into_iter().chain(couplings);
-        Ok(match format {
-            Format::Coo => listing(format!("# vartype={}", model.vartype.name().to_uppercase()), 0, terms),
-            Format::Qubo => listing(format!("p qubo 0 {variables} {nodes} {couplers}"), 0, terms),
-            Format::Orlib => listing(format!("1\n{variables} {}", nodes + couplers), 1, terms),
-            _ => listing(format!("{variables} {}", nodes + couplers), 1, terms),
-        })
+        let header = match format {
+            Format::Coo => format!("# vartype={}", model.vartype.name().to_uppercase()),
+            Format::Qubo => format!("p qubo 0 {variables} {nodes} {couplers}"),
+            Format::Orlib => format!("1\n{variables} {}", nodes + couplers),
+            _ => format!("{variables} {}", nodes + couplers),
+        };
+        let first = u32::from(!matches!(format, Format::Coo | Format::Qubo));
+        Ok(listing(offset_comment + &header, first, terms))
     }
 
-    /// What bqm alone can hold.
-    fn check_losses(&mut self, model: &Quadratic) -> Result<(), String> {
-        let (format, offset) = (self.format.name(), model.offset);
-        if model.variables == 0 {
-            return Err(format!("the {format} format cannot hold a model with no variables"));
-        }
-        if offset != 0.0 && !self.drop_offset {
-            return Err(format!(
-                "the {format} format cannot hold the offset of {offset}; convert to bqm, or say --drop-offset"
-            ));
-        }
-        if offset != 0.0 {
-            self.notes.push(format!("the offset is dropped: add {offset} to every objective"));
-        }
-        self.note_lost_labels();
-        Ok(())
+    /// The line that holds an offset, as QUBOTools.jl writes it, or nothing if there is none to keep.
+    fn offset_comment(&mut self, offset: f64) -> Result<String, String> {
+        let mark = match self.format {
+            _ if offset == 0.0 => return Ok(String::new()),
+            _ if self.drop_offset => {
+                self.notes.push(format!("the offset is dropped: add {offset} to every objective"));
+                return Ok(String::new());
+            }
+            Format::Qubo => 'c',
+            Format::Coo | Format::Mqlib => '#',
+            format => {
+                return Err(format!(
+                    "the {} format cannot hold the offset of {offset}; convert to bqm, or say --drop-offset",
+                    format.name()
+                ));
+            }
+        };
+        self.notes
+            .push(format!("the offset of {offset} is in a comment, which most other programs pass over"));
+        Ok(format!("{mark} offset : {offset}\n"))
     }
 
     fn note_lost_labels(&mut self) {

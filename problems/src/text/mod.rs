@@ -76,12 +76,17 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
 }
 
 fn uncommented(line: &str) -> &str {
-    // A spreadsheet's failed formula stands where a number should, and must not hide its row.
-    const FAILED: [&str; 7] = ["N/A", "REF!", "NUM!", "NULL!", "NAME?", "VALUE!", "DIV/0!"];
     match line.bytes().position(|byte| byte == b'#') {
-        Some(at) if !FAILED.iter().any(|word| line[at + 1..].starts_with(word)) => &line[..at],
+        Some(at) if !is_failed_formula(&line[at + 1..]) => &line[..at],
         _ => line,
     }
+}
+
+/// Whether the text after a `#` is a spreadsheet's error, which stands where a number should and must not hide its row.
+pub(crate) fn is_failed_formula(after_hash: &str) -> bool {
+    ["N/A", "REF!", "NUM!", "NULL!", "NAME?", "VALUE!", "DIV/0!"]
+        .iter()
+        .any(|word| after_hash.starts_with(word))
 }
 
 /// The note on lines that are skipped as titles, if there are any.

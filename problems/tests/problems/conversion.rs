@@ -41,8 +41,11 @@ fn an_offset_is_dropped_only_on_request() {
     let copy = parse(Format::Bqm, &convert(&spins, Format::Bqm, false).unwrap().text).unwrap();
     assert_eq!((costs(&copy), &copy.names), (costs(&spins), &spins.names));
     // As bits, the constant is the value where every spin is -1.
-    for (format, offset) in [(Format::Coo, 10.0), (Format::Qubo, 10.0 - 3.0 + 2.0 - 4.0 + 5.0)] {
-        assert!(convert(&spins, format, false).unwrap_err().contains("--drop-offset"));
+    for (format, offset) in [(Format::Coo, 10.0), (Format::Biqmac, 10.0 - 3.0 + 2.0 - 4.0 + 5.0)] {
+        match convert(&spins, format, false) {
+            Ok(kept) => assert_eq!(costs(&parse(Format::Coo, &kept.text).unwrap()), costs(&spins)),
+            Err(cause) => assert!(format == Format::Biqmac && cause.contains("--drop-offset")),
+        }
         let dropped = convert(&spins, format, true).unwrap();
         assert!(dropped.notes.iter().any(|note| note.contains(&format!("add {offset} "))));
         let restored: Vec<_> =

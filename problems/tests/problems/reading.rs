@@ -94,8 +94,7 @@ fn an_edge_counts_as_often_as_its_format_says() {
         let graph = parse(Format::Col, &format!("p edge 3 {declared}\ne 1 2\ne 2 1\ne 2 3\n")).unwrap();
         assert_eq!(objective(&graph, &[0, 0, 0]), 2.0);
     }
-    let mirrored = parse(Format::Biqmac, "2 2\n1 2 1\n2 1 1\n").unwrap();
-    assert!(objective(&mirrored, &[1, 1]) == 4.0 && mirrored.notes[0].contains("twice"));
+    assert_eq!(objective(&parse(Format::Biqmac, "3 2\n1 2 1\n3 1 2\n").unwrap(), &[1, 1, 1]), 6.0);
     let looped = parse(Format::Col, "p edge 2 1\ne 2 2\n").unwrap();
     assert!(!looped.problem.score(&[0, 1]).valid && looped.notes[0].contains("vertex 2"));
 }

@@ -83,18 +83,14 @@ fn what_is_skipped_or_guessed_gets_a_note() {
         (Format::Maxcut, "Run 7\nof May\n2 1\n1 2 1\n", "lines 1 to 2 are skipped as titles: `Run 7`"),
         (Format::Maxcut, "2 1\n0 1 1\n", "numbered from 0"),
         (Format::Maxcut, "2 1\n2 2 1\n", "vertex 2, is never cut"),
-        (Format::Qubo, "c scale : 2\np qubo 0 1 0 0\n", "the scale of 2 on line 1 is ignored"),
-        (Format::Qubo, "p qubo 0 1 0 0\nc offset : -5.5\n", "the offset of -5.5 on line 2 is ignored"),
+        (Format::Maxcut, "# scale : 2\n2 1\n1 2 1\n", "line 1 is only a comment"),
         (Format::Col, "p edge 2 1\nn 1 7\ne 1 2\n", "weights of vertices"),
         (Format::Cnf, "p cnf 2 1\n1 0\n%\n0\n2 0\n", "line 5"),
         (Format::Coo, "# vartype=SPIN\ni,j,bias\n0,1,1\n", "line 2 is taken for a header"),
         (Format::Coo, "# vartype=SPIN\n0 1 1\n1 l 1\n", "`l` on line 3"),
         (Format::Edges, "u,v,weight,year\n1,2,1,1999\n", "ignored: year"),
-        (Format::Edges, "Person Friend\na b\nb c\n", "could be a title or a header"),
-        (Format::Edges, "3 2\n1 2\n1 3\n", "counts the vertices and edges"),
         (Format::Edges, "1 2\n1 2\n", "added up"),
-        (Format::Edges, "1 2 {'cost': 3}\n", "other than `weight`"),
-        (Format::Tsp, "0,1\n2,3\n4,5\n", "may be a header"),
+        (Format::Edges, "1 2 {'cost': 3, 'weight': 1}\n", "other than `weight`"),
         (Format::Tsp, &format!("{TSPLIB}4 5 6\n"), "line 10 is skipped"),
         (Format::Tsp, &TSPLIB.replace("EOF", "DEMAND_SECTION\n1 5"), "DEMAND_SECTION"),
     ] {
@@ -108,7 +104,7 @@ fn a_line_that_could_be_data_is_read_or_refused() {
     let named = parse(Format::Coo, "# vartype=BINARY\na a -1\na b 2\nb b -4\n0 0 -8\n").unwrap();
     assert_eq!(crate::samples::objective(&named, &[1, 1, 1]), -11.0);
     for (format, text, line, cause) in [
-        (Format::Coo, "# vartype=SPIN\nProblem number 3\n0 1 1\n", 2, "put # before it"),
+        (Format::Coo, "# vartype=SPIN\nProblem number 3\n0 1 1\n", 2, "put `# ` before it"),
         (Format::Coo, "# vartype=SPIN\na b\na c 1\nb c 1\n", 2, "expected `variable variable bias`"),
         (Format::Coo, "# vartype=SPIN\n0,1,1\n#REF!,2,#REF!\n", 3, "`#REF!` is not a number"),
         (Format::Tsp, "l.5 2\n3 4\n5 6\n", 1, "`l.5` is not a number"),

@@ -16,7 +16,7 @@ pub struct Args {
     /// The layout to write [default: from the ending of OUT]
     #[arg(long, value_name = "F", ignore_case = true, value_parser = one_of(Format::ALL, Format::name))]
     to: Option<Format>,
-    /// Leave out a constant that the format cannot hold
+    /// Leave out a constant that the format cannot hold, or holds only as a comment
     #[arg(long)]
     drop_offset: bool,
     #[command(flatten)]

@@ -17,7 +17,7 @@ impl Tour {
     pub fn new(tour: &model::Tour, names: Vec<Label>) -> Self {
         let distances = tour.distances();
         let guessed = || spread(distances.len(), |i, j| distances[i][j] + distances[j][i]);
-        let places = tour.coordinates().map_or_else(guessed, <[_]>::to_vec);
+        let places = tour.map().unwrap_or_else(guessed);
         Self { cities: Dots::new(&places, names), mapped: tour.coordinates().is_some() }
     }
 }

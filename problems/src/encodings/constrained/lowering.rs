@@ -4,7 +4,7 @@
 //! more than two factors.
 
 use super::scale::Scale;
-use super::tightening::WideRow;
+use super::tightening::{WideRow, implications};
 use super::{Constraint, Model, Polynomial, Refusal};
 use crate::encodings::{Values, check_size};
 use crate::text::excerpt;
@@ -78,7 +78,14 @@ impl Lowered {
         for (index, constraint) in model.constraints.iter().enumerate() {
             let scale =
                 scale(constraint, &variables).map_err(|cause| Refusal { constraint: Some(index), cause })?;
-            rows.push(row(constraint, scale, &variables, &mut products));
+            let row = row(constraint, scale, &variables, &mut products);
+            // An integer mends its row in one step, and would need one for each digit if the row were split.
+            let is_bit = |factor: &Bit| variables[factor.unit as usize].digits.span <= 1;
+            let has_only_bits = constraint.sum.terms().flat_map(|term| term.1).all(is_bit);
+            match implications(&row).filter(|_| has_only_bits) {
+                Some(pairs) => rows.extend(pairs),
+                None => rows.push(row),
+            }
             scales.push(scale);
         }
         rows.retain(|row| !row.always_holds());

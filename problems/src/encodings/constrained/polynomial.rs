@@ -18,6 +18,10 @@ impl Polynomial {
         self.terms.push((coefficient, (self.factors.len() - before) as u32));
     }
 
+    pub fn multiply_by(&mut self, scale: f64) {
+        self.terms.iter_mut().for_each(|term| term.0 *= scale);
+    }
+
     pub fn terms(&self) -> impl ExactSizeIterator<Item = (f64, &[Bit])> + Clone {
         let mut start = 0;
         self.terms.iter().map(move |&(coefficient, degree)| {

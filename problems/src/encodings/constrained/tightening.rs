@@ -106,7 +106,62 @@ impl WideRow {
     }
 }
 
+/// A row such as `x + y + z <= M open` as one row for each of `x`, `y` and `z`, which tells the search what each of
+/// them costs. None unless just one unit keeps the row by itself, and the row otherwise needs every other unit.
+pub fn implications(row: &Row) -> Option<Vec<Row>> {
+    let [lowest, highest] = row.reach();
+    let (sign, needed) = match (row.least > lowest, row.most < highest) {
+        (true, false) => (1, row.least - lowest),
+        (false, true) => (-1, highest - row.most),
+        _ => return None,
+    };
+    let (switches, others): (Vec<_>, Vec<_>) = row.terms.iter().partition(|term| term.1.abs() >= needed);
+    let [switch] = switches[..] else { return None };
+    let sizes = others.iter().map(|term: &(u32, i64)| term.1.abs());
+    let spare = sizes.clone().sum::<i64>() - needed;
+    let one_helps = |&other: &(u32, i64)| {
+        let mut terms = [switch, other].map(|(unit, coefficient)| (unit, sign * coefficient.signum()));
+        terms.sort_unstable();
+        let negated = terms.iter().filter(|term| term.1 < 0).count() as i64;
+        Row::reduced(terms.into(), [1 - negated, i64::MAX])
+    };
+    (0..sizes.min()?).contains(&spare).then(|| others.iter().map(one_helps).collect())
+}
+
 /// The lowest and the highest sum of any of these coefficients.
 fn reach(coefficients: impl Iterator<Item = i128>) -> [i128; 2] {
     coefficients.fold([0, 0], |[lowest, highest], next| [lowest + next.min(0), highest + next.max(0)])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rand::{RngExt, SeedableRng};
+
+    #[test]
+    fn tightened_and_split_rows_keep_the_same_states() {
+        let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+        let mut splits = 0;
+        for case in 0..20_000 {
+            let mut coefficient =
+                || rng.random_range(-5..=5) * [1, 1, 1000, 10i128.pow(18)][rng.random_range(0..4)];
+            let terms: Vec<_> = (0..4).map(|unit| (unit, coefficient())).collect();
+            let sum =
+                |state: u32| terms.iter().map(|term| term.1 * i128::from(state >> term.0 & 1)).sum::<i128>();
+            let [one, other] = [0; 2].map(|_| sum(rng.random_range(0..16)) + rng.random_range(-1..=1));
+            let [least, most] = [[-UNBOUNDED, one], [one, UNBOUNDED], [one, one], [one, other]][case % 4];
+            let row = WideRow { terms: terms.clone(), least, most }.tightened();
+            let pairs = implications(&row);
+            splits += usize::from(pairs.is_some());
+            for state in 0..16 {
+                let holds = |row: &Row| {
+                    let sum = row.terms.iter().map(|term| term.1 * i64::from(state >> term.0 & 1)).sum();
+                    (row.least..=row.most).contains(&sum)
+                };
+                assert_eq!(holds(&row), (least..=most).contains(&sum(state)), "{terms:?}, {least}, {most}");
+                assert!(pairs.as_ref().is_none_or(|pairs| pairs.iter().all(holds) == holds(&row)), "{row:?}");
+            }
+        }
+        assert!(splits > 100, "{splits}");
+    }
 }

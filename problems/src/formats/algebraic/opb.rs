@@ -4,7 +4,8 @@ use super::HEAD_LINES;
 use super::draft::Draft;
 use super::tokens::{Kind, Reader, Token, bounds, tokens};
 use crate::encodings::{MAX_TERMS, MAX_VARIABLES, Names, Polynomial, Sense, Values};
-use crate::formats::{Document, ReadOptions};
+use crate::formats::rescaling::Rescaling;
+use crate::formats::{Document, Format, ReadOptions};
 use crate::text::{Fault, Line, all_lines, excerpt};
 use lehr_model::energy::Bit;
 
@@ -67,6 +68,8 @@ pub fn parse(text: &str, options: &ReadOptions) -> Result<Document, Fault> {
         None => draft.variables.iter().map(|&(name, _)| name.to_owned().into()).collect(),
     };
     let domains = vec![Values::Binary; names.len()];
+    let sense =
+        Rescaling::read(text, Format::Opb)?.apply_to_polynomial(&mut parser.draft.objective, sense)?;
     parser.draft.finish(Names::Labels(names), domains, sense, options)
 }
 

@@ -3,7 +3,7 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use lehr::{
     Annealer, Encoding, Error, Format, GraphProblem, Noise, PlanOptions, Problem, Progress, ReadOptions,
-    Result, Sense, UnitKind, Vartype,
+    Result, Sense, UnitKind, Vartype, WeightColumn,
 };
 use std::path::{Path, PathBuf};
 
@@ -78,6 +78,9 @@ pub struct ReadArgs {
     /// The values of the variables of a coo file that does not say
     #[arg(long, ignore_case = true, value_parser = one_of(Vartype::ALL, Vartype::name))]
     vartype: Option<Vartype>,
+    /// The column of a list of edges or terms that holds the weights, or `none` [default: the one called so]
+    #[arg(long, value_name = "NAME", value_parser = weight_column)]
+    weight_column: Option<WeightColumn>,
     /// Which problem of an orlib file, from 1 [default: 1]
     #[arg(long, value_name = "K")]
     instance: Option<usize>,
@@ -98,6 +101,7 @@ impl ReadArgs {
         options.format = self.format;
         options.sense = self.maximize.then_some(Sense::Max).or(self.minimize.then_some(Sense::Min));
         options.vartype = self.vartype;
+        options.weight_column = self.weight_column.clone();
         options.instance = self.instance;
         options.problem = self.problem;
         options.colors = self.colors;
@@ -117,6 +121,10 @@ where
     PossibleValuesParser::new(all.iter().copied().map(name)).try_map(move |text| {
         all.iter().copied().find(|&value| name(value).eq_ignore_ascii_case(&text)).ok_or("unknown name")
     })
+}
+
+fn weight_column(text: &str) -> std::result::Result<WeightColumn, std::convert::Infallible> {
+    Ok(if text.eq_ignore_ascii_case("none") { WeightColumn::None } else { WeightColumn::Named(text.into()) })
 }
 
 fn ensemble(text: &str) -> std::result::Result<UnitKind, &'static str> {

@@ -7,7 +7,8 @@ use super::HEAD_LINES;
 use super::draft::Draft;
 use super::tokens::{Kind, Reader, Token, bounds, tokens};
 use crate::encodings::{Names, Polynomial};
-use crate::formats::{Document, ReadOptions};
+use crate::formats::rescaling::Rescaling;
+use crate::formats::{Document, Format, ReadOptions};
 use crate::text::{Fault, Line, all_lines, ended_early, excerpt};
 use domains::Domain;
 use lehr_model::energy::Bit;
@@ -47,6 +48,7 @@ pub fn parse(text: &str, options: &ReadOptions) -> Result<Document, Fault> {
     };
     let values = draft.variables.iter().enumerate().map(domain).collect::<Result<_, _>>()?;
     let names = Names::Labels(draft.variables.iter().map(|&(name, _)| name.to_owned().into()).collect());
+    let sense = Rescaling::read(text, Format::Lp)?.apply_to_polynomial(&mut draft.objective, sense)?;
     let mut document = draft.finish(names, values, sense, options)?;
     document.notes.extend((!ended).then(|| "the file has no `End`, so it may have been cut short".into()));
     Ok(document)
