@@ -22,17 +22,23 @@ impl WideRow {
     /// tightened row still needs more than 53 bits, and then only within the rounding of its coefficients.
     pub fn tightened(mut self) -> Row {
         self.merge_repeats();
+        // A cap can spoil the common factor of the large coefficients, and it can also give them one.
+        self.close_gaps();
+        self.divide_out_factor();
         self.cap_coefficients();
-        self.draw_bounds_in();
-        self.terms.sort_by_key(|term| term.1.abs());
-        while let Some((smaller, factor)) = self.lowest_gap() {
-            self.close_gap(smaller, factor);
-        }
+        self.close_gaps();
+        self.divide_out_factor();
         self.terms.sort_by_key(|term| term.0);
-        let factor = self.terms.iter().fold(0, |factor, term| term.1.gcd(&factor)).max(1);
         let size: i128 = self.terms.iter().map(|term| term.1.abs()).sum();
         let most_size = MAX_ROW_SIZE as i128;
-        self.divided_by(if size / factor <= most_size { factor } else { 2 * size / most_size + 1 })
+        self.divided_by(if size <= most_size { 1 } else { 2 * size / most_size + 1 })
+    }
+
+    fn divide_out_factor(&mut self) {
+        let factor = self.terms.iter().fold(0, |factor, term| term.1.gcd(&factor)).max(1);
+        self.terms.iter_mut().for_each(|term| term.1 /= factor);
+        self.least = Integer::div_ceil(&self.least, &factor);
+        self.most = self.most.div_euclid(factor);
     }
 
     fn merge_repeats(&mut self) {
@@ -62,6 +68,14 @@ impl WideRow {
         let [lowest, highest] = reach(self.terms.iter().map(|term| term.1));
         self.least = self.least.clamp(lowest, highest + 1);
         self.most = self.most.clamp(lowest - 1, highest);
+    }
+
+    fn close_gaps(&mut self) {
+        self.draw_bounds_in();
+        self.terms.sort_by_key(|term| term.1.abs());
+        while let Some((smaller, factor)) = self.lowest_gap() {
+            self.close_gap(smaller, factor);
+        }
     }
 
     /// The number of terms below the lowest wide gap, and the common factor of those above it. The terms are in
