@@ -16,5 +16,6 @@ pub mod threads;
 pub mod verify;
 
 pub use golden::GoldenReplicas;
+pub use random::Random;
 pub use replicas::{EngineError, Replicas, Result, Watcher, scores_one_by_one};
 pub use states::States;

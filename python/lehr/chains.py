@@ -19,7 +19,7 @@ class Chains:
         num_chains: How many independent chains there are. Multiples of 32 make the best use of the time.
         vartype: "BINARY" for values of 0 and 1, or "SPIN" for -1 and 1; or dimod's own `Vartype`.
         seed: The same seed and the same calls give the same states. Drawn from `numpy.random` when left out.
-        prob_bits: The precision of a probability, 6 to 16.
+        prob_bits: Rounds probabilities to 6 to 16 bits, as a circuit does. By default they have no such bias.
         num_threads: All cores by default. They never change a state.
 
     Example:
@@ -38,7 +38,7 @@ class Chains:
         *,
         vartype: object = "BINARY",
         seed: int | None = None,
-        prob_bits: int = 16,
+        prob_bits: int | None = None,
         num_threads: int | None = None,
     ) -> None:
         self._shape = whole("num_chains", num_chains, 1), whole("num_variables", num_variables, 1)
@@ -55,7 +55,7 @@ class Chains:
             num_variables,
             self._edges,
             num_chains,
-            whole("prob_bits", prob_bits, 6, 16),
+            None if prob_bits is None else whole("prob_bits", prob_bits, 6, 16),
             self.seed,
         )
 
@@ -70,7 +70,7 @@ class Chains:
 
     @property
     def quantisation_error(self) -> float:
-        """The largest change that rounding to 16 bits made to a weight, as a share of the largest."""
+        """The largest change that rounding made to a weight, as a share of the largest."""
         return self._chains.quantisation_error
 
     @property

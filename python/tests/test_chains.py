@@ -74,6 +74,15 @@ def test_a_seed_decides_the_states_and_threads_do_not():
     assert (states(1, 1) != states(2, 1)).any()
 
 
+@pytest.mark.parametrize("field", [1e5, 1e15])
+def test_a_huge_field_leaves_a_coupling_its_effect(field):
+    chains = Chains(3, [(0, 1)], 20_000, vartype="SPIN", seed=1)
+    chains.set_weights([0, 0, field], -1)
+    states = chains.sweep(20)
+    assert (states[:, 0] * states[:, 1]).mean() == pytest.approx(np.tanh(1), abs=0.02)
+    assert (states[:, 2] == -1).all()
+
+
 def test_a_graph_may_have_no_edges():
     chains = Chains(2, [], 3)
     chains.set_weights([1, -1])

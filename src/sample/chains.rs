@@ -1,13 +1,14 @@
 //! Chains that persist while their weights change, as the training of a Boltzmann machine needs.
 
+use super::assignments::{Factors, State, Walker};
 use crate::error::{Error, OrBlame, Result};
 use crate::problem::{Problem, Vartype};
 use crate::progress::{Progress, watcher};
 use lehr_engine::anneal::advance;
 use lehr_engine::sample::seed_of_set;
-use lehr_engine::software::{Instructions, Method, Software};
-use lehr_engine::{States, threads};
-use lehr_model::plan::{Noise, Plan, PlanOptions, USUAL_WEIGHT_BITS, UnitKind};
+use lehr_engine::software::{DITHERED_BITS, Instructions, Method, Software};
+use lehr_engine::{Random, States, threads};
+use lehr_model::plan::{self, MAX_WEIGHT_BITS, Noise, Plan, PlanOptions, UnitKind};
 use lehr_model::recipe::Recipe;
 use lehr_model::schedule::{Step, listed};
 use std::ops::Range;
@@ -37,7 +38,15 @@ const MOST_VALUES: u64 = 1 << 31;
 pub struct Chains {
     vartype: Vartype,
     edges: Vec<(usize, usize)>,
+    /// The weights as they were given.
+    problem: Problem,
     plan: Plan,
+    /// The temperature for which the plan's weights were rounded.
+    weighed_for: f64,
+    /// Whether they are fine enough for it. If not, sweeps are made in floating point.
+    is_precise: bool,
+    /// Whether probabilities are finer than the plan's bits.
+    dithered: bool,
     states: Vec<i8>,
     clamped: Vec<usize>,
     seed: u64,
@@ -46,8 +55,9 @@ pub struct Chains {
 }
 
 impl Chains {
-    /// So many chains in random states, with every weight at zero. Weights have up to 16 bits. Without a seed, one
-    /// is drawn.
+    /// So many chains in random states, with every weight at zero. Without a seed, one is drawn.
+    ///
+    /// Where `options` leave their bits at the default, weights and probabilities are as precise as each sweep needs.
     pub fn new(
         vartype: Vartype,
         variables: usize,
@@ -65,16 +75,38 @@ impl Chains {
                 "chains hold 1 to {MOST_VALUES} values in all, not {chains} times {variables}"
             )));
         }
-        options.weight_bits = options.weight_bits.min(USUAL_WEIGHT_BITS);
-        let (zeros, links) = (vec![0.0; variables], edges.iter().map(|&(i, j)| (i, j, 1.0)));
-        let plan =
-            Plan::new(Problem::quadratic(Vartype::Spin, &zeros, links, 0.0)?.model().energy(), options);
-        let (states, seed) = (vec![1; values as usize], crate::options::job::seed(seed));
-        let mut chains =
-            Self { vartype, edges, plan: plan.or_blame()?, states, clamped: Vec::new(), seed, calls: 0 };
+        let dithered = options.prob_bits == PlanOptions::default().prob_bits;
+        if dithered {
+            options.prob_bits = DITHERED_BITS;
+        }
+        let zeros = vec![0.0; variables];
+        let graph = Problem::quadratic(Vartype::Spin, &zeros, edges.iter().map(|&(i, j)| (i, j, 1.0)), 0.0)?;
+        let mut chains = Self {
+            vartype,
+            edges,
+            plan: Plan::new(graph.model().energy(), options).or_blame()?,
+            problem: graph,
+            weighed_for: 1.0,
+            is_precise: true,
+            dithered,
+            states: vec![1; values as usize],
+            clamped: Vec::new(),
+            seed: crate::options::job::seed(seed),
+            calls: 0,
+        };
         chains.set_weights(&zeros, &vec![0.0; chains.edges.len()])?;
         chains.sweep(1, f64::INFINITY, None, &())?;
         Ok(chains)
+    }
+
+    /// From now on probabilities are rounded to so many bits, 6 to 16, as in a circuit.
+    pub fn set_prob_bits(&mut self, prob_bits: u32) -> Result<()> {
+        let mut options = self.plan.options;
+        options.prob_bits = prob_bits;
+        self.plan.taps = plan::check(options).or_blame()?;
+        self.plan.options = options;
+        self.dithered = false;
+        Ok(())
     }
 
     /// The seed that was given or drawn.
@@ -93,13 +125,24 @@ impl Chains {
             )));
         }
         let terms = self.edges.iter().zip(quadratic).map(|(&(i, j), &weight)| (i, j, weight));
-        self.plan.reweigh(Problem::quadratic(self.vartype, linear, terms, 0.0)?.model().energy());
+        self.problem = Problem::quadratic(self.vartype, linear, terms, 0.0)?;
+        self.reweigh(self.weighed_for);
         Ok(())
+    }
+
+    fn reweigh(&mut self, temp: f64) {
+        let energy = self.problem.model().energy();
+        self.weighed_for = temp;
+        if self.plan.options.weight_bits == MAX_WEIGHT_BITS {
+            self.is_precise = self.plan.reweigh_for_sampling(energy, &[temp]);
+        } else {
+            self.plan.reweigh(energy);
+        }
     }
 
     /// The largest change that rounding made to a weight, as a share of the largest.
     pub fn quantisation_error(&self) -> f64 {
-        self.plan.quantisation.error
+        if self.is_precise { self.plan.quantisation.error } else { 0.0 }
     }
 
     /// The value of each variable, chain after chain.
@@ -144,6 +187,32 @@ impl Chains {
         if temp.is_nan() || temp < 0.0 {
             return Err(Error::input(format!("a temperature is 0 or more, not {temp}")));
         }
+        // Weights that are fine enough for one temperature above 0 serve all hotter ones.
+        let serves = self.is_precise && 0.0 < self.weighed_for && self.weighed_for < temp;
+        if temp != self.weighed_for && !serves {
+            self.reweigh(temp.abs());
+        }
+        let next = Mutex::new(self.states.clone());
+        match self.is_precise {
+            true => self.sweep_units(sweeps, temp, threads, &next, progress)?,
+            false => self.sweep_in_floating_point(sweeps, temp, threads, &next, progress)?,
+        }
+        if !progress.cancelled() {
+            self.states = next.into_inner().expect("no batch panicked");
+            self.calls += 1;
+        }
+        Ok(())
+    }
+
+    /// Writes the states that the sweeps lead to into `next`.
+    fn sweep_units(
+        &self,
+        sweeps: u32,
+        temp: f64,
+        threads: Option<usize>,
+        next: &Mutex<Vec<i8>>,
+        progress: &dyn Progress,
+    ) -> Result<()> {
         let (plan, units) = (&self.plan, self.plan.units());
         let recipe = Recipe {
             // With a start there is no random one. The states and the clamps' levels are set afterwards.
@@ -154,7 +223,8 @@ impl Chains {
                 vec![Step { sweeps, ..listed(plan, &[temp])[0] }],
             )
         };
-        let mut software = Software::new(plan, Instructions::chosen().map_err(Error::input)?);
+        let mut software =
+            Software::new(plan, Instructions::chosen().map_err(Error::input)?).dithered(self.dithered);
         if sweeps < FEW_SWEEPS {
             software = software.by(Method::Lanes, &recipe).expect("it serves every plan of pairs");
         }
@@ -162,7 +232,7 @@ impl Chains {
         let work = (u64::from(sweeps) * u64::from(chains))
             .saturating_mul((units + plan.network.link_count()) as u64);
         let threads = if work < LITTLE_WORK { 1 } else { threads::count(threads) };
-        let (next, values) = (Mutex::new(self.states.clone()), [self.off(), 1]);
+        let values = [self.off(), 1];
         let make = |runs: Range<u32>| {
             let rows = runs.start as usize * units..runs.end as usize * units;
             let levels = |row: &[i8]| row.iter().map(|&value| u32::from(value == 1)).collect();
@@ -179,11 +249,33 @@ impl Chains {
             Ok(())
         };
         let batches = threads::batches(0..chains, threads, |share| software.batch_sizes(&recipe, share));
-        threads::spread(batches.take_while(|_| !progress.cancelled()), Some(threads), make).or_blame()?;
-        if !progress.cancelled() {
-            (self.states, self.calls) = (next.into_inner().expect("no batch panicked"), self.calls + 1);
-        }
-        Ok(())
+        threads::spread(batches.take_while(|_| !progress.cancelled()), Some(threads), make).or_blame()
+    }
+
+    /// As [`Self::sweep_units`], far more slowly, for weights too far apart to be whole numbers.
+    fn sweep_in_floating_point(
+        &self,
+        sweeps: u32,
+        temp: f64,
+        threads: Option<usize>,
+        next: &Mutex<Vec<i8>>,
+        progress: &dyn Progress,
+    ) -> Result<()> {
+        // Each chain has its own values for the clamped variables, and no walker reads those that are named here.
+        let factors = Factors::new(self.problem.model(), self.clamped.iter().map(|&variable| (variable, 1)));
+        let make = |(chain, state): (usize, &[i8])| {
+            let mut random = Random::new(seed_of_set(self.seed, self.calls), chain as u32);
+            let mut walker =
+                Walker::new(State::new(&factors, state.iter().map(|&value| value.into()).collect()));
+            for _ in (0..sweeps).take_while(|_| !progress.cancelled()) {
+                walker.sweep(1.0 / temp, &mut random);
+                progress.advance(1);
+            }
+            let row = &mut next.lock().expect("no chain panicked")[chain * state.len()..];
+            row.iter_mut().zip(walker.values()).for_each(|(value, &new)| *value = new as i8);
+            Ok(())
+        };
+        threads::spread(self.states.chunks(self.plan.units()).enumerate(), threads, make).or_blame()
     }
 
     fn off(&self) -> i8 {

@@ -1,32 +1,27 @@
 //! Draws from the Boltzmann distribution, and says how far the averages can be trusted.
 
+mod assignments;
 mod chains;
 mod options;
 mod quantities;
 mod record;
+mod records;
 mod sampler;
 mod summary;
+mod units;
 
 pub use chains::Chains;
 pub use options::SampleOptions;
 pub use summary::Summary;
 
 use crate::design::Runner;
-use crate::error::{Error, OrBlame, Result};
-use crate::options::{Engine, Job};
+use crate::error::{Error, Result};
+use crate::options::{Engine, Job, Order};
 use crate::output::RESULT_VERSION;
 use crate::problem::{Annealer, Label};
-use crate::progress::{Progress, survives, watcher};
-use lehr_engine::sample::ladder;
-use lehr_engine::software::Instructions;
+use crate::progress::Progress;
 use lehr_model::plan::{Noise, UnitKind};
-use lehr_problems::words::rounded;
-use quantities::Quantities;
-use sampler::Sampler;
 use serde::Serialize;
-
-/// A chosen temperature is rounded to so many digits, so that it can be typed again.
-const LADDER_DIGITS: usize = 5;
 
 /// The outcome of [`Annealer::sample`]. It serialises as `lehr sample --json` prints it.
 #[derive(Clone, Debug, Serialize)]
@@ -62,34 +57,35 @@ pub struct Samples {
 }
 
 impl Annealer {
-    /// Holds chains at constant temperatures and records their states. Every engine gives the same result.
+    /// Holds chains at constant temperatures and records their states. Each valid assignment comes up with its
+    /// Boltzmann weight. With [`SampleOptions::keep_prob_bits`], every engine that takes the problem gives the same result.
     pub fn sample(&self, options: &SampleOptions, progress: &dyn Progress) -> Result<Samples> {
         self.check_for(options)?;
         let mut temps = options.sorted_temps()?;
         let run = options.runs_at(temps[0], self.problem.model().variables())?;
-        let (annealer, run) = self.ready_for(&run, Runner::software_sampling(), progress)?;
-        // A core may have brought its own noise.
-        annealer.check_for(options)?;
-        let (job, instructions) = (Job::new(&annealer, &run)?, Instructions::chosen().map_err(Error::input)?);
-        if options.tempering && temps.len() == 1 {
-            progress.begin("choosing temperatures", None);
-            let (clamps, most) = (&job.recipe.clamps, options.most_temps());
-            let chosen = ladder(&annealer.plan, instructions, clamps, temps[0], most, &mut watcher(progress));
-            let above = chosen.or_blame()?.into_iter().flatten().skip(1);
-            temps.extend(above.filter_map(|temp| rounded(temp, LADDER_DIGITS).parse::<f64>().ok()));
-            temps.dedup_by(|next, kept| next <= kept);
-        }
-        let real = quantities::real_energy(&annealer);
-        let quantities = Quantities::new(&annealer, instructions, real.as_ref(), &job);
-        let sampler = Sampler::new(&quantities, options, &job, &temps, progress);
-        let outcome = match run.engine {
-            Engine::Software => sampler.in_software(run.threads),
-            _ => sampler.in_hardware(&run),
+        let dithered = units::chooses_precision(self, options);
+        // The annealer whose units are sampled, or None to sample the assignments themselves.
+        let (by_units, run) = if units::distortion(self).is_some() {
+            (None, run)
+        } else if dithered {
+            (units::refined(self, run.order, &temps)?, run)
+        } else {
+            let (annealer, run) = self.ready_for(&run, Runner::software_sampling(), progress)?;
+            // A core may have brought its own noise, or helper units.
+            annealer.check_for(options)?;
+            (Some(annealer), run)
         };
-        let record = sampler.finish();
-        outcome
-            .or_else(|error| if survives(progress, &error, record.made > 0) { Ok(()) } else { Err(error) })?;
-        let (mut summary, warnings) = summary::summarise(&annealer, options, &temps, &record);
+        let annealer = by_units.as_ref().unwrap_or(self);
+        let job = Job::new(annealer, &run)?;
+        let dithered = dithered && run.order == Order::Fixed;
+        let (record, mean) = if by_units.is_some() {
+            units::draw(annealer, options, (&run, &job), &mut temps, dithered, progress)?
+        } else {
+            let record = assignments::draw(&self.problem, options, &job, &mut temps, progress)?;
+            let mean = record.mean(|total, count| total as f64 / count as f64);
+            (record, mean)
+        };
+        let (mut summary, warnings) = summary::summarise(annealer, options, &temps, &record, dithered);
         summary
             .sort_by_key(|at| options.temps.iter().position(|&temp| temp == at.temp).unwrap_or(usize::MAX));
         Ok(Samples {
@@ -100,14 +96,14 @@ impl Annealer {
             seed: job.recipe.seed,
             temp: temps[0],
             chains: options.chains,
-            mean: record.mean(&quantities),
+            mean,
             interrupted: record.made
                 < u64::from(options.samples) * u64::from(options.chains) * temps.len() as u64,
             rows_of_chains: record.rows.iter().map(Vec::len).collect(),
             samples: record.rows.into_iter().flatten().collect(),
             summary,
             warnings,
-            quantisation_error: annealer.plan.quantisation.error,
+            quantisation_error: by_units.as_ref().map_or(0.0, |annealer| annealer.plan.quantisation.error),
         })
     }
 
@@ -118,11 +114,23 @@ impl Annealer {
                  independent, which would mislead error bars",
             ));
         }
+        let needs = |way: &str| {
+            units::distortion(self).map_or(Ok(()), |cause| {
+                Err(Error::input(format!(
+                    "a problem with {cause} is sampled {way} alone, since others would follow its encoding and not its \
+                     own distribution"
+                )))
+            })
+        };
+        if options.run.engine != Engine::Software {
+            needs("by the software engine")?;
+        }
         match self.plan.options.unit {
-            unit if options.tempering && unit != UnitKind::BOLTZMANN => {
+            UnitKind::BOLTZMANN => Ok(()),
+            unit if options.tempering => {
                 Err(Error::input(format!("--tempering is for Boltzmann units, not for {unit}")))
             }
-            _ => Ok(()),
+            _ => needs("with Boltzmann units"),
         }
     }
 }

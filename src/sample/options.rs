@@ -4,12 +4,15 @@ use crate::error::{Error, Result};
 use crate::options::{RunOptions, Schedule};
 use crate::output::MOST_VALUES;
 use lehr_engine::sample::Sampling;
+use lehr_problems::words::rounded;
 
 const MOST_ROWS: u64 = 10_000_000;
 /// At all temperatures together. Each keeps a few moments.
 const MOST_CHAINS: u64 = 1_000_000;
 /// A core holds a round of tempering as one schedule.
 pub(super) const MOST_TEMPS: usize = 255;
+/// A chosen temperature is rounded to so many digits, so that it can be typed again.
+const LADDER_DIGITS: usize = 5;
 
 /// What to draw.
 #[derive(Clone, Debug)]
@@ -31,6 +34,9 @@ pub struct SampleOptions {
     pub tempering: bool,
     /// Keeps the statistics and no rows, so that memory does not grow with `samples`.
     pub summary_only: bool,
+    /// Software rounds probabilities to the plan's `prob_bits` as a circuit does, and gives its bits. That is also so
+    /// whenever `prob_bits` is not the default. Otherwise software is as precise as the temperatures need.
+    pub keep_prob_bits: bool,
     /// Its engine, threads, seed, first run, order, starts and clamps count.
     pub run: RunOptions,
 }
@@ -47,6 +53,7 @@ impl SampleOptions {
             thin: 5,
             tempering: false,
             summary_only: false,
+            keep_prob_bits: false,
             run: RunOptions::default(),
         }
     }
@@ -112,4 +119,10 @@ impl SampleOptions {
             ..self.run.clone()
         })
     }
+}
+
+/// Adds the temperatures that were chosen for tempering, from the coldest up.
+pub(super) fn extend_ladder(temps: &mut Vec<f64>, above: impl IntoIterator<Item = f64>) {
+    temps.extend(above.into_iter().filter_map(|temp| rounded(temp, LADDER_DIGITS).parse::<f64>().ok()));
+    temps.dedup_by(|next, kept| next <= kept);
 }

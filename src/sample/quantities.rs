@@ -1,19 +1,17 @@
 //! What is measured of a sampled state, in the problem's own terms.
 
 use crate::options::Job;
-use crate::problem::{Annealer, Kind};
+use crate::problem::Annealer;
 use lehr_engine::sample::{GapSums, Objective, RealEnergy};
 use lehr_engine::software::Instructions;
+use lehr_model::energy::Energy;
 use lehr_model::plan::{Encoding, UnitKind};
 use lehr_model::sigmoid::Sigmoid;
-use lehr_problems::encodings::Values;
 
 pub(super) struct Quantities<'a> {
     pub annealer: &'a Annealer,
     /// With one, states are measured many at once. Without, each is decoded and scored.
     pub objective: Option<Objective<'a>>,
-    /// Whether the variables are numbers or choices, and not one unit each.
-    decoded: bool,
     /// Whether every state has the energy of its opposite. Chains may then differ in sign and still agree.
     pub symmetric: bool,
     real: Option<&'a RealEnergy>,
@@ -21,13 +19,16 @@ pub(super) struct Quantities<'a> {
     clamped: Vec<bool>,
 }
 
-/// The energy that the plan was made from, unless the plan has it exactly.
+/// The energy that the plan was made from.
+pub(super) fn planned_energy(annealer: &Annealer) -> Energy {
+    let model = annealer.problem.model();
+    let native = (annealer.plan.encoding() == Encoding::Native).then(|| model.native_energy());
+    native.flatten().unwrap_or_else(|| model.energy())
+}
+
+/// That energy, unless the plan has it exactly.
 pub(super) fn real_energy(annealer: &Annealer) -> Option<RealEnergy> {
-    let (model, plan) = (annealer.problem.model(), &annealer.plan);
-    (plan.quantisation.error > 0.0).then(|| {
-        let native = (plan.encoding() == Encoding::Native).then(|| model.native_energy());
-        RealEnergy::new(native.flatten().unwrap_or_else(|| model.energy()))
-    })
+    (annealer.plan.quantisation.error > 0.0).then(|| RealEnergy::new(planned_energy(annealer)))
 }
 
 impl<'a> Quantities<'a> {
@@ -38,19 +39,13 @@ impl<'a> Quantities<'a> {
         job: &Job,
     ) -> Self {
         let (problem, model, plan) = (&annealer.problem, annealer.problem.model(), &*annealer.plan);
-        let is_energy =
-            matches!(problem.kind(), Kind::MaxCut | Kind::Quadratic | Kind::Polynomial | Kind::Formula)
-                && problem.penalty().is_none()
-                && plan.units() == model.variables()
-                && plan.top_level() == 1;
+        let is_energy = plan.units() == model.variables() && plan.top_level() == 1;
         let all_off = is_energy.then(|| annealer.decode(&vec![0; plan.units()]).1.objective).flatten();
-        let is_one_unit = |variable| matches!(model.values_of(variable), Values::Binary | Values::Spin);
         let has_fields = (0..plan.units()).any(|unit| plan.network.field(unit) != 0);
         Self {
             annealer,
             objective: all_off
                 .map(|all_off| Objective::new(plan, instructions, real, problem.sense().sign(), all_off)),
-            decoded: !(0..model.variables()).all(is_one_unit),
             symmetric: !has_fields && !plan.has_terms() && job.recipe.clamps.is_empty(),
             real,
             sigmoid: plan.sigmoid(),
@@ -64,16 +59,13 @@ impl<'a> Quantities<'a> {
 
     /// A whole number for each variable, from which [`Self::value`] gives its value.
     pub fn wholes(&self, levels: &[u32]) -> Vec<i64> {
-        match self.decoded {
-            true => self.annealer.decode(levels).0.into_iter().map(i64::from).collect(),
-            false => levels[..self.variables()].iter().map(|&level| level.into()).collect(),
-        }
+        levels[..self.variables()].iter().map(|&level| level.into()).collect()
     }
 
     /// The mean value of a variable in so many states, from the total of its whole numbers.
     pub fn value(&self) -> impl Fn(i64, u64) -> f64 + use<> {
-        let lowest = self.annealer.problem.model().values().lowest();
-        let (off, top) = if self.decoded { (0, 1) } else { (lowest, self.annealer.plan.top_level()) };
+        let off = self.annealer.problem.model().values().lowest();
+        let top = self.annealer.plan.top_level();
         move |total, states| {
             let (on, all) = (total as f64, f64::from(top) * states as f64);
             (on + f64::from(off) * (all - on)) / all
@@ -83,8 +75,7 @@ impl<'a> Quantities<'a> {
     /// The mean of the variables as spins of -1 and +1, from the sum of their levels.
     pub fn magnetisation(&self) -> impl Fn(i64) -> Option<f64> + use<> {
         let all = self.variables() as f64 * f64::from(self.annealer.plan.top_level());
-        let has_spins = !self.decoded && all > 0.0;
-        move |on| has_spins.then(|| (2.0 * on as f64 - all) / all)
+        move |on| (all > 0.0).then(|| (2.0 * on as f64 - all) / all)
     }
 
     /// None unless the chain has a Boltzmann distribution to stray from.

@@ -14,8 +14,8 @@ const BIAS_STATES: [usize; 2] = [2, 512];
 #[derive(Clone)]
 pub(super) struct Measurements {
     pub objective: Series,
-    /// The samples that have none.
-    pub unscored: u64,
+    /// That of the objective, if the samples are independent draws from a distribution that is known.
+    pub exact_variance: Option<f64>,
     /// The magnetisation without its sign.
     pub size: Series,
     /// With its sign, unless the model is symmetric.
@@ -29,7 +29,7 @@ impl Measurements {
         let series = Series::new(chains, options.chains, options.samples);
         Self {
             objective: series.clone(),
-            unscored: 0,
+            exact_variance: None,
             size: series.clone(),
             signed: series,
             gaps: Vec::new(),
@@ -40,14 +40,11 @@ impl Measurements {
         &mut self,
         chain: usize,
         block: usize,
-        objective: Option<f64>,
+        objective: f64,
         magnetisation: Option<f64>,
         symmetric: bool,
     ) {
-        match objective {
-            Some(objective) => self.objective.add(chain, block, objective),
-            None => self.unscored += 1,
-        }
+        self.objective.add(chain, block, objective);
         if let Some(magnetisation) = magnetisation {
             self.size.add(chain, block, magnetisation.abs());
             if !symmetric {
@@ -80,11 +77,42 @@ impl Record {
         Self { measurements: vec![Measurements::new(0, options); temps], swaps, ..Self::default() }
     }
 
+    /// Of so many chains at so many temperatures, before their first sample.
+    pub fn of_chains(chains: usize, temps: usize, has_coldest: bool, options: &SampleOptions) -> Self {
+        let keeps_rows = has_coldest && !options.summary_only;
+        Self {
+            measurements: vec![Measurements::new(chains, options); temps],
+            rows: vec![Vec::new(); if keeps_rows { chains } else { 0 }],
+            ..Self::default()
+        }
+    }
+
+    /// Takes a sample of a record's only chain.
+    pub fn add_assignment(
+        &mut self,
+        place: usize,
+        is_coldest: bool,
+        sample: u32,
+        values: &[i32],
+        objective: f64,
+        magnetisation: Option<f64>,
+    ) {
+        let measurements = &mut self.measurements[place];
+        measurements.add(0, measurements.objective.block_of(sample), objective, magnetisation, false);
+        self.made += 1;
+        if is_coldest {
+            self.coldest += 1;
+            match self.rows.first_mut() {
+                Some(rows) => rows.push(values.iter().map(|&value| value.into()).collect()),
+                None => self.add_totals(values.iter().map(|&value| value.into()).collect()),
+            }
+        }
+    }
+
     /// Adds the next chains of the temperatures from a place on.
     pub fn join(&mut self, first_place: usize, other: Self) {
         for (ours, theirs) in self.measurements[first_place..].iter_mut().zip(other.measurements) {
             ours.objective.join(theirs.objective);
-            ours.unscored += theirs.unscored;
             ours.size.join(theirs.size);
             ours.signed.join(theirs.signed);
             ours.gaps.extend(theirs.gaps);
@@ -103,15 +131,16 @@ impl Record {
         self.totals.iter_mut().zip(totals).for_each(|(total, more)| *total += more);
     }
 
-    /// Of each variable at the coldest temperature.
-    pub fn mean(&self, quantities: &Quantities) -> Vec<f64> {
-        let (count, value) = (self.coldest, quantities.value());
+    /// Of each variable at the coldest temperature. `value` makes a mean of a total and the number of its samples.
+    pub fn mean(&self, value: impl Fn(i64, u64) -> f64) -> Vec<f64> {
+        let count = self.coldest;
+        let variables = self.rows.iter().flatten().next().map_or(0, Vec::len);
         let of_rows = |column| self.rows.iter().flatten().map(|row| row[column]).sum::<f64>() / count as f64;
         match count {
             0 => Vec::new(),
             _ if self.rows.is_empty() => self.totals.iter().map(|&total| value(total, count)).collect(),
             // To the last bit, this is the mean that a reader of the rows works out.
-            _ => (0..quantities.variables()).map(of_rows).collect(),
+            _ => (0..variables).map(of_rows).collect(),
         }
     }
 }
@@ -143,9 +172,10 @@ impl<'a> Recorder<'a> {
         let work = network.units() + network.link_count() + network.terms().len();
         let states = (BIAS_WORK / work).clamp(BIAS_STATES[0], BIAS_STATES[1]) as u32;
         let judged_chains = states.saturating_sub(chains.start).min(chains.len() as u32) as usize;
-        let mut measurements = Measurements::new(chains.len(), options);
-        measurements.gaps.resize(judged_chains, GapSums::default());
-        let keeps_rows = has_coldest && !options.summary_only;
+        let mut record = Record::of_chains(chains.len(), temps.len(), has_coldest, options);
+        for measurements in &mut record.measurements {
+            measurements.gaps.resize(judged_chains, GapSums::default());
+        }
         Self {
             quantities,
             options,
@@ -154,11 +184,7 @@ impl<'a> Recorder<'a> {
             chains: chains.len(),
             judged: (judged_chains, options.samples.div_ceil(states.div_ceil(options.chains))),
             meter: quantities.objective.as_ref().map(Meter::new),
-            record: Record {
-                measurements: vec![measurements; temps.len()],
-                rows: vec![Vec::new(); if keeps_rows { chains.len() } else { 0 }],
-                ..Record::default()
-            },
+            record,
         }
     }
 
@@ -189,7 +215,8 @@ impl<'a> Recorder<'a> {
             }
             let wholes = quantities.wholes(levels);
             if one_by_one {
-                let objective = quantities.annealer.decode(levels).1.objective;
+                let objective =
+                    quantities.annealer.decode(levels).1.objective.expect("only a permutation can lack one");
                 measurements.add(
                     chain,
                     block,
@@ -225,12 +252,6 @@ impl<'a> Recorder<'a> {
 fn sink(quantities: &Quantities, record: &mut Record) -> impl FnMut((usize, usize), u32, Reading) {
     let (magnetisation, symmetric) = (quantities.magnetisation(), quantities.symmetric);
     move |(place, block), chain, Reading { objective, on }| {
-        record.measurements[place].add(
-            chain as usize,
-            block,
-            Some(objective),
-            magnetisation(on as i64),
-            symmetric,
-        )
+        record.measurements[place].add(chain as usize, block, objective, magnetisation(on as i64), symmetric)
     }
 }

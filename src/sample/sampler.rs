@@ -3,6 +3,7 @@
 use super::SampleOptions;
 use super::quantities::Quantities;
 use super::record::{Record, Recorder};
+use super::records::Records;
 use crate::error::{OrBlame, Result};
 use crate::options::{Job, RunOptions};
 use crate::progress::{Progress, watcher};
@@ -10,24 +11,13 @@ use lehr_engine::sample::{ROUND_SWEEPS, Swaps, seed_of_set, temper};
 use lehr_engine::{Replicas, threads};
 use lehr_model::recipe::Recipe;
 use lehr_model::schedule::{Step, listed};
-use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::Mutex;
 
 /// Temperatures whose chains are made together: all of them with tempering, and otherwise one.
 struct Set {
     /// Among all temperatures, from the coldest up.
     places: Range<usize>,
     recipe: Recipe,
-}
-
-/// The records so far. They are joined in order, so that neither batches nor threads change a bit.
-struct Records {
-    joined: Record,
-    /// The place and the run with which the next to be joined begins.
-    next: (usize, u32),
-    /// By their own beginnings, each with the run that follows its last.
-    waiting: BTreeMap<(usize, u32), (u32, Record)>,
 }
 
 /// One call of [`Annealer::sample`](crate::Annealer::sample).
@@ -38,7 +28,7 @@ pub(super) struct Sampler<'a> {
     temps: &'a [f64],
     progress: &'a dyn Progress,
     sets: Vec<Set>,
-    records: Mutex<Records>,
+    records: Records,
 }
 
 impl<'a> Sampler<'a> {
@@ -63,13 +53,13 @@ impl<'a> Sampler<'a> {
             }
         };
         let sets = temps.chunks(size).enumerate().map(set).collect();
-        let (joined, next) = (Record::new(temps.len(), options), (0, job.runs.start));
-        let records = Records { joined, next, waiting: BTreeMap::new() }.into();
+        let records = Records::new(temps.len(), options, job.runs.clone());
         Self { quantities, options, job, temps, progress, sets, records }
     }
 
-    pub fn in_software(&self, threads: Option<usize>) -> Result<()> {
-        let (software, threads) = (&self.quantities.annealer.software()?, threads::count(threads));
+    pub fn in_software(&self, threads: Option<usize>, dithered: bool) -> Result<()> {
+        let software = &self.quantities.annealer.software()?.dithered(dithered);
+        let threads = threads::count(threads);
         self.announce();
         let batches = self.sets.iter().flat_map(|set| {
             let sizes = move |share| software.batch_sizes(&set.recipe, share);
@@ -128,19 +118,11 @@ impl<'a> Sampler<'a> {
                 sampling.record(replicas, runs.len(), 0..sampling.sweeps(), watcher, &mut sink).map(drop)
             })
         };
-        let record = recorder.finish(swaps);
-        let Records { joined, next, waiting } = &mut *self.records.lock().expect("no batch panicked");
-        waiting.insert((places.start, runs.start), (runs.end, record));
-        while let Some((end, record)) = waiting.remove(next) {
-            joined.join(next.0, record);
-            *next = if end == self.job.runs.end { (next.0 + 1, first) } else { (next.0, end) };
-        }
+        self.records.add(places.start, runs, recorder.finish(swaps));
         outcome
     }
 
     pub fn finish(self) -> Record {
-        let Records { mut joined, waiting, .. } = self.records.into_inner().expect("no batch panicked");
-        waiting.into_iter().for_each(|((place, _), (_, record))| joined.join(place, record));
-        joined
+        self.records.finish()
     }
 }

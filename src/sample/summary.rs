@@ -2,6 +2,8 @@
 
 use super::SampleOptions;
 use super::record::{Measurements, Record};
+use super::units::chooses_precision;
+use crate::options::Engine;
 use crate::problem::Annealer;
 use lehr_engine::sample::{Bias, Estimate, GapSums, Swaps};
 use lehr_problems::words::rounded;
@@ -25,7 +27,7 @@ const MOST_LISTED: usize = 6;
 pub struct Summary {
     /// In the units of the objective.
     pub temp: f64,
-    /// The number of samples that have an objective.
+    /// The number of samples of all chains.
     pub samples: u64,
     /// The mean objective.
     pub energy: Option<f64>,
@@ -33,7 +35,8 @@ pub struct Summary {
     pub energy_error: Option<f64>,
     /// Of the objective. Divided by the square of the temperature, it is the heat capacity.
     pub energy_variance: Option<f64>,
-    /// An estimate of how much too high `energy` is because probabilities and weights are rounded.
+    /// An estimate of how much too high `energy` is because probabilities and weights are rounded. None if
+    /// valid assignments were sampled directly, which rounds neither.
     pub energy_bias: Option<f64>,
     /// The mean size of the mean of the variables, as spins of -1 and +1. None if they have more values.
     pub magnetisation: Option<f64>,
@@ -69,7 +72,6 @@ enum Doubt {
     TableBias,
     WeightBias,
     RareSwaps,
-    Unscored,
 }
 
 /// A doubt at a temperature, with the figure that raised it.
@@ -85,10 +87,15 @@ pub(super) fn summarise(
     options: &SampleOptions,
     temps: &[f64],
     record: &Record,
+    dithered: bool,
 ) -> (Vec<Summary>, Vec<String>) {
     let (mut summaries, mut findings) = (Vec::new(), Vec::new());
     for (place, (&temp, measurements)) in temps.iter().zip(&record.measurements).enumerate() {
-        let estimates = Estimates::of(measurements, record.swaps.get(place).or(record.swaps.last()));
+        let mut estimates = Estimates::of(measurements, record.swaps.get(place).or(record.swaps.last()));
+        // Dithers average out over the samples of a chain, to about one sample's worth of rounding.
+        if let Some(bias) = estimates.bias.as_mut().filter(|_| dithered) {
+            bias.of_table /= f64::from(options.samples);
+        }
         let doubts = estimates.doubts(temp, options.summary_only, place < record.swaps.len());
         findings.extend(doubts.into_iter().map(|(doubt, figure)| Finding { doubt, temp, figure }));
         summaries.push(estimates.summary(temp, annealer.problem.sense().sign()));
@@ -104,12 +111,19 @@ struct Estimates {
     signed: Option<Estimate>,
     bias: Option<Bias>,
     swaps: Swaps,
-    unscored: u64,
+    /// Whether the samples are independent draws from the exact distribution.
+    is_independent: bool,
 }
 
 impl Estimates {
     fn of(measurements: &Measurements, swaps: Option<&Swaps>) -> Self {
-        let (energy, mut gaps) = (measurements.objective.estimate(), GapSums::default());
+        let mut energy = measurements.objective.estimate();
+        // The exact variance allows for states so rare that no sample has them.
+        if let Some((energy, variance)) = energy.as_mut().zip(measurements.exact_variance) {
+            energy.error = Some((variance / energy.count as f64).sqrt());
+            energy.effective_samples = Some(energy.count as f64);
+        }
+        let mut gaps = GapSums::default();
         measurements.gaps.iter().for_each(|sums| gaps.add(sums));
         Self {
             energy,
@@ -117,7 +131,7 @@ impl Estimates {
             signed: measurements.signed.estimate(),
             bias: energy.and_then(|energy| gaps.bias(energy.variance_within)),
             swaps: swaps.copied().unwrap_or_default(),
-            unscored: measurements.unscored,
+            is_independent: measurements.exact_variance.is_some(),
         }
     }
 
@@ -146,9 +160,8 @@ impl Estimates {
     fn doubts(&self, temp: f64, summary_only: bool, has_hotter: bool) -> Vec<(Doubt, f64)> {
         let rate = self.swap_rate().filter(|&rate| has_hotter && rate < LOWEST_SWAP_RATE);
         let mut doubts = Vec::from_iter(rate.map(|rate| (Doubt::RareSwaps, rate)));
-        if self.unscored > 0 {
-            let all = self.unscored + self.energy.map_or(0, |it| it.count);
-            doubts.push((Doubt::Unscored, self.unscored as f64 / all as f64));
+        if self.is_independent {
+            return doubts;
         }
         let too_high = |it: Estimate| it.r_hat.filter(|&r_hat| r_hat > HIGHEST_R_HAT.max(it.r_hat_by_chance));
         let r_hat =
@@ -214,7 +227,12 @@ fn warning(findings: &[Finding], annealer: &Annealer, options: &SampleOptions) -
         ),
         Doubt::TableBias => {
             let bits = plan.options.prob_bits;
-            let way = if bits < 16 { "--prob-bits 16 lessens that" } else { "more samples gain nothing" };
+            let way = match options.run.engine {
+                Engine::Software if chooses_precision(annealer, options) => {
+                    "more --samples in each chain lessen that"
+                }
+                _ => "software with no --prob-bits avoids that",
+            };
             format!(
                 "probabilities with a precision of {bits} bits {bias}, by up to about {}; {way}",
                 rounded(most, 2)
@@ -227,11 +245,6 @@ fn warning(findings: &[Finding], annealer: &Annealer, options: &SampleOptions) -
                 rounded(most, 2)
             )
         }
-        Doubt::Unscored => format!(
-            "up to {}% of the samples {at} are no permutation and have no objective, so the summary leaves them \
-             out; try a larger --penalty or a lower temperature",
-            rounded(100.0 * most, 3)
-        ),
         Doubt::RareSwaps => format!(
             "swaps with the next hotter temperature are rare {at}, down to {:.1}%; put the temperatures closer, or \
              give one --temp for lehr to choose them",

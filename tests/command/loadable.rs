@@ -94,9 +94,10 @@ fn every_form_is_lint_clean_and_passes_its_test_bench() {
 #[test]
 fn software_makes_the_runs_and_samples_of_the_circuit() {
     let desk = Desk::with("zeros", lattice(4, &[-2, 0, 1], 5));
-    for (command, key) in
-        [("solve zeros --runs 5 --sweeps 9 --all", "runs"), ("sample zeros --temp 2 --samples 4", "samples")]
-    {
+    for (command, key) in [
+        ("solve zeros --runs 5 --sweeps 9 --all", "runs"),
+        ("sample zeros --temp 2 --samples 4 --prob-bits 12", "samples"),
+    ] {
         let [software, circuit] =
             ["software", "sim"].map(|engine| desk.json(&format!("{command} --loadable --engine {engine}")));
         assert!(software[key].is_array() && software[key] == circuit[key], "{command}");

@@ -25,7 +25,8 @@ fn runs_and_samples_are_those_of_the_software_engine() {
         let (software, hardware) = (desk.json(&solve), desk.json(&format!("{solve} {core}")));
         assert_eq!(objectives(&hardware), objectives(&software), "{units}");
         assert_eq!(hardware["assignment"], software["assignment"], "{units}");
-        let sample = format!("sample graph --seed 3 --temp 300 --samples 5 --burn-in 2 {units}");
+        let sample =
+            format!("sample graph --seed 3 --temp 300 --samples 5 --burn-in 2 --prob-bits 12 {units}");
         assert_eq!(
             desk.json(&format!("{sample} {core}"))["samples"],
             desk.json(&sample)["samples"],

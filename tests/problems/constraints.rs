@@ -29,13 +29,12 @@ fn a_higher_objective_that_breaks_a_row_does_not_win() {
 }
 
 #[test]
-fn hardware_and_sampling_take_the_pairwise_form() {
+fn hardware_takes_the_pairwise_form() {
     let desk = Desk::with("k.lp", KNAPSACK);
     let solve = |options: &str| desk.json(&format!("solve k.lp --runs 16 --sweeps 50 {options}"));
     let (circuit, pairwise) = (solve("--engine sim"), solve("--encoding pairwise"));
     assert_eq!((&circuit["runs"], &circuit["objective"]), (&pairwise["runs"], &json!(12.0)));
     assert_eq!((&solve("")["units"], &pairwise["units"]), (&json!(4), &json!(7)));
-    desk.json("sample k.lp --temp 1 --samples 3");
     desk.lehr("convert k.lp k.qubo").fails(2, &["constraints"]);
 }
 

@@ -21,3 +21,4 @@ mod support;
 mod tempering;
 mod tours;
 mod validity;
+mod valid_samples;

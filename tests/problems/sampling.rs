@@ -55,7 +55,7 @@ fn ensembles_follow_the_distribution_in_software_and_in_the_simulator() {
 fn burn_in_and_thinning_pick_sweeps_of_one_run_on_every_engine() {
     let desk = Desk::with("model", Model::random(1, 8, true).bqm());
     let rows = |options: &str| -> Vec<Vec<f64>> {
-        read(&desk.json(&format!("sample model --temp 2 --seed 1 {options}"))["samples"])
+        read(&desk.json(&format!("sample model --temp 2 --seed 1 --prob-bits 12 {options}"))["samples"])
     };
     let every = rows("--samples 40 --burn-in 0 --thin 1");
     let picked: Vec<_> = every.iter().skip(12).step_by(3).cloned().collect();

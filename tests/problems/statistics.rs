@@ -18,9 +18,8 @@ pub fn summaries(result: &Value) -> impl Iterator<Item = (f64, &Value)> {
 #[test]
 fn the_ising_torus_has_kaufmans_energy_below_at_and_above_its_critical_temperature() {
     let desk = Desk::with("torus", torus(32).bqm());
-    let result = desk.json(
-        "sample torus --temps 2,2.269185,3 --runs 256 --burn-in 12000 --samples 2000 --prob-bits 16 --summary",
-    );
+    let result =
+        desk.json("sample torus --temps 2,2.269185,3 --runs 256 --burn-in 12000 --samples 2000 --summary");
     assert_eq!(summaries(&result).count(), 3);
     for (temp, at) in summaries(&result) {
         let exact = kaufman(32, temp);
@@ -36,9 +35,7 @@ fn error_bars_cover_the_exact_value_as_often_as_they_should() {
     const SEEDS: u64 = 400;
     let (model, temp) = (Model::random(5, 8, true), 1.2);
     let problem = Problem::read(Desk::with("model", model.bqm()).path("model"), None).unwrap();
-    let mut plan = PlanOptions::default();
-    plan.prob_bits = 16;
-    let annealer = Annealer::new(problem, plan).unwrap();
+    let annealer = Annealer::new(problem, PlanOptions::default()).unwrap();
     let exact = [model.mean_energy(temp), model.mean(temp, |_| true, Model::magnetisation)];
     for (chains, samples, tempering) in [(1, 8000, false), (4, 2000, false), (64, 100, false), (4, 600, true)]
     {
@@ -128,8 +125,9 @@ fn engines_and_threads_give_the_same_result() {
         ["--temps 0.5,1,2", "--temps 0.5,1,2 --tempering --clamp v2=-1", "--temp 0.5 --tempering --summary"]
     {
         let result = |options: &str| {
-            let mut result =
-                desk.json(&format!("sample model {mode} --samples 9 --burn-in 7 --thin 3 {options}"));
+            let mut result = desk.json(&format!(
+                "sample model {mode} --samples 9 --burn-in 7 --thin 3 --prob-bits 12 {options}"
+            ));
             result["engine"].take();
             result
         };
@@ -170,8 +168,6 @@ fn chains_that_cannot_be_judged_say_so() {
     ] {
         desk.lehr(&format!("sample torus --summary {options}")).fails(0, &["warning: ", warning]);
     }
-    desk.write("cities.tsp", include_str!("../../examples/ten-cities.tsp"));
-    desk.lehr("sample cities.tsp --temp 1000 --samples 5").fails(0, &["100% of the samples", "no objective"]);
     let one = &desk.json("sample torus --temp 3 --samples 1")["summary"][0];
     assert!(one["energy"].is_number() && one["energy_error"].is_null() && one["r_hat"].is_null());
 }

@@ -11,7 +11,7 @@ pub use bias::{Bias, GapSums};
 pub use energy::RealEnergy;
 pub use ladder::ladder;
 pub use meter::{Meter, Objective, Reading};
-pub use statistics::{Estimate, Series};
+pub use statistics::{Estimate, Moments, Series};
 pub use tempering::{ROUND_SWEEPS, Swaps, temper};
 
 use crate::anneal::advance;

@@ -12,11 +12,11 @@ const NOISE: f64 = 1e-12;
 /// Stands for the infinite R-hat of chains that never move and do not agree.
 const HIGHEST_R_HAT: f64 = 1000.0;
 
-/// Of some values.
+/// The count, mean and spread of some values.
 #[derive(Clone, Copy, Debug, Default)]
-struct Moments {
+pub struct Moments {
     count: f64,
-    mean: f64,
+    pub mean: f64,
     /// The sum of the squares of their distances from the mean.
     squares: f64,
 }
@@ -38,7 +38,16 @@ impl Moments {
         parts.into_iter().fold(Self::default(), Self::with)
     }
 
-    fn variance(self) -> f64 {
+    pub fn of_values(values: impl IntoIterator<Item = f64>) -> Self {
+        Self::of(values.into_iter().map(Self::one))
+    }
+
+    #[inline]
+    pub fn add(&mut self, value: f64) {
+        *self = self.with(Self::one(value));
+    }
+
+    pub fn variance(self) -> f64 {
         let variance = self.squares / (self.count - 1.0).max(1.0);
         if variance.sqrt() > NOISE * self.mean.abs() { variance } else { 0.0 }
     }
@@ -89,8 +98,7 @@ impl Series {
 
     #[inline]
     pub fn add(&mut self, chain: usize, block: usize, value: f64) {
-        let block = &mut self.blocks[chain * self.blocks_a_chain + block];
-        *block = block.with(Moments::one(value));
+        self.blocks[chain * self.blocks_a_chain + block].add(value);
     }
 
     /// Adds the chains of another.
@@ -162,7 +170,7 @@ fn mean_of(halves: &[Moments], of: fn(Moments) -> f64) -> f64 {
 
 fn r_hat(halves: &[Moments]) -> f64 {
     let (within, length) = (mean_of(halves, Moments::variance), mean_of(halves, |half| half.count));
-    let between = Moments::of(halves.iter().map(|half| Moments::one(half.mean))).variance();
+    let between = Moments::of_values(halves.iter().map(|half| half.mean)).variance();
     match (within, between) {
         (0.0, 0.0) => 1.0,
         _ => ((length - 1.0) / length + between / within).sqrt().min(HIGHEST_R_HAT),

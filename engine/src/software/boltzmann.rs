@@ -4,6 +4,7 @@
 //! to. That settles every unit whose random word is not near its threshold, and the table settles the rest, so
 //! the bits never depend on how a processor rounds.
 
+use super::dither::Dither;
 use fearless_simd::{f32x16, prelude::*, u16x32, u32x16};
 use lehr_model::sigmoid::{Beta, Sigmoid};
 
@@ -24,6 +25,7 @@ const MOST_ODDS_BITS: f32 = 24.0;
 pub(super) struct Boltzmann<'a> {
     sigmoid: &'a Sigmoid,
     beta: Beta,
+    dither: Option<Dither>,
     /// The bits that one step of a gap adds to the odds.
     slope: f32,
     /// The number of random words.
@@ -31,10 +33,10 @@ pub(super) struct Boltzmann<'a> {
 }
 
 impl<'a> Boltzmann<'a> {
-    pub fn new(sigmoid: &'a Sigmoid, beta: Beta) -> Self {
+    pub fn new(sigmoid: &'a Sigmoid, beta: Beta, dither: Option<Dither>) -> Self {
         // At zero temperature, any gap but zero is past the end of the table.
         let slope = (std::f64::consts::LOG2_E / sigmoid.temperature(beta)).min(MOST_ODDS_BITS.into());
-        Self { sigmoid, beta, slope: slope as f32, range: (1 << sigmoid.prob_bits()) as f32 }
+        Self { sigmoid, beta, dither, slope: slope as f32, range: (1 << sigmoid.prob_bits()) as f32 }
     }
 
     /// A bit for each unit that turns on. `gaps` has as many vectors as hold those of all.
@@ -57,7 +59,10 @@ impl<'a> Boltzmann<'a> {
         while unsure != 0 {
             let unit = unsure.trailing_zeros() as usize % UNITS;
             let gap: i64 = gaps[unit / V::LEN][unit % V::LEN].into();
-            let against = u32::from(words[unit]) < self.sigmoid.threshold(gap.unsigned_abs(), self.beta);
+            let against = match self.dither {
+                Some(dither) => words[unit] < dither.threshold(gap.unsigned_abs(), self.beta),
+                None => u32::from(words[unit]) < self.sigmoid.threshold(gap.unsigned_abs(), self.beta),
+            };
             on = on & !(1 << unit) | u64::from(against != (gap >= 0)) << unit;
             unsure &= unsure - 1;
         }
@@ -90,7 +95,7 @@ mod tests {
             for temperature in
                 [0.0, 0.05, 0.07, 1.0, 77.7, 3.3 * f64::from(2 << sigmoid.prob_bits()), f64::INFINITY]
             {
-                let rule = Boltzmann::new(&sigmoid, sigmoid.beta(temperature));
+                let rule = Boltzmann::new(&sigmoid, sigmoid.beta(temperature), None);
                 for first in (0..(17.0 * temperature).clamp(16.0, 8e6) as u64).step_by(16) {
                     let sizes: [_; 16] = std::array::from_fn(|lane| first + lane as u64);
                     let estimates: [f32; 16] = dispatch!(Level::new(), simd => {

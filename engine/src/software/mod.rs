@@ -3,6 +3,7 @@
 mod boltzmann;
 mod counter;
 mod dense;
+mod dither;
 mod draws;
 mod instructions;
 mod lanes;
@@ -14,6 +15,7 @@ mod solo;
 mod terms;
 mod thresholds;
 
+pub use dither::DITHERED_BITS;
 pub use instructions::Instructions;
 pub use method::Method;
 
@@ -24,6 +26,7 @@ use crate::tabu::TabuSearch;
 use crate::threads::BatchSizes;
 use crate::{GoldenReplicas, Replicas, Result, States};
 use dense::Matrix;
+use dither::Dither;
 use lehr_model::plan::Plan;
 use lehr_model::recipe::Recipe;
 use lehr_model::schedule::{Step, StepQueue};
@@ -36,7 +39,7 @@ use std::sync::OnceLock;
 
 /// The inner loop of a method. It begins seeded, with every level at zero.
 trait Kernel {
-    fn sweep(&mut self, step: Step, clamped: &[bool]);
+    fn sweep(&mut self, step: Step, dither: Option<Dither>, clamped: &[bool]);
     fn levels(&self, lane: usize) -> Vec<u32>;
     fn set_levels(&mut self, lane: usize, levels: &[u32]);
 
@@ -72,6 +75,7 @@ pub struct Software<'a> {
     plan: &'a Plan,
     instructions: Instructions,
     method: Option<Method>,
+    dithered: bool,
     sigmoid: Sigmoid,
     sigmoid_table: OnceLock<Vec<u16>>,
     largest_gap: u64,
@@ -92,6 +96,7 @@ impl<'a> Software<'a> {
             plan,
             instructions,
             method: None,
+            dithered: false,
             sigmoid,
             sigmoid_table,
             largest_gap,
@@ -109,6 +114,12 @@ impl<'a> Software<'a> {
         self.serves(method, recipe).then_some(Self { method: Some(method), ..self })
     }
 
+    /// Leaves the bits of the golden model for probabilities whose rounding averages out. The plan has to have
+    /// [`DITHERED_BITS`] and private noise, and its runs a fixed order.
+    pub fn dithered(self, dithered: bool) -> Self {
+        Self { dithered, ..self }
+    }
+
     /// An engine for one thread.
     pub fn replicas(&self, recipe: &Recipe) -> Box<dyn Replicas + '_> {
         if self.plan.has_rows() {
@@ -123,6 +134,7 @@ impl<'a> Software<'a> {
         Box::new(SoftwareReplicas {
             software: self,
             kernel: None,
+            dither: None,
             clamped: Vec::new(),
             steps: StepQueue::default(),
         })
@@ -146,6 +158,8 @@ impl<'a> Software<'a> {
 struct SoftwareReplicas<'a> {
     software: &'a Software<'a>,
     kernel: Option<Box<dyn Kernel + 'a>>,
+    /// That of the next sweep.
+    dither: Option<Dither>,
     clamped: Vec<bool>,
     steps: StepQueue,
 }
@@ -180,7 +194,8 @@ impl Replicas for SoftwareReplicas<'_> {
             kernel.set_all_levels(runs.len(), &recipe.initial_levels(units, runs.start));
         }
         (self.clamped, self.steps) = (recipe.clamped(units), StepQueue::new(&recipe.steps));
-        recipe.random_start().into_iter().for_each(|step| kernel.sweep(step, &self.clamped));
+        self.dither = software.dithered.then(|| Dither::first(recipe.seed));
+        recipe.random_start().into_iter().for_each(|step| kernel.sweep(step, self.dither, &self.clamped));
         Ok(())
     }
 
@@ -190,7 +205,16 @@ impl Replicas for SoftwareReplicas<'_> {
 
     fn sweep(&mut self, sweeps: u64) -> Result<u64> {
         let kernel = self.kernel.as_mut().expect(NOT_BEGUN);
-        Ok(self.steps.take(sweeps, |step| kernel.sweep(step, &self.clamped)))
+        let frozen = self.software.sigmoid.frozen();
+        Ok(self.steps.take(sweeps, |step| match &mut self.dither {
+            Some(dither) if step.beta != frozen => {
+                for _ in 0..step.sweeps {
+                    kernel.sweep(Step { sweeps: 1, ..step }, Some(*dither), &self.clamped);
+                    *dither = dither.next();
+                }
+            }
+            _ => kernel.sweep(step, None, &self.clamped),
+        }))
     }
 
     fn levels(&mut self, replica: u32) -> Result<Vec<u32>> {

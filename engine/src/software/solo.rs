@@ -2,6 +2,7 @@
 //!
 //! The units of a colour draw from different slots, so their words come a vector at a time.
 
+use super::dither::Dither;
 use super::draws::{Rule, fresh_word};
 use super::thresholds::Thresholds;
 use super::{Kernel, Software};
@@ -129,8 +130,8 @@ impl<S: Simd> Kernel for Solo<'_, S> {
         levels.iter().enumerate().for_each(|(unit, &level)| self.net.set_level(self.software, unit, level));
     }
 
-    fn sweep(&mut self, Step { beta, sweeps }: Step, clamped: &[bool]) {
-        let curve = self.software.thresholds(beta);
+    fn sweep(&mut self, Step { beta, sweeps }: Step, dither: Option<Dither>, clamped: &[bool]) {
+        let curve = self.software.thresholds(beta, dither);
         self.simd.vectorize(
             #[inline(always)]
             || {

@@ -1,6 +1,7 @@
 //! Plans with native terms, up to 32 runs at once. A state is a bit a run, so a term is a few gates, and a gap is
 //! a number a lane. That has no branch to mispredict, so it serves a single run too.
 
+use super::dither::Dither;
 use super::lanes::Sources;
 use super::thresholds::Thresholds;
 use super::{Kernel, Software};
@@ -237,8 +238,8 @@ fn take<'a, T>(rest: &mut &'a [T], count: u32) -> &'a [T] {
 }
 
 impl<S: Simd, V: SimdInt<S, Element: Lane>, const PARTS: usize> Kernel for Lanes<'_, S, V, PARTS> {
-    fn sweep(&mut self, Step { beta, sweeps }: Step, clamped: &[bool]) {
-        let curve = self.software.thresholds(beta);
+    fn sweep(&mut self, Step { beta, sweeps }: Step, dither: Option<Dither>, clamped: &[bool]) {
+        let curve = self.software.thresholds(beta, dither);
         let sizes = 0..=self.software.largest_gap.min(MOST_COMPARED_SIZES);
         let chances: Vec<_> =
             sizes.map(|size| curve.at(size)).take_while(|&threshold| threshold > 0).collect();

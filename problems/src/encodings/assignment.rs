@@ -34,6 +34,14 @@ impl Assignment {
         check_size(size * size, links + size.pow(3)).map(|()| problem)
     }
 
+    pub fn flows(&self) -> &[f64] {
+        &self.flows
+    }
+
+    pub fn distances(&self) -> &[f64] {
+        &self.distances
+    }
+
     /// In the pairwise form a facility that stays out pays this twice, which is more than it can save.
     pub fn penalty(&self) -> f64 {
         let size = self.size;

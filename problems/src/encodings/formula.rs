@@ -58,7 +58,12 @@ impl Formula {
         split(&self.literals)
     }
 
-    fn weighted_clauses(&self) -> impl Iterator<Item = (&[i32], f64)> {
+    pub fn parities(&self) -> impl Iterator<Item = &[i32]> {
+        split(&self.parities)
+    }
+
+    /// A hard clause has an infinite weight.
+    pub fn weighted_clauses(&self) -> impl Iterator<Item = (&[i32], f64)> {
         self.clauses().zip(self.weights.iter().flatten().copied().chain(std::iter::repeat(1.0)))
     }
 }

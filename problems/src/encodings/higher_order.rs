@@ -18,6 +18,11 @@ impl HigherOrder {
         let polynomial = Self { variables, vartype, monomials };
         polynomial.check_size().map(|()| polynomial)
     }
+
+    /// The variables of each, and its coefficient.
+    pub fn monomials(&self) -> &[(Vec<u32>, f64)] {
+        &self.monomials
+    }
 }
 
 impl Terms for HigherOrder {

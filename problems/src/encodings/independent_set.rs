@@ -46,7 +46,7 @@ impl IndependentSet {
     }
 
     /// The pairs of `chosen`, which is in order, that may not both be in the set.
-    fn conflicts<'a>(&'a self, chosen: &'a [u32]) -> Box<dyn Iterator<Item = (u32, u32)> + 'a> {
+    pub fn conflicts<'a>(&'a self, chosen: &'a [u32]) -> Box<dyn Iterator<Item = (u32, u32)> + 'a> {
         if self.clique {
             let all = pairs(0..chosen.len()).map(|(one, other)| (chosen[one], chosen[other]));
             return Box::new(all.filter(|pair| self.edges.binary_search(pair).is_err()));

@@ -38,7 +38,7 @@ pub struct Args {
     /// Independent chains at each temperature [default: 1]
     #[arg(long, value_name = "R", help_heading = "Runs")]
     runs: Option<u32>,
-    /// The same seed gives the same samples on every engine [default: drawn]
+    /// The same seed and --prob-bits give the same samples on every engine [default: drawn]
     #[arg(long, value_name = "X", help_heading = "Runs")]
     seed: Option<u64>,
     /// Threads of the software engine; they never change a result [default: all cores]
@@ -58,6 +58,7 @@ impl Args {
         let annealer = self.problem.annealer(PlanOptions::default(), console)?;
         let mut options = SampleOptions::new(self.temp.unwrap_or_default(), self.samples);
         (options.temps, options.tempering, options.summary_only) = (self.temps, self.tempering, self.summary);
+        options.keep_prob_bits = self.problem.prob_bits.is_some();
         options.chains = self.runs.unwrap_or(options.chains);
         options.burn_in = self.burn_in.unwrap_or(options.burn_in);
         options.thin = self.thin.unwrap_or(options.thin);

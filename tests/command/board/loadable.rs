@@ -44,7 +44,7 @@ fn the_board_tells_its_graph_to_a_problem_that_lacks_links() {
     let board = format!("--engine board --port {port}");
     for (command, key) in [
         ("solve {} --runs 5 --sweeps 9 --all --clamp 3=1", "runs"),
-        ("sample {} --temp 3 --samples 3", "samples"),
+        ("sample {} --temp 3 --samples 3 --prob-bits 12", "samples"),
     ] {
         let loaded = desk.json(&format!("{} {board}", command.replace("{}", "absent")));
         let software = desk.json(&command.replace("{}", "zeros --loadable"));

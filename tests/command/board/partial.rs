@@ -22,7 +22,7 @@ fn solve_and_sample_give_what_software_gives_as_far_as_they_came() {
     for (command, key) in [
         ("solve graph --sweeps 5 --runs 20000", "runs"),
         ("solve graph --sweeps 5 --runs 2000 --all", "runs"),
-        ("sample graph --temp 1 --burn-in 1 --samples 2000", "samples"),
+        ("sample graph --temp 1 --burn-in 1 --samples 2000 --prob-bits 12", "samples"),
     ] {
         let desk = Desk::with("graph", graphs::torus(4, 4, 1));
         desk.json("verilog graph --board icebreaker --out out");

@@ -9,6 +9,7 @@ mod words;
 pub(super) use matrix::{Matrix, is_dense};
 
 use super::boltzmann::{Boltzmann, UNITS};
+use super::dither::Dither;
 use super::{Kernel, Software};
 use fearless_simd::{dispatch, i16x32, i32x16, i64x8, prelude::*, u16x32};
 use lehr_model::schedule::Step;
@@ -162,7 +163,7 @@ impl<'a, S: Simd, W: Weight, V: Gaps<S, W>, const PARTS: usize> Dense<'a, S, W, 
 }
 
 impl<'a, S: Simd, W: Weight, V: Gaps<S, W>, const PARTS: usize> Kernel for Dense<'a, S, W, V, PARTS> {
-    fn sweep(&mut self, Step { beta, sweeps }: Step, clamped: &[bool]) {
+    fn sweep(&mut self, Step { beta, sweeps }: Step, dither: Option<Dither>, clamped: &[bool]) {
         let (software, mut free) = (self.software, vec![u32::MAX; self.on.len()]);
         free[self.on.len() - 1] >>= self.on.len() * UNITS - clamped.len();
         // Most runs clamp nothing, and unlike `any` or the loop below, this test is vectorised.
@@ -171,7 +172,7 @@ impl<'a, S: Simd, W: Weight, V: Gaps<S, W>, const PARTS: usize> Kernel for Dense
                 free[place as usize / UNITS] ^= u32::from(clamped) << (place as usize % UNITS);
             }
         }
-        let rule = Boltzmann::new(&software.sigmoid, beta);
+        let rule = Boltzmann::new(&software.sigmoid, beta, dither);
         self.simd.vectorize(
             #[inline(always)]
             || {

@@ -3,6 +3,7 @@
 mod sources;
 
 use super::boltzmann::Boltzmann;
+use super::dither::Dither;
 use super::draws::Rule;
 use super::thresholds::Thresholds;
 use super::{Kernel, Software};
@@ -150,10 +151,10 @@ impl<S: Simd, V: Part<S, PARTS>, const PARTS: usize> Kernel for Lanes<'_, S, V, 
         }
     }
 
-    fn sweep(&mut self, Step { beta, sweeps }: Step, clamped: &[bool]) {
+    fn sweep(&mut self, Step { beta, sweeps }: Step, dither: Option<Dither>, clamped: &[bool]) {
         let (software, plan) = (self.software, self.software.plan);
-        let rule = Boltzmann::new(&software.sigmoid, beta);
-        let curve = (plan.options.unit != UnitKind::BOLTZMANN).then(|| software.thresholds(beta));
+        let rule = Boltzmann::new(&software.sigmoid, beta, dither);
+        let curve = (plan.options.unit != UnitKind::BOLTZMANN).then(|| software.thresholds(beta, dither));
         self.simd.vectorize(
             #[inline(always)]
             || {

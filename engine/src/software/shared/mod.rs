@@ -6,6 +6,7 @@ mod sources;
 
 pub(super) use program::Program;
 
+use super::dither::Dither;
 use super::plane::{NARROW_RUNS, Plane};
 use super::{Instructions, Kernel, Software};
 use crate::slices::Slice;
@@ -82,7 +83,7 @@ impl<'a, V: Plane> Shared<'a, V> {
 }
 
 impl<V: Plane> Kernel for Shared<'_, V> {
-    fn sweep(&mut self, Step { beta, sweeps }: Step, clamped: &[bool]) {
+    fn sweep(&mut self, Step { beta, sweeps }: Step, _: Option<Dither>, clamped: &[bool]) {
         self.reaches.take_if(|(last, _)| *last != beta);
         let (_, reaches) = self.reaches.get_or_insert_with(|| {
             let temperature = Temperature::of(self.sigmoid, beta);

@@ -6,6 +6,7 @@
 use super::adder::Gap;
 use super::{Plane, all};
 use crate::software::Software;
+use crate::software::dither::Dither;
 use fearless_simd::Simd;
 use lehr_model::sigmoid::Beta;
 use std::array::from_fn;
@@ -37,15 +38,18 @@ pub struct Selectors<S: Simd> {
 /// Whether a table of this temperature holds all thresholds above zero.
 pub fn has_table_for(software: &Software, beta: Beta) -> bool {
     let beyond = 2 << SIZE_BITS;
-    software.largest_gap < beyond || software.thresholds(beta).at(beyond) == 0 || is_coin(software, beta)
+    let [lowest, highest] = Dither::extremes().map(|dither| software.dithered.then_some(dither));
+    software.largest_gap < beyond
+        || software.thresholds(beta, highest).at(beyond) == 0
+        || is_coin(software, beta, lowest)
 }
 
 impl Chances {
-    pub fn new(software: &Software, beta: Beta) -> Self {
-        if is_coin(software, beta) {
+    pub fn new(software: &Software, beta: Beta, dither: Option<Dither>) -> Self {
+        if is_coin(software, beta, dither) {
             return Self { coin: true, ..Self::default() };
         }
-        let curve = software.thresholds(beta);
+        let curve = software.thresholds(beta, dither);
         let rows = |odd: u64| {
             let row = |row: u64| -> Row {
                 let thresholds = [3, 2, 1, 0].map(|place| curve.at(2 * (row * SIZES_A_ROW + place) + odd));
@@ -78,8 +82,8 @@ impl Chances {
     }
 }
 
-fn is_coin(software: &Software, beta: Beta) -> bool {
-    software.thresholds(beta).at(software.largest_gap) == 1 << (software.plan.options.prob_bits - 1)
+fn is_coin(software: &Software, beta: Beta, dither: Option<Dither>) -> bool {
+    software.thresholds(beta, dither).at(software.largest_gap) == 1 << (software.plan.options.prob_bits - 1)
 }
 
 impl<S: Simd> Selectors<S> {

@@ -8,6 +8,7 @@ mod sums;
 pub(super) use chance::has_table_for;
 pub(super) use sums::Sums;
 
+use super::dither::Dither;
 use super::draws::for_word_bits;
 use super::{Kernel, Software};
 use crate::States;
@@ -95,8 +96,8 @@ impl<S: Simd> Kernel for Sliced<'_, S> {
         }
     }
 
-    fn sweep(&mut self, Step { beta, sweeps }: Step, clamped: &[bool]) {
-        let chances = Chances::new(self.software, beta);
+    fn sweep(&mut self, Step { beta, sweeps }: Step, dither: Option<Dither>, clamped: &[bool]) {
+        let chances = Chances::new(self.software, beta, dither);
         self.simd.vectorize(
             #[inline(always)]
             || {

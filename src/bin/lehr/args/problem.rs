@@ -26,9 +26,9 @@ pub struct ProblemArgs {
     /// Build only the graph into a spatial core, and keep weights and fields in registers of --weight-bits
     #[arg(long, help_heading = "Units")]
     loadable: bool,
-    /// Bits of a probability, 6 to 16 [default: 12]
+    /// Bits of a probability, 6 to 16 [default: 12, or finer than any for samples in software]
     #[arg(long, value_name = "B", help_heading = "Units")]
-    prob_bits: Option<u32>,
+    pub prob_bits: Option<u32>,
     /// Shared noise is faster, but the 256 runs of a group are not independent [default: private]
     #[arg(long, ignore_case = true, value_parser = one_of(Noise::ALL, Noise::name), help_heading = "Units")]
     noise: Option<Noise>,
