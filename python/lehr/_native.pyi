@@ -28,7 +28,13 @@ class HardwareError(RuntimeError): ...
 @final
 class Chains:
     def __new__(
-        cls, spin: bool, variables: int, ends: NDArray[np.uint32], chains: int, prob_bits: int | None, seed: int
+        cls,
+        spin: bool,
+        variables: int,
+        ends: NDArray[np.uint32],
+        chains: int,
+        prob_bits: int | None,
+        seed: int,
     ) -> Self: ...
     def set_weights(self, linear: NDArray[np.float64], quadratic: NDArray[np.float64]) -> None: ...
     @property

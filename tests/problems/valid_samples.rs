@@ -269,18 +269,19 @@ fn what_cannot_be_sampled_right_is_refused() {
     ] {
         desk.lehr(&format!("sample m.lp --temp 1 --samples 5 {options}")).fails(2, &[cause]);
     }
-    // Hundreds of variables are all equal by a ring of rows, so no move is long enough to change them.
-    let names: String = (0..400).map(|at| format!(" x{at}")).collect();
-    let idle: String = (0..IDLE).map(|at| format!(" + i{at}")).collect();
-    let rows: String =
-        (0..400).map(|at| format!(" 2 x{at} - x{} - x{} = 0\n", (at + 1) % 400, (at + 7) % 400)).collect();
-    desk.write(
-        "rigid.lp",
-        format!("Minimize\n x0{idle}\nSubject To\n{rows}Binary\n{names}{}\nEnd\n", idle.replace('+', "")),
+    // The count of twelve variables, times that count less twelve, is 0: all are off or all on, and no repair leads across.
+    let mut model = ConstrainedModel::new(Sense::Min);
+    for variable in 0..12 + IDLE {
+        model.binary(format!("x{variable}"));
+    }
+    let square = (0..12).flat_map(|one| (0..one).map(move |other| (2.0, vec![one, other])));
+    model.constrain("all or none", square.chain((0..12).map(|one| (-11.0, vec![one]))), 0.0..=0.0);
+    let annealer = Annealer::new(model.build().unwrap(), PlanOptions::default()).unwrap();
+    let refusal = annealer.sample(&options(1.0, 1), &()).unwrap_err().to_string();
+    assert!(
+        refusal.contains("too rare to sample, so there are no averages") && refusal.contains("disagree"),
+        "{refusal}"
     );
-    let outcome =
-        desk.lehr("sample rigid.lp --temp 1 --samples 5 --summary").fails(2, &["too rare", "no averages"]);
-    assert_eq!(outcome.out, "");
 }
 
 #[test]

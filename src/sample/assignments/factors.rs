@@ -39,6 +39,12 @@ impl Term {
         variables
     }
 
+    /// That of a product of one factor.
+    fn slope(&self) -> Option<f64> {
+        let [only] = self.factors[..] else { return None };
+        Some(if only.negated { -self.weight } else { self.weight })
+    }
+
     /// The lowest and the highest value of a product, or bounds beyond those.
     pub fn reach(&self, domains: &[Values]) -> [f64; 2] {
         self.factors.iter().fold([self.weight; 2], |[low, high], factor| {
@@ -123,7 +129,9 @@ impl<'a> Row<'a> {
 pub struct Entry {
     pub row: usize,
     /// The places of its terms among those of the row.
-    pub terms: Vec<usize>,
+    terms: Vec<usize>,
+    /// What the row's sum gains as the variable rises by 1, unless that depends on any value.
+    slope: Option<f64>,
 }
 
 /// An energy and the rows that every assignment has to satisfy.
@@ -248,9 +256,16 @@ impl<'a> Factors<'a> {
             for (place, term) in row.terms.iter().enumerate() {
                 for variable in term.variables().into_iter().filter(|&variable| is_free(variable)) {
                     match self.entries[variable].last_mut().filter(|entry| entry.row == number) {
-                        Some(entry) => entry.terms.push(place),
+                        Some(entry) => {
+                            entry.terms.push(place);
+                            entry.slope = entry.slope.zip(term.slope()).map(|(sum, more)| sum + more);
+                        }
                         None => {
-                            self.entries[variable].push(Entry { row: number, terms: vec![place] });
+                            self.entries[variable].push(Entry {
+                                row: number,
+                                terms: vec![place],
+                                slope: term.slope(),
+                            });
                             row.variables.push(variable);
                         }
                     }
@@ -292,6 +307,9 @@ impl<'a> Factors<'a> {
     /// What the sum of an entry's row gains if its variable takes another value.
     #[inline]
     pub fn sum_change(&self, entry: &Entry, values: &[i32], variable: usize, to: i32) -> f64 {
+        if let Some(slope) = entry.slope {
+            return slope * (f64::from(to) - f64::from(values[variable]));
+        }
         let terms = &self.rows[entry.row].terms;
         entry.terms.iter().map(|&term| self.change(&terms[term], values, variable, to)).sum()
     }
