@@ -20,5 +20,5 @@ mod stopping;
 mod support;
 mod tempering;
 mod tours;
-mod validity;
 mod valid_samples;
+mod validity;

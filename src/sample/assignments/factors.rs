@@ -1,7 +1,8 @@
 //! A problem as terms and rows over its own variables, with no helper units, penalties or rounded weights.
 
 use lehr_model::energy::Bit;
-use lehr_problems::encodings::{Constraint, Edge, Formula, Problem, Values};
+use lehr_model::rows::MAX_ROW_SIZE;
+use lehr_problems::encodings::{Constrained, Edge, Formula, Problem, Values};
 
 /// A sum within this share of its row's size from a bound is too near to judge, and the problem itself is asked.
 const NEAR_BOUND: f64 = 1e-7;
@@ -67,7 +68,8 @@ pub struct Row<'a> {
     bounds: [f64; 2],
     /// A sum nearer than this to a bound is judged by `original`. It is 0 for a row of whole numbers.
     margin: f64,
-    original: Option<&'a Constraint>,
+    /// The model that has this row, and its number there.
+    original: Option<(&'a Constrained, usize)>,
     /// Those of its variables that are free, each once and in order.
     pub variables: Vec<usize>,
     /// The mean size of its weights.
@@ -82,7 +84,8 @@ impl<'a> Row<'a> {
         Self { terms, bounds, margin: 0.0, original: None, variables: Vec::new(), scale: 1.0 }
     }
 
-    fn of(constraint: &'a Constraint, domains: &[Values]) -> Self {
+    fn of(model: &'a Constrained, number: usize, domains: &[Values]) -> Self {
+        let constraint = &model.model.constraints[number];
         let term =
             |(weight, factors): (f64, &[Bit])| Term::new(Shape::Product, weight, factors.iter().copied());
         let mut terms: Vec<_> = constraint.sum.terms().filter(|term| term.0 != 0.0).map(term).collect();
@@ -92,7 +95,7 @@ impl<'a> Row<'a> {
         let bounds = constraint.bounds.into_iter().filter(|bound| bound.is_finite());
         let mut numbers = terms.iter().map(|term| term.weight).chain(bounds.clone());
         let mut margin = 0.0;
-        if numbers.any(|number| number.fract() != 0.0) {
+        if size >= MAX_ROW_SIZE || numbers.any(|number| number.fract() != 0.0) {
             margin = NEAR_BOUND * (size + bounds.map(f64::abs).sum::<f64>());
             let quantum = libm::scalbn(1.0, libm::frexp(size).1 - 52);
             for term in &mut terms {
@@ -101,7 +104,7 @@ impl<'a> Row<'a> {
             }
         }
         let scale = terms.iter().map(|term| term.weight.abs()).sum::<f64>() / terms.len().max(1) as f64;
-        let original = Some(constraint).filter(|_| margin > 0.0);
+        let original = Some((model, number)).filter(|_| margin > 0.0);
         Self { terms, bounds: constraint.bounds, margin, original, variables: Vec::new(), scale }
     }
 
@@ -115,7 +118,9 @@ impl<'a> Row<'a> {
     #[inline]
     pub fn holds(&self, sum: f64, values: &[i32]) -> bool {
         let is_clear = self.bounds[0] + self.margin <= sum && sum <= self.bounds[1] - self.margin;
-        is_clear || (self.may_hold(sum, sum) && self.original.is_some_and(|row| row.holds(values)))
+        is_clear
+            || (self.may_hold(sum, sum)
+                && self.original.is_some_and(|(model, number)| model.holds(number, values)))
     }
 
     /// What a sum has to gain to reach the nearer bound.
@@ -227,8 +232,8 @@ impl<'a> Factors<'a> {
                 for (weight, factors) in constrained.model.objective.terms() {
                     self.add(Shape::Product, weight, factors.iter().copied());
                 }
-                self.rows =
-                    constrained.model.constraints.iter().map(|row| Row::of(row, &self.domains)).collect();
+                let numbers = 0..constrained.model.constraints.len();
+                self.rows = numbers.map(|number| Row::of(constrained, number, &self.domains)).collect();
             }
         }
     }

@@ -8,7 +8,8 @@ use crate::progress::Progress;
 use lehr_engine::Random;
 use lehr_engine::sample::Moments;
 
-const CHAINS: u32 = 8;
+/// Assignments that no chain can reach go unnoticed unless one of so many starts among them.
+const CHAINS: u32 = 32;
 /// The chains are compared over so many sweeps, and then over twice as many each time.
 const FIRST_SWEEPS: u64 = 128;
 /// They get so many sweeps to agree, even if the user's chains are shorter.

@@ -98,6 +98,11 @@ impl Constrained {
         Penalties::new(&self.lowered.rows, self.lowered.units)
     }
 
+    /// Whether the constraint of this number holds.
+    pub fn holds(&self, constraint: usize, values: &[i32]) -> bool {
+        self.model.constraints[constraint].holds(self.lowered.scales[constraint], values)
+    }
+
     /// Whether each constraint holds.
     pub fn satisfied(&self, values: &[i32]) -> impl Iterator<Item = bool> {
         let scaled = self.model.constraints.iter().zip(&self.lowered.scales);
