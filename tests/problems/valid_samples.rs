@@ -324,3 +324,17 @@ fn a_huge_weight_leaves_the_others_their_effect() {
         }
     }
 }
+
+/// Threads change the sizes of the batches, and with those the method that makes them.
+#[test]
+fn threads_change_no_bit_of_dithered_or_walked_samples() {
+    let edges: String = (1..=40).map(|vertex| format!("e {vertex} {}\n", vertex % 40 + 1)).collect();
+    let desk = Desk::with("ring.col", format!("p edge 40 40\n{edges}"));
+    for (problem, runs) in [("maxcut", 300), ("independent-set", 6)] {
+        let [one, more, most] = [1, 10, 300].map(|threads| {
+            let options = format!("--problem {problem} --runs {runs} --threads {threads}");
+            desk.json(&format!("sample ring.col --temps 0.4,1 --samples 50 --summary {options}"))
+        });
+        assert!(one == more && one == most, "{problem}");
+    }
+}
