@@ -42,6 +42,7 @@ pub use design::ip::{BusKind, Unit};
 pub use design::tools::{Tool, tools};
 pub use design::verilog::{VerilogOptions, Written};
 pub use error::{Error, ErrorKind, Result};
+pub use lehr_engine::methods::SearchMethod;
 pub use lehr_engine::verify::Mismatch;
 pub use lehr_model::plan::{Encoding, Noise, PlanOptions, UnitKind};
 pub use options::{

@@ -1,9 +1,7 @@
 //! Takes a batch of runs through its schedule.
 
-use crate::rows::{RowReplicas, TableCache};
 use crate::{Replicas, Result, Watcher};
-use lehr_model::golden::Golden;
-use lehr_model::plan::{Plan, UnitKind};
+use lehr_model::plan::UnitKind;
 use lehr_model::recipe::Recipe;
 use std::ops::Range;
 
@@ -20,17 +18,6 @@ pub fn anneal(
         return settle(replicas, count, sweeps, watcher);
     }
     Ok(advance(replicas, count, sweeps, watcher)?.then(|| vec![sweeps; count]))
-}
-
-/// The levels at the end of one short run of any plan.
-pub fn finish(plan: &Plan, recipe: &Recipe, run: u32) -> Vec<u32> {
-    if !plan.has_rows() {
-        return Golden::finish(plan, recipe, run);
-    }
-    let tables = TableCache::default();
-    let mut replicas = RowReplicas::new(plan, &tables);
-    let made = anneal(&mut replicas, recipe, run..run + 1, &mut |_| true);
-    made.and_then(|_| replicas.levels(0)).expect("only circuits fail")
 }
 
 /// Makes so many sweeps of `count` runs, a stride at a time. Returns false if the watcher cut them short.

@@ -4,6 +4,7 @@
 
 pub mod anneal;
 mod golden;
+pub mod methods;
 mod random;
 mod replicas;
 mod rows;
@@ -11,7 +12,6 @@ pub mod sample;
 pub mod slices;
 pub mod software;
 mod states;
-mod tabu;
 pub mod threads;
 pub mod verify;
 

@@ -2,6 +2,7 @@
 
 use crate::States;
 use crate::slices::Slice;
+use crate::threads::BatchSizes;
 use lehr_model::plan::Plan;
 use lehr_model::recipe::Recipe;
 use lehr_model::schedule::Step;
@@ -36,6 +37,11 @@ pub trait Replicas {
     /// How many of so many runs it takes in one batch: at least one.
     fn batch_size(&self, recipe: &Recipe, runs: u32) -> u32;
 
+    /// The batches in which one thread makes so many runs soonest.
+    fn batch_sizes(&self, recipe: &Recipe, runs: u32) -> BatchSizes {
+        BatchSizes::fixed(self.batch_size(recipe, runs))
+    }
+
     /// The first of these runs that it takes in one batch. A core may take fewer if they start within a group.
     fn next_batch(&self, recipe: &Recipe, runs: Range<u32>) -> Range<u32> {
         runs.start..runs.start + self.batch_size(recipe, runs.len() as u32)
@@ -50,6 +56,9 @@ pub trait Replicas {
     fn set_schedule(&mut self, steps: &[Step]);
 
     /// Makes the next so many sweeps of the schedule, or all that are left, and returns how many it made.
+    ///
+    /// An engine with no circuit behind it may pause within a long sweep, so that it can be abandoned soon. It then
+    /// returns fewer, and the next call goes on from there.
     fn sweep(&mut self, sweeps: u64) -> Result<u64>;
 
     fn levels(&mut self, replica: u32) -> Result<Vec<u32>>;
@@ -87,6 +96,11 @@ pub trait Replicas {
 
     /// The temperature that a replica has now, in the units of the objective, if it steers its own.
     fn steered_temperature(&self, _replica: u32) -> Option<f64> {
+        None
+    }
+
+    /// The [nominal](crate::methods::Strategy) seconds of the batch so far, if they depend on what its runs met.
+    fn nominal_seconds(&self) -> Option<f64> {
         None
     }
 

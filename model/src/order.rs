@@ -82,6 +82,13 @@ fn balance(network: &Network, colour_of: &mut [usize], count: usize) {
     }
 }
 
+/// Sorts each colour so that probes of like length follow each other, which a processor predicts well. Returns the
+/// slot of each unit, which is the same for all.
+pub(crate) fn for_shared_noise(network: &Network, colours: &mut [Vec<u32>]) -> Vec<u32> {
+    colours.iter_mut().for_each(|units| units.sort_by_key(|&unit| network.degree(unit as usize)));
+    vec![0; network.units()]
+}
+
 /// Gives each unit a slot, with at most one unit of each colour in a slot.
 pub(crate) fn share_slots(network: &Network, colours: &[Vec<u32>]) -> Vec<u32> {
     if (0..network.units()).all(|unit| network.degree(unit) <= FEW_LINKS) {

@@ -255,11 +255,7 @@ impl Plan {
         let mut colours = order::colour(linked);
         let slot_of = match options.noise.unwrap_or_default() {
             Noise::Private => order::share_slots(linked, &colours),
-            Noise::Shared => {
-                // Probes of like length follow each other, which a processor predicts well.
-                colours.iter_mut().for_each(|units| units.sort_by_key(|&unit| network.degree(unit as usize)));
-                vec![0; network.units()]
-            }
+            Noise::Shared => order::for_shared_noise(&network, &mut colours),
         };
         let plan = Self {
             options,
@@ -344,6 +340,14 @@ impl Plan {
     pub fn with_private_noise(&self) -> Self {
         let slot_of = order::share_slots(self.wiring(), &self.colours);
         Self { options: PlanOptions { noise: None, ..self.options }, slot_of, ..self.clone() }
+    }
+
+    /// What [`Self::new`] makes with shared noise, from a plan of Boltzmann units and pairs alone.
+    pub fn with_shared_noise(&self) -> Self {
+        let mut plan = self.clone();
+        plan.options.noise = Some(Noise::Shared);
+        plan.slot_of = order::for_shared_noise(&plan.network, &mut plan.colours);
+        plan
     }
 
     pub fn noise(&self) -> Noise {

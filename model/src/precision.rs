@@ -41,6 +41,22 @@ impl Plan {
 }
 
 pub(crate) fn quantise(coefficients: &Coefficients, options: PlanOptions) -> Quantised {
+    let quantised = widened(coefficients, options);
+    // A capped field gets a quarter of the bits as its margin over the links, and the links keep the rest.
+    let margin = f64::from(1 << (options.weight_bits / 4).max(1));
+    let Some(capped) =
+        quantised.quantisation.coarse.then(|| coefficients.with_capped_fields(margin)).flatten()
+    else {
+        return quantised;
+    };
+    let mut quantised = widened(&capped, options);
+    let error = &mut quantised.quantisation.error;
+    *error = error.max(1.0 - capped.largest / coefficients.largest);
+    quantised
+}
+
+/// With the narrowest weights at which rounding does not matter, or else with the widest.
+fn widened(coefficients: &Coefficients, options: PlanOptions) -> Quantised {
     let mut bits = options.weight_bits.min(USUAL_WEIGHT_BITS);
     let mut quantised = Quantised::new(coefficients.quantise(bits));
     let gap_bits = bits_for(quantised.network.largest_gap()) + bits_for(top_level(options).into());

@@ -30,6 +30,7 @@ pub struct Quantisation {
 }
 
 /// The coefficients of an energy, each once.
+#[derive(Clone)]
 pub(crate) struct Coefficients {
     pub couplings: Vec<Edge>,
     pub fields: Vec<f64>,
@@ -51,6 +52,26 @@ impl Coefficients {
         all.largest = largest_magnitude(all.values());
         all.decisive = all.decisive_fields();
         all
+    }
+
+    /// The same coefficients with no field above `margin` times the most that links and terms pull any unit, or None
+    /// if no field is. Such a field decides its unit whatever the others do, so the cap moves no minimum.
+    pub fn with_capped_fields(&self, margin: f64) -> Option<Self> {
+        let mut swings = vec![0.0; self.fields.len()];
+        for coupling in &self.couplings {
+            swings[coupling.ends.0 as usize] += coupling.weight.abs();
+            swings[coupling.ends.1 as usize] += coupling.weight.abs();
+        }
+        for term in &self.terms {
+            term.bits.iter().for_each(|bit| swings[bit.unit as usize] += term.cost.abs());
+        }
+        let cap = margin * largest_magnitude(swings.into_iter());
+        (cap > 0.0 && self.largest > cap).then(|| {
+            let fields = self.fields.iter().map(|field| field.clamp(-cap, cap)).collect();
+            let mut capped = Self { fields, largest: cap, ..self.clone() };
+            capped.decisive = capped.decisive_fields();
+            capped
+        })
     }
 
     fn weights(&self) -> impl Iterator<Item = f64> + Clone {

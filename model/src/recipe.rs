@@ -16,8 +16,6 @@ pub struct Recipe {
     pub shuffled: bool,
     /// Runs of a plan with rows steer their own temperature, in every step but a quench.
     pub steered: bool,
-    /// Tabu search in place of annealing, which the software engine alone can do.
-    pub tabu: bool,
 }
 
 impl Recipe {

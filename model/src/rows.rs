@@ -37,6 +37,14 @@ impl Rows {
         square
     }
 
+    /// Whether the rows only say that each of so many units is one of a set of choices, as in a colouring.
+    pub fn are_disjoint_choices(&self, units: usize) -> bool {
+        let is_choice =
+            |row: &Row| [row.least, row.most] == [1, 1] && row.terms.iter().all(|term| term.1 == 1);
+        let members = self.rows.iter().flat_map(|row| &row.terms).map(|term| term.0);
+        self.rows.iter().all(is_choice) && members.eq(0..units as u32)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.rows.is_empty() && self.integers.is_empty() && self.products.is_empty()
     }

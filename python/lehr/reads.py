@@ -23,7 +23,8 @@ class Reads:
     """Reads with consecutive numbers. A read's bits depend on the seed and its number, not on its batch."""
 
     seed: int
-    sweeps: int
+    #: None, here and for `count`, leaves the choice to the annealer.
+    sweeps: int | None
     temp: list[float] | None
     temperatures: NDArray[np.float64] | None
     shuffled: bool
@@ -32,15 +33,15 @@ class Reads:
     engine: str
     core: str | None
     link: BoardLink | None
-    count: int
+    count: int | None
     first: int = 0
     #: Read `k` starts from row `k % len(starts)`.
     starts: States | None = None
     time_limit: float | None = None
     #: Without the model's offset.
     target: float | None = None
-    #: The annealer chooses its own runs, and returns the best `count`.
-    search: bool = False
+    #: Only the best so many reads come back, the best first.
+    keep_best: int | None = None
 
 
 def anneal(
@@ -48,8 +49,9 @@ def anneal(
 ) -> States:
     """A row for each read. The first reads begin at `starts`, and the others at random."""
     variables = starts.shape[1]
-    states = np.empty((reads.count, variables), dtype=starts.dtype)
-    for batch in _batches(reads.count, len(starts), variables, interruptible=interrupt is not None):
+    count = reads.count or 1
+    states = np.empty((count, variables), dtype=starts.dtype)
+    for batch in _batches(count, len(starts), variables, interruptible=interrupt is not None):
         rows = slice(batch.start, batch.stop)
         if reads.sweeps == 0:
             states[rows] = starts[rows]
@@ -70,7 +72,7 @@ def anneal_until(annealer: Annealer, reads: Reads, starts: States) -> States:
     variables = starts.shape[1]
     if not variables:
         return np.empty((1, 0), dtype=starts.dtype)
-    part = _part(reads, range(reads.count), starts)
+    part = replace(reads, starts=_starts_of(range(len(starts)), starts, reads.first))
     return np.frombuffer(annealer.anneal(part), dtype=starts.dtype).reshape(-1, variables)
 
 

@@ -20,10 +20,6 @@ from .schedule import TYPES, make_schedule
 
 #: Real-valued models always lose a few tiny couplings, so only more than this share is worth a warning.
 NOTABLE_LOSS = 0.01
-#: A target may be out of reach, so the search for it ends after this many reads unless told otherwise.
-READS_FOR_A_TARGET = 1024
-#: Reads of a given length go on until the time limit, or until their states have so many values.
-MOST_VALUES = 10**7
 
 _RUN_PARAMETERS = (
     "beta_range",
@@ -176,21 +172,17 @@ class LehrSampler(dimod.Sampler, dimod.PolySampler, dimod.Initialized):
         ends_early = time_limit is not None or target is not None
         if ends_early and interrupt_function is not None:
             raise ValueError("interrupt_function does not go with time_limit or target")
-        search = (
-            time_limit is not None
-            and num_sweeps is None
-            and beta_schedule is None
-            and chosen.engine == "software"
-        )
-        if ends_early and not search and num_reads is None and not len(starts):
-            count = READS_FOR_A_TARGET if time_limit is None else max(MOST_VALUES // max(len(labels), 1), 1)
+        # With a limit or a target, what was left out is the annealer's to choose.
+        leaves_sweeps = ends_early and num_sweeps is None and beta_schedule is None
+        leaves_count = ends_early and num_reads is None and not len(starts)
+        keeps_best = leaves_sweeps and (time_limit is not None or leaves_count)
 
         prepared = time.perf_counter_ns()
         with self._boards.link(chosen) as link:
             reads = Reads(
                 seed=seed,
-                count=count,
-                sweeps=schedule.sweeps,
+                count=None if leaves_count or keeps_best else count,
+                sweeps=None if leaves_sweeps else schedule.sweeps,
                 # A board or a core may need another plan, whose own temperatures then serve.
                 temp=None if own_temp else schedule.temp,
                 temperatures=schedule.temperatures,
@@ -203,9 +195,9 @@ class LehrSampler(dimod.Sampler, dimod.PolySampler, dimod.Initialized):
                 first=whole("first_read", first_read, 0, MOST_U32 - count),
                 time_limit=None if time_limit is None else real("time_limit", time_limit),
                 target=None if target is None else real("target", target) - float(getattr(bqm, "offset", 0)),
-                search=search,
+                keep_best=count if keeps_best else None,
             )
-            if search and schedule.temperatures is not None and schedule.beta_range is not None:
+            if keeps_best and schedule.temperatures is not None and schedule.beta_range is not None:
                 reads = replace(reads, temperatures=None, temp=_temperatures(schedule.beta_range))
             if ends_early and schedule.sweeps:
                 states = anneal_until(annealer, reads, starts)

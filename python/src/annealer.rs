@@ -4,7 +4,7 @@ use crate::constrained::{self, Row, Terms, Variable};
 use crate::interrupt::interruptible;
 use crate::raise;
 use crate::reads::Reads;
-use lehr::{Kind, Noise, PlanOptions, Problem, Run, RunOptions, Solution, UnitKind, Vartype};
+use lehr::{Kind, Noise, PlanOptions, Problem, RunOptions, Solution, UnitKind, Vartype};
 use pyo3::buffer::PyBuffer;
 use pyo3::prelude::*;
 
@@ -116,16 +116,10 @@ impl Machine {
     }
 }
 
-/// The states of the runs: all in order, or the best of a search. Without any, the best so far.
+/// The states of the runs: all in order, or the best few. Without any, the best state so far.
 fn states(solution: Solution, options: &RunOptions) -> Vec<Vec<i32>> {
-    let mut runs = solution.runs;
-    runs.retain(|run| run.assignment.is_some());
-    if options.search {
-        let energy = |run: &Run| run.objective.unwrap_or(f64::INFINITY);
-        runs.sort_by(|one, other| other.valid.cmp(&one.valid).then(energy(one).total_cmp(&energy(other))));
-    }
-    match runs.is_empty() {
-        true => vec![solution.assignment],
-        false => runs.into_iter().take(options.runs as usize).flat_map(|run| run.assignment).collect(),
-    }
+    let has_better = solution.runs.is_empty() || (options.keep_best.is_some() && solution.keeps_start());
+    let of_runs = solution.runs.into_iter().flat_map(|run| run.assignment);
+    let all = has_better.then_some(solution.assignment).into_iter().chain(of_runs);
+    all.take(options.keep_best.unwrap_or(usize::MAX)).collect()
 }

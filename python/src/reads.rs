@@ -43,8 +43,8 @@ impl BoardLink {
 pub struct Reads {
     seed: u64,
     first: u32,
-    count: u32,
-    sweeps: u32,
+    count: Option<u32>,
+    sweeps: Option<u32>,
     temp: Option<[f64; 2]>,
     temperatures: Option<PyBuffer<f64>>,
     shuffled: bool,
@@ -56,21 +56,22 @@ pub struct Reads {
     link: Option<Py<BoardLink>>,
     time_limit: Option<f64>,
     target: Option<f64>,
-    search: bool,
+    keep_best: Option<usize>,
 }
 
 impl Reads {
     pub fn options(self, py: Python) -> PyResult<RunOptions> {
         let mut options = RunOptions::default();
-        options.all_assignments = !self.search || self.count > 1;
+        options.all_assignments = self.keep_best.is_none();
+        options.keep_best = self.keep_best;
         let limit = self.time_limit.map(Duration::try_from_secs_f64).transpose();
         options.time_limit =
             limit.map_err(|_| PyValueError::new_err("time_limit is a number of seconds, 0 or more"))?;
-        (options.target, options.search) = (self.target, self.search);
+        options.target = self.target;
         options.seed = Some(self.seed);
         options.first_run = self.first;
-        options.runs = self.count;
-        options.sweeps = self.sweeps;
+        options.runs = self.count.unwrap_or(options.runs);
+        options.sweeps = self.sweeps.unwrap_or(options.sweeps);
         options.temp = self.temp;
         if let Some(temperatures) = self.temperatures {
             options.schedule = Schedule::Temperatures(temperatures.to_vec(py)?);

@@ -19,9 +19,9 @@ def glass():
 
 def test_a_search_returns_its_best_states_and_ends_at_a_target_that_counts_the_offset(glass):
     lowest = dimod.ExactSolver().sample(glass).first.energy
-    found = LehrSampler().sample(glass, time_limit=1e5, target=lowest)
+    found = LehrSampler().sample(glass, time_limit=60, target=lowest)
     assert found.record.energy.tolist() == [lowest]
-    several = LehrSampler().sample(glass, time_limit=1e5, target=lowest, num_reads=5, beta_range=[0.01, 2])
+    several = LehrSampler().sample(glass, time_limit=60, target=lowest, num_reads=5, beta_range=[0.01, 2])
     assert len(several) == 5
     assert several.record.energy[0] == lowest
     assert np.all(np.diff(several.record.energy) >= 0)
@@ -36,12 +36,18 @@ def test_with_sweeps_a_limit_returns_the_first_reads(glass):
     assert np.array_equal(timed.sample[:1024], reads.sample[: len(timed)])
 
 
+def test_a_search_ends_no_higher_than_its_initial_state(glass):
+    lowest = dimod.ExactSolver().sample(glass).first
+    hot = LehrSampler().sample(glass, time_limit=0, initial_states=lowest.sample, beta_range=[1e-3, 2e-3])
+    assert hot.record.energy.tolist() == [lowest.energy]
+
+
 def test_a_search_takes_constraints():
     x = [dimod.Binary(index) for index in range(6)]
     model = dimod.ConstrainedQuadraticModel()
     model.set_objective(7 - sum((index + 1) * each for index, each in enumerate(x)))
     model.add_constraint(sum(x) <= 2)
-    best = LehrSampler().sample_cqm(model, time_limit=1e5, target=-4).first
+    best = LehrSampler().sample_cqm(model, time_limit=60, target=-4).first
     assert best.is_feasible
     assert best.energy == -4
 

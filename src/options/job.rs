@@ -3,8 +3,10 @@
 use super::{CoreKind, Engine, Order, RunOptions, Schedule};
 use crate::error::{Error, Result};
 use crate::problem::{Annealer, Kind};
+use lehr_engine::Replicas;
+use lehr_engine::methods::SearchMethod;
+use lehr_engine::software::Software;
 use lehr_engine::threads::{self, BatchSizes};
-use lehr_model::plan::Encoding;
 use lehr_model::recipe::Recipe;
 use lehr_model::schedule::{self, Step, TempRange};
 use std::collections::{BTreeMap, BTreeSet};
@@ -14,7 +16,9 @@ use std::ops::Range;
 const DRAWN_SEEDS: Range<u64> = 0..1 << 53;
 
 /// Run options that have been checked, with every default filled in.
+#[derive(Clone, Debug)]
 pub(crate) struct Job {
+    pub method: SearchMethod,
     pub recipe: Recipe,
     pub runs: Range<u32>,
     pub temp: TempRange,
@@ -32,31 +36,21 @@ impl Job {
                 "hardware probes in a fixed order; --order random needs --engine software",
             ));
         }
-        let plain = annealer.plan.top_level() == 1 && annealer.plan.encoding() == Encoding::Pairwise;
-        if options.tabu && !(plain && options.engine == Engine::Software) {
-            return Err(Error::input(
-                "--tabu needs the software engine, two-state units and, for clauses or rows, --encoding pairwise",
-            ));
-        }
-        let runs = run_numbers(options.first_run, options.runs)?;
+        let method = options.method.unwrap_or_default();
+        check_method(method, annealer, options.engine)?;
+        let runs = run_numbers(options.first_run, options.runs.max(1))?;
         let (temp, steps) = annealer.steps(options)?;
         let starts = options.starts.iter().map(|start| annealer.levels_of(start)).collect::<Result<_>>()?;
         let clamps = annealer.clamped_units(&options.clamps)?;
         let listed = matches!(options.schedule, Schedule::Temperatures(_));
         let steered = annealer.plan.has_rows() && options.temp.is_none() && !listed;
-        Ok(Self {
-            recipe: Recipe {
-                seed: seed(options.seed),
-                steps,
-                starts,
-                clamps,
-                shuffled,
-                steered,
-                tabu: options.tabu,
-            },
-            runs,
-            temp,
-        })
+        let recipe = Recipe { seed: seed(options.seed), steps, starts, clamps, shuffled, steered };
+        Ok(Self { method, recipe, runs, temp })
+    }
+
+    /// The software engine that makes the runs on one thread.
+    pub fn replicas<'a>(&self, software: &'a Software<'a>) -> Box<dyn Replicas + 'a> {
+        (self.method.definition().replicas)(software, &self.recipe)
     }
 
     /// The runs in order, in batches of up to `size`.
@@ -67,6 +61,15 @@ impl Job {
     /// The sweeps of all runs.
     pub fn sweeps(&self) -> u64 {
         self.recipe.sweeps() * self.runs.len() as u64
+    }
+}
+
+fn check_method(method: SearchMethod, annealer: &Annealer, engine: Engine) -> Result<()> {
+    let definition = method.definition();
+    let lacks_software = engine != Engine::Software && !definition.in_hardware;
+    match lacks_software.then_some("the software engine").or((definition.lacks)(&annealer.plan)) {
+        Some(need) => Err(Error::input(format!("the {} method needs {need}", definition.name))),
+        None => Ok(()),
     }
 }
 
@@ -99,15 +102,13 @@ impl Annealer {
                 return Ok((ends_of(list, options)?, schedule::listed(&self.plan, list)));
             }
         };
-        if options.sweeps == 0 {
-            return Err(Error::input("a run needs at least one sweep"));
-        }
+        let sweeps = if options.sweeps == 0 { RunOptions::USUAL_SWEEPS } else { options.sweeps };
         let temp = match options.temp {
             Some(ends) => checked(ends, &options.schedule)?,
             None if options.starts.is_empty() => self.default_temp(),
             None => self.default_temp().colder_half(),
         };
-        Ok((temp, cool(&self.plan, temp, options.sweeps)))
+        Ok((temp, cool(&self.plan, temp, sweeps)))
     }
 
     fn level(&self, on: bool) -> u32 {

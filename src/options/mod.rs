@@ -1,20 +1,26 @@
 //! What is chosen at run time.
 
 mod board_link;
+mod budget;
 mod engine;
 pub(crate) mod job;
 
 pub use board_link::{BoardLink, ports};
 pub(crate) use board_link::{SLOWEST_BAUD, TRIED_BAUDS, USUAL_BAUD, fastest_baud_up_to};
+pub(crate) use budget::Budget;
 pub use engine::{CoreKind, Engine, HardwareOptions, Replicas};
 pub(crate) use job::Job;
 
 use crate::error::{OrBlame, Result};
 use crate::progress::Progress;
+use lehr_engine::methods::SearchMethod;
 use std::path::Path;
 use std::time::Duration;
 
 /// How to anneal.
+///
+/// If `sweeps` and `runs` are both left out, solving in software is a search: it chooses the methods and the runs,
+/// and spends the `time_limit` or else a fixed amount of work.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct RunOptions {
@@ -22,9 +28,11 @@ pub struct RunOptions {
     pub engine: Engine,
     /// Drawn at random when left out.
     pub seed: Option<u64>,
-    /// The sweeps of each run, unless the schedule lists them.
+    /// The sweeps of each run, unless the schedule lists them. 0, the default, leaves them out: lehr then
+    /// searches, or takes [`RunOptions::USUAL_SWEEPS`].
     pub sweeps: u32,
-    /// The number of independent runs, up to [`RunOptions::MOST_RUNS`].
+    /// The number of independent runs, up to [`RunOptions::MOST_RUNS`]. 0, the default, leaves it out: lehr then
+    /// searches, or makes one run, or as many as a `target` or a `time_limit` calls for.
     pub runs: u32,
     /// The number of the first run. A run depends on the seed and its number alone.
     pub first_run: u32,
@@ -35,21 +43,20 @@ pub struct RunOptions {
     /// The order of the probes of a sweep.
     pub order: Order,
     /// Assignments to start from, in place of random states: run `k` takes number `k % starts.len()`.
-    /// With them, the default schedule begins halfway down.
+    /// With them, the default schedule begins halfway down, and the result is no worse than any of them.
     pub starts: Vec<Vec<i32>>,
     /// Variables, from 0, that keep a value. The value of a city is its position in the tour.
     pub clamps: Vec<(usize, i32)>,
-    /// Solving returns the runs up to the lowest-numbered one whose objective is at least this good.
+    /// Solving stops at the first run that reaches this objective.
     pub target: Option<f64>,
-    /// Solving returns the first so many whole runs that fit this time.
+    /// Solving stops after this time.
     pub time_limit: Option<Duration>,
-    /// With a `time_limit`, solving in software chooses the method, the sweeps and the number of its runs, and
-    /// the noise unless the plan's options name one. `sweeps` and `runs` are then not used.
-    pub search: bool,
-    /// Solving makes tabu searches in place of anneals, of `sweeps` flips for each unit. In software alone.
-    pub tabu: bool,
+    /// The only method that solving may use. When left out, a search chooses, and other runs anneal.
+    pub method: Option<SearchMethod>,
     /// Solving returns the assignment of every run, and not only that of the best.
     pub all_assignments: bool,
+    /// Solving returns only the best so many runs, the best first, each with its assignment.
+    pub keep_best: Option<usize>,
     /// The threads of the software engine; all cores when left out. It never changes a result.
     pub threads: Option<usize>,
     /// The circuit of every engine but the software one.
@@ -59,6 +66,8 @@ pub struct RunOptions {
 impl RunOptions {
     /// The most runs of one call.
     pub const MOST_RUNS: u32 = 10_000_000;
+    /// The sweeps of a run that is no part of a search, if they are left out.
+    pub const USUAL_SWEEPS: u32 = 1000;
 }
 
 impl Default for RunOptions {
@@ -66,8 +75,8 @@ impl Default for RunOptions {
         Self {
             engine: Engine::Software,
             seed: None,
-            sweeps: 1000,
-            runs: 1,
+            sweeps: 0,
+            runs: 0,
             first_run: 0,
             temp: None,
             schedule: Schedule::Geometric,
@@ -76,9 +85,9 @@ impl Default for RunOptions {
             clamps: Vec::new(),
             target: None,
             time_limit: None,
-            search: false,
-            tabu: false,
+            method: None,
             all_assignments: false,
+            keep_best: None,
             threads: None,
             hardware: HardwareOptions::default(),
         }

@@ -41,9 +41,15 @@ impl Annealer {
                 options.encoding.or(self.options.encoding.is_none().then(|| self.plan.encoding()));
             options
         };
-        let plan = match options == self.options || settled(options) == settled(self.plan.options) {
-            true => self.plan.clone(),
-            false => plan_of(&self.problem, options).or_blame()?.into(),
+        let may_share = options.unit == UnitKind::BOLTZMANN && self.plan.encoding() == Encoding::Pairwise;
+        let mut with_shared_noise = self.plan.options;
+        with_shared_noise.noise = Some(Noise::Shared);
+        let plan = if options == self.options || settled(options) == settled(self.plan.options) {
+            self.plan.clone()
+        } else if may_share && settled(options) == settled(with_shared_noise) {
+            self.plan.with_shared_noise().into()
+        } else {
+            plan_of(&self.problem, options).or_blame()?.into()
         };
         Ok(Self { problem: self.problem.clone(), options, plan })
     }

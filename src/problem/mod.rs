@@ -214,6 +214,15 @@ impl Problem {
         })
     }
 
+    /// Whether no assignment can beat this score, by the problem's own terms.
+    pub(crate) fn is_unbeatable(&self, score: Score) -> bool {
+        let is_constant = |(coefficient, factors): (f64, &[_])| coefficient == 0.0 || factors.is_empty();
+        match self.model() {
+            model::Problem::Constrained(it) => score.valid && it.model.objective.terms().all(is_constant),
+            _ => self.kind().counts_violations() && score.attained() == Some(0.0),
+        }
+    }
+
     pub(crate) fn model(&self) -> &model::Problem {
         &self.0.problem
     }

@@ -4,7 +4,7 @@ use super::chart::{MOST_POINTS, Moment, TraceChart};
 use super::drawing::Drawing;
 use super::ink::{MUTED, TEXT, WIDTH, figure, label};
 use crate::error::{OrBlame, Result};
-use crate::options::{Job, RunOptions};
+use crate::options::Job;
 use crate::problem::Annealer;
 use crate::progress::{Progress, watcher};
 use crate::solve::Run;
@@ -25,14 +25,14 @@ pub struct History {
 }
 
 impl History {
-    /// `options` hold the seed. None if the work is cancelled.
+    /// None if the work is cancelled.
     pub fn replay(
         annealer: &Annealer,
-        options: &RunOptions,
+        job: &Job,
         run: &Run,
         progress: &dyn Progress,
     ) -> Result<Option<Self>> {
-        let (plan, job) = (&annealer.plan, Job::new(annealer, options)?);
+        let plan = &annealer.plan;
         let (recipe, sigmoid) = (&job.recipe, plan.sigmoid());
         let stride = run.sweeps.div_ceil(MOST_POINTS as u64);
         let framed: Vec<_> = (0..FRAMES).map(|frame| frame * run.sweeps / (FRAMES - 1)).collect();
@@ -46,7 +46,7 @@ impl History {
         };
         progress.begin("drawing the report", Some(run.sweeps));
         let software = annealer.software()?;
-        let mut replicas = software.replicas(recipe);
+        let mut replicas = job.replicas(&software);
         replicas.begin(recipe, run.run..run.run + 1).or_blame()?;
         let mut shown = 0;
         for (sweep, beta) in (0..=run.sweeps).zip([Beta::ZERO].into_iter().chain(recipe.betas())) {

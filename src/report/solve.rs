@@ -10,7 +10,6 @@ use crate::problem::Annealer;
 use crate::problem::{Kind, Problem, Sense};
 use crate::progress::Progress;
 use crate::solve::Solution;
-use lehr_model::plan::UnitKind;
 use lehr_problems::words::{counted, rounded};
 use maud::{Markup, html};
 
@@ -19,7 +18,7 @@ impl Report {
     pub fn of_solution(
         title: &str,
         annealer: &Annealer,
-        options: &RunOptions,
+        _options: &RunOptions,
         solution: &Solution,
         progress: &dyn Progress,
     ) -> Result<Self> {
@@ -27,12 +26,8 @@ impl Report {
         let (problem, name) = (&annealer.problem, objective_name(&annealer.problem));
         problem.check(&solution.assignment)?;
         let best_run = solution.best_run();
-        let mut seeded = RunOptions { seed: Some(solution.seed), tabu: solution.tabu, ..options.clone() };
-        if options.search && annealer.plan.options.unit != UnitKind::Hopfield {
-            seeded.sweeps = solution.sweeps as u32;
-        }
-        let history =
-            best_run.map(|run| History::replay(annealer, &seeded, run, progress)).transpose()?.flatten();
+        let replay = |run| History::replay(annealer, &solution.job, run, progress);
+        let history = best_run.map(replay).transpose()?.flatten();
         let drawing = drawing::of(problem);
         let picture = drawing.figure(&solution.assignment);
         let trace = history.as_ref().map(|history| history.figure(&*drawing, name));
@@ -85,6 +80,7 @@ fn warning(solution: &Solution, history: Option<&History>) -> Option<&'static st
         _ if solution.runs.is_empty() => {
             Some("No run had time to end. This is the best state so far, quenched.")
         }
+        _ if solution.keeps_start() => Some("No run beat the start, so this is the start."),
         None => Some("The work was interrupted. This shows the runs that had ended, and not their trace."),
         Some(history) if !history.ends_in(&solution.assignment) => Some(
             "Made again in software, the best run ends in another state. Check the engine with lehr verify.",

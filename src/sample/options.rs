@@ -109,12 +109,13 @@ impl SampleOptions {
         if self.thin == 0 {
             return Err(Error::input("--thin is at least 1, which keeps every sweep"));
         }
+        crate::options::job::run_numbers(self.run.first_run, self.chains)?;
         let sweeps = u32::try_from(self.sampling().sweeps());
         Ok(RunOptions {
             sweeps: sweeps.map_err(|_| Error::input(format!("a run has up to {} sweeps", u32::MAX)))?,
             temp: Some([temp; 2]),
             runs: self.chains,
-            tabu: false,
+            method: None,
             schedule: Schedule::Geometric,
             ..self.run.clone()
         })

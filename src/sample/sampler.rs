@@ -74,8 +74,8 @@ impl<'a> Sampler<'a> {
     pub fn in_hardware(&self, run: &RunOptions) -> Result<()> {
         // A write of levels reaches every replica of a core, so it tempers one chain at a time.
         let most = if self.options.tempering { 1 } else { self.options.chains };
-        let Job { recipe, runs, temp } = self.job;
-        let batch = Job { recipe: recipe.clone(), runs: runs.start..runs.start + most, temp: *temp };
+        let runs = &self.job.runs;
+        let batch = Job { runs: runs.start..runs.start + most, ..self.job.clone() };
         self.quantities.annealer.with_driver(run, &batch, self.progress, |driver| {
             self.announce();
             self.sets.iter().try_for_each(|set| self.make_all(driver, set, runs.clone(), most)).or_blame()

@@ -27,14 +27,16 @@ impl Annealer {
     pub fn forecast(&self, board: &str, job: &RunOptions) -> Result<Fit> {
         let mut fit = self.fit_runs(board, job)?;
         if !fit.cores.is_empty() {
-            fit.software_seconds = Some(self.software_seconds(job)?);
+            let job = RunOptions { runs: fit.runs, sweeps: fit.sweeps as u32, ..job.clone() };
+            fit.software_seconds = Some(self.software_seconds(&job)?);
         }
         Ok(fit)
     }
 
     fn fit_runs(&self, board: &str, job: &RunOptions) -> Result<Fit> {
-        let sweeps = Job::new(self, job)?.recipe.sweeps();
-        self.fit_workload(board, Workload { runs: job.runs, sweeps }, |it| ScoreScale::of(it).is_some())
+        let job = Job::new(self, job)?;
+        let workload = Workload { runs: job.runs.len() as u32, sweeps: job.recipe.sweeps() };
+        self.fit_workload(board, workload, |it| ScoreScale::of(it).is_some())
     }
 
     /// With shared noise if that is open and there are runs to share it, since it is the faster;

@@ -2,7 +2,7 @@
 
 mod forecast;
 mod on_chip;
-mod portfolio;
+mod quench;
 mod real_terms;
 mod replay;
 mod results;
@@ -15,78 +15,75 @@ pub use solution::{Run, Solution, Timing};
 
 use crate::design::Runner;
 use crate::error::{Error, Result};
-use crate::options::{Engine, Job, RunOptions, Schedule};
-use crate::output::RESULT_VERSION;
-use crate::problem::Annealer;
+use crate::options::{Budget, Engine, Job, RunOptions};
+use crate::problem::{Annealer, Score};
 use crate::progress::Progress;
-use lehr_model::plan::UnitKind;
 use results::Results;
 use solver::Solver;
 
 impl Annealer {
-    /// Anneals, and returns the score of every run and the state of the best.
+    /// Looks for the best assignment, and returns it with the score of each run.
     pub fn solve(&self, options: &RunOptions, progress: &dyn Progress) -> Result<Solution> {
-        if options.target.is_some_and(|target| !target.is_finite()) {
-            return Err(Error::input("a target is a finite number"));
-        }
-        let (annealer, options) = self.ready_for(options, Runner::software_solving(), progress)?;
-        // Hopfield units and a listed schedule set the length of a run themselves.
-        let has_choice = options.engine == Engine::Software
-            && annealer.plan.options.unit != UnitKind::Hopfield
-            && !matches!(options.schedule, Schedule::Temperatures(_));
-        match options.time_limit.filter(|_| options.search && has_choice) {
-            Some(limit) => annealer.search(&options, limit, progress),
-            None => annealer.solve_as_planned(&options, progress),
-        }
+        solve(self, options, progress)
     }
+}
 
-    fn solve_as_planned(&self, options: &RunOptions, progress: &dyn Progress) -> Result<Solution> {
-        let job = Job::new(self, options)?;
-        let results = Results::new(self, &job, options, progress)?;
-        let solver = Solver::new(self, options, &job, &results, progress);
-        let (timing, cycles) = match options.engine {
-            Engine::Software => (solver.in_software()?, None),
-            _ => match solver.in_hardware() {
-                Ok((timing, cycles)) => (timing, Some(cycles)),
-                Err(error) if results.survive(&error) => (Timing::default(), None),
-                Err(error) => return Err(error),
-            },
-        };
-        let interrupted = results.interrupted();
-        let (runs, (assignment, score)) = results.finish();
-        let is_best = |run: &&Run| (run.objective, run.valid) == (score.objective, score.valid);
-        let best_run = runs.iter().find(is_best).map(|best| best.run);
-        let sweeps = || runs.iter().map(|run| run.sweeps);
-        Ok(Solution {
-            format_version: RESULT_VERSION,
-            plan_version: self.plan.version(),
-            plan_options: self.plan.options,
-            format: self.problem.format(),
-            kind: self.problem.kind(),
-            sense: self.problem.sense(),
-            engine: options.engine,
-            noise: self.plan.noise(),
-            encoding: self.plan.encoding(),
-            units: self.plan.units(),
-            variables: self.problem.variables(),
-            seed: job.recipe.seed,
-            sweeps: sweeps().max().unwrap_or(job.recipe.sweeps()),
-            temp: [job.temp.hot, job.temp.cold],
-            steered: job.recipe.steered,
-            objective: score.objective,
-            valid: score.valid,
-            broken: self.problem.broken(&assignment)?,
-            assignment,
-            replay: best_run.map(|run| replay::arguments(&self.plan, options, &job, run)),
-            best_run,
-            tabu: options.tabu,
-            interrupted,
-            quantisation_error: self.plan.quantisation.error,
-            probes: sweeps().sum::<u64>().saturating_mul(self.plan.units() as u64),
-            runs,
-            seconds: timing.anneal,
-            timing,
-            cycles,
-        })
+fn solve(annealer: &Annealer, options: &RunOptions, progress: &dyn Progress) -> Result<Solution> {
+    if options.target.is_some_and(|target| !target.is_finite()) {
+        return Err(Error::input("a target is a finite number"));
     }
+    let (annealer, mut options) = annealer.ready_for(options, Runner::software_solving(), progress)?;
+    let budget = Budget::of(&options, &annealer.plan);
+    if let Budget::Runs(count) = budget {
+        options.runs = count;
+        options.all_assignments |= options.keep_best.is_some();
+    }
+    let job = Job::new(&annealer, &options)?;
+    options.seed = Some(job.recipe.seed);
+    let start = best_start(&annealer, &job);
+    let mut solution = match budget {
+        Budget::Runs(_) => make_runs(&annealer, &options, &job, progress)?,
+        _ => search::search(&annealer, &options, budget, start.as_ref().map(|start| start.1), progress)?,
+    };
+    if let Some(count) = options.keep_best {
+        solution.keep_best(count);
+    }
+    if let Some((assignment, score)) = start {
+        solution.fall_back_on(&annealer.problem, assignment, score)?;
+    }
+    Ok(solution)
+}
+
+fn make_runs(
+    annealer: &Annealer,
+    options: &RunOptions,
+    job: &Job,
+    progress: &dyn Progress,
+) -> Result<Solution> {
+    let results = Results::new(annealer, job, options, progress)?;
+    let solver = Solver::new(annealer, options, job, &results, progress);
+    let (timing, cycles) = match options.engine {
+        Engine::Software => (solver.in_software()?, None),
+        _ => match solver.in_hardware() {
+            Ok((timing, cycles)) => (timing, Some(cycles)),
+            Err(error) if results.survive(&error) => (Timing::default(), None),
+            Err(error) => return Err(error),
+        },
+    };
+    let interrupted = results.interrupted();
+    let (runs, (assignment, score)) = results.finish()?;
+    let is_best = |run: &&Run| (run.objective, run.valid) == (score.objective, score.valid);
+    let best_run = runs.iter().find(is_best).map(|best| best.run);
+    let probes = runs.iter().map(|run| run.sweeps).sum::<u64>().saturating_mul(annealer.plan.units() as u64);
+    let solution = Solution::of_run(annealer, options, job, best_run, assignment)?;
+    let sweeps = runs.iter().map(|run| run.sweeps).max().unwrap_or(solution.sweeps);
+    Ok(Solution { runs, sweeps, probes, interrupted, seconds: timing.anneal, timing, cycles, ..solution })
+}
+
+/// The best of the assignments that the runs start from, with the clamps applied.
+fn best_start(annealer: &Annealer, job: &Job) -> Option<(Vec<i32>, Score)> {
+    let sense = annealer.problem.sense();
+    let starts = (0..job.recipe.starts.len() as u32)
+        .map(|run| annealer.decode(&job.recipe.initial_levels(annealer.plan.units(), run)));
+    starts.reduce(|best, next| if sense.ranks_above(next.1, best.1) { next } else { best })
 }

@@ -1,6 +1,7 @@
 //! The arguments of `lehr solve` that make one run again, alone and in software.
 
 use crate::options::{Job, Order, RunOptions, Schedule};
+use lehr_engine::methods::SearchMethod;
 use lehr_model::plan::{Plan, PlanOptions, UnitKind};
 
 /// It leaves out what only a command line knows: how the file is read, and other files.
@@ -13,7 +14,7 @@ pub(super) fn arguments(plan: &Plan, options: &RunOptions, job: &Job, run: u32) 
     };
     let (seed, sweeps) = (job.recipe.seed, job.recipe.sweeps());
     let (version, noise, encoding) = (plan.version(), plan.noise().name(), plan.encoding().name());
-    let has_temperature = chosen.unit != UnitKind::Hopfield && !options.tabu;
+    let has_temperature = chosen.unit != UnitKind::Hopfield && job.method.definition().has_temperature;
     let cools = has_temperature && job.temp.hot != job.temp.cold;
     let arguments = [
         Some(format!("--seed {seed} --first-run {run} --runs 1 --sweeps {sweeps}")),
@@ -27,7 +28,7 @@ pub(super) fn arguments(plan: &Plan, options: &RunOptions, job: &Job, run: u32) 
         // Only the board knows the links that the file lacks.
         (plan.added_links > 0).then(|| "--engine board".into()),
         (options.order == Order::Random).then(|| "--order random".into()),
-        options.tabu.then(|| "--tabu".into()),
+        (job.method != SearchMethod::Anneal).then(|| format!("--{}", job.method.name())),
     ];
     arguments.iter().flatten().flat_map(|words| words.split(' ')).map(String::from).collect()
 }

@@ -7,17 +7,13 @@ use crate::output::MOST_VALUES;
 use crate::problem::Annealer;
 use crate::problem::Score;
 use crate::progress::Progress;
-use lehr_model::recipe::Recipe;
-use lehr_model::schedule;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 /// The first run may overstay a time limit by this much, since one whole run is worth more than none.
-const GRACE: Duration = Duration::from_secs(1);
-
-pub(super) const NO_RUN_ENDED: &str = "no run had time to end; this is the best state so far, quenched";
+const GRACE: Duration = Duration::from_millis(100);
 
 type Scored = (Vec<i32>, Score);
 
@@ -169,21 +165,20 @@ impl<'a> Results<'a> {
     }
 
     /// The runs and the best assignment.
-    pub fn finish(&self) -> (Vec<Run>, Scored) {
+    pub fn finish(&self) -> Result<(Vec<Run>, Scored)> {
         let Collected { mut done, early, unfinished } =
             std::mem::take(&mut *self.collected.lock().expect("no run panicked"));
         if self.interrupted() {
             early.into_values().for_each(|batch| self.append(&mut done, batch));
         }
-        let best = done.best.unwrap_or_else(|| {
-            self.progress.note(NO_RUN_ENDED);
-            let (plan, recipe) = (&self.annealer.plan, self.job.recipe.clone());
-            let starts = unfinished.map_or(recipe.starts, |(levels, _)| vec![levels]);
-            let quench =
-                Recipe { starts, steps: schedule::quench(plan), shuffled: false, tabu: false, ..recipe };
-            self.annealer.decode(&lehr_engine::anneal::finish(plan, &quench, self.job.runs.start))
-        });
-        (done.runs, best)
+        let best = match done.best {
+            Some(best) => best,
+            None => {
+                let levels = unfinished.map(|(levels, _)| levels);
+                super::quench::best_so_far(self.annealer, self.job, levels, self.progress)?
+            }
+        };
+        Ok((done.runs, best))
     }
 
     fn append(&self, done: &mut Batch, mut batch: Batch) {

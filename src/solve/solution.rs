@@ -1,7 +1,11 @@
 //! What solving returns.
 
-use crate::options::Engine;
-use crate::problem::{Format, Kind, Label, Sense};
+use super::replay;
+use crate::error::Result;
+use crate::options::{Engine, Job, RunOptions};
+use crate::output::RESULT_VERSION;
+use crate::problem::{Annealer, Format, Kind, Label, Problem, Score, Sense};
+use lehr_engine::methods::SearchMethod;
 use lehr_model::plan::{Encoding, Noise, PlanOptions};
 use serde::Serialize;
 
@@ -46,23 +50,29 @@ pub struct Solution {
     pub valid: bool,
     /// The constraints that the best run breaks, by name. Such a run is the best only if no run breaks fewer.
     pub broken: Vec<String>,
-    /// The value of each variable in the best run, or the first of equal ones.
+    /// The value of each variable in the best run, or the first of equal ones. A start that beats every run
+    /// takes its place.
     pub assignment: Vec<i32>,
-    /// Every whole run, in the order of their numbers. If none had time to end, the assignment is the
-    /// best state so far, quenched.
+    /// Every whole run, in the order of their numbers; after a search, the best run of each attempt. If none had
+    /// time to end, the assignment is the best state so far, quenched.
     pub runs: Vec<Run>,
     /// The arguments after `lehr solve FILE` that make the best run again, alone. None if no run ended. The
     /// command adds its options for reading the file, and for a start, clamps or a listed schedule.
     pub replay: Option<Vec<String>>,
     #[serde(skip)]
     pub(super) best_run: Option<u32>,
+    /// What the best run was made with.
+    #[serde(skip)]
+    pub(crate) job: Job,
+    /// The method of the best run.
+    pub method: SearchMethod,
     /// Whether the best run was a tabu search, and not an anneal.
     pub tabu: bool,
     /// Whether [`Progress::cancelled`](crate::Progress::cancelled) cut the work short.
     pub interrupted: bool,
     /// The largest change that rounding made to a coefficient, as a share of the largest coefficient.
     pub quantisation_error: f64,
-    /// The attempted updates of single units, in all of `runs`.
+    /// The attempted updates of single units, in all runs that ended.
     pub probes: u64,
     /// The wall-clock time of annealing alone.
     pub seconds: f64,
@@ -73,6 +83,80 @@ pub struct Solution {
 }
 
 impl Solution {
+    /// The result of one run of a job, or with no `run` of a state that was cut short. It lists no runs and no times.
+    pub(super) fn of_run(
+        annealer: &Annealer,
+        options: &RunOptions,
+        job: &Job,
+        run: Option<u32>,
+        assignment: Vec<i32>,
+    ) -> Result<Self> {
+        let Annealer { problem, plan, .. } = annealer;
+        let score = problem.evaluate(&assignment)?;
+        Ok(Self {
+            format_version: RESULT_VERSION,
+            plan_version: plan.version(),
+            plan_options: plan.options,
+            format: problem.format(),
+            kind: problem.kind(),
+            sense: problem.sense(),
+            engine: options.engine,
+            noise: plan.noise(),
+            encoding: plan.encoding(),
+            units: plan.units(),
+            variables: problem.variables(),
+            seed: job.recipe.seed,
+            sweeps: job.recipe.sweeps(),
+            temp: [job.temp.hot, job.temp.cold],
+            steered: job.recipe.steered,
+            objective: score.objective,
+            valid: score.valid,
+            broken: problem.broken(&assignment)?,
+            assignment,
+            runs: Vec::new(),
+            replay: run.map(|run| replay::arguments(plan, options, job, run)),
+            best_run: run,
+            job: job.clone(),
+            method: job.method,
+            tabu: job.method == SearchMethod::Tabu,
+            interrupted: false,
+            quantisation_error: plan.quantisation.error,
+            probes: 0,
+            seconds: 0.0,
+            timing: Timing::default(),
+            cycles: None,
+        })
+    }
+
+    /// Takes a start for the answer if it beats every run.
+    pub(super) fn fall_back_on(&mut self, problem: &Problem, start: Vec<i32>, score: Score) -> Result<()> {
+        if self.sense.ranks_above(score, problem.evaluate(&self.assignment)?) {
+            self.objective = score.objective;
+            self.valid = score.valid;
+            self.broken = problem.broken(&start)?;
+            self.assignment = start;
+            self.best_run = None;
+        }
+        Ok(())
+    }
+
+    /// Lists only the best so many runs, the best first.
+    pub(super) fn keep_best(&mut self, count: usize) {
+        let energy =
+            |run: &Run| run.objective.map_or(f64::INFINITY, |objective| objective * self.sense.sign());
+        let is_other = |run: &Run| Some(run.run) != self.best_run;
+        self.runs.sort_by(|one, other| {
+            let by_validity = (is_other(one), !one.valid).cmp(&(is_other(other), !other.valid));
+            by_validity.then(energy(one).total_cmp(&energy(other)))
+        });
+        self.runs.truncate(count);
+    }
+
+    /// Whether the assignment is a start, because no run beat it or equalled it.
+    pub fn keeps_start(&self) -> bool {
+        self.best_run.is_none() && !self.runs.is_empty()
+    }
+
     /// The objectives of the runs, without those that were had by breaking a constraint that the best run keeps.
     pub fn comparable_objectives(&self) -> Vec<f64> {
         let comparable =
@@ -80,7 +164,7 @@ impl Solution {
         comparable.filter_map(|run| run.objective).collect()
     }
 
-    /// The run whose state is the assignment. None if no run ended.
+    /// The run whose state is the assignment. None if no run ended, or if a start beat them all.
     pub fn best_run(&self) -> Option<&Run> {
         self.runs.iter().find(|run| Some(run.run) == self.best_run)
     }

@@ -68,13 +68,14 @@ impl<'a> Solver<'a> {
         // With private noise one run ends well before a whole vector of them, and may be all that is wanted.
         let leads = self.results.may_stop_early() && self.annealer.plan.noise() == Noise::Private;
         let (threads, rest) = (threads::count(self.options.threads), runs.start + u32::from(leads));
-        let batches = threads::batches(rest..runs.end, threads, |share| software.batch_sizes(recipe, share));
+        let sizes = |share| self.job.replicas(&software).batch_sizes(recipe, share);
+        let batches = threads::batches(rest..runs.end, threads, sizes);
         let wanted = leads
             .then_some(runs.start..rest)
             .into_iter()
             .chain(batches)
             .take_while(|runs| self.results.wants(runs.start));
-        let make = |runs| self.make(&mut *software.replicas(recipe), runs).map(drop);
+        let make = |runs| self.make(&mut *self.job.replicas(&software), runs).map(drop);
         threads::spread(wanted, Some(threads), make).or_blame()?;
         Ok(Timing { anneal: began.elapsed().as_secs_f64(), ..Timing::default() })
     }

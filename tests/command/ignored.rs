@@ -71,7 +71,7 @@ fn exactly_the_ignored_options_are_noted() {
         ("solve missing --hopfield --start earlier.json --seed 1 --order Random", ""),
         ("solve missing --hopfield --schedule temperatures", ""),
         ("solve missing --schedule linear --temp 2:1 --threads 2 --time-limit 1", ""),
-        ("solve missing --threads 2 --target 1", ""),
+        ("solve missing --threads 2 --target 1 --sweeps 9", ""),
         ("solve missing --engine sim --core spatial --board icebreaker --replicas 2 --runs 2", ""),
         (
             "solve missing --engine BOARD --core spatial --board icebreaker --replicas 2",

@@ -10,6 +10,7 @@ mod models;
 mod optima;
 mod options;
 mod own_problem;
+mod plain;
 mod plans;
 mod rows;
 mod sampling;

@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 type Terms = Vec<(f64, Vec<usize>)>;
 
 /// A model that is kept apart from lehr's own, so that it can judge lehr's answers.
-struct Case {
+pub struct Case {
     domains: Vec<Vec<i32>>,
     objective: Terms,
     rows: Vec<(Terms, [f64; 2])>,
@@ -22,7 +22,7 @@ fn value(terms: &Terms, values: &[i32]) -> f64 {
 
 impl Case {
     /// Bits in a one-hot row or a permutation, a spin and two integers. One planted assignment fits every row.
-    fn random(seed: u64, degree: usize, unit: f64) -> Self {
+    pub fn random(seed: u64, degree: usize, unit: f64) -> Self {
         let rng = &mut ChaCha8Rng::seed_from_u64(seed);
         let mut domains = vec![vec![0, 1]; 9];
         domains.extend([vec![-1, 1], (-2..=3).collect(), (1..=5).collect()]);
@@ -45,7 +45,7 @@ impl Case {
         Self { domains, objective: terms(25, degree), rows }
     }
 
-    fn problem(&self) -> Problem {
+    pub fn problem(&self) -> Problem {
         let mut model = ConstrainedModel::new(Sense::Min);
         for (index, domain) in self.domains.iter().enumerate() {
             match domain[..] {
@@ -66,7 +66,7 @@ impl Case {
             .all(|(sum, [least, most])| (least - 1e-9..=most + 1e-9).contains(&value(sum, values)))
     }
 
-    fn optimum(&self, allowed: impl Fn(&[i32]) -> bool) -> f64 {
+    pub fn optimum(&self, allowed: impl Fn(&[i32]) -> bool) -> f64 {
         let assignments = (0..self.domains.iter().map(Vec::len).product()).map(|mut number: usize| {
             let digit = |domain: &Vec<i32>| (domain[number % domain.len()], number /= domain.len()).0;
             self.domains.iter().map(digit).collect::<Vec<_>>()
@@ -76,7 +76,7 @@ impl Case {
     }
 
     #[track_caller]
-    fn assert_solved(&self, solution: &Solution, optimum: f64, seed: u64) {
+    pub fn assert_solved(&self, solution: &Solution, optimum: f64, seed: u64) {
         assert!(solution.valid && self.holds(&solution.assignment), "model {seed}");
         for objective in [solution.objective.unwrap(), value(&self.objective, &solution.assignment)] {
             assert!((objective - optimum).abs() < 1e-9, "model {seed}: {objective}, not {optimum}");

@@ -52,6 +52,10 @@ fn the_replay_makes_the_best_run_again() {
         "--runs 9 --sweeps 3 --ensemble inf --engine sim --core programmable",
         "--runs 9 --hopfield",
         "--runs 3 --sweeps 1 --tabu",
+        "",
+        "--tabu",
+        "--order random --noise shared",
+        "--ensemble 4 --temp 3:1",
         "--time-limit 0.2 --clamp 1=1,2=1",
     ] {
         assert_replays(&desk, "torus", options);
@@ -62,8 +66,8 @@ fn the_replay_makes_the_best_run_again() {
 fn a_search_crosses_penalties_and_ends_at_its_target() {
     let (text, lowest) = assignment();
     let desk = Desk::with("jobs.coo", text);
-    let found = assert_replays(&desk, "jobs.coo", &format!("--time-limit 100000 --target {lowest}"));
-    assert_eq!(found["objective"], lowest);
+    let found = assert_replays(&desk, "jobs.coo", &format!("--time-limit 60 --target {lowest}"));
+    assert!(found["objective"] == lowest && read::<f64>(&found["seconds"]) < 50.0, "{found}");
     let runs = found["runs"].as_array().unwrap();
     assert_eq!(runs.iter().map(|run| read::<u32>(&run["run"])).collect::<BTreeSet<_>>().len(), runs.len());
 }
@@ -75,14 +79,15 @@ fn tabu_search_alone_crosses_them_and_keeps_its_clamps() {
     assert_eq!(desk.json("solve jobs.coo --tabu --sweeps 2000")["objective"], lowest);
     let held = desk.json("solve jobs.coo --tabu --sweeps 50 --clamp 0=1,1=1");
     assert_eq!(read::<Vec<i32>>(&held["assignment"])[..2], [1, 1]);
-    desk.lehr("solve jobs.coo --tabu --engine sim").fails(2, &["--tabu", "software"]);
-    desk.lehr("solve jobs.coo --tabu --ensemble 3").fails(2, &["--tabu"]);
+    desk.lehr("solve jobs.coo --tabu --engine sim").fails(2, &["tabu", "software"]);
+    desk.lehr("solve jobs.coo --tabu --ensemble 3").fails(2, &["tabu", "two-state"]);
 }
 
 #[test]
 fn a_search_ends_once_a_formula_is_satisfied() {
     let desk = Desk::with("easy.cnf", "p cnf 4 3\n1 2 -3 0\n-1 3 4 0\n-2 -4 3 0\n");
-    assert_eq!(assert_replays(&desk, "easy.cnf", "--time-limit 100000")["valid"], true);
+    let found = assert_replays(&desk, "easy.cnf", "--time-limit 60 --threads 1");
+    assert!(found["valid"] == true && found["runs"].as_array().unwrap().len() == 1, "{found}");
 }
 
 #[test]

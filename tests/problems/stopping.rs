@@ -35,8 +35,6 @@ fn a_time_limit_returns_the_first_so_many_whole_runs() {
     let counted = desk.json(&format!("solve torus --seed 1 --runs {count}"));
     assert!(limited["runs"] == counted["runs"] && limited["assignment"] == counted["assignment"]);
     assert_eq!(objectives(&desk.json("solve torus --runs 5 --time-limit 1000")).len(), 5);
-    let released = desk.json("solve torus --seed 1 --time-limit 0.1 --plan-version 1");
-    assert!(released["sweeps"] == 1000 && released["runs"][0] == counted["runs"][0]);
 
     let endless =
         desk.lehr("solve torus --sweeps 4000000000 --time-limit 0 --json").fails(0, &["no run had time"]);

@@ -16,6 +16,20 @@ fn default_temperatures_reach_good_mean_cuts() {
 }
 
 #[test]
+fn solve_with_no_option_finds_the_best_known_cuts() {
+    for (graph, best_known) in [("G1", 11624.0), ("G11", 564.0)] {
+        let desk = desk_with(&format!("gset/{graph}"));
+        for seed in 1..=5 {
+            assert_eq!(
+                desk.json(&format!("solve {graph} --seed {seed}"))["objective"],
+                best_known,
+                "seed {seed}"
+            );
+        }
+    }
+}
+
+#[test]
 fn g11_matches_after_every_sweep() {
     let desk = desk_with("gset/G11");
     for options in ["--hopfield", "--ensemble 1", "--ensemble 5", "--ensemble inf", "--engine verilator"] {

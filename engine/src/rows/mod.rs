@@ -22,6 +22,7 @@ use lehr_model::plan::Plan;
 use lehr_model::recipe::Recipe;
 use lehr_model::rows::kept_share;
 use lehr_model::schedule::{Step, StepQueue};
+use lehr_model::sigmoid::Sigmoid;
 use run::Run;
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -45,9 +46,14 @@ impl TableCache {
 pub(crate) struct RowReplicas<'a> {
     plan: &'a Plan,
     cache: &'a TableCache,
+    sigmoid: Sigmoid,
     runs: Vec<Run<'a>>,
+    /// The replicas that have paused within the present sweep.
+    sweeping: Vec<usize>,
     steps: StepQueue,
     steered: bool,
+    /// Without an objective, nothing beats a run's first feasible state.
+    has_objective: bool,
     /// The share of a steered run's cooling that a warm start leaves out.
     skipped: f64,
     made: u64,
@@ -56,8 +62,38 @@ pub(crate) struct RowReplicas<'a> {
 
 impl<'a> RowReplicas<'a> {
     pub fn new(plan: &'a Plan, cache: &'a TableCache) -> Self {
-        let (runs, steps) = Default::default();
-        Self { plan, cache, runs, steps, steered: false, skipped: 0.0, made: 0, sweeps: 0 }
+        Self {
+            plan,
+            cache,
+            sigmoid: plan.sigmoid(),
+            runs: Vec::new(),
+            sweeping: Vec::new(),
+            steps: StepQueue::default(),
+            steered: false,
+            has_objective: plan.network.largest_gap() > 0,
+            skipped: 0.0,
+            made: 0,
+            sweeps: 0,
+        }
+    }
+
+    /// Gives the runs the temperature of the next sweep. Returns false if the schedule has ended.
+    fn begin_sweep(&mut self) -> bool {
+        let mut temperature = 0.0;
+        if self.steps.take(1, |step| temperature = self.sigmoid.temperature(step.beta)) == 0 {
+            return false;
+        }
+        let progress = self.skipped + (1.0 - self.skipped) * self.made as f64 / self.sweeps as f64;
+        let share = (self.steered && temperature > 0.0).then(|| kept_share(progress));
+        self.made += 1;
+        for (replica, run) in self.runs.iter_mut().enumerate() {
+            match share {
+                Some(share) => run.thermostat.steer_to(share),
+                None => run.thermostat.hold_at(temperature),
+            }
+            self.sweeping.extend((self.has_objective || !run.is_feasible()).then_some(replica));
+        }
+        true
     }
 }
 
@@ -82,6 +118,7 @@ impl Replicas for RowReplicas<'_> {
         (self.runs, self.steps) = (runs.map(begin).collect(), StepQueue::new(&recipe.steps));
         (self.steered, self.skipped) = (recipe.steered, if warm { 0.5 } else { 0.0 });
         (self.made, self.sweeps) = (0, recipe.sweeps());
+        self.sweeping.clear();
         Ok(())
     }
 
@@ -90,25 +127,16 @@ impl Replicas for RowReplicas<'_> {
     }
 
     fn sweep(&mut self, sweeps: u64) -> Result<u64> {
-        let sigmoid = self.plan.sigmoid();
-        Ok(self.steps.take(sweeps, |step| {
-            let temperature = sigmoid.temperature(step.beta);
-            for _ in 0..step.sweeps {
-                let progress = self.skipped + (1.0 - self.skipped) * self.made as f64 / self.sweeps as f64;
-                let share = (self.steered && temperature > 0.0).then(|| kept_share(progress));
-                self.made += 1;
-                for run in &mut self.runs {
-                    match share {
-                        Some(share) => run.thermostat.steer_to(share),
-                        None => run.thermostat.hold_at(temperature),
-                    }
-                    run.sweep();
-                    if self.made == self.sweeps {
-                        run.force_feasible();
-                    }
-                }
+        let mut made = 0;
+        while made < sweeps && (!self.sweeping.is_empty() || self.begin_sweep()) {
+            let is_last = self.made == self.sweeps;
+            self.sweeping.retain(|&replica| !self.runs[replica].go_on(is_last));
+            if !self.sweeping.is_empty() {
+                break;
             }
-        }))
+            made += 1;
+        }
+        Ok(made)
     }
 
     fn levels(&mut self, replica: u32) -> Result<Vec<u32>> {
@@ -123,6 +151,10 @@ impl Replicas for RowReplicas<'_> {
     fn stride(&self) -> u64 {
         let entries = self.runs.first().map_or(0, Run::entries);
         (WORK_PER_REPORT / (self.plan.units() + entries + self.plan.network.link_count() / 8)).max(1) as u64
+    }
+
+    fn nominal_seconds(&self) -> Option<f64> {
+        Some(self.runs.iter().map(Run::nominal_seconds).sum())
     }
 
     fn steered_temperature(&self, replica: u32) -> Option<f64> {

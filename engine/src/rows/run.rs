@@ -10,6 +10,7 @@ use super::thermostat::Thermostat;
 use crate::random::Random;
 use lehr_model::network::Network;
 use lehr_model::recipe::Recipe;
+use std::ops::Range;
 
 /// The most steps that follow a move's first.
 const MENDS: usize = 5;
@@ -20,6 +21,11 @@ const READS_PER_ENTRY: usize = 24;
 /// A run that ends with no feasible state gets so many more sweeps, each at prices that are this much higher.
 const FORCING_SWEEPS: usize = 8;
 const FORCING_FACTOR: f64 = 8.0;
+const MOVES_BETWEEN_PAUSES: usize = 4096;
+/// The nominal time to weigh one step, to read one entry of a row, and to follow one link.
+const STEP_NANOSECONDS: usize = 28;
+const ENTRY_NANOSECONDS: usize = 4;
+const LINK_NANOSECONDS: usize = 2;
 
 pub struct Run<'a> {
     state: State<'a>,
@@ -31,6 +37,10 @@ pub struct Run<'a> {
     shuffled: bool,
     /// Mending stops while the state's work is past this, which bounds the cost of a sweep.
     allowance: usize,
+    /// Where in `order` the sweep goes on.
+    place: usize,
+    forced_sweeps: usize,
+    nanoseconds: usize,
 }
 
 impl<'a> Run<'a> {
@@ -48,7 +58,19 @@ impl<'a> Run<'a> {
         let thermostat = Thermostat::new(guess, recipe.sweeps() as f64 * order.len() as f64);
         let multipliers = Multipliers::new(&mut state, recipe.sweeps());
         let (best, shuffled) = (Best::new(&state), recipe.shuffled);
-        Self { state, best, random, thermostat, multipliers, order, shuffled, allowance: 0 }
+        Self {
+            state,
+            best,
+            random,
+            thermostat,
+            multipliers,
+            order,
+            shuffled,
+            allowance: 0,
+            place: 0,
+            forced_sweeps: 0,
+            nanoseconds: 0,
+        }
     }
 
     /// Goes on from other levels at the same prices, and forgets the best state so far.
@@ -63,21 +85,53 @@ impl<'a> Run<'a> {
         &self.best.on
     }
 
+    /// Whether it has seen a state that breaks no row.
+    pub fn is_feasible(&self) -> bool {
+        self.best.broken == 0
+    }
+
     pub fn entries(&self) -> usize {
         self.state.tables.entries.len()
     }
 
-    pub fn sweep(&mut self) {
+    /// The time of the run so far, counted from its steps.
+    pub fn nominal_seconds(&self) -> f64 {
+        (self.nanoseconds + LINK_NANOSECONDS * self.state.links_followed) as f64 * 1e-9
+    }
+
+    /// Makes the next moves of a sweep, and says whether the sweep has ended.
+    pub fn go_on(&mut self, is_last_sweep: bool) -> bool {
+        if self.place == 0 {
+            (self.state.work, self.allowance) = (0, 0);
+            // A price on room would only distract from finding a first feasible state, and from filling the last.
+            self.state.price_room(self.best.broken == 0 && self.thermostat.temperature > 0.0);
+            if self.shuffled {
+                self.random.shuffle(&mut self.order);
+            }
+        }
+        let end = self.order.len().min(self.place + MOVES_BETWEEN_PAUSES);
+        self.make_moves(self.place..end);
+        self.place = end % self.order.len();
+        if self.place > 0 {
+            return false;
+        }
+        self.nanoseconds += ENTRY_NANOSECONDS * (self.state.work + self.state.rows.len());
+        self.multipliers.adapt(&mut self.state);
+        // A short run may end before its prices are high enough.
+        let is_forced = is_last_sweep && self.best.broken > 0 && self.forced_sweeps < FORCING_SWEEPS;
+        if is_forced {
+            self.forced_sweeps += 1;
+            self.multipliers.scale(&mut self.state, FORCING_FACTOR, FORCING_FACTOR / 2.0);
+        }
+        !is_forced
+    }
+
+    fn make_moves(&mut self, places: Range<usize>) {
         let tables = self.state.tables;
         let plain = tables.rows.is_empty() && tables.products.is_empty() && !tables.rivals_linked;
         let work_per_move = READS_PER_ENTRY * (self.entries() / self.order.len() + 4);
-        (self.state.work, self.allowance) = (0, 0);
-        // A price on room would only distract from finding a first feasible state, and from filling the last.
-        self.state.price_room(self.best.broken == 0 && self.thermostat.temperature > 0.0);
-        if self.shuffled {
-            self.random.shuffle(&mut self.order);
-        }
-        for place in 0..self.order.len() {
+        self.nanoseconds += (STEP_NANOSECONDS + tables.weights.nanoseconds_a_move) * places.len();
+        for place in places {
             let Some(step) = self.state.first_step(self.order[place], &mut self.random) else { continue };
             let limit = self.thermostat.temperature * self.random.exponential();
             if plain && self.state.plain_cost(step).is_some_and(|cost| cost as f64 > limit) {
@@ -87,22 +141,12 @@ impl<'a> Run<'a> {
                 self.try_move(step, limit);
             }
         }
-        self.multipliers.adapt(&mut self.state);
-    }
-
-    /// A short run may end before its prices are high enough.
-    pub fn force_feasible(&mut self) {
-        for _ in 0..FORCING_SWEEPS {
-            if self.best.broken > 0 {
-                self.multipliers.scale(&mut self.state, FORCING_FACTOR, FORCING_FACTOR / 2.0);
-                self.sweep();
-            }
-        }
     }
 
     /// Takes a step, and then mends rows until the move costs no more than `limit`.
     fn try_move(&mut self, first: Step, limit: f64) {
         self.state.take(first);
+        self.nanoseconds += 2 * STEP_NANOSECONDS;
         let mut mends_left = MENDS;
         let kept = loop {
             let Trial { broken, .. } = self.state.trial;
@@ -137,6 +181,7 @@ impl<'a> Run<'a> {
             (state.rows[row].violation(0.0), state.rows[row].sum > state.rows[row].most);
         let wanted = if lowering { -violation } else { violation };
         let size = state.pools.of(row, lowering).len();
+        self.nanoseconds += STEP_NANOSECONDS * (1 + size.min(CANDIDATES));
         let mut cheapest = None;
         let offset = random.below(size);
         for index in 0..size.min(CANDIDATES) {

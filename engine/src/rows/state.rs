@@ -72,6 +72,8 @@ pub struct State<'a> {
     pub moved: Vec<bool>,
     /// The entries of rows that trials have read.
     pub work: usize,
+    /// The links along which kept flips have changed gaps.
+    pub links_followed: usize,
     room_priced: bool,
 }
 
@@ -105,6 +107,7 @@ impl<'a> State<'a> {
             worsened: Vec::new(),
             moved: vec![false; on.len()],
             work: 0,
+            links_followed: 0,
             room_priced: false,
             on,
         };
@@ -217,6 +220,7 @@ impl<'a> State<'a> {
         let tables = self.tables;
         while let Some((unit, on)) = self.flips.pop() {
             self.moved[unit as usize] = false;
+            self.links_followed += self.network.degree(unit as usize);
             tables.weights.spread(self.network, unit as usize, on, &mut self.gaps);
             tables
                 .entry_range(unit)

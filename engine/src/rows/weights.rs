@@ -10,6 +10,8 @@ const SMALL_MATRIX: usize = 1 << 18;
 pub struct Weights {
     /// Empty for a sparse net.
     matrix: Vec<i32>,
+    /// The nominal time that a move spends on looking weights up.
+    pub nanoseconds_a_move: usize,
 }
 
 impl Weights {
@@ -22,7 +24,9 @@ impl Weights {
                 network.links(unit).for_each(|(other, weight)| row[other] = weight);
             }
         }
-        Self { matrix }
+        // Without a matrix, each is a binary search, which in a long row of links misses the cache.
+        let halvings = if matrix.is_empty() { (1 + 2 * links / units).ilog2() as usize } else { 0 };
+        Self { matrix, nanoseconds_a_move: 10 * halvings * halvings }
     }
 
     #[inline]

@@ -22,7 +22,6 @@ pub use method::Method;
 use crate::replicas::scores_one_by_one;
 use crate::rows::{RowReplicas, TableCache};
 use crate::slices::{self, SLICE_RUNS, Slice};
-use crate::tabu::TabuSearch;
 use crate::threads::BatchSizes;
 use crate::{GoldenReplicas, Replicas, Result, States};
 use dense::Matrix;
@@ -120,13 +119,18 @@ impl<'a> Software<'a> {
         Self { dithered, ..self }
     }
 
-    /// An engine for one thread.
+    pub fn plan(&self) -> &'a Plan {
+        self.plan
+    }
+
+    pub fn instructions(&self) -> Instructions {
+        self.instructions
+    }
+
+    /// An engine that anneals on one thread.
     pub fn replicas(&self, recipe: &Recipe) -> Box<dyn Replicas + '_> {
         if self.plan.has_rows() {
             return Box::new(RowReplicas::new(self.plan, &self.rows));
-        }
-        if recipe.tabu {
-            return Box::new(TabuSearch::new(self.plan, self.instructions));
         }
         if recipe.shuffled {
             return Box::new(GoldenReplicas::new(self.plan));
@@ -142,7 +146,7 @@ impl<'a> Software<'a> {
 
     /// The batches in which one thread makes so many runs soonest.
     pub fn batch_sizes(&self, recipe: &Recipe, runs: u32) -> BatchSizes {
-        if recipe.tabu || recipe.shuffled || self.plan.has_rows() {
+        if recipe.shuffled || self.plan.has_rows() {
             BatchSizes::fixed(1)
         } else {
             self.sizes(self.method(recipe, runs, false))
@@ -173,6 +177,10 @@ impl Replicas for SoftwareReplicas<'_> {
 
     fn batch_size(&self, recipe: &Recipe, runs: u32) -> u32 {
         runs.min(self.software.batch_sizes(recipe, runs).most)
+    }
+
+    fn batch_sizes(&self, recipe: &Recipe, runs: u32) -> BatchSizes {
+        self.software.batch_sizes(recipe, runs)
     }
 
     fn begin(&mut self, recipe: &Recipe, runs: Range<u32>) -> Result<()> {

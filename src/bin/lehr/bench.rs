@@ -32,7 +32,7 @@ pub struct Args {
     #[arg(long, value_name = "E,...", value_delimiter = ',', ignore_case = true, default_value = "software")]
     engine: Vec<Engine>,
     /// Independent runs [default: 512 in software, 8 in hardware]
-    #[arg(long, value_name = "R")]
+    #[arg(long, value_name = "R", value_parser = crate::args::runs)]
     runs: Option<u32>,
     /// Threads of the software engine [default: all cores]
     #[arg(long, value_name = "J")]

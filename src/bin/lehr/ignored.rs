@@ -39,6 +39,7 @@ const RULES: &[Rule] = &[
     (&["board"], |call| call.has("verilog") && !call.runs_on("gates"), "with --verilog, except with --engine gates"),
     (&["board"], |call| call.is_trainer() && !call.has("out") && !call.runs_on("gates"), "on a simulated trainer, except with --engine gates"),
     (&["seeds"], Call::only_exports, "on a board with no open flow, for which nothing is placed"),
+    (&["threads"], Call::is_search_by_work, "on a search with no --time-limit, which takes one thread"),
     (&["threads replicas"], Call::is_single_run, "on a single run, which cannot be split"),
     (&["replicas"], |call| call.has("tempering"), "with --tempering, for which a core makes one chain at a time"),
 
@@ -135,6 +136,11 @@ impl Call {
     fn only_exports(&self) -> bool {
         let board = self.value("board").and_then(|name| BoardInfo::named(name.to_str()?).ok());
         board.is_some_and(|board| !board.open_flow)
+    }
+
+    fn is_search_by_work(&self) -> bool {
+        let is_sized = ["runs", "sweeps", "time-limit", "hopfield"].iter().any(|flag| self.has(flag));
+        self.command == "solve" && !is_sized && (!self.has("schedule") || self.names_a_curve())
     }
 
     fn is_single_run(&self) -> bool {

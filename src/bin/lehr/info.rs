@@ -15,9 +15,11 @@ pub struct Args {
     board: Option<String>,
     /// The runs of the job to estimate
     #[arg(long, value_name = "R", requires = "board", default_value_t = Fit::USUAL_RUNS)]
+    #[arg(value_parser = crate::args::runs)]
     runs: u32,
     /// The sweeps of each
-    #[arg(long, value_name = "S", requires = "board", default_value_t = RunOptions::default().sweeps)]
+    #[arg(long, value_name = "S", requires = "board", default_value_t = RunOptions::USUAL_SWEEPS)]
+    #[arg(value_parser = crate::args::sweeps)]
     sweeps: u32,
 }
 

@@ -3,24 +3,22 @@
 use crate::args::{ProblemArgs, ReportArgs, RunArgs, title};
 use crate::console::{Console, Exit, counted, printable, rounded, table};
 use clap::{ArgMatches, CommandFactory, parser::ValueSource};
-use lehr::{Kind, PlanOptions, Report, Result, RunOptions, Schedule, Solution};
+use lehr::{Kind, PlanOptions, Report, Result, RunOptions, Schedule, SearchMethod, Solution};
 use std::time::Duration;
 
-/// A target may be out of reach, so the search for it ends after this many runs unless told otherwise.
-const RUNS_FOR_A_TARGET: u32 = 1024;
 const MOST_BROKEN_SHOWN: usize = 20;
 
-/// Anneal a problem and print the best solution
+/// Search a problem for its best solution, or make the runs that --runs and --sweeps ask for
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  lehr solve examples/torus.txt --runs 64 --sweeps 2000")]
+#[command(after_help = "Example:\n  lehr solve examples/torus.txt --time-limit 1")]
 pub struct Args {
-    /// Stop at the first run whose objective is at least this good; --runs is then 1024 by default
+    /// Stop at the first run that reaches this objective
     #[arg(long, value_name = "V", allow_hyphen_values = true)]
     target: Option<f64>,
     /// Find the best answer in this time. With --sweeps or --runs, make as many of those runs as fit
     #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
     time_limit: Option<Duration>,
-    /// Make tabu searches in place of anneals; --time-limit tries them by itself
+    /// Make tabu searches in place of anneals; a search tries them by itself
     #[arg(long)]
     tabu: bool,
     /// Print the assignment of every run
@@ -41,18 +39,10 @@ impl Args {
         let mut options = RunOptions::default();
         (options.target, options.time_limit, options.all_assignments) =
             (self.target, self.time_limit, self.all);
-        if self.time_limit.is_some() {
-            options.runs = RunOptions::MOST_RUNS;
-        } else if self.target.is_some() {
-            options.runs = RUNS_FOR_A_TARGET;
-        }
+        options.method = self.tabu.then_some(SearchMethod::Tabu);
         self.runs.apply(&mut options);
         self.runs.anneal.load(annealer.problem(), &mut options, console)?;
         console.catch_interrupt();
-        // Version 1 keeps all that release 0.1.0 did.
-        let is_open = self.runs.leaves_runs_open()
-            && self.problem.plan_options(PlanOptions::default()).version != Some(1);
-        (options.search, options.tabu) = (self.time_limit.is_some() && is_open, self.tabu);
         let mut solution = annealer.solve(&options, console)?;
         let listed = matches!(options.schedule, Schedule::Temperatures(_));
         solution.replay.iter_mut().for_each(|replay| replay.extend(input_arguments(typed, listed)));
@@ -168,6 +158,7 @@ fn run_summary(solution: &Solution) -> String {
     if !objectives.is_empty() {
         parts.push(format!("mean {}", rounded(objectives.iter().sum::<f64>() / objectives.len() as f64, 7)));
     }
+    parts.extend(solution.keeps_start().then(|| "none as good as the start".into()));
     format!("{}, in {} s", parts.join(", "), rounded(solution.seconds, 2))
 }
 

@@ -11,5 +11,5 @@ pub use design::DesignArgs;
 pub use hardware::{CoreArgs, HardwareArgs};
 pub use problem::{ProblemArgs, ReadArgs, one_of};
 pub use report::{ReportArgs, title};
-pub use run::{AnnealArgs, EngineArgs, RunArgs, StartArgs, temperatures};
+pub use run::{AnnealArgs, EngineArgs, RunArgs, StartArgs, runs, sweeps, temperatures};
 pub use trainer::{HeaderArgs, TrainerArgs};

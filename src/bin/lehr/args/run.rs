@@ -10,8 +10,8 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Runs")]
 pub struct AnnealArgs {
-    /// Sweeps of each run [default: 1000 to solve, 100 to verify, 20 in a test bench]
-    #[arg(long, value_name = "S")]
+    /// Sweeps of each run [default: a search chooses; else 1000 to solve, 100 to verify, 20 in a test bench]
+    #[arg(long, value_name = "S", value_parser = sweeps, allow_negative_numbers = true)]
     sweeps: Option<u32>,
     /// The same seed gives the same bits on every engine [default: drawn, or 1 in a test bench]
     #[arg(long, value_name = "X")]
@@ -54,6 +54,16 @@ impl AnnealArgs {
     }
 }
 
+pub fn sweeps(text: &str) -> std::result::Result<u32, String> {
+    let sweeps = text.parse().ok().filter(|&sweeps| sweeps > 0);
+    sweeps.ok_or_else(|| format!("a run needs at least one sweep, and has at most {}", u32::MAX))
+}
+
+pub fn runs(text: &str) -> std::result::Result<u32, String> {
+    let runs = text.parse().ok().filter(|runs| (1..=RunOptions::MOST_RUNS).contains(runs));
+    runs.ok_or_else(|| format!("the number of runs is 1 to {}, not {text}", RunOptions::MOST_RUNS))
+}
+
 pub fn temperatures(text: &str) -> std::result::Result<[f64; 2], &'static str> {
     let (hot, cold) = text.split_once(':').unwrap_or((text, text));
     let number = |text: &str| text.trim().parse().map_err(|_| "expected a number, or two as HOT:COLD");
@@ -65,8 +75,8 @@ pub fn temperatures(text: &str) -> std::result::Result<[f64; 2], &'static str> {
 pub struct RunArgs {
     #[command(flatten)]
     pub anneal: AnnealArgs,
-    /// Independent runs [default: 1]
-    #[arg(long, value_name = "R")]
+    /// Independent runs [default: a search chooses; else 1]
+    #[arg(long, value_name = "R", value_parser = runs, allow_negative_numbers = true)]
     runs: Option<u32>,
     /// Threads of the software engine; they never change a result [default: all cores]
     #[arg(long, value_name = "J")]
@@ -76,11 +86,6 @@ pub struct RunArgs {
 }
 
 impl RunArgs {
-    /// Whether neither the number of runs nor their length was given.
-    pub fn leaves_runs_open(&self) -> bool {
-        self.runs.is_none() && self.anneal.sweeps.is_none()
-    }
-
     pub fn apply(&self, options: &mut RunOptions) {
         self.anneal.apply(options);
         self.engine.apply(options);

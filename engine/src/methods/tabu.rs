@@ -3,11 +3,12 @@
 //! It crosses the penalty barriers that freeze an anneal. A sweep is as many flips as there are units, and the
 //! levels of a run are the best that it saw. Temperatures mean nothing to it.
 
+use super::definition::{Definition, Request, Strategy};
 use crate::software::Instructions;
 use crate::{Replicas, Result};
 use fearless_simd::dispatch;
 use lehr_model::lfsr::Lfsr;
-use lehr_model::plan::Plan;
+use lehr_model::plan::{Encoding, Plan};
 use lehr_model::recipe::Recipe;
 use lehr_model::schedule::Step;
 use lehr_model::shared::TAPS;
@@ -21,8 +22,38 @@ const PATIENCE_SWEEPS: u64 = 8;
 const LONGEST_TENURE: usize = 32;
 /// Progress is reported after about this many costs have been scanned.
 const SCANS_PER_REPORT: usize = 1 << 22;
+/// A flip looks at every unit, so on larger problems annealing is far ahead, and a search leaves this method out.
+const MOST_SEARCHED_UNITS: usize = 4096;
 
-pub struct TabuSearch<'a> {
+pub(super) const DEFINITION: Definition = Definition {
+    name: "tabu",
+    has_temperature: false,
+    in_hardware: false,
+    lacks: |plan| {
+        let is_plain = plan.top_level() == 1 && plan.encoding() == Encoding::Pairwise;
+        (!is_plain).then_some("two-state units and, for clauses or rows, the pairwise encoding")
+    },
+    replicas: |software, _| Box::new(TabuSearch::new(software.plan(), software.instructions())),
+    strategies,
+};
+
+fn strategies(plan: &Plan, request: Request) -> Vec<Strategy> {
+    if !request.is_named && plan.units() > MOST_SEARCHED_UNITS {
+        return Vec::new();
+    }
+    let units = plan.units() as f64;
+    let nanoseconds = units * (60.0 + 0.6 * units) + 2.0 * plan.network.link_count() as f64;
+    vec![Strategy {
+        noise: plan.noise(),
+        encoding: Encoding::Pairwise,
+        runs: 1,
+        share: Strategy::MINOR_SHARE,
+        setup_seconds: 0.0,
+        sweep_seconds: nanoseconds * 1e-9,
+    }]
+}
+
+struct TabuSearch<'a> {
     plan: &'a Plan,
     instructions: Instructions,
     random: Lfsr,
@@ -47,7 +78,7 @@ pub struct TabuSearch<'a> {
 
 impl<'a> TabuSearch<'a> {
     /// For a plan of two-state units and pairs alone.
-    pub fn new(plan: &'a Plan, instructions: Instructions) -> Self {
+    fn new(plan: &'a Plan, instructions: Instructions) -> Self {
         let (free, signs, gaps, bans, tabu, best, recent_best) = Default::default();
         let (random, sweeps_left, tenure, flips, energy) = (Lfsr::seeded(TAPS, 0, 0, 0), 0, 0, 0, 0);
         Self {
@@ -153,7 +184,9 @@ impl<'a> TabuSearch<'a> {
         }
         if self.energy < self.recent_best.0 {
             self.recent_best = (self.energy, self.flips);
-        } else if self.flips - self.recent_best.1 > PATIENCE_SWEEPS * self.free.len() as u64 {
+        } else if !self.free.is_empty()
+            && self.flips - self.recent_best.1 > PATIENCE_SWEEPS * self.free.len() as u64
+        {
             self.restart();
         }
     }
@@ -187,14 +220,18 @@ impl Replicas for TabuSearch<'_> {
     }
 
     fn sweep(&mut self, sweeps: u64) -> Result<u64> {
-        let sweeps = sweeps.min(self.sweeps_left);
-        self.sweeps_left -= sweeps;
+        let flips_a_sweep = self.free.len().max(1) as u64;
+        let made_before = self.flips / flips_a_sweep;
+        let end = (made_before + sweeps.min(self.sweeps_left)) * flips_a_sweep;
+        let pause = self.flips + (SCANS_PER_REPORT / self.plan.units()).max(1) as u64;
         dispatch!(self.instructions.level(), _ => {
-            for _ in 0..sweeps * self.free.len() as u64 {
+            while self.flips < end.min(pause) {
                 self.step();
             }
         });
-        Ok(sweeps)
+        let made = self.flips / flips_a_sweep - made_before;
+        self.sweeps_left -= made;
+        Ok(made)
     }
 
     fn levels(&mut self, _: u32) -> Result<Vec<u32>> {

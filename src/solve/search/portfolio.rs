@@ -1,0 +1,194 @@
+//! Which strategy makes the next attempt of a search, and for how many sweeps. All times are in seconds.
+//!
+//! Attempts grow longer, so an easy answer comes early, and the last long one is stretched to the end of the time.
+//! A strategy gains time by reaching scores in less time of its own than the others need.
+
+use crate::problem::{Score, Sense};
+use lehr_engine::methods::Strategy;
+
+const FIRST_SWEEPS: f64 = 16.0;
+/// No attempt is shorter, except a first one for which there is no more time.
+const FEWEST_SWEEPS: f64 = 8.0;
+const MOST_SWEEPS: f64 = 1e9;
+/// Each attempt of a strategy is so many times as long as the one before.
+const GROWTH: f64 = 1.2;
+/// An attempt that beats its strategy's best score makes the next so many times longer still.
+const GROWTH_AFTER_A_RECORD: f64 = 2.0;
+/// Seeding, the random start and scoring take about as long as so many sweeps, and then this long.
+const OVERHEAD_SWEEPS: f64 = 4.0;
+const OVERHEAD: f64 = 5e-5;
+/// A strategy that is far behind keeps this part of its first share.
+const LEAST_PART: f64 = 1.0 / 16.0;
+/// An attempt plans for this share of the time that is left, since speeds wander.
+const MARGIN: f64 = 0.9;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Task {
+    pub strategy: usize,
+    pub sweeps: u32,
+    /// The time that it takes by the strategy's own estimate, which is the same on every machine.
+    pub nominal: f64,
+    /// The part of that time that comes before and after its sweeps.
+    pub setup: f64,
+    expected: f64,
+}
+
+/// What a strategy has had and what it has found.
+struct Account {
+    strategy: Strategy,
+    /// The time of the attempts that have ended.
+    spent: f64,
+    /// The expected time of those that are running.
+    running: f64,
+    /// The time of the latest attempt, as a multiple of its nominal time.
+    slowness: f64,
+    next_sweeps: f64,
+    /// Each score that beat the strategy's earlier ones, with the time that the strategy had spent by then.
+    records: Vec<(Score, f64)>,
+}
+
+impl Account {
+    fn setup(&self) -> f64 {
+        OVERHEAD + if self.spent == 0.0 { self.strategy.setup_seconds } else { 0.0 }
+    }
+
+    fn nominal(&self, sweeps: f64) -> f64 {
+        self.setup() + (sweeps + OVERHEAD_SWEEPS) * self.strategy.sweep_seconds
+    }
+
+    fn expected(&self, sweeps: f64) -> f64 {
+        self.slowness * self.nominal(sweeps)
+    }
+
+    fn sweeps_within(&self, time: f64) -> f64 {
+        (time / self.slowness - self.setup()) / self.strategy.sweep_seconds - OVERHEAD_SWEEPS
+    }
+}
+
+pub(super) struct Portfolio {
+    accounts: Vec<Account>,
+    sense: Sense,
+    limit: f64,
+    begun: bool,
+}
+
+impl Portfolio {
+    pub fn new(strategies: impl Iterator<Item = Strategy>, sense: Sense, limit: f64) -> Self {
+        let account = |strategy| Account {
+            strategy,
+            spent: 0.0,
+            running: 0.0,
+            slowness: 1.0,
+            next_sweeps: FIRST_SWEEPS,
+            records: Vec::new(),
+        };
+        Self { accounts: strategies.map(account).collect(), sense, limit, begun: false }
+    }
+
+    /// The attempt of the strategy that will then have had least of its share. None if no attempt fits the time
+    /// that is left, but there is always a first one, so that there is an answer.
+    pub fn next_task(&mut self, now: f64) -> Option<Task> {
+        let left = (self.limit - now) * MARGIN;
+        let all = 0..self.accounts.len();
+        let shortest = |&index: &usize| self.accounts[index].expected(FEWEST_SWEEPS);
+        let had = |&index: &usize| {
+            let account = &self.accounts[index];
+            (account.spent + account.running + account.expected(account.next_sweeps)) / self.share(index)
+        };
+        let fitting = all.clone().filter(|index| shortest(index) < left);
+        let quickest = all.min_by(|a, b| shortest(a).total_cmp(&shortest(b))).filter(|_| !self.begun);
+        let index = fitting.min_by(|a, b| had(a).total_cmp(&had(b))).or(quickest)?;
+        self.begun = true;
+
+        let leads = self.share(index) >= 1.0;
+        let account = &mut self.accounts[index];
+        let room = account.sweeps_within(left);
+        let is_last = leads && account.next_sweeps * (1.0 + GROWTH * GROWTH_AFTER_A_RECORD) > room;
+        let sweeps = if is_last { room } else { account.next_sweeps.min(room) }.max(2.0).floor();
+        account.next_sweeps = (account.next_sweeps * GROWTH).min(MOST_SWEEPS);
+        let expected = account.expected(sweeps);
+        account.running += expected;
+        Some(Task {
+            strategy: index,
+            sweeps: sweeps as u32,
+            nominal: account.nominal(sweeps),
+            setup: account.nominal(0.0),
+            expected,
+        })
+    }
+
+    /// A strategy that is behind compares the time that it has had with the time in which another passed it.
+    fn share(&self, index: usize) -> f64 {
+        let account = &self.accounts[index];
+        let first_share = account.strategy.share;
+        let Some(&(best, found_after)) = account.records.last() else { return first_share };
+        let records = || self.accounts.iter().flat_map(|account| &account.records);
+        let passed = records().filter(|record| self.sense.ranks_above(record.0, best)).map(|record| record.1);
+        match passed.reduce(f64::min).map(|time| time / account.spent) {
+            Some(pace) if pace > 1.0 => (first_share * pace).min(first_share.max(0.5)),
+            Some(pace) => first_share * pace.sqrt().max(LEAST_PART),
+            None if records().any(|record| record.0 == best && record.1 < found_after) => first_share,
+            None => 1.0,
+        }
+    }
+
+    /// An attempt has ended, with this best score unless it was cut short.
+    pub fn record(&mut self, task: Task, took: f64, score: Option<Score>) {
+        let account = &mut self.accounts[task.strategy];
+        account.slowness = took / task.nominal;
+        account.spent += took;
+        account.running -= task.expected;
+        let best = account.records.last().map(|record| record.0);
+        if let Some(score) = score.filter(|&it| best.is_none_or(|best| self.sense.ranks_above(it, best))) {
+            account.records.push((score, account.spent));
+            account.next_sweeps = (account.next_sweeps * GROWTH_AFTER_A_RECORD).min(MOST_SWEEPS);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Problem, Vartype};
+    use lehr_model::plan::{Encoding, Noise};
+
+    /// Plays ten seconds on one thread, in which a strategy's energy falls with its `gain` times the length of an
+    /// attempt. Returns each strategy's time and longest attempt, and the time of the end.
+    fn play(gains: [f64; 2], slowness: f64) -> ([f64; 2], [f64; 2], f64) {
+        let strategy = |share| Strategy {
+            noise: Noise::Private,
+            encoding: Encoding::Pairwise,
+            runs: 1,
+            share,
+            setup_seconds: 0.001,
+            sweep_seconds: 1e-5,
+        };
+        let mut portfolio = Portfolio::new([1.0, 0.125].map(strategy).into_iter(), Sense::Min, 10.0);
+        let [mut spent, mut longest] = [[0.0f64; 2]; 2];
+        let mut now = 0.0;
+        while let Some(task) = portfolio.next_task(now) {
+            let took = task.nominal * slowness;
+            let problem = Problem::quadratic(Vartype::Spin, &[], [], -gains[task.strategy] * took).unwrap();
+            portfolio.record(task, took, problem.evaluate(&[]).ok());
+            now += took;
+            spent[task.strategy] += took;
+            longest[task.strategy] = longest[task.strategy].max(took);
+        }
+        (spent, longest, now)
+    }
+
+    #[test]
+    fn the_time_is_used_and_one_attempt_gets_a_large_part_of_it_on_a_machine_of_any_speed() {
+        for slowness in [0.3, 1.0, 5.0] {
+            let (spent, longest, end) = play([1.0, 0.5], slowness);
+            assert!((9.9..=10.0).contains(&end), "{end}");
+            assert!(longest[0] > 3.0 && spent[1] > 0.1 && spent[1] < 2.0, "{spent:?}, {longest:?}");
+        }
+    }
+
+    #[test]
+    fn a_strategy_that_gets_on_faster_takes_most_of_the_time() {
+        let (spent, ..) = play([1.0, 100.0], 1.0);
+        assert!(spent[1] > 7.5, "{spent:?}");
+    }
+}
