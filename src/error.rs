@@ -11,7 +11,7 @@ use std::path::Path;
 /// The result of anything in lehr that can fail.
 pub type Result<T> = std::result::Result<T, Error>;
 
-/// What went wrong, in a sentence for the user.
+/// What went wrong, in a sentence for the user. It names an option by its field, as in ‹engine=sim›.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
@@ -50,31 +50,31 @@ impl Error {
         Self { kind: ErrorKind::Tool, message: message.to_string() }
     }
 
-    /// For `map_err`: blames a file that the user named.
+    /// For `map_err`: a fault of a file that the user named.
     pub(crate) fn at<E: Display>(path: &Path) -> impl FnOnce(E) -> Self {
         move |cause| Self::input(format!("{}: {cause}", path.display()))
     }
 }
 
 /// Sorts the errors of the inner crates. `From` would make their types a part of the stable interface.
-pub(crate) trait Blame {
-    fn blame(self) -> Error;
+pub(crate) trait IntoError {
+    fn into_error(self) -> Error;
 }
 
-pub(crate) trait OrBlame<T> {
-    fn or_blame(self) -> Result<T>;
+pub(crate) trait OrError<T> {
+    fn or_error(self) -> Result<T>;
 }
 
-impl<T, E: Blame> OrBlame<T> for std::result::Result<T, E> {
-    fn or_blame(self) -> Result<T> {
-        self.map_err(E::blame)
+impl<T, E: IntoError> OrError<T> for std::result::Result<T, E> {
+    fn or_error(self) -> Result<T> {
+        self.map_err(E::into_error)
     }
 }
 
 macro_rules! bad_input {
     ($($error:ty),*) => {$(
-        impl Blame for $error {
-            fn blame(self) -> Error {
+        impl IntoError for $error {
+            fn into_error(self) -> Error {
                 Error::input(self)
             }
         }
@@ -82,17 +82,17 @@ macro_rules! bad_input {
 }
 bad_input!(ReadError, PlanError, BoardError);
 
-impl Blame for SimError {
-    fn blame(self) -> Error {
+impl IntoError for SimError {
+    fn into_error(self) -> Error {
         match self {
             Self::Rejected { .. } | Self::Loop(_) => Error::check(self),
-            _ => BusError::from(self).blame(),
+            _ => BusError::from(self).into_error(),
         }
     }
 }
 
-impl Blame for BusError {
-    fn blame(self) -> Error {
+impl IntoError for BusError {
+    fn into_error(self) -> Error {
         match self {
             Self::Circuit(_) => Error::check(self),
             _ => Error::tool(self),
@@ -100,17 +100,17 @@ impl Blame for BusError {
     }
 }
 
-impl Blame for DriverError {
-    fn blame(self) -> Error {
+impl IntoError for DriverError {
+    fn into_error(self) -> Error {
         match self {
-            Self::Bus(error) => error.blame(),
+            Self::Bus(error) => error.into_error(),
             _ => Error::check(self),
         }
     }
 }
 
-impl Blame for FlowError {
-    fn blame(self) -> Error {
+impl IntoError for FlowError {
+    fn into_error(self) -> Error {
         match self {
             Self::DoesNotFit { .. } => Error::check(self),
             Self::Refused(_) | Self::Io { .. } => Error::input(self),

@@ -21,6 +21,7 @@
 mod connect;
 mod design;
 mod error;
+mod message;
 mod options;
 mod output;
 mod problem;
@@ -57,8 +58,14 @@ pub use report::Report;
 pub use sample::{Chains, SampleOptions, Samples, Summary};
 pub use solve::{Run, Solution, Timing};
 pub use train::{
-    Classifier, Comparison, Data, Experiment, Method, Net, Predictions, ScoredRows, Spellings, TableOptions,
+    Classifier, Comparison, Data, Experiment, Net, Predictions, ScoredRows, Spellings, TableOptions,
     TracePoint, TrainOptions, Trained, Trainer, TrainerMismatch, TrainerOptions, TrainerVerdict,
-    TrainingEnergy, TrainingRun,
+    TrainingEnergy, TrainingMethod, TrainingRun,
 };
 pub use verify::{SelfTest, Verdict, VerifyOptions};
+
+/// What only the command and the Python module need. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::message::spell_options;
+}

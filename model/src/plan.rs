@@ -167,7 +167,7 @@ pub fn bar_to_native(options: PlanOptions) -> Option<String> {
 pub enum PlanError {
     #[error("the plan versions are 1 to {PLAN_VERSION}, not {0}")]
     Version(u32),
-    #[error("the native encoding does not work with {0}; leave --encoding out")]
+    #[error("the native encoding does not work with {0}; leave ‹encoding› out")]
     NotNative(String),
     #[error("in the pairwise encoding {0}")]
     PairwiseTooLarge(String),

@@ -19,10 +19,28 @@ pyo3::create_exception!(
 );
 
 fn raise(error: Error) -> PyErr {
+    let message = lehr::internal::spell_options(&error.to_string(), keyword);
     match error.kind() {
-        ErrorKind::Input => PyValueError::new_err(error.to_string()),
-        _ => HardwareError::new_err(error.to_string()),
+        ErrorKind::Input => PyValueError::new_err(message),
+        _ => HardwareError::new_err(message),
     }
+}
+
+/// The keyword for an option that a message of the library names.
+fn keyword(option: &str, value: Option<&str>) -> Option<String> {
+    let name = match option {
+        "order" => return Some("randomize_order".into()),
+        "first_run" => "first_read",
+        "temp" => "beta_range",
+        "baud" | "core" | "energy" | "engine" | "ensemble" | "noise" | "port" | "prob_bits"
+        | "weight_bits" => option,
+        _ => return None,
+    };
+    Some(match value {
+        None => name.into(),
+        Some(number) if number.parse::<u32>().is_ok() => format!("{name}={number}"),
+        Some(text) => format!("{name}='{text}'"),
+    })
 }
 
 #[pymodule]

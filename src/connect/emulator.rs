@@ -2,7 +2,7 @@
 
 use crate::connect::SimTarget;
 use crate::connect::uart_line;
-use crate::error::{OrBlame, Result};
+use crate::error::{OrError, Result};
 use crate::options::{Engine, HardwareOptions, TRIED_BAUDS};
 use crate::progress::Progress;
 use lehr_sim::{Terminal, UartLine};
@@ -37,7 +37,7 @@ impl Emulator {
         let (target, baud) = SimTarget::emulating(dir.as_ref(), options.engine)?;
         let hardware = HardwareOptions { vcd: options.vcd.clone(), ..HardwareOptions::default() };
         let board = uart_line(&target, options.engine, &hardware, progress)?;
-        Ok(Self { terminal: Terminal::open(baud).or_blame()?.to_be_found_among(&TRIED_BAUDS), board })
+        Ok(Self { terminal: Terminal::open(baud).or_error()?.to_be_found_among(&TRIED_BAUDS), board })
     }
 
     /// What a host opens.
@@ -49,6 +49,6 @@ impl Emulator {
     pub fn serve(mut self, progress: &dyn Progress) -> Result<()> {
         let served =
             self.terminal.serve(&mut self.board, &|| !progress.cancelled(), &|note| progress.note(note));
-        served.and(self.board.finish()).or_blame()
+        served.and(self.board.finish()).or_error()
     }
 }

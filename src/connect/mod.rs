@@ -12,7 +12,7 @@ pub(crate) use trace::FailedRun;
 pub use trace::Trace;
 
 use crate::design::{Core, cores};
-use crate::error::{Error, OrBlame, Result};
+use crate::error::{Error, OrError, Result};
 use crate::options::{BoardLink, Engine, HardwareOptions, Job, RunOptions};
 use crate::problem::Annealer;
 use crate::progress::Progress;
@@ -55,12 +55,12 @@ impl<'a> Connection<'a> {
         if let Some(bus) = target.bus {
             return WrapperBus::new(device(&target, engine, options, progress)?, bus.protocol())
                 .map(Self::Wrapper)
-                .or_blame();
+                .or_error();
         }
         if target.cycles_per_bit.is_none() {
-            return PortBus::new(device(&target, engine, options, progress)?).map(Self::Port).or_blame();
+            return PortBus::new(device(&target, engine, options, progress)?).map(Self::Port).or_error();
         }
-        Link::open_with_tag(uart_line(&target, engine, options, progress)?, 0).map(Self::Uart).or_blame()
+        Link::open_with_tag(uart_line(&target, engine, options, progress)?, 0).map(Self::Uart).or_error()
     }
 
     fn board(options: &'a HardwareOptions, progress: &dyn Progress) -> Result<Self> {
@@ -97,7 +97,7 @@ impl<'a> Connection<'a> {
             Self::Uart(link) => link.line_mut().finish(),
             Self::Board(_) => Ok(()),
         }
-        .or_blame()
+        .or_error()
     }
 }
 
@@ -112,7 +112,7 @@ impl Annealer {
         let mut driver = Driver::open(bus, &self.plan).map_err(|error| match error {
             DriverError::TooLarge(misfit) => cores::refusal::of_programmable(&misfit, &self.plan),
             DriverError::NoProgram(misfit) => cores::refusal::of_array(&misfit, &self.plan),
-            error => engine.blame(error),
+            error => engine.to_error(error),
         })?;
         driver.core.trim_to(driver.batch_size(&job.recipe, job.runs.len() as u32));
         Ok(driver)
@@ -159,7 +159,7 @@ pub(crate) fn uart_line(
     progress: &dyn Progress,
 ) -> Result<UartLine> {
     let mut device = device(target, engine, options, progress)?;
-    device.run(&[Stimulus { inputs: vec![("locked", 1), ("rx", 1)], cycles: 1 }], &[]).or_blame()?;
+    device.run(&[Stimulus { inputs: vec![("locked", 1), ("rx", 1)], cycles: 1 }], &[]).or_error()?;
     Ok(UartLine::new(device, target.cycles_per_bit.expect("the target has a UART")))
 }
 
@@ -203,13 +203,13 @@ fn device(
 }
 
 fn gates_board(target: &SimTarget, options: &HardwareOptions) -> Result<Board> {
-    Board::named(options.board.as_deref().or(target.board.as_deref()).unwrap_or(GATES_BOARD)).or_blame()
+    Board::named(options.board.as_deref().or(target.board.as_deref()).unwrap_or(GATES_BOARD)).or_error()
 }
 
 fn built_in(target: &SimTarget, vcd: Option<&Path>) -> Result<Box<dyn Device>> {
-    let mut simulator = Simulator::new(&target.netlist()?).or_blame()?;
+    let mut simulator = Simulator::new(&target.netlist()?).or_error()?;
     if let Some(path) = vcd {
-        simulator.record(Waveform { path: path.into(), derived: target.derived() }).or_blame()?;
+        simulator.record(Waveform { path: path.into(), derived: target.derived() }).or_error()?;
     }
     simulator.record_from(target.replayed.as_ref().map_or(0, |cycles| *cycles.start()));
     Ok(Box::new(simulator))
@@ -239,12 +239,12 @@ fn external(
             Err(FlowError::ToolFailed { tool, quoted, .. }) => {
                 return Err(Error::check(format!("{tool} rejected the Verilog:\n{quoted}")));
             }
-            other => other.or_blame()?,
+            other => other.or_error()?,
         };
     }
     let external = match target.replayed.as_ref().zip(vcd) {
         Some((cycles, vcd)) => External::replay(tool, &sources, netlist.top(), vcd, *cycles.start()),
         None => External::start(tool, &sources, netlist.top(), vcd),
     };
-    Ok(Box::new(external.or_blame()?))
+    Ok(Box::new(external.or_error()?))
 }

@@ -27,7 +27,7 @@ impl Annealer {
             Engine::Board => {
                 let link = open_link(hardware, progress)?;
                 let identity =
-                    identify(&mut *link.take_turn()?).map_err(|error| Engine::Board.blame(error))?;
+                    identify(&mut *link.take_turn()?).map_err(|error| Engine::Board.to_error(error))?;
                 (hardware.link, hardware.port, hardware.baud) = (Some(link.clone()), None, None);
                 match identity {
                     Identity::Spatial { fingerprint } => Runner::spatial(Some(fingerprint)),
@@ -36,7 +36,7 @@ impl Annealer {
                     Identity::Loadable(capacity) => {
                         let graph = move || {
                             read_graph(&mut *link.take_turn()?, capacity)
-                                .map_err(|error| Engine::Board.blame(error))
+                                .map_err(|error| Engine::Board.to_error(error))
                         };
                         Runner::loadable(LoadableCore { capacity, graph: Box::new(graph), made_from: None })
                     }

@@ -44,7 +44,7 @@ impl SimTarget {
 
     pub fn written_in(dir: &Path, engine: Engine, uart: bool) -> Result<Self> {
         if !matches!(engine, Engine::Icarus | Engine::Verilator | Engine::Gates) {
-            return Err(Error::input("only --engine icarus, verilator and gates read Verilog files"));
+            return Err(Error::input("only ‹engine=icarus›, verilator and gates read Verilog files"));
         }
         let Manifest { core, prefix, board, bus, .. } = Manifest::read(dir)?;
         let cycles_per_bit =
@@ -86,5 +86,5 @@ impl SimTarget {
 }
 
 fn no_uart(dir: &Path) -> Error {
-    Error::at(dir)("this Verilog has no UART; write it with --board")
+    Error::at(dir)("this Verilog has no UART; write it with ‹board›")
 }

@@ -1,6 +1,6 @@
 //! The boards that lehr knows.
 
-use crate::error::{OrBlame, Result};
+use crate::error::{OrError, Result};
 use lehr_constraints::Board;
 use serde::Serialize;
 
@@ -33,7 +33,7 @@ pub struct BoardInfo {
 impl BoardInfo {
     /// A built-in board, or the board in a `.toml` file.
     pub fn named(name: &str) -> Result<Self> {
-        Board::named(name).map(Self::of).or_blame()
+        Board::named(name).map(Self::of).or_error()
     }
 
     fn of(board: Board) -> Self {

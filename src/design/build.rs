@@ -2,7 +2,7 @@
 
 use crate::design::verilog::VerilogOptions;
 use crate::design::{Design, load};
-use crate::error::{Error, OrBlame, Result};
+use crate::error::{Error, OrError, Result};
 use crate::output::RESULT_VERSION;
 use crate::progress::Progress;
 use lehr_constraints::{Board, Project, Report};
@@ -114,7 +114,7 @@ impl Design {
     ) -> Result<Built> {
         let (dir, mut options) = (dir.as_ref(), options.clone());
         let name = options.verilog.board.as_deref().ok_or_else(|| Error::input("a build needs a board"))?;
-        let board = Board::named(name).or_blame()?;
+        let board = Board::named(name).or_error()?;
         self.core.design().might_fit(&board)?;
         self.note.iter().for_each(|note| progress.note(note));
         let link_advice = board.advice.link.iter().map(|advice| format!("on the {}: {advice}", board.name));
@@ -189,9 +189,9 @@ impl Design {
         let (contents, project) = self.folder(&options.verilog, progress)?;
         let project = project.expect("a folder for a board has a project");
         if options.load.is_some() {
-            project.check_loader().or_blame()?;
+            project.check_loader().or_error()?;
         }
-        project.check_tools().or_blame()?;
+        project.check_tools().or_error()?;
         let held = lock.take().map_or_else(|| super::folder::lock(dir), Ok)?;
         let earlier = contents.write_locked(dir, lock.insert(held), &Project::is_bitstream, progress)?;
         let report = project.build(dir, options.seeds, &mut |stage| progress.begin(stage, None));
@@ -202,6 +202,6 @@ impl Design {
                 None => progress.note(&format!("{} is still that of an earlier build", path.display())),
             }
         }
-        Ok((project, report.or_blame()?))
+        Ok((project, report.or_error()?))
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::design::cores::Logic;
 use crate::design::{Core, Runner};
-use crate::error::{Error, ErrorKind, OrBlame, Result};
+use crate::error::{Error, ErrorKind, OrError, Result};
 use crate::options::{CoreKind, HardwareOptions};
 use crate::problem::Annealer;
 use clap::ValueEnum;
@@ -103,7 +103,7 @@ impl Annealer {
         scorable: fn(&Self) -> bool,
     ) -> Result<Fit> {
         let mut options = HardwareOptions { board: Some(board.into()), ..HardwareOptions::default() };
-        let board = Board::named(board).or_blame()?;
+        let board = Board::named(board).or_error()?;
         let (mut cores, mut refused) = (Vec::new(), Vec::new());
         for &core in CoreKind::value_variants().iter().filter(|&&core| core != CoreKind::Trainer) {
             options.core = Some(core);
@@ -138,7 +138,7 @@ impl Annealer {
         let design = core.design();
         design.might_fit(board)?;
         let (throughput, baud) = (design.throughput(), design.usual_baud(board));
-        let clock_mhz = Pll::near(board, design.usual_mhz(board)).or_blame()?.mhz();
+        let clock_mhz = Pll::near(board, design.usual_mhz(board)).or_error()?.mhz();
         let (mut driver, Logic { luts, ffs }) =
             design.driver(&annealer.plan).zip(design.logic(board)).expect("the core anneals");
         let on_the_wire = |words| seconds_on_the_wire(words, baud);

@@ -2,7 +2,7 @@
 
 use crate::design::Design;
 use crate::design::build::{BuildOptions, Load};
-use crate::error::{Error, OrBlame, Result};
+use crate::error::{Error, OrError, Result};
 use crate::options::{BoardLink, ports};
 use crate::progress::Progress;
 use lehr_constraints::{Board, FlowError, Loaded, Memory, Project};
@@ -37,17 +37,17 @@ impl Design {
         let port = options.port.clone().or_else(only_port);
         progress.begin("loading the board", None);
         let memory = if load == Load::Flash { Memory::Flash } else { Memory::Sram };
-        let Loaded { words, doubtful } = project.load(dir, memory).or_blame().map_err(advised)?;
+        let Loaded { words, doubtful } = project.load(dir, memory).or_error().map_err(advised)?;
         let Some(port) = port.or_else(only_port) else {
             if doubtful {
                 let failure = FlowError::NotLoaded(words);
                 return Err(Error::tool(format!(
-                    "{failure}\nVersion 0.10 says that of a good load too; give --port, and lehr asks the board"
+                    "{failure}\nVersion 0.10 says that of a good load too; give ‹port›, and lehr asks the board"
                 )));
             }
             say(&words, progress);
             progress.note(
-                "the load is not confirmed, since there is not exactly one USB serial port; give --port",
+                "the load is not confirmed, since there is not exactly one USB serial port; give ‹port›",
             );
             return Ok(None);
         };
@@ -71,7 +71,7 @@ impl Design {
         // A script opens with the registers that tell its core from others.
         for access in &self.script.accesses {
             let Access::Expect(register, words) = access else { break };
-            if board.read(register.address, words.len()).or_blame()? != *words {
+            if board.read(register.address, words.len()).or_error()? != *words {
                 return Err(Error::tool(format!("{}: another core answers", port.display())));
             }
         }

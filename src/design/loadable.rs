@@ -31,7 +31,7 @@ impl Annealer {
         let note = (annealer.plan.added_links > 0).then(|| {
             format!(
                 "the problem lacks {} of the core's graph, whose weights are loaded as 0; \
-                 a file that lists them gives the same runs in software, with --loadable",
+                 a file that lists them gives the same runs in software, with ‹loadable›",
                 counted(annealer.plan.added_links, "link")
             )
         });

@@ -121,7 +121,8 @@ impl Annealer {
             }
             (None, Some(Noise::Shared)) => options.noise = runner.noise,
             (Some(asked), Some(only)) if asked != only => {
-                let way = if asked == Noise::Shared { "--core array has it" } else { "leave --noise out" };
+                let way =
+                    if asked == Noise::Shared { "‹core=array› has it" } else { "leave ‹noise› out" };
                 let (name, only, asked) = (runner.name, only.name(), asked.name());
                 return Err(Error::input(format!("{name} has {only} noise alone, not {asked}; {way}")));
             }
@@ -152,7 +153,7 @@ impl Annealer {
         if self.options.encoding == Some(Encoding::Native) {
             let what = if self.plan.has_rows() { "linear rows" } else { "clauses, parities and products" };
             return Err(Error::input(format!(
-                "{} takes {what} in the pairwise encoding alone; leave --encoding out",
+                "{} takes {what} in the pairwise encoding alone; leave ‹encoding› out",
                 runner.name
             )));
         }
@@ -181,9 +182,9 @@ impl Annealer {
         let Some(built) = built else { return Ok(self) };
         let (version, encoding) = (built.plan.version(), built.plan.encoding());
         let cause = if asked.version.is_some_and(|asked| asked != version) {
-            format!("under plan version {version}; leave --plan-version out")
+            format!("under plan version {version}; leave ‹plan_version› out")
         } else if asked.encoding.is_some() && self.plan.encoding() != encoding {
-            format!("with the {} encoding; leave --encoding out", encoding.name())
+            format!("with the {} encoding; leave ‹encoding› out", encoding.name())
         } else {
             return Ok(built);
         };
@@ -203,7 +204,7 @@ impl Annealer {
                     narrow.lost_in_words().map_or(String::new(), |lost| format!(", which loses {lost}"));
                 let note = format!(
                     "{} has no room for weights of {needed} bits, so they are rounded to {weight_bits}{lost}; \
-                     --weight-bits {weight_bits} gives the same runs in software",
+                     ‹weight_bits={weight_bits}› gives the same runs in software",
                     runner.name
                 );
                 return Ok((narrow, Some(note)));

@@ -3,7 +3,7 @@
 use crate::design::folder::{BoardSetting, Contents, Manifest, RTL};
 use crate::design::ip::{BusKind, Name, Package};
 use crate::design::{Design, PREFIX};
-use crate::error::{Error, OrBlame, Result};
+use crate::error::{Error, OrError, Result};
 use crate::output::RESULT_VERSION;
 use crate::progress::Progress;
 use lehr_constraints::{Board, Pll, Project};
@@ -98,7 +98,7 @@ impl Design {
 
     /// The speed of the UART that suits this core on a board, for [`VerilogOptions::baud`]. A host finds it unaided.
     pub fn usual_baud(&self, board: &str) -> Result<u32> {
-        Ok(self.core.design().usual_baud(&Board::named(board).or_blame()?))
+        Ok(self.core.design().usual_baud(&Board::named(board).or_error()?))
     }
 
     /// What a folder holds, and how to build it if it is for a board.
@@ -127,7 +127,7 @@ impl Design {
         let project = target
             .map(|(board, pll, _)| Project::new(board, pll, &top.name, sources))
             .transpose()
-            .or_blame()?
+            .or_error()?
             .map(|project| project.with_large_fabric(self.core.design().is_large_fabric()));
         files.extend(project.iter().flat_map(Project::files));
         let outputs = project.iter().flat_map(Project::outputs).collect();
@@ -137,11 +137,11 @@ impl Design {
     }
 
     fn target(&self, name: &str, options: &VerilogOptions) -> Result<(Board, Pll, BoardSetting)> {
-        let board = Board::named(name).or_blame()?;
+        let board = Board::named(name).or_error()?;
         let usual_mhz = self.core.design().usual_mhz(&board);
         let pll =
             options.clock_mhz.map_or_else(|| Pll::near(&board, usual_mhz), |mhz| Pll::at_most(&board, mhz));
-        let pll = pll.or_blame()?;
+        let pll = pll.or_error()?;
         let setting = BoardSetting { name: board.name.clone(), clock_mhz: pll.mhz(), baud: options.baud };
         setting.check().map_err(Error::input)?;
         if let Some(fastest) = board.fastest_baud.filter(|&fastest| options.baud > fastest) {

@@ -1,6 +1,6 @@
 //! A connection to a board that outlasts one call.
 
-use crate::error::{Error, OrBlame, Result};
+use crate::error::{Error, OrError, Result};
 use lehr_firmware_host::link::{SerialBoard, candidates};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -41,7 +41,7 @@ impl BoardLink {
             Some(baud) => SerialBoard::open(&port, baud),
             None => SerialBoard::find(&port, &TRIED_BAUDS),
         }
-        .or_blame()?;
+        .or_error()?;
         Ok(Self { baud: board.baud(), board: Arc::new(Mutex::new(board)), port })
     }
 
@@ -65,7 +65,7 @@ impl BoardLink {
     pub(crate) fn take_turn(&self) -> Result<MutexGuard<'_, SerialBoard>> {
         // The link recovers from a request that was broken off, whatever the cause.
         let mut board = self.board.lock().unwrap_or_else(PoisonError::into_inner);
-        board.greet().or_blame()?;
+        board.greet().or_error()?;
         Ok(board)
     }
 }
@@ -79,13 +79,13 @@ pub fn ports() -> Vec<PathBuf> {
 fn only_port() -> Result<PathBuf> {
     match &ports()[..] {
         [] => {
-            Err(Error::tool("no USB serial port was found; plug the board in, or name its port with --port"))
+            Err(Error::tool("no USB serial port was found; plug the board in, or name its port with ‹port›"))
         }
         [port] => Ok(port.clone()),
         several => {
             let names: Vec<_> = several.iter().map(|port| port.display().to_string()).collect();
             Err(Error::input(format!(
-                "the board may be on any of {}; choose with --port. Of a bridge's two channels, take the second",
+                "the board may be on any of {}; choose with ‹port›. Of a bridge's two channels, take the second",
                 names.join(", ")
             )))
         }

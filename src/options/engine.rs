@@ -1,6 +1,6 @@
 //! The engines, and the options of those that run a circuit.
 
-use crate::error::{Blame, Error, Result};
+use crate::error::{Error, IntoError, Result};
 use crate::options::BoardLink;
 use lehr_firmware_host::DriverError;
 use serde::Serialize;
@@ -27,13 +27,13 @@ pub enum Engine {
 
 impl Engine {
     /// A core that is not the expected one is a fault of a simulated circuit, but a board just holds another.
-    pub(crate) fn blame(self, error: DriverError) -> Error {
+    pub(crate) fn to_error(self, error: DriverError) -> Error {
         use DriverError::{Capacity, Layout, NotLehr, OtherPlan, Version};
         match (self, &error) {
             (Self::Board, NotLehr(_) | Version(_) | OtherPlan { .. } | Layout(_) | Capacity) => {
                 Error::tool(format!("the board holds the wrong bitstream: {error}"))
             }
-            _ => error.blame(),
+            _ => error.into_error(),
         }
     }
 }
@@ -112,13 +112,13 @@ impl HardwareOptions {
     pub(crate) fn suit(&self, engine: Engine) -> Result<()> {
         let names_a_port = self.port.is_some() || self.baud.is_some();
         Err(Error::input(match engine {
-            Engine::Software if self.vcd.is_some() => "the software engine has no waveform; add --engine sim",
-            Engine::Board if self.vcd.is_some() => "a board has no waveform; give --vcd to `lehr emulate`",
+            Engine::Software if self.vcd.is_some() => "the software engine has no waveform; add ‹engine=sim›",
+            Engine::Board if self.vcd.is_some() => "a board has no waveform; give ‹vcd› to `lehr emulate`",
             Engine::Board if names_a_port && self.link.is_some() => {
                 "an open link takes no other port or baud rate"
             }
             Engine::Board => return Ok(()),
-            _ if names_a_port || self.link.is_some() => "a port is for a board; add --engine board",
+            _ if names_a_port || self.link.is_some() => "a port is for a board; add ‹engine=board›",
             _ => return Ok(()),
         }))
     }

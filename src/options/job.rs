@@ -33,7 +33,7 @@ impl Job {
         }
         if shuffled && options.engine != Engine::Software {
             return Err(Error::input(
-                "hardware probes in a fixed order; --order random needs --engine software",
+                "hardware probes in a fixed order; ‹order=random› needs ‹engine=software›",
             ));
         }
         let method = options.method.unwrap_or_default();
@@ -67,8 +67,8 @@ impl Job {
 fn check_method(method: SearchMethod, annealer: &Annealer, engine: Engine) -> Result<()> {
     let definition = method.definition();
     let lacks_software = engine != Engine::Software && !definition.in_hardware;
-    match lacks_software.then_some("the software engine").or((definition.lacks)(&annealer.plan)) {
-        Some(need) => Err(Error::input(format!("the {} method needs {need}", definition.name))),
+    match lacks_software.then_some("‹engine=software›").or((definition.lacks)(&annealer.plan)) {
+        Some(need) => Err(Error::input(format!("‹method={}› needs {need}", definition.name))),
         None => Ok(()),
     }
 }
@@ -152,7 +152,7 @@ impl Annealer {
 
 fn ends_of(list: &[f64], options: &RunOptions) -> Result<TempRange> {
     if options.temp.is_some() {
-        return Err(Error::input("a schedule that lists its temperatures takes no --temp"));
+        return Err(Error::input("a schedule that lists its temperatures takes no ‹temp›"));
     }
     if let Some(bad) = list.iter().find(|temp| temp.is_nan() || **temp < 0.0) {
         return Err(Error::input(format!("a temperature is 0 or more, not {bad}")));

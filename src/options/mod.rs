@@ -11,7 +11,7 @@ pub(crate) use budget::Budget;
 pub use engine::{CoreKind, Engine, HardwareOptions, Replicas};
 pub(crate) use job::Job;
 
-use crate::error::{OrBlame, Result};
+use crate::error::{OrError, Result};
 use crate::progress::Progress;
 use lehr_engine::methods::SearchMethod;
 use std::path::Path;
@@ -114,7 +114,7 @@ impl Schedule {
 
     /// Reads such a file, and tells `progress` of a title that it skips.
     pub fn read_with_notes(path: impl AsRef<Path>, progress: &dyn Progress) -> Result<Self> {
-        let (temperatures, note) = lehr_problems::formats::read_temperatures(path.as_ref()).or_blame()?;
+        let (temperatures, note) = lehr_problems::formats::read_temperatures(path.as_ref()).or_error()?;
         note.inspect(|note| progress.note(&format!("{}: {note}", path.as_ref().display())));
         Ok(Self::Temperatures(temperatures))
     }

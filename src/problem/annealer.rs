@@ -1,6 +1,6 @@
 //! A problem with its plan.
 
-use crate::error::{OrBlame, Result};
+use crate::error::{OrError, Result};
 use crate::problem::{Problem, Score};
 use lehr_model::plan::{self, Encoding, Noise, Plan, PlanError, PlanOptions, UnitKind};
 use lehr_model::quantise::Quantisation;
@@ -25,7 +25,7 @@ impl Annealer {
         if let lehr_problems::encodings::Problem::Tour(tour) = &mut problem.0.problem {
             tour.adapt(options.unit);
         }
-        let plan = plan_of(&problem, options).or_blame()?;
+        let plan = plan_of(&problem, options).or_error()?;
         Ok(Self { problem: problem.into(), options, plan: plan.into() })
     }
 
@@ -49,7 +49,7 @@ impl Annealer {
         } else if may_share && settled(options) == settled(with_shared_noise) {
             self.plan.with_shared_noise().into()
         } else {
-            plan_of(&self.problem, options).or_blame()?.into()
+            plan_of(&self.problem, options).or_error()?.into()
         };
         Ok(Self { problem: self.problem.clone(), options, plan })
     }
@@ -75,10 +75,10 @@ impl Annealer {
         let most = if self.plan.version() == 1 { plan::USUAL_WEIGHT_BITS } else { plan::MAX_WEIGHT_BITS };
         Some(match self.options.weight_bits {
             asked if asked < most => format!(
-                "rounding to {asked} bits lost {lost}; more --weight-bits, up to {most}, may keep them"
+                "rounding to {asked} bits lost {lost}; more ‹weight_bits›, up to {most}, may keep them"
             ),
             _ if bits == most => format!(
-                "rounding lost {lost}, with --weight-bits at its most; the objective still counts every term"
+                "rounding lost {lost}, with ‹weight_bits› at its most; the objective still counts every term"
             ),
             _ => format!(
                 "rounding lost {lost}, tiny beside the largest; the objective still counts every term"

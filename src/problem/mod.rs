@@ -11,7 +11,7 @@ pub use constrained::ConstrainedModel;
 pub use convert::{ConvertOptions, Converted};
 pub use info::Info;
 
-use crate::error::{Error, OrBlame, Result};
+use crate::error::{Error, OrError, Result};
 use lehr_problems::MAX_COEFFICIENT;
 use lehr_problems::encodings::{self as model, Edge, MAX_TERMS, MAX_VARIABLES, Names, Quadratic};
 use lehr_problems::formats::{self, Document};
@@ -70,7 +70,7 @@ impl Problem {
 
     /// Reads a file that needs more to be said, such as the number of colours.
     pub fn read_with(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
-        formats::read(path.as_ref(), options).map(Self).or_blame()
+        formats::read(path.as_ref(), options).map(Self).or_error()
     }
 
     /// Minimise `offset + sum linear[i] * v_i + sum weight * v_i * v_j`. Repeated pairs add up.
@@ -191,7 +191,7 @@ impl Problem {
 
     /// Reads the assignment of an earlier [`Solution`](crate::Solution) from its JSON, as a warm start.
     pub fn read_assignment(&self, path: impl AsRef<Path>) -> Result<Vec<i32>> {
-        let assignment = formats::read_assignment(path.as_ref(), &self.0).or_blame()?;
+        let assignment = formats::read_assignment(path.as_ref(), &self.0).or_error()?;
         self.check(&assignment).map(|()| assignment).map_err(Error::at(path.as_ref()))
     }
 

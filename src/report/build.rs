@@ -48,7 +48,7 @@ impl Report {
                 Tile::new("fastest clock", fastest, "after routing"),
                 Tile::new("LUTs", built.luts, format!("of {}", board.luts)),
             ],
-            warning: missed.then_some("Timing is missed, so there is no new bitstream. Lower --clock."),
+            warning: missed.then_some("Timing is missed, so there is no new bitstream. Lower the clock."),
             sections,
         };
         Self { page: page.render(), figure: resources }

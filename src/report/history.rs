@@ -3,7 +3,7 @@
 use super::chart::{MOST_POINTS, Moment, TraceChart};
 use super::drawing::Drawing;
 use super::ink::{MUTED, TEXT, WIDTH, figure, label};
-use crate::error::{OrBlame, Result};
+use crate::error::{OrError, Result};
 use crate::options::Job;
 use crate::problem::Annealer;
 use crate::progress::{Progress, watcher};
@@ -47,11 +47,11 @@ impl History {
         progress.begin("drawing the report", Some(run.sweeps));
         let software = annealer.software()?;
         let mut replicas = job.replicas(&software);
-        replicas.begin(recipe, run.run..run.run + 1).or_blame()?;
+        replicas.begin(recipe, run.run..run.run + 1).or_error()?;
         let mut shown = 0;
         for (sweep, beta) in (0..=run.sweeps).zip([Beta::ZERO].into_iter().chain(recipe.betas())) {
             if framed.contains(&sweep) || (sweep - 1) % stride == 0 {
-                if !advance(&mut *replicas, 1, sweep - shown, &mut watcher(progress)).or_blame()?
+                if !advance(&mut *replicas, 1, sweep - shown, &mut watcher(progress)).or_error()?
                     || progress.cancelled()
                 {
                     return Ok(None);
@@ -60,7 +60,7 @@ impl History {
                 record(
                     sweep,
                     replicas.steered_temperature(0).unwrap_or(scheduled),
-                    &replicas.levels(0).or_blame()?,
+                    &replicas.levels(0).or_error()?,
                 );
                 shown = sweep;
             }

@@ -96,7 +96,7 @@ pub fn listing(heading: &str, rows: impl ExactSizeIterator<Item = (String, Strin
         section {
             details {
                 summary { (heading) }
-                @if count > MOST_ROWS { p { "The first " (MOST_ROWS) " of " (count) "; --json gives them all." } }
+                @if count > MOST_ROWS { p { "The first " (MOST_ROWS) " of " (count) "; the result in JSON has them all." } }
                 dl.listing { @for (name, value) in rows.take(MOST_ROWS) { div { dt { (name) } dd { (value) } } } }
             }
         }
@@ -133,7 +133,7 @@ impl Spread {
 
     pub fn section(&self, objective_name: &str) -> Markup {
         let caption = match self.runs - self.objectives.len() {
-            _ if self.runs == 1 => "One run has no spread; --runs makes more.".into(),
+            _ if self.runs == 1 => "One run has no spread; ask for more runs.".into(),
             0 => "Where each run ended. The dark bar holds the best.".into(),
             invalid => format!("Where each run ended, leaving out {} with no tour.", counted(invalid, "run")),
         };

@@ -40,7 +40,7 @@ impl Report {
             @if many { (section("Against temperature", "A bar is one standard error either way.", &chart)) }
             (section("Summary", "Errors allow for autocorrelation. R-hat is near 1 where the chains agree.", &temperatures::table(summary, name)))
             @if let Some(trace) = &first_chain {
-                (section(if samples.chains > 1 { "The first chain" } else { "The chain" }, "A drift at the start calls for a longer --burn-in, and slow swings for a larger --thin.", trace))
+                (section(if samples.chains > 1 { "The first chain" } else { "The chain" }, "A drift at the start calls for a longer burn-in, and slow swings for more thinning.", trace))
             }
             @if !objectives.is_empty() {
                 (section("Spread over samples", "How often each value came up.", &histogram(&objectives, None, name, "sample")))

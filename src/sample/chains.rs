@@ -1,7 +1,7 @@
 //! Chains that persist while their weights change, as the training of a Boltzmann machine needs.
 
 use super::assignments::{Factors, State, Walker};
-use crate::error::{Error, OrBlame, Result};
+use crate::error::{Error, OrError, Result};
 use crate::problem::{Problem, Vartype};
 use crate::progress::{Progress, watcher};
 use lehr_engine::anneal::advance;
@@ -84,7 +84,7 @@ impl Chains {
         let mut chains = Self {
             vartype,
             edges,
-            plan: Plan::new(graph.model().energy(), options).or_blame()?,
+            plan: Plan::new(graph.model().energy(), options).or_error()?,
             problem: graph,
             weighed_for: 1.0,
             is_precise: true,
@@ -103,7 +103,7 @@ impl Chains {
     pub fn set_prob_bits(&mut self, prob_bits: u32) -> Result<()> {
         let mut options = self.plan.options;
         options.prob_bits = prob_bits;
-        self.plan.taps = plan::check(options).or_blame()?;
+        self.plan.taps = plan::check(options).or_error()?;
         self.plan.options = options;
         self.dithered = false;
         Ok(())
@@ -249,7 +249,7 @@ impl Chains {
             Ok(())
         };
         let batches = threads::batches(0..chains, threads, |share| software.batch_sizes(&recipe, share));
-        threads::spread(batches.take_while(|_| !progress.cancelled()), Some(threads), make).or_blame()
+        threads::spread(batches.take_while(|_| !progress.cancelled()), Some(threads), make).or_error()
     }
 
     /// As [`Self::sweep_units`], far more slowly, for weights too far apart to be whole numbers.
@@ -275,7 +275,7 @@ impl Chains {
             row.iter_mut().zip(walker.values()).for_each(|(value, &new)| *value = new as i8);
             Ok(())
         };
-        threads::spread(self.states.chunks(self.plan.units()).enumerate(), threads, make).or_blame()
+        threads::spread(self.states.chunks(self.plan.units()).enumerate(), threads, make).or_error()
     }
 
     fn off(&self) -> i8 {

@@ -128,7 +128,7 @@ impl Annealer {
         match self.plan.options.unit {
             UnitKind::BOLTZMANN => Ok(()),
             unit if options.tempering => {
-                Err(Error::input(format!("--tempering is for Boltzmann units, not for {unit}")))
+                Err(Error::input(format!("‹tempering› is for Boltzmann units, not for {unit}")))
             }
             _ => needs("with Boltzmann units"),
         }

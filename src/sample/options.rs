@@ -76,14 +76,14 @@ impl SampleOptions {
         temps.iter_mut().for_each(|temp| *temp = temp.abs());
         temps.sort_by(f64::total_cmp);
         if let Some(pair) = temps.windows(2).find(|pair| pair[0] == pair[1]) {
-            return Err(Error::input(format!("--temps lists {} twice; --runs makes more chains", pair[0])));
+            return Err(Error::input(format!("‹temps› lists {} twice; ‹chains› makes more chains", pair[0])));
         }
         if self.tempering && temps[0] == 0.0 {
-            return Err(Error::input("--tempering needs temperatures above 0"));
+            return Err(Error::input("‹tempering› needs temperatures above 0"));
         }
         let count = temps.len().max(1 + usize::from(self.tempering));
         if count > MOST_TEMPS {
-            return Err(Error::input(format!("--temps takes up to {MOST_TEMPS} temperatures, not {count}")));
+            return Err(Error::input(format!("‹temps› takes up to {MOST_TEMPS} temperatures, not {count}")));
         }
         if count > self.most_temps() {
             return Err(Error::input(format!(
@@ -99,15 +99,15 @@ impl SampleOptions {
         let rows = u64::from(self.samples) * u64::from(self.chains);
         let most = MOST_ROWS.min(MOST_VALUES / variables.max(1) as u64);
         if self.samples == 0 {
-            return Err(Error::input("--samples is at least 1"));
+            return Err(Error::input("‹samples› is at least 1"));
         }
         if rows > most && !self.summary_only {
             return Err(Error::input(format!(
-                "this problem takes 1 to {most} samples, not {rows}; --summary keeps no rows, and takes more"
+                "this problem takes 1 to {most} samples, not {rows}; ‹summary_only› keeps no rows, and takes more"
             )));
         }
         if self.thin == 0 {
-            return Err(Error::input("--thin is at least 1, which keeps every sweep"));
+            return Err(Error::input("‹thin› is at least 1, which keeps every sweep"));
         }
         crate::options::job::run_numbers(self.run.first_run, self.chains)?;
         let sweeps = u32::try_from(self.sampling().sweeps());

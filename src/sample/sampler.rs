@@ -4,7 +4,7 @@ use super::SampleOptions;
 use super::quantities::Quantities;
 use super::record::{Record, Recorder};
 use super::records::Records;
-use crate::error::{OrBlame, Result};
+use crate::error::{OrError, Result};
 use crate::options::{Job, RunOptions};
 use crate::progress::{Progress, watcher};
 use lehr_engine::sample::{ROUND_SWEEPS, Swaps, seed_of_set, temper};
@@ -68,7 +68,7 @@ impl<'a> Sampler<'a> {
         });
         let make =
             |(set, runs): (&Set, _)| self.make_all(&mut *software.replicas(&set.recipe), set, runs, u32::MAX);
-        threads::spread(batches.take_while(|_| !self.progress.cancelled()), Some(threads), make).or_blame()
+        threads::spread(batches.take_while(|_| !self.progress.cancelled()), Some(threads), make).or_error()
     }
 
     pub fn in_hardware(&self, run: &RunOptions) -> Result<()> {
@@ -78,7 +78,7 @@ impl<'a> Sampler<'a> {
         let batch = Job { runs: runs.start..runs.start + most, ..self.job.clone() };
         self.quantities.annealer.with_driver(run, &batch, self.progress, |driver| {
             self.announce();
-            self.sets.iter().try_for_each(|set| self.make_all(driver, set, runs.clone(), most)).or_blame()
+            self.sets.iter().try_for_each(|set| self.make_all(driver, set, runs.clone(), most)).or_error()
         })
     }
 

@@ -205,33 +205,33 @@ fn warning(findings: &[Finding], annealer: &Annealer, options: &SampleOptions) -
     match findings[0].doubt {
         Doubt::Disagreement => {
             let chains = if options.chains == 1 { "halves of the chain" } else { "chains" };
-            let way = if options.tempering { "a hotter ladder" } else { "--tempering" };
+            let way = if options.tempering { "a hotter ladder" } else { "‹tempering›" };
             format!(
                 "the {chains} disagree {at} (R-hat of the energy or the magnetisation up to {}), so the means \
-                 cannot be trusted; try more --burn-in and --samples, or {way}",
+                 cannot be trusted; try more ‹burn_in› and ‹samples›, or {way}",
                 rounded(most, 3)
             )
         }
         Doubt::Drift => format!(
             "the mean energy still drifts {at}, by up to {} from the first half of the samples to the second; \
-             try more --burn-in",
+             try more ‹burn_in›",
             rounded(most, 2)
         ),
         Doubt::Frozen => format!(
-            "the energy never changed {at}, so its error bar of 0 says nothing; more --runs, or --tempering, show \
+            "the energy never changed {at}, so its error bar of 0 says nothing; more ‹chains›, or ‹tempering›, show \
              whether a chain is stuck"
         ),
         Doubt::FewSamples => format!(
             "the error bar is itself uncertain {at}, with as few as {least:.0} effective samples; try more \
-             --samples or --runs"
+             ‹samples› or ‹chains›"
         ),
         Doubt::TableBias => {
             let bits = plan.options.prob_bits;
             let way = match options.run.engine {
                 Engine::Software if chooses_precision(annealer, options) => {
-                    "more --samples in each chain lessen that"
+                    "more ‹samples› in each chain lessen that"
                 }
-                _ => "software with no --prob-bits avoids that",
+                _ => "software with no ‹prob_bits› avoids that",
             };
             format!(
                 "probabilities with a precision of {bits} bits {bias}, by up to about {}; {way}",
@@ -247,7 +247,7 @@ fn warning(findings: &[Finding], annealer: &Annealer, options: &SampleOptions) -
         }
         Doubt::RareSwaps => format!(
             "swaps with the next hotter temperature are rare {at}, down to {:.1}%; put the temperatures closer, or \
-             give one --temp for lehr to choose them",
+             give one ‹temp› for lehr to choose them",
             100.0 * least
         ),
     }

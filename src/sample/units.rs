@@ -4,7 +4,7 @@ use super::options::{SampleOptions, extend_ladder};
 use super::quantities::{self, Quantities};
 use super::record::Record;
 use super::sampler::Sampler;
-use crate::error::{Error, OrBlame, Result};
+use crate::error::{Error, OrError, Result};
 use crate::options::{Engine, Job, Order, RunOptions};
 use crate::problem::Annealer;
 use crate::progress::{Progress, survives, watcher};
@@ -72,7 +72,7 @@ pub(super) fn draw(
         let clamps = &job.recipe.clamps;
         let most = options.most_temps();
         let chosen = ladder(&annealer.plan, instructions, clamps, temps[0], most, &mut watcher(progress));
-        extend_ladder(temps, chosen.or_blame()?.into_iter().flatten().skip(1));
+        extend_ladder(temps, chosen.or_error()?.into_iter().flatten().skip(1));
     }
     let real = quantities::real_energy(annealer);
     let quantities = Quantities::new(annealer, instructions, real.as_ref(), job);

@@ -2,7 +2,7 @@
 
 use super::results::Batch;
 use super::solver::Solver;
-use crate::error::{OrBlame, Result};
+use crate::error::{OrError, Result};
 use lehr_engine::Replicas;
 use lehr_engine::anneal::anneal;
 use lehr_firmware_host::Driver;
@@ -19,7 +19,7 @@ impl Solver<'_> {
         {
             return Ok(None);
         }
-        Ok(Some(driver.batch_limit(&self.job.recipe).or_blame()?).filter(|&limit| limit > 0))
+        Ok(Some(driver.batch_limit(&self.job.recipe).or_error()?).filter(|&limit| limit > 0))
     }
 
     /// Makes all the runs in batches of up to `limit`, and returns the cycles that they took.
@@ -40,10 +40,10 @@ impl Solver<'_> {
                         self.repeat_in_software(run)?
                     }
                 };
-                self.show_best(&mut batch, run, &levels, record).or_blame()?;
+                self.show_best(&mut batch, run, &levels, record).or_error()?;
             }
             self.results.add(batch);
-            cycles += outcome.or_blame()?;
+            cycles += outcome.or_error()?;
         }
         Ok(cycles)
     }
@@ -73,8 +73,8 @@ impl Solver<'_> {
     fn repeat_in_software(&self, run: u32) -> Result<Vec<u32>> {
         let software = self.annealer.software()?;
         let mut replicas = software.replicas(&self.job.recipe);
-        anneal(&mut *replicas, &self.job.recipe, run..run + 1, &mut |_| true).or_blame()?;
-        replicas.levels(0).or_blame()
+        anneal(&mut *replicas, &self.job.recipe, run..run + 1, &mut |_| true).or_error()?;
+        replicas.levels(0).or_error()
     }
 
     /// Makes a run again for its final state, which is cheaper than for the core to keep the best.

@@ -1,6 +1,6 @@
 //! The answer when no run had time to end.
 
-use crate::error::{OrBlame, Result};
+use crate::error::{OrError, Result};
 use crate::options::Job;
 use crate::problem::{Annealer, Score};
 use crate::progress::Progress;
@@ -33,6 +33,6 @@ pub(super) fn best_so_far(
         if plan.has_rows() { software.replicas(&quench) } else { Box::new(GoldenReplicas::new(plan)) };
     let began = Instant::now();
     let run = job.runs.start;
-    anneal(&mut *replicas, &quench, run..run + 1, &mut |_| began.elapsed() < LONGEST).or_blame()?;
-    Ok(annealer.decode(&replicas.levels(0).or_blame()?))
+    anneal(&mut *replicas, &quench, run..run + 1, &mut |_| began.elapsed() < LONGEST).or_error()?;
+    Ok(annealer.decode(&replicas.levels(0).or_error()?))
 }

@@ -59,7 +59,7 @@ impl<'a> Results<'a> {
         if options.all_assignments && options.runs > room {
             if options.time_limit.is_none() {
                 return Err(Error::input(format!(
-                    "one result holds the assignments of up to {room} runs of this problem; split them with --first-run"
+                    "one result holds the assignments of up to {room} runs of this problem; split them with ‹first_run›"
                 )));
             }
             last_wanted = job.runs.start + room - 1;

@@ -4,7 +4,7 @@ use super::Timing;
 use super::real_terms::RealTerms;
 use super::results::{Batch, Results};
 use super::score_scale::ScoreScale;
-use crate::error::{OrBlame, Result};
+use crate::error::{OrError, Result};
 use crate::options::{Engine, Job, RunOptions};
 use crate::problem::Annealer;
 use crate::progress::Progress;
@@ -76,7 +76,7 @@ impl<'a> Solver<'a> {
             .chain(batches)
             .take_while(|runs| self.results.wants(runs.start));
         let make = |runs| self.make(&mut *self.job.replicas(&software), runs).map(drop);
-        threads::spread(wanted, Some(threads), make).or_blame()?;
+        threads::spread(wanted, Some(threads), make).or_error()?;
         Ok(Timing { anneal: began.elapsed().as_secs_f64(), ..Timing::default() })
     }
 
@@ -86,7 +86,7 @@ impl<'a> Solver<'a> {
             self.announce();
             let cycles = match self.unattended_runs(driver)? {
                 Some(limit) => self.unattended(driver, limit)?,
-                None => self.make(driver, self.job.runs.clone()).or_blame()?,
+                None => self.make(driver, self.job.runs.clone()).or_error()?,
             };
             let Spent { load, anneal, read_back } = driver.spent;
             let [load, anneal, read_back] = [load, anneal, read_back].map(|time| time.as_secs_f64());

@@ -147,7 +147,7 @@ pub(super) fn encode(
     let rows = encoding.apply(table, header).map_err(in_file(path))?;
     // A header with the net's own names is no guess.
     if header.is_none() && encoding.names.is_none() && rows.labelled.len() < height {
-        note("the first row is taken for a header; if it is data, say --no-header");
+        note("the first row is taken for a header; if it is data, say ‹header=false›");
     }
     if rows.unseen > 0 {
         let (path, unseen) = (path.display(), rows.unseen);

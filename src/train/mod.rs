@@ -16,7 +16,7 @@ pub use classifier::{Classifier, Predictions};
 pub use data::{Data, Spellings, TableOptions};
 pub use lehr_learning::net::Net;
 pub use lehr_learning::search::TracePoint;
-pub use options::{Method, TrainOptions, TrainerOptions, TrainingEnergy};
+pub use options::{TrainOptions, TrainerOptions, TrainingEnergy, TrainingMethod};
 pub use paper::{Comparison, Experiment};
 pub use trained::{ScoredRows, Trained, TrainingRun};
 pub use verify::{TrainerMismatch, TrainerVerdict};

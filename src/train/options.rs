@@ -47,7 +47,7 @@ pub enum TrainingEnergy {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
-pub enum Method {
+pub enum TrainingMethod {
     /// Metropolis moves at a falling temperature.
     #[default]
     Anneal,
@@ -62,7 +62,7 @@ pub enum Method {
 #[non_exhaustive]
 pub struct TrainOptions {
     /// The way to search.
-    pub method: Method,
+    pub method: TrainingMethod,
     /// Where the runs are made.
     pub engine: Engine,
     /// Drawn at random when left out.
@@ -90,7 +90,7 @@ pub struct TrainOptions {
 impl Default for TrainOptions {
     fn default() -> Self {
         Self {
-            method: Method::Anneal,
+            method: TrainingMethod::Anneal,
             engine: Engine::Software,
             seed: None,
             runs: 8,

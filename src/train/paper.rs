@@ -1,6 +1,6 @@
 //! The experiments of J. Engel, "Teaching Feed-Forward Neural Networks by Simulated Annealing" (1988).
 
-use super::{Data, Method, TrainOptions, Trainer, TrainerOptions};
+use super::{Data, TrainOptions, Trainer, TrainerOptions, TrainingMethod};
 use crate::error::Result;
 use crate::options::job;
 use crate::output::RESULT_VERSION;
@@ -54,7 +54,7 @@ pub struct Experiment {
     /// The hidden units.
     pub hidden: usize,
     /// Annealing, or the search at T = 0.
-    pub method: Method,
+    pub method: TrainingMethod,
     /// How often the paper found a perfect net, if it says.
     pub paper_solved: &'static str,
     /// The presentations that it took, if it says.
@@ -93,7 +93,7 @@ fn experiment(setting: Setting, mut options: TrainOptions, progress: &dyn Progre
             (options.temp, net.cooling, net.sweeps_per_step) =
                 (Some([hot, COLD]), Some(cooling), Some(sweeps))
         }
-        None => (options.method, options.sweeps) = (Method::Greedy, Some(GREEDY_SWEEPS)),
+        None => (options.method, options.sweeps) = (TrainingMethod::Greedy, Some(GREEDY_SWEEPS)),
     }
     let runs = Trainer::new(Data::task(task)?, net, progress)?.train(&options, progress)?.runs;
     let perfect = || runs.iter().filter(|run| run.energy == 0.0);

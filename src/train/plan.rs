@@ -38,7 +38,7 @@ impl Plan {
         let cutting = if one_output { Cutting::DecilesAndBest } else { Cutting::Quantiles };
         let (encoding, patterns) = data.encode(cutting, &chosen, progress)?;
         if !margin && options.margin.is_some() {
-            return Err(Error::input("only --energy margin has a margin"));
+            return Err(Error::input("only ‹energy=margin› has a margin"));
         } else if one_output {
             return Ok((
                 encoding,
@@ -91,21 +91,18 @@ impl Plan {
     }
 
     pub fn for_core(&self) -> error::Result<&TrainingPlan> {
-        self.one_output(
-            "the trainer core",
-            "for a margin or any other net, use `lehr train --engine software`",
-        )
+        self.one_output("the trainer core", "for a margin or any other net, train with ‹engine=software›")
     }
 
     pub fn for_mean_field(&self) -> error::Result<&TrainingPlan> {
-        self.one_output("the mean field", "for a margin or any other net, use --method anneal")
+        self.one_output("the mean field", "for a margin or any other net, use ‹method=anneal›")
     }
 
     fn one_output(&self, subject: &str, advice: &str) -> error::Result<&TrainingPlan> {
         match self {
             Self::OneOutput(plan) => Ok(plan),
             Self::ClassSums(_) => Err(Error::input(format!(
-                "{subject} takes only --energy errors, with two classes and hidden units; {advice}"
+                "{subject} takes only ‹energy=errors›, with two classes and hidden units; {advice}"
             ))),
         }
     }
@@ -168,7 +165,7 @@ impl TrainerOptions {
         let (layout, rules) = (self.layout(layout)?, self.rules(rules)?);
         if rules.tie_penalty > 0 {
             return Err(
-                "with a sum for each class, a tie has its cost already; leave --tie-penalty out".into()
+                "with a sum for each class, a tie has its cost already; leave ‹tie_penalty› out".into()
             );
         }
         let mut plan = ClassPlan { patterns, classes, layout, loss: Loss::Errors, rules };

@@ -1,13 +1,13 @@
 //! The runs of one plan, on any engine.
 
 use super::Trainer;
-use super::options::{Method, TrainOptions};
+use super::options::{TrainOptions, TrainingMethod};
 use super::plan::{Packed, Plan};
 use super::trained::TrainingRun;
 use crate::connect::Connection;
 use crate::connect::SimTarget;
 use crate::design::cores::TrainerCore;
-use crate::error::{Error, OrBlame, Result};
+use crate::error::{Error, OrError, Result};
 use crate::options::Engine;
 use crate::options::job;
 use crate::progress::{Progress, survives};
@@ -71,7 +71,8 @@ impl Trainer {
     ) -> Result<RunSetup<'a>> {
         options.hardware.suit(options.engine)?;
         refuse_conflicts(plan.rules(), options).map_err(Error::input)?;
-        let mean_field = (options.method == Method::MeanField).then(|| plan.for_mean_field()).transpose()?;
+        let mean_field =
+            (options.method == TrainingMethod::MeanField).then(|| plan.for_mean_field()).transpose()?;
         let usual =
             mean_field.map_or_else(|| plan.cooling(self.data.built_in()), defaults::mean_field_cooling);
         let (cooling, steps) =
@@ -89,12 +90,13 @@ impl Trainer {
 }
 
 fn refuse_conflicts(rules: Rules, options: &TrainOptions) -> std::result::Result<(), &'static str> {
-    let (mean_field, software) = (options.method == Method::MeanField, options.engine == Engine::Software);
+    let (mean_field, software) =
+        (options.method == TrainingMethod::MeanField, options.engine == Engine::Software);
     let conflicts = [
-        (mean_field && !software, "the mean field exists in software alone; leave --engine out"),
-        (mean_field && rules.move_size > 1, "the mean field makes no moves; leave --move-size out"),
-        (mean_field && rules.tie_penalty > 0, "means do not tie; leave --tie-penalty out"),
-        (!mean_field && options.sigmoid.is_some(), "only --method mean-field has sigmoid units"),
+        (mean_field && !software, "the mean field exists in software alone; leave ‹engine› out"),
+        (mean_field && rules.move_size > 1, "the mean field makes no moves; leave ‹move_size› out"),
+        (mean_field && rules.tie_penalty > 0, "means do not tie; leave ‹tie_penalty› out"),
+        (!mean_field && options.sigmoid.is_some(), "only ‹method=mean-field› has sigmoid units"),
         (
             options.sigmoid.is_some_and(|slope| !(slope > 0.0 && slope <= 1e6)),
             "the slope of a sigmoid is above 0, up to a million",
@@ -137,7 +139,7 @@ impl RunSetup<'_> {
         watcher: Watcher,
     ) -> std::result::Result<RunResult, L::Error> {
         match self.options.method {
-            Method::Greedy => search::greedy(learner, schedule::sweeps(&self.steps), watcher),
+            TrainingMethod::Greedy => search::greedy(learner, schedule::sweeps(&self.steps), watcher),
             _ => search::anneal(learner, &self.steps, stride, watcher),
         }
     }
@@ -172,19 +174,20 @@ impl RunSetup<'_> {
         let core = TrainerCore::for_plan(plan, hardware)?;
         let mut connection =
             Connection::open(|| Ok(SimTarget::new(core, false)), engine, hardware, progress)?;
-        let mut driver = TrainerDriver::open(connection.bus(), plan).map_err(|error| engine.blame(error))?;
+        let mut driver =
+            TrainerDriver::open(connection.bus(), plan).map_err(|error| engine.to_error(error))?;
         // A board makes many steps in the time of one exchange over its link.
         let stride = if engine == Engine::Board { STEP_HEAT.words as usize } else { 1 };
         let mut results = Results { start: began.elapsed(), ..Results::default() };
         self.begin(stage, progress);
         let mut wanted = self.runs.clone().take_while(|&run| run == self.runs.start || !progress.cancelled());
         let outcome = wanted.try_for_each(|run| {
-            driver.begin(self.seed, run).or_blame()?;
+            driver.begin(self.seed, run).or_error()?;
             results.add(
                 run,
-                self.watched(progress, |watcher| self.search(&mut driver, stride, watcher)).or_blame()?,
+                self.watched(progress, |watcher| self.search(&mut driver, stride, watcher)).or_error()?,
             );
-            driver.cycles().map(|cycles| *results.cycles.get_or_insert(0) += cycles).or_blame()
+            driver.cycles().map(|cycles| *results.cycles.get_or_insert(0) += cycles).or_error()
         });
         if let Err(error) = outcome.and_then(|()| connection.finish())
             && (results.runs.is_empty() || !survives(progress, &error, true))

@@ -1,7 +1,7 @@
 //! Training, and its result.
 
 use super::classifier::{Classifier, confusion};
-use super::options::{Method, TrainOptions, TrainingEnergy};
+use super::options::{TrainOptions, TrainingEnergy, TrainingMethod};
 use super::plan::Plan;
 use super::{Net, TracePoint, Trainer, export};
 use crate::error::{Error, Result};
@@ -25,7 +25,7 @@ pub struct Trained {
     format_version: u32,
     plan_version: u32,
     /// How the net was found.
-    pub method: Method,
+    pub method: TrainingMethod,
     /// What made the runs.
     pub engine: Engine,
     /// The seed that was given or drawn.
@@ -128,7 +128,7 @@ pub struct TrainingRun {
 impl Trainer {
     /// Makes the runs, and returns the best net.
     pub fn train(&self, options: &TrainOptions, progress: &dyn Progress) -> Result<Trained> {
-        if options.engine == Engine::Software && options.method != Method::MeanField {
+        if options.engine == Engine::Software && options.method != TrainingMethod::MeanField {
             self.train_as_planned(options, progress)
         } else {
             self.with_engels_net()?.train_as_planned(options, progress)
@@ -176,7 +176,7 @@ impl Trainer {
             classes: [0, 1].map(|class| labels[class].clone()),
             energy_kind: plan.margin().map_or(TrainingEnergy::Errors, |_| TrainingEnergy::Margin),
             margin: plan.margin(),
-            temp: if options.method == Method::Greedy {
+            temp: if options.method == TrainingMethod::Greedy {
                 [0.0; 2]
             } else {
                 [setup.cooling.hot, setup.cooling.cold]

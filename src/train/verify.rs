@@ -4,7 +4,7 @@ use super::Trainer;
 use crate::connect::{Connection, FailedRun, SimTarget, Trace};
 use crate::design::Core;
 use crate::design::cores::TrainerCore;
-use crate::error::{Error, ErrorKind, OrBlame, Result};
+use crate::error::{Error, ErrorKind, OrError, Result};
 use crate::options::Engine;
 use crate::options::job;
 use crate::output::RESULT_VERSION;
@@ -143,11 +143,11 @@ fn compare(
 ) -> Result<Option<TrainerMismatch>> {
     let endless = TrainingPlan { rules: Rules { stop_at_zero: false, ..plan.rules }, ..plan.clone() };
     let sweeps = schedule::sweeps(&steps[1..]);
-    let mut driver = TrainerDriver::open(bus, &endless).map_err(|error| verdict.engine.blame(error))?;
+    let mut driver = TrainerDriver::open(bus, &endless).map_err(|error| verdict.engine.to_error(error))?;
     progress.begin("comparing", Some(sweeps * runs.len() as u64));
     for run in runs.clone() {
         let mut golden = GoldenTrainer::new(&endless, verdict.seed, run);
-        driver.begin(verdict.seed, run).or_blame()?;
+        driver.begin(verdict.seed, run).or_error()?;
         let singles =
             steps.iter().flat_map(|&step| (0..step.sweeps).map(move |_| Step { sweeps: 1, ..step }));
         for (sweep, step) in (0..).zip(singles) {
@@ -164,8 +164,8 @@ fn compare(
     }
     // A pause lets every pipeline drain, and so hides a hazard between one sweep and the next.
     progress.begin("repeating a run at full speed", None);
-    let mut driver = TrainerDriver::open(bus, plan).or_blame()?;
-    driver.begin(verdict.seed, runs.start).or_blame()?;
+    let mut driver = TrainerDriver::open(bus, plan).or_error()?;
+    driver.begin(verdict.seed, runs.start).or_error()?;
     difference(
         &mut GoldenTrainer::new(plan, verdict.seed, runs.start),
         &mut driver,
@@ -184,7 +184,7 @@ fn difference(
     (run, sweep): (u32, u64),
 ) -> Result<Option<TrainerMismatch>> {
     let (Ok(status), Ok(values)) = (golden.follow(steps), golden.values());
-    let (found_status, found_values) = (driver.follow(steps).or_blame()?, driver.values().or_blame()?);
+    let (found_status, found_values) = (driver.follow(steps).or_error()?, driver.values().or_error()?);
     let value = (0..values.len()).find(|&index| values[index] != found_values[index]).map(|index| {
         let (unit, place) = (index / layout.row(), index % layout.row());
         let what = match layout.role(unit, place) {

@@ -7,7 +7,7 @@ pub use self_test::SelfTest;
 use crate::connect::{Connection, FailedRun, SimTarget, Trace};
 use crate::design::folder::Manifest;
 use crate::design::{Core, Runner};
-use crate::error::{Error, ErrorKind, OrBlame, Result};
+use crate::error::{Error, ErrorKind, OrError, Result};
 use crate::options::{Engine, Job, RunOptions};
 use crate::output::RESULT_VERSION;
 use crate::problem::Annealer;
@@ -110,7 +110,7 @@ impl Annealer {
                 let found = self.compare(&mut driver, &job, &mut verdict, progress);
                 let Spent { load, anneal, read_back } = driver.spent;
                 verdict.seconds = (load + anneal + read_back).as_secs_f64();
-                found.map(|found| verdict.first_mismatch = found).or_blame()
+                found.map(|found| verdict.first_mismatch = found).or_error()
             });
             verdict.cycles = connection.cycles();
             // The waveform of a fault is the one that is wanted most.

@@ -1,6 +1,6 @@
 //! A test of a board and of the way to it.
 
-use crate::error::{Error, OrBlame, Result};
+use crate::error::{Error, OrError, Result};
 use crate::options::{BoardLink, CoreKind, Engine};
 use crate::problem::Annealer;
 use crate::problem::{Problem, Vartype};
@@ -61,18 +61,18 @@ impl BoardLink {
             true => Ok(()),
             false => Err(self.failure(&format!("{what} reads {found:#010x}, not {expected:#010x}"))),
         };
-        expect(ID.name, board.read(ID.address, 1).or_blame()?[0], MAGIC)?;
+        expect(ID.name, board.read(ID.address, 1).or_error()?[0], MAGIC)?;
 
         let began = Instant::now();
-        let bursts = (0..BURSTS).map(|_| board.read(ID.address, BURST_WORDS).or_blame());
+        let bursts = (0..BURSTS).map(|_| board.read(ID.address, BURST_WORDS).or_error());
         let bursts = bursts.collect::<Result<Vec<_>>>()?;
         let bytes_per_second = (4 * BURSTS * BURST_WORDS) as f64 / began.elapsed().as_secs_f64();
         bursts.iter().try_for_each(|words| expect(ID.name, words[ID.address as usize], MAGIC))?;
 
         let began = Instant::now();
         for pattern in PATTERNS {
-            board.write(SCRATCH.address, &[pattern]).or_blame()?;
-            expect(SCRATCH.name, board.read(SCRATCH.address, 1).or_blame()?[0], pattern)?;
+            board.write(SCRATCH.address, &[pattern]).or_error()?;
+            expect(SCRATCH.name, board.read(SCRATCH.address, 1).or_error()?[0], pattern)?;
         }
         let round_trip_seconds = began.elapsed().as_secs_f64() / (2 * PATTERNS.len()) as f64;
         let retries = board.retries() - retries;

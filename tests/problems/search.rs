@@ -79,8 +79,8 @@ fn tabu_search_alone_crosses_them_and_keeps_its_clamps() {
     assert_eq!(desk.json("solve jobs.coo --tabu --sweeps 2000")["objective"], lowest);
     let held = desk.json("solve jobs.coo --tabu --sweeps 50 --clamp 0=1,1=1");
     assert_eq!(read::<Vec<i32>>(&held["assignment"])[..2], [1, 1]);
-    desk.lehr("solve jobs.coo --tabu --engine sim").fails(2, &["tabu", "software"]);
-    desk.lehr("solve jobs.coo --tabu --ensemble 3").fails(2, &["tabu", "two-state"]);
+    desk.lehr("solve jobs.coo --tabu --engine sim").fails(2, &["--tabu needs --engine software"]);
+    desk.lehr("solve jobs.coo --tabu --ensemble 3").fails(2, &["--tabu", "two-state", "--encoding pairwise"]);
 }
 
 #[test]

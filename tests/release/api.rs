@@ -162,7 +162,7 @@ fields!(Estimate {
 
 implements!(Experiment: Clone + Debug + Serialize + Send + Sync);
 fields!(Experiment {
-    task: &'static str, hidden: usize, method: Method, paper_solved: &'static str,
+    task: &'static str, hidden: usize, method: TrainingMethod, paper_solved: &'static str,
     paper_presentations: &'static str, solved: f64, starts_solved: Option<f64>,
     presentations: Option<f64>,
 });
@@ -209,8 +209,8 @@ implements!(Label: Clone + Debug + PartialEq + Eq + Hash + Serialize + Deseriali
 implements!(Load: Clone + Copy + Debug + PartialEq + Eq + Serialize + Send + Sync);
 const _: &[Load] = &[Load::Sram, Load::Flash];
 
-implements!(Method: Clone + Copy + Debug + Default + PartialEq + Eq + Serialize + ValueEnum + Send + Sync);
-const _: &[Method] = &[Method::Anneal, Method::Greedy, Method::MeanField];
+implements!(TrainingMethod: Clone + Copy + Debug + Default + PartialEq + Eq + Serialize + ValueEnum + Send + Sync);
+const _: &[TrainingMethod] = &[TrainingMethod::Anneal, TrainingMethod::Greedy, TrainingMethod::MeanField];
 
 implements!(Mismatch: Clone + Copy + Debug + PartialEq + Eq + Serialize + Send + Sync);
 fields!(Mismatch { run: u32, sweep: u64, unit: usize, expected: u32, actual: u32 });
@@ -343,14 +343,14 @@ fields!(TracePoint { presentations: u64, temperature: f64, energy: f64 });
 
 implements!(TrainOptions: Clone + Debug + Default + Send + Sync);
 fields!(TrainOptions {
-    method: Method, engine: Engine, seed: Option<u64>, runs: u32, first_run: u32,
+    method: TrainingMethod, engine: Engine, seed: Option<u64>, runs: u32, first_run: u32,
     temp: Option<[f64; 2]>, sweeps: Option<u32>, sigmoid: Option<f64>, test: Option<PathBuf>,
     folds: Option<usize>, threads: Option<usize>, hardware: HardwareOptions,
 });
 
 implements!(Trained: Clone + Debug + Serialize + Send + Sync);
 fields!(Trained {
-    method: Method, engine: Engine, seed: u64, patterns: usize, inputs: Vec<String>,
+    method: TrainingMethod, engine: Engine, seed: u64, patterns: usize, inputs: Vec<String>,
     classes: [String; 2], temp: [f64; 2], cooling: f64, sweeps_per_step: u32, weight_cost: f64,
     tie_penalty: f64, runs: Vec<TrainingRun>, energy: f64, net: Net, converged: Option<bool>,
     zero_weights: f64, train_accuracy: f64, test_accuracy: Option<f64>, cv_accuracy: Option<f64>,

@@ -159,7 +159,7 @@ report_timing_summary -file {BUILD_FOLDER}/timing.txt
 foreach kind {{-setup -hold}} {{
   set slack [get_property SLACK [get_timing_paths $kind]]
   if {{$slack < 0}} {{
-    error "timing is missed, with a slack of $slack ns; write the folder again with a lower --clock"
+    error "timing is missed, with a slack of $slack ns; write the folder again with a lower clock"
   }}
 }}
 write_bitstream -force {bitstream}

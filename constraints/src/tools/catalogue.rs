@@ -3,22 +3,25 @@
 use super::Tool;
 
 impl Tool {
-    pub const IVERILOG: Self = Self::new("iverilog", "compiles Verilog for --engine icarus and gates")
+    pub const IVERILOG: Self = Self::new("iverilog", "compiles Verilog for the icarus and gates engines")
         .from("apt-get install iverilog")
         .variable("LEHR_IVERILOG")
         .version_option(Some("-V"));
-    pub const VVP: Self = Self { name: "vvp", purpose: "runs --engine icarus and gates", ..Self::IVERILOG }
-        .variable("LEHR_VVP");
-    pub const VERILATOR: Self = Self::new("verilator", "turns Verilog into C++ for --engine verilator")
+    pub const VVP: Self =
+        Self { name: "vvp", purpose: "runs the icarus and gates engines", ..Self::IVERILOG }
+            .variable("LEHR_VVP");
+    pub const VERILATOR: Self = Self::new("verilator", "turns Verilog into C++ for the verilator engine")
         .from("apt-get install verilator")
         .variable("LEHR_VERILATOR");
     // Verilator's makefile names g++ itself, so no variable of lehr's could replace it.
-    pub const GXX: Self = Self::new("g++", "compiles C++ for --engine verilator").from("apt-get install g++");
-    pub const MAKE: Self = Self::new("make", "builds for --engine verilator, and rebuilds a written folder")
-        .from("apt-get install make");
+    pub const GXX: Self =
+        Self::new("g++", "compiles C++ for the verilator engine").from("apt-get install g++");
+    pub const MAKE: Self =
+        Self::new("make", "builds for the verilator engine, and rebuilds a written folder")
+            .from("apt-get install make");
 
     pub const YOSYS: Self =
-        Self::new("yosys", "synthesises for all boards but Gowin's, and for --engine gates")
+        Self::new("yosys", "synthesises for all boards but Gowin's, and for the gates engine")
             .from("apt-get install yosys")
             .variable("LEHR_YOSYS")
             .version_option(Some("-V"));
@@ -57,7 +60,7 @@ impl Tool {
         .variable("LEHR_GOWIN_PACK")
         .version_option(None);
 
-    pub const LOADER: Self = Self::new("openFPGALoader", "loads a board for build --program and --flash")
+    pub const LOADER: Self = Self::new("openFPGALoader", "loads a bitstream into a board or its flash")
         .from("apt-get install openfpgaloader")
         .variable("LEHR_OPENFPGALOADER")
         .version_option(Some("-V"));

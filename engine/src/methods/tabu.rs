@@ -31,7 +31,7 @@ pub(super) const DEFINITION: Definition = Definition {
     in_hardware: false,
     lacks: |plan| {
         let is_plain = plan.top_level() == 1 && plan.encoding() == Encoding::Pairwise;
-        (!is_plain).then_some("two-state units and, for clauses or rows, the pairwise encoding")
+        (!is_plain).then_some("two-state units and, for clauses or rows, ‹encoding=pairwise›")
     },
     replicas: |software, _| Box::new(TabuSearch::new(software.plan(), software.instructions())),
     strategies,

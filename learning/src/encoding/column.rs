@@ -34,8 +34,8 @@ impl ColumnReader<'_> {
         let variants = self.table.variants(index, &cells);
         if let Some(open) = variants.iter().find(|it| self.verdict.unwrap_or(it.verdict) == Verdict::Open) {
             return Err(Fault::whole(format!(
-                "the label, {}, has the spellings {}; say --spellings same if they are one class, or \
-                 --spellings distinct if they are not",
+                "the label, {}, has the spellings {}; say ‹spellings=same› if they are one class, or \
+                 ‹spellings=distinct› if they are not",
                 title(self.table.names(), index),
                 quoted(&open.spellings)
             )));
@@ -69,7 +69,7 @@ impl ColumnReader<'_> {
                 let title = title(self.table.names(), index);
                 let spellings = quoted(&first.spellings);
                 format!(
-                    "in {title}, spellings such as {spellings} are {outcome}; if not, say --spellings {other}"
+                    "in {title}, spellings such as {spellings} are {outcome}; if not, say ‹spellings={other}›"
                 )
             }));
         }

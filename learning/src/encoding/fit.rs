@@ -161,7 +161,7 @@ impl Labelled {
         match encoding.inputs() {
             0 => Err(Fault::whole("no column but the label tells the rows apart")),
             inputs if inputs > MOST_INPUTS.min(MOST_CELLS / self.rows.len()) => Err(Fault::whole(format!(
-                "the columns make {inputs} inputs, and the limit for {} rows is {}; leave some out with --ignore",
+                "the columns make {inputs} inputs, and the limit for {} rows is {}; leave some out with ‹ignore›",
                 self.rows.len(),
                 MOST_INPUTS.min(MOST_CELLS / self.rows.len())
             ))),
@@ -201,10 +201,10 @@ fn first_rows(table: &Table, column: usize, labels: &[Cell]) -> Result<Vec<usize
     let cause = match firsts.len() {
         0 => format!("{needed} none"),
         1 => format!("{needed} only one class: {found} of the rows"),
-        classes if classes > MOST_CLASSES => format!("{needed} {classes}; --label names another column"),
+        classes if classes > MOST_CLASSES => format!("{needed} {classes}; ‹label› names another column"),
         classes if classes > FEW_NAMES && 3 * classes > rows => format!(
             "the label, {label}, has {classes} values in {rows} rows, so it is a name or a measurement and not a \
-             class; --label names another column"
+             class; ‹label› names another column"
         ),
         _ => return Ok(firsts),
     };

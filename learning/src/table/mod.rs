@@ -103,7 +103,7 @@ impl Table {
     pub fn take_header(&mut self) -> Result<(), Fault> {
         let row = self.rows.remove(0);
         self.header_note = Some(format!(
-            "line {} is taken for a header: `{}`; if it is data, say --no-header",
+            "line {} is taken for a header: `{}`; if it is data, say ‹header=false›",
             row.line,
             row.excerpt()
         ));

@@ -201,7 +201,7 @@ fn the_whole_column_decides_whether_two_spellings_are_one_class() {
         &[("c", 50), ("C", 3), ("d", 50)],
         &[("0.5", 10), ("0.50", 10), ("0.25", 10)],
     ] {
-        assert_fault(fit(&column_of(labels), None), None, "--spellings same");
+        assert_fault(fit(&column_of(labels), None), None, "‹spellings=same›");
     }
 }
 

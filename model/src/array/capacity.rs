@@ -28,7 +28,7 @@ pub struct Capacity {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Misfit {
-    #[error("the array core has shared noise, and cannot give --noise private")]
+    #[error("the array core has shared noise, and cannot give ‹noise=private›")]
     Noise,
     #[error("the array core holds up to {limit} units, and this problem has {needed}")]
     Units { needed: usize, limit: usize },

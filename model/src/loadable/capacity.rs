@@ -32,12 +32,12 @@ pub enum Misfit {
     Graph,
     #[error(
         "the loadable core holds weights and fields of {held} bits, and the {what} of this problem need {needed}; \
-         --weight-bits {held} rounds them, or build the core with --weight-bits {needed}"
+         ‹weight_bits={held}› rounds them, or build the core with ‹weight_bits={needed}›"
     )]
     TooWide { what: &'static str, needed: u32, held: u32 },
     #[error("the loadable core has {held}, not {asked}")]
     Unit { asked: UnitKind, held: UnitKind },
-    #[error("the loadable core has probabilities of {held} bits, not {asked}; give --prob-bits {held}")]
+    #[error("the loadable core has probabilities of {held} bits, not {asked}; give ‹prob_bits={held}›")]
     ProbBits { asked: u32, held: u32 },
 }
 

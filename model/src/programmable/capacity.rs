@@ -32,27 +32,27 @@ pub enum Misfit {
     #[error("the programmable core holds up to {limit} links, and this problem has {needed}")]
     Links { needed: usize, limit: usize },
     #[error(
-        "the programmable core holds up to {limit} links, and this problem takes the room of {needed}, since a weight of more than 8 bits counts twice; --weight-bits 8 would fit"
+        "the programmable core holds up to {limit} links, and this problem takes the room of {needed}, since a weight of more than 8 bits counts twice; ‹weight_bits=8› would fit"
     )]
     WideLinks { needed: usize, limit: usize },
     #[error("the programmable core holds up to {limit} units of one colour, and this problem has {needed}")]
     Slots { needed: usize, limit: usize },
-    #[error("the programmable core was built with --prob-bits {built}, and this problem asks for {needed}")]
+    #[error("the programmable core was built with ‹prob_bits={built}›, and this problem asks for {needed}")]
     ProbBits { needed: usize, built: usize },
     #[error(
         "the programmable core holds levels of up to {limit} bits, and these units need {needed}; a finite ensemble below 2^{limit} would fit"
     )]
     LevelBits { needed: usize, limit: usize },
     #[error(
-        "the programmable core adds the weights of a unit in {limit} bits, and this problem needs {needed}; lower --weight-bits"
+        "the programmable core adds the weights of a unit in {limit} bits, and this problem needs {needed}; lower ‹weight_bits›"
     )]
     SumBits { needed: usize, limit: usize },
     #[error(
-        "the programmable core holds gaps of up to {limit} bits, and this problem needs {needed}; lower --weight-bits or --ensemble"
+        "the programmable core holds gaps of up to {limit} bits, and this problem needs {needed}; lower ‹weight_bits› or ‹ensemble›"
     )]
     GapBits { needed: usize, limit: usize },
     #[error(
-        "the programmable core holds weights of up to {limit} bits, and this problem needs {needed}; lower --weight-bits"
+        "the programmable core holds weights of up to {limit} bits, and this problem needs {needed}; lower ‹weight_bits›"
     )]
     WeightBits { needed: usize, limit: usize },
 }

@@ -28,7 +28,7 @@ pub(super) fn parse(text: &str, penalty: Option<f64>) -> Result<Document, Fault>
     }
     if !on_globe && list.column(&["z"]).is_some() {
         return Err(first.fault(
-            "the header names a third coordinate; cities lie in a plane, and for a QUBO say --format matrix",
+            "the header names a third coordinate; cities lie in a plane, and for a QUBO say ‹format=matrix›",
         ));
     }
     let is_name =

@@ -32,7 +32,7 @@ pub(super) fn parse(
             || ended_early(text, "a term `variable variable bias`"),
             |first| {
                 first.fault(
-                    "no `# vartype=` comment comes before this; say --vartype spin or --vartype binary",
+                    "no `# vartype=` comment comes before this; say ‹vartype=spin› or ‹vartype=binary›",
                 )
             },
         )),

@@ -81,7 +81,7 @@ impl GraphProblem {
             }
             None if colouring => {
                 return Err(Fault::whole(
-                    "say how many colours to use, with --colors K, or choose another --problem",
+                    "say how many colours to use, with ‹colors=K›, or choose another ‹problem›",
                 ));
             }
             None => IndependentSet::new(graph.vertices, &edges, self == Self::Clique, options.penalty)

@@ -195,7 +195,7 @@ pub(super) fn parse(text: &str, certain: bool) -> Result<Document, Fault> {
     if !certain && terms.iter().all(|term| term.weight > 0.0 && term.ends.0 != term.ends.1) {
         return Err(rows[0].fault(
             "this matrix could hold distances or a graph, which lehr takes as TSPLIB or as a list of edges; \
-             for a QUBO, say --format matrix",
+             for a QUBO, say ‹format=matrix›",
         ));
     }
     let header = match &grid.header {

@@ -161,18 +161,18 @@ impl ReadOptions {
         let set = matches!(posed, Some(GraphProblem::Clique | GraphProblem::IndependentSet));
         let one_hot = colouring || matches!(format, Tsp | Qaplib);
         for (option, given, suits) in [
-            ("--weight-column", self.weight_column.is_some(), matches!(format, Edges | Coo)),
-            ("--instance", self.instance.is_some(), format == Orlib),
-            ("--problem", self.problem.is_some(), posed.is_some()),
-            ("--colors", self.colors.is_some(), colouring),
-            ("--penalty", self.penalty.is_some(), one_hot || set || matches!(format, Opb | Lp | Wcnf)),
-            ("--maximize", self.sense == Some(Sense::Max), !one_hot && !matches!(format, Cnf | Wcnf)),
-            ("--minimize", self.sense == Some(Sense::Min), !set),
-            ("--vartype", self.vartype.is_some(), !one_hot && format != Lp),
+            ("‹weight_column›", self.weight_column.is_some(), matches!(format, Edges | Coo)),
+            ("‹instance›", self.instance.is_some(), format == Orlib),
+            ("‹problem›", self.problem.is_some(), posed.is_some()),
+            ("‹colors›", self.colors.is_some(), colouring),
+            ("‹penalty›", self.penalty.is_some(), one_hot || set || matches!(format, Opb | Lp | Wcnf)),
+            ("‹sense=max›", self.sense == Some(Sense::Max), !one_hot && !matches!(format, Cnf | Wcnf)),
+            ("‹sense=min›", self.sense == Some(Sense::Min), !set),
+            ("‹vartype›", self.vartype.is_some(), !one_hot && format != Lp),
         ] {
             if given && !suits {
                 let posed =
-                    posed.map_or(String::new(), |problem| format!(" with --problem {}", problem.name()));
+                    posed.map_or(String::new(), |problem| format!(" with ‹problem={}›", problem.name()));
                 return Err(Fault::whole(format!(
                     "{option} does not apply to the {} format{posed}",
                     format.name()
@@ -198,7 +198,7 @@ impl ReadOptions {
         }
         match self.vartype {
             Some(said) if said != own => Err(Fault::whole(format!(
-                "its variables are {}, and --vartype says {}",
+                "its variables are {}, and ‹vartype› says {}",
                 own.name(),
                 said.name()
             ))),

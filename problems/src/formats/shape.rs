@@ -6,10 +6,10 @@ use super::table::Table;
 use super::{Format, ReadOptions, qaplib, triples};
 use crate::text::{Fault, Line, looks_numeric};
 
-const MATRIX: &str = "--format matrix for the matrix of a QUBO";
-const CITIES: &str = "--format tsp for cities";
-const EDGES: &str = "--format edges for a graph to cut";
-const TERMS: &str = "--format coo with --vartype spin or binary for a dimod list";
+const MATRIX: &str = "‹format=matrix› for the matrix of a QUBO";
+const CITIES: &str = "‹format=tsp› for cities";
+const EDGES: &str = "‹format=edges› for a graph to cut";
+const TERMS: &str = "‹format=coo› with ‹vartype=spin› or binary for a dimod list";
 
 pub(super) fn guess(text: &str, options: &ReadOptions) -> Result<Format, Fault> {
     let first: Vec<_> = Table::new(text).lines().skip_while(Line::is_prose).take(3).collect();

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 #[derive(Deserialize)]
-#[serde(expecting = "what `lehr solve --json` prints")]
+#[serde(expecting = "the result of `lehr solve`, in JSON")]
 struct Earlier {
     assignment: Vec<i32>,
     #[serde(default)]

@@ -128,8 +128,8 @@ pub(super) fn maxcut(text: &str, certain: bool) -> Result<Document, Fault> {
     let doubt = || block.first_diagonal.map(|line| (line, "a diagonal entry")).or_else(offset);
     if !certain && let Some((line, sign)) = doubt() {
         let cause = format!(
-            "{sign}: is this a graph or a QUBO? Say --format maxcut for the largest cut, \
-             --format biqmac for the least x'Qx, or --format mqlib for the largest"
+            "{sign}: is this a graph or a QUBO? Say ‹format=maxcut› for the largest cut, \
+             ‹format=biqmac› for the least x'Qx, or ‹format=mqlib› for the largest"
         );
         return Err(Fault { line: Some(line), cause });
     }
@@ -170,10 +170,10 @@ pub(super) fn orlib(text: &str, instance: Option<usize>) -> Result<Document, Fau
     }
     problems.finish(text)?;
     let missing =
-        || header.fault(format!("--instance {wanted} is out of range; the file has problems 1 to {count}"));
+        || header.fault(format!("‹instance={wanted}› is out of range; the file has problems 1 to {count}"));
     let mut document = kept.ok_or_else(missing)?.into_matrix(Sense::Max)?;
     if instance.is_none() && count > 1 {
-        document.notes.push(format!("this is the first of {count} problems; choose another with --instance"));
+        document.notes.push(format!("this is the first of {count} problems; choose another with ‹instance›"));
     }
     Ok(document)
 }

@@ -61,7 +61,7 @@ impl<'a> Tsplib<'a> {
         while let Some(line) = lines.next() {
             let (key, value) = keyword(&line);
             if key == "FIXED_EDGES_SECTION" {
-                return Err(line.fault("fixed edges are not supported; --clamp holds cities at positions"));
+                return Err(line.fault("fixed edges are not supported; ‹clamps› holds cities at positions"));
             }
             let body = std::iter::from_fn(|| lines.next_if(|line| !line.is_prose())).collect();
             let once = KEYS.contains(&&*key) || key.ends_with("_SECTION");

@@ -119,6 +119,6 @@ fn question<'a>(names: impl Iterator<Item = &'a str>, needs_weight: bool) -> Str
     let names: Vec<_> = names.take(5).map(excerpt).collect();
     let choice = if let [only] = &names[..] { only } else { "NAME" };
     let choice = if choice.contains(' ') { format!("'{choice}'") } else { choice.into() };
-    let otherwise = if needs_weight { "" } else { ", or --weight-column none if every edge weighs 1" };
-    format!("is `{}` the weight? Say --weight-column {choice}{otherwise}", names.join("` or `"))
+    let otherwise = if needs_weight { "" } else { ", or ‹weight_column=none› if every edge weighs 1" };
+    format!("is `{}` the weight? Say ‹weight_column={choice}›{otherwise}", names.join("` or `"))
 }

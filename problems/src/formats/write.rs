@@ -110,7 +110,7 @@ impl Writer<'_> {
             Format::Coo | Format::Mqlib => '#',
             format => {
                 return Err(format!(
-                    "the {} format cannot hold the offset of {offset}; convert to bqm, or say --drop-offset",
+                    "the {} format cannot hold the offset of {offset}; convert to bqm, or say ‹drop_offset›",
                     format.name()
                 ));
             }

@@ -44,7 +44,7 @@ fn an_offset_is_dropped_only_on_request() {
     for (format, offset) in [(Format::Coo, 10.0), (Format::Biqmac, 10.0 - 3.0 + 2.0 - 4.0 + 5.0)] {
         match convert(&spins, format, false) {
             Ok(kept) => assert_eq!(costs(&parse(Format::Coo, &kept.text).unwrap()), costs(&spins)),
-            Err(cause) => assert!(format == Format::Biqmac && cause.contains("--drop-offset")),
+            Err(cause) => assert!(format == Format::Biqmac && cause.contains("‹drop_offset›")),
         }
         let dropped = convert(&spins, format, true).unwrap();
         assert!(dropped.notes.iter().any(|note| note.contains(&format!("add {offset} "))));

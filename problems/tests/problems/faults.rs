@@ -76,7 +76,7 @@ fn quadratic_models() {
     ];
     refuses(Format::Qubo, &cases);
     let cases = [
-        ("\n0 1 1", 2, "--vartype"),
+        ("\n0 1 1", 2, "‹vartype="),
         ("# vartype=INTEGER\n0 1 1", 1, "SPIN or BINARY"),
         ("# vartype=SPIN\n0 4000000000 1", 2, "out of range"),
         ("# vartype=SPIN\n0 1 NaN", 2, "not finite"),
@@ -135,7 +135,7 @@ fn colourings_formulas_and_tours() {
 fn a_file_that_could_be_of_two_formats_asks_which() {
     for (text, line) in [("3 2\n1 2 1\n2 2 1\n", 3), ("1 2 1\n2 3 1\n", 1), ("3 2\n1 2\n2 3\n", 2)] {
         let fault = formats::parse(text, Path::new("file.txt"), &ReadOptions::default()).unwrap_err();
-        check(fault, text, line, "--format");
+        check(fault, text, line, "‹format=");
     }
 }
 

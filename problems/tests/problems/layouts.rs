@@ -111,7 +111,7 @@ fn a_file_that_could_be_several_things_names_each_with_its_option() {
         ("2 2\n1 1 4\n1 2 -3\n", &["maxcut", "biqmac", "mqlib"]),
     ] {
         let cause = detect("file.txt", text).expect_err(text);
-        assert!(options.iter().all(|name| cause.contains(&format!("--format {name}"))), "{cause}");
+        assert!(options.iter().all(|name| cause.contains(&format!("‹format={name}›"))), "{cause}");
     }
     let [least, largest] =
         [Format::Biqmac, Format::Mqlib].map(|format| parse(format, "2 2\n1 1 4\n1 2 -3\n").unwrap());

@@ -79,7 +79,7 @@ fn options_say_what_a_file_does_not() {
 
     let two = "2\n1 1\n1 1 4\n2 1\n1 2 3\n";
     let first = parse(Format::Orlib, two).unwrap();
-    assert!(objective(&first, &[1]) == 4.0 && first.notes[0].contains("--instance"));
+    assert!(objective(&first, &[1]) == 4.0 && first.notes[0].contains("‹instance›"));
     let mut said = options(Format::Orlib);
     said.instance = Some(2);
     assert_eq!(objective(&formats::parse(two, Path::new("file"), &said).unwrap(), &[1, 1]), 6.0);

@@ -1,5 +1,6 @@
 //! Results on standard output; progress and messages on standard error.
 
+use crate::flags::with_flags;
 use crate::signals;
 use indicatif::{ProgressBar, ProgressStyle};
 use lehr::{Error, ErrorKind, Progress};
@@ -115,6 +116,7 @@ impl Console {
     }
 
     fn say(&self, label: &str, message: &str) {
+        let message = with_flags(message);
         // A failure to write to standard error cannot be reported anywhere.
         self.bar.suspend(|| writeln!(io::stderr(), "{label}: {message}").ok());
     }

@@ -2,6 +2,7 @@
 
 use crate::args::ProblemArgs;
 use crate::console::{Console, Exit, counted, rounded, table};
+use crate::flags::with_flags;
 use lehr::{CoreKind, Estimate, Fit, Info, PlanOptions, Result, RunOptions, Sense};
 
 /// Show the size of a problem's net, what rounding does to it, and its default schedule
@@ -37,7 +38,12 @@ impl Args {
         let info = annealer.info();
         let mut job = RunOptions::default();
         (job.runs, job.sweeps) = (self.runs, self.sweeps);
-        let fit = self.board.map(|board| annealer.forecast(&board, &job)).transpose()?;
+        let mut fit = self.board.map(|board| annealer.forecast(&board, &job)).transpose()?;
+        if let Some(Fit { cores, refused, .. }) = &mut fit {
+            let notes = cores.iter_mut().filter_map(|estimate| estimate.note.as_mut());
+            let reasons = refused.iter_mut().map(|refusal| &mut refusal.reason);
+            notes.chain(reasons).for_each(|text| *text = with_flags(text));
+        }
         let mut rows = rows(&info);
         rows.extend(fit.iter().flat_map(fit_rows));
         let unfit = fit.as_ref().filter(|fit| fit.cores.is_empty());

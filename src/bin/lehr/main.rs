@@ -10,6 +10,7 @@ mod convert;
 mod doctor;
 #[cfg(unix)]
 mod emulate;
+mod flags;
 mod ignored;
 mod info;
 mod outputs;
@@ -60,7 +61,9 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let matches = Cli::command().get_matches();
+    let command = Cli::command();
+    flags::learn(&command);
+    let matches = command.get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let console = Console::new(cli.json);
     ignored::notes(&matches).iter().for_each(|note| console.note(note));

@@ -27,18 +27,18 @@ pub fn check(matches: &ArgMatches) -> Result<()> {
         lehr_files::protect(board.as_ref());
     }
     for (place, &(id, path)) in outputs.iter().enumerate() {
-        let blame = |cause: String| Error::input(format!("{}: {cause}", path.display()));
+        let refusal = |cause: String| Error::input(format!("{}: {cause}", path.display()));
         if let Some((other, _)) =
             outputs[..place].iter().find(|(_, other)| lehr_files::same_file(path, other))
         {
-            return Err(blame(format!("--{other} and --{id} would both write this file")));
+            return Err(refusal(format!("--{other} and --{id} would both write this file")));
         }
         if FILES.contains(&id) && path.parent().is_some_and(|folder| folder != "" && !folder.is_dir()) {
-            return Err(blame("there is no such folder".into()));
+            return Err(refusal("there is no such folder".into()));
         }
         // A report has a check of its own, which refuses more.
         if id != "report" {
-            lehr_files::refuse_input(path).map_err(|error| blame(error.to_string()))?;
+            lehr_files::refuse_input(path).map_err(|error| refusal(error.to_string()))?;
         }
     }
     Ok(())

@@ -2,6 +2,7 @@
 
 use crate::args::{EngineArgs, ProblemArgs, ReportArgs, StartArgs, title};
 use crate::console::{Console, Exit, columns, lines, rounded};
+use crate::flags::with_flags;
 use lehr::{PlanOptions, Report, Result, SampleOptions, Samples, Summary};
 use std::num::NonZeroUsize;
 
@@ -66,7 +67,8 @@ impl Args {
         self.engine.apply(&mut options.run);
         self.start.apply(annealer.problem(), &mut options.run)?;
         console.catch_interrupt();
-        let samples = annealer.sample(&options, console)?;
+        let mut samples = annealer.sample(&options, console)?;
+        samples.warnings.iter_mut().for_each(|warning| *warning = with_flags(warning));
         let exit = console.print_work(&samples, || text(&samples, self.summary), samples.interrupted);
         samples.warnings.iter().for_each(|warning| console.warn(warning));
         let title = title(self.problem.file.as_deref(), "A problem");

@@ -3,7 +3,9 @@
 use crate::args::{HardwareArgs, ReportArgs, TrainerArgs, temperatures, title};
 use crate::console::{Console, Exit};
 use crate::train_text;
-use lehr::{Comparison, Engine, Method, Progress, Report, Result, TrainOptions, Trained, TrainerOptions};
+use lehr::{
+    Comparison, Engine, Progress, Report, Result, TrainOptions, Trained, TrainerOptions, TrainingMethod,
+};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
@@ -58,7 +60,7 @@ pub struct Args {
 struct SearchArgs {
     /// The way to search [default: anneal]
     #[arg(long, ignore_case = true)]
-    method: Option<Method>,
+    method: Option<TrainingMethod>,
     /// Give the mean field sigmoid units, of slope 1 or this one [default: step units]
     #[arg(long, value_name = "SLOPE", num_args = 0..=1, default_missing_value = "1")]
     sigmoid: Option<f64>,

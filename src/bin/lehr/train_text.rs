@@ -1,7 +1,7 @@
 //! The results of training, for people.
 
 use crate::console::{counted, lines, printable, rounded, table};
-use lehr::{Comparison, Experiment, Method, ScoredRows, Trained};
+use lehr::{Comparison, Experiment, ScoredRows, Trained, TrainingMethod};
 
 /// A net with more weights than this is too long to read as text.
 const MOST_PRINTED_WEIGHTS: usize = 200;
@@ -129,7 +129,7 @@ pub fn comparison(comparison: &Comparison) -> String {
     };
     let row = |experiment: &Experiment| {
         let Experiment { task, paper_solved, paper_presentations, .. } = experiment;
-        let method = if experiment.method == Method::Greedy { "T = 0" } else { "anneal" };
+        let method = if experiment.method == TrainingMethod::Greedy { "T = 0" } else { "anneal" };
         let solved = experiment
             .starts_solved
             .map_or(percent(experiment.solved), |share| format!("{} of starts", percent(share)));

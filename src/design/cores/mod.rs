@@ -133,7 +133,7 @@ impl Core {
             CoreKind::Array => Array::new(plan, options).map(Self::Array),
             CoreKind::Spatial => Spatial::new(plan, options).map(Self::Spatial),
             _ if options.replicas.is_some() => Err(Error::input(
-                "--replicas is for the spatial core and the array core; the others size themselves",
+                "‹replicas› is for the spatial core and the array core; the others size themselves",
             )),
             CoreKind::Programmable => Programmable::new(plan, options).map(Self::Programmable),
             CoreKind::Trainer => Err(trainer_solves_nothing()),

@@ -20,7 +20,7 @@ pub(crate) fn of_programmable(misfit: &lehr_model::programmable::Misfit, plan: &
         None => format!("{misfit}. As it is, it fits that of no built-in board"),
     };
     match boards(|board| plan.options.unit == UnitKind::BOLTZMANN && array::holds(plan, board)) {
-        Some(boards) => Error::check(format!("{own}. --core array holds it on: {boards}")),
+        Some(boards) => Error::check(format!("{own}. ‹core=array› holds it on: {boards}")),
         None => Error::check(own),
     }
 }
@@ -28,7 +28,7 @@ pub(crate) fn of_programmable(misfit: &lehr_model::programmable::Misfit, plan: &
 pub(crate) fn of_array(misfit: &lehr_model::array::Misfit, plan: &Plan) -> Error {
     let mut text = misfit.to_string();
     if misfit.is_of_width() && plan.weight_bits() > 2 {
-        text += "; fewer --weight-bits need less";
+        text += "; fewer ‹weight_bits› need less";
     }
     let private = (plan.units() <= MOST_UNITS).then(|| Arc::new(plan.with_private_noise()));
     let spatial = |plan, board: &Board| {
@@ -43,9 +43,9 @@ pub(crate) fn of_array(misfit: &lehr_model::array::Misfit, plan: &Plan) -> Error
         ]
     });
     let holders: Vec<_> =
-        holders.filter_map(|(core, boards)| Some(format!("--core {core} on {}", boards?))).collect();
+        holders.filter_map(|(core, boards)| Some(format!("‹core={core}› on {}", boards?))).collect();
     Error::check(match &holders[..] {
-        [] => format!("{text}. No core on a built-in board holds it; --engine software does"),
+        [] => format!("{text}. No core on a built-in board holds it; ‹engine=software› does"),
         _ => format!("{text}. As it is, it fits {}", holders.join("; ")),
     })
 }

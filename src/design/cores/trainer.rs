@@ -28,7 +28,7 @@ pub(crate) struct TrainerCore {
 impl TrainerCore {
     pub fn for_plan(plan: &TrainingPlan, hardware: &HardwareOptions) -> Result<Core> {
         if hardware.core.is_some_and(|core| core != CoreKind::Trainer) {
-            return Err(Error::input("nets are trained on --core trainer alone"));
+            return Err(Error::input("nets are trained on ‹core=trainer› alone"));
         }
         let shape = Shape::of(plan);
         shape.check().map_err(Error::check)?;

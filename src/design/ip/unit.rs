@@ -4,7 +4,7 @@ use super::{NOTICE, Name, fusesoc, test_bench};
 use crate::design::folder::{Contents, Manifest};
 use crate::design::netlist;
 use crate::design::verilog::{VerilogOptions, Written, rtl_files};
-use crate::error::{Error, OrBlame, Result};
+use crate::error::{Error, OrError, Result};
 use crate::problem::Annealer;
 use crate::progress::Progress;
 use lehr_hdl::cores::StandaloneUnit;
@@ -49,7 +49,7 @@ impl Annealer {
 impl Unit {
     /// A unit whose gap is as wide as a weight: 16 bits, unless `weight_bits` is below its default of 32.
     pub fn new(options: PlanOptions) -> Result<Self> {
-        let taps = plan::check(options).or_blame()?;
+        let taps = plan::check(options).or_error()?;
         let UnitKind::Ensemble(constituents) = options.unit else {
             let kind = options.unit;
             return Err(Error::input(format!("only Boltzmann and ensemble units come alone, not {kind}")));

@@ -6,7 +6,7 @@ use super::pilot::{self, Obstacle};
 use super::start::{given_values, random_values, repaired};
 use super::state::State;
 use super::walker::{Walker, weight};
-use crate::error::{Error, OrBlame, Result};
+use crate::error::{Error, OrError, Result};
 use crate::options::Job;
 use crate::problem::{Kind, Problem};
 use crate::progress::Progress;
@@ -104,7 +104,7 @@ impl<'a> Drawing<'a> {
             Ok(())
         };
         threads::spread(chains.take_while(|_| !progress.cancelled()), options.run.threads, work)
-            .or_blame()?;
+            .or_error()?;
         Ok(records.finish())
     }
 

@@ -1,6 +1,6 @@
 //! One attempt of a search: a batch of runs from start to end, of which the best few are decoded.
 
-use crate::error::{OrBlame, Result};
+use crate::error::{OrError, Result};
 use crate::options::Job;
 use crate::problem::{Annealer, Score};
 use crate::solve::real_terms::RealTerms;
@@ -52,11 +52,11 @@ impl<'a> Prepared<'a> {
     /// Makes the runs of a job, and decodes the best `wanted` of them.
     pub fn attempt(&self, job: &Job, wanted: usize, watcher: Watcher) -> Result<Outcome> {
         let mut replicas = job.replicas(&self.software);
-        let ended = anneal(&mut *replicas, &job.recipe, job.runs.clone(), watcher).or_blame()?.is_some();
-        let scores = replicas.scores(job.runs.len() as u32).or_blame()?;
+        let ended = anneal(&mut *replicas, &job.recipe, job.runs.clone(), watcher).or_error()?.is_some();
+        let scores = replicas.scores(job.runs.len() as u32).or_error()?;
         let ranking = self.ranking(&*replicas, &scores);
         if !ended {
-            return Ok(Outcome::CutShort(replicas.levels(ranking[0]).or_blame()?));
+            return Ok(Outcome::CutShort(replicas.levels(ranking[0]).or_error()?));
         }
         let sense = self.annealer.problem.sense();
         let mut finds: Vec<Find> = Vec::new();
@@ -66,7 +66,7 @@ impl<'a> Prepared<'a> {
             {
                 break;
             }
-            let (assignment, score) = self.annealer.decode(&replicas.levels(replica).or_blame()?);
+            let (assignment, score) = self.annealer.decode(&replicas.levels(replica).or_error()?);
             let place = finds.partition_point(|find| !sense.ranks_above(score, find.score));
             let run = job.runs.start + replica;
             finds.insert(place, Find { run, sweeps: job.recipe.sweeps(), assignment, score });

@@ -6,7 +6,7 @@ mod portfolio;
 mod strategies;
 
 use super::{Solution, Timing, quench};
-use crate::error::{Error, OrBlame, Result};
+use crate::error::{Error, OrError, Result};
 use crate::options::{Budget, Job, RunOptions};
 use crate::problem::{Annealer, Score};
 use crate::progress::Progress;
@@ -106,7 +106,7 @@ pub(super) fn search(
         search.work();
         Ok(())
     };
-    threads::spread(0..workers, Some(workers), worker).or_blame()?;
+    threads::spread(0..workers, Some(workers), worker).or_error()?;
     search.finish()
 }
 

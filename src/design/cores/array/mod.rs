@@ -4,7 +4,7 @@ mod sizing;
 
 use super::{Core, CoreDesign, Logic, Throughput, refusal};
 use crate::design::{Design, Runner};
-use crate::error::{Error, OrBlame, Result};
+use crate::error::{Error, OrError, Result};
 use crate::options::{CoreKind, HardwareOptions, Replicas, RunOptions};
 use lehr_constraints::{Board, Family};
 use lehr_firmware_host::cores::CoreDriver;
@@ -34,11 +34,11 @@ pub(crate) struct Array {
 
 /// The core of the board, or with none as large as any can be.
 fn shape(options: &HardwareOptions) -> Result<Shape> {
-    let board = options.board.as_deref().map(Board::named).transpose().or_blame()?;
+    let board = options.board.as_deref().map(Board::named).transpose().or_error()?;
     let count = match options.replicas {
         Some(Replicas::Count(count)) => Some(count as usize),
         Some(Replicas::Max) if board.is_none() => {
-            return Err(Error::input("--replicas max needs a --board to fill"));
+            return Err(Error::input("‹replicas=max› needs a ‹board› to fill"));
         }
         _ => None,
     };

@@ -4,7 +4,7 @@ mod sizing;
 
 use super::{Core, CoreDesign, Logic, Throughput, refusal};
 use crate::design::{Design, Runner};
-use crate::error::{Error, OrBlame, Result};
+use crate::error::{Error, OrError, Result};
 use crate::options::RunOptions;
 use crate::options::{CoreKind, HardwareOptions};
 use lehr_constraints::Board;
@@ -37,7 +37,7 @@ pub(crate) struct Programmable {
 /// That of the board's core, or with no board of one that is just large enough.
 pub(crate) fn capacity(plan: &Plan, options: &HardwareOptions) -> Result<Capacity> {
     match &options.board {
-        Some(name) => capacity_for(&Board::named(name).or_blame()?, plan.options.prob_bits),
+        Some(name) => capacity_for(&Board::named(name).or_error()?, plan.options.prob_bits),
         None => Ok(Capacity::around(plan)),
     }
 }

@@ -53,7 +53,7 @@ pub(super) fn capacity_for(board: &Board, prob_bits: u32) -> Result<Capacity> {
     let roomy = candidates.clone().find(|core| core.entries >= FEWEST_ENTRIES_A_UNIT * core.units);
     roomy.or_else(|| candidates.last()).ok_or_else(|| {
         Error::check(format!(
-            "the design does not fit: the {} block RAMs of the {} are too few for a programmable core with --prob-bits {prob_bits}",
+            "the design does not fit: the {} block RAMs of the {} are too few for a programmable core with ‹prob_bits={prob_bits}›",
             board.block_rams, board.name
         ))
     })

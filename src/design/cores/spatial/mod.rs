@@ -4,7 +4,7 @@ mod size;
 
 use super::{CoreDesign, Logic, Throughput};
 use crate::design::{LoadableCore, Runner};
-use crate::error::{Error, OrBlame, Result};
+use crate::error::{Error, OrError, Result};
 use crate::options::{HardwareOptions, Replicas, USUAL_BAUD, fastest_baud_up_to};
 use lehr_constraints::{Board, Family};
 use lehr_firmware_host::cores::spatial::SpatialDriver;
@@ -46,7 +46,7 @@ pub(crate) struct Spatial {
 
 impl Spatial {
     pub fn new(plan: &Arc<Plan>, options: &HardwareOptions) -> Result<Self> {
-        let board = options.board.as_deref().map(Board::named).transpose().or_blame()?;
+        let board = options.board.as_deref().map(Board::named).transpose().or_error()?;
         let scoring = SpatialOptions::default_for(plan).scoring;
         let mut core =
             Self { fingerprint: plan.fingerprint(), replicas: 1, scoring, spool_rams: 0, plan: plan.clone() };
@@ -56,7 +56,7 @@ impl Spatial {
             (Some(Replicas::Count(count)), _) => core.replicas = count,
             (Some(Replicas::Max), Some(board)) => core.replicas = core.most_replicas_on(board),
             (Some(Replicas::Max), None) => {
-                return Err(Error::input("--replicas max needs a --board to fill"));
+                return Err(Error::input("‹replicas=max› needs a ‹board› to fill"));
             }
         }
         core.check_limits()?;
@@ -138,7 +138,7 @@ impl Spatial {
             if bits > limit {
                 return Err(Error::check(format!(
                     "with loadable weights of {} bits a {what} would need {bits} bits, and the limit is {limit}; \
-                     give fewer --weight-bits",
+                     give fewer ‹weight_bits›",
                     capacity.weight_bits
                 )));
             }
