@@ -51,7 +51,8 @@ def ising(graph: Path) -> Any:
 
 
 def peer_trial(graph: Path, runs: int, sweeps: int) -> Trial:
-    model, sampler = ising(graph), SimulatedAnnealingSampler()  # type: ignore[no-untyped-call]
+    model = ising(graph)
+    sampler = SimulatedAnnealingSampler()  # type: ignore[no-untyped-call]
     began = time.process_time()
     samples = sampler.sample(model, num_reads=runs, num_sweeps=sweeps, seed=1)
     seconds = time.process_time() - began
@@ -81,10 +82,8 @@ def compare(lehr: Lehr, graphs: list[Path], runs: int, peer_runs: int, sweeps: i
     rates: list[dict[str, object]] = []
     targets: list[dict[str, object]] = []
     for graph in graphs:
-        ours, theirs = (
-            cache(partial(lehr_trial, lehr, graph, runs)),
-            cache(partial(peer_trial, graph, peer_runs)),
-        )
+        ours = cache(partial(lehr_trial, lehr, graph, runs))
+        theirs = cache(partial(peer_trial, graph, peer_runs))
         probes = ising(graph).num_variables * sweeps
         alone = statistics.median(peer_trial(graph, 1, sweeps).seconds for _ in range(lehr.repeats))
         rates.append(
@@ -99,7 +98,8 @@ def compare(lehr: Lehr, graphs: list[Path], runs: int, peer_runs: int, sweeps: i
             }
         )
         target = math.ceil(SHARE_OF_BEST * BEST_KNOWN[graph.name])
-        (our_time, our_sweeps), (their_time, their_sweeps) = soonest(ours, target), soonest(theirs, target)
+        (our_time, our_sweeps) = soonest(ours, target)
+        (their_time, their_sweeps) = soonest(theirs, target)
         targets.append(
             {
                 "graph": graph.name,

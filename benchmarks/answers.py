@@ -35,7 +35,8 @@ def search(
     printed = subprocess.run(
         [lehr, "solve", DATA / path, *map(str, options)], capture_output=True, check=True
     )
-    took, result = time.perf_counter() - began, json.loads(printed.stdout)
+    took = time.perf_counter() - began
+    result = json.loads(printed.stdout)
     if not (result["valid"] or result["kind"] in ("formula", "colouring")):
         return took, float("inf")
     short = (result["objective"] - target) * (1 if result["sense"] == "min" else -1)
@@ -53,7 +54,8 @@ def row(name: str, tries: list[tuple[float, float]]) -> dict[str, object]:
 
 
 def families(lehr: str, seeds: range) -> None:
-    known, rows = listed("MANIFEST.tsv", "path", "best_known"), []
+    known = listed("MANIFEST.tsv", "path", "best_known")
+    rows = []
     for family in FAMILIES:
         named = ["--format", FORMATS[family]] if family in FORMATS else []
         # The manifest counts the satisfied clauses of a satisfiable formula.
@@ -71,7 +73,8 @@ def families(lehr: str, seeds: range) -> None:
 
 def cuts(lehr: str, seeds: range) -> None:
     best, published = (listed("gset-times.tsv", "graph", column) for column in ("best_known", "dsb_ms"))
-    rows, ratios = [], []
+    rows = []
+    ratios = []
     for graph in GRAPHS:
         tries = [search(lehr, f"gset/{graph}", float(best[graph]), 10, seed) for seed in seeds]
         ratios.append(statistics.mean(took for took, _ in tries) * 1e3 / float(published[graph]))

@@ -11,7 +11,8 @@ from pathlib import Path
 
 from measure import Lehr, table
 
-FEW, MANY = 1, 3
+FEW = 1
+MANY = 3
 
 
 def arguments() -> argparse.Namespace:

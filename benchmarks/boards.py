@@ -60,7 +60,8 @@ def row(built: dict[str, Any]) -> dict[str, object]:
 
 def main() -> None:
     options = arguments()
-    lehr, boards = Lehr(options.lehr, 1, seed=None), open_boards(options.lehr)
+    lehr = Lehr(options.lehr, 1, seed=None)
+    boards = open_boards(options.lehr)
     options.out.mkdir(parents=True, exist_ok=True)
     results = {board: options.out / f"{board}.json" for board in boards}
     for board in [] if options.no_build else options.boards or boards:

@@ -32,7 +32,8 @@ TRAINERS: dict[str, Callable[..., Any]] = {
 
 
 def row(name: str, rows: Any) -> dict[str, object]:
-    seconds, scores = [], []
+    seconds = []
+    scores = []
     for seed in SEEDS:
         began = time.process_time()
         machine = TRAINERS[name](rows, seed=seed)

@@ -88,7 +88,8 @@ def main() -> None:
     parser.add_argument("--instances", type=int, default=3)
     arguments = parser.parse_args()
     seconds = arguments.seconds
-    ours, tabu = lehr.LehrSampler(num_threads=1), TabuSampler()  # type: ignore[no-untyped-call]
+    ours = lehr.LehrSampler(num_threads=1)
+    tabu = TabuSampler()  # type: ignore[no-untyped-call]
     samplers: dict[str, Callable[[Any, Any], Any]] = {
         "tabu search": lambda _, bqm: tabu.sample(
             bqm, timeout=int(1000 * seconds), num_restarts=10**9, seed=1

@@ -31,7 +31,6 @@ def arguments() -> argparse.Namespace:
     add("--cores", nargs="+", choices=simulators.WORK, default=list(simulators.WORK))
     add("--hits", type=Path, help="keeps the counts of the time to solution; those in it are not made again")
     add("--no-board", action="store_true", help="the time to solution of software alone")
-    add("--released", help="the command of release 0.1.0, to compare with on real weights")
     options = parser.parse_args()
     options.gset = Path(os.environ.get("LEHR_DATA", "")).resolve() / "gset"
     if not options.gset.is_dir():
@@ -59,9 +58,7 @@ def main() -> None:
     if "solution" in options.parts:
         time_to_solution.compare(lehr, options.gset.parent, options.hits, not options.no_board)
     if "shared" in options.parts:
-        shared_noise.compare(
-            lehr, graphs, Lehr(options.released, options.repeats) if options.released else None
-        )
+        shared_noise.compare(lehr, graphs)
     if "software" in options.parts:
         annealers.compare(lehr, graphs, options.runs, options.peer_runs or options.runs, options.sweeps)
     if "reads" in options.parts:

@@ -13,7 +13,8 @@ from generated import gaussian, sign
 from measure import Lehr, table
 
 #: The defaults of `lehr sample`.
-BURN_IN, THIN = 1000, 5
+BURN_IN = 1000
+THIN = 5
 TEMPERATURES = 4
 
 
@@ -53,7 +54,8 @@ def main() -> None:
     if not gset.is_dir():
         parser.error("LEHR_DATA has to name a folder that holds gset/G1 and so on")
     with tempfile.TemporaryDirectory() as name:
-        folder, lehr = Path(name), Lehr(options.lehr, options.repeats)
+        folder = Path(name)
+        lehr = Lehr(options.lehr, options.repeats)
         lattice = generated.lattice(folder, 10, gaussian)
         cases = [
             *((gset / graph, 256) for graph in ["G1", "G11", "G22"]),

@@ -8,17 +8,20 @@ import generated
 from annealers import ising, lehr_trial, peer_trial
 from measure import Lehr, table
 
-RUNS, SWEEPS = 4096, 4000
+RUNS = 4096
+SWEEPS = 4000
 # Fewer runs of the others, whose time a run does not depend on them.
-PEER_RUNS, PRIVATE_RUNS = 8, 512
+PEER_RUNS = 8
+PRIVATE_RUNS = 512
 SHARED = ("--noise", "shared")
 
 
-def compare(lehr: Lehr, graphs: list[Path], released: Lehr | None) -> None:
+def compare(lehr: Lehr, graphs: list[Path]) -> None:
     best = lehr.once("bench", graphs[0], "--runs", 1, "--sweeps", 1).result["instructions"]
     rows: list[dict[str, object]] = []
     for graph in graphs:
-        ours, peer = lehr_trial(lehr, graph, RUNS, SWEEPS, *SHARED), peer_trial(graph, PEER_RUNS, SWEEPS)
+        ours = lehr_trial(lehr, graph, RUNS, SWEEPS, *SHARED)
+        peer = peer_trial(graph, PEER_RUNS, SWEEPS)
         row: dict[str, object] = {
             "graph": graph.name,
             "probes/ns": ising(graph).num_variables * SWEEPS / ours.seconds_a_run / 1e9,
@@ -33,17 +36,15 @@ def compare(lehr: Lehr, graphs: list[Path], released: Lehr | None) -> None:
         row["with private noise"] = f"{statistics.mean(private.cuts):,.1f}"
         rows.append(row)
     table(f"{RUNS:,} runs of {SWEEPS:,} sweeps with shared noise and {best}, beside dwave-samplers", rows)
-    if released:
-        compare_real_weights(lehr, released)
+    measure_real_weights(lehr)
 
 
-def compare_real_weights(lehr: Lehr, released: Lehr) -> None:
+def measure_real_weights(lehr: Lehr) -> None:
     with tempfile.TemporaryDirectory() as folder:
         graph = generated.lattice(Path(folder), 10, generated.gaussian)
-        ours, old = lehr_trial(lehr, graph, RUNS, SWEEPS, *SHARED), lehr_trial(released, graph, 64, SWEEPS)
+        ours = lehr_trial(lehr, graph, RUNS, SWEEPS, *SHARED)
         row: dict[str, object] = {
             "problem": graph.name,
             "probes/ns": ising(graph).num_variables * SWEEPS / ours.seconds_a_run / 1e9,
-            "ratio": old.seconds_a_run / ours.seconds_a_run,
         }
-    table("Shared noise with real weights, beside the released command", [row])
+    table("Shared noise with real weights", [row])

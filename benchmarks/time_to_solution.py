@@ -19,9 +19,11 @@ GROUP_RUNS = 256
 # The software engine makes so many groups at once.
 SOFTWARE_GROUPS = 2
 LADDER = [125, 250, 500, 1000, 2000, 4000, 8000, 16_000]
-CHOOSING_SEED, MEASURING_SEED = 1, 2
+CHOOSING_SEED = 1
+MEASURING_SEED = 2
 # A count of n hits is known to about one part in the root of n.
-CHOOSING_HITS, MEASURING_HITS = 25, 60
+CHOOSING_HITS = 25
+MEASURING_HITS = 60
 # A length of run with fewer hits than this is not chosen, since they may be luck.
 FEWEST_HITS = 5
 # The search gives up after so many sweeps of a group at one length.
@@ -68,7 +70,8 @@ class Graph:
 
     def choose_sweeps(self, batch_groups: float) -> int:
         """Gives each length the same work, and doubles it for those that may still be the best."""
-        lengths, work = LADDER, SOFTWARE_GROUPS * LADDER[-1]
+        lengths = LADDER
+        work = SOFTWARE_GROUPS * LADDER[-1]
         while work <= MOST_WORK:
             hits = {sweeps: self.count(CHOOSING_SEED, sweeps, work // sweeps).hits for sweeps in lengths}
             most = max(hits.values())

@@ -13,7 +13,10 @@ from tempfile import TemporaryDirectory
 
 from measure import Lehr, table
 
-SETS, CITIES, RUNS, SWEEPS = 20, 10, 100, 200
+SETS = 20
+CITIES = 10
+RUNS = 100
+SWEEPS = 200
 
 
 def shortest_tour(cities: list[tuple[float, float]]) -> float:

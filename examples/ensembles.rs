@@ -22,7 +22,8 @@ fn main() -> lehr::Result<()> {
         let mut units = PlanOptions::default();
         units.unit = size.map_or(UnitKind::HopfieldTank, UnitKind::Ensemble);
         let annealer = Annealer::new(Problem::read(CITIES, None)?, units)?;
-        let (fixed, random) = (trial(&annealer, Order::Fixed)?, trial(&annealer, Order::Random)?);
+        let fixed = trial(&annealer, Order::Fixed)?;
+        let random = trial(&annealer, Order::Random)?;
         let size = size.map_or("infinite".into(), |size| size.to_string());
         println!("| {size} | {valid}%, {length:.2} | {fixed} | {random} |");
     }
@@ -31,7 +32,10 @@ fn main() -> lehr::Result<()> {
 
 fn trial(annealer: &Annealer, order: Order) -> lehr::Result<String> {
     let mut options = RunOptions::default();
-    (options.runs, options.sweeps, options.seed, options.order) = (100, 200, Some(1), order);
+    options.runs = 100;
+    options.sweeps = 200;
+    options.seed = Some(1);
+    options.order = order;
     let lengths: Vec<_> =
         annealer.solve(&options, &())?.runs.iter().filter_map(|run| run.objective).collect();
     Ok(format!("{}%, {:.2}", lengths.len(), lengths.iter().sum::<f64>() / lengths.len() as f64))

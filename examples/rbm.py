@@ -8,17 +8,21 @@ from sklearn.datasets import load_digits
 
 def train(rows, hidden=100, steps=80, batch=64, rate=3.0, seed=0):
     """Returns the weights, the biases of the visible units, and those of the hidden ones."""
-    rng, visible = np.random.default_rng(seed), rows.shape[1]
+    rng = np.random.default_rng(seed)
+    visible = rows.shape[1]
     edges = np.argwhere(np.ones((visible, hidden))) + np.array([0, visible])
     chains = Chains(visible + hidden, edges, num_chains=batch, seed=seed)
 
     mean = rows.mean(0).clip(0.01, 0.99)
     weights = rng.normal(0, 0.4, (visible, hidden))
-    biases, hidden_biases = logit(mean) - weights.sum(1) / 2, -mean @ weights
+    biases = logit(mean) - weights.sum(1) / 2
+    hidden_biases = -mean @ weights
     for step_size in np.linspace(rate, 0, steps, endpoint=False):
         chains.set_weights(-np.concatenate([biases, hidden_biases]), -weights.ravel())
-        data, drawn = rows[rng.integers(len(rows), size=batch)], chains.sweep()[:, :visible]
-        on_data, on_drawn = expit(data @ weights + hidden_biases), expit(drawn @ weights + hidden_biases)
+        data = rows[rng.integers(len(rows), size=batch)]
+        drawn = chains.sweep()[:, :visible]
+        on_data = expit(data @ weights + hidden_biases)
+        on_drawn = expit(drawn @ weights + hidden_biases)
 
         # Measuring each unit from its mean, as in a centred Boltzmann machine, allows far larger steps.
         on = on_data.mean(0)
@@ -31,7 +35,8 @@ def train(rows, hidden=100, steps=80, batch=64, rate=3.0, seed=0):
 
 def pseudo_likelihood(rows, weights, biases, hidden_biases):
     """The mean over the rows of the sum of the log of each pixel's chance, given the other pixels."""
-    inputs, total = rows @ weights + hidden_biases, 0
+    inputs = rows @ weights + hidden_biases
+    total = 0
     own = np.logaddexp(0, inputs).sum(1)
     for pixel, change in enumerate(1 - 2 * rows.T):
         flipped = np.logaddexp(0, inputs + np.outer(change, weights[pixel])).sum(1) + change * biases[pixel]

@@ -33,39 +33,40 @@ mod train;
 mod verify;
 
 pub use connect::Trace;
-#[cfg(unix)]
-pub use connect::emulator::{Emulator, EmulatorOptions};
 pub use design::Design;
-pub use design::boards::{BoardInfo, boards};
 pub use design::build::{BuildOptions, Built, CriticalPath, Load};
 pub use design::fit::{Estimate, Fit, Refusal};
 pub use design::ip::{BusKind, Unit};
-pub use design::tools::{Tool, tools};
 pub use design::verilog::{VerilogOptions, Written};
 pub use error::{Error, ErrorKind, Result};
 pub use lehr_engine::methods::SearchMethod;
 pub use lehr_engine::verify::Mismatch;
 pub use lehr_model::plan::{Encoding, Noise, PlanOptions, UnitKind};
-pub use options::{
-    BoardLink, CoreKind, Engine, HardwareOptions, Order, Replicas, RunOptions, Schedule, ports,
-};
+pub use options::{BoardLink, CoreKind, Engine, HardwareOptions, Order, Replicas, RunOptions, Schedule};
 pub use problem::{
     Annealer, ConstrainedModel, ConvertOptions, Converted, Format, GraphProblem, Info, Kind, Label, Problem,
     ReadOptions, Score, Sense, Vartype, WeightColumn,
 };
 pub use progress::Progress;
 pub use report::Report;
-pub use sample::{Chains, SampleOptions, Samples, Summary};
+pub use sample::{SampleOptions, Samples, Summary};
 pub use solve::{Run, Solution, Timing};
-pub use train::{
-    Classifier, Comparison, Data, Experiment, Net, Predictions, ScoredRows, Spellings, TableOptions,
-    TracePoint, TrainOptions, Trained, Trainer, TrainerMismatch, TrainerOptions, TrainerVerdict,
-    TrainingEnergy, TrainingMethod, TrainingRun,
-};
-pub use verify::{SelfTest, Verdict, VerifyOptions};
+pub use verify::{Verdict, VerifyOptions};
 
 /// What only the command and the Python module need. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    #[cfg(unix)]
+    pub use crate::connect::emulator::{Emulator, EmulatorOptions};
+    pub use crate::design::boards::{BoardInfo, boards};
+    pub use crate::design::tools::{Tool, tools};
     pub use crate::message::spell_options;
+    pub use crate::options::{Budget, ports};
+    pub use crate::sample::Chains;
+    pub use crate::train::{
+        Classifier, Comparison, Data, Experiment, Net, Predictions, ScoredRows, Spellings, TableOptions,
+        TracePoint, TrainOptions, Trained, Trainer, TrainerMismatch, TrainerOptions, TrainerVerdict,
+        TrainingEnergy, TrainingMethod, TrainingRun,
+    };
+    pub use crate::verify::SelfTest;
 }

@@ -11,6 +11,7 @@ from .sklearn import Training
 __all__ = [
     "CORES",
     "ENGINES",
+    "NOISES",
     "Annealer",
     "BoardLink",
     "Chains",
@@ -22,6 +23,7 @@ __all__ = [
 __version__: str
 ENGINES: list[str]
 CORES: list[str]
+NOISES: list[str]
 
 class HardwareError(RuntimeError): ...
 

@@ -48,14 +48,15 @@ class Chains:
         self._edges = pairs.reshape(-1, 2)
         self._spin = one_of("vartype", getattr(vartype, "name", vartype), ("BINARY", "SPIN")) == "SPIN"
         self._threads = None if num_threads is None else whole("num_threads", num_threads, 1)
-        self._linear, self._quadratic = np.zeros(num_variables), np.zeros(len(self._edges))
+        self._linear = np.zeros(num_variables)
+        self._quadratic = np.zeros(len(self._edges))
         self.seed = whole("seed", np.random.randint(2**31) if seed is None else seed, 0, 2**64 - 1)
         self._chains = _native.Chains(
             self._spin,
             num_variables,
             self._edges,
             num_chains,
-            None if prob_bits is None else whole("prob_bits", prob_bits, 6, 16),
+            None if prob_bits is None else whole("prob_bits", prob_bits, 0),
             self.seed,
         )
 
@@ -66,7 +67,8 @@ class Chains:
             self._quadratic if quadratic is None else _weights("quadratic", quadratic, len(self._edges))
         )
         self._chains.set_weights(fields, couplings)
-        self._linear, self._quadratic = fields, couplings
+        self._linear = fields
+        self._quadratic = couplings
 
     @property
     def quantisation_error(self) -> float:
@@ -135,7 +137,8 @@ class Chains:
         return np.array(array, np.uint32, order="C")
 
     def _values(self, name: str, values: ArrayLike, shape: tuple[int, int]) -> NDArray[np.int8]:
-        array, off = _broadcast(name, values, shape), -int(self._spin)
+        array = _broadcast(name, values, shape)
+        off = -int(self._spin)
         others = array[(array != 1) & (array != off)]
         if others.size:
             raise ValueError(f"{name} are {off} or 1, not {others[0]}")

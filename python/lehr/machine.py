@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal, Self, TypedDict
 
-from ._native import CORES, ENGINES, BoardLink, HardwareError
+from ._native import CORES, ENGINES, NOISES, BoardLink, HardwareError
 from .checks import one_of, whole
 
 
@@ -57,7 +57,7 @@ def _checked(name: str, value: object) -> Any:
         case "engine":
             return one_of(name, value, ENGINES)
         case "noise":
-            return one_of(name, value, ("private", "shared"))
+            return one_of(name, value, NOISES)
         case "core":
             return one_of(name, value, CORES)
         case "port" if isinstance(value, str | os.PathLike):

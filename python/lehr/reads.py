@@ -84,11 +84,13 @@ def _part(reads: Reads, batch: range, starts: States) -> Reads:
 def _batches(count: int, warm: int, variables: int, interruptible: bool) -> Iterator[range]:
     """No batch holds both one of the first `warm` reads and a later one."""
     largest = min(INTERRUPTIBLE_READS if interruptible else BATCH_READS, BATCH_VALUES // max(variables, 1))
-    first, size = 0, 1 if interruptible else largest
+    first = 0
+    size = 1 if interruptible else largest
     while first < count:
         batch = range(first, min(first + size, warm if first < warm else count))
         yield batch
-        first, size = batch.stop, min(2 * size, largest)
+        first = batch.stop
+        size = min(2 * size, largest)
 
 
 def _starts_of(batch: range, starts: States, first_read: int) -> States | None:

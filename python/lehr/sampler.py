@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._native import CORES, ENGINES, Annealer
-from .checks import MOST_U32, one_of, real, whole
+from .checks import one_of, real, whole
 from .constrained import ConstrainedModel
 from .machine import Boards, Machine, MachineParameters
 from .polynomial import PolynomialModel
@@ -129,7 +129,7 @@ class LehrSampler(dimod.Sampler, dimod.PolySampler, dimod.Initialized):
             interrupt_function: Called after each read. When it returns true, the reads so far are returned.
             beta_schedule: The betas of a "custom" schedule, from 0 to `math.inf`.
             initial_states: One for each read, in any form that `dimod.as_samples` takes. A hot
-                first beta melts them, so give a `beta_range` for a warm start.
+                first beta melts them, so give a `beta_range` for a warm start. A search starts warm.
             initial_states_generator: For reads beyond those: "random", "tile", or "none" for an error.
             randomize_order: Shuffles the variables for each sweep, on the software engine alone.
             proposal_acceptance_criteria: Updates are always "Gibbs". "Metropolis" gives a warning.
@@ -149,7 +149,7 @@ class LehrSampler(dimod.Sampler, dimod.PolySampler, dimod.Initialized):
         """
         began = time.perf_counter_ns()
         chosen = self._machine.changed(cast(MachineParameters, self.remove_unknown_kwargs(**machine)))
-        _check_dynamics(proposal_acceptance_criteria, randomize_order, chosen)
+        _check_criteria(proposal_acceptance_criteria)
         if interrupt_function is not None and not callable(interrupt_function):
             raise TypeError(f"interrupt_function is a function, not {interrupt_function!r}")
         seed = whole("seed", np.random.randint(2**31) if seed is None else seed, 0, 2**64 - 1)
@@ -166,16 +166,17 @@ class LehrSampler(dimod.Sampler, dimod.PolySampler, dimod.Initialized):
             bqm, labels, initial_states, initial_states_generator, num_reads, seed, schedule.sweeps
         )
         clamps = _clamps(clamp or {}, labels, bqm.vartype)
-        # The reads of a constrained model steer their own temperature, from any start.
-        own_temp = beta_range is None and (isinstance(bqm, ConstrainedModel) or not len(starts))
 
         ends_early = time_limit is not None or target is not None
         if ends_early and interrupt_function is not None:
             raise ValueError("interrupt_function does not go with time_limit or target")
         # With a limit or a target, what was left out is the annealer's to choose.
         leaves_sweeps = ends_early and num_sweeps is None and beta_schedule is None
-        leaves_count = ends_early and num_reads is None and not len(starts)
+        leaves_count = ends_early and num_reads is None and schedule.sweeps > 0
         keeps_best = leaves_sweeps and (time_limit is not None or leaves_count)
+        # As in dwave-samplers, plain reads of a binary model begin hot even from initial states.
+        begins_hot = len(starts) > 0 and not keeps_best and not isinstance(bqm, ConstrainedModel)
+        leaves_temp = beta_range is None and not begins_hot
 
         prepared = time.perf_counter_ns()
         with self._boards.link(chosen) as link:
@@ -184,7 +185,7 @@ class LehrSampler(dimod.Sampler, dimod.PolySampler, dimod.Initialized):
                 count=None if leaves_count or keeps_best else count,
                 sweeps=None if leaves_sweeps else schedule.sweeps,
                 # A board or a core may need another plan, whose own temperatures then serve.
-                temp=None if own_temp else schedule.temp,
+                temp=None if leaves_temp else schedule.temp,
                 temperatures=schedule.temperatures,
                 shuffled=bool(randomize_order),
                 clamps=clamps,
@@ -192,7 +193,7 @@ class LehrSampler(dimod.Sampler, dimod.PolySampler, dimod.Initialized):
                 engine=chosen.engine,
                 core=chosen.core,
                 link=link,
-                first=whole("first_read", first_read, 0, MOST_U32 - count),
+                first=whole("first_read", first_read, 0),
                 time_limit=None if time_limit is None else real("time_limit", time_limit),
                 target=None if target is None else real("target", target) - float(getattr(bqm, "offset", 0)),
                 keep_best=count if keeps_best else None,
@@ -272,9 +273,7 @@ def _temperatures(beta_range: list[float]) -> list[float]:
     return [1 / beta for beta in beta_range]
 
 
-def _check_dynamics(criteria: str | None, randomize_order: bool, machine: Machine) -> None:
-    if randomize_order and machine.engine != "software":
-        raise ValueError("hardware updates in a fixed order; randomize_order needs engine='software'")
+def _check_criteria(criteria: str | None) -> None:
     rule = one_of("proposal_acceptance_criteria", criteria or "Gibbs", ("Gibbs", "Metropolis"))
     if rule == "Metropolis":
         warnings.warn(

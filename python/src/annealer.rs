@@ -1,8 +1,8 @@
 //! A model with its plan.
 
 use crate::constrained::{self, Row, Terms, Variable};
+use crate::error::raise;
 use crate::interrupt::interruptible;
-use crate::raise;
 use crate::reads::Reads;
 use lehr::{Kind, Noise, PlanOptions, Problem, RunOptions, Solution, UnitKind, Vartype};
 use pyo3::buffer::PyBuffer;
@@ -109,7 +109,8 @@ impl Machine {
     fn plan_options(self) -> PlanOptions {
         let mut options = PlanOptions::default();
         options.unit = self.ensemble.map_or(UnitKind::HopfieldTank, UnitKind::Ensemble);
-        (options.weight_bits, options.prob_bits) = (self.weight_bits, self.prob_bits);
+        options.weight_bits = self.weight_bits;
+        options.prob_bits = self.prob_bits;
         options.version = self.plan_version;
         options.noise = Noise::ALL.iter().copied().find(|noise| Some(noise.name()) == self.noise.as_deref());
         options

@@ -1,13 +1,13 @@
 //! Persistent chains.
 
+use crate::error::raise;
 use crate::interrupt::interruptible;
-use crate::raise;
 use lehr::{PlanOptions, Vartype};
 use pyo3::buffer::PyBuffer;
 use pyo3::prelude::*;
 
 #[pyclass(module = "lehr._native")]
-pub struct Chains(lehr::Chains);
+pub struct Chains(lehr::internal::Chains);
 
 #[pymethods]
 impl Chains {
@@ -25,7 +25,7 @@ impl Chains {
         let vartype = if spin { Vartype::Spin } else { Vartype::Binary };
         let edges = ends.to_vec(py)?.as_chunks().0.iter().map(|&[i, j]| (i as usize, j as usize)).collect();
         let made = py.detach(|| {
-            lehr::Chains::new(vartype, variables, edges, chains, PlanOptions::default(), Some(seed))
+            lehr::internal::Chains::new(vartype, variables, edges, chains, PlanOptions::default(), Some(seed))
         });
         let mut chains = made.map_err(raise)?;
         prob_bits.map_or(Ok(()), |bits| chains.set_prob_bits(bits)).map_err(raise)?;
@@ -33,7 +33,8 @@ impl Chains {
     }
 
     fn set_weights(&mut self, py: Python, linear: PyBuffer<f64>, quadratic: PyBuffer<f64>) -> PyResult<()> {
-        let (linear, quadratic) = (linear.to_vec(py)?, quadratic.to_vec(py)?);
+        let linear = linear.to_vec(py)?;
+        let quadratic = quadratic.to_vec(py)?;
         py.detach(|| self.0.set_weights(&linear, &quadratic)).map_err(raise)
     }
 

@@ -1,9 +1,9 @@
 //! A trained net, for the scikit-learn classifier.
 
+use crate::error::raise;
 use crate::interrupt::interruptible;
-use crate::raise;
 use clap::ValueEnum;
-use lehr::{Data, TrainOptions, Trainer, TrainerOptions, TrainingEnergy};
+use lehr::internal::{Data, TrainOptions, Trainer, TrainerOptions, TrainingEnergy};
 use pyo3::buffer::PyBuffer;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -24,7 +24,7 @@ pub struct Training {
 }
 
 #[pyclass(frozen, module = "lehr._native")]
-pub struct Classifier(lehr::Classifier);
+pub struct Classifier(lehr::internal::Classifier);
 
 /// The rows of an array of two dimensions.
 fn rows(py: Python, array: &PyBuffer<f64>) -> PyResult<Vec<Vec<f64>>> {
@@ -39,7 +39,7 @@ fn rows(py: Python, array: &PyBuffer<f64>) -> PyResult<Vec<Vec<f64>>> {
 impl Classifier {
     #[new]
     fn new(json: &str) -> PyResult<Self> {
-        lehr::Classifier::from_json(json).map(Self).map_err(raise)
+        lehr::internal::Classifier::from_json(json).map(Self).map_err(raise)
     }
 
     /// What pickle gives to the constructor.
@@ -57,13 +57,20 @@ impl Classifier {
         training: Training,
     ) -> PyResult<Self> {
         let Training { energy, hidden, margin, weights, weight_cost, runs, sweeps, seed, threads } = training;
-        let (mut net, mut effort) = (TrainerOptions::default(), TrainOptions::default());
+        let mut net = TrainerOptions::default();
+        let mut effort = TrainOptions::default();
         net.energy = energy
             .map(|name| TrainingEnergy::from_str(&name, true))
             .transpose()
             .map_err(PyValueError::new_err)?;
-        (net.hidden, net.margin, net.weights, net.weight_cost) = (hidden, margin, Some(weights), weight_cost);
-        (effort.runs, effort.sweeps, effort.seed, effort.threads) = (runs, sweeps, Some(seed), Some(threads));
+        net.hidden = hidden;
+        net.margin = margin;
+        net.weights = Some(weights);
+        net.weight_cost = weight_cost;
+        effort.runs = runs;
+        effort.sweeps = sweeps;
+        effort.seed = Some(seed);
+        effort.threads = Some(threads);
         let rows = rows(py, &array)?;
         let trained = interruptible(py, |progress| {
             Trainer::new(Data::of_numbers(&rows, &targets, classes, names)?, net, progress)?
@@ -76,7 +83,7 @@ impl Classifier {
         self.0.to_json()
     }
 
-    /// By row, then by class.
+    /// The sum of each class, for each row.
     fn sums(&self, py: Python, array: PyBuffer<f64>) -> PyResult<Vec<Vec<i32>>> {
         let rows = rows(py, &array)?;
         py.detach(|| Ok(self.0.predict_numbers(&rows)?.sums())).map_err(raise)

@@ -4,50 +4,19 @@ mod annealer;
 mod chains;
 mod classifier;
 mod constrained;
+mod error;
 mod interrupt;
 mod reads;
 
-use lehr::{Error, ErrorKind};
-use pyo3::exceptions::{PyRuntimeError, PyValueError};
+use error::HardwareError;
 use pyo3::prelude::*;
-
-pyo3::create_exception!(
-    lehr,
-    HardwareError,
-    PyRuntimeError,
-    "A board, its link or a simulator failed, or the model does not fit the circuit."
-);
-
-fn raise(error: Error) -> PyErr {
-    let message = lehr::internal::spell_options(&error.to_string(), keyword);
-    match error.kind() {
-        ErrorKind::Input => PyValueError::new_err(message),
-        _ => HardwareError::new_err(message),
-    }
-}
-
-/// The keyword for an option that a message of the library names.
-fn keyword(option: &str, value: Option<&str>) -> Option<String> {
-    let name = match option {
-        "order" => return Some("randomize_order".into()),
-        "first_run" => "first_read",
-        "temp" => "beta_range",
-        "baud" | "core" | "energy" | "engine" | "ensemble" | "noise" | "port" | "prob_bits"
-        | "weight_bits" => option,
-        _ => return None,
-    };
-    Some(match value {
-        None => name.into(),
-        Some(number) if number.parse::<u32>().is_ok() => format!("{name}={number}"),
-        Some(text) => format!("{name}='{text}'"),
-    })
-}
 
 #[pymodule]
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add("ENGINES", reads::names::<lehr::Engine>())?;
     module.add("CORES", reads::names::<lehr::CoreKind>())?;
+    module.add("NOISES", lehr::Noise::ALL.iter().map(|noise| noise.name()).collect::<Vec<_>>())?;
     module.add("HardwareError", module.py().get_type::<HardwareError>())?;
     module.add_class::<annealer::Annealer>()?;
     module.add_class::<chains::Chains>()?;

@@ -1,6 +1,6 @@
 //! What one call of the annealer is told.
 
-use crate::{HardwareError, raise};
+use crate::error::{HardwareError, raise};
 use clap::ValueEnum;
 use lehr::{Order, RunOptions, Schedule};
 use pyo3::buffer::PyBuffer;

@@ -21,7 +21,7 @@ SHORT = {"num_reads": 3, "num_sweeps": 6, "seed": 1}
 
 @contextlib.contextmanager
 def emulated(folder, *design):
-    subprocess.run(["lehr", "verilog", *design, "--board", "icebreaker", "--out", folder], check=True)
+    subprocess.check_call(["lehr", "verilog", *design, "--board", "icebreaker", "--out", folder], timeout=600)
     with subprocess.Popen(["lehr", "emulate", folder], stdout=subprocess.PIPE, text=True) as emulator:
         try:
             yield emulator.stdout.readline().strip()

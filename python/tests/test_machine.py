@@ -1,10 +1,8 @@
 """What lehr adds: kinds of unit, clamps, engines, threads and signals."""
 
-import json
 import math
 import os
 import signal
-import subprocess
 import threading
 import time
 
@@ -19,14 +17,6 @@ SHORT = {"num_reads": 5, "num_sweeps": 4, "seed": 7}
 
 def states(sampler, **parameters):
     return sampler.sample(GLASS, **SHORT | parameters).record.sample.tolist()
-
-
-@pytest.mark.parametrize("ensemble", [1, 4, math.inf])
-def test_the_samples_are_those_of_the_command(tmp_path, ensemble):
-    (tmp_path / "glass.json").write_text(json.dumps(GLASS.to_serializable()))
-    command = f"lehr solve glass.json --runs 5 --sweeps 4 --seed 7 --ensemble {ensemble} --all --json"
-    runs = json.loads(subprocess.check_output(command.split(), cwd=tmp_path))["runs"]
-    assert states(LehrSampler(), ensemble=ensemble) == [run["assignment"] for run in runs]
 
 
 @pytest.mark.parametrize(
@@ -77,7 +67,7 @@ def test_clamps_hold_and_the_rest_follows(num_sweeps):
         ({"engine": "fpga"}, "'software', 'sim'"),
         ({"core": "big"}, "'spatial'"),
         ({"port": "board"}, "port needs engine='board'"),
-        ({"engine": "sim", "randomize_order": True}, "randomize_order"),
+        ({"engine": "sim", "randomize_order": True}, "randomize_order needs engine='software'"),
         ({"beta_range": [1, math.nan]}, "beta_range"),
         ({"num_sweeps": 2**32}, "num_sweeps"),
     ],

@@ -14,7 +14,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 
 def run(*command, cwd):
-    return subprocess.run(command, cwd=cwd, check=True, capture_output=True, text=True).stdout
+    return subprocess.run(command, cwd=cwd, check=True, capture_output=True, text=True, timeout=600).stdout
 
 
 def write_table(path, rows, labels):
@@ -91,6 +91,8 @@ def test_a_bad_parameter_is_named(iris, options, cause):
 
 def test_the_sampler_does_without_scikit_learn(tmp_path):
     script = "import sys; sys.modules['sklearn'] = None; import lehr; print('imported'); import lehr.sklearn"
-    outcome = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
+    outcome = subprocess.run(
+        [sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, timeout=600
+    )
     assert outcome.stdout == "imported\n"
     assert "pip install -U scikit-learn" in outcome.stderr

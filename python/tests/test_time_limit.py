@@ -78,5 +78,5 @@ def test_bad_values_are_named(glass, bad):
 
 def test_dask_workers_give_the_reads_of_one_machine():
     example = Path(__file__).parents[2] / "examples/dask_reads.py"
-    printed = subprocess.run([sys.executable, example], capture_output=True, text=True, check=True).stdout
+    printed = subprocess.check_output([sys.executable, example], text=True, timeout=600)
     assert printed == "100 reads, the same as on one machine: True\n"

@@ -5,9 +5,9 @@ use lehr_firmware_host::link::{SerialBoard, candidates};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-/// It divides the oscillator of every built-in board.
+/// The default baud rate, which divides the oscillator of every built-in board.
 pub(crate) const USUAL_BAUD: u32 = 1_000_000;
-/// What a host tries when it is not told the speed, in that order.
+/// The baud rates that a host tries, in this order, when it is told none.
 pub(crate) const TRIED_BAUDS: [u32; 2] = [USUAL_BAUD, 3_000_000];
 pub(crate) const SLOWEST_BAUD: u32 = 300;
 
@@ -55,7 +55,7 @@ impl BoardLink {
         self.baud
     }
 
-    /// For the only handle to a port.
+    /// Gives up the port to the caller. The link must have no clone.
     pub(crate) fn into_board(self) -> SerialBoard {
         let board = Arc::into_inner(self.board).expect("the link has no clone");
         board.into_inner().unwrap_or_else(PoisonError::into_inner)
@@ -75,7 +75,7 @@ pub fn ports() -> Vec<PathBuf> {
     candidates()
 }
 
-/// With several, none is tried: bytes meant for a board could upset another device.
+/// The only USB serial port. With several, none is tried: bytes meant for a board could upset another device.
 fn only_port() -> Result<PathBuf> {
     match &ports()[..] {
         [] => {

@@ -1,7 +1,7 @@
 //! How much work solving may do.
 
 use super::{Engine, RunOptions, Schedule};
-use lehr_model::plan::{Plan, UnitKind};
+use lehr_model::plan::UnitKind;
 use std::time::Duration;
 
 /// A target may be out of reach, so runs of a given length end after this many unless the user says otherwise.
@@ -9,7 +9,7 @@ const RUNS_FOR_A_TARGET: u32 = 1024;
 
 /// A target ends any budget early.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Budget {
+pub enum Budget {
     /// So many runs of one length, or those of them that end within the time limit.
     Runs(u32),
     /// A search with an amount of work that follows from the problem, so that a seed gives one answer everywhere.
@@ -19,11 +19,12 @@ pub(crate) enum Budget {
 }
 
 impl Budget {
-    pub fn of(options: &RunOptions, plan: &Plan) -> Self {
+    /// The budget that these options ask for, with units of this kind.
+    pub fn of(options: &RunOptions, unit: UnitKind) -> Self {
         // Hopfield units and a listed schedule set the length of a run themselves.
         let is_sized = options.runs > 0
             || options.sweeps > 0
-            || plan.options.unit == UnitKind::Hopfield
+            || unit == UnitKind::Hopfield
             || matches!(options.schedule, Schedule::Temperatures(_));
         let searches = options.engine == Engine::Software && !is_sized;
         match options.time_limit {

@@ -7,7 +7,7 @@ pub(crate) mod job;
 
 pub use board_link::{BoardLink, ports};
 pub(crate) use board_link::{SLOWEST_BAUD, TRIED_BAUDS, USUAL_BAUD, fastest_baud_up_to};
-pub(crate) use budget::Budget;
+pub use budget::Budget;
 pub use engine::{CoreKind, Engine, HardwareOptions, Replicas};
 pub(crate) use job::Job;
 

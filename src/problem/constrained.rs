@@ -16,7 +16,9 @@ use std::ops::{Bound, RangeBounds, RangeInclusive};
 /// use lehr::{Annealer, ConstrainedModel, PlanOptions, RunOptions, Sense};
 ///
 /// let mut model = ConstrainedModel::new(Sense::Max);
-/// let (tent, stove, tins) = (model.binary("tent"), model.binary("stove"), model.integer("tins", 0..=9));
+/// let tent = model.binary("tent");
+/// let stove = model.binary("stove");
+/// let tins = model.integer("tins", 0..=9);
 /// model.add_objective([(10.0, [tent]), (1.0, [tins])]);
 /// model.add_objective([(2.0, [stove, tins])]);
 /// model.constrain("weight", [(6.0, [tent]), (3.0, [stove]), (1.0, [tins])], ..=12.0);
@@ -38,11 +40,15 @@ pub struct ConstrainedModel {
 }
 
 impl ConstrainedModel {
-    /// One with no variables, and an objective of 0.
+    /// A model with no variables, and an objective of 0.
     pub fn new(sense: Sense) -> Self {
-        let (domains, objective, constraints) = Default::default();
         Self {
-            model: model::Model { domains, sense, objective, constraints },
+            model: model::Model {
+                domains: Vec::new(),
+                sense,
+                objective: Polynomial::default(),
+                constraints: Vec::new(),
+            },
             names: Vec::new(),
             mistake: None,
         }
@@ -81,7 +87,8 @@ impl ConstrainedModel {
         terms: impl IntoIterator<Item = (f64, impl AsRef<[usize]>)>,
         bounds: impl RangeBounds<f64>,
     ) {
-        let (name, mut sum) = (name.into(), Polynomial::default());
+        let name = name.into();
+        let mut sum = Polynomial::default();
         let ends = add_terms(&mut sum, terms, self.names.len()).and_then(|()| {
             Ok([end(bounds.start_bound(), f64::NEG_INFINITY)?, end(bounds.end_bound(), f64::INFINITY)?])
         });

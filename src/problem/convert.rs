@@ -16,7 +16,7 @@ pub struct ConvertOptions {
 }
 
 impl ConvertOptions {
-    /// To a format, with nothing left out.
+    /// Options that convert to `format`, and leave nothing out.
     pub fn new(format: Format) -> Self {
         Self { format, drop_offset: false }
     }

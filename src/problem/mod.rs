@@ -132,7 +132,7 @@ impl Problem {
         self.model().sense()
     }
 
-    /// Of a quadratic model or a polynomial.
+    /// Whether the variables of a quadratic model or a polynomial are binary or spins. None for other kinds.
     pub fn vartype(&self) -> Option<Vartype> {
         match self.model() {
             model::Problem::Quadratic(model) => Some(model.vartype),
@@ -228,7 +228,8 @@ impl Problem {
     }
 
     pub(crate) fn check(&self, assignment: &[i32]) -> Result<()> {
-        let (found, variables) = (assignment.len(), self.model().variables());
+        let found = assignment.len();
+        let variables = self.model().variables();
         if found != variables {
             return Err(Error::input(format!(
                 "the assignment has {found} values, and the problem has {variables} variables"

@@ -10,6 +10,7 @@ use maud::{Markup, html};
 
 impl Report {
     /// Shows how much of `board` a build takes, and how fast it runs.
+    #[doc(hidden)]
     pub fn of_build(title: &str, built: &Built, board: &BoardInfo) -> Self {
         let resources = resources(built, board);
         let rows = [
@@ -71,7 +72,8 @@ fn resources(built: &Built, board: &BoardInfo) -> Markup {
 }
 
 fn timing(built: &Built) -> Markup {
-    let (period, path) = (1e3 / built.clock_mhz, 1e3 / built.fmax_mhz);
+    let period = 1e3 / built.clock_mhz;
+    let path = 1e3 / built.fmax_mhz;
     let bar = |(name, span, alarming): (&str, [f64; 2], bool)| Bar {
         name: name.into(),
         span: span.map(|ns| ns / period.max(path)),

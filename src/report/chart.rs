@@ -36,7 +36,7 @@ impl Plot {
         self.top + self.height
     }
 
-    /// Its name, and a rule with a number at each round height.
+    /// Draws the name of the axis, and a rule with a number at each round height.
     pub fn grid(&self, name: &str, colour: &str) -> Markup {
         let ticks: Vec<_> = self.rules.iter().map(|(y, text)| (self.at([0.0, *y])[1], text)).collect();
         html! {
@@ -106,7 +106,8 @@ impl TraceChart<'_> {
     pub fn marks(&self, top: f64) -> Markup {
         let points =
             |y: fn(&Moment) -> f64| self.moments.iter().map(|at| [at.step, y(at)]).collect::<Vec<_>>();
-        let (objectives, temperatures) = (points(|at| at.objective), points(|at| at.temperature));
+        let objectives = points(|at| at.objective);
+        let temperatures = points(|at| at.temperature);
         let steps = Scale::over(self.moments.iter().map(|at| at.step).chain([0.0, 1.0]));
         let upper = Plot::new(steps, Scale::over(objectives.iter().map(|at| at[1])), top + 34.0, 150.0);
         let warm = temperatures.iter().map(|at| at[1]).filter(|temperature| temperature.is_normal());
@@ -143,7 +144,8 @@ pub fn bars(description: &str, bars: &[Bar]) -> Markup {
     let marks = html! {
         @for (row, bar) in (0..).zip(bars) {
             @let middle = 14.0 + (f64::from(row) + 0.5) * pitch;
-            @let (y, height) = (Px(middle - 0.3 * pitch), Px(0.6 * pitch));
+            @let y = Px(middle - 0.3 * pitch);
+            @let height = Px(0.6 * pitch);
             @let [from, to] = bar.span.map(|share| START + share.clamp(0.0, 1.0) * LENGTH);
             g.bar {
                 title { (bar.name) }
@@ -158,7 +160,7 @@ pub fn bars(description: &str, bars: &[Bar]) -> Markup {
     figure(description, 28.0 + bars.len() as f64 * pitch, marks)
 }
 
-/// At most so many characters of a name.
+/// The name, cut to `most` characters.
 pub fn shortened(name: &str, most: usize) -> String {
     if name.chars().count() <= most {
         name.into()

@@ -14,7 +14,7 @@ use lehr_problems::words::rounded;
 use maud::{Markup, html};
 
 const FRAMES: u64 = 5;
-/// With more marks than this in each, frames would swell the page and show no more than grey.
+/// The most marks in one frame. More would swell the page and show no more than grey.
 const MOST_FRAME_MARKS: usize = 12_000;
 
 #[derive(Default)]
@@ -25,7 +25,7 @@ pub struct History {
 }
 
 impl History {
-    /// None if the work is cancelled.
+    /// Makes a run again, and records how it went. None if the work is cancelled.
     pub fn replay(
         annealer: &Annealer,
         job: &Job,
@@ -33,7 +33,8 @@ impl History {
         progress: &dyn Progress,
     ) -> Result<Option<Self>> {
         let plan = &annealer.plan;
-        let (recipe, sigmoid) = (&job.recipe, plan.sigmoid());
+        let recipe = &job.recipe;
+        let sigmoid = plan.sigmoid();
         let stride = run.sweeps.div_ceil(MOST_POINTS as u64);
         let framed: Vec<_> = (0..FRAMES).map(|frame| frame * run.sweeps / (FRAMES - 1)).collect();
         let mut history = Self::default();

@@ -20,14 +20,18 @@ const MOST_BARS: usize = 32;
 impl Report {
     /// Shows what `annealer` drew. The objective of an ensemble's sample is that of its rounded values.
     pub fn of_samples(title: &str, annealer: &Annealer, samples: &Samples) -> Result<Self> {
-        let (problem, name, rows) = (&annealer.problem, objective_name(&annealer.problem), &samples.samples);
+        let problem = &annealer.problem;
+        let name = objective_name(&annealer.problem);
+        let rows = &samples.samples;
         let objective = |row: &Vec<f64>| Ok(problem.evaluate(&assignment(problem, row))?.objective);
         let objectives = rows.iter().map(objective).collect::<Result<Vec<_>>>()?;
         let first_chain =
             samples.rows_of_chains.first().map(|&rows| trace(&objectives[..rows], samples.temp, name));
         let objectives: Vec<_> = objectives.into_iter().flatten().collect();
-        let (summary, drawing) = (&samples.summary, drawing::of(problem));
-        let (chart, many) = (temperatures::chart(summary, name), summary.len() > 1);
+        let summary = &samples.summary;
+        let drawing = drawing::of(problem);
+        let chart = temperatures::chart(summary, name);
+        let many = summary.len() > 1;
         let coldest = summary.iter().find(|at| at.temp == samples.temp);
         let (energy, count) = coldest.map_or((None, 0), |at| (at.energy, at.samples));
         let settings = [

@@ -30,7 +30,8 @@ impl Scale {
         let size = scale.low.abs().max(scale.high.abs());
         if scale.high - scale.low <= NOISE * size {
             let margin = if scale.whole { (size / 100.0).max(1.0) } else { size / 10.0 };
-            (scale.low, scale.high) = (scale.low - margin, scale.high + margin);
+            scale.low -= margin;
+            scale.high += margin;
         }
         scale
     }
@@ -67,7 +68,7 @@ impl Scale {
         numbers.map(move |number| number as f64 * step).map(|value| (value, rounded(value, 14)))
     }
 
-    /// One, two or five times a power of ten.
+    /// The distance between ticks: one, two or five times a power of ten.
     fn step(self, about: u32) -> f64 {
         let rough = (self.high - self.low) / f64::from(about);
         let power = 10f64.powf(rough.log10().floor());

@@ -23,7 +23,8 @@ impl Report {
         progress: &dyn Progress,
     ) -> Result<Self> {
         let annealer = &annealer.replanned(solution.plan_options)?;
-        let (problem, name) = (&annealer.problem, objective_name(&annealer.problem));
+        let problem = &annealer.problem;
+        let name = objective_name(&annealer.problem);
         problem.check(&solution.assignment)?;
         let best_run = solution.best_run();
         let replay = |run| History::replay(annealer, &solution.job, run, progress);
@@ -90,7 +91,8 @@ fn warning(solution: &Solution, history: Option<&History>) -> Option<&'static st
 }
 
 fn settings(annealer: &Annealer, solution: &Solution) -> Markup {
-    let (options, [hot, cold]) = (annealer.plan.options, solution.temp.map(|temp| rounded(temp, 4)));
+    let options = annealer.plan.options;
+    let [hot, cold] = solution.temp.map(|temp| rounded(temp, 4));
     let mut rows = vec![
         ("seed", solution.seed.to_string()),
         ("engine", name_of(&solution.engine)),
@@ -110,7 +112,8 @@ fn settings(annealer: &Annealer, solution: &Solution) -> Markup {
 }
 
 fn assignment(problem: &Problem, solution: &Solution) -> Markup {
-    let (names, values) = (&solution.variables, solution.assignment.iter());
+    let names = &solution.variables;
+    let values = solution.assignment.iter();
     if problem.kind() != Kind::Tour {
         return listing(
             "Assignment",

@@ -10,6 +10,7 @@ use maud::{Markup, PreEscaped, html};
 
 impl Report {
     /// Shows the best net of a training, and how it was found.
+    #[doc(hidden)]
     pub fn of_training(title: &str, trained: &Trained) -> Self {
         let trace = trace(&trained.trace);
         let spread = Spread {

@@ -18,13 +18,14 @@ use std::sync::Mutex;
 const FEW_SWEEPS: u32 = 64;
 /// Starting threads takes as long as a call with about so many links and units, over all sweeps and chains.
 const LITTLE_WORK: u64 = 1 << 23;
-/// Of all chains together.
+/// The most values of variables that all chains together may hold.
 const MOST_VALUES: u64 = 1 << 31;
 
 /// Gibbs chains on one graph, in software. Their states last from call to call, while weights and clamps change.
 ///
 /// ```
-/// use lehr::{Chains, PlanOptions, Vartype};
+/// use lehr::internal::Chains;
+/// use lehr::{PlanOptions, Vartype};
 ///
 /// let mut chains = Chains::new(Vartype::Spin, 2, vec![(0, 1)], 3, PlanOptions::default(), Some(1))?;
 /// chains.set_weights(&[0.0, 0.0], &[-1.0])?;
@@ -116,7 +117,8 @@ impl Chains {
 
     /// The energy becomes `sum linear[i] * v_i + sum quadratic[k] * v_i * v_j`, where edge `k` joins `i` and `j`.
     pub fn set_weights(&mut self, linear: &[f64], quadratic: &[f64]) -> Result<()> {
-        let (variables, edges) = (self.plan.units(), self.edges.len());
+        let variables = self.plan.units();
+        let edges = self.edges.len();
         if (linear.len(), quadratic.len()) != (variables, edges) {
             return Err(Error::input(format!(
                 "{variables} variables and {edges} edges take a weight each, not {} and {}",
@@ -213,7 +215,8 @@ impl Chains {
         next: &Mutex<Vec<i8>>,
         progress: &dyn Progress,
     ) -> Result<()> {
-        let (plan, units) = (&self.plan, self.plan.units());
+        let plan = &self.plan;
+        let units = self.plan.units();
         let recipe = Recipe {
             // With a start there is no random one. The states and the clamps' levels are set afterwards.
             starts: vec![vec![0; units]],

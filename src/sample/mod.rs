@@ -39,14 +39,14 @@ pub struct Samples {
     pub temp: f64,
     /// The number of chains at each temperature.
     pub chains: u32,
-    /// Those of the coldest temperature, chain after chain: a row a sample and a value a variable. An ensemble
+    /// The samples of the coldest temperature, chain after chain, each with a value for each variable. An ensemble
     /// gives the mean of its constituents; a colouring or a tour gives its assignment.
     pub samples: Vec<Vec<f64>>,
     /// How many of the rows each chain made, which differs only after an interruption. Empty if none are kept.
     pub rows_of_chains: Vec<usize>,
-    /// Of each variable at the coldest temperature; empty without samples.
+    /// The mean of each variable at the coldest temperature; empty without samples.
     pub mean: Vec<f64>,
-    /// For each temperature, in the order in which they were given, or from the coldest up if lehr chose them.
+    /// The statistics of each temperature, in the order given, or from the coldest up if lehr chose them.
     pub summary: Vec<Summary>,
     /// Reasons to doubt the summary, each a sentence for the user.
     pub warnings: Vec<String>,
@@ -60,77 +60,81 @@ impl Annealer {
     /// Holds chains at constant temperatures and records their states. Each valid assignment comes up with its
     /// Boltzmann weight. With [`SampleOptions::keep_prob_bits`], every engine that takes the problem gives the same result.
     pub fn sample(&self, options: &SampleOptions, progress: &dyn Progress) -> Result<Samples> {
-        self.check_for(options)?;
-        let mut temps = options.sorted_temps()?;
-        let run = options.runs_at(temps[0], self.problem.model().variables())?;
-        let dithered = units::chooses_precision(self, options);
-        // The annealer whose units are sampled, or None to sample the assignments themselves.
-        let (by_units, run) = if units::distortion(self).is_some() {
-            (None, run)
-        } else if dithered {
-            (units::refined(self, run.order, &temps)?, run)
-        } else {
-            let (annealer, run) = self.ready_for(&run, Runner::software_sampling(), progress)?;
-            // A core may have brought its own noise, or helper units.
-            annealer.check_for(options)?;
-            (Some(annealer), run)
-        };
-        let annealer = by_units.as_ref().unwrap_or(self);
-        let job = Job::new(annealer, &run)?;
-        let dithered = dithered && run.order == Order::Fixed;
-        let (record, mean) = if by_units.is_some() {
-            units::draw(annealer, options, (&run, &job), &mut temps, dithered, progress)?
-        } else {
-            let record = assignments::draw(&self.problem, options, &job, &mut temps, progress)?;
-            let mean = record.mean(|total, count| total as f64 / count as f64);
-            (record, mean)
-        };
-        let (mut summary, warnings) = summary::summarise(annealer, options, &temps, &record, dithered);
-        summary
-            .sort_by_key(|at| options.temps.iter().position(|&temp| temp == at.temp).unwrap_or(usize::MAX));
-        Ok(Samples {
-            format_version: RESULT_VERSION,
-            plan_version: annealer.plan.version(),
-            engine: run.engine,
-            variables: self.problem.variables(),
-            seed: job.recipe.seed,
-            temp: temps[0],
-            chains: options.chains,
-            mean,
-            interrupted: record.made
-                < u64::from(options.samples) * u64::from(options.chains) * temps.len() as u64,
-            rows_of_chains: record.rows.iter().map(Vec::len).collect(),
-            samples: record.rows.into_iter().flatten().collect(),
-            summary,
-            warnings,
-            quantisation_error: by_units.as_ref().map_or(0.0, |annealer| annealer.plan.quantisation.error),
-        })
+        sample(self, options, progress)
     }
+}
 
-    fn check_for(&self, options: &SampleOptions) -> Result<()> {
-        if self.plan.noise() == Noise::Shared {
-            return Err(Error::input(
-                "sampling needs private noise: runs that share noise, as those of the array core do, are not \
+fn sample(given: &Annealer, options: &SampleOptions, progress: &dyn Progress) -> Result<Samples> {
+    validate(given, options)?;
+    let mut temps = options.sorted_temps()?;
+    let run = options.runs_at(temps[0], given.problem.model().variables())?;
+    let dithered = units::chooses_precision(given, options);
+    // The annealer whose units are sampled, or None to sample the assignments themselves.
+    let (by_units, run) = if units::distortion(given).is_some() {
+        (None, run)
+    } else if dithered {
+        (units::refined(given, run.order, &temps)?, run)
+    } else {
+        let (annealer, run) = given.ready_for(&run, Runner::software_sampling(), progress)?;
+        // A core may have brought its own noise, or helper units.
+        validate(&annealer, options)?;
+        (Some(annealer), run)
+    };
+    let annealer = by_units.as_ref().unwrap_or(given);
+    let job = Job::new(annealer, &run)?;
+    let dithered = dithered && run.order == Order::Fixed;
+    let (record, mean) = if by_units.is_some() {
+        units::draw(annealer, options, (&run, &job), &mut temps, dithered, progress)?
+    } else {
+        let record = assignments::draw(&given.problem, options, &job, &mut temps, progress)?;
+        let mean = record.mean(|total, count| total as f64 / count as f64);
+        (record, mean)
+    };
+    let (mut summary, warnings) = summary::summarise(annealer, options, &temps, &record, dithered);
+    summary.sort_by_key(|at| options.temps.iter().position(|&temp| temp == at.temp).unwrap_or(usize::MAX));
+    Ok(Samples {
+        format_version: RESULT_VERSION,
+        plan_version: annealer.plan.version(),
+        engine: run.engine,
+        variables: given.problem.variables(),
+        seed: job.recipe.seed,
+        temp: temps[0],
+        chains: options.chains,
+        mean,
+        interrupted: record.made
+            < u64::from(options.samples) * u64::from(options.chains) * temps.len() as u64,
+        rows_of_chains: record.rows.iter().map(Vec::len).collect(),
+        samples: record.rows.into_iter().flatten().collect(),
+        summary,
+        warnings,
+        quantisation_error: by_units.as_ref().map_or(0.0, |annealer| annealer.plan.quantisation.error),
+    })
+}
+
+/// Refuses a plan or an engine whose samples would not follow the problem's distribution.
+fn validate(annealer: &Annealer, options: &SampleOptions) -> Result<()> {
+    if annealer.plan.noise() == Noise::Shared {
+        return Err(Error::input(
+            "sampling needs private noise: runs that share noise, as those of the array core do, are not \
                  independent, which would mislead error bars",
-            ));
-        }
-        let needs = |way: &str| {
-            units::distortion(self).map_or(Ok(()), |cause| {
+        ));
+    }
+    let needs = |way: &str| {
+        units::distortion(annealer).map_or(Ok(()), |cause| {
                 Err(Error::input(format!(
                     "a problem with {cause} is sampled {way} alone, since others would follow its encoding and not its \
                      own distribution"
                 )))
             })
-        };
-        if options.run.engine != Engine::Software {
-            needs("by the software engine")?;
+    };
+    if options.run.engine != Engine::Software {
+        needs("by the software engine")?;
+    }
+    match annealer.plan.options.unit {
+        UnitKind::BOLTZMANN => Ok(()),
+        unit if options.tempering => {
+            Err(Error::input(format!("‹tempering› is for Boltzmann units, not for {unit}")))
         }
-        match self.plan.options.unit {
-            UnitKind::BOLTZMANN => Ok(()),
-            unit if options.tempering => {
-                Err(Error::input(format!("‹tempering› is for Boltzmann units, not for {unit}")))
-            }
-            _ => needs("with Boltzmann units"),
-        }
+        _ => needs("with Boltzmann units"),
     }
 }

@@ -7,7 +7,7 @@ use lehr_engine::sample::Sampling;
 use lehr_problems::words::rounded;
 
 const MOST_ROWS: u64 = 10_000_000;
-/// At all temperatures together. Each keeps a few moments.
+/// The most chains at all temperatures together. Each takes memory for a few running sums.
 const MOST_CHAINS: u64 = 1_000_000;
 /// A core holds a round of tempering as one schedule.
 pub(super) const MOST_TEMPS: usize = 255;
@@ -18,7 +18,7 @@ const LADDER_DIGITS: usize = 5;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SampleOptions {
-    /// In the units of the objective.
+    /// The temperature, in the units of the objective.
     pub temp: f64,
     /// Several temperatures in any order, in place of `temp`.
     pub temps: Vec<f64>,
@@ -37,7 +37,7 @@ pub struct SampleOptions {
     /// Software rounds probabilities to the plan's `prob_bits` as a circuit does, and gives its bits. That is also so
     /// whenever `prob_bits` is not the default. Otherwise software is as precise as the temperatures need.
     pub keep_prob_bits: bool,
-    /// Its engine, threads, seed, first run, order, starts and clamps count.
+    /// How the chains run. Sampling reads the engine, threads, seed, first run, order, starts and clamps.
     pub run: RunOptions,
 }
 

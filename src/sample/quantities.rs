@@ -10,7 +10,7 @@ use lehr_model::sigmoid::Sigmoid;
 
 pub(super) struct Quantities<'a> {
     pub annealer: &'a Annealer,
-    /// With one, states are measured many at once. Without, each is decoded and scored.
+    /// An objective that measures many states at once. Without one, each state is decoded and scored.
     pub objective: Option<Objective<'a>>,
     /// Whether every state has the energy of its opposite. Chains may then differ in sign and still agree.
     pub symmetric: bool,
@@ -38,7 +38,9 @@ impl<'a> Quantities<'a> {
         real: Option<&'a RealEnergy>,
         job: &Job,
     ) -> Self {
-        let (problem, model, plan) = (&annealer.problem, annealer.problem.model(), &*annealer.plan);
+        let problem = &annealer.problem;
+        let model = annealer.problem.model();
+        let plan = &*annealer.plan;
         let is_energy = plan.units() == model.variables() && plan.top_level() == 1;
         let all_off = is_energy.then(|| annealer.decode(&vec![0; plan.units()]).1.objective).flatten();
         let has_fields = (0..plan.units()).any(|unit| plan.network.field(unit) != 0);
@@ -67,7 +69,8 @@ impl<'a> Quantities<'a> {
         let off = self.annealer.problem.model().values().lowest();
         let top = self.annealer.plan.top_level();
         move |total, states| {
-            let (on, all) = (total as f64, f64::from(top) * states as f64);
+            let on = total as f64;
+            let all = f64::from(top) * states as f64;
             (on + f64::from(off) * (all - on)) / all
         }
     }
@@ -78,7 +81,7 @@ impl<'a> Quantities<'a> {
         move |on| (all > 0.0).then(|| (2.0 * on as f64 - all) / all)
     }
 
-    /// None unless the chain has a Boltzmann distribution to stray from.
+    /// The sums from which the bias of rounding is estimated. None unless the chain has a Boltzmann distribution.
     pub fn gap_sums(&self, temp: f64, levels: &[u32]) -> Option<GapSums> {
         let plan = &self.annealer.plan;
         (temp > 0.0 && plan.options.unit == UnitKind::BOLTZMANN).then(|| {

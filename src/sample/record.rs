@@ -10,17 +10,17 @@ use std::ops::Range;
 const BIAS_WORK: usize = 1 << 18;
 const BIAS_STATES: [usize; 2] = [2, 512];
 
-/// Of some chains at one temperature.
+/// What was measured on some chains at one temperature.
 #[derive(Clone)]
 pub(super) struct Measurements {
     pub objective: Series,
-    /// That of the objective, if the samples are independent draws from a distribution that is known.
+    /// The variance of the objective, if the samples are independent draws from a distribution that is known.
     pub exact_variance: Option<f64>,
     /// The magnetisation without its sign.
     pub size: Series,
-    /// With its sign, unless the model is symmetric.
+    /// The magnetisation with its sign. Empty if the model is symmetric.
     pub signed: Series,
-    /// Of the first few chains, each apart, so that their sum does not depend on the batches.
+    /// The gap sums of the first few chains, kept apart so that their total does not depend on the batches.
     pub gaps: Vec<GapSums>,
 }
 
@@ -54,16 +54,16 @@ impl Measurements {
     }
 }
 
-/// Of some chains at some temperatures. A temperature's place counts from the coldest.
+/// What some chains gave at some temperatures. A temperature's place counts from the coldest.
 #[derive(Default)]
 pub(super) struct Record {
     /// The samples of all chains and temperatures.
     pub made: u64,
-    /// For each place.
+    /// The measurements of each temperature, from the coldest up.
     pub measurements: Vec<Measurements>,
-    /// For each place and the next, with tempering.
+    /// With tempering, the swaps between each temperature and the next hotter one.
     pub swaps: Vec<Swaps>,
-    /// Those of each chain at the coldest temperature, if rows are kept.
+    /// The samples of each chain at the coldest temperature, if rows are kept.
     pub rows: Vec<Vec<Vec<f64>>>,
     /// The number of samples at the coldest temperature, and over those the total of each variable.
     coldest: u64,
@@ -71,13 +71,13 @@ pub(super) struct Record {
 }
 
 impl Record {
-    /// Of no chains yet.
+    /// A record with no chains yet.
     pub fn new(temps: usize, options: &SampleOptions) -> Self {
         let swaps = vec![Swaps::default(); if options.tempering { temps - 1 } else { 0 }];
         Self { measurements: vec![Measurements::new(0, options); temps], swaps, ..Self::default() }
     }
 
-    /// Of so many chains at so many temperatures, before their first sample.
+    /// A record for so many chains at so many temperatures, before their first sample.
     pub fn of_chains(chains: usize, temps: usize, has_coldest: bool, options: &SampleOptions) -> Self {
         let keeps_rows = has_coldest && !options.summary_only;
         Self {
@@ -123,7 +123,8 @@ impl Record {
         }
         self.rows.extend(other.rows);
         self.add_totals(other.totals);
-        (self.made, self.coldest) = (self.made + other.made, self.coldest + other.coldest);
+        self.made += other.made;
+        self.coldest += other.coldest;
     }
 
     fn add_totals(&mut self, totals: Vec<i64>) {
@@ -131,7 +132,7 @@ impl Record {
         self.totals.iter_mut().zip(totals).for_each(|(total, more)| *total += more);
     }
 
-    /// Of each variable at the coldest temperature. `value` makes a mean of a total and the number of its samples.
+    /// The mean of each variable at the coldest temperature. `value` makes a mean of a total and the number of its samples.
     pub fn mean(&self, value: impl Fn(i64, u64) -> f64) -> Vec<f64> {
         let count = self.coldest;
         let variables = self.rows.iter().flatten().next().map_or(0, Vec::len);
@@ -154,7 +155,7 @@ pub(super) struct Recorder<'a> {
     chains: usize,
     /// The bias is judged from so many of the batch's first chains, at every so many samples back from the last.
     judged: (usize, u32),
-    /// Its labels are a place and a block.
+    /// Measures states in bulk. Each state is labelled with the place of its temperature, and its block of samples.
     meter: Option<Meter<'a, (usize, usize)>>,
     record: Record,
 }
@@ -191,9 +192,10 @@ impl<'a> Recorder<'a> {
     /// Takes the sample that the replicas hold.
     pub fn add(&mut self, place: usize, sample: u32, replicas: &mut dyn Replicas) -> Result<()> {
         let Self { quantities, options, record, judged: (judged_chains, interval), .. } = self;
-        let (is_coldest, block) =
-            (self.has_coldest && place == 0, record.measurements[place].objective.block_of(sample));
-        let (keeps_rows, one_by_one) = (is_coldest && !options.summary_only, self.meter.is_none());
+        let is_coldest = self.has_coldest && place == 0;
+        let block = record.measurements[place].objective.block_of(sample);
+        let keeps_rows = is_coldest && !options.summary_only;
+        let one_by_one = self.meter.is_none();
         let judged =
             if (options.samples - 1 - sample).is_multiple_of(*interval) { *judged_chains } else { 0 };
         // All is read before any is kept, so that a link that fails leaves no part of a sample.
@@ -202,7 +204,8 @@ impl<'a> Recorder<'a> {
         let read =
             |chain| states.as_ref().map_or_else(|| replicas.levels(chain), |all| Ok(all.levels(chain)));
         let all_levels = (0..wanted as u32).map(read).collect::<Result<Vec<_>>>()?;
-        let (value, magnetisation) = (quantities.value(), quantities.magnetisation());
+        let value = quantities.value();
+        let magnetisation = quantities.magnetisation();
         for (chain, levels) in all_levels.iter().enumerate() {
             let measurements = &mut record.measurements[place];
             if let Some(sums) =
@@ -250,7 +253,8 @@ impl<'a> Recorder<'a> {
 
 /// Files what a meter reads.
 fn sink(quantities: &Quantities, record: &mut Record) -> impl FnMut((usize, usize), u32, Reading) {
-    let (magnetisation, symmetric) = (quantities.magnetisation(), quantities.symmetric);
+    let magnetisation = quantities.magnetisation();
+    let symmetric = quantities.symmetric;
     move |(place, block), chain, Reading { objective, on }| {
         record.measurements[place].add(chain as usize, block, objective, magnetisation(on as i64), symmetric)
     }

@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::Mutex;
 
 pub(super) struct Records {
-    /// Those of each temperature.
+    /// The numbers of the runs that make the chains of each temperature.
     runs: Range<u32>,
     queue: Mutex<Queue>,
 }
@@ -16,7 +16,7 @@ struct Queue {
     joined: Record,
     /// The place and the run with which the next to be joined begins.
     next: (usize, u32),
-    /// By their own beginnings, each with the run that follows its last.
+    /// Records that came early, by their first place and run. Each is stored with the run that follows its last.
     waiting: BTreeMap<(usize, u32), (u32, Record)>,
 }
 

@@ -105,10 +105,14 @@ impl<'a> Sampler<'a> {
 
     /// Keeps the samples so far even if the engine fails.
     fn make(&self, replicas: &mut dyn Replicas, set: &Set, runs: Range<u32>) -> lehr_engine::Result<()> {
-        let (Set { places, recipe }, first, sampling) = (set, self.job.runs.start, self.options.sampling());
-        let (temps, chains) = (&self.temps[places.clone()], runs.start - first..runs.end - first);
+        let Set { places, recipe } = set;
+        let first = self.job.runs.start;
+        let sampling = self.options.sampling();
+        let temps = &self.temps[places.clone()];
+        let chains = runs.start - first..runs.end - first;
         let mut recorder = Recorder::new(self.quantities, self.options, temps, places.start == 0, chains);
-        let (mut swaps, watcher) = (vec![Swaps::default(); temps.len() - 1], &mut watcher(self.progress));
+        let mut swaps = vec![Swaps::default(); temps.len() - 1];
+        let watcher = &mut watcher(self.progress);
         let outcome = if self.options.tempering {
             let mut sink = |place, sample, replicas: &mut dyn Replicas| recorder.add(place, sample, replicas);
             temper(replicas, recipe, runs.clone(), sampling, &mut swaps, watcher, &mut sink)

@@ -13,7 +13,7 @@ use serde::Serialize;
 const HIGHEST_R_HAT: f64 = 1.1;
 /// The halves of the chains may differ by so many standard errors of their difference.
 const MOST_DRIFT: f64 = 3.5;
-/// With fewer, an error bar is itself uncertain by a fifth or more.
+/// With fewer effective samples, an error bar is itself uncertain by a fifth or more.
 const FEWEST_EFFECTIVE_SAMPLES: f64 = 50.0;
 /// Whoever prints fewer rows than this wants the rows, and is not told that they are few.
 const FEW_ROWS: u64 = 100;
@@ -25,7 +25,7 @@ const MOST_LISTED: usize = 6;
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Summary {
-    /// In the units of the objective.
+    /// The temperature, in the units of the objective.
     pub temp: f64,
     /// The number of samples of all chains.
     pub samples: u64,
@@ -33,16 +33,16 @@ pub struct Summary {
     pub energy: Option<f64>,
     /// The standard error of that mean, which allows for autocorrelation.
     pub energy_error: Option<f64>,
-    /// Of the objective. Divided by the square of the temperature, it is the heat capacity.
+    /// The variance of the objective. Divided by the square of the temperature, it is the heat capacity.
     pub energy_variance: Option<f64>,
     /// An estimate of how much too high `energy` is because probabilities and weights are rounded. None if
     /// valid assignments were sampled directly, which rounds neither.
     pub energy_bias: Option<f64>,
     /// The mean size of the mean of the variables, as spins of -1 and +1. None if they have more values.
     pub magnetisation: Option<f64>,
-    /// The standard error of that.
+    /// The standard error of `magnetisation`.
     pub magnetisation_error: Option<f64>,
-    /// Of that size, from which the susceptibility follows.
+    /// The variance of the unsigned magnetisation, from which the susceptibility follows.
     pub magnetisation_variance: Option<f64>,
     /// The split R-hat of the objective: near 1 if the halves of all chains agree, and at most 1,000.
     pub r_hat: Option<f64>,
@@ -89,7 +89,8 @@ pub(super) fn summarise(
     record: &Record,
     dithered: bool,
 ) -> (Vec<Summary>, Vec<String>) {
-    let (mut summaries, mut findings) = (Vec::new(), Vec::new());
+    let mut summaries = Vec::new();
+    let mut findings = Vec::new();
     for (place, (&temp, measurements)) in temps.iter().zip(&record.measurements).enumerate() {
         let mut estimates = Estimates::of(measurements, record.swaps.get(place).or(record.swaps.last()));
         // Dithers average out over the samples of a chain, to about one sample's worth of rounding.
@@ -194,14 +195,15 @@ impl Estimates {
     }
 }
 
-/// For findings of one kind.
+/// The warning for some findings, which are all of one kind.
 fn warning(findings: &[Finding], annealer: &Annealer, options: &SampleOptions) -> String {
     let listed: Vec<_> = findings.iter().take(MOST_LISTED).map(|finding| rounded(finding.temp, 6)).collect();
     let more = (findings.len() > MOST_LISTED).then(|| format!(" and {} more", findings.len() - MOST_LISTED));
     let at = format!("at T = {}{}", listed.join(", "), more.unwrap_or_default());
     let sizes = || findings.iter().map(|finding| finding.figure.abs());
     let (least, most) = (sizes().fold(f64::INFINITY, f64::min), sizes().fold(0.0, f64::max));
-    let (plan, bias) = (&annealer.plan, format!("bias the mean energy by more than its error bar {at}"));
+    let plan = &annealer.plan;
+    let bias = format!("bias the mean energy by more than its error bar {at}");
     match findings[0].doubt {
         Doubt::Disagreement => {
             let chains = if options.chains == 1 { "halves of the chain" } else { "chains" };

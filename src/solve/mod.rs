@@ -33,7 +33,7 @@ fn solve(annealer: &Annealer, options: &RunOptions, progress: &dyn Progress) -> 
         return Err(Error::input("a target is a finite number"));
     }
     let (annealer, mut options) = annealer.ready_for(options, Runner::software_solving(), progress)?;
-    let budget = Budget::of(&options, &annealer.plan);
+    let budget = Budget::of(&options, annealer.plan.options.unit);
     if let Budget::Runs(count) = budget {
         options.runs = count;
         options.all_assignments |= options.keep_best.is_some();

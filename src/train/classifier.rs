@@ -55,7 +55,7 @@ impl Classifier {
         write_atomically(path.as_ref(), &self.0.to_json())
     }
 
-    /// From the text of a saved net.
+    /// Reads the text of a saved net.
     pub fn from_json(text: &str) -> Result<Self> {
         SavedNet::parse(text).map(Self).map_err(Error::input)
     }
@@ -97,7 +97,8 @@ impl Classifier {
 
     fn answer(&self, rows: Encoded) -> Predictions {
         let label = |(inputs, _)| rows.classes[self.net().class(inputs)].clone();
-        let (mut saved, confusion) = (self.0.clone(), confusion(self.net(), &rows));
+        let mut saved = self.0.clone();
+        let confusion = confusion(self.net(), &rows);
         saved.encoding.classes.clone_from(&rows.classes);
         Predictions {
             format_version: RESULT_VERSION,
@@ -140,8 +141,8 @@ pub(super) fn encode(
     progress: &dyn Progress,
 ) -> Result<Encoded> {
     progress.begin("reading", None);
-    let (table, note) =
-        (read_table(path)?, |note: &str| progress.note(&format!("{}: {note}", path.display())));
+    let table = read_table(path)?;
+    let note = |note: &str| progress.note(&format!("{}: {note}", path.display()));
     table.notes(true).for_each(|text| note(text));
     let height = table.height();
     let rows = encoding.apply(table, header).map_err(in_file(path))?;
@@ -150,14 +151,15 @@ pub(super) fn encode(
         note("the first row is taken for a header; if it is data, say ‹header=false›");
     }
     if rows.unseen > 0 {
-        let (path, unseen) = (path.display(), rows.unseen);
+        let path = path.display();
+        let unseen = rows.unseen;
         progress
             .note(&format!("{path}: cells whose category was unseen in training count as missing: {unseen}"));
     }
     Ok(rows)
 }
 
-/// Of the rows that have labels.
+/// The confusion matrix of the rows that have labels.
 pub(super) fn confusion(net: &Net, rows: &Encoded) -> Confusion {
     Confusion::new(rows.classes.len()).with(net, &rows.patterns.only(|row| rows.labelled[row]))
 }

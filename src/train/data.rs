@@ -17,7 +17,7 @@ pub struct Data(Source);
 #[derive(Clone, Debug)]
 enum Source {
     Task(Task),
-    /// With its file, if it has one.
+    /// A table, and the file that it came from, if any.
     Table(Arc<Labelled>, Option<PathBuf>),
 }
 

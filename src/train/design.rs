@@ -40,7 +40,8 @@ impl Trainer {
         let trainer = self.with_engels_net()?;
         let plan = trainer.plan.for_core()?;
         let core = TrainerCore::for_plan(plan, &run.hardware)?;
-        let (steps, sweep_cycles) = (trainer.steps_of(run)?, core.design().throughput().cycles_per_sweep);
+        let steps = trainer.steps_of(run)?;
+        let sweep_cycles = core.design().throughput().cycles_per_sweep;
         let script = trainer::script(plan, &steps, job::seed(run.seed), run.first_run, sweep_cycles);
         Ok(Design::new(core, script))
     }

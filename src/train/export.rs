@@ -40,7 +40,7 @@ pub(super) fn write(saved: &SavedNet, rows: &[Patterns], dir: &Path, progress: &
 }
 
 /// What each port means in the table's own words, which never start a comment, where tools look for orders.
-/// Only a pipeline has a latency.
+/// The text that explains a net's ports. Only a pipelined net has a `latency`.
 fn legend(SavedNet { encoding, .. }: &SavedNet, latency: Option<usize>) -> String {
     let names = encoding.input_names().into_iter().enumerate();
     let inputs: String =
@@ -71,9 +71,11 @@ fn bench(
     rows: &[Patterns],
     latency: Option<usize>,
 ) -> File {
-    let (name, inputs) = (format!("{top}_tb"), encoding.inputs());
+    let name = format!("{top}_tb");
+    let inputs = encoding.inputs();
     let classes: Vec<_> = encoding.classes.iter().map(|class| quoted(class)).collect();
-    let (top_bit, class_bits) = (INPUT_BITS * inputs - 1, bits_for(classes.len() as u64 - 1));
+    let top_bit = INPUT_BITS * inputs - 1;
+    let class_bits = bits_for(classes.len() as u64 - 1);
     let port =
         |input| format!("    .input_{input}(inputs[{}:{}]),\n", INPUT_BITS * input + 1, INPUT_BITS * input);
     let row = |(values, _): (&[i8], usize)| {

@@ -30,7 +30,7 @@ use std::borrow::Cow;
 /// Data, with the net that is to learn it.
 ///
 /// ```
-/// use lehr::{Data, TrainOptions, Trainer, TrainerOptions};
+/// use lehr::internal::{Data, TrainOptions, Trainer, TrainerOptions};
 ///
 /// let trainer = Trainer::new(Data::task("clumps:5")?, TrainerOptions::default(), &())?;
 /// let mut options = TrainOptions::default();

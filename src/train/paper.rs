@@ -90,10 +90,14 @@ fn experiment(setting: Setting, mut options: TrainOptions, progress: &dyn Progre
     let mut net = TrainerOptions { hidden: Some(hidden), ..TrainerOptions::default() };
     match schedule {
         Some((hot, cooling, sweeps)) => {
-            (options.temp, net.cooling, net.sweeps_per_step) =
-                (Some([hot, COLD]), Some(cooling), Some(sweeps))
+            options.temp = Some([hot, COLD]);
+            net.cooling = Some(cooling);
+            net.sweeps_per_step = Some(sweeps);
         }
-        None => (options.method, options.sweeps) = (TrainingMethod::Greedy, Some(GREEDY_SWEEPS)),
+        None => {
+            options.method = TrainingMethod::Greedy;
+            options.sweeps = Some(GREEDY_SWEEPS);
+        }
     }
     let runs = Trainer::new(Data::task(task)?, net, progress)?.train(&options, progress)?.runs;
     let perfect = || runs.iter().filter(|run| run.energy == 0.0);

@@ -32,7 +32,8 @@ impl Plan {
         chosen: impl Fn(usize) -> bool,
         progress: &dyn Progress,
     ) -> error::Result<(Encoding, Self)> {
-        let (task, classes) = (data.built_in(), data.classes());
+        let task = data.built_in();
+        let classes = data.classes();
         let margin = options.energy_for(data) == TrainingEnergy::Margin;
         let one_output = !margin && classes == 2 && options.hidden != Some(0);
         let cutting = if one_output { Cutting::DecilesAndBest } else { Cutting::Quantiles };
@@ -154,7 +155,8 @@ impl TrainerOptions {
         classes: usize,
         has_margin: bool,
     ) -> Result<ClassPlan, String> {
-        let (mut layout, mut rules) = (defaults::layout(task, &patterns), defaults::rules(task));
+        let mut layout = defaults::layout(task, &patterns);
+        let mut rules = defaults::rules(task);
         if task.is_none() {
             layout = self.layout(Layout { hidden: 0, ..layout })?;
             layout.thresholds = classes::defaults::thresholds(&layout);
@@ -162,7 +164,8 @@ impl TrainerOptions {
         if task.is_none() && has_margin {
             rules.weight_cost = classes::defaults::weight_cost(&layout, patterns.count(), classes);
         }
-        let (layout, rules) = (self.layout(layout)?, self.rules(rules)?);
+        let layout = self.layout(layout)?;
+        let rules = self.rules(rules)?;
         if rules.tie_penalty > 0 {
             return Err(
                 "with a sum for each class, a tie has its cost already; leave ‹tie_penalty› out".into()

@@ -42,7 +42,7 @@ pub(super) struct Results {
     pub runs: Vec<TrainingRun>,
     pub best: Option<(u32, RunResult)>,
     pub cycles: Option<u64>,
-    /// Of making the simulation or opening the board.
+    /// The time taken to make the simulation or to open the board.
     pub start: Duration,
 }
 
@@ -90,8 +90,8 @@ impl Trainer {
 }
 
 fn refuse_conflicts(rules: Rules, options: &TrainOptions) -> std::result::Result<(), &'static str> {
-    let (mean_field, software) =
-        (options.method == TrainingMethod::MeanField, options.engine == Engine::Software);
+    let mean_field = options.method == TrainingMethod::MeanField;
+    let software = options.engine == Engine::Software;
     let conflicts = [
         (mean_field && !software, "the mean field exists in software alone; leave ‹engine› out"),
         (mean_field && rules.move_size > 1, "the mean field makes no moves; leave ‹move_size› out"),
@@ -157,7 +157,8 @@ impl RunSetup<'_> {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let threads = self.options.threads.unwrap_or(cores).clamp(1, self.runs.len());
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(Error::tool)?;
-        let (fast, results) = (Packed::new(self.plan), Mutex::new(Results::default()));
+        let fast = Packed::new(self.plan);
+        let results = Mutex::new(Results::default());
         self.begin(stage, progress);
         let wanted = self.runs.clone().take_while(|&run| run == self.runs.start || !progress.cancelled());
         let run = |run| {
@@ -170,7 +171,8 @@ impl RunSetup<'_> {
 
     fn in_hardware(&self, stage: &str, progress: &dyn Progress) -> Result<Results> {
         let TrainOptions { engine, ref hardware, .. } = *self.options;
-        let (plan, began) = (self.plan.for_core()?, Instant::now());
+        let plan = self.plan.for_core()?;
+        let began = Instant::now();
         let core = TrainerCore::for_plan(plan, hardware)?;
         let mut connection =
             Connection::open(|| Ok(SimTarget::new(core, false)), engine, hardware, progress)?;

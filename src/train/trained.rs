@@ -154,7 +154,8 @@ impl Trainer {
             let steps = best.trace.len();
             progress.note(&format!("the mean field did not converge at {unsettled} of {steps} temperatures"));
         }
-        let (net, labels) = (plan.net(&best.values), &self.encoding.classes);
+        let net = plan.net(&best.values);
+        let labels = &self.encoding.classes;
         let on_folds =
             folds.map(|folds| self.cross_validate(&folds, options, seed, progress)).transpose()?.flatten();
         let on_test = test.as_ref().map(|test| confusion(&net, test));
@@ -226,8 +227,8 @@ impl Trainer {
         // Software gives the same nets, and needs no core for each fold's size.
         let options =
             TrainOptions { engine: Engine::Software, hardware: Default::default(), ..options.clone() };
-        let (folds, mut confusion) =
-            (options.folds.unwrap_or(0), Confusion::new(self.encoding.classes.len()));
+        let folds = options.folds.unwrap_or(0);
+        let mut confusion = Confusion::new(self.encoding.classes.len());
         for fold in (0..folds).take_while(|_| !progress.cancelled()) {
             let (encoding, plan) =
                 Plan::new(&self.data, &self.options, |row| fold_of[row] != fold, &Quiet(progress))?;

@@ -78,7 +78,8 @@ impl Trainer {
         let trainer = self.with_engels_net()?;
         let plan = trainer.plan.for_core()?;
         let run = &options.runs;
-        let (steps, runs) = (trainer.steps_of(run)?, job::run_numbers(run.first_run, run.runs)?);
+        let steps = trainer.steps_of(run)?;
+        let runs = job::run_numbers(run.first_run, run.runs)?;
         let target = target(plan, options)?;
         let mut verdict = TrainerVerdict {
             format_version: RESULT_VERSION,
@@ -98,7 +99,8 @@ impl Trainer {
             |mut connection| {
                 let began = Instant::now();
                 let compared = compare(connection.bus(), plan, &steps, runs.clone(), &mut verdict, progress);
-                (verdict.cycles, verdict.seconds) = (connection.cycles(), began.elapsed().as_secs_f64());
+                verdict.cycles = connection.cycles();
+                verdict.seconds = began.elapsed().as_secs_f64();
                 // The waveform of a fault is the one that is wanted most.
                 let finished = connection.finish();
                 verdict.first_mismatch = compared?;
@@ -113,8 +115,10 @@ impl Trainer {
         if let Some(path) = options.mismatch_vcd.as_ref().filter(|_| !verdict.matched && verdict.cycles > 0) {
             let again =
                 |bus: &mut dyn Bus| _ = compare(bus, plan, &steps, runs.clone(), &mut verdict.clone(), &());
-            let (engine, hardware) = (run.engine, &run.hardware);
-            let (cycles, broke_down) = (verdict.cycles, verdict.fault.is_some());
+            let engine = run.engine;
+            let hardware = &run.hardware;
+            let cycles = verdict.cycles;
+            let broke_down = verdict.fault.is_some();
             verdict.trace = FailedRun { target, engine, hardware, cycles, broke_down, again: &again }
                 .trace(path, progress);
         }
@@ -183,10 +187,13 @@ fn difference(
     layout: &Layout,
     (run, sweep): (u32, u64),
 ) -> Result<Option<TrainerMismatch>> {
-    let (Ok(status), Ok(values)) = (golden.follow(steps), golden.values());
-    let (found_status, found_values) = (driver.follow(steps).or_error()?, driver.values().or_error()?);
+    let Ok(status) = golden.follow(steps);
+    let Ok(values) = golden.values();
+    let found_status = driver.follow(steps).or_error()?;
+    let found_values = driver.values().or_error()?;
     let value = (0..values.len()).find(|&index| values[index] != found_values[index]).map(|index| {
-        let (unit, place) = (index / layout.row(), index % layout.row());
+        let unit = index / layout.row();
+        let place = index % layout.row();
         let what = match layout.role(unit, place) {
             Role::InputWeight => format!("the weight from input {place} to hidden unit {unit}"),
             Role::Threshold => format!("the threshold of hidden unit {unit}"),

@@ -53,6 +53,7 @@ pub struct SelfTest {
 impl BoardLink {
     /// Writes and reads back a scratch register, and times short and long requests. A programmable or an
     /// array core then anneals a small problem.
+    #[doc(hidden)]
     pub fn self_test(&self, progress: &dyn Progress) -> Result<SelfTest> {
         progress.begin("testing the link", None);
         let mut board = self.take_turn()?;

@@ -53,9 +53,8 @@ def lehr(tmp_path):
 
     def run(*arguments, code=0):
         seed = [] if "--seed" in arguments else ["--seed", "1"]
-        done = subprocess.run(
-            ["lehr", *map(str, arguments), *seed, "--json"], cwd=tmp_path, capture_output=True, text=True
-        )
+        command = ["lehr", *map(str, arguments), *seed, "--json"]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=600)
         assert done.returncode == code, done.stderr
         return json.loads(done.stdout) if done.stdout else done.stderr
 

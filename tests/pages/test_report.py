@@ -268,8 +268,13 @@ def test_ctrl_c_still_gives_a_page(look, tmp_path):
     options = ["--seed", "1", "--sweeps", "4000000000", "--report", tmp_path / "page.html"]
     command = ["lehr", "solve", TORUS, *options]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-        while process.poll() is None and not catches_interrupt(process):
-            time.sleep(0.02)
-        process.send_signal(signal.SIGINT)
-    assert process.returncode == 130
+        try:
+            deadline = time.monotonic() + 60
+            while process.poll() is None and not catches_interrupt(process):
+                assert time.monotonic() < deadline, "it never listened for Ctrl-C"
+                time.sleep(0.02)
+            process.send_signal(signal.SIGINT)
+            assert process.wait(timeout=60) == 130
+        finally:
+            process.kill()
     assert "best state so far" in look(tmp_path / "page.html").locator(".warning").inner_text()

@@ -1,6 +1,7 @@
 //! Solving and sampling every kind of problem, through the command.
 
 mod algebraic;
+mod budgets;
 mod constraints;
 mod encodings;
 mod exact;

@@ -1,10 +1,13 @@
 //! Work that ends before all of it is done.
 
 use crate::models::{TORUS, read};
-use crate::support::{Desk, objectives};
+use crate::support::{Desk, Outcome, objectives};
 use serde_json::Value;
 use std::process::{Command, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
+
+/// How long a command may take to listen for Ctrl-C, and then to obey it.
+const PATIENCE: Duration = Duration::from_secs(60);
 
 #[test]
 fn a_target_returns_the_runs_up_to_the_first_that_reaches_it() {
@@ -34,7 +37,7 @@ fn a_time_limit_returns_the_first_so_many_whole_runs() {
     let count = objectives(&limited).len();
     let counted = desk.json(&format!("solve torus --seed 1 --runs {count}"));
     assert!(limited["runs"] == counted["runs"] && limited["assignment"] == counted["assignment"]);
-    assert_eq!(objectives(&desk.json("solve torus --runs 5 --time-limit 1000")).len(), 5);
+    assert_eq!(objectives(&desk.json("solve torus --runs 5 --time-limit 60")).len(), 5);
 
     let endless =
         desk.lehr("solve torus --sweeps 4000000000 --time-limit 0 --json").fails(0, &["no run had time"]);
@@ -72,16 +75,15 @@ fn interrupt(desk: &Desk, arguments: &str) -> Value {
         let mask = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
         u64::from_str_radix(mask.trim(), 16).unwrap() & 2 != 0
     };
-    while !catches_interrupt() {
+    let began = Instant::now();
+    while !catches_interrupt() && began.elapsed() < PATIENCE {
         std::thread::sleep(Duration::from_millis(10));
     }
     std::thread::sleep(Duration::from_millis(300));
     assert!(
         Command::new("bash").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success()
     );
-    let output = child.wait_with_output().unwrap();
-    assert_eq!(output.status.code(), Some(130), "{arguments}");
-    let result: Value = serde_json::from_slice(&output.stdout).unwrap();
+    let result = Outcome::within(PATIENCE, child).exits(130).json();
     assert_eq!(result["interrupted"], true);
     result
 }

@@ -3,7 +3,8 @@
 use crate::models::read;
 use crate::statistics::{errors_off, summaries};
 use crate::support::Desk;
-use lehr::{Annealer, Chains, ConstrainedModel, PlanOptions, Problem, SampleOptions, Sense, Vartype};
+use lehr::internal::Chains;
+use lehr::{Annealer, ConstrainedModel, PlanOptions, Problem, SampleOptions, Sense, Vartype};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use std::ops::RangeInclusive;

@@ -64,7 +64,9 @@ fn the_link_adds_under_a_quarter_to_ten_seconds_of_g22() {
     // What `solve` does, with a pause after every sweep.
     let mut driver = Driver::open(&mut bus, &plan).unwrap();
     driver.begin(&recipe, 0..1280).unwrap();
-    while driver.sweep(1).unwrap() > 0 {}
+    for _ in 0..recipe.sweeps() {
+        assert_eq!(driver.sweep(1).unwrap(), 1);
+    }
     let (best, replica) = driver.scores(1280).unwrap().into_iter().zip(0..).max().unwrap();
     let state = plan.round(&driver.levels(replica).unwrap());
     assert_eq!(lehr_model::score::score(&plan.network, &state), best);

@@ -3,6 +3,7 @@
 #![allow(clippy::type_complexity, reason = "each signature is spelt out whole")]
 
 use clap::ValueEnum;
+use lehr::internal::*;
 use lehr::*;
 use serde::{Serialize, de::DeserializeOwned};
 use std::fmt::{Debug, Display};

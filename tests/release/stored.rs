@@ -4,7 +4,8 @@ use crate::answers::{changes, check};
 use crate::interfaces::types;
 use crate::support::{Desk, Outcome};
 use crate::{command, desk, json, read};
-use lehr::{Classifier, PlanOptions, Problem, TrainerOptions, UnitKind, Written};
+use lehr::internal::{Classifier, TrainerOptions};
+use lehr::{PlanOptions, Problem, UnitKind, Written};
 use serde_json::{Value, json};
 
 fn parsed(desk: &Desk, name: &str) -> Value {

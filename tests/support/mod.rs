@@ -1,9 +1,11 @@
 //! Runs the command as a user would, in a folder of its own.
 
 use serde_json::Value;
-use std::fs;
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
+use std::{env, fs, thread};
 use tempfile::TempDir;
 
 pub struct Desk(TempDir);
@@ -67,8 +69,22 @@ impl Desk {
 }
 
 impl Outcome {
+    /// Runs a command, and fails the test if it does not end. The slow tests place and route, so they get longer.
     pub fn of(command: &mut Command) -> Self {
-        let output = command.output().unwrap();
+        let is_slow = env::args().any(|argument| argument == "--ignored" || argument == "--include-ignored");
+        let child = command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        Self::within(Duration::from_secs(if is_slow { 7200 } else { 600 }), child.unwrap())
+    }
+
+    /// Waits for a process. After `limit`, it kills the process and fails the test.
+    pub fn within(limit: Duration, child: Child) -> Self {
+        let process = child.id();
+        let (sender, ended) = mpsc::channel();
+        thread::spawn(move || sender.send(child.wait_with_output().unwrap()));
+        let output = ended.recv_timeout(limit).unwrap_or_else(|_| {
+            Command::new("sh").args(["-c", &format!("kill -KILL {process}")]).status().unwrap();
+            panic!("the command did not end within {limit:?}")
+        });
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Self { code: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) }
     }

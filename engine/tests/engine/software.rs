@@ -22,6 +22,7 @@ pub fn final_levels(software: &Software, recipe: &Recipe, mut runs: Range<u32>) 
     let (mut replicas, mut levels) = (software.replicas(recipe), Vec::new());
     while !runs.is_empty() {
         let size = replicas.batch_size(recipe, runs.len() as u32);
+        assert!(size > 0);
         replicas.begin(recipe, runs.start..runs.start + size).unwrap();
         assert_eq!(replicas.sweep(u64::MAX).unwrap(), recipe.sweeps());
         levels.extend((0..size).map(|replica| replicas.levels(replica).unwrap()));

@@ -59,6 +59,7 @@ fn drain(line: &mut UartLine) -> Vec<u8> {
         if bytes.len() == before {
             return bytes;
         }
+        assert!(bytes.len() < 10_000, "the line never falls silent");
     }
 }
 

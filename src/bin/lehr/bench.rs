@@ -84,7 +84,8 @@ impl Args {
         if ![0, files.len()].contains(&self.target.len())
             || !self.target.iter().all(|target| target.is_finite())
         {
-            let (given, problems) = (counted(self.target.len(), "value"), counted(files.len(), "problem"));
+            let given = counted(self.target.len(), "value");
+            let problems = counted(files.len(), "problem");
             return Err(Error::input(format!(
                 "--target takes one finite number for each problem, and was given {given} for {problems}"
             )));
@@ -92,19 +93,22 @@ impl Args {
         let instructions = Instructions::chosen().map_err(Error::input)?.to_string();
         let mut options = RunOptions::default();
         self.anneal.apply(&mut options);
-        (options.threads, options.hardware) = (self.threads.map(usize::from), self.hardware.options());
+        options.threads = self.threads.map(usize::from);
+        options.hardware = self.hardware.options();
         // A bad file is found before any time is spent on the others.
         let mut jobs = Vec::new();
         for file in &files {
             self.problem.file = Some(file.clone());
-            let (annealer, mut options) =
-                (self.problem.annealer(PlanOptions::default(), console)?, options.clone());
+            let annealer = self.problem.annealer(PlanOptions::default(), console)?;
+            let mut options = options.clone();
             self.anneal.load(annealer.problem(), &mut options, console)?;
             jobs.push((annealer, options));
         }
         console.catch_interrupt();
         let mut version = PLAN_VERSION;
-        let (mut seed, mut interrupted, mut results) = (options.seed, false, Vec::new());
+        let mut seed = options.seed;
+        let mut interrupted = false;
+        let mut results = Vec::new();
         for (index, (annealer, mut options)) in jobs.into_iter().enumerate() {
             let mut solved = Vec::new();
             for &engine in &self.engine {
@@ -112,23 +116,26 @@ impl Args {
                     break;
                 }
                 let default_runs = if engine == Engine::Software { SOFTWARE_RUNS } else { HARDWARE_RUNS };
-                (options.engine, options.seed, options.runs) =
-                    (engine, seed, self.runs.unwrap_or(default_runs));
+                options.engine = engine;
+                options.seed = seed;
+                options.runs = self.runs.unwrap_or(default_runs);
                 let began = Instant::now();
                 let solution = annealer.solve(&options, console)?;
-                (seed, interrupted, version) =
-                    (Some(solution.seed), solution.interrupted, solution.plan_version);
+                seed = Some(solution.seed);
+                interrupted = solution.interrupted;
+                version = solution.plan_version;
                 solved.extend((!interrupted).then(|| (solution, began.elapsed().as_secs_f64())));
             }
             let best =
                 best_of(annealer.problem().sense(), solved.iter().map(|(solution, _)| solution.objective));
-            let (name, target) =
-                (files[index].display().to_string(), self.target.get(index).copied().or(best));
+            let name = files[index].display().to_string();
+            let target = self.target.get(index).copied().or(best);
             results.extend(
                 solved.iter().map(|(solution, took)| Row::new(name.clone(), solution, *took, target)),
             );
         }
-        let (format_version, plan_version) = (FORMAT_VERSION, version);
+        let format_version = FORMAT_VERSION;
+        let plan_version = version;
         let report = Report { format_version, plan_version, seed, instructions, interrupted, results };
         Ok(console.print(&report, || text(&report), Exit::unless_interrupted(interrupted)))
     }
@@ -141,7 +148,8 @@ fn best_of(sense: Sense, objectives: impl Iterator<Item = Option<f64>>) -> Optio
 impl Row {
     fn new(problem: String, solution: &Solution, whole_seconds: f64, target: Option<f64>) -> Self {
         let Timing { load, anneal, read_back, .. } = solution.timing;
-        let (runs, seconds) = (solution.runs.len(), load + anneal + read_back);
+        let runs = solution.runs.len();
+        let seconds = load + anneal + read_back;
         let objectives: Vec<_> = solution.runs.iter().filter_map(|run| run.objective).collect();
         let hit = |run: &Run| {
             run.objective.zip(target).is_some_and(|(got, target)| solution.sense.reaches(got, target))

@@ -1,7 +1,8 @@
 //! `lehr boards`.
 
 use crate::console::{Console, Exit, columns};
-use lehr::{BoardInfo, Result};
+use lehr::Result;
+use lehr::internal::BoardInfo;
 use serde_json::json;
 
 /// List the boards that lehr builds for, or check the file of another
@@ -16,7 +17,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, console: &Console) -> Result<Exit> {
         let named = self.boards.iter().map(|name| BoardInfo::named(name)).collect::<Result<Vec<_>>>()?;
-        let boards = if named.is_empty() { lehr::boards() } else { named };
+        let boards = if named.is_empty() { lehr::internal::boards() } else { named };
         Ok(console.print(&json!({ "boards": boards }), || table(&boards), Exit::Done))
     }
 }

@@ -2,7 +2,8 @@
 
 use crate::args::{DesignArgs, ReportArgs, title};
 use crate::console::{Console, Exit, counted, rounded};
-use lehr::{BoardInfo, BuildOptions, Built, Load, Report, Result};
+use lehr::internal::BoardInfo;
+use lehr::{BuildOptions, Built, Load, Report, Result};
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 

@@ -1,8 +1,6 @@
 //! `lehr completions`.
 
-use crate::Cli;
 use crate::console::{Console, Exit};
-use clap::CommandFactory;
 use clap_complete::Shell;
 use lehr::Result;
 use serde_json::json;
@@ -17,9 +15,9 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, console: &Console) -> Result<Exit> {
+    pub fn run(self, mut command: clap::Command, console: &Console) -> Result<Exit> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "lehr", &mut script);
+        clap_complete::generate(self.shell, &mut command, "lehr", &mut script);
         let script = String::from_utf8_lossy(&script);
         Ok(console.print(&json!({ "script": script }), || script.trim_end().into(), Exit::Done))
     }

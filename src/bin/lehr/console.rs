@@ -46,7 +46,7 @@ impl Console {
 
     /// From now on Ctrl-C and SIGTERM ask the work to stop.
     pub fn catch_interrupt(&self) {
-        if let Err(error) = signals::catch() {
+        if let Err(error) = signals::catch(Exit::Interrupted as i32) {
             self.note(&format!("Ctrl-C will print no result: {error}"));
         }
     }
@@ -55,7 +55,7 @@ impl Console {
     pub fn end(&self, outcome: lehr::Result<Exit>) -> Exit {
         let failed = self.failure.get().map(|error| self.fail(error));
         let exit = match outcome {
-            Ok(Exit::Interrupted) => signals::received().unwrap_or(Exit::Interrupted),
+            Ok(Exit::Interrupted) if signals::terminated() && !signals::interrupted() => Exit::Terminated,
             Ok(exit) => exit,
             Err(error) => self.fail(&error),
         };
@@ -143,7 +143,7 @@ impl Progress for Console {
     }
 
     fn cancelled(&self) -> bool {
-        signals::received().is_some() || self.failure.get().is_some()
+        signals::interrupted() || signals::terminated() || self.failure.get().is_some()
     }
 
     fn cancel_after(&self, failure: &Error) {

@@ -1,7 +1,8 @@
 //! `lehr doctor`.
 
 use crate::console::{Console, Exit, counted, lines, rounded};
-use lehr::{BoardLink, Progress, Result, SelfTest, Tool};
+use lehr::internal::{SelfTest, Tool};
+use lehr::{BoardLink, Progress, Result};
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -27,7 +28,8 @@ impl Args {
             return Ok(console.print(&test, || self_test_text(&test), Exit::Done));
         }
         console.begin("looking for tools", None);
-        let (tools, ports) = (lehr::tools(), lehr::ports());
+        let tools = lehr::internal::tools();
+        let ports = lehr::internal::ports();
         let port_line = |port: &PathBuf| format!("port     {}", port.display());
         let text = || lines(tools.iter().map(tool_line).chain(ports.iter().map(port_line)));
         // Solving and simulating need none of them, so a missing one is no failure here.

@@ -1,7 +1,8 @@
 //! `lehr emulate`.
 
 use crate::console::{Console, Exit};
-use lehr::{Emulator, EmulatorOptions, Engine, Result};
+use lehr::internal::{Emulator, EmulatorOptions};
+use lehr::{Engine, Result};
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -23,7 +24,8 @@ pub struct Args {
 impl Args {
     pub fn run(self, console: &Console) -> Result<Exit> {
         let mut options = EmulatorOptions::default();
-        (options.engine, options.vcd) = (self.engine, self.vcd);
+        options.engine = self.engine;
+        options.vcd = self.vcd;
         let emulator = Emulator::new(&self.dir, &options, console)?;
         console.catch_interrupt();
         let port = emulator.port();

@@ -4,7 +4,8 @@
 
 use crate::args::temperatures;
 use clap::{ArgMatches, parser::ValueSource};
-use lehr::{BoardInfo, Format, TrainerOptions, UnitKind, Written};
+use lehr::internal::{BoardInfo, Budget, TrainerOptions};
+use lehr::{Format, UnitKind, Written};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -39,7 +40,7 @@ const RULES: &[Rule] = &[
     (&["board"], |call| call.has("verilog") && !call.runs_on("gates"), "with --verilog, except with --engine gates"),
     (&["board"], |call| call.is_trainer() && !call.has("out") && !call.runs_on("gates"), "on a simulated trainer, except with --engine gates"),
     (&["seeds"], Call::only_exports, "on a board with no open flow, for which nothing is placed"),
-    (&["threads"], Call::is_search_by_work, "on a search with no --time-limit, which takes one thread"),
+    (&["threads"], |call| call.budget == Some(Budget::Work), "on a search with no --time-limit, which takes one thread"),
     (&["threads replicas"], Call::is_single_run, "on a single run, which cannot be split"),
     (&["replicas"], |call| call.has("tempering"), "with --tempering, for which a core makes one chain at a time"),
 
@@ -53,9 +54,9 @@ const RULES: &[Rule] = &[
     (&["drop-offset"], Call::keeps_the_offset, "on this format, which loses no offset"),
 ];
 
-/// The notes for a command line.
-pub fn notes(matches: &ArgMatches) -> Vec<String> {
-    let Some(call) = Call::new(matches) else { return Vec::new() };
+/// The notes for a command line. Only `lehr solve` has a budget.
+pub fn notes(matches: &ArgMatches, budget: Option<Budget>) -> Vec<String> {
+    let Some(call) = Call::new(matches, budget) else { return Vec::new() };
     let note = |flag: &String| {
         let names_it = |lists: &[&str]| flags(lists).any(|listed| listed == flag);
         let (.., ending) = RULES.iter().find(|(lists, applies, _)| names_it(lists) && applies(&call))?;
@@ -71,17 +72,19 @@ fn flags<'a>(lists: &[&'a str]) -> impl Iterator<Item = &'a str> {
 /// A subcommand, and the values of the options that the user typed.
 struct Call {
     command: String,
+    budget: Option<Budget>,
     given: BTreeMap<String, Vec<PathBuf>>,
 }
 
 impl Call {
-    fn new(matches: &ArgMatches) -> Option<Self> {
+    fn new(matches: &ArgMatches, budget: Option<Budget>) -> Option<Self> {
         let (command, matches) = matches.subcommand()?;
         let ids = matches.ids().map(clap::Id::as_str);
         let typed = ids.filter(|id| matches.value_source(id) == Some(ValueSource::CommandLine));
         let values = |id| matches.get_raw(id).into_iter().flatten().map(PathBuf::from).collect();
         Some(Self {
             command: command.into(),
+            budget,
             given: typed.map(|id| (id.replace('_', "-"), values(id))).collect(),
         })
     }
@@ -138,11 +141,6 @@ impl Call {
         board.is_some_and(|board| !board.open_flow)
     }
 
-    fn is_search_by_work(&self) -> bool {
-        let is_sized = ["runs", "sweeps", "time-limit", "hopfield"].iter().any(|flag| self.has(flag));
-        self.command == "solve" && !is_sized && (!self.has("schedule") || self.names_a_curve())
-    }
-
     fn is_single_run(&self) -> bool {
         match self.command.as_str() {
             "sample" => {
@@ -150,9 +148,8 @@ impl Call {
                     self.has("temps") && !self.has("tempering") && self.runs_on("software");
                 (!self.has("runs") || self.is("runs", "1")) && !shares_out_temps
             }
-            "solve" if !self.has("runs") => !self.has("target") && !self.has("time-limit"),
-            "solve" | "train" | "bench" => self.is("runs", "1"),
-            _ => false,
+            "train" | "bench" => self.is("runs", "1"),
+            _ => self.budget == Some(Budget::Runs(1)),
         }
     }
 
@@ -179,14 +176,21 @@ impl Call {
     }
 }
 
-#[test]
-fn every_flag_of_a_rule_exists() {
-    let cli = <crate::Cli as clap::CommandFactory>::command();
-    let known: Vec<_> = cli.get_subcommands().flat_map(|it| it.get_arguments()).collect();
-    for flag in RULES.iter().flat_map(|(lists, ..)| flags(lists)) {
-        assert!(
-            known.iter().any(|arg| arg.get_long() == Some(flag) && *arg.get_id() == flag.replace('-', "_")),
-            "{flag}"
-        );
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_flag_of_a_rule_exists() {
+        let cli = <crate::Cli as clap::CommandFactory>::command();
+        let known: Vec<_> = cli.get_subcommands().flat_map(|it| it.get_arguments()).collect();
+        for flag in RULES.iter().flat_map(|(lists, ..)| flags(lists)) {
+            assert!(
+                known
+                    .iter()
+                    .any(|arg| arg.get_long() == Some(flag) && *arg.get_id() == flag.replace('-', "_")),
+                "{flag}"
+            );
+        }
     }
 }

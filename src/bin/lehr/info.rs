@@ -37,7 +37,8 @@ impl Args {
         let annealer = self.problem.annealer(PlanOptions::default(), console)?;
         let info = annealer.info();
         let mut job = RunOptions::default();
-        (job.runs, job.sweeps) = (self.runs, self.sweeps);
+        job.runs = self.runs;
+        job.sweeps = self.sweeps;
         let mut fit = self.board.map(|board| annealer.forecast(&board, &job)).transpose()?;
         if let Some(Fit { cores, refused, .. }) = &mut fit {
             let notes = cores.iter_mut().filter_map(|estimate| estimate.note.as_mut());
@@ -59,7 +60,8 @@ fn rows(info: &Info) -> Vec<(&'static str, String)> {
         0.0 => "exact".into(),
         error => format!("error {}, {} lost", rounded(error, 2), counted(info.lost_couplings, "coupling")),
     };
-    let (units, links) = (counted(info.units, "unit"), counted(info.links, "link"));
+    let units = counted(info.units, "unit");
+    let links = counted(info.links, "link");
     let [hot, cold] = info.temp.map(|temp| rounded(temp, 3));
     let mut rows = vec![
         ("problem", format!("{format}, {}, to {verb}", counted(info.variable_count, "variable"))),

@@ -63,12 +63,13 @@ enum Command {
 fn main() -> ExitCode {
     let command = Cli::command();
     flags::learn(&command);
-    let matches = command.get_matches();
+    let matches = command.clone().get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let console = Console::new(cli.json);
-    ignored::notes(&matches).iter().for_each(|note| console.note(note));
+    let budget = if let Command::Solve(args) = &cli.command { Some(args.budget()) } else { None };
+    ignored::notes(&matches, budget).iter().for_each(|note| console.note(note));
     let outcome = outputs::check(&matches).and_then(|()| match cli.command {
-        Command::Solve(args) => args.run(matches.subcommand().expect("it has one").1, &console),
+        Command::Solve(args) => args.run(&command, &matches, &console),
         Command::Sample(args) => args.run(&console),
         Command::Verify(args) => args.run(&console),
         Command::Verilog(args) => args.run(&console),
@@ -82,7 +83,7 @@ fn main() -> ExitCode {
         Command::Bench(args) => args.run(&console),
         Command::Boards(args) => args.run(&console),
         Command::Doctor(args) => args.run(&console),
-        Command::Completions(args) => args.run(&console),
+        Command::Completions(args) => args.run(command, &console),
     });
     ExitCode::from(console.end(outcome) as u8)
 }

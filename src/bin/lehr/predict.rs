@@ -3,7 +3,8 @@
 use crate::args::HeaderArgs;
 use crate::console::{Console, Exit, lines, printable};
 use crate::train_text::{confusion, percent};
-use lehr::{Classifier, Progress, Result};
+use lehr::internal::Classifier;
+use lehr::{Progress, Result};
 use std::path::PathBuf;
 
 /// Apply a saved net to a table, and print a label a row

@@ -58,12 +58,15 @@ impl Args {
         self.report.check()?;
         let annealer = self.problem.annealer(PlanOptions::default(), console)?;
         let mut options = SampleOptions::new(self.temp.unwrap_or_default(), self.samples);
-        (options.temps, options.tempering, options.summary_only) = (self.temps, self.tempering, self.summary);
+        options.temps = self.temps;
+        options.tempering = self.tempering;
+        options.summary_only = self.summary;
         options.keep_prob_bits = self.problem.prob_bits.is_some();
         options.chains = self.runs.unwrap_or(options.chains);
         options.burn_in = self.burn_in.unwrap_or(options.burn_in);
         options.thin = self.thin.unwrap_or(options.thin);
-        (options.run.seed, options.run.threads) = (self.seed, self.threads.map(usize::from));
+        options.run.seed = self.seed;
+        options.run.threads = self.threads.map(usize::from);
         self.engine.apply(&mut options.run);
         self.start.apply(annealer.problem(), &mut options.run)?;
         console.catch_interrupt();

@@ -2,7 +2,8 @@
 
 use crate::args::{ProblemArgs, ReportArgs, RunArgs, title};
 use crate::console::{Console, Exit, counted, printable, rounded, table};
-use clap::{ArgMatches, CommandFactory, parser::ValueSource};
+use clap::{ArgMatches, Command, parser::ValueSource};
+use lehr::internal::Budget;
 use lehr::{Kind, PlanOptions, Report, Result, RunOptions, Schedule, SearchMethod, Solution};
 use std::time::Duration;
 
@@ -33,19 +34,35 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, typed: &ArgMatches, console: &Console) -> Result<Exit> {
-        self.report.check()?;
-        let annealer = self.problem.annealer(PlanOptions::default(), console)?;
+    /// The options that need no file to be read.
+    fn options(&self) -> RunOptions {
         let mut options = RunOptions::default();
-        (options.target, options.time_limit, options.all_assignments) =
-            (self.target, self.time_limit, self.all);
+        options.target = self.target;
+        options.time_limit = self.time_limit;
+        options.all_assignments = self.all;
         options.method = self.tabu.then_some(SearchMethod::Tabu);
         self.runs.apply(&mut options);
+        options
+    }
+
+    /// The budget that the library will take. It does not depend on what the files hold.
+    pub fn budget(&self) -> Budget {
+        let mut options = self.options();
+        if self.runs.anneal.schedule_file().is_some() {
+            options.schedule = Schedule::Temperatures(Vec::new());
+        }
+        Budget::of(&options, self.problem.plan_options(PlanOptions::default()).unit)
+    }
+
+    pub fn run(self, command: &Command, typed: &ArgMatches, console: &Console) -> Result<Exit> {
+        self.report.check()?;
+        let annealer = self.problem.annealer(PlanOptions::default(), console)?;
+        let mut options = self.options();
         self.runs.anneal.load(annealer.problem(), &mut options, console)?;
         console.catch_interrupt();
         let mut solution = annealer.solve(&options, console)?;
         let listed = matches!(options.schedule, Schedule::Temperatures(_));
-        solution.replay.iter_mut().for_each(|replay| replay.extend(input_arguments(typed, listed)));
+        solution.replay.iter_mut().for_each(|replay| replay.extend(input_arguments(command, typed, listed)));
         let exit = console.print_work(&solution, || text(&solution), solution.interrupted);
         let title = title(self.problem.file.as_deref(), "A problem");
         self.report
@@ -54,11 +71,12 @@ impl Args {
 }
 
 /// The options, as they were typed, that say how to read the problem or name its variables or other files.
-fn input_arguments(typed: &ArgMatches, lists_temperatures: bool) -> Vec<String> {
-    let command = crate::Cli::command();
+fn input_arguments(command: &Command, typed: &ArgMatches, lists_temperatures: bool) -> Vec<String> {
+    let (name, typed) = typed.subcommand().expect("a subcommand is required");
     let mut arguments = Vec::new();
-    for option in command.find_subcommand("solve").into_iter().flat_map(clap::Command::get_arguments) {
-        let (id, name) = (option.get_id().as_str(), option.get_long().unwrap_or_default());
+    for option in command.find_subcommand(name).into_iter().flat_map(Command::get_arguments) {
+        let id = option.get_id().as_str();
+        let name = option.get_long().unwrap_or_default();
         let is_input = option.get_help_heading() == Some("Problem")
             || matches!(name, "start" | "clamp")
             || (name == "schedule" && lists_temperatures);

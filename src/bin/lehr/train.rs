@@ -3,9 +3,8 @@
 use crate::args::{HardwareArgs, ReportArgs, TrainerArgs, temperatures, title};
 use crate::console::{Console, Exit};
 use crate::train_text;
-use lehr::{
-    Comparison, Engine, Progress, Report, Result, TrainOptions, Trained, TrainerOptions, TrainingMethod,
-};
+use lehr::internal::{Comparison, TrainOptions, Trained, TrainerOptions, TrainingMethod};
+use lehr::{Engine, Progress, Report, Result};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
@@ -109,14 +108,18 @@ impl Args {
     fn options(&self) -> TrainOptions {
         let SearchArgs { method, sigmoid, temp, sweeps, runs, seed, first_run, engine, threads } = self.runs;
         let mut options = TrainOptions::default();
-        (options.sigmoid, options.temp, options.sweeps, options.seed) = (sigmoid, temp, sweeps, seed);
+        options.sigmoid = sigmoid;
+        options.temp = temp;
+        options.sweeps = sweeps;
+        options.seed = seed;
         options.method = method.unwrap_or(options.method);
         options.runs = runs.unwrap_or(options.runs);
         options.first_run = first_run.unwrap_or(options.first_run);
         options.engine = engine.unwrap_or(options.engine);
         options.threads = threads.map(usize::from);
-        (options.test, options.folds, options.hardware) =
-            (self.test.clone(), self.folds, self.hardware.options());
+        options.test = self.test.clone();
+        options.folds = self.folds;
+        options.hardware = self.hardware.options();
         options
     }
 

@@ -1,7 +1,7 @@
 //! The results of training, for people.
 
 use crate::console::{counted, lines, printable, rounded, table};
-use lehr::{Comparison, Experiment, ScoredRows, Trained, TrainingMethod};
+use lehr::internal::{Comparison, Experiment, ScoredRows, Trained, TrainingMethod};
 
 /// A net with more weights than this is too long to read as text.
 const MOST_PRINTED_WEIGHTS: usize = 200;

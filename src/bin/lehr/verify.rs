@@ -2,7 +2,8 @@
 
 use crate::args::{ProblemArgs, RunArgs, TrainerArgs};
 use crate::console::{Console, Exit, counted, rounded};
-use lehr::{Engine, Result, Trace, TrainerVerdict, Verdict, VerifyOptions, Written};
+use lehr::internal::TrainerVerdict;
+use lehr::{Engine, Result, Trace, Verdict, VerifyOptions, Written};
 use std::fmt::Display;
 use std::path::PathBuf;
 
@@ -39,7 +40,8 @@ impl Args {
         options.verilog = self.verilog;
         options.uart = self.uart;
         options.mismatch_vcd = self.mismatch_vcd.or(Some("mismatch.vcd".into()));
-        let (core, file) = (options.runs.hardware.core, self.problem.file.as_deref());
+        let core = options.runs.hardware.core;
+        let file = self.problem.file.as_deref();
         if let Some(trainer) = self.trainer.for_core(core, file, options.verilog.as_deref(), console)? {
             let verdict = trainer.verify(&options, console)?;
             let TrainerVerdict { matched, sweeps_compared, objective, seed, cycles, seconds, .. } = verdict;

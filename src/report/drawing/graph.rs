@@ -1,7 +1,8 @@
 //! Dots and lines, with neighbours near each other.
 
+use super::Drawing;
+use super::colours::{Edge, colour_of, is_broken, key_to_edges, key_to_values};
 use super::layout::{Dots, spread};
-use super::{Drawing, Edge, colour_of, is_broken, key_to_edges, key_to_values};
 use crate::problem::Problem;
 use crate::report::ink::{EMBER, MUTED, Px, segments};
 use maud::{Markup, html};

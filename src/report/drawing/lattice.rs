@@ -1,6 +1,7 @@
 //! A cell for each variable, row by row.
 
-use super::{Drawing, Edge, colour_of, is_broken, key_to_edges, key_to_values};
+use super::Drawing;
+use super::colours::{Edge, colour_of, is_broken, key_to_edges, key_to_values};
 use crate::problem::Problem;
 use crate::report::ink::{EMBER, segments};
 use maud::{Markup, html};
@@ -17,7 +18,7 @@ pub struct Lattice<'a> {
     columns: usize,
     /// Whether rows are drawn upright, which lays a tall lattice on its side.
     turned: bool,
-    /// None in a mosaic, where neighbours in the picture are not neighbours in the problem.
+    /// The edges to draw. A mosaic has none, since its neighbours in the picture are not neighbours in the problem.
     edges: Vec<Edge>,
 }
 
@@ -31,7 +32,8 @@ impl<'a> Lattice<'a> {
         let holds_all = |&columns: &usize| {
             let beside = |one: usize, other: usize, side: usize| [1, side - 1].contains(&one.abs_diff(other));
             edges.iter().all(|&(i, j, _)| {
-                let ([x, y], [to_x, to_y]) = ([i % columns, i / columns], [j % columns, j / columns]);
+                let [x, y] = [i % columns, i / columns];
+                let [to_x, to_y] = [j % columns, j / columns];
                 (y == to_y && beside(x, to_x, columns)) || (x == to_x && beside(y, to_y, cells / columns))
             })
         };
@@ -57,7 +59,8 @@ impl<'a> Lattice<'a> {
         for (row, values) in assignment[..self.cells].chunks(self.columns).enumerate() {
             let mut column = 0;
             for equal in values.chunk_by(i32::eq) {
-                let ([x, y], [width, height]) = (self.oriented(column, row), self.oriented(equal.len(), 1));
+                let [x, y] = self.oriented(column, row);
+                let [width, height] = self.oriented(equal.len(), 1);
                 *areas.entry(equal[0]).or_default() += &format!("M{x} {y}h{width}v{height}h-{width}z");
                 column += equal.len();
             }
@@ -98,7 +101,8 @@ impl Drawing for Lattice<'_> {
     }
 
     fn caption(&self) -> String {
-        let ([width, height], values) = (self.size(), key_to_values(self.problem));
+        let [width, height] = self.size();
+        let values = key_to_values(self.problem);
         match self.edges.len() {
             0 if self.cells < self.problem.model().variables() => {
                 format!("The first {MOST_CELLS} variables, {width} to a row. {values}")

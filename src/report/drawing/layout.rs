@@ -27,8 +27,8 @@ pub fn spread(points: usize, wanted: impl Fn(usize, usize) -> f64) -> Vec<[f64; 
         let rate = (0.03 * shortest * shortest).powf(f64::from(round) / f64::from(ROUNDS - 1));
         pairs.shuffle(&mut dice);
         for &(i, j, distance) in &pairs {
-            let (distance, apart) =
-                (distance / longest, [0, 1].map(|axis| places[i][axis] - places[j][axis]));
+            let distance = distance / longest;
+            let apart = [0, 1].map(|axis| places[i][axis] - places[j][axis]);
             let length = (apart[0] * apart[0] + apart[1] * apart[1]).sqrt().max(1e-9);
             let pull = (rate / (distance * distance)).min(1.0) * (length - distance) / (2.0 * length);
             for (axis, apart) in apart.into_iter().enumerate() {
@@ -52,7 +52,8 @@ impl Dots {
         let extreme = |pick: fn(f64, f64) -> f64| {
             [0, 1].map(|axis| points.iter().map(|point| point[axis]).reduce(pick).unwrap_or(0.0))
         };
-        let ([left, bottom], [right, top]) = (extreme(f64::min), extreme(f64::max));
+        let [left, bottom] = extreme(f64::min);
+        let [right, top] = extreme(f64::max);
         let unit = ((right - left) / ROOM[0]).max((top - bottom) / ROOM[1]).max(f64::MIN_POSITIVE);
         let places =
             points.iter().map(|[x, y]| [MARGIN + (x - left) / unit, MARGIN + (top - y) / unit]).collect();

@@ -149,13 +149,13 @@ pub struct Factors<'a> {
     /// Whether no two variables may have the same value.
     pub is_permutation: bool,
     pub rows: Vec<Row<'a>>,
-    /// For each variable, in the order of the rows.
+    /// The entries that each variable has in rows, in the order of the rows.
     pub entries: Vec<Vec<Entry>>,
-    /// Their sum is the objective, or its negative if that is maximised, but for a constant.
+    /// The terms add up to the objective, or its negative if that is maximised, but for a constant.
     terms: Vec<Term>,
     /// For each variable, the places of its terms.
     terms_of: Vec<Vec<usize>>,
-    /// Between cities or sites, row after row.
+    /// The distances between cities or sites, row after row.
     distances: Vec<f64>,
 }
 

@@ -11,7 +11,7 @@ const MOST_SCORING: usize = 1 << 27;
 
 pub struct Listing {
     variables: usize,
-    /// One assignment after another.
+    /// The values of the variables, one assignment after another.
     values: Vec<i32>,
     objectives: Vec<f64>,
     /// 1 if the objective is minimised, and -1 if it is maximised.
@@ -28,7 +28,7 @@ pub struct Distribution<'a> {
 }
 
 impl Listing {
-    /// None if the valid assignments are too many, or too hard to find.
+    /// Lists the valid assignments. None if they are too many, or too hard to find.
     pub fn of(factors: &Factors) -> Option<Self> {
         let variables = factors.domains.len();
         let most = (MOST_VALUES / variables.max(1)).min(MOST_SCORING / factors.size().max(1));

@@ -12,9 +12,9 @@ use lehr_engine::sample::Moments;
 const CHAINS: u32 = 32;
 /// The chains are compared over so many sweeps, and then over twice as many each time.
 const FIRST_SWEEPS: u64 = 128;
-/// They get so many sweeps to agree, even if the user's chains are shorter.
+/// The chains get so many sweeps to agree, even if the user's chains are shorter.
 const PATIENCE: u64 = 4096;
-/// They agree on a variable if the variance of their means is at most this share of that within a chain.
+/// The chains agree on a variable if the variance of their means is at most this share of that within a chain.
 const AGREEMENT: f64 = 0.1;
 /// The spread of the energy at a temperature is measured over so many sweeps, after as many more.
 const SPREAD_SWEEPS: u64 = 64;

@@ -93,7 +93,7 @@ impl<'a> State<'a> {
         changes.sum()
     }
 
-    /// Of any broken row, each as likely. There has to be one.
+    /// A window at a random place in a random broken row. At least one row must be broken.
     pub fn random_window(&self, random: &mut Random) -> Window {
         let row = self.broken[random.below(self.broken.len())];
         Window { row, first: random.below(self.factors.rows[row].variables.len()) }

@@ -41,5 +41,5 @@ fn train_saves_the_best_net_so_far() {
     let (_emulator, port) = desk.emulate("out");
     let result = cut_off(&desk, &port, "train --task xor --sweeps 2 --runs 1000 --save net.json", 6000);
     assert!((1..1000).contains(&result["runs"].as_array().unwrap().len()));
-    assert!(lehr::Classifier::read(desk.path("net.json")).is_ok());
+    assert!(lehr::internal::Classifier::read(desk.path("net.json")).is_ok());
 }

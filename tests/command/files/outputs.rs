@@ -3,7 +3,8 @@
 use super::names_table;
 use crate::graphs;
 use crate::support::Desk;
-use lehr::{Annealer, Classifier, Engine, PlanOptions, Problem, Report, RunOptions};
+use lehr::internal::Classifier;
+use lehr::{Annealer, Engine, PlanOptions, Problem, Report, RunOptions};
 use std::collections::BTreeMap;
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};

@@ -4,9 +4,10 @@ use crate::graphs;
 use crate::support::{Desk, Outcome};
 
 /// Signals a command twice in a row, as `timeout` does, a little after it has begun to listen.
+/// One that pays no heed ends after a minute of processor time.
 fn signalled(desk: &Desk, signal: &str, arguments: &str) -> Outcome {
     desk.bash(&format!(
-        "\"$LEHR\" {arguments} --seed 1 & \
+        "ulimit -t 60; \"$LEHR\" {arguments} --seed 1 & \
          until [ /proc/$!/exe -ef \"$LEHR\" ] && (( 0x$(sed -n 's/^SigCgt:\\s*//p' /proc/$!/status) & 2 )); \
          do kill -0 $! || exit 99; sleep 0.01; done; \
          sleep 0.5; kill -{signal} $! $!; wait $!"

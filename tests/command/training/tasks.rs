@@ -97,8 +97,13 @@ fn a_run_depends_on_its_seed_and_number_alone() {
 
 #[test]
 fn the_trace_follows_the_best_run_down() {
-    let trainer = lehr::Trainer::new(lehr::Data::task("clumps:6").unwrap(), Default::default(), &()).unwrap();
-    let mut options = lehr::TrainOptions::default();
+    let trainer = lehr::internal::Trainer::new(
+        lehr::internal::Data::task("clumps:6").unwrap(),
+        Default::default(),
+        &(),
+    )
+    .unwrap();
+    let mut options = lehr::internal::TrainOptions::default();
     (options.seed, options.temp, options.sweeps) = (Some(1), Some([20.0, 1.0]), Some(2000));
     let trained = trainer.train(&options, &()).unwrap();
     let (first, last) = (trained.trace[0], trained.trace[trained.trace.len() - 1]);

@@ -32,7 +32,9 @@ pub struct DesignArgs {
 impl DesignArgs {
     pub fn design(&self, progress: &dyn Progress) -> Result<Design> {
         let mut test_bench = RunOptions::default();
-        (test_bench.seed, test_bench.sweeps, test_bench.hardware) = (Some(1), 20, self.core.options());
+        test_bench.seed = Some(1);
+        test_bench.sweeps = 20;
+        test_bench.hardware = self.core.options();
         self.test_bench.apply(&mut test_bench);
         if let Some(trainer) =
             self.trainer.for_core(self.core.core, self.problem.file.as_deref(), None, progress)?

@@ -4,7 +4,7 @@ use super::HardwareArgs;
 use crate::console::counted;
 use lehr::{Engine, Error, Order, Problem, Progress, Result, RunOptions, Schedule};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// The seed, schedule and start, which decide the bits of a run.
 #[derive(clap::Args)]
@@ -33,15 +33,20 @@ impl AnnealArgs {
         options.temp = self.temp;
     }
 
+    /// The file that lists the temperatures, unless the schedule is a curve.
+    pub fn schedule_file(&self) -> Option<&Path> {
+        let is_curve =
+            |name: &Path| ["linear", "geometric"].iter().any(|it| name.as_os_str().eq_ignore_ascii_case(it));
+        self.schedule.as_deref().filter(|name| !is_curve(name))
+    }
+
     /// Applies the options that name files or variables, once the problem is known.
     pub fn load(&self, problem: &Problem, options: &mut RunOptions, progress: &dyn Progress) -> Result<()> {
-        options.schedule = match &self.schedule {
-            Some(name) if name.as_os_str().eq_ignore_ascii_case("linear") => Schedule::Linear,
-            Some(path) if !path.as_os_str().eq_ignore_ascii_case("geometric") => {
-                Schedule::read_with_notes(path, progress).map_err(|error| {
-                    Error::input(format!("--schedule is geometric, linear or a file: {error}"))
-                })?
-            }
+        options.schedule = match (self.schedule_file(), &self.schedule) {
+            (_, Some(name)) if name.as_os_str().eq_ignore_ascii_case("linear") => Schedule::Linear,
+            (Some(path), _) => Schedule::read_with_notes(path, progress).map_err(|error| {
+                Error::input(format!("--schedule is geometric, linear or a file: {error}"))
+            })?,
             _ => Schedule::Geometric,
         };
         if let (Schedule::Temperatures(list), Some(sweeps)) = (&options.schedule, self.sweeps)
@@ -54,13 +59,14 @@ impl AnnealArgs {
     }
 }
 
+/// Refuses 0, which the library would take for "left out". So does [`runs`].
 pub fn sweeps(text: &str) -> std::result::Result<u32, String> {
     let sweeps = text.parse().ok().filter(|&sweeps| sweeps > 0);
     sweeps.ok_or_else(|| format!("a run needs at least one sweep, and has at most {}", u32::MAX))
 }
 
 pub fn runs(text: &str) -> std::result::Result<u32, String> {
-    let runs = text.parse().ok().filter(|runs| (1..=RunOptions::MOST_RUNS).contains(runs));
+    let runs = text.parse().ok().filter(|&runs| runs > 0);
     runs.ok_or_else(|| format!("the number of runs is 1 to {}, not {text}", RunOptions::MOST_RUNS))
 }
 

@@ -1,8 +1,7 @@
 //! The options that describe a net and its data, for `train` and for the commands that take `--core trainer`.
 
-use lehr::{
-    CoreKind, Data, Error, Progress, Result, Spellings, TableOptions, Trainer, TrainerOptions, TrainingEnergy,
-};
+use lehr::internal::{Data, Spellings, TableOptions, Trainer, TrainerOptions, TrainingEnergy};
+use lehr::{CoreKind, Error, Progress, Result};
 use std::path::Path;
 
 #[derive(clap::Args, Default, PartialEq)]
@@ -87,10 +86,12 @@ impl TrainerArgs {
         options.weight_cost = self.weight_cost.or(options.weight_cost);
         options.tie_penalty = self.tie_penalty.or(options.tie_penalty);
         options.move_size = self.move_size.or(options.move_size);
-        (options.cooling, options.sweeps_per_step) = (self.cooling, self.sweeps_per_step);
+        options.cooling = self.cooling;
+        options.sweeps_per_step = self.sweeps_per_step;
         let mut table = TableOptions::default();
-        (table.label, table.ignore, table.header) =
-            (self.label.clone(), self.ignore.clone(), self.header.choice());
+        table.label = self.label.clone();
+        table.ignore = self.ignore.clone();
+        table.header = self.header.choice();
         table.spellings = self.spellings;
         let data = match (&self.task, file) {
             (Some(task), _) => Data::task(task)?,
