@@ -1,12 +1,13 @@
 //! Knows a file by any path or link, and remembers which files are inputs.
 
+use crate::paths::{destination, is_standard_stream};
 use std::collections::BTreeSet;
 use std::fs::{self, File, Metadata};
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
-/// The time and length tell a file from a later one that got its inode.
+/// What marks a file, whatever its path. The time and length tell it from a later one that got its inode.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Identity {
     inode: Option<(u64, u64)>,
@@ -15,7 +16,7 @@ pub(crate) struct Identity {
 }
 
 impl Identity {
-    /// Pipes and devices have none: writing to them destroys nothing.
+    /// None for a pipe or a device, since writing to them destroys nothing.
     pub fn of(metadata: &Metadata) -> Option<Self> {
         #[cfg(unix)]
         let inode = {
@@ -36,7 +37,7 @@ impl Identity {
     }
 }
 
-/// One set for the process, so that no writer needs to be told what every reader has read.
+/// The files that were read. There is one set for the process, so that no writer needs to be told what every reader has read.
 fn inputs() -> MutexGuard<'static, BTreeSet<Identity>> {
     static INPUTS: Mutex<BTreeSet<Identity>> = Mutex::new(BTreeSet::new());
     INPUTS.lock().unwrap_or_else(PoisonError::into_inner)
@@ -44,7 +45,7 @@ fn inputs() -> MutexGuard<'static, BTreeSet<Identity>> {
 
 /// Marks a file as an input, which this process will not replace. Reading a file does so too.
 pub fn protect(path: &Path) {
-    let metadata = match crate::is_standard_stream(path) {
+    let metadata = match is_standard_stream(path) {
         true => duplicate(std::io::stdin()).and_then(|file| file.metadata().ok()),
         false => fs::metadata(path).ok(),
     };
@@ -63,7 +64,7 @@ pub fn same_file(left: &Path, right: &Path) -> bool {
     if left.exists() {
         return Identity::at(left).is_some_and(|identity| Some(identity) == Identity::at(right));
     }
-    let place = |path| crate::output::destination(path).ok().flatten();
+    let place = |path| destination(path).ok().flatten();
     place(left).is_some_and(|left| Some(left) == place(right))
 }
 

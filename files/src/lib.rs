@@ -7,9 +7,11 @@ mod identity;
 mod input;
 mod lock;
 mod output;
+mod paths;
 
 pub use compression::{pack, unpacked_name};
 pub use identity::{protect, release, same_file};
-pub use input::{decode, is_standard_stream, read, read_text};
+pub use input::{decode, read, read_text};
+pub use paths::is_standard_stream;
 pub use lock::FolderLock;
 pub use output::{OutputFile, Staged, refuse_input, write};

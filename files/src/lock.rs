@@ -4,7 +4,7 @@ use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::Path;
 
-/// Held until it is dropped or the process ends, however it ends. It is on the folder itself, and leaves no file.
+/// A lock on a folder itself, which leaves no file. It holds until it is dropped or the process ends.
 #[derive(Debug)]
 #[must_use]
 pub struct FolderLock(Option<File>);

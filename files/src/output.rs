@@ -1,13 +1,12 @@
 //! Writes beside a file and then renames, so that a full disk or a kill leaves the old file whole.
 
+use crate::paths::{destination, folder_of};
 use crate::identity::{Identity, duplicate};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use tempfile::TempPath;
 
-/// Linux follows as many.
-const MAX_LINKS: usize = 40;
 
 /// A file that takes its name at [`Self::commit`], and leaves no trace if it is dropped before.
 ///
@@ -117,23 +116,4 @@ fn redirected_stream(path: &Path) -> Option<File> {
     [duplicate(io::stdout()), duplicate(io::stderr())].into_iter().flatten().find(leads_there)
 }
 
-/// Where the symbolic links end, since they are to stay. None for an open descriptor such as `/dev/fd/3`.
-pub(crate) fn destination(path: &Path) -> io::Result<Option<PathBuf>> {
-    let mut path = path.to_owned();
-    for _ in 0..MAX_LINKS {
-        let folder = folder_of(&path).canonicalize()?;
-        if folder.starts_with("/proc") || folder.starts_with("/dev/fd") {
-            return Ok(None);
-        }
-        let name = path.file_name().ok_or(io::ErrorKind::InvalidFilename)?;
-        match fs::read_link(&path) {
-            Ok(target) => path = folder.join(target),
-            Err(_) => return Ok(Some(folder.join(name))),
-        }
-    }
-    Err(io::Error::other("the symbolic links go round in a loop"))
-}
 
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|parent| *parent != "").unwrap_or(Path::new("."))
-}

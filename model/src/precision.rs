@@ -108,16 +108,13 @@ fn excess(coefficients: &Coefficients, quantised: &Quantised) -> f64 {
 
 /// The largest step of which all coefficients are multiples, if they come from decimal numbers.
 fn decimal_step(coefficients: &Coefficients) -> Option<f64> {
-    fn gcd(one: u64, other: u64) -> u64 {
-        if other == 0 { one } else { gcd(other, one % other) }
-    }
     // A term of a QUBO gives a quarter of itself to a coupling.
     let scales = std::iter::successors(Some(4.0), |scale| Some(scale * 10.0)).take(MOST_DECIMALS);
     let divisor = |scale: f64| {
         let divisor = coefficients.values().try_fold(0, |divisor, value| {
             let whole = (value * scale).round();
             let exact = coefficients.is_residue(value - whole / scale) && whole.abs() < (1u64 << 53) as f64;
-            exact.then(|| gcd(whole.abs() as u64, divisor))
+            exact.then(|| num_integer::gcd(whole.abs() as u64, divisor))
         });
         Some(divisor? as f64 / scale)
     };

@@ -68,7 +68,7 @@ impl Row {
     pub fn reduced(mut terms: Vec<(u32, i64)>, [least, most]: [i64; 2]) -> Self {
         let [lowest, highest] = reach(&terms);
         let (least, most) = (least.clamp(lowest, highest + 1), most.clamp(lowest - 1, highest));
-        let factor = terms.iter().fold(0, |factor, term| gcd(factor, term.1.abs())).max(1);
+        let factor = terms.iter().fold(0, |factor, term| num_integer::gcd(factor, term.1)).max(1);
         terms.iter_mut().for_each(|term| term.1 /= factor);
         Self { terms, least: -(-least).div_euclid(factor), most: most.div_euclid(factor) }
     }
@@ -94,9 +94,6 @@ fn reach(terms: &[(u32, i64)]) -> [i64; 2] {
     [i64::min, i64::max].map(|part| terms.iter().map(|term| part(term.1, 0)).sum())
 }
 
-fn gcd(one: i64, other: i64) -> i64 {
-    if other == 0 { one } else { gcd(other, one % other) }
-}
 
 /// Consecutive units that spell a number from 0 to `span`.
 ///

@@ -85,9 +85,12 @@ impl Tool {
     }
 
     fn find_in(self, folders: &[PathBuf], chosen: Option<PathBuf>) -> Result<PathBuf, MissingTool> {
-        let search = |name: &Path| folders.iter().find_map(|folder| program(&folder.join(name)));
+        let search = |name: &Path| {
+            let found = which::which_in(name, env::join_paths(folders).ok(), ".").ok()?;
+            // Tools run in other folders.
+            std::path::absolute(found).ok()
+        };
         let found = match &chosen {
-            Some(path) if path.components().count() > 1 => program(path),
             Some(name) => search(name),
             None => search(self.name.as_ref()).or_else(|| search(self.other_name().as_ref())),
         };
@@ -188,24 +191,8 @@ fn setting(variable: &str) -> Option<OsString> {
     env::var_os(variable).filter(|value| !value.is_empty())
 }
 
-/// The path of a program, made absolute because tools run in other folders.
-fn program(path: &Path) -> Option<PathBuf> {
-    let mut suffixed = path.as_os_str().to_owned();
-    suffixed.push(env::consts::EXE_SUFFIX);
-    let found = [path, Path::new(&suffixed)].into_iter().find(|path| is_executable(path))?;
-    std::path::absolute(found).ok()
-}
 
-#[cfg(unix)]
-fn is_executable(path: &Path) -> bool {
-    use std::os::unix::fs::PermissionsExt;
-    path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
-}
 
-#[cfg(not(unix))]
-fn is_executable(path: &Path) -> bool {
-    path.is_file()
-}
 
 #[cfg(all(test, unix))]
 mod tests {

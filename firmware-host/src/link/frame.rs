@@ -1,17 +1,14 @@
 //! Words to bytes on the line and back: a checksum, escapes and delimiters.
 
-use crc::{CRC_32_ISO_HDLC, Crc};
-
 /// Opens and closes every frame.
 pub const DELIMITER: u8 = 0x7E;
 const ESCAPE: u8 = 0x7D;
 const ESCAPE_MASK: u8 = 0x20;
-static CHECKSUM: Crc<u32> = Crc::<u32>::new(&CRC_32_ISO_HDLC);
 
 /// The first delimiter ends whatever noise, or half a frame, the other side has collected.
 pub(super) fn encode(words: &[u32]) -> Vec<u8> {
     let mut body: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
-    body.extend(CHECKSUM.checksum(&body).to_le_bytes());
+    body.extend(crc32fast::hash(&body).to_le_bytes());
     let mut bytes = vec![DELIMITER];
     for byte in body {
         match byte {
@@ -45,7 +42,7 @@ impl Decoder {
 fn checked(body: &[u8]) -> Option<Vec<u32>> {
     let (message, sum) = body.split_last_chunk()?;
     let (words, leftover) = message.as_chunks();
-    let sound = leftover.is_empty() && CHECKSUM.checksum(message) == u32::from_le_bytes(*sum);
+    let sound = leftover.is_empty() && crc32fast::hash(message) == u32::from_le_bytes(*sum);
     sound.then(|| words.iter().copied().map(u32::from_le_bytes).collect())
 }
 

@@ -27,38 +27,38 @@ fn a_compressed_file_or_a_pipe_gives_what_the_plain_file_gives() {
 }
 
 #[test]
-fn a_table_gives_the_same_net_in_any_encoding_or_wrapping() {
+fn a_table_gives_the_same_net_in_any_unicode_encoding_or_wrapping() {
     let text = names_table();
     let desk = Desk::with("utf-8.csv", &text);
-    desk.write("windows.csv", text.chars().map(|c| c as u8).collect::<Vec<_>>());
+    desk.write("marked.csv", format!("\u{feff}{text}"));
     desk.write(
         "utf-16.csv",
         format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
     );
-    desk.bash("gzip -k windows.csv").exits(0);
+    desk.bash("gzip -k utf-16.csv").exits(0);
     let train = |file| desk.bash(&format!("lehr train {file} --seed 1 --json")).exits(0).json();
     let plain = train("utf-8.csv");
     assert_eq!(plain["train_accuracy"], 1.0);
-    for file in ["windows.csv", "utf-16.csv", "windows.csv.gz", "- < windows.csv"] {
+    for file in ["marked.csv", "utf-16.csv", "utf-16.csv.gz", "- < utf-16.csv"] {
         let other = train(file);
         assert!(["inputs", "classes", "net"].iter().all(|key| other[key] == plain[key]), "{file}: {other}");
     }
 }
 
 #[test]
-fn bytes_that_are_no_text_are_called_what_they_are() {
+fn bytes_that_are_no_text_are_refused_with_a_remedy() {
     let desk = Desk::with("model", MATRIX);
     desk.bash("gzip < model | head -c 25 > short && tar czf archive model").exits(0);
     desk.write("workbook", b"PK\x03\x04\x14\0");
     desk.write("binary", b"1 0\n\0\x01\x02");
-    desk.write("mixed", b"\xef\xbb\xbf1 0\n# \xfc\n");
+    desk.write("windows", b"1 0\n# \xfc\n");
     fs::File::create(desk.path("huge")).unwrap().set_len((2 << 30) + 1).unwrap();
     for (file, cause) in [
-        ("short", "gzip file is damaged or cut short"),
-        ("archive", "tar archive"),
-        ("workbook", "save the sheet as CSV"),
-        ("binary", "not text"),
-        ("mixed", "line 2 is not valid UTF-8"),
+        ("short", "compressed file is damaged or cut short"),
+        ("archive", "unpack an archive"),
+        ("workbook", "a workbook as CSV"),
+        ("binary", "line 2 is not UTF-8 text"),
+        ("windows", "line 2 is not UTF-8 text; save the file as UTF-8"),
         ("huge", "limit of 2 GiB"),
     ] {
         desk.lehr(&format!("solve {file}")).fails(2, &[file, cause]);
