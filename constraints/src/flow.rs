@@ -1,39 +1,14 @@
 //! Runs a project's commands.
 
+use crate::error::{FlowError, io_at};
 use crate::family::{Export, Flow, OpenFlow};
-use crate::project::{BUILD_FOLDER, Project};
+use crate::paths::BUILD_FOLDER;
+use crate::project::Project;
 use crate::report::Report;
-use crate::tools::MissingTool;
+use crate::step::remove;
 use std::fs;
-use std::io;
 use std::num::NonZeroU32;
-use std::path::{Path, PathBuf};
-
-/// Why a build or a load failed.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum FlowError {
-    /// A name, path or board that cannot be written into scripts.
-    #[error("{0}")]
-    Refused(String),
-    #[error(transparent)]
-    MissingTool(#[from] MissingTool),
-    #[error("the design does not fit: it needs {needed} {resource} and the device has {available}")]
-    DoesNotFit { resource: String, needed: u32, available: u32 },
-    #[error("{tool} failed ({cause}); its log, {}, says:\n{quoted}", log.display())]
-    ToolFailed { tool: &'static str, cause: String, quoted: String, log: PathBuf },
-    #[error(
-        "openFPGALoader could not load the board; check its cable, and that you may use it (on Linux, the group \
-         plugdev may). It says:\n{0}"
-    )]
-    NotLoaded(String),
-    #[error("{}: {cause}", path.display())]
-    Io { path: PathBuf, cause: io::Error },
-}
-
-pub(crate) fn io_at(path: &Path) -> impl FnOnce(io::Error) -> FlowError {
-    move |cause| FlowError::Io { path: path.into(), cause }
-}
+use std::path::Path;
 
 impl Project {
     /// Finds every tool that a build needs.
@@ -70,7 +45,8 @@ impl Project {
         seeds: NonZeroU32,
         stage: &mut dyn FnMut(&str),
     ) -> Result<Report, FlowError> {
-        let (route, pack) = (self.route(flow, &self.paths, "1"), self.pack(flow));
+        let route = self.route(flow, &self.paths, "1");
+        let pack = self.pack(flow);
         stage(route.stage);
         let mut report = self.best_placement(flow, dir, seeds.get())?;
         if report.timing_met {
@@ -87,7 +63,8 @@ impl Project {
     }
 
     fn count_cells(&self, export: &dyn Export, dir: &Path, log: &str) -> Result<Report, FlowError> {
-        let (step, board) = (self.synthesise(), &self.board);
+        let step = self.synthesise();
+        let board = &self.board;
         let json = fs::read_to_string(dir.join(&step.output)).map_err(|error| error.to_string());
         let report = json.and_then(|json| Report::of_synthesis(&json, export, self.pll.mhz()));
         let report =
@@ -108,12 +85,5 @@ impl Project {
         fs::create_dir_all(&folder).map_err(io_at(&folder))?;
         let mut outputs = self.outputs().into_iter().filter(|output| *output != self.paths.bitstream);
         outputs.try_for_each(|output| remove(&dir.join(output)))
-    }
-}
-
-pub(crate) fn remove(path: &Path) -> Result<(), FlowError> {
-    match fs::remove_file(path) {
-        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(io_at(path)(error)),
-        _ => Ok(()),
     }
 }

@@ -1,10 +1,11 @@
 //! A design as it is after synthesis, in Verilog that a simulator can run.
 
-use crate::board::Board;
+use crate::board::{Board, Family};
+use crate::error::{FlowError, io_at};
 use crate::family::ice40;
-use crate::flow::{FlowError, io_at};
-use crate::project::{BUILD_FOLDER, Step};
-use crate::{Family, plain};
+use crate::paths::BUILD_FOLDER;
+use crate::plain;
+use crate::step::Step;
 use std::fs;
 use std::path::{Path, PathBuf};
 

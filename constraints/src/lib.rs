@@ -6,11 +6,16 @@
 //! This crate is internal to `lehr`, which is the stable interface.
 
 mod board;
+mod board_file;
+mod clock;
+mod error;
 mod family;
 mod flow;
+mod folder;
 mod gates;
 mod loader;
 mod makefile;
+mod paths;
 mod placement;
 mod plain;
 mod pll;
@@ -20,9 +25,8 @@ mod step;
 pub mod tools;
 mod top;
 
-pub use board::{Advice, Board, BoardError, Level, Pin, Pins};
-pub use family::Family;
-pub use flow::FlowError;
+pub use board::{Advice, Board, BoardError, Family, Level, Pin, Pins};
+pub use error::FlowError;
 pub use loader::{Loaded, Memory};
 pub use pll::Pll;
 pub use project::Project;

@@ -1,7 +1,8 @@
 //! Sends a bitstream to a board with openFPGALoader, whose exit code says nothing of most failures.
 
-use crate::flow::{FlowError, io_at};
-use crate::project::{BUILD_FOLDER, Project};
+use crate::error::{FlowError, io_at};
+use crate::paths::BUILD_FOLDER;
+use crate::project::Project;
 use crate::tools::Tool;
 use std::io::Read;
 use std::path::Path;
@@ -16,7 +17,7 @@ const FALSE_ALARM_DIE: &str = "GW1N-9";
 /// Where a bitstream is loaded to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Memory {
-    /// It runs at once, and is lost at power-off.
+    /// The design runs at once, and is lost at power-off.
     Sram,
     Flash,
 }
@@ -26,7 +27,7 @@ pub enum Memory {
 pub struct Loaded {
     /// What the loader printed.
     pub words: String,
-    /// It named a failure that may be none, so only the board can tell.
+    /// Whether the loader named a failure that may be none, so only the board can tell.
     pub doubtful: bool,
 }
 
@@ -81,7 +82,7 @@ fn tells_of_failure(line: &str) -> bool {
     !line.starts_with('\t') && words.any(|word| FAILURE_WORDS.contains(&word.to_lowercase().as_str()))
 }
 
-/// Without colours, and with only the last state of each progress bar.
+/// Printed text without its colours, and with only the last state of each progress bar.
 fn as_on_a_terminal(printed: &str) -> String {
     let mut parts = printed.split('\x1b');
     let first = parts.next().unwrap_or_default();

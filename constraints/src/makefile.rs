@@ -1,14 +1,19 @@
 //! The Makefile with which a project's folder builds without lehr.
 
 use crate::loader::{FAILURE_WORDS, Memory};
+use crate::paths::{BUILD_FOLDER, SEED_FILE};
 use crate::pll::spell_mhz;
-use crate::project::{BUILD_FOLDER, Project, SEED_FILE, Step};
+use crate::project::Project;
+use crate::step::Step;
 use crate::tools::{SETUP_FOLDER, Tool};
 
 pub(crate) fn text(project: &Project) -> String {
-    let (board, mhz) = (&project.board.name, spell_mhz(project.pll.mhz()));
-    let (bitstream, steps) = (&project.paths.bitstream, project.steps("$(SEED)"));
-    let (is_open, has_vivado) = (project.board.family.has_open_flow(), project.vivado_script().is_some());
+    let board = &project.board.name;
+    let mhz = spell_mhz(project.pll.mhz());
+    let bitstream = &project.paths.bitstream;
+    let steps = project.steps("$(SEED)");
+    let is_open = project.board.family.has_open_flow();
+    let has_vivado = project.vivado_script().is_some();
     let checked = &steps[0].output;
     let (goal, purpose) = match is_open || has_vivado {
         true => (

@@ -1,9 +1,11 @@
 //! Place and route, with one seed or with several side by side.
 
+use crate::error::{FlowError, io_at};
 use crate::family::OpenFlow;
-use crate::flow::{FlowError, io_at};
-use crate::project::{BUILD_FOLDER, Paths, Project, SEED_FILE, Step};
+use crate::paths::{BUILD_FOLDER, Paths, SEED_FILE};
+use crate::project::Project;
 use crate::report::{Report, shortage};
+use crate::step::Step;
 use std::fs;
 use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -54,8 +56,8 @@ impl Project {
             }
             return Err(first);
         };
-        let (path, text) =
-            (dir.join(SEED_FILE), format!("# The fastest of {seeds} seeds.\nSEED = {}\n", report.seed));
+        let path = dir.join(SEED_FILE);
+        let text = format!("# The fastest of {seeds} seeds.\nSEED = {}\n", report.seed);
         fs::write(&path, text).map_err(io_at(&path))?;
         Ok(report)
     }
@@ -69,7 +71,8 @@ impl Project {
 
     fn trial_in(&self, flow: &dyn OpenFlow, folder: &str, seed: u32) -> Trial {
         let mut paths = self.paths.clone();
-        (paths.routed, paths.report) = (format!("{folder}/{seed}.routed"), format!("{folder}/{seed}.json"));
+        paths.routed = format!("{folder}/{seed}.routed");
+        paths.report = format!("{folder}/{seed}.json");
         let mut trial = self.trial(flow, &paths, seed);
         trial.step.log = format!("{folder}/{seed}.log");
         trial

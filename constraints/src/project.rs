@@ -1,65 +1,22 @@
-//! A folder that builds into a bitstream: its files, and the commands that run in it.
+//! A folder that builds into a bitstream, and the commands that run in it.
 
 use crate::board::Board;
+use crate::error::FlowError;
 use crate::family::{Flow, OpenFlow};
-use crate::flow::FlowError;
+use crate::paths::{BUILD_FOLDER, Paths, SEED_FILE};
+use crate::plain;
 use crate::pll::{Pll, spell_mhz};
-use crate::tools::Tool;
-use crate::{makefile, plain, top};
-
-/// Everything that the flow writes is in this folder.
-pub(crate) const BUILD_FOLDER: &str = "build";
-/// Tells make which placement seed won, if several were tried. `make clean` keeps it.
-pub(crate) const SEED_FILE: &str = "board/seed.mk";
+use crate::step::Step;
 
 /// A design for one board at one clock frequency.
 #[derive(Clone, Debug)]
 pub struct Project {
     pub(crate) board: Board,
     pub(crate) pll: Pll,
-    name: String,
+    pub(crate) name: String,
     sources: Vec<String>,
     large_fabric: bool,
     pub(crate) paths: Paths,
-}
-
-/// Relative to the project's folder.
-#[derive(Clone, Debug)]
-pub(crate) struct Paths {
-    top: String,
-    /// Only on a board with held pins.
-    outer: Option<String>,
-    script: String,
-    pub vivado: String,
-    netlist: String,
-    pub pins: String,
-    pub routed: String,
-    pub report: String,
-    /// The bitstream, until it is whole and takes the place of an earlier one.
-    pub packed: String,
-    pub bitstream: String,
-}
-
-/// One run of one tool.
-pub(crate) struct Step {
-    pub stage: &'static str,
-    pub tool: Tool,
-    pub arguments: Vec<String>,
-    pub inputs: Vec<String>,
-    pub output: String,
-    pub log: String,
-}
-
-impl Step {
-    pub fn new(
-        stage: &'static str,
-        (tool, arguments): (Tool, Vec<String>),
-        inputs: Vec<String>,
-        output: &str,
-    ) -> Self {
-        let log = format!("{BUILD_FOLDER}/{}.log", tool.name());
-        Self { stage, tool, arguments, inputs, output: output.into(), log }
-    }
 }
 
 impl Project {
@@ -95,30 +52,6 @@ impl Project {
         Self { large_fabric, ..self }
     }
 
-    /// The relative path and the text of each file that the folder needs beside the sources.
-    pub fn files(&self) -> Vec<(String, String)> {
-        let Self { board, pll, name, paths, .. } = self;
-        let backend = board.family.backend();
-        let top = format!("{name}_top");
-        let reads: String = self.verilog().map(|path| format!("read_verilog {path}\n")).collect();
-        let script = format!(
-            "# Synthesis for the {}. Run it from the folder above.\n{reads}{}",
-            board.name,
-            backend.script(board, pll.mhz(), &self.outermost(), &paths.netlist)
-        );
-        let mut files = vec![
-            (paths.top.clone(), top::verilog(board, *pll, &top, name)),
-            (paths.pins.clone(), backend.pin_file(board)),
-            (paths.script.clone(), script),
-            ("Makefile".into(), makefile::text(self)),
-        ];
-        files.extend(
-            paths.outer.clone().map(|path| (path, top::with_held_pins(board, &self.outermost(), &top))),
-        );
-        files.extend(self.vivado_script().map(|text| (paths.vivado.clone(), text)));
-        files
-    }
-
     /// Every relative path that a build writes or removes.
     pub fn outputs(&self) -> Vec<String> {
         self.products().chain([SEED_FILE.into()]).collect()
@@ -129,7 +62,7 @@ impl Project {
         matches!(output.split('.').collect::<Vec<_>>()[..], [_, "bin" | "bit" | "fs"])
     }
 
-    /// What the tools write.
+    /// The relative paths of the files that the tools write.
     pub(crate) fn products(&self) -> impl Iterator<Item = String> {
         let written = self.steps("1").into_iter().flat_map(|step| [step.log, step.output]);
         written.chain([&self.paths.report, &self.paths.bitstream].map(String::clone))
@@ -146,7 +79,12 @@ impl Project {
 
     pub(crate) fn vivado_script(&self) -> Option<String> {
         match self.board.family.backend().flow() {
-            Flow::Export(export) => export.vivado_script(self),
+            Flow::Export(export) => export.vivado_script(
+                &self.board,
+                &self.paths,
+                &Vec::from_iter(self.verilog()),
+                &self.outermost(),
+            ),
             Flow::Open(_) => None,
         }
     }

@@ -1,7 +1,7 @@
 //! The figures that nextpnr gives, in its report and in its log.
 
+use crate::error::FlowError;
 use crate::family::{Cells, Export, FlipFlops};
-use crate::flow::FlowError;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -9,7 +9,7 @@ use std::path::PathBuf;
 /// The size and speed of a routed design, or the size alone of one that is only synthesised.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Report {
-    /// What the PLL makes.
+    /// The frequency that the PLL makes.
     pub clock_mhz: f64,
     /// The fastest clock that the routed design would take, and NaN without routing.
     pub fmax_mhz: f64,
@@ -22,7 +22,7 @@ pub struct Report {
     pub critical_path: Option<CriticalPath>,
     /// The seed of the placement that these figures are of.
     pub seed: u32,
-    /// There is none when timing is missed.
+    /// The path of the bitstream, or None if timing is missed.
     pub bitstream: Option<PathBuf>,
 }
 
@@ -56,14 +56,15 @@ struct End {
 }
 
 impl TimedPath {
-    /// None for a path from or to a pin.
+    /// The ends and delays of the path, or None if it starts or ends at a pin.
     fn between_registers(&self) -> Option<CriticalPath> {
         let delay = |routing| {
             let segments = self.path.iter().filter(|segment| (segment.kind == "routing") == routing);
             segments.map(|segment| segment.delay).sum()
         };
         let launch = self.path.iter().find(|segment| segment.kind == "clk-to-q")?;
-        let (from, to) = (launch.to.cell.clone(), self.path.last()?.to.cell.clone());
+        let from = launch.to.cell.clone();
+        let to = self.path.last()?.to.cell.clone();
         (self.from == self.to).then(|| CriticalPath {
             from,
             to,
@@ -158,7 +159,8 @@ impl Report {
 pub(crate) fn shortage(line: &str, cells: &Cells) -> Option<FlowError> {
     let (cell, counts) = line.strip_prefix("Info:")?.trim().strip_suffix('%')?.split_once(':')?;
     let (needed, rest) = counts.split_once('/')?;
-    let (needed, available) = (needed.trim().parse().ok()?, rest.split_whitespace().next()?.parse().ok()?);
+    let needed = needed.trim().parse().ok()?;
+    let available = rest.split_whitespace().next()?.parse().ok()?;
     let resource = match cells.flip_flops {
         FlipFlops::Cell(flip_flop) if cell == flip_flop => "flip-flops".into(),
         _ if cell == cells.lut => "LUTs".into(),

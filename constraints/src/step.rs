@@ -1,8 +1,9 @@
 //! Runs one tool, and keeps its log.
 
-use crate::flow::{FlowError, io_at, remove};
-use crate::project::{BUILD_FOLDER, Step};
-use std::fs::File;
+use crate::error::{FlowError, io_at};
+use crate::paths::BUILD_FOLDER;
+use crate::tools::Tool;
+use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Write};
 use std::path::Path;
 
@@ -12,7 +13,27 @@ const QUOTED_LINES: usize = 12;
 /// Sees each line that a tool prints, and stops the tool by returning an error.
 type Watcher<'a> = &'a dyn Fn(&str) -> Result<(), FlowError>;
 
+/// One run of one tool.
+pub(crate) struct Step {
+    pub stage: &'static str,
+    pub tool: Tool,
+    pub arguments: Vec<String>,
+    pub inputs: Vec<String>,
+    pub output: String,
+    pub log: String,
+}
+
 impl Step {
+    pub fn new(
+        stage: &'static str,
+        (tool, arguments): (Tool, Vec<String>),
+        inputs: Vec<String>,
+        output: &str,
+    ) -> Self {
+        let log = format!("{BUILD_FOLDER}/{}.log", tool.name());
+        Self { stage, tool, arguments, inputs, output: output.into(), log }
+    }
+
     /// Runs the tool in `dir` to its end, and returns all that it printed.
     pub fn run(&self, dir: &Path, watcher: Watcher) -> Result<String, FlowError> {
         let (mut child, printed) = self.tool.start(dir, BUILD_FOLDER, &self.arguments)?;
@@ -59,4 +80,11 @@ fn keep_log(printed: io::PipeReader, path: &Path, watcher: Watcher) -> Result<St
         log += &line;
     }
     Ok(log)
+}
+
+pub(crate) fn remove(path: &Path) -> Result<(), FlowError> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(io_at(path)(error)),
+        _ => Ok(()),
+    }
 }

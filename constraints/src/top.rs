@@ -7,7 +7,8 @@ use crate::pll::{Pll, spell_mhz};
 pub(crate) fn verilog(board: &Board, pll: Pll, top: &str, design: &str) -> String {
     let invert = |pin: &Pin| if pin.active == Level::Low { "~" } else { "" };
     let [rx, tx, led] = [&board.pins.rx, &board.pins.tx, &board.pins.led].map(invert);
-    let (input_mhz, output_mhz) = (spell_mhz(board.oscillator_mhz), spell_mhz(pll.mhz()));
+    let input_mhz = spell_mhz(board.oscillator_mhz);
+    let output_mhz = spell_mhz(pll.mhz());
     let (source, instance) = match pll.dividers {
         Some(dividers) => (
             format!("A PLL makes its {output_mhz} MHz clock from the {input_mhz} MHz oscillator."),
@@ -62,7 +63,8 @@ endmodule
 
 /// The text of the module `outer`, which adds the board's held pins to the module `top`.
 pub(crate) fn with_held_pins(board: &Board, outer: &str, top: &str) -> String {
-    let (mut ports, mut levels) = (String::new(), String::new());
+    let mut ports = String::new();
+    let mut levels = String::new();
     for (port, pin) in board.pins.held_by_port() {
         ports += &format!(",\n  output wire {port}");
         levels += &format!("  assign {port} = 1'b{};\n", u8::from(pin.active == Level::High));

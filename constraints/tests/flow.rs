@@ -135,7 +135,8 @@ fn the_pins_and_the_pll_of_every_further_board_are_placed() {
 fn the_fastest_of_several_placements_is_kept_and_make_repeats_it() {
     let folder = Folder::on("hx8k-breakout", MULTIPLIER, 20.0);
     let build = |seeds: u32| folder.project.build(folder.dir.path(), seeds.try_into().unwrap(), &mut |_| ());
-    let (first, files) = (build(1).unwrap(), folder.built());
+    let first = build(1).unwrap();
+    let files = folder.built();
     let best = build(6).unwrap();
     assert!(first.seed == 1 && best.seed > 1 && best.fmax_mhz > first.fmax_mhz, "{first:?} {best:?}");
     assert_eq!(folder.built(), files);

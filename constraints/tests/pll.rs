@@ -45,7 +45,8 @@ fn every_setting_is_legal_and_none_is_faster() {
         let verilog = top_module(board(), pll);
         let [input, feedback, output] =
             ["CLKI_DIV", "CLKFB_DIV", "CLKOP_DIV"].map(|name| parameter(&verilog, name));
-        let (detector, vco) = (25.0 / input, 25.0 / input * feedback * output);
+        let detector = 25.0 / input;
+        let vco = 25.0 / input * feedback * output;
         let last = if verilog.contains(".CLKOS(clock)") { parameter(&verilog, "CLKOS_DIV") } else { output };
         assert!((vco / last - pll.mhz()).abs() < 1e-9, "{pll:?}");
         assert!(detector >= 10.0 && feedback <= 80.0 && output.max(last) <= 128.0, "{pll:?}");

@@ -16,7 +16,7 @@ pub(crate) struct Identity {
 }
 
 impl Identity {
-    /// None for a pipe or a device, since writing to them destroys nothing.
+    /// The identity of a regular file. Pipes and devices have none, since writing to them destroys nothing.
     pub fn of(metadata: &Metadata) -> Option<Self> {
         #[cfg(unix)]
         let inode = {

@@ -12,8 +12,6 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 const MAX_FILE_GIB: u64 = 2;
 const MAX_UNPACKED_GIB: u64 = 1;
 
-
-
 /// The bytes of a file or of standard input, unpacked if they are compressed.
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     static STANDARD_INPUT_TAKEN: AtomicBool = AtomicBool::new(false);
@@ -58,7 +56,8 @@ pub fn decode(bytes: &[u8]) -> io::Result<Cow<'_, str>> {
     if !malformed && !text.contains('\0') {
         return Ok(text);
     }
-    let line = 1 + text.lines().take_while(|line| !line.contains(['\0', char::REPLACEMENT_CHARACTER])).count();
+    let line =
+        1 + text.lines().take_while(|line| !line.contains(['\0', char::REPLACEMENT_CHARACTER])).count();
     Err(io::Error::other(format!(
         "line {line} is not UTF-8 text; save the file as UTF-8, a workbook as CSV UTF-8, and unpack an archive first"
     )))

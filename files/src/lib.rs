@@ -12,6 +12,6 @@ mod paths;
 pub use compression::{pack, unpacked_name};
 pub use identity::{protect, release, same_file};
 pub use input::{decode, read, read_text};
-pub use paths::is_standard_stream;
 pub use lock::FolderLock;
 pub use output::{OutputFile, Staged, refuse_input, write};
+pub use paths::is_standard_stream;

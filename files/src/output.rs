@@ -1,12 +1,11 @@
 //! Writes beside a file and then renames, so that a full disk or a kill leaves the old file whole.
 
-use crate::paths::{destination, folder_of};
 use crate::identity::{Identity, duplicate};
+use crate::paths::{destination, folder_of};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use tempfile::TempPath;
-
 
 /// A file that takes its name at [`Self::commit`], and leaves no trace if it is dropped before.
 ///
@@ -23,7 +22,7 @@ pub struct Staged {
 }
 
 impl Staged {
-    /// For several files that are replaced together. It will replace even a link, not what the link leads to.
+    /// Writes one of several files that are replaced together. It replaces a link itself, not what the link leads to.
     pub fn write(path: &Path, bytes: &[u8]) -> io::Result<Self> {
         let (mut file, staged) = Self::create(path.into())?;
         file.write_all(bytes)?;
@@ -115,5 +114,3 @@ fn redirected_stream(path: &Path) -> Option<File> {
         |stream: &File| stream.metadata().is_ok_and(|of| Identity::of(&of).as_ref() == Some(&identity));
     [duplicate(io::stdout()), duplicate(io::stderr())].into_iter().flatten().find(leads_there)
 }
-
-

@@ -32,4 +32,3 @@ pub(crate) fn destination(path: &Path) -> io::Result<Option<PathBuf>> {
 pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| *parent != "").unwrap_or(Path::new("."))
 }
-

@@ -19,13 +19,16 @@ fn rate<'a>(
     steps: &[Step],
     start: impl Fn() -> Box<dyn Learner<Error = Infallible> + 'a>,
 ) -> (f64, Vec<i32>) {
-    let (mut seconds, mut presentations, mut net) = (vec![f64::INFINITY; steps.len()], 0, Vec::new());
+    let mut seconds = vec![f64::INFINITY; steps.len()];
+    let mut presentations = 0;
+    let mut net = Vec::new();
     for _ in 0..ROUNDS {
         let mut learner = start();
         for (&step, best) in steps.iter().zip(&mut seconds) {
             let began = Instant::now();
             let Ok(status) = learner.follow(&[step]);
-            (*best, presentations) = (best.min(began.elapsed().as_secs_f64()), status.presentations);
+            *best = best.min(began.elapsed().as_secs_f64());
+            presentations = status.presentations;
         }
         net = learner.values().unwrap_or_default();
     }

@@ -12,7 +12,7 @@ impl Confusion {
         Self(vec![vec![0; classes]; classes])
     }
 
-    /// Also counts a net's answers to these patterns.
+    /// Adds a net's answers to these patterns to the counts.
     pub fn with(mut self, net: &Net, patterns: &Patterns) -> Self {
         patterns.iter().for_each(|(inputs, class)| self.0[class][net.class(inputs)] += 1);
         self

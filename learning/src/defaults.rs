@@ -25,7 +25,7 @@ pub fn layout(task: Option<Task>, patterns: &Patterns) -> Layout {
     Layout { inputs, hidden, weights: Span::TERNARY, thresholds }
 }
 
-/// For a table, each weight that is not zero costs half as much as a wrong answer.
+/// The default rules. For a table, each weight that is not zero costs half as much as a wrong answer.
 pub fn rules(task: Option<Task>) -> Rules {
     Rules { weight_cost: if task.is_some() { 0 } else { 2 * ENERGY_SCALE as u32 }, ..Rules::PAPER }
 }

@@ -32,7 +32,8 @@ pub fn svg(SavedNet { net, encoding }: &SavedNet) -> String {
         (MARGIN + span * (index as f64 + 0.5) / counts[level] as f64, LEVELS[level])
     };
     let input = |index| place(2, index);
-    let (mut links, mut units) = (String::new(), String::new());
+    let mut links = String::new();
+    let mut units = String::new();
     let mut add = |at: Point, below: usize, (weights, &threshold): (&Vec<i32>, &i32)| {
         links.extend(weights.iter().enumerate().map(|(from, &weight)| link(place(below, from), at, weight)));
         units += &unit(at, threshold);
@@ -65,7 +66,7 @@ pub fn svg(SavedNet { net, encoding }: &SavedNet) -> String {
     )
 }
 
-/// In letters.
+/// The number of letters in the longest text.
 fn longest(texts: &[String]) -> f64 {
     texts.iter().map(|text| text.chars().count()).max().unwrap_or(0) as f64
 }

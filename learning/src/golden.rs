@@ -32,7 +32,8 @@ impl<'a> GoldenTrainer<'a> {
     }
 
     fn sweep(&mut self, temp: Temperature) {
-        let (rules, mut first) = (self.plan.rules(), 0);
+        let rules = self.plan.rules();
+        let mut first = 0;
         for (number, unit) in self.plan.spans().into_iter().enumerate() {
             for place in 0..unit.len() {
                 self.ended |=

@@ -28,7 +28,7 @@ impl Span {
         self.high.abs_diff(self.low) + 1
     }
 
-    /// The largest magnitude.
+    /// The largest magnitude of a value in the span.
     pub fn reach(self) -> u32 {
         self.low.unsigned_abs().max(self.high.unsigned_abs())
     }

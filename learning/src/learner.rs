@@ -5,7 +5,7 @@ use crate::schedule::Step;
 /// How far a run has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Status {
-    /// In fixed point.
+    /// The energy, in fixed point.
     pub energy: u64,
     pub presentations: u64,
 }

@@ -42,7 +42,7 @@ impl Response {
 struct Field<'a> {
     plan: &'a TrainingPlan,
     response: Response,
-    /// By input, then by pattern. A last input of -1 throughout carries the threshold.
+    /// The values of the inputs, by input and then by pattern. A last input of -1 throughout carries the threshold.
     columns: Vec<Vec<f64>>,
     targets: Vec<f64>,
     means: Vec<f64>,
@@ -63,7 +63,8 @@ pub fn settle(
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     random.set_stream(run.into());
     let mut field = Field::new(plan, response);
-    let (mut result, mut unsettled) = (RunResult::default(), 0);
+    let mut result = RunResult::default();
+    let mut unsettled = 0;
     for step in steps {
         let temperature = step.temp.to_f64();
         field.add_noise(&mut random);
@@ -112,7 +113,8 @@ impl<'a> Field<'a> {
         let TrainingPlan { layout, rules, .. } = self.plan;
         let mut furthest = 0f64;
         for index in 0..self.means.len() {
-            let (role, mean) = (self.role(index), self.means[index]);
+            let role = self.role(index);
+            let mean = self.means[index];
             let span = layout.span(role);
             let energy = |value: i32| {
                 let weight_cost =
@@ -138,8 +140,10 @@ impl<'a> Field<'a> {
 
     /// The output's sum in each pattern, if one mean changed.
     fn outputs(&self, index: usize, change: f64) -> impl Iterator<Item = f64> {
-        let (role, row) = (self.role(index), self.plan.layout.row());
-        let (unit, place) = (index / row, index % row);
+        let role = self.role(index);
+        let row = self.plan.layout.row();
+        let unit = index / row;
+        let place = index % row;
         self.output.iter().enumerate().map(move |(pattern, output)| {
             let state = |shift: f64| self.response.to(self.hidden[unit][pattern] + shift);
             match role {

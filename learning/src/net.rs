@@ -7,15 +7,16 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Net {
-    /// By hidden unit, then by input.
+    /// The weights of the hidden units, by unit and then by input.
     pub hidden_weights: Vec<Vec<i32>>,
-    /// One a hidden unit.
+    /// The threshold of each hidden unit.
     pub hidden_thresholds: Vec<i32>,
     /// One a hidden unit; empty in a net of class sums.
     pub output_weights: Vec<i32>,
-    /// Of the one output unit; 0 in a net of class sums.
+    /// The threshold of the one output unit; 0 in a net of class sums.
     pub output_threshold: i32,
-    /// By class, then by hidden unit, or by input if there is none; empty in a net with one output unit.
+    /// The weights of the class sums, by class and then by hidden unit, or by input if there is none. Empty in a
+    /// net with one output unit.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub class_weights: Vec<Vec<i32>>,
     /// What is subtracted from the weighted sum of each class.

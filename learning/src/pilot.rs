@@ -37,7 +37,7 @@ pub struct Pilot<'a> {
 pub struct Trial(Vec<bool>);
 
 impl Trial {
-    /// By how many standard deviations it is better than another, as in McNemar's test.
+    /// By how many standard deviations this trial is better than another, as in McNemar's test.
     pub fn lead_over(&self, other: &Self) -> f64 {
         let only = |right: &Self, wrong: &Self| {
             right.0.iter().zip(&wrong.0).filter(|&(&right, &wrong)| right && !wrong).count() as f64

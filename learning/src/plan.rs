@@ -2,11 +2,10 @@
 
 use crate::layout::{Layout, Span};
 use crate::patterns::Patterns;
+pub use crate::schedule::ENERGY_SCALE;
 use crate::streams::ALWAYS;
 use serde::{Deserialize, Serialize};
 
-/// Energies are in fixed point: the paper's energy times this.
-pub const ENERGY_SCALE: u64 = 16;
 /// The squared error of a wrong answer, which is off by 2.
 pub const WRONG_COST: u64 = 4 * ENERGY_SCALE;
 /// The width of a fixed-point penalty.
@@ -71,7 +70,8 @@ impl Objective for TrainingPlan {
     fn energy(&self, values: &[i32]) -> u64 {
         let Layout { inputs, .. } = self.layout;
         let rows = values.chunks_exact(self.layout.row());
-        let (mut wrong, mut ties) = (0, 0);
+        let mut wrong = 0;
+        let mut ties = 0;
         for (pattern, target) in self.patterns.iter() {
             let mut output = -values[values.len() - 1];
             for row in rows.clone() {

@@ -68,7 +68,9 @@ impl SavedNet {
 
     fn check(&self, version: u32) -> Result<(), String> {
         let Self { net, encoding } = self;
-        let (inputs, hidden, classes) = (encoding.inputs(), net.hidden_weights.len(), encoding.classes.len());
+        let inputs = encoding.inputs();
+        let hidden = net.hidden_weights.len();
+        let classes = encoding.classes.len();
         let layout = Layout { inputs, hidden, weights: Span::TERNARY, thresholds: Span::TERNARY };
         encoding.check()?;
         layout.check()?;

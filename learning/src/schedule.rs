@@ -1,8 +1,9 @@
 //! Temperatures in fixed point, the exponential table, and the paper's cooling.
 
-use crate::plan::ENERGY_SCALE;
 use std::sync::LazyLock;
 
+/// Energies are in fixed point: the paper's energy times this.
+pub const ENERGY_SCALE: u64 = 16;
 /// The width of a temperature.
 pub const TEMP_BITS: usize = 24;
 /// The fraction bits of a temperature, and of an entry of the table.

@@ -16,7 +16,7 @@ pub struct TracePoint {
     pub presentations: u64,
     /// The temperature of the step.
     pub temperature: f64,
-    /// The energy after it.
+    /// The energy after the step.
     pub energy: f64,
 }
 
@@ -70,7 +70,8 @@ pub fn greedy<L: Learner + ?Sized>(
         RunResult { status: Status { energy: u64::MAX, presentations: 0 }, ..RunResult::default() };
     while result.starts.is_none() || (sweeps > 0 && result.status.energy > 0) {
         *result.starts.get_or_insert(0) += 1;
-        let (mut now, mut idle) = (learner.follow(&[Step::RANDOM_START])?, 0);
+        let mut now = learner.follow(&[Step::RANDOM_START])?;
+        let mut idle = 0;
         while idle < PATIENCE && sweeps > 0 && now.energy > 0 {
             let before =
                 std::mem::replace(&mut now, learner.follow(&[Step { temp: Temperature::ZERO, sweeps: 1 }])?);
@@ -80,7 +81,8 @@ pub fn greedy<L: Learner + ?Sized>(
         result.status.presentations = now.presentations;
         result.mark(0.0, real_energy(now.energy));
         if now.energy < result.status.energy {
-            (result.status.energy, result.values) = (now.energy, learner.values()?);
+            result.status.energy = now.energy;
+            result.values = learner.values()?;
         }
     }
     Ok(result)

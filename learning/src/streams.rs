@@ -36,7 +36,7 @@ impl RandomStreams {
         }
     }
 
-    /// Only the state is kept, so that the compiler sees the taps as constants.
+    /// Draws a word from one LFSR. Only its state is kept, so that the compiler sees the taps as constants.
     #[inline(always)]
     fn draw(&mut self, slot: usize) -> u32 {
         let mut stream = Lfsr::from_state(taps(slot), self.states[slot]);

@@ -94,7 +94,6 @@ fn reach(terms: &[(u32, i64)]) -> [i64; 2] {
     [i64::min, i64::max].map(|part| terms.iter().map(|term| part(term.1, 0)).sum())
 }
 
-
 /// Consecutive units that spell a number from 0 to `span`.
 ///
 /// Their place values are 1, 2, 4 and so on, but the last is only what is left, so every state is in range.

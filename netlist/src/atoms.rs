@@ -29,7 +29,7 @@ impl<D: Direction> Wire<D> {
         (0..count).map(|_| Self::new(width)).collect()
     }
 
-    /// As in rust-hdl, an input shows its settled value and any other signal its latest.
+    /// The signal's value. As in rust-hdl, an input shows its settled value and any other signal its latest.
     pub fn val(&self) -> Word {
         if D::KIND == In::KIND { self.settled } else { self.latest() }
     }

@@ -16,7 +16,7 @@ pub struct Header {
 }
 
 impl Header {
-    /// For a block that is written without `#[circuit]`.
+    /// The header of a block that is written without `#[circuit]`.
     pub fn new(name: impl Into<String>, summary: &'static str) -> Self {
         Self { name: name.into().into(), ..Self::documented("", summary, &[], Boundary::Plain) }
     }
@@ -66,8 +66,8 @@ pub(crate) struct Description {
 impl Description {
     pub fn new(name: String, texts: Vec<String>, boundary: u64) -> Self {
         let mut texts = texts.into_iter();
-        let (summary, instance_comment) =
-            (texts.next().unwrap_or_default(), texts.next().unwrap_or_default());
+        let summary = texts.next().unwrap_or_default();
+        let instance_comment = texts.next().unwrap_or_default();
         let boundary = [Boundary::Plain, Boundary::Kept, Boundary::Inline][boundary as usize];
         Self { name, summary, instance_comment, field_docs: texts.collect(), boundary }
     }

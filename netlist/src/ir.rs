@@ -27,7 +27,7 @@ pub struct Module {
     pub name: String,
     pub summary: String,
     pub boundary: Boundary,
-    /// It or a descendant holds state, so it has a `clock` port. The clock is not among the signals.
+    /// Whether the module or a descendant holds state, and so has a `clock` port. The clock is not among the signals.
     pub clocked: bool,
     pub signals: Vec<Signal>,
     pub memories: Vec<Memory>,
@@ -41,7 +41,7 @@ pub enum Boundary {
     Plain,
     /// Synthesis must not merge its instances.
     Kept,
-    /// It is printed inside its parent.
+    /// The module is printed inside its parent.
     Inline,
 }
 
@@ -122,7 +122,7 @@ pub struct Instance {
     pub name: String,
     pub comment: String,
     pub module: usize,
-    /// In the order of [`Module::inputs`].
+    /// What drives each input, in the order of [`Module::inputs`].
     pub inputs: Vec<Expr>,
     /// The signals that it drives, in the order of [`Module::outputs`].
     pub outputs: Vec<usize>,
@@ -142,7 +142,7 @@ pub struct Memory {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Contents {
-    /// Zero past the end.
+    /// The words of a ROM, which reads zero past their end.
     Fixed(Vec<u64>),
     Written {
         /// The initial contents of the lowest addresses. The others start undefined.

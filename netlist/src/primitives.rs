@@ -121,7 +121,7 @@ impl Ram {
         }
     }
 
-    /// For a block that never uses a word read in the cycle that writes it. Synthesis then adds no bypass
+    /// A RAM for a block that never uses a word read in the cycle that writes it. Synthesis then adds no bypass
     /// around the block RAM.
     pub fn uncontested(address_bits: usize, width: usize) -> Self {
         Self { _tag: UNCONTESTED_RAM_TAG, ..Self::new(address_bits, width) }

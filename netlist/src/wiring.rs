@@ -83,7 +83,8 @@ impl Wiring {
 
     /// Drives a signal from several laid side by side, the first lowest.
     pub fn pack(&mut self, sink: &mut impl Sink, parts: impl IntoIterator<Item = Tap>) {
-        let (mut value, mut offset) = (0, 0);
+        let mut value = 0;
+        let mut offset = 0;
         for part in parts {
             let width = part.value.bits();
             value |= part.value.value() << offset;
@@ -97,7 +98,8 @@ impl Wiring {
 
     pub fn hdl(&self) -> Verilog {
         let statement = |connection: &Connection| {
-            let (base, source) = (Term::Signal(connection.sink).ast(), connection.source.ast());
+            let base = Term::Signal(connection.sink).ast();
+            let source = connection.source.ast();
             match connection.part {
                 None => VerilogStatement::Assignment(base, source),
                 Some((offset, width)) => {

@@ -8,7 +8,7 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Not, Shl, Shr, Sub};
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Word {
     value: u64,
-    /// Zero for a literal, which takes the width of whatever it meets.
+    /// The number of bits. It is zero for a literal, which takes the width of whatever it meets.
     width: usize,
 }
 

@@ -1,6 +1,6 @@
 //! Numbers as people read them.
 
-/// "1 run", "2 runs".
+/// A count with its noun, such as "1 run" or "2 runs".
 pub fn counted(count: impl TryInto<u64>, thing: &str) -> String {
     match count.try_into().unwrap_or(u64::MAX) {
         1 => format!("1 {thing}"),

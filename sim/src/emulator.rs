@@ -43,7 +43,7 @@ fn failed(cause: Errno) -> SimError {
     SimError::io("serve", "a pseudo terminal")(cause.into())
 }
 
-/// Of bytes that start between two frames.
+/// Where the last whole frame ends, in bytes that start between two frames.
 fn end_of_last_frame(bytes: &[u8]) -> Option<usize> {
     bytes.windows(2).rposition(|pair| pair[0] != DELIMITER && pair[1] == DELIMITER).map(|start| start + 2)
 }
@@ -103,8 +103,10 @@ impl Terminal {
         go_on: &dyn Fn() -> bool,
         note: &dyn Fn(&str),
     ) -> Result<(), BusError> {
-        let (mut reply, mut host_baud) = (Vec::new(), self.baud);
-        let (mut last_byte, mut last_byte_cycle) = (Instant::now(), 0);
+        let mut reply = Vec::new();
+        let mut host_baud = self.baud;
+        let mut last_byte = Instant::now();
+        let mut last_byte_cycle = 0;
         while go_on() {
             let running = last_byte.elapsed() < IDLE_TIMEOUT || self.waiting_since().is_some();
             let mut request = self.read(if running { Duration::ZERO } else { TICK }).map_err(failed)?;
@@ -120,7 +122,8 @@ impl Terminal {
             }
             let answered = board.take_received();
             if !request.is_empty() || !answered.is_empty() {
-                (last_byte, last_byte_cycle) = (Instant::now(), board.cycles());
+                last_byte = Instant::now();
+                last_byte_cycle = board.cycles();
             }
             reply.extend(answered);
             let quiet = board.cycles() - last_byte_cycle > LONGEST_WORK_CYCLES + board.character_cycles();
@@ -167,7 +170,7 @@ impl Terminal {
         }
     }
 
-    /// As on a real line, what nobody reads is lost.
+    /// Sends bytes to the host. As on a real line, what nobody reads is lost.
     fn write(&self, mut bytes: &[u8]) {
         while !bytes.is_empty()
             && let Ok(count @ 1..) = io::write(&self.master, bytes)

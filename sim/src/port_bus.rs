@@ -10,7 +10,7 @@ const LONGEST_LATENCY: u64 = 32;
 /// Makes one request a cycle, and checks that each is acknowledged once, a fixed number of cycles later.
 pub struct PortBus {
     device: Box<dyn Device>,
-    /// From a request to its acknowledgement, once the first has shown it.
+    /// The cycles from a request to its acknowledgement, once the first request has shown them.
     latency: Option<u64>,
 }
 
@@ -37,13 +37,15 @@ impl PortBus {
         address: u32,
         words: impl ExactSizeIterator<Item = Option<u32>>,
     ) -> Result<Vec<Option<u64>>, BusError> {
-        let (first, count) = (u64::from(address), words.len() as u64);
+        let first = u64::from(address);
+        let count = words.len() as u64;
         if first.saturating_add(count) > 1 << ADDRESS_BITS {
             let cause = format!("{count} words at {address:#x} do not fit {ADDRESS_BITS} address bits");
             return Err(BusError::Carrier(cause.into()));
         }
         let request = |(address, word): (u64, Option<u32>)| {
-            let (write, data) = (word.is_some().into(), word.unwrap_or(0).into());
+            let write = word.is_some().into();
+            let data = word.unwrap_or(0).into();
             let inputs = vec![("request", 1), ("write", write), ("address", address), ("write_data", data)];
             Stimulus { inputs, cycles: 1 }
         };

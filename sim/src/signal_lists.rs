@@ -61,7 +61,7 @@ impl Listed {
         replace(&vcd.with_extension("sucl"), "#", &surfer(&groups))
     }
 
-    /// In the file's unit of time.
+    /// The length of the waveform, in the file's unit of time.
     fn duration(&self, header: &Header) -> f64 {
         let tick = header.timescale.map_or(1.0, |(count, unit)| f64::from(count) * unit.fraction());
         self.cycles().max(1) as f64 * SECONDS_A_CYCLE / tick
@@ -116,7 +116,7 @@ fn gtkwave(groups: &[(&str, Vec<&Trace>)], duration: f64) -> String {
     text
 }
 
-/// A command file.
+/// The command file with which Surfer shows these groups of signals.
 fn surfer(groups: &[(&str, Vec<&Trace>)]) -> String {
     let group = |(title, traces): &(&str, Vec<&Trace>)| {
         let variables: String = traces.iter().map(|trace| format!("variable_add {}\n", trace.path)).collect();

@@ -130,7 +130,8 @@ impl Receiver {
         }
         frame.bits |= u32::from(high) << frame.bits_taken;
         frame.bits_taken += 1;
-        let (glitch, complete) = (frame.bits & 1 == 1, frame.bits_taken == FRAME_BITS);
+        let glitch = frame.bits & 1 == 1;
+        let complete = frame.bits_taken == FRAME_BITS;
         if complete && high {
             self.bytes.push((frame.bits >> 1) as u8);
         }

@@ -24,7 +24,8 @@ impl Protocol {
 
     /// Offers an access for as long as an idle wrapper takes to accept it, and waits until `cycles` are over.
     fn access(self, address: u64, word: Option<u32>, cycles: u64) -> [Stimulus<'static>; 2] {
-        let (write, data) = (word.is_some().into(), word.unwrap_or(0).into());
+        let write = word.is_some().into();
+        let data = word.unwrap_or(0).into();
         let (strobes, mut offer, offered) = match self {
             Self::Wishbone => (
                 vec![("wb_stb_i", 1)],
@@ -91,8 +92,9 @@ impl WrapperBus {
 
     /// Writes the words, if they are given, or reads as many. Returns the data of each reply.
     fn transfer(&mut self, first: u32, words: &[Option<u32>]) -> Result<Vec<Option<u64>>, BusError> {
-        let (first, start, period) =
-            (u64::from(first), self.cycles(), self.period.unwrap_or(LONGEST_LATENCY));
+        let first = u64::from(first);
+        let start = self.cycles();
+        let period = self.period.unwrap_or(LONGEST_LATENCY);
         let access = |(address, &word)| self.protocol.access(address, word, period);
         let stimuli: Vec<_> = (first..).zip(words).flat_map(access).collect();
         let samples = self.device.run(&stimuli, &self.protocol.reply(words.iter().any(Option::is_some)))?;

@@ -1,10 +1,11 @@
 //! Lattice ECP5, through Project Trellis. The PLL's limits are those of the data sheet, and its loop settings
 //! those of `ecppll`.
 
-use super::{Backend, Cells, FlipFlops, Flow, OpenFlow, Traits};
+use super::backend::{Backend, Cells, FlipFlops, Flow, OpenFlow, Traits};
+use super::common;
 use crate::board::Board;
+use crate::paths::Paths;
 use crate::pll::{Dividers, Pll, spell_mhz};
-use crate::project::Paths;
 use crate::tools::Tool;
 use std::ops::RangeInclusive;
 
@@ -36,7 +37,7 @@ fn device_option(board: &Board) -> Option<&'static str> {
     DEVICES.iter().find(|(device, _)| device.eq_ignore_ascii_case(&board.device)).map(|&(_, option)| option)
 }
 
-/// With one output, the clock is a multiple of the phase detector's 10 MHz or more. These fill the gaps.
+/// The settings that use a second output. One alone gives only multiples of the phase detector's 10 MHz or more.
 fn settings_with_two_outputs(board: &Board) -> Vec<Pll> {
     let detector_mhz = |input: u32| board.oscillator_mhz / f64::from(input);
     let vco_mhz = |&(input, output): &(u32, u32)| detector_mhz(input) * f64::from(output);
@@ -55,7 +56,6 @@ fn settings_with_two_outputs(board: &Board) -> Vec<Pll> {
 impl Backend for Ecp5 {
     fn traits(&self) -> Traits {
         Traits {
-            name: "ECP5",
             pin_file_extension: "lpf",
             bitstream_extension: "bit",
             yosys: Tool::YOSYS,
@@ -72,7 +72,7 @@ impl Backend for Ecp5 {
         if let Some(grade) = board.speed_grade.filter(|grade| !(6..=8).contains(grade)) {
             return Err(format!("`speed_grade`: an ECP5 has speed grade 6, 7 or 8, not {grade}"));
         }
-        super::check_oscillator(board, INPUT_MHZ)
+        common::check_oscillator(board, INPUT_MHZ)
     }
 
     fn flow(&self) -> Flow {
@@ -84,7 +84,7 @@ impl Backend for Ecp5 {
     }
 
     fn pll_settings(&self, board: &Board) -> Vec<Pll> {
-        let mut settings = super::settings_with_output_feedback(
+        let mut settings = common::settings_with_output_feedback(
             board,
             DIVIDERS.flat_map(|input| FEEDBACK_DIVIDERS.map(move |feedback| (input, feedback))),
             &Vec::from_iter(DIVIDERS),
@@ -153,9 +153,9 @@ impl Backend for Ecp5 {
     }
 
     fn pin_file(&self, board: &Board) -> String {
-        let mut text = format!("# {}\n", super::pin_file_title(board));
+        let mut text = format!("# {}\n", common::pin_file_title(board));
         for (port, pin) in board.pins.by_port() {
-            let pull = if super::is_pulled_up(&port) { "UP" } else { "NONE" };
+            let pull = if common::is_pulled_up(&port) { "UP" } else { "NONE" };
             text += &format!("LOCATE COMP \"{port}\" SITE \"{}\";\n", pin.site);
             text += &format!("IOBUF PORT \"{port}\" IO_TYPE={} PULLMODE={pull};\n", pin.standard);
         }
@@ -195,7 +195,7 @@ impl OpenFlow for Ecp5 {
     fn placer(&self, large_fabric: bool) -> &'static [&'static str] {
         // The usual placer packs a large fabric too tightly to route. The electrostatic one spreads it, but
         // has a fixed cost that a small design does not repay.
-        if large_fabric { &["--placer", "static"] } else { super::TIMING_WEIGHT }
+        if large_fabric { &["--placer", "static"] } else { common::TIMING_WEIGHT }
     }
 
     fn pack(&self, _board: &Board, paths: &Paths) -> (Tool, Vec<String>) {

@@ -1,6 +1,7 @@
 //! The Yosys script for an ECP5: `synth_ecp5` in stages, with what large and fast designs need between them.
 
-/// With their wires, a hard multiplier and a block RAM without its output register each take over 7 ns.
+/// The fastest clock for a hard multiplier, or a block RAM without its output register: with wires, each takes
+/// over 7 ns.
 const FASTEST_PLAIN_MHZ: f64 = 125.0;
 
 const SET_ASIDE: &str = "

@@ -1,6 +1,7 @@
 //! Any other FPGA: Verilog with no vendor's cells, clocked by the oscillator, for its maker's tools to build.
 
-use super::{Backend, Export, Flow, Traits};
+use super::backend::{Backend, Export, Flow, Traits};
+use super::common;
 use crate::board::Board;
 use crate::pll::{Dividers, Pll};
 use crate::tools::Tool;
@@ -13,7 +14,6 @@ pub(super) struct Generic;
 impl Backend for Generic {
     fn traits(&self) -> Traits {
         Traits {
-            name: "generic",
             pin_file_extension: "sdc",
             bitstream_extension: "bit",
             yosys: Tool::YOSYS,
@@ -24,7 +24,7 @@ impl Backend for Generic {
 
     fn check(&self, board: &Board) -> Result<(), String> {
         board.device.split('/').try_for_each(|word| crate::plain::check_word("device", word))?;
-        super::check_oscillator(board, INPUT_MHZ)
+        common::check_oscillator(board, INPUT_MHZ)
     }
 
     fn flow(&self) -> Flow {
@@ -46,13 +46,13 @@ impl Backend for Generic {
     fn pin_file(&self, board: &Board) -> String {
         let mut text = format!(
             "# {}\n# SDC cannot place a pin, so give these to your tool:\n",
-            super::pin_file_title(board)
+            common::pin_file_title(board)
         );
         for (port, pin) in board.pins.by_port() {
-            let pull = if super::is_pulled_up(&port) { ", with a pull-up" } else { "" };
+            let pull = if common::is_pulled_up(&port) { ", with a pull-up" } else { "" };
             text += &format!("#   {port} on {}, {}{pull}\n", pin.site, pin.standard);
         }
-        text + &super::clock_constraints(&format!("{:.3}", 1e3 / board.oscillator_mhz))
+        text + &common::clock_constraints(&format!("{:.3}", 1e3 / board.oscillator_mhz))
     }
 
     fn synthesis(&self, _board: &Board) -> String {
@@ -70,7 +70,7 @@ abc -fast -lut 4
 opt_clean
 {}",
             self.synthesis(board),
-            super::check_and_count(netlist)
+            common::check_and_count(netlist)
         )
     }
 }

@@ -1,14 +1,15 @@
 //! Gowin, through Project Apicula. The PLL's limits are those that its `gowin_pack` enforces.
 
-use super::{Backend, Cells, FlipFlops, Flow, OpenFlow, Traits};
+use super::backend::{Backend, Cells, FlipFlops, Flow, OpenFlow, Traits};
+use super::common;
 use crate::board::Board;
+use crate::paths::Paths;
 use crate::plain;
 use crate::pll::{Dividers, Pll, spell_mhz};
-use crate::project::Paths;
 use crate::tools::Tool;
 use std::ops::RangeInclusive;
 
-/// Of the input and of the phase detector alike.
+/// The range of the PLL's input, and of its phase detector too.
 const INPUT_MHZ: RangeInclusive<f64> = 3.0..=400.0;
 const OUTPUT_MHZ: RangeInclusive<f64> = 4.0..=400.0;
 const DIVIDERS: RangeInclusive<u32> = 1..=64;
@@ -44,7 +45,6 @@ fn die(board: &Board) -> &'static Die {
 impl Backend for Gowin {
     fn traits(&self) -> Traits {
         Traits {
-            name: "Gowin",
             pin_file_extension: "cst",
             bitstream_extension: "fs",
             yosys: Tool::YOSYS_GOWIN,
@@ -62,7 +62,7 @@ impl Backend for Gowin {
         if !board.device.split('/').all(plain::is_word) {
             return Err(format!("`device`: {:?} is not a Gowin part number", board.device));
         }
-        super::check_oscillator(board, INPUT_MHZ)
+        common::check_oscillator(board, INPUT_MHZ)
     }
 
     fn flow(&self) -> Flow {
@@ -77,7 +77,7 @@ impl Backend for Gowin {
         let vco_mhz = &die(board).vco_mhz;
         // Slower speed grades lose the top of the VCO's range.
         let best_vco_mhz = 1.5 * vco_mhz.start();
-        super::settings_with_output_feedback(
+        common::settings_with_output_feedback(
             board,
             DIVIDERS.flat_map(|input| DIVIDERS.map(move |feedback| (input, feedback))),
             &OUTPUT_DIVIDERS,
@@ -87,8 +87,11 @@ impl Backend for Gowin {
     }
 
     fn pll_instance(&self, board: &Board, _mhz: f64, dividers: Dividers) -> String {
-        let (die, input_mhz) = (die(board).name, spell_mhz(board.oscillator_mhz));
-        let (input, feedback, output) = (dividers.input - 1, dividers.feedback - 1, dividers.output);
+        let die = die(board).name;
+        let input_mhz = spell_mhz(board.oscillator_mhz);
+        let input = dividers.input - 1;
+        let feedback = dividers.feedback - 1;
+        let output = dividers.output;
         format!(
             r#"  rPLL #(
     .DEVICE("{die}"),
@@ -115,9 +118,9 @@ impl Backend for Gowin {
     }
 
     fn pin_file(&self, board: &Board) -> String {
-        let mut text = format!("// {}\n", super::pin_file_title(board));
+        let mut text = format!("// {}\n", common::pin_file_title(board));
         for (port, pin) in board.pins.by_port() {
-            let pull = if super::is_pulled_up(&port) { "UP" } else { "NONE" };
+            let pull = if common::is_pulled_up(&port) { "UP" } else { "NONE" };
             text += &format!("IO_LOC \"{port}\" {};\n", pin.site);
             text += &format!("IO_PORT \"{port}\" IO_TYPE={} PULL_MODE={pull};\n", pin.standard);
         }
@@ -140,7 +143,8 @@ impl OpenFlow for Gowin {
     }
 
     fn place_and_route(&self, board: &Board, paths: &Paths) -> (Tool, Vec<String>) {
-        let (die, pins) = (format!("family={}", die(board).name), format!("cst={}", paths.pins));
+        let die = format!("family={}", die(board).name);
+        let pins = format!("cst={}", paths.pins);
         let arguments =
             ["--device", &board.device, "--vopt", &die, "--vopt", &pins, "--write", &paths.routed];
         (Tool::NEXTPNR_GOWIN, arguments.map(String::from).into())

@@ -1,13 +1,14 @@
 //! Lattice iCE40, through Project IceStorm. The PLL's limits and filter settings are those of its `icepll`.
 
-use super::{Backend, Cells, FlipFlops, Flow, OpenFlow, Traits};
+use super::backend::{Backend, Cells, FlipFlops, Flow, OpenFlow, Traits};
+use super::common;
 use crate::board::Board;
+use crate::paths::Paths;
 use crate::pll::{Dividers, Pll};
-use crate::project::Paths;
 use crate::tools::Tool;
 use std::ops::RangeInclusive;
 
-/// Of the input and of the phase detector alike.
+/// The range of the PLL's input, and of its phase detector too.
 const INPUT_MHZ: RangeInclusive<f64> = 10.0..=133.0;
 const VCO_MHZ: RangeInclusive<f64> = 533.0..=1066.0;
 const OUTPUT_MHZ: RangeInclusive<f64> = 16.0..=275.0;
@@ -35,7 +36,6 @@ fn device(board: &Board) -> Option<(&'static str, &'static str, f64)> {
 impl Backend for Ice40 {
     fn traits(&self) -> Traits {
         Traits {
-            name: "iCE40",
             pin_file_extension: "pcf",
             bitstream_extension: "bin",
             yosys: Tool::YOSYS,
@@ -49,7 +49,7 @@ impl Backend for Ice40 {
             let known = DEVICES.map(|(device, ..)| device).join(", ");
             return Err(format!("`device`: {:?} is not an iCE40 device; choose {known}", board.device));
         }
-        super::check_oscillator(board, INPUT_MHZ)
+        common::check_oscillator(board, INPUT_MHZ)
     }
 
     fn flow(&self) -> Flow {
@@ -81,7 +81,9 @@ impl Backend for Ice40 {
             if board.pll_pad { ("SB_PLL40_PAD", "PACKAGEPIN") } else { ("SB_PLL40_CORE", "REFERENCECLK") };
         let detector_mhz = board.oscillator_mhz / f64::from(dividers.input);
         let filter = 1 + FILTER_STEPS_MHZ.iter().filter(|&&step| detector_mhz >= step).count();
-        let (divr, divf, divq) = (dividers.input - 1, dividers.feedback - 1, dividers.output.ilog2());
+        let divr = dividers.input - 1;
+        let divf = dividers.feedback - 1;
+        let divq = dividers.output.ilog2();
         format!(
             r#"  {primitive} #(
     .FEEDBACK_PATH("SIMPLE"),
@@ -101,9 +103,9 @@ impl Backend for Ice40 {
     }
 
     fn pin_file(&self, board: &Board) -> String {
-        let mut text = format!("# {}\n", super::pin_file_title(board));
+        let mut text = format!("# {}\n", common::pin_file_title(board));
         for (port, pin) in board.pins.by_port() {
-            let pull = if super::is_pulled_up(&port) { "-pullup yes " } else { "" };
+            let pull = if common::is_pulled_up(&port) { "-pullup yes " } else { "" };
             text += &format!("set_io {pull}{port} {}\n", pin.site);
         }
         text
@@ -143,7 +145,7 @@ impl OpenFlow for Ice40 {
     }
 
     fn placer(&self, _large_fabric: bool) -> &'static [&'static str] {
-        super::TIMING_WEIGHT
+        common::TIMING_WEIGHT
     }
 
     fn pack(&self, _board: &Board, paths: &Paths) -> (Tool, Vec<String>) {

@@ -2,11 +2,12 @@
 //!
 //! The limits of the clock manager are those of the slowest speed grade.
 
-use super::{Backend, Export, Flow, Traits};
+use super::backend::{Backend, Export, Flow, Traits};
+use super::common;
 use crate::board::Board;
+use crate::paths::{BUILD_FOLDER, Paths};
 use crate::plain;
 use crate::pll::{Dividers, Pll};
-use crate::project::{BUILD_FOLDER, Project};
 use crate::tools::Tool;
 use std::ops::RangeInclusive;
 
@@ -26,7 +27,6 @@ fn period_ns(board: &Board) -> String {
 impl Backend for Xilinx7 {
     fn traits(&self) -> Traits {
         Traits {
-            name: "Xilinx 7",
             pin_file_extension: "xdc",
             bitstream_extension: "bit",
             yosys: Tool::YOSYS,
@@ -44,14 +44,14 @@ impl Backend for Xilinx7 {
                 board.device
             ));
         }
-        super::check_oscillator(board, INPUT_MHZ)
+        common::check_oscillator(board, INPUT_MHZ)
     }
 
     fn flow(&self) -> Flow {
         Flow::Export(&Self)
     }
 
-    /// It is at least as fast, but nothing was measured.
+    /// The family is at least as fast as an ECP5, but nothing was measured.
     fn relative_speed(&self, _board: &Board) -> f64 {
         1.0
     }
@@ -73,7 +73,8 @@ impl Backend for Xilinx7 {
     }
 
     fn pll_instance(&self, board: &Board, _mhz: f64, dividers: Dividers) -> String {
-        let (Dividers { input, feedback, output, .. }, period) = (dividers, period_ns(board));
+        let Dividers { input, feedback, output, .. } = dividers;
+        let period = period_ns(board);
         format!(
             "  wire feedback;
   wire unbuffered;
@@ -99,15 +100,15 @@ impl Backend for Xilinx7 {
     }
 
     fn pin_file(&self, board: &Board) -> String {
-        let mut text = format!("# {}\n", super::pin_file_title(board));
+        let mut text = format!("# {}\n", common::pin_file_title(board));
         for (port, pin) in board.pins.by_port() {
             text += &format!("set_property PACKAGE_PIN {} [get_ports {port}]\n", pin.site);
             text += &format!("set_property IOSTANDARD {} [get_ports {port}]\n", pin.standard);
-            if super::is_pulled_up(&port) {
+            if common::is_pulled_up(&port) {
                 text += &format!("set_property PULLUP true [get_ports {port}]\n");
             }
         }
-        text + &super::clock_constraints(&period_ns(board))
+        text + &common::clock_constraints(&period_ns(board))
     }
 
     fn synthesis(&self, _board: &Board) -> String {
@@ -115,7 +116,7 @@ impl Backend for Xilinx7 {
     }
 
     fn script(&self, board: &Board, _clock_mhz: f64, top: &str, netlist: &str) -> String {
-        format!("{} -top {top}\n{}", self.synthesis(board), super::check_and_count(netlist))
+        format!("{} -top {top}\n{}", self.synthesis(board), common::check_and_count(netlist))
     }
 }
 
@@ -134,9 +135,8 @@ impl Export for Xilinx7 {
         }
     }
 
-    fn vivado_script(&self, project: &Project) -> Option<String> {
-        let Project { board, paths, .. } = project;
-        let reads: String = project.verilog().map(|path| format!("read_verilog {path}\n")).collect();
+    fn vivado_script(&self, board: &Board, paths: &Paths, sources: &[&String], top: &str) -> Option<String> {
+        let reads: String = sources.iter().map(|path| format!("read_verilog {path}\n")).collect();
         Some(format!(
             r#"# Builds {bitstream} for the {name}: vivado -mode batch -source {script}
 # It stops without a bitstream if timing is missed.
@@ -168,7 +168,6 @@ write_bitstream -force {bitstream}
             name = board.name,
             script = paths.vivado,
             pins = paths.pins,
-            top = project.outermost(),
             part = board.device,
         ))
     }

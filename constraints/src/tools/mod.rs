@@ -69,7 +69,7 @@ impl Tool {
         self.other_name.map_or_else(|| format!("yowasp-{}", self.name), String::from)
     }
 
-    /// Its variable in a Makefile: the same as in the environment, so that one setting serves both.
+    /// The tool's variable in a Makefile: the same as in the environment, so that one setting serves both.
     pub(crate) fn make_variable(self) -> &'static str {
         self.variable.unwrap_or(self.name)
     }
@@ -85,12 +85,11 @@ impl Tool {
     }
 
     fn find_in(self, folders: &[PathBuf], chosen: Option<PathBuf>) -> Result<PathBuf, MissingTool> {
-        let search = |name: &Path| {
-            let found = which::which_in(name, env::join_paths(folders).ok(), ".").ok()?;
-            // Tools run in other folders.
-            std::path::absolute(found).ok()
-        };
+        // The path is made absolute because tools run in other folders.
+        let program = |path: &Path| which::which(std::path::absolute(path).ok()?).ok();
+        let search = |name: &Path| folders.iter().find_map(|folder| program(&folder.join(name)));
         let found = match &chosen {
+            Some(path) if path.components().count() > 1 => program(path),
             Some(name) => search(name),
             None => search(self.name.as_ref()).or_else(|| search(self.other_name().as_ref())),
         };
@@ -191,9 +190,6 @@ fn setting(variable: &str) -> Option<OsString> {
     env::var_os(variable).filter(|value| !value.is_empty())
 }
 
-
-
-
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
@@ -202,7 +198,8 @@ mod tests {
 
     #[test]
     fn a_variable_beats_the_plain_name_which_beats_yowasp() {
-        let (first, second) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+        let first = tempfile::tempdir().unwrap();
+        let second = tempfile::tempdir().unwrap();
         let folders = [first.path().to_owned(), second.path().to_owned()];
         let install = |folder: usize, name: &str, mode| {
             let path = folders[folder].join(name);

@@ -39,7 +39,8 @@ pub fn thresholds(layout: &Layout) -> Span {
     Span::around_zero((reach as i32).clamp(3, LARGEST_THRESHOLD))
 }
 
-/// In fixed point, for a margin and a table. It grows as the gain of a weight on random labels does.
+/// The fixed-point cost of a weight, when a table is trained with a margin. It grows as the gain of a weight on
+/// random labels does.
 pub fn weight_cost(layout: &Layout, patterns: usize, classes: usize) -> u32 {
     let factor = if layout.hidden == 0 { 0.35 } else { 0.1 };
     let cost = factor * weight_scale(layout) * (patterns as f64 / classes as f64).sqrt();

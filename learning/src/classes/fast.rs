@@ -42,7 +42,7 @@ sums!(i16, i32);
 /// A plan with its patterns by column, for any number of runs to share.
 pub struct FastClassTrainer<'a> {
     plan: &'a ClassPlan,
-    /// By input, then by pattern.
+    /// The values of the inputs, by input and then by pattern.
     columns: Vec<Vec<i8>>,
     /// The input that a threshold multiplies.
     minus_ones: Vec<i8>,
@@ -98,8 +98,10 @@ impl<S: Sum> Response<S> {
         let mut all = 0;
         for first in (0..sums.len()).step_by(BLOCK) {
             let block = first..sums.len().min(first + BLOCK);
-            let (sums, column) = (&sums[block.clone()], &column[block.clone()]);
-            let (knees, slopes) = (&self.knees[block.clone()], &self.slopes[block]);
+            let sums = &sums[block.clone()];
+            let column = &column[block.clone()];
+            let knees = &self.knees[block.clone()];
+            let slopes = &self.slopes[block];
             let mut total = 0i32;
             for at in 0..sums.len() {
                 let excess = sums[at] + change * S::of(column[at].into()) - knees[at];
@@ -121,11 +123,11 @@ struct Run<'a, S> {
     streams: RandomStreams,
     status: Status,
     ended: bool,
-    /// By unit: its weights, and then its threshold. The hidden units come first, and then the classes.
+    /// Each unit's weights, and then its threshold. The hidden units come first, and then the classes.
     values: Vec<Vec<i32>>,
-    /// By unit, then by pattern: the weighted sum minus the threshold.
+    /// The weighted sum minus the threshold, by unit and then by pattern.
     sums: Vec<Vec<S>>,
-    /// By hidden unit, then by pattern: +1 or -1.
+    /// The states, +1 or -1, by hidden unit and then by pattern.
     states: Vec<Vec<i8>>,
 }
 
@@ -173,7 +175,8 @@ impl<'a, S: Sum> Run<'a, S> {
     /// For each pattern, the sum of its own class and the largest of the others. `left_out` is not counted in either.
     fn own_and_rival(&self, left_out: Option<usize>) -> impl Iterator<Item = (i32, i32)> + use<S> {
         let targets = &self.fast.targets;
-        let (mut own, mut rival) = (vec![0; targets.len()], vec![i32::MIN; targets.len()]);
+        let mut own = vec![0; targets.len()];
+        let mut rival = vec![i32::MIN; targets.len()];
         let classes = self.sums[self.states.len()..].iter().enumerate();
         for (class, sums) in classes.filter(|&(class, _)| Some(class) != left_out) {
             for (((own, rival), sum), &target) in own.iter_mut().zip(&mut rival).zip(sums).zip(targets) {
@@ -187,7 +190,8 @@ impl<'a, S: Sum> Run<'a, S> {
 
     /// Leaves the unit on for every pattern, until its states are set again.
     fn hidden_response(&mut self, unit: usize) -> Response<S> {
-        let (loss, count) = (self.fast.plan.loss, self.fast.targets.len());
+        let loss = self.fast.plan.loss;
+        let count = self.fast.targets.len();
         let [off, on] = [-1, 1].map(|state| {
             self.set_states(unit, vec![state; count]);
             self.own_and_rival(None).map(move |(own, rival)| loss.of(own - rival))
@@ -216,7 +220,8 @@ impl<'a, S: Sum> Run<'a, S> {
     fn visit(&mut self, unit: usize, response: &Response<S>, temp: Temperature) {
         let Self { fast, streams, status, ended, states, .. } = self;
         let ClassPlan { layout: Layout { hidden, weights, thresholds, .. }, loss, rules, .. } = *fast.plan;
-        let (values, sums) = (&mut self.values[unit], &mut self.sums[unit]);
+        let values = &mut self.values[unit];
+        let sums = &mut self.sums[unit];
         let (inputs, chance) = if unit < hidden || hidden == 0 {
             (&fast.columns, fast.plan.input_chance())
         } else {
@@ -239,7 +244,8 @@ impl<'a, S: Sum> Run<'a, S> {
             let mut more_weights = 0;
             // The last change of a move reaches the sums only if the move is accepted.
             let change = loop {
-                let (old, is_weight) = (values[place], place < inputs.len());
+                let old = values[place];
+                let is_weight = place < inputs.len();
                 let new = streams.value(if is_weight { weights } else { thresholds }, old, temp);
                 values[place] = new;
                 more_weights += i64::from(is_weight && new != 0) - i64::from(is_weight && old != 0);
@@ -255,7 +261,8 @@ impl<'a, S: Sum> Run<'a, S> {
             let energy = status.energy.wrapping_add_signed(rise);
             if streams.accepts(status.energy, energy, temp) {
                 add_column(sums, column(place), change);
-                (status.energy, kept_loss) = (energy, trial_loss);
+                status.energy = energy;
+                kept_loss = trial_loss;
             } else {
                 values[place] -= change;
                 for &(place, change) in &changes {

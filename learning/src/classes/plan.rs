@@ -18,7 +18,7 @@ pub enum Loss {
 }
 
 impl Loss {
-    /// In multiples of [`Self::scale`].
+    /// The loss of a pattern whose own class leads by `lead`, in multiples of [`Self::scale`].
     #[inline]
     pub(super) fn of(self, lead: i32) -> i32 {
         match self {
@@ -44,7 +44,7 @@ impl Loss {
 pub struct ClassPlan {
     pub patterns: Patterns,
     pub classes: usize,
-    /// With no hidden units, the classes sum the inputs themselves.
+    /// The sizes of the net. With no hidden units, the classes sum the inputs themselves.
     pub layout: Layout,
     pub loss: Loss,
     /// Ties have no penalty of their own.

@@ -9,13 +9,13 @@ use lehr_problems::text::{Fault, excerpt};
 /// The rows from which the order of unnamed columns is judged.
 const SAMPLE: usize = 100;
 
-/// Every row of a table.
+/// The rows of a table, as patterns.
 #[derive(Clone, Debug)]
 pub struct Encoded {
     /// A row without a label has the first class as its target.
     pub patterns: Patterns,
     pub labelled: Vec<bool>,
-    /// As this table spells them, where it has them.
+    /// The names of the classes, as this table spells those that it has.
     pub classes: Vec<String>,
     /// The cells whose category training never saw.
     pub unseen: usize,
@@ -63,7 +63,8 @@ impl Encoding {
                 .map(|label| self.class(&classes, label).ok_or_else(|| self.no_class(&table, row, label)))
                 .transpose()?;
             if let Some((class, label)) = class.zip(label).filter(|&(class, _)| !spelt[class]) {
-                (encoded.classes[class], spelt[class]) = (label.into(), true);
+                encoded.classes[class] = label.into();
+                spelt[class] = true;
             }
             encoded.unseen += readings.iter().filter(|&&reading| reading == Reading::Unseen).count();
             encoded.patterns.push(&inputs, class.unwrap_or(0));
@@ -74,7 +75,8 @@ impl Encoding {
 
     /// The inputs of a row, given the cells of each feature, and what each made of its cell.
     pub(super) fn encode(&self, columns: &[&[Cell]], row: usize) -> (Vec<i8>, Vec<Reading>) {
-        let (mut inputs, mut readings) = (Vec::new(), Vec::new());
+        let mut inputs = Vec::new();
+        let mut readings = Vec::new();
         for (feature, cells) in self.features.iter().zip(columns) {
             let first = inputs.len();
             inputs.resize(first + feature.kind.inputs(), 0);
@@ -143,7 +145,8 @@ impl Encoding {
             (0..table.height().min(SAMPLE)).map(|row| self.known(table, places, row)).sum::<usize>()
         };
         orders.rev().max_by_key(known).ok_or_else(|| {
-            let (found, columns) = (table.width(), self.columns);
+            let found = table.width();
+            let columns = self.columns;
             Fault::whole(format!(
                 "the table has {found} columns, and the net expects {columns}, or {} without the label",
                 columns - 1
@@ -171,7 +174,8 @@ impl Encoding {
 }
 
 pub(super) fn no_number(table: &Table, row: usize, column: usize) -> Fault {
-    let (text, title) = (excerpt(table.text(row, column)), title(table.names(), column));
+    let text = excerpt(table.text(row, column));
+    let title = title(table.names(), column);
     table.fault(
         row,
         format!(

@@ -4,14 +4,14 @@ use crate::table::{Cell, Table, Variants, Verdict, listed, title};
 use lehr_problems::text::{Fault, excerpt};
 use std::collections::BTreeSet;
 
-/// Up to so many whole numbers, beside words that recur, are categories like those words: `0`, `1`, `2` and `3+`.
+/// The most whole numbers that count as categories when they stand beside words that recur: `0`, `1`, `2` and `3+`.
 const FEW_NUMBERS: usize = 6;
 /// A column with more values than this holds names or measurements, unless each has several rows.
 pub(super) const FEW_NAMES: usize = 20;
 
 #[derive(Clone, Debug)]
 pub(super) struct Column {
-    /// Its place in the table, from 0.
+    /// The column's place in the table, from 0.
     pub index: usize,
     pub cells: Vec<Cell>,
     /// The spellings that are values of their own, though they read as another one does.

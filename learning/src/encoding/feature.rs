@@ -12,7 +12,7 @@ const WANTED_INPUTS: usize = 512;
 /// Where a column of numbers is cut.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cutting {
-    /// At the deciles, and at the value that best separates two classes.
+    /// Thresholds at the deciles, and at the value that best separates two classes.
     DecilesAndBest,
     /// Into 6 to 24 equal shares: the fewer the columns, the more shares.
     Quantiles,
@@ -117,7 +117,8 @@ fn purest_gap(numbers: &[(f64, usize)], gaps: &[usize]) -> Option<usize> {
     let mut positives = vec![0];
     numbers.iter().for_each(|(_, class)| positives.push(positives[positives.len() - 1] + class));
     let impurity = |from: usize, to: usize| {
-        let (positives, all) = (positives[to] - positives[from], to - from);
+        let positives = positives[to] - positives[from];
+        let all = to - from;
         (positives * (all - positives)) as f64 / all as f64
     };
     let after_cut = |at: usize| impurity(0, at) + impurity(at, numbers.len());

@@ -21,7 +21,7 @@ pub struct Labelled {
     columns: Vec<Column>,
     /// Each row of the table that has a label, and the number of its class.
     rows: Vec<(usize, usize)>,
-    /// How spellings were read.
+    /// Notes for the user on how spellings were read.
     notes: Vec<String>,
 }
 
@@ -99,8 +99,8 @@ impl Labelled {
             return Err(format!("each row needs one class, from 0 to {}", classes.len() - 1));
         }
         let names = names.map(|names| [names, vec![String::new()]].concat());
-        let (table, rows) =
-            (Table::without_rows(width + 1, names), targets.iter().copied().enumerate().collect());
+        let table = Table::without_rows(width + 1, names);
+        let rows = targets.iter().copied().enumerate().collect();
         Ok(Self { table, label: width, classes, columns, rows, notes: Vec::new() })
     }
 
@@ -124,7 +124,9 @@ impl Labelled {
     ) -> Result<(Encoding, Vec<String>), Fault> {
         let rows: Vec<_> =
             (0..self.rows.len()).filter(|&row| chosen(row)).map(|row| self.rows[row]).collect();
-        let (mut features, mut identifiers, mut to_cut) = (Vec::new(), Vec::new(), Vec::new());
+        let mut features = Vec::new();
+        let mut identifiers = Vec::new();
+        let mut to_cut = Vec::new();
         for column in &self.columns {
             let Column { index, cells, exact } = column;
             let kinds: BTreeSet<_> = rows.iter().map(|&(row, _)| &cells[row]).collect();
@@ -155,7 +157,8 @@ impl Labelled {
         for (feature, numbers) in to_cut {
             features[feature].kind = Kind::cuts(numbers, cutting, features.len());
         }
-        let (columns, names) = (self.table.width(), self.table.names().map(<[_]>::to_vec));
+        let columns = self.table.width();
+        let names = self.table.names().map(<[_]>::to_vec);
         let encoding =
             Encoding { columns, names, label: self.label, classes: self.classes.clone(), features };
         match encoding.inputs() {
@@ -196,7 +199,8 @@ fn first_rows(table: &Table, column: usize, labels: &[Cell]) -> Result<Vec<usize
     let (firsts, counts): (Vec<usize>, Vec<usize>) = classes.into_iter().unzip();
     let found = |(&row, count)| format!("`{}` in {count}", excerpt(table.text(row, column)));
     let found = listed(firsts.iter().zip(&counts).map(found));
-    let (label, rows) = (title(table.names(), column), counts.iter().sum::<usize>());
+    let label = title(table.names(), column);
+    let rows = counts.iter().sum::<usize>();
     let needed = format!("training needs 2 to {MOST_CLASSES} classes, and the label, {label}, has");
     let cause = match firsts.len() {
         0 => format!("{needed} none"),

@@ -18,16 +18,17 @@ use std::collections::BTreeSet;
 /// More cuts than a rating of 1 to 5 has.
 const MANY_CUTS: usize = 5;
 
-/// Columns count from 0.
+/// How the columns of a table become a net's inputs and classes. Columns count from 0.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Encoding {
     /// The columns of the training table, used or not.
     pub columns: usize,
     pub names: Option<Vec<String>>,
     pub label: usize,
-    /// As the training table spelt them. One output unit gives -1 for the first, and +1 for the second.
+    /// The names of the classes, as the training table spelt them. One output unit gives -1 for the first, and +1
+    /// for the second.
     pub classes: Vec<String>,
-    /// In the order of the inputs.
+    /// The features, in the order of the inputs.
     pub features: Vec<Feature>,
 }
 
@@ -56,7 +57,7 @@ impl Encoding {
         2 * self.features.iter().filter(is_measurement).count() > self.features.len()
     }
 
-    /// For each input, when it is +1.
+    /// The name of each input, which says when it is +1.
     pub fn input_names(&self) -> Vec<String> {
         if *self == Self::of_bits(self.features.len()) {
             return (0..self.features.len()).map(|bit| format!("bit {bit}")).collect();

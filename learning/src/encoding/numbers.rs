@@ -27,7 +27,8 @@ impl Encoding {
         let places =
             self.features.iter().map(|feature| feature.column - usize::from(self.label < feature.column));
         let columns: Vec<_> = places.map(|place| cells[place].as_slice()).collect();
-        let (mut patterns, mut unseen) = (Patterns::new(self.inputs()), 0);
+        let mut patterns = Patterns::new(self.inputs());
+        let mut unseen = 0;
         for row in 0..rows.len() {
             let (inputs, readings) = self.encode(&columns, row);
             unseen += readings.iter().filter(|&&reading| reading == Reading::Unseen).count();

@@ -1,13 +1,14 @@
 //! The fast software trainer. It caches sums, and is bit-sliced: each bit of a mask is one pattern.
 
 mod mask;
+mod packed;
 mod planes;
 mod run;
 
 use crate::learner::Learner;
 use crate::plan::TrainingPlan;
 use mask::Mask;
-use planes::Signs;
+use packed::Packed;
 use run::Run;
 use std::convert::Infallible;
 
@@ -23,33 +24,6 @@ pub struct FastTrainer<'a> {
 enum Width {
     Word(Packed<1>),
     Vector(Packed<VECTOR_WORDS>),
-}
-
-struct Packed<const WORDS: usize> {
-    /// By input, then by mask. A last input of -1 throughout carries the threshold.
-    columns: Vec<Vec<Signs<WORDS>>>,
-    /// Zero in the spare bits of the last mask.
-    targets: Vec<Signs<WORDS>>,
-}
-
-impl<const WORDS: usize> Packed<WORDS> {
-    fn new(TrainingPlan { patterns, layout, .. }: &TrainingPlan) -> Self {
-        let lanes = Mask::<WORDS>::PATTERNS;
-        let mut targets = vec![Signs::ZERO; patterns.count().div_ceil(lanes)];
-        let mut columns = vec![targets.clone(); layout.inputs + 1];
-        for (pattern, (inputs, target)) in patterns.iter().enumerate() {
-            let set = |signs: &mut [Signs<WORDS>], value: i8| {
-                signs[pattern / lanes].plus.set_if(pattern % lanes, value > 0);
-                signs[pattern / lanes].minus.set_if(pattern % lanes, value < 0);
-            };
-            columns
-                .iter_mut()
-                .zip(inputs.iter().chain(&[-1]))
-                .for_each(|(column, &input)| set(column, input));
-            set(&mut targets, if target == 1 { 1 } else { -1 });
-        }
-        Self { columns, targets }
-    }
 }
 
 impl<'a> FastTrainer<'a> {

@@ -44,7 +44,8 @@ impl<const BITS: usize, const WORDS: usize> Shortfall<BITS, WORDS> {
     fn minus_product<const LOW: usize>(&self, input: Signs<WORDS>, change: i32) -> Self {
         let spread = |value: i32, bit: usize| Mask::all(value >> bit & 1 == 1);
         let addend = |bit| (input.plus & spread(-change, bit)) | (input.minus & spread(change, bit));
-        let (mut planes, mut carry) = (self.0, Mask::NONE);
+        let mut planes = self.0;
+        let mut carry = Mask::NONE;
         for (bit, plane) in planes[..LOW].iter_mut().enumerate() {
             let half = *plane ^ addend(bit);
             (*plane, carry) = (half ^ carry, (*plane & addend(bit)) | (half & carry));

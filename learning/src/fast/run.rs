@@ -3,8 +3,8 @@
 //! A move stays within the row of one hidden unit. So while a sweep is in that row, each pattern has just two
 //! outcomes, one for each state of the unit, and a move only has to find out which it is.
 
-use super::Packed;
 use super::mask::Mask;
+use super::packed::Packed;
 use super::planes::{Shortfall, Signs};
 use crate::layout::Role;
 use crate::learner::{Learner, Status};
@@ -29,7 +29,8 @@ pub struct Run<'a, const BITS: usize, const WORDS: usize> {
     values: Vec<i32>,
     status: Status,
     ended: bool,
-    /// By unit, then by mask. The last unit is never on, so that its output weight is the output threshold.
+    /// The hidden units' shortfalls, by unit and then by mask. The last unit is never on, so that its output
+    /// weight is the output threshold.
     hidden: Vec<Vec<Shortfall<BITS, WORDS>>>,
     /// While a row is visited, this leaves out that row's unit.
     output: Vec<Shortfall<BITS, WORDS>>,
@@ -41,10 +42,8 @@ pub struct Run<'a, const BITS: usize, const WORDS: usize> {
 impl<'a, const BITS: usize, const WORDS: usize> Run<'a, BITS, WORDS> {
     pub fn new(plan: &'a TrainingPlan, packed: &'a Packed<WORDS>, seed: u64, run: u32) -> Self {
         let TrainingPlan { layout, .. } = plan;
-        let (zeros, outcomes) = (
-            vec![Shortfall::ZERO; packed.targets.len()],
-            vec![Outcomes { wrong: [Mask::NONE; 2], ties: [Mask::NONE; 2] }; packed.targets.len()],
-        );
+        let zeros = vec![Shortfall::ZERO; packed.targets.len()];
+        let outcomes = vec![Outcomes { wrong: [Mask::NONE; 2], ties: [Mask::NONE; 2] }; packed.targets.len()];
         let values = vec![0; layout.values()];
         Self {
             plan,
@@ -109,7 +108,8 @@ impl<'a, const BITS: usize, const WORDS: usize> Run<'a, BITS, WORDS> {
     /// The energy of the wrong answers, and of the ties of this unit and of the output.
     #[inline(always)]
     fn cost(&self, hidden: &[Shortfall<BITS, WORDS>], outcomes: &[Outcomes<WORDS>]) -> u64 {
-        let (mut wrong, mut ties) = (0, 0);
+        let mut wrong = 0;
+        let mut ties = 0;
         for (sums, outcomes) in hidden.iter().zip(outcomes) {
             wrong += sums.fires().select(outcomes.wrong[1], outcomes.wrong[0]).count();
         }
@@ -133,13 +133,18 @@ impl<'a, const BITS: usize, const WORDS: usize> Run<'a, BITS, WORDS> {
         } else {
             rules.move_size as usize
         };
-        let (mut undo, mut changes) = ([(0, 0); LARGEST_MOVE as usize], 0);
-        let (mut new_hidden, mut new_outcomes, mut more_weights) = (false, false, 0);
+        let mut undo = [(0, 0); LARGEST_MOVE as usize];
+        let mut changes = 0;
+        let mut new_hidden = false;
+        let mut new_outcomes = false;
+        let mut more_weights = 0;
         loop {
-            let (index, role) = (unit * layout.row() + place, layout.role(unit, place));
+            let index = unit * layout.row() + place;
+            let role = layout.role(unit, place);
             let old = self.values[index];
             let new = self.streams.value(layout.span(role), old, temp);
-            (self.values[index], undo[changes]) = (new, (index, old));
+            self.values[index] = new;
+            undo[changes] = (index, old);
             changes += 1;
             if role.is_weight() {
                 more_weights += i64::from(new != 0) - i64::from(old != 0);

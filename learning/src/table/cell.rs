@@ -13,9 +13,9 @@ const MISSING: [&str; 7] = ["", "?", "na", "n/a", "#n/a", "nan", "null"];
 #[derive(Clone, Debug)]
 pub enum Cell {
     Missing,
-    /// Finite.
+    /// A finite number.
     Number(f64),
-    /// In lower case and Unicode's compatibility form, with single spaces and no full stop.
+    /// Text in lower case and Unicode's compatibility form, with single spaces and no full stop.
     Text(Arc<str>),
 }
 
@@ -46,7 +46,7 @@ impl Cell {
         matches!(self, Self::Missing)
     }
 
-    /// In a column of numbers, a dash too stands for a missing one.
+    /// Whether the cell is text that a column of numbers cannot have. A dash or a dot stands for a missing number.
     pub fn is_no_number(&self) -> bool {
         matches!(self, Self::Text(text) if !matches!(&**text, "-" | "–" | "—" | "."))
     }

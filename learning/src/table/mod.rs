@@ -22,7 +22,7 @@ pub struct Table {
     names: Option<Vec<String>>,
     rows: Vec<Row>,
     separator: Separator,
-    /// Up to the last column that has anything in it.
+    /// The number of columns, up to the last that has anything in it.
     width: usize,
     /// What was left out, and could have been data.
     notes: Vec<String>,
@@ -137,7 +137,9 @@ impl Table {
                 [] => {}
                 [column] => return Ok(Some(column)),
                 [first, second, ..] => {
-                    let (name, first, second) = (excerpt(name), first + 1, second + 1);
+                    let name = excerpt(name);
+                    let first = first + 1;
+                    let second = second + 1;
                     return Err(Fault::whole(format!(
                         "columns {first} and {second} are both called `{name}`"
                     )));
@@ -163,7 +165,7 @@ impl Table {
         Fault::whole(format!("there is no column `{}`; {known}", excerpt(column)))
     }
 
-    /// As it is spelt.
+    /// A cell as the file spells it.
     pub fn text(&self, row: usize, column: usize) -> &str {
         self.rows[row].cell(column)
     }

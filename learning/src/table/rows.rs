@@ -5,14 +5,14 @@ use lehr_problems::text::{Fault, excerpt};
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-/// Without titles and the header.
+/// The most rows of a table, not counting titles and the header.
 pub const MOST_ROWS: usize = 1_000_000;
 const MOST_COLUMNS: usize = 16_384;
 const MOST_CELLS: usize = 64_000_000;
 /// The rows from which the separator is chosen.
 const SAMPLE: usize = 200;
 
-/// In order of preference: a table with semicolons may well have commas in its numbers.
+/// What separates cells, in order of preference: a table with semicolons may well have commas in its numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Separator {
     Tab,
@@ -32,7 +32,7 @@ pub struct Row {
 }
 
 impl Row {
-    /// Empty past the end of the row.
+    /// The cell in a column, which is empty past the end of the row.
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).unwrap_or_default()
     }
@@ -41,18 +41,18 @@ impl Row {
         self.cells.iter().filter(|cell| !cell.is_empty()).count()
     }
 
-    /// The cells up to the last that has anything in it.
+    /// The number of cells up to the last that has anything in it.
     pub fn used(&self) -> usize {
         (0..self.cells.len()).rfind(|&column| !self.cell(column).is_empty()).map_or(0, |column| column + 1)
     }
 
-    /// Whether it starts with a `#` that stands alone, unlike that of a value such as `#1`.
+    /// Whether the row starts with a `#` that stands alone, unlike that of a value such as `#1`.
     pub fn has_comment_mark(&self) -> bool {
         let first = self.cell(0);
         first.starts_with('#') && first.trim_start_matches('#').chars().next().is_none_or(char::is_whitespace)
     }
 
-    /// Its start, for a message.
+    /// The start of the row, for a message.
     pub fn excerpt(&self) -> String {
         excerpt(&self.cells.iter().filter(|cell| !cell.is_empty()).collect::<Vec<_>>().join(" "))
     }

@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 
 /// Answers that people type in any case. A column of nothing but one such pair has two values.
 const ANSWERS: [[&str; 2]; 5] = [["no", "yes"], ["false", "true"], ["n", "y"], ["f", "t"], ["f", "m"]];
-/// In text of up to so many letters, such as a note, a unit or a genotype, case often has a meaning.
+/// The most letters of a symbol, such as a note, a unit or a genotype, whose case often has a meaning.
 const SYMBOL_LETTERS: usize = 2;
 /// A spelling is rare if another of the same value is so many times as common.
 const RARE: usize = 10;
@@ -18,7 +18,7 @@ const SODIUM: &str = "Na";
 pub enum Verdict {
     Same,
     Distinct,
-    /// The column does not tell.
+    /// The column does not show whether the spellings mean the same.
     Open,
 }
 
@@ -57,7 +57,7 @@ impl Table {
         all
     }
 
-    /// None if the column has too many spellings to hold classes or categories.
+    /// Counts a column's spellings. None if it has too many to hold classes or categories.
     fn count_spellings(&self, column: usize, cells: &[Cell]) -> Option<BTreeMap<Cell, Counts>> {
         let mut texts = HashMap::new();
         for row in (0..self.height()).filter(|&row| !cells[row].is_missing()) {

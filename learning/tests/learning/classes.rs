@@ -47,7 +47,8 @@ fn random_plan(random: &mut ChaCha8Rng) -> ClassPlan {
         let reach = pick(random, reaches);
         Span { low: pick(random, &[-reach, -reach, 0, reach]), high: reach }
     };
-    let (weights, thresholds) = (span(&[1, 3, 127]), span(&[1, 20, 4095]));
+    let weights = span(&[1, 3, 127]);
+    let thresholds = span(&[1, 20, 4095]);
     let rules = Rules {
         tie_penalty: 0,
         weight_cost: pick(random, &[0, 24]),
@@ -67,7 +68,8 @@ fn the_fast_trainer_has_the_golden_bits_after_every_step() {
     for run in 0..200 {
         let plan = random_plan(&mut random);
         let packed = FastClassTrainer::new(&plan);
-        let (mut golden, mut fast) = (GoldenTrainer::new(&plan, 5, run), packed.run(5, run));
+        let mut golden = GoldenTrainer::new(&plan, 5, run);
+        let mut fast = packed.run(5, run);
         for &step in &steps {
             let expected = (golden.follow(&[step]), golden.values());
             assert_eq!((fast.follow(&[step]), fast.values()), expected, "{plan:?}");

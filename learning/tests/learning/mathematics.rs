@@ -37,7 +37,8 @@ fn the_energy_counts_wrong_answers_ties_and_weights() {
 
 #[test]
 fn a_rise_passes_with_the_chance_of_metropolis() {
-    let (mut streams, draws) = (RandomStreams::new(1, 0), 200_000);
+    let mut streams = RandomStreams::new(1, 0);
+    let draws = 200_000;
     for (rise, temperature) in [(4, 1.0), (4, 33.0), (1, 0.3), (40, 7.5), (0, 0.0), (1, 0.0)] {
         let passed = (0..draws)
             .filter(|_| streams.accepts(500, 500 + rise * ENERGY_SCALE, Temperature::of(temperature)))
@@ -54,12 +55,14 @@ fn a_rise_passes_with_the_chance_of_metropolis() {
 /// A bias in any proposal, large moves included, would show here.
 #[test]
 fn a_constant_temperature_samples_the_boltzmann_distribution() {
-    let (temperature, sweeps) = (3.0, 400_000);
+    let temperature = 3.0;
+    let sweeps = 400_000;
     for move_size in [1, 4] {
         let rules = Rules { tie_penalty: 8, weight_cost: 24, move_size, stop_at_zero: false };
         let plan = TrainingPlan { patterns: Task::XOR.patterns(), layout: ternary(2, 1), rules };
         let fast = FastTrainer::new(&plan);
-        let (mut run, mut visits) = (fast.run(7, 0), HashMap::new());
+        let mut run = fast.run(7, 0);
+        let mut visits = HashMap::new();
         run.follow(&[Step::RANDOM_START]).unwrap();
         for _ in 0..sweeps {
             run.follow(&[Step { temp: Temperature::of(temperature), sweeps: 1 }]).unwrap();
@@ -93,7 +96,8 @@ fn random_plan(random: &mut ChaCha8Rng) -> TrainingPlan {
             Span { low, high: random.random_range(low..=reach) }
         }
     };
-    let (weights, thresholds) = (span([1, 1, 3, 127]), span([1, 4, 20, 4095]));
+    let weights = span([1, 1, 3, 127]);
+    let thresholds = span([1, 4, 20, 4095]);
     let rules = Rules {
         tie_penalty: [0, 5][random.random_range(0..2)],
         weight_cost: [0, 24][random.random_range(0..2)],
@@ -115,7 +119,8 @@ fn the_fast_trainer_has_the_golden_bits_after_every_step() {
     for run in 0..300 {
         let plan = random_plan(&mut random);
         let packed = FastTrainer::new(&plan);
-        let (mut golden, mut fast) = (GoldenTrainer::new(&plan, 5, run), packed.run(5, run));
+        let mut golden = GoldenTrainer::new(&plan, 5, run);
+        let mut fast = packed.run(5, run);
         for &step in &steps {
             assert_eq!(
                 (fast.follow(&[step]), fast.values()),

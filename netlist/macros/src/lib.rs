@@ -14,7 +14,9 @@ pub fn circuit(options: TokenStream, item: TokenStream) -> TokenStream {
     let Data::Struct(data) = data else {
         return Error::new(ident.span(), "a circuit is a struct").into_compile_error().into();
     };
-    let (mut name, mut boundary, mut wired) = (ident.to_string().to_snake_case(), quote!(Plain), false);
+    let mut name = ident.to_string().to_snake_case();
+    let mut boundary = quote!(Plain);
+    let mut wired = false;
     let parser = syn::meta::parser(|option| {
         match option.path.require_ident()?.to_string().as_str() {
             "name" => name = option.value()?.parse::<LitStr>()?.value(),

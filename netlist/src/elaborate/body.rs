@@ -1,6 +1,6 @@
 //! Executes the statements of a block symbolically, which leaves one expression for each signal that they drive.
 
-use super::expression::Value;
+use super::expression::{Lowering, Value};
 use super::symbols::SymbolTable;
 use crate::ir::{BinaryOp, Expr, Op, Role, Signal};
 use rust_hdl_core::ast::{
@@ -8,7 +8,7 @@ use rust_hdl_core::ast::{
 };
 
 pub(super) struct Body<'a> {
-    pub signals: &'a [Signal],
+    signals: &'a [Signal],
     symbols: &'a SymbolTable,
     /// The value of each symbol so far, if every path has assigned it.
     values: Vec<Option<Expr>>,
@@ -50,6 +50,10 @@ impl<'a> Body<'a> {
         body.walk(statements, Self::count_writes)?;
         body.walk(statements, Self::execute)?;
         Ok(Drivers { symbols, values: body.values })
+    }
+
+    fn lower(&self, expression: &VerilogExpression) -> Result<Value, String> {
+        Lowering { signals: self.signals, read: &|name| self.read(name) }.lower(expression)
     }
 
     /// Hands each statement to `step`, with loops unrolled.
@@ -107,7 +111,8 @@ impl<'a> Body<'a> {
             }
             VerilogStatement::SliceAssignment { base, width, offset, replacement } => {
                 let target = self.target(base)?;
-                let (offset, part) = (self.lower(offset)?, self.lower(replacement)?.sized(*width)?);
+                let offset = self.lower(offset)?;
+                let part = self.lower(replacement)?.sized(*width)?;
                 (target, self.append(target, &offset, part)?)
             }
             _ => return Ok(()),
@@ -181,11 +186,12 @@ impl<'a> Body<'a> {
             .filter(|&signal| pattern.contains('$') && matches!(self.signals[signal].role, Role::Constant(_)))
             .ok_or_else(|| format!("the pattern {pattern} is neither Enum::Variant nor _"))?;
         let width = self.signals[variant].width;
-        let (subject, variant) = (self.lower(subject)?.sized(width)?, Expr::new(width, Op::Signal(variant)));
+        let subject = self.lower(subject)?.sized(width)?;
+        let variant = Expr::new(width, Op::Signal(variant));
         Ok(Some(Expr::new(1, Op::Binary(BinaryOp::Eq, subject, variant))))
     }
 
-    /// There is one clock, so a child's can only be its parent's. The value stands for "connected".
+    /// Checks that a child's clock is its parent's, since there is only one. The result stands for "connected".
     fn clock(&self, source: &VerilogExpression) -> Result<Expr, String> {
         match source {
             VerilogExpression::Signal(name) if self.symbols.list[self.find(name)?].clock => {
@@ -205,7 +211,7 @@ impl<'a> Body<'a> {
     }
 
     /// The value of a name at this point of the body.
-    pub fn read(&self, name: &str) -> Result<Value, String> {
+    fn read(&self, name: &str) -> Result<Value, String> {
         if let Some(index) = self.loop_index(name) {
             return Ok(Value::Unsized(index as u64));
         }

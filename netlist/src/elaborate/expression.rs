@@ -1,7 +1,6 @@
 //! From rust-hdl's expressions to the netlist's, with every width checked.
 
-use super::body::Body;
-use crate::ir::{BinaryOp, Expr, Op, Role, mask};
+use crate::ir::{BinaryOp, Expr, Op, Role, Signal, mask};
 use rust_hdl_core::ast::{VerilogExpression as Ast, VerilogLiteral, VerilogOp, VerilogOpUnary};
 
 pub(super) enum Value {
@@ -46,10 +45,17 @@ fn extend(expr: Expr, width: usize) -> Expr {
     }
 }
 
-impl Body<'_> {
+/// What an expression can refer to.
+pub(super) struct Lowering<'a> {
+    pub signals: &'a [Signal],
+    /// Gives the present value of a name.
+    pub read: &'a dyn Fn(&str) -> Result<Value, String>,
+}
+
+impl Lowering<'_> {
     pub fn lower(&self, ast: &Ast) -> Result<Value, String> {
         let expr = match ast {
-            Ast::Signal(name) => return self.read(name),
+            Ast::Signal(name) => return (self.read)(name),
             Ast::Literal(value) => return Ok(Value::Unsized(literal_value(value))),
             Ast::Paren(inner) => return self.lower(inner),
             Ast::Cast(inner, width) => self.cast(self.lower(inner)?.expr()?, *width)?,

@@ -43,7 +43,8 @@ struct Library {
 
 impl Library {
     fn add(&mut self, module: Module) -> ChildKind {
-        let (clocked, outputs) = (module.clocked, module.outputs().map(|(index, _)| index).collect());
+        let clocked = module.clocked;
+        let outputs = module.outputs().map(|(index, _)| index).collect();
         let next = self.indices.len();
         ChildKind::Module { index: *self.indices.entry(module).or_insert(next), clocked, outputs }
     }

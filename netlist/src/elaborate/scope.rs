@@ -115,7 +115,8 @@ impl Scope {
             self.description.as_ref().ok_or("the block has no Header")?;
         let (signals, symbols) = self.declare()?;
         let mut drivers = Body::run(&signals, &symbols, statements)?;
-        let (name, summary) = (name.clone(), summary.clone());
+        let name = name.clone();
+        let summary = summary.clone();
         let mut module = Module { name, summary, boundary: *boundary, signals, ..Module::default() };
         // Each signal that is connected straight to a port of a child, with that port.
         let mut connections = Vec::new();
@@ -236,7 +237,8 @@ fn inherit_comments(
             _ => index,
         };
         if let Some(&comment) = comments.get(&(connected, &field.name)) {
-            (field.comment, signal.comment) = (comment.clone(), comment.clone());
+            field.comment = comment.clone();
+            signal.comment = comment.clone();
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Moves the logic of trivial children into their parent.
 
-use super::unique_name;
+use super::declaration::unique_name;
 use super::variants::Treatment;
 use crate::ir::{Expr, Instance, Memory, Module, Op, Role, Signal};
 use rustc_hash::FxHashSet;
@@ -40,8 +40,8 @@ impl Layout {
         let mut parent = Parent { module, taken };
         let mut described = FxHashSet::default();
         for child in children {
-            let (first_memory, first_instance) =
-                (parent.module.memories.len(), parent.module.instances.len());
+            let first_memory = parent.module.memories.len();
+            let first_instance = parent.module.instances.len();
             let (heading, signals) = if treatments[child.module].inline {
                 let inner = &earlier[child.module];
                 let summary = inner.module.summary.split("\n\n").next().unwrap_or_default();
@@ -109,8 +109,8 @@ impl Parent {
             self.module.memories.push(Memory { name, data: index(memory.data), ..memory });
         }
         for inner in copy.instances {
-            let (name, outputs) =
-                (self.name(instance, &inner.name), inner.outputs.iter().map(|&out| index(out)).collect());
+            let name = self.name(instance, &inner.name);
+            let outputs = inner.outputs.iter().map(|&out| index(out)).collect();
             self.module.instances.push(Instance { name, outputs, ..inner });
         }
         driven
@@ -119,8 +119,10 @@ impl Parent {
     /// What each signal of a child is in the parent, and the wires that had to be added for its inputs.
     fn declare(&mut self, instance: &Instance, layout: &Layout) -> (Vec<Option<Expr>>, Vec<usize>) {
         let child = &layout.module;
-        let (mut values, mut wires) = (vec![None; child.signals.len()], Vec::new());
-        let (mut reads, mut sliced) = (vec![0; values.len()], vec![false; values.len()]);
+        let mut values = vec![None; child.signals.len()];
+        let mut wires = Vec::new();
+        let mut reads = vec![0; values.len()];
+        let mut sliced = vec![false; values.len()];
         for expr in child.expressions() {
             expr.for_each(&mut |part| match *part.op {
                 Op::Signal(signal) => reads[signal] += 1,

@@ -25,7 +25,8 @@ impl Lines {
 
     /// Adds `lead` and a comment, which goes on in the same column if it is long.
     pub fn comment(&mut self, lead: &str, comment: &str) {
-        let (mut lead, indent) = (lead.to_owned(), " ".repeat(lead.len()));
+        let indent = " ".repeat(lead.len());
+        let mut lead = lead.to_owned();
         for paragraph in comment.split(['\n', '\r']).filter(|paragraph| !paragraph.is_empty()) {
             let mut line = std::mem::replace(&mut lead, indent.clone()) + "//";
             for (position, word) in paragraph.split_whitespace().enumerate() {

@@ -1,14 +1,16 @@
 //! Prints a netlist as Verilog-2005 for people to read: one module a file, the same bytes for the same input.
 
+mod declaration;
 mod expression;
 mod inline;
 mod lines;
 mod module;
 mod variants;
 
+pub use declaration::range;
+
 use crate::ir::Netlist;
 use inline::Layout;
-use rustc_hash::FxHashSet;
 
 /// One source file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,7 +35,8 @@ impl File {
 /// The files of a netlist, with the top last.
 pub fn files(netlist: &Netlist) -> Vec<File> {
     let treatments = variants::treatments(netlist);
-    let (mut layouts, mut files) = (Vec::new(), Vec::new());
+    let mut layouts = Vec::new();
+    let mut files = Vec::new();
     for (module, treatment) in netlist.modules.iter().zip(&treatments) {
         let mut layout = Layout::new(module, &treatments, &layouts);
         if treatment.has_file {
@@ -43,17 +46,4 @@ pub fn files(netlist: &Netlist) -> Vec<File> {
         layouts.push(layout);
     }
     files
-}
-
-/// The range in a declaration, with a space after it; nothing for one bit.
-pub fn range(width: usize) -> String {
-    if width == 1 { String::new() } else { format!("[{}:0] ", width - 1) }
-}
-
-/// Takes `name`, or a longer one if that is taken.
-fn unique_name(taken: &mut FxHashSet<String>, mut name: String) -> String {
-    while !taken.insert(name.clone()) {
-        name.push_str("_inner");
-    }
-    name
 }

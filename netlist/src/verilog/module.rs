@@ -1,10 +1,10 @@
 //! The text of one module.
 
+use super::declaration::{range, unique_name};
 use super::expression::{Literal, Text};
 use super::inline::{Layout, Section};
 use super::lines::Lines;
 use super::variants::Treatment;
-use super::{range, unique_name};
 use crate::ir::{BinaryOp, Boundary, Contents, Expr, Instance, Memory, Module, Netlist, Op, Role, Signal};
 use std::iter::repeat;
 
@@ -112,7 +112,8 @@ impl<'a> Printer<'a> {
         // A constant that only said which bits to take has been folded away.
         let mut read = vec![false; module.signals.len()];
         module.expressions().for_each(|expr| expr.for_each_signal(&mut |signal| read[signal] = true));
-        let (mut constants, mut variables) = (Vec::new(), Vec::new());
+        let mut constants = Vec::new();
+        let mut variables = Vec::new();
         for &index in sections.iter().flat_map(|section| &section.signals) {
             let Signal { ref name, width, ref role, ref comment } = module.signals[index];
             let variable = |kind| (format!("{kind} {}{name};", self.range(width)), comment.as_str());
@@ -212,7 +213,8 @@ impl<'a> Printer<'a> {
 
     fn memory(&mut self, memory: &'a Memory) {
         let Memory { name, address, data, contents, uncontested } = memory;
-        let (data, words) = (&self.module.signals[*data], 1usize << address.width);
+        let data = &self.module.signals[*data];
+        let words = 1usize << address.width;
         let width = data.width;
         self.lines.gap();
         if *uncontested {
@@ -240,7 +242,8 @@ impl<'a> Printer<'a> {
     }
 
     fn instance(&mut self, instance: &'a Instance) {
-        let (parent, child) = (self.module, &self.netlist.modules[instance.module]);
+        let parent = self.module;
+        let child = &self.netlist.modules[instance.module];
         self.lines.gap();
         self.lines.comment("  ", &instance.comment);
         let Treatment { name, width, .. } = &self.treatments[instance.module];
@@ -278,7 +281,9 @@ struct Case<'a> {
 
 impl<'a> Case<'a> {
     fn of(module: &Module, mut chain: &'a Expr) -> Option<Self> {
-        let (mut subject, mut arms, mut codes) = (None, Vec::new(), Vec::new());
+        let mut subject = None;
+        let mut arms = Vec::new();
+        let mut codes = Vec::new();
         while let Op::Mux { select, then, otherwise } = &*chain.op
             && let Op::Binary(BinaryOp::Eq, compared, label) = &*select.op
             && let Op::Signal(constant) = *label.op

@@ -4,7 +4,7 @@
 //! them inside their parents, if they are small and seldom shared; a name for the size of each, such as
 //! `pop_count_17_votes`; the number of each one's first instance.
 
-use super::unique_name;
+use super::declaration::unique_name;
 use crate::ir::{Boundary, Expr, Module, Netlist, Op, Role};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
@@ -44,7 +44,8 @@ pub(super) fn treatments(netlist: &Netlist) -> Vec<Treatment> {
             Some(widths) => {
                 let widest = widths.iter().max().copied();
                 for (&index, width) in group.iter().zip(widths) {
-                    (all[index].width, all[index].has_file) = (Some(width), Some(width) == widest);
+                    all[index].width = Some(width);
+                    all[index].has_file = Some(width) == widest;
                 }
             }
             None => rename(&mut all, &group, false),
@@ -120,7 +121,8 @@ fn port_sizes(module: &Module) -> Vec<(&str, usize)> {
 
 /// The width of each module of a group, if they differ in that one number alone.
 fn widths(modules: &[Module], group: &[usize]) -> Option<Vec<usize>> {
-    let (first, second) = (&modules[group[0]], &modules[group[1]]);
+    let first = &modules[group[0]];
+    let second = &modules[group[1]];
     let signal =
         first.signals.iter().zip(&second.signals).position(|(one, other)| one.width != other.width)?;
     let width_of = |&index: &usize| modules[index].signals.get(signal).map(|signal| signal.width);

@@ -1,7 +1,9 @@
 //! The quadratic assignment problem, with a unit for each facility at each site.
 
+use super::limits::check_size;
+use super::one_hot::{is_permutation, only, pairs};
 use super::penalties::Penalties;
-use super::{Formulation, Score, Values, check_size, is_permutation, only, pairs};
+use super::{Formulation, Score, Values};
 use lehr_model::energy::{Bit, Energy};
 use lehr_model::rows::Rows;
 
@@ -10,14 +12,14 @@ use lehr_model::rows::Rows;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Assignment {
     size: usize,
-    /// Both row after row.
+    /// The flows, row after row. The distances are stored likewise.
     flows: Vec<f64>,
     distances: Vec<f64>,
     penalty: Option<f64>,
 }
 
 impl Assignment {
-    /// With a `penalty` it has the pairwise form alone.
+    /// With a `penalty`, the problem has only the pairwise form.
     pub fn new(
         size: usize,
         flows: Vec<f64>,
@@ -42,7 +44,8 @@ impl Assignment {
         &self.distances
     }
 
-    /// In the pairwise form a facility that stays out pays this twice, which is more than it can save.
+    /// The weight of the constraints in the pairwise form. A facility that stays out pays it twice, which is more
+    /// than it can save.
     pub fn penalty(&self) -> f64 {
         let size = self.size;
         let farthest = self.distances.iter().fold(0.0, |farthest, distance| distance.abs().max(farthest));
@@ -60,7 +63,8 @@ impl Assignment {
     }
 
     fn objective(&self) -> Energy {
-        let (size, mut energy) = (self.size, Energy::new(self.size * self.size));
+        let size = self.size;
+        let mut energy = Energy::new(self.size * self.size);
         let unit = |facility: usize, site: usize| Bit::from((facility * size + site) as u32);
         for (i, a) in (0..size * size).map(|cell| (cell / size, cell % size)) {
             energy.add_bit(unit(i, a), self.flows[i * size + i] * self.distances[a * size + a]);

@@ -1,6 +1,8 @@
 //! Graph colouring, with a unit for each colour of each vertex.
 
-use super::{Formulation, Score, Values, check_size, pairs};
+use super::limits::check_size;
+use super::one_hot::{only, pairs};
+use super::{Formulation, Score, Values};
 use lehr_model::energy::{Bit, Energy};
 use lehr_model::plan::Plan;
 use lehr_model::rows::Rows;
@@ -56,7 +58,8 @@ impl Colouring {
         self.penalty
     }
 
-    /// To go without a colour must cost a vertex more than its conflicts, but each change of colour has
+    /// The default penalty. To go without a colour must cost a vertex more than its conflicts, but each change of
+    /// colour has
     /// to climb the penalty. So it rises only with the conflicts that a greedy colouring cannot avoid.
     fn default_penalty(&self) -> f64 {
         let greedy = self.decode(&vec![false; self.variables() * self.colours]);
@@ -102,7 +105,8 @@ impl Formulation for Colouring {
     }
 
     fn native_energy(&self) -> Option<Energy> {
-        let (colours, vertices) = (self.colours, self.variables());
+        let colours = self.colours;
+        let vertices = self.variables();
         let conflicts = || self.with_conflicts(Energy::new(vertices * colours));
         (!self.pairwise).then(|| conflicts().subject_to(Rows::one_of(colours, vertices)))
     }
@@ -119,7 +123,7 @@ impl Formulation for Colouring {
     /// A vertex with no colour or with several takes the one that conflicts least, busiest vertex first.
     fn decode(&self, units: &[bool]) -> Vec<i32> {
         let rows = || units.chunks(self.colours);
-        let mut colour_of: Vec<_> = rows().map(|row| super::only(row.iter().copied())).collect();
+        let mut colour_of: Vec<_> = rows().map(|row| only(row.iter().copied())).collect();
         let mut open: Vec<_> =
             rows().enumerate().filter(|&(vertex, _)| colour_of[vertex].is_none()).collect();
         open.sort_by_key(|&(vertex, _)| Reverse(self.neighbours[vertex].len()));

@@ -9,11 +9,11 @@ use lehr_model::term::{Term, TermKind};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Formula {
     variables: usize,
-    /// As DIMACS writes them: variables from 1, negative where negated, and 0 after each clause.
+    /// The literals as DIMACS writes them: variables from 1, negative where negated, and 0 after each clause.
     literals: Vec<i32>,
     /// Written alike. Each holds if an odd number of its literals do, and counts as one clause.
     parities: Vec<i32>,
-    /// Of each clause, and infinite for a hard one. None if each counts 1, and all must hold.
+    /// The weight of each clause, infinite for a hard one. None if each counts 1, and all must hold.
     weights: Option<Vec<f64>>,
     /// What a hard clause costs, if there is one.
     penalty: Option<f64>,

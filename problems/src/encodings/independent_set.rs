@@ -1,6 +1,8 @@
 //! Independent sets, and cliques, which are the independent sets of a graph's complement.
 
-use super::{Formulation, Names, Score, Sense, check_size, pairs};
+use super::limits::check_size;
+use super::one_hot::pairs;
+use super::{Formulation, Names, Score, Sense};
 use lehr_model::energy::Energy;
 use lehr_model::plan::Plan;
 use lehr_model::schedule::TempRange;
@@ -9,7 +11,7 @@ use lehr_model::schedule::TempRange;
 /// vertex can take another's place at little cost.
 pub(super) const PENALTY: f64 = 1.125;
 
-/// For vertices that gain 1.
+/// The range of temperatures for vertices that each gain 1.
 pub(super) fn temperatures(plan: &Plan) -> TempRange {
     TempRange { hot: 0.6 * plan.ordering(), cold: 0.1 }
 }
@@ -73,7 +75,8 @@ impl Formulation for IndependentSet {
     }
 
     fn energy(&self) -> Energy {
-        let (mut energy, all) = (Energy::new(self.vertices), Vec::from_iter(0..self.vertices as u32));
+        let mut energy = Energy::new(self.vertices);
+        let all = Vec::from_iter(0..self.vertices as u32);
         all.iter().for_each(|&vertex| energy.add_bit(vertex.into(), -1.0));
         self.conflicts(&all).for_each(|(i, j)| energy.add_bit_pair(i.into(), j.into(), self.penalty));
         energy

@@ -3,7 +3,8 @@
 //! Let `d` be a row's sum, less its lower bound and its slack. An equality costs `d^2` penalties. Any other row
 //! costs `d (d - 1) / 2`, which is free for two values of `d`, so a row such as `x + y <= 1` needs no slack.
 
-use super::{check_size, pairs};
+use super::limits::check_size;
+use super::one_hot::pairs;
 use lehr_model::energy::{Bit, Energy};
 use lehr_model::rows::{Integer, Product, Row, Rows};
 
@@ -12,7 +13,7 @@ const LARGEST_COEFFICIENT: i64 = 4096;
 
 pub struct Penalties {
     rows: Vec<(Row, Integer)>,
-    /// With the slack bits, which come last.
+    /// The number of units, including the slack bits, which come last.
     pub units: usize,
 }
 

@@ -15,10 +15,10 @@ pub enum Vartype {
 }
 
 impl Vartype {
-    /// Both of them.
+    /// Both kinds of variable.
     pub const ALL: &[Self] = &[Self::Spin, Self::Binary];
 
-    /// As `--vartype` spells it.
+    /// The name by which options choose this kind.
     pub fn name(self) -> &'static str {
         if self == Self::Spin { "spin" } else { "binary" }
     }
@@ -75,8 +75,8 @@ impl Quadratic {
 impl From<&MaxCut> for Quadratic {
     /// An edge is cut where `x_i + x_j - 2 x_i x_j` is 1.
     fn from(graph: &MaxCut) -> Self {
-        let (mut linear, mut terms) =
-            (vec![0.0; graph.vertices], Vec::with_capacity(graph.edges.len() + graph.vertices));
+        let mut linear = vec![0.0; graph.vertices];
+        let mut terms = Vec::with_capacity(graph.edges.len() + graph.vertices);
         for &Edge { ends: (i, j), weight } in graph.edges.iter().filter(|edge| edge.ends.0 != edge.ends.1) {
             linear[i as usize] += weight;
             linear[j as usize] += weight;

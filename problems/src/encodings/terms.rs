@@ -2,7 +2,8 @@
 //!
 //! Helpers are numbered after the variables. With them at their best, a term adds what it would natively.
 
-use super::{MAX_TERMS, check_size, pairs};
+use super::limits::{MAX_TERMS, check_size};
+use super::one_hot::pairs;
 use lehr_model::energy::{Bit, Energy};
 use lehr_model::term::{Term, TermKind};
 
@@ -24,12 +25,15 @@ pub(super) trait Terms {
         check_size(units, links)
     }
 
-    /// None if it would be no more than the pairwise form, or its terms are too long.
+    /// The energy with its terms as they are. None if that is the pairwise form anyway, or the terms are too long.
     fn as_they_are(&self) -> Option<Energy> {
         let (variables, terms) = self.terms();
-        let (mut energy, mut bits, mut pairs) = (Energy::new(variables), 0, 0);
+        let mut energy = Energy::new(variables);
+        let mut bits = 0;
+        let mut pairs = 0;
         for term in terms {
-            (bits, pairs) = (bits + term.bits.len(), pairs + term.bits.len().pow(2));
+            bits += term.bits.len();
+            pairs += term.bits.len().pow(2);
             energy.add_term(term);
         }
         let affordable = pairs <= (FEW_PAIRS + LONGEST_MEAN_TERM * bits).min(4 * MAX_TERMS);
@@ -39,9 +43,11 @@ pub(super) trait Terms {
     fn in_pairs(&self) -> Energy {
         let (variables, terms) = self.terms();
         let helpers: usize = terms.map(|term| Form::of(&term.simplified()).size().0).sum();
-        let (mut energy, mut helper) = (Energy::new(variables + helpers), variables as u32);
+        let mut energy = Energy::new(variables + helpers);
+        let mut helper = variables as u32;
         for term in self.terms().1.map(Term::simplified) {
-            let (form, cost) = (Form::of(&term), term.cost);
+            let form = Form::of(&term);
+            let cost = term.cost;
             match form {
                 Form::Short => energy.add_term(term),
                 Form::Reward(_) => add_reward(&mut energy, &term.bits, helper.into(), -cost),
@@ -105,7 +111,7 @@ impl Form {
         }
     }
 
-    /// Its helpers and its pairs.
+    /// The numbers of helper units and of pairs that the term takes.
     fn size(self) -> (usize, usize) {
         match self {
             Self::Short => (0, 1),
@@ -151,7 +157,8 @@ fn costly_when_odd(mut term: Term<f64>) -> Vec<Bit> {
 
 /// A chain of parities of three, along which a helper carries the parity so far.
 fn add_parity(energy: &mut Energy, bits: &[Bit], first_helper: u32, cost: f64) {
-    let (mut so_far, last) = (bits[0], bits.len() - 1);
+    let mut so_far = bits[0];
+    let last = bits.len() - 1;
     for (place, half) in (1..last).zip((first_helper..).step_by(2)) {
         let third = if place + 1 == last { bits[last] } else { (half + 1).into() };
         add_parity_of_three(energy, [so_far, bits[place], third], half.into(), cost);
@@ -159,7 +166,7 @@ fn add_parity(energy: &mut Energy, bits: &[Bit], first_helper: u32, cost: f64) {
     }
 }
 
-/// `(a + b + c - 2 y)^2`.
+/// Adds `(a + b + c - 2 half)^2`, where a, b and c are the `bits`.
 fn add_parity_of_three(energy: &mut Energy, bits: [Bit; 3], half: Bit, cost: f64) {
     energy.add_bit(half, 4.0 * cost);
     for bit in bits {

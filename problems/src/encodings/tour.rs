@@ -1,6 +1,7 @@
 //! Hopfield and Tank's net for the travelling salesman.
 
-use super::{Formulation, Score, Values, globe, is_permutation, only, pairs};
+use super::one_hot::{is_permutation, only, pairs};
+use super::{Formulation, Score, Values, globe};
 use lehr_model::energy::Energy;
 use lehr_model::plan::{Plan, UnitKind};
 use lehr_model::rows::Rows;
@@ -24,7 +25,7 @@ const JOINING: f64 = 1.22;
 /// draws the number of units that are on towards `N`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tour {
-    /// From the city of a row to that of a column.
+    /// The distance from the city of a row to that of a column.
     distances: Vec<Vec<f64>>,
     coordinates: Option<Vec<[f64; 2]>>,
     /// The longitude and latitude of each city in degrees, if they lie on the globe.
@@ -110,14 +111,17 @@ impl Formulation for Tour {
     }
 
     fn energy(&self) -> Energy {
-        let (cities, penalty) = (self.variables(), self.penalty());
+        let cities = self.variables();
+        let penalty = self.penalty();
         let crowding = CROWDING * penalty;
         let mut energy = Energy::new(cities * cities);
         for unit in 0..(cities * cities) as u32 {
             energy.add_bit(unit.into(), -JOINING * penalty - crowding * (cities - 1) as f64);
         }
         for (one, other) in pairs(0..cities * cities) {
-            let ((x, i), (y, j)) = ((one / cities, one % cities), (other / cities, other % cities));
+            let (x, i) = (one / cities, one % cities);
+            let y = other / cities;
+            let j = other % cities;
             let leg = |from: usize, to: usize, taken| if taken { self.distances[from][to] } else { 0.0 };
             let cost = if x == y || i == j {
                 penalty

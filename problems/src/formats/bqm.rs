@@ -44,7 +44,8 @@ impl Bqm {
 
     /// A fault is a key, and what is wrong with it.
     fn check(&self) -> Result<Vartype, (&'static str, String)> {
-        let (variables, terms) = (self.variable_labels.len(), self.quadratic_biases.len());
+        let variables = self.variable_labels.len();
+        let terms = self.quadratic_biases.len();
         for (key, count, limit) in
             [("variable_labels", variables, MAX_VARIABLES), ("quadratic_biases", terms, MAX_TERMS)]
         {
@@ -94,7 +95,8 @@ impl Bqm {
 
 /// `linear` has a bias for each variable.
 pub(super) fn print(model: &Quadratic, linear: &[f64], couplings: &[Edge], names: &Names) -> String {
-    let (variables, interactions) = (linear.len(), couplings.len());
+    let variables = linear.len();
+    let interactions = couplings.len();
     let vartype = model.vartype.name().to_uppercase();
     let mut text = br#"{"bias_type":"float64","index_type":"int32","info":{},"linear_biases":"#.to_vec();
     // The lists go straight into the text: as JSON values they would take several times its memory.

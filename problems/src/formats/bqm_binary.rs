@@ -49,8 +49,9 @@ fn read(bytes: &mut Bytes) -> Result<Bqm, String> {
     if variables > MAX_VARIABLES || interactions > MAX_TERMS {
         return Err(format!("it has more than the limit of {MAX_VARIABLES} variables or {MAX_TERMS} terms"));
     }
-    let (bias, index, place) =
-        (size(&header.dtype, "float")?, size(&header.itype, "int")?, size(&header.ntype, "int")?);
+    let bias = size(&header.dtype, "float")?;
+    let index = size(&header.itype, "int")?;
+    let place = size(&header.ntype, "int")?;
     let mut bqm = Bqm { variable_type: header.vartype, offset: bytes.real(bias)?, ..Bqm::default() };
     let mut starts = Vec::new();
     for _ in 0..variables {
@@ -65,7 +66,8 @@ fn read(bytes: &mut Bytes) -> Result<Bqm, String> {
     let mut mirrors = Vec::new();
     for (variable, range) in (0..).zip(starts.windows(2)) {
         for _ in range[0]..range[1] {
-            let (other, weight) = (bytes.whole(index)?.try_into().unwrap_or(u32::MAX), bytes.real(bias)?);
+            let other = bytes.whole(index)?.try_into().unwrap_or(u32::MAX);
+            let weight = bytes.real(bias)?;
             if other < variable {
                 mirrors.push((other, variable, weight));
             } else {
@@ -116,7 +118,7 @@ impl<'a> Bytes<'a> {
         if value.is_finite() { Ok(value) } else { Err(format!("a bias is {value}, which is not finite")) }
     }
 
-    /// JSON, after its length.
+    /// Reads a length, and then that many bytes of JSON.
     fn json<T: DeserializeOwned>(&mut self) -> Result<T, String> {
         let length = self.whole(4)? as usize;
         serde_json::from_slice(self.take(length)?).map_err(|error| excerpt(&error.to_string()))

@@ -7,7 +7,7 @@ pub(super) const SAMPLE: usize = 200;
 
 #[derive(Clone, Copy)]
 pub(super) struct Splitter {
-    /// None for any run of spaces or other separators.
+    /// The character between cells, or None if any run of spaces or other separators parts them.
     delimiter: Option<char>,
     keeps_empty: bool,
 }
@@ -30,9 +30,13 @@ impl Splitter {
             .unwrap_or(Self { delimiter: None, keeps_empty: false })
     }
 
-    /// Without the empty ones at the end. Quotes hold a cell together, and so do `(0, 1)` and `{'weight': 2}`.
+    /// The cells of a line, without the empty ones at its end. Quotes hold a cell together, and so do `(0, 1)` and
+    /// `{'weight': 2}`.
     pub fn cells<'a>(self, line: &Line<'a>) -> Vec<&'a str> {
-        let (text, mut cells, mut start, mut closer) = (line.text, Vec::new(), 0, None);
+        let text = line.text;
+        let mut cells = Vec::new();
+        let mut start = 0;
+        let mut closer = None;
         let mut push = |cell: &'a str| {
             let cell = unquoted(cell.trim_matches(|c: char| c.is_whitespace() || c == '\u{1a}')).trim();
             // NumPy prints a matrix in brackets.
@@ -58,7 +62,7 @@ impl Splitter {
         cells
     }
 
-    /// False if spaces separate the cells.
+    /// Whether one character separates the cells, rather than runs of spaces.
     pub fn has_delimiter(self) -> bool {
         self.delimiter.is_some()
     }

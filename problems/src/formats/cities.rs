@@ -35,7 +35,8 @@ pub(super) fn parse(text: &str, penalty: Option<f64>) -> Result<Document, Fault>
         |column: &usize| ![x, y].contains(column) && (list.header().is_none() || !list.is_numeric(*column));
     let name =
         list.column(&["name", "city", "label", "id", "node"]).or_else(|| list.named_columns().find(is_name));
-    let (mut cities, mut labels) = (Vec::new(), Vec::new());
+    let mut cities = Vec::new();
+    let mut labels = Vec::new();
     for line in list.lines() {
         if cities.len() == MAX_CITIES {
             return Err(line.fault(format!("more cities than the limit of {MAX_CITIES}")));

@@ -30,7 +30,7 @@ impl Declared {
         Ok(())
     }
 
-    /// To be asked at the end of the text.
+    /// Refuses a text that has ended with fewer things than its header declares.
     pub fn finish(&self, text: &str) -> Result<(), Fault> {
         let Self { things, header, count, found } = *self;
         if self.is_complete() {

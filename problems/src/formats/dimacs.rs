@@ -51,7 +51,8 @@ pub(super) fn col(text: &str) -> Result<Document, Fault> {
         split(text, "p edge vertices edges", &["edge", "edges", "col"])?;
     let count = variables(&header, count, "vertices")?;
     let declared = header.count(declared, "edges", MAX_TERMS)?;
-    let (mut edges, mut weighted) = (Vec::new(), None);
+    let mut edges = Vec::new();
+    let mut weighted = None;
     for line in lines {
         if line.begins("n") {
             weighted = weighted.or(Some(line.number));
@@ -61,7 +62,8 @@ pub(super) fn col(text: &str) -> Result<Document, Fault> {
         if !line.begins("e") {
             return Err(line.fault(format!("expected `e vertex vertex`, found `{}`", excerpt(line.text))));
         }
-        let (i, j) = (line.index(i, "vertex", 1, count)?, line.index(j, "vertex", 1, count)?);
+        let i = line.index(i, "vertex", 1, count)?;
+        let j = line.index(j, "vertex", 1, count)?;
         edges.push((i.min(j), i.max(j)));
     }
     let listed = edges.len();
@@ -87,7 +89,8 @@ pub(super) fn cnf(text: &str) -> Result<Document, Fault> {
     let (header, [_, _, count, clauses], lines) = split(text, "p cnf variables clauses", &["cnf"])?;
     let count = variables(&header, count, "variables")?;
     let mut clauses = Declared::new(&header, clauses, "clauses")?;
-    let (mut literals, mut parities) = (Vec::new(), Parities::default());
+    let mut literals = Vec::new();
+    let mut parities = Parities::default();
     // SATLIB ends its files with `%`, and then a 0 that is no clause.
     for line in lines.take_while(|line| !line.begins("%")) {
         if parities.take(line, count)? {

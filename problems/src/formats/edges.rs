@@ -43,7 +43,8 @@ fn renumber(edges: &mut [Edge]) -> Result<(usize, Names), Fault> {
     let mut numbers: Vec<_> = edges.iter().flat_map(|edge| [edge.ends.0, edge.ends.1]).collect();
     numbers.sort_unstable();
     numbers.dedup();
-    let (first, count) = (numbers[0], numbers.len());
+    let first = numbers[0];
+    let count = numbers.len();
     if count > MAX_VARIABLES {
         return Err(Fault::whole(format!("{count} vertices are more than the limit of {MAX_VARIABLES}")));
     }
@@ -58,7 +59,10 @@ fn renumber(edges: &mut [Edge]) -> Result<(usize, Names), Fault> {
 /// An edge that is listed both ways with one weight is one edge. Other repeats add up. Returns a note of each.
 fn fold(edges: &mut Vec<Edge>) -> impl Iterator<Item = String> + use<> {
     edges.sort_by_key(Edge::pair);
-    let (mut kept, mut next, mut both_ways, mut repeated) = (0, 0, 0, 0);
+    let mut kept = 0;
+    let mut next = 0;
+    let mut both_ways = 0;
+    let mut repeated = 0;
     while let Some(same) = edges[next..].chunk_by(|one, other| one.pair() == other.pair()).next() {
         let mirrored = matches!(same, [one, other] if one.ends != other.ends && one.weight == other.weight);
         both_ways += usize::from(mirrored);

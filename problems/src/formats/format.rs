@@ -66,7 +66,7 @@ impl Format {
         Self::Edges,
     ];
 
-    /// As `--format` spells it.
+    /// The name by which options choose this format.
     pub fn name(self) -> &'static str {
         match self {
             Self::Maxcut => "maxcut",

@@ -1,38 +1,11 @@
 //! The problems that can be posed on a graph, whatever file it came from.
 
-use super::{Document, Format, ReadOptions};
+use super::{Document, Format, GraphProblem, ReadOptions};
 use crate::encodings::{Colouring, IndependentSet, Problem};
 use crate::text::{Fault, Line, lines};
 use std::path::Path;
 
-/// What to do with a graph.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum GraphProblem {
-    /// The heaviest cut.
-    MaxCut,
-    /// The colouring with the fewest conflicts.
-    Colouring,
-    /// The most vertices of which every two are joined.
-    Clique,
-    /// The most vertices of which no two are joined.
-    IndependentSet,
-}
-
 impl GraphProblem {
-    /// All of them.
-    pub const ALL: &[Self] = &[Self::MaxCut, Self::Colouring, Self::Clique, Self::IndependentSet];
-
-    /// As `--problem` spells it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::MaxCut => "maxcut",
-            Self::Colouring => "colouring",
-            Self::Clique => "clique",
-            Self::IndependentSet => "independent-set",
-        }
-    }
-
     /// What was asked for, or else the custom of the format. None unless the format holds a graph.
     pub(super) fn of(format: Format, name: &Path, options: &ReadOptions) -> Option<Self> {
         let is_clq =

@@ -4,7 +4,6 @@
 
 use super::cells::{SAMPLE, Splitter};
 use super::table::Table;
-use super::weights::WEIGHTS;
 use crate::text::{Fault, Line, excerpt, looks_numeric, title_note};
 
 /// What headers call two columns, in lower case and without anything between words.
@@ -33,6 +32,8 @@ pub(super) const ENDS: ColumnNames = [
 pub(super) const COORDINATES: ColumnNames =
     [&["lon", "lng", "long", "longitude", "x"], &["lat", "latitude", "y"]];
 pub(super) const DEGREES: ColumnNames = [&["lon", "lng", "long", "longitude"], &["lat", "latitude"]];
+/// The names that say that a column is the weight, in lower case and without anything between words.
+pub(super) const WEIGHTS: &[&str] = &["weight", "weights", "edgeweight", "w", "wt", "bias", "coupling"];
 /// Names of the ends that make a header even beside a number, such as a year.
 const PLAIN_ENDS: ColumnNames = [&["source", "from"], &["target", "to"]];
 /// What people and programs write for a missing number. No column is called so.

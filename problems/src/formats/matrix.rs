@@ -16,7 +16,7 @@ pub(super) struct Grid<'a> {
     titles: Vec<Line<'a>>,
     header: Option<(Line<'a>, Vec<&'a str>)>,
     rows: Vec<Line<'a>>,
-    /// Of a row, with any label.
+    /// The number of cells in a row, including any label.
     width: usize,
     /// The columns that count, with that of the labels first, if they are not simply all in their order.
     columns: Option<Vec<usize>>,
@@ -41,7 +41,8 @@ impl<'a> Grid<'a> {
         };
         let above = rows.iter().take_while(is_words).count().min(rows.len() - 1);
         let mut titles: Vec<_> = rows.drain(..above).collect();
-        let (first, below) = (splitter.cells(&rows[0]), rows.len() - 1);
+        let first = splitter.cells(&rows[0]);
+        let below = rows.len() - 1;
         // Numbers are labels only if they count up or head the rows too. Otherwise the first entry is mistyped.
         let heads_row = |(name, row): (&&str, &Line)| splitter.cells(row).first() == Some(name);
         let has_corner = first.len() == width
@@ -83,7 +84,8 @@ impl<'a> Grid<'a> {
             .find(|&column| names.iter().any(|name| name.eq_ignore_ascii_case(ends[0][column])));
         let columns: Vec<_> = labels.into_iter().chain(numbers).collect();
         *names = columns.iter().map(|&column| names.get(column).copied().unwrap_or_default()).collect();
-        (self.width, self.columns) = (columns.len(), Some(columns));
+        self.width = columns.len();
+        self.columns = Some(columns);
     }
 
     fn cells(&self, line: &Line<'a>) -> Vec<&'a str> {

@@ -9,6 +9,7 @@ mod coo;
 mod declared;
 mod detect;
 mod dimacs;
+mod document;
 mod edges;
 mod format;
 mod graph;
@@ -16,6 +17,7 @@ mod list;
 mod matrix;
 mod mtx;
 mod notes;
+mod options;
 mod pairs;
 mod qaplib;
 mod rescaling;
@@ -30,58 +32,18 @@ mod weights;
 mod write;
 mod xor;
 
+pub use document::Document;
 pub use format::Format;
-pub use graph::GraphProblem;
+pub use options::{GraphProblem, ReadOptions};
 pub use start::read_assignment;
 pub use temperatures::read_temperatures;
 pub use weights::WeightColumn;
 pub use write::{Converted, convert};
 
-use crate::MAX_COEFFICIENT;
-use crate::encodings::{MaxCut, Names, Problem, Quadratic, Sense, Vartype};
+use crate::encodings::{MaxCut, Problem, Quadratic, Sense};
 use crate::text::{Fault, ReadError};
 use rescaling::Rescaling;
 use std::path::Path;
-
-/// What a file does not say of itself.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct ReadOptions {
-    /// Told from the file's text and name when left out. A file that could be of two is refused.
-    pub format: Option<Format>,
-    /// Which way is better for a cut or a quadratic model, in place of the format's own.
-    pub sense: Option<Sense>,
-    /// Of a `coo` file that does not say.
-    pub vartype: Option<Vartype>,
-    /// Where the weights of an `edges` or `coo` file are. It is needed if a column of numbers has a name that does
-    /// not say.
-    pub weight_column: Option<WeightColumn>,
-    /// Which problem of an `orlib` file, from 1; the first when left out.
-    pub instance: Option<usize>,
-    /// What to do with a graph, in place of its format's custom.
-    pub problem: Option<GraphProblem>,
-    /// How many colours a colouring may use.
-    pub colors: Option<usize>,
-    /// The weight of the constraints in the pairwise encoding, which giving it selects.
-    pub penalty: Option<f64>,
-}
-
-/// A problem, with the names of its variables.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Document {
-    pub problem: Problem,
-    pub names: Names,
-    /// None if it was made in memory.
-    pub format: Option<Format>,
-    /// What the reader assumed, and the user should know.
-    pub notes: Vec<String>,
-}
-
-impl Document {
-    pub fn new(problem: Problem, names: Names) -> Self {
-        Self { problem, names, format: None, notes: Vec::new() }
-    }
-}
 
 pub fn read(path: &Path, options: &ReadOptions) -> Result<Document, ReadError> {
     let read = || {
@@ -95,9 +57,9 @@ pub fn read(path: &Path, options: &ReadOptions) -> Result<Document, ReadError> {
                 format.name()
             )));
         }
-        options.suit(Format::Bqm, None)?;
+        options.validate(Format::Bqm, None)?;
         let mut document = bqm_binary::parse(&bytes)?;
-        options.impose(&mut document.problem).map(|()| Document { format: Some(Format::Bqm), ..document })
+        options.apply_to(&mut document.problem).map(|()| Document { format: Some(Format::Bqm), ..document })
     };
     read().map_err(|fault| fault.in_file(path))
 }
@@ -109,7 +71,7 @@ pub fn parse(text: &str, name: &Path, options: &ReadOptions) -> Result<Document,
         None => detect::detect(text, name, options)?,
     };
     let posed = GraphProblem::of(format, name, options);
-    options.suit(format, posed)?;
+    options.validate(format, posed)?;
     notes::refuse_mixed_marks(text, format)?;
     let mut document = match format {
         Format::Maxcut => triples::maxcut(text, certain),
@@ -150,59 +112,5 @@ pub fn parse(text: &str, name: &Path, options: &ReadOptions) -> Result<Document,
     {
         terms.shrink_to_fit();
     }
-    options.impose(&mut document.problem).map(|()| document)
-}
-
-impl ReadOptions {
-    /// An option that would be ignored is a mistake about the file.
-    fn suit(&self, format: Format, posed: Option<GraphProblem>) -> Result<(), Fault> {
-        use Format::{Cnf, Coo, Edges, Lp, Opb, Orlib, Qaplib, Tsp, Wcnf};
-        let colouring = posed == Some(GraphProblem::Colouring);
-        let set = matches!(posed, Some(GraphProblem::Clique | GraphProblem::IndependentSet));
-        let one_hot = colouring || matches!(format, Tsp | Qaplib);
-        for (option, given, suits) in [
-            ("‹weight_column›", self.weight_column.is_some(), matches!(format, Edges | Coo)),
-            ("‹instance›", self.instance.is_some(), format == Orlib),
-            ("‹problem›", self.problem.is_some(), posed.is_some()),
-            ("‹colors›", self.colors.is_some(), colouring),
-            ("‹penalty›", self.penalty.is_some(), one_hot || set || matches!(format, Opb | Lp | Wcnf)),
-            ("‹sense=max›", self.sense == Some(Sense::Max), !one_hot && !matches!(format, Cnf | Wcnf)),
-            ("‹sense=min›", self.sense == Some(Sense::Min), !set),
-            ("‹vartype›", self.vartype.is_some(), !one_hot && format != Lp),
-        ] {
-            if given && !suits {
-                let posed =
-                    posed.map_or(String::new(), |problem| format!(" with ‹problem={}›", problem.name()));
-                return Err(Fault::whole(format!(
-                    "{option} does not apply to the {} format{posed}",
-                    format.name()
-                )));
-            }
-        }
-        match self.penalty {
-            Some(penalty) if !(penalty > 0.0 && penalty <= MAX_COEFFICIENT) => Err(Fault::whole(format!(
-                "a penalty is above 0 and at most {MAX_COEFFICIENT:e}, not {penalty}"
-            ))),
-            _ => Ok(()),
-        }
-    }
-
-    fn impose(&self, problem: &mut Problem) -> Result<(), Fault> {
-        let mut own = Vartype::Binary;
-        match problem {
-            Problem::MaxCut(graph) => graph.sense = self.sense.unwrap_or(graph.sense),
-            Problem::Quadratic(model) => {
-                (model.sense, own) = (self.sense.unwrap_or(model.sense), model.vartype)
-            }
-            _ => {}
-        }
-        match self.vartype {
-            Some(said) if said != own => Err(Fault::whole(format!(
-                "its variables are {}, and ‹vartype› says {}",
-                own.name(),
-                said.name()
-            ))),
-            _ => Ok(()),
-        }
-    }
+    options.apply_to(&mut document.problem).map(|()| document)
 }

@@ -48,7 +48,8 @@ pub(super) fn parse(text: &str) -> Result<Document, Fault> {
 fn fold(mut entries: Vec<(Edge, usize)>) -> Result<Vec<Edge>, Fault> {
     entries.sort_by_key(|(edge, _)| edge.pair());
     let one_edge = |same: &[(Edge, usize)]| {
-        let (first, line) = (same[0].0, same[same.len() - 1].1);
+        let first = same[0].0;
+        let line = same[same.len() - 1].1;
         let [forth, back] = [true, false].map(|forth| {
             let way = same.iter().filter(|(edge, _)| (edge.ends == first.ends) == forth);
             way.map(|(edge, _)| edge.weight).reduce(|sum, weight| sum + weight)

@@ -22,7 +22,8 @@ pub(super) struct Layout {
 
 pub(super) struct Pairs {
     pub edges: Vec<Edge>,
-    /// In the order in which they first occur. None if every end is a number, which then stands for itself.
+    /// The names of the ends, in the order in which they first occur. None if every end is a number, which then
+    /// stands for itself.
     pub labels: Option<Vec<Label>>,
     pub notes: Vec<String>,
     /// The line of the first row, if the rows have two cells and no header.
@@ -112,7 +113,9 @@ impl<'a> Reader<'a> {
     }
 
     fn named(&self, notes: &mut Vec<String>) -> Result<(Vec<Edge>, Vec<Label>), Fault> {
-        let (end, mut numbers, mut labels) = (self.layout.end, HashMap::new(), Vec::new());
+        let end = self.layout.end;
+        let mut numbers = HashMap::new();
+        let mut labels = Vec::new();
         // How many ends are names, and the first of them; and then the same for numbers.
         let mut kinds = [(0, None); 2];
         let edges = self.edges(|line, cell| {

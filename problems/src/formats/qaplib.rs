@@ -30,7 +30,8 @@ pub(super) fn parse(text: &str, penalty: Option<f64>) -> Result<Document, Fault>
     if size == 0 {
         return Err(header.fault("the number of facilities must be at least 1"));
     }
-    let (wanted, width) = (2 * size * size, header.fields().count());
+    let wanted = 2 * size * size;
+    let width = header.fields().count();
     let mut entries = Vec::new();
     for (line, field) in fields.skip(if width <= LONGEST_HEADER.min(size) { width - 1 } else { 0 }) {
         if entries.len() == wanted {

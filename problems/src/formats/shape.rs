@@ -31,7 +31,8 @@ pub(super) fn guess(text: &str, options: &ReadOptions) -> Result<Format, Fault> 
 
 fn without_counts(text: &str, options: &ReadOptions) -> Result<Format, Fault> {
     let list = List::new(text);
-    let (rows, width) = (list.sample.len(), list.width);
+    let rows = list.sample.len();
+    let width = list.width;
     let Some(line) = list.lines().nth(usize::from(width == 2 && rows > 1)) else {
         let headed = [(COORDINATES, Format::Tsp), (ENDS, Format::Edges)];
         let named = headed.into_iter().find(|(names, _)| list.columns(*names).is_some());

@@ -81,7 +81,8 @@ fn uncommented(line: Line) -> Line {
     let mut after_hashes = 0;
     for (at, _) in text.match_indices('#') {
         is_quoted ^= text[after_hashes..at].matches('"').count() % 2 == 1;
-        let (before, after) = (&text[..at], &text[at + 1..]);
+        let before = &text[..at];
+        let after = &text[at + 1..];
         let is_comment = match after_hashes == 0 && before.trim_matches([' ', '"']).is_empty() {
             true => after.is_empty() || after.starts_with(|c: char| c.is_whitespace() || c == '#'),
             false => !is_quoted && !is_failed_formula(after) && begins_comment(before, after),

@@ -54,9 +54,11 @@ impl Block {
         let variables = variables(&header, count, words.variables)?;
         let mut declared = Declared::new(&header, declared, words.entries)?;
         let shape = format!("{0} {0} {1}", words.variable, words.value);
-        let (mut entries, mut first_diagonal) = (Vec::new(), None);
+        let mut entries = Vec::new();
+        let mut first_diagonal = None;
         // The first lines that have a 0, and the number of variables itself. One file cannot have both.
-        let (mut zero, mut top) = (None, None);
+        let mut zero = None;
+        let mut top = None;
         for line in lines.take(declared.count) {
             let [i, j, value] = line.exactly(&shape)?;
             let end = |field| match line.whole(field, words.variable)? {
@@ -157,7 +159,8 @@ pub(super) fn orlib(text: &str, instance: Option<usize>) -> Result<Document, Fau
     let header = lines.next().ok_or_else(|| ended_early(text, "the number of problems"))?;
     let [count] = header.exactly("problems")?;
     let mut problems = Declared::new(&header, count, "problems")?;
-    let (count, wanted) = (problems.count, instance.unwrap_or(1));
+    let count = problems.count;
+    let wanted = instance.unwrap_or(1);
     let mut kept = None;
     for number in 1.. {
         let Some(line) = lines.peek() else { break };

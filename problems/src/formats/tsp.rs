@@ -206,7 +206,8 @@ fn geographical(from: Point, to: Point) -> f64 {
     const PI: f64 = 3.141592;
     const EARTH_RADIUS: f64 = 6378.388;
     let radians = |angle: f64| PI * degrees(angle) / 180.0;
-    let ([north, east], [other_north, other_east]) = (from.map(radians), to.map(radians));
+    let [north, east] = from.map(radians);
+    let [other_north, other_east] = to.map(radians);
     let across = libm::cos(east - other_east);
     let cosine =
         (1.0 + across) * libm::cos(north - other_north) - (1.0 - across) * libm::cos(north + other_north);

@@ -77,7 +77,9 @@ pub(super) fn parse(text: &str, penalty: Option<f64>) -> Result<Document, Fault>
     let first = *lines.peek().ok_or_else(|| ended_early(text, "a clause"))?;
     let mut header = lines.next_if(|line| line.begins("p")).map(|line| Header::read(&line)).transpose()?;
     let (most, top) = header.as_ref().map_or((MAX_VARIABLES, None), |header| (header.variables, header.top));
-    let (mut literals, mut weights, mut open) = (Vec::new(), Vec::new(), false);
+    let mut literals = Vec::new();
+    let mut weights = Vec::new();
+    let mut open = false;
     let mut hard_lines = Vec::new();
     for line in lines {
         for field in line.fields() {

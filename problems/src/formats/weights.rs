@@ -1,12 +1,10 @@
 //! Which column or attribute of a list holds the weights.
 
 use super::cells::count_up;
-use super::list::List;
+use super::list::{List, WEIGHTS};
 use crate::text::{Fault, Line, excerpt, looks_numeric, unquoted};
 
-/// The names that say that a column is the weight, in lower case and without anything between words.
-pub(super) const WEIGHTS: &[&str] = &["weight", "weights", "edgeweight", "w", "wt", "bias", "coupling"];
-/// These say so only if no other column could be the weight.
+/// Names that mark a column as the weight only if no other column could be.
 const VALUES: &[&str] = &["value", "val"];
 
 /// Where the weights of a list of edges or terms are.

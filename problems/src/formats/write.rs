@@ -45,7 +45,8 @@ impl Writer<'_> {
         let sign = self.sign(graph.sense, Sense::Max);
         self.note_lost_labels();
         let (_, mut edges) = merged(graph.vertices, graph.edges.clone(), sign);
-        let (vertices, count) = (graph.vertices, edges.len());
+        let vertices = graph.vertices;
+        let count = edges.len();
         if self.format == Format::Maxcut {
             return listing(format!("{vertices} {count}"), 1, edges);
         }
@@ -83,7 +84,8 @@ impl Writer<'_> {
         let linear =
             Quadratic::linear_terms(linear).filter(|term| term.weight != 0.0 || format == Format::Coo);
         let linear: Vec<_> = linear.collect();
-        let (nodes, couplers) = (linear.len(), couplings.len());
+        let nodes = linear.len();
+        let couplers = couplings.len();
         if matches!(format, Format::Biqmac | Format::Mqlib | Format::Orlib) {
             couplings.iter_mut().for_each(|coupling| coupling.weight /= 2.0);
         }
@@ -128,8 +130,8 @@ impl Writer<'_> {
 
     fn sign(&mut self, own: Sense, of_format: Sense) -> f64 {
         if own != of_format {
-            let (format, verb) =
-                (self.format.name(), if of_format == Sense::Min { "minimises" } else { "maximises" });
+            let format = self.format.name();
+            let verb = if of_format == Sense::Min { "minimises" } else { "maximises" };
             self.notes.push(format!("the {format} format {verb}, so the objective changes sign"));
         }
         own.sign() * of_format.sign()

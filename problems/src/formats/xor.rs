@@ -7,7 +7,7 @@ use crate::text::{Fault, Line};
 /// The XOR lines of a file.
 #[derive(Default)]
 pub(super) struct Parities<'a> {
-    /// With a 0 after each line's.
+    /// The literals of all lines, with a 0 after those of each.
     pub literals: Vec<i32>,
     lines: Vec<Line<'a>>,
 }

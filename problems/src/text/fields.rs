@@ -29,7 +29,8 @@ impl<'a> Fields<'a> {
 
     #[cold]
     fn is_in_number(&mut self, length: usize) -> bool {
-        let (line, at) = (self.line, self.at);
+        let line = self.line;
+        let at = self.at;
         let is_digit = |at: usize| line.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
         is_digit(at.wrapping_sub(1))
             && is_digit(at + length)
@@ -70,6 +71,11 @@ impl<'a> Iterator for Fields<'a> {
             self.at += 1;
         }
         let field = &self.line[start..self.at];
-        Some(if bytes[start] == b'\'' { super::unquoted(field) } else { field })
+        Some(if bytes[start] == b'\'' { unquoted(field) } else { field })
     }
+}
+
+/// A text without a pair of single or double quotes around it.
+pub fn unquoted(text: &str) -> &str {
+    ['"', '\''].into_iter().find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(text)
 }

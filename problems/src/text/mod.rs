@@ -3,6 +3,7 @@
 mod fields;
 mod number;
 
+pub use fields::unquoted;
 pub use number::{looks_numeric, number};
 
 use crate::MAX_COEFFICIENT;
@@ -99,11 +100,6 @@ pub fn title_note<'a>(mut titles: impl Iterator<Item = Line<'a>>) -> Option<Stri
     Some(format!("{which}: `{}`", excerpt(first.text)))
 }
 
-/// Without a pair of single or double quotes around it.
-pub fn unquoted(text: &str) -> &str {
-    ['"', '\''].into_iter().find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(text)
-}
-
 /// Every line of a text, as it stands.
 pub fn all_lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
     text.lines().flat_map(|line| line.split('\r')).zip(1..).map(|(text, number)| Line { number, text })
@@ -185,11 +181,12 @@ impl<'a> Line<'a> {
     }
 
     pub(crate) fn out_of_range(&self, field: &str, thing: &str, first: usize, count: usize) -> Fault {
-        let (field, last) = (excerpt(field), (first + count).saturating_sub(1));
+        let field = excerpt(field);
+        let last = (first + count).saturating_sub(1);
         self.fault(format!("{thing} {field} is out of range; expected {first} to {last}"))
     }
 
-    /// A finite number.
+    /// The finite number in a field. A fault calls it `what`.
     pub fn real(&self, field: &str, what: &str) -> Result<f64, Fault> {
         let cause = match number::in_line(field, self.text) {
             Ok(value) if value.abs() <= MAX_COEFFICIENT => return Ok(value),

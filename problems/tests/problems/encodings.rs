@@ -35,7 +35,8 @@ fn energies_of(mut energy: Energy) -> BTreeMap<Vec<bool>, f64> {
 fn check(problem: &dyn Formulation, assignments: impl Iterator<Item = Vec<i32>>) {
     let energies = energies(problem);
     let cost = |assignment: &[i32]| problem.sense().sign() * problem.score(assignment).objective.unwrap();
-    let (mut constant, mut best) = (None, f64::INFINITY);
+    let mut constant = None;
+    let mut best = f64::INFINITY;
     for assignment in assignments {
         let units = problem.encode(&assignment);
         assert_eq!(problem.decode(&units), assignment);
@@ -78,8 +79,8 @@ fn random_literals(rng: &mut ChaCha8Rng, longest: &[usize]) -> Vec<i32> {
 #[test]
 fn parities_and_weighted_clauses_in_both_forms() {
     for mut rng in seeds(30) {
-        let (clauses, parities) =
-            (random_literals(&mut rng, &[2, 3]), random_literals(&mut rng, &[1, 2, 3, 6]));
+        let clauses = random_literals(&mut rng, &[2, 3]);
+        let parities = random_literals(&mut rng, &[1, 2, 3, 6]);
         check_both_forms(&Formula::with_parities(6, clauses, parities).unwrap());
         let clauses = random_literals(&mut rng, &[1, 1, 2, 3, 3, 6]);
         let weights = (0..6).map(|_| rng.random_range(0.0..5.0)).collect();

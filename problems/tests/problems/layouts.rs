@@ -122,7 +122,8 @@ fn a_file_that_could_be_several_things_names_each_with_its_option() {
 /// `0.5 + a - 2 b + 3 ab` over spins, as dimod's manual lays it out.
 fn binary_bqm(version: u8, real: fn(f32) -> Vec<u8>) -> Vec<u8> {
     let sized = |text: &str| [&(text.len() as u32).to_le_bytes(), text.as_bytes()].concat();
-    let (labels, bits) = (r#"["a", [0, 1]]"#, 8 * real(0.0).len());
+    let labels = r#"["a", [0, 1]]"#;
+    let bits = 8 * real(0.0).len();
     let variables = if version == 1 { labels } else { "true" };
     let header = format!(
         r#"{{"dtype": "float{bits}", "itype": "int32", "ntype": "int32", "shape": [2, 1], "variables": {variables}, "vartype": "SPIN"}}  "#

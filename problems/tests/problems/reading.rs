@@ -73,7 +73,8 @@ fn a_file_reads_the_same_however_it_was_saved() {
 #[test]
 fn options_say_what_a_file_does_not() {
     let mut said = ReadOptions::default();
-    (said.vartype, said.sense) = (Some(Vartype::Spin), Some(Sense::Max));
+    said.vartype = Some(Vartype::Spin);
+    said.sense = Some(Sense::Max);
     let spins = formats::parse("0 0 2\n0 1 5\n", Path::new("file"), &said).unwrap();
     assert_eq!((objective(&spins, &[-1, 1]), spins.problem.sense()), (-7.0, Sense::Max));
 

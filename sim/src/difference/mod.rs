@@ -17,18 +17,19 @@ pub const MARK: &str = "$comment Written by lehr verify, which may replace this 
 /// The first signal to differ.
 #[derive(Clone, Debug)]
 pub struct Difference {
-    /// Its dotted path below the top module.
+    /// The signal's dotted path below the top module.
     pub signal: String,
     pub cycle: u64,
     pub expected: String,
     pub actual: String,
-    /// As the reference's file declares it.
+    /// The signal as the reference's file declares it.
     var: Var,
 }
 
 /// Compares the signals that both files have. One simulator must have written both, from the same cycle on.
 pub fn first(tested: &Path, reference: &Path, netlist: &Netlist) -> io::Result<Option<Difference>> {
-    let (mut tested, mut reference) = (Reader::open(tested)?, Reader::open(reference)?);
+    let mut tested = Reader::open(tested)?;
+    let mut reference = Reader::open(reference)?;
     let top = &netlist.top().name;
     let codes: FxHashMap<_, _> =
         tested.signals(top).into_iter().map(|(path, var)| (path, var.code)).collect();
@@ -51,7 +52,8 @@ pub fn first(tested: &Path, reference: &Path, netlist: &Netlist) -> io::Result<O
             cause(&differing.iter().map(|(_, path, _)| path.as_str()).collect::<Vec<_>>(), netlist)
         {
             let (code, signal, var) = differing[index].clone();
-            let (expected, actual) = (reference.spell(var.code), tested.spell(code));
+            let expected = reference.spell(var.code);
+            let actual = tested.spell(code);
             return Ok(Some(Difference { signal, cycle: tested.cycle(), expected, actual, var }));
         }
     }
@@ -105,7 +107,8 @@ fn role<'a>(netlist: &'a Netlist, module: &'a Module, path: &str) -> Option<&'a 
 pub fn last_change(waveform: &Path, top: &str, name: Option<&str>) -> io::Result<u64> {
     let mut reader = Reader::open(waveform)?;
     let named = reader.signals(top).into_iter().filter(|(_, var)| Some(var.reference.as_str()) == name);
-    let (code, mut last) = (named.min_by_key(|(path, _)| path.len()).map(|(_, var)| var.code), 0);
+    let code = named.min_by_key(|(path, _)| path.len()).map(|(_, var)| var.code);
+    let mut last = 0;
     while reader.advance()? {
         if code.is_none_or(|code| reader.changed.contains(&code)) {
             last = reader.cycle();
@@ -120,7 +123,8 @@ pub fn excerpt(
     cycles: RangeInclusive<u64>,
     expected: Option<(&Path, &Difference)>,
 ) -> io::Result<Vec<u8>> {
-    let (mut tested, mut bytes) = (Reader::open(tested)?, Vec::new());
+    let mut tested = Reader::open(tested)?;
+    let mut bytes = Vec::new();
     bytes.write_all(MARK.as_bytes())?;
     let mut writer = Writer::new(&mut bytes);
     tested.header.timescale.map_or(Ok(()), |(count, unit)| writer.timescale(count, unit))?;

@@ -31,8 +31,8 @@ impl<'a> BuildFolder<'a> {
         let folder = TempDir::with_prefix("lehr-").map_err(SimError::io("write in", std::env::temp_dir()))?;
         let mut build_folder = Self { folder, source_bytes: 0, sources: Vec::new() };
         for (index, source) in sources.iter().enumerate() {
-            let (name, text) =
-                (format!("source_{index}.v"), fs::read(source).map_err(SimError::io("read", source))?);
+            let name = format!("source_{index}.v");
+            let text = fs::read(source).map_err(SimError::io("read", source))?;
             build_folder.write(&name, &text)?;
             build_folder.source_bytes += text.len();
             build_folder.sources.push((name, source));

@@ -59,7 +59,8 @@ pub(super) fn verilog(top: &Module, heartbeat: u32, dump: Option<u64>) -> String
         connections.push(format!(".{name}(out_{name})"));
     }
     let output_bits: usize = top.outputs().map(|(_, output)| output.width).sum();
-    let (name, connections) = (&top.name, connections.join(", "));
+    let name = &top.name;
+    let connections = connections.join(", ");
     let start_dump = format!("$dumpfile(\"{VCD_FILE}\"); $dumpvars(0, {name});");
     let (dump, late_dump) = match dump {
         None => Default::default(),

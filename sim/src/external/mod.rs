@@ -74,7 +74,8 @@ impl External {
         vcd: Option<&Path>,
         replayed_from: Option<u64>,
     ) -> Result<Self, SimError> {
-        let (build_folder, dump) = (BuildFolder::new(sources)?, vcd.map(|_| replayed_from.unwrap_or(0)));
+        let build_folder = BuildFolder::new(sources)?;
+        let dump = vcd.map(|_| replayed_from.unwrap_or(0));
         let process = match tool {
             Tool::Icarus => build_folder.icarus(top, dump)?,
             Tool::Verilator => build_folder.verilator(top, dump, replayed_from.is_some())?,

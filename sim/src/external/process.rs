@@ -9,7 +9,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-/// These bound the memory that a circuit can take by printing without end.
+/// Three limits on the memory that a circuit can take by printing without end.
 const LONGEST_LINE: u64 = 1 << 16;
 const QUEUED_LINES: usize = 1024;
 const REMEMBERED_LINES: usize = 5;
@@ -34,7 +34,8 @@ impl Process {
         thread::spawn(move || texts.iter().try_for_each(|text| stdin.write_all(text.as_bytes())));
         let (sender, lines) = mpsc::sync_channel(QUEUED_LINES);
         thread::spawn(move || {
-            let (mut output, mut line) = (BufReader::new(output), Vec::new());
+            let mut output = BufReader::new(output);
+            let mut line = Vec::new();
             while output.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line).is_ok_and(|bytes| bytes > 0)
                 && sender.send(String::from_utf8_lossy(&line).trim_end().to_owned()).is_ok()
             {

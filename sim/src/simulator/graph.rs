@@ -172,7 +172,8 @@ impl Graph {
             return None;
         }
         let [low, high, seam] = whole.operands;
-        let (offset, seam) = (self.value(slice.operands[1])?, self.value(seam)?);
+        let offset = self.value(slice.operands[1])?;
+        let seam = self.value(seam)?;
         let (part, offset) = match offset.checked_sub(seam) {
             Some(above) => (high, above),
             None if slice.mask >> (seam - offset) == 0 => (low, offset),

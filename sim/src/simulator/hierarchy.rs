@@ -38,7 +38,8 @@ impl Hierarchy {
         let scope =
             |module, parent| Scope { module, class: module as u32, parent, first_child: 0, first_signal: 0 };
         let mut scopes = vec![scope(netlist.modules.len() - 1, None)];
-        let (mut next, mut signal_count) = (TOP, 0);
+        let mut next = TOP;
+        let mut signal_count = 0;
         while next < scopes.len() {
             let module = &netlist.modules[scopes[next].module];
             scopes[next].first_child = scopes.len();
@@ -81,7 +82,8 @@ impl Hierarchy {
         let mut scope = TOP;
         while let Some((name, rest)) = path.split_once('.') {
             let position = self.module(scope).instances.iter().position(|child| child.name == name)?;
-            (scope, path) = (self.scopes[scope].first_child + position, rest);
+            scope = self.scopes[scope].first_child + position;
+            path = rest;
         }
         let signal = self.module(scope).signals.iter().position(|signal| signal.name == path)?;
         Some(Place { scope, signal })
@@ -91,7 +93,8 @@ impl Hierarchy {
 /// If a module has many instances, each of its children gets a class of its own. A child's batches then have the
 /// same lanes as its parent's, and need no shuffling. Children that are many themselves stay in one long batch.
 fn split_classes(scopes: &mut [Scope], modules: usize) {
-    let (mut instances, mut children) = (vec![0; modules], vec![0; scopes.len()]);
+    let mut instances = vec![0; modules];
+    let mut children = vec![0; scopes.len()];
     let mut siblings = FxHashMap::<_, usize>::default();
     for scope in &*scopes {
         instances[scope.module] += 1;

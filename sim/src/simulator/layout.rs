@@ -28,7 +28,7 @@ pub(super) struct Slot {
 }
 
 pub(super) struct Layout {
-    /// Only stored and observed nodes, and those that they depend on, have a slot.
+    /// The slot of each node. Only stored and observed nodes, and those that they depend on, have one.
     pub slot_of: Vec<Slot>,
     pub first_bytes: Vec<u8>,
     pub program: Program,
@@ -290,7 +290,8 @@ impl<'a> Builder<'a> {
     fn operand(&mut self, mut column: Vec<NodeId>, size: u8) -> (Slot, u32) {
         let mut stride = VECTOR;
         if column.iter().all(|&node| node == column[0]) {
-            (column, stride) = (vec![column[0]; VECTOR as usize / usize::from(size)], 0);
+            column = vec![column[0]; VECTOR as usize / usize::from(size)];
+            stride = 0;
         } else if let Some(row) = self.row_of(&column) {
             return (self.resized(row, column.len(), size), stride);
         }
@@ -349,7 +350,8 @@ impl<'a> Builder<'a> {
             }
         }
         let bytes_of = |(&node, slot): (&NodeId, &Slot)| {
-            let (span, at) = (self.nodes[node].span, slot.at);
+            let span = self.nodes[node].span;
+            let at = slot.at;
             (0..u32::from(row.size)).map(move |byte| (span >> (8 * byte) != 0).then_some(at + byte))
         };
         let sources: Vec<_> = column.iter().zip(&slots).flat_map(bytes_of).collect();
@@ -361,8 +363,8 @@ impl<'a> Builder<'a> {
         if site.len() < FEWEST_LANES {
             return site.iter().for_each(|&(to, from)| self.copy_word(self.slot_of[to], self.slot_of[from]));
         }
-        let (row, next): (_, Vec<_>) =
-            (self.slot_of[site[0].0], site.iter().map(|&(_, next)| next).collect());
+        let row = self.slot_of[site[0].0];
+        let next: Vec<_> = site.iter().map(|&(_, next)| next).collect();
         let Some(from) = self.row_of(&next) else { return self.shuffle(row, &next) };
         let from = (self.resized(from, site.len(), row.size), VECTOR);
         self.push_batch(Task::Compute(Operator::Copy), u64::MAX, row, site.len(), [from; 3]);

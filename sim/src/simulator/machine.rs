@@ -1,9 +1,9 @@
 //! The values of a circuit as it runs.
 
+use super::bytes::{set_word, word};
 use super::flatten::Circuit;
 use super::graph::{Kind, NodeId};
 use super::layout::{Layout, Slot};
-use super::step::{set_word, word};
 use super::vector::VECTOR;
 use fearless_simd::Level;
 

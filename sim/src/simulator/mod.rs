@@ -4,6 +4,7 @@
 //! them slots in one array, and the `machine` runs the resulting `program` once a cycle. A `step` of it is one
 //! operation, a `vector` loop over a batch, or a `shuffle` that lines up a batch's operands.
 
+mod bytes;
 mod flatten;
 mod graph;
 mod hierarchy;

@@ -20,7 +20,7 @@ struct Entry {
     /// For a step with one result, the stale flags of its readers in the same word of flags. Setting these
     /// needs no lookup, so a processor that predicts a change can start the next step early.
     followers: u64,
-    /// Its other readers, in [`Program::readers`].
+    /// The step's other readers, in [`Program::readers`].
     readers: Range<u32>,
 }
 
@@ -35,7 +35,8 @@ impl Program {
     pub fn new(steps: impl Iterator<Item = (Step, Vec<Reader>)>) -> Self {
         let mut readers = Vec::new();
         let place = |(number, (step, its_readers)): (usize, (Step, Vec<Reader>))| {
-            let (first, mut followers) = (readers.len() as u32, 0);
+            let first = readers.len() as u32;
+            let mut followers = 0;
             for reader in its_readers {
                 if step.results() == 1 && reader.step as usize / STEPS_A_WORD == number / STEPS_A_WORD {
                     followers |= 1 << (reader.step as usize % STEPS_A_WORD);
@@ -68,7 +69,9 @@ impl Program {
 
     #[inline(always)]
     fn run_with<S: Simd>(&mut self, simd: S, words: Range<usize>, bytes: &mut [u8], memory: &[u64]) {
-        let (steps, readers, stale) = (&self.steps[..], &self.readers[..], &mut self.stale[..]);
+        let steps = &self.steps[..];
+        let readers = &self.readers[..];
+        let stale = &mut self.stale[..];
         for word in words {
             let mut flags = take(&mut stale[word]);
             while flags != 0 {
@@ -91,11 +94,13 @@ impl Program {
 #[inline(always)]
 fn flag(stale: &mut [u64], readers: &[Reader], changed: u32) {
     let Some(first) = readers.first() else { return };
-    let (mut word, mut flags) = (first.step as usize / STEPS_A_WORD, 0);
+    let mut word = first.step as usize / STEPS_A_WORD;
+    let mut flags = 0;
     for &Reader { step, results } in readers {
         if step as usize / STEPS_A_WORD != word {
             stale[word] |= flags;
-            (word, flags) = (step as usize / STEPS_A_WORD, 0);
+            word = step as usize / STEPS_A_WORD;
+            flags = 0;
         }
         flags |= u64::from(results & changed != 0) << (step as usize % STEPS_A_WORD);
     }

@@ -26,7 +26,7 @@ enum BatchKey {
 #[derive(Default)]
 struct Group {
     unscheduled: usize,
-    /// Its nodes are too few for a batch.
+    /// Whether the group has too few nodes for a batch.
     loose: bool,
     ready: Vec<NodeId>,
 }
@@ -81,8 +81,10 @@ fn needed_operations(nodes: &[Node], roots: &[NodeId]) -> Vec<(NodeId, Operation
 fn group(nodes: &[Node], operations: &[(NodeId, Operation)]) -> (Vec<Group>, Vec<usize>) {
     let mut uses = FxHashMap::<Site, usize>::default();
     operations.iter().for_each(|&(node, _)| *uses.entry(nodes[node].origin.site).or_default() += 1);
-    let (mut depths, mut group_of) = (vec![0; nodes.len()], vec![0; nodes.len()]);
-    let (mut groups, mut indices) = (Vec::new(), FxHashMap::default());
+    let mut depths = vec![0; nodes.len()];
+    let mut group_of = vec![0; nodes.len()];
+    let mut groups = Vec::new();
+    let mut indices = FxHashMap::default();
     for &(node, Operation { operator, operands, mask }) in operations {
         depths[node] = 1 + operands.iter().fold(0, |deepest, &operand| deepest.max(depths[operand]));
         let site = nodes[node].origin.site;
@@ -101,7 +103,8 @@ fn group(nodes: &[Node], operations: &[(NodeId, Operation)]) -> (Vec<Group>, Vec
 /// The nodes whose operands are scheduled.
 struct Queue {
     groups: Vec<Group>,
-    /// They go first and in the order of the circuit's text, so that those which are idle together lie together.
+    /// The nodes that are in no batch. They go first and in the order of the circuit's text, so that those which
+    /// are idle together lie together.
     loose: BTreeSet<NodeId>,
     /// Groups with nothing to wait for. The latest goes first, while its operands are still in the cache.
     whole: Vec<usize>,

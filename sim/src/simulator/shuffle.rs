@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 const WINDOW: usize = 16;
 /// The bytes that are written at once.
 const CHUNK: usize = 2 * WINDOW;
-/// In a pattern, a byte that the window does not supply.
+/// The entry of a pattern for a byte that the window does not supply.
 const NOT_HERE: u8 = 0x80;
 
 /// Wires mostly join instances with close numbers, so a few windows supply a whole chunk.
@@ -68,8 +68,11 @@ impl Shuffle {
     /// Returns whether the row changed.
     #[inline(always)]
     pub fn run<S: Simd>(&self, simd: S, bytes: &mut [u8]) -> bool {
-        let (zero, patterns) = (u8x32::splat(simd, 0), &self.patterns[..]);
-        let (mut changes, mut to, mut pieces) = (zero, self.to as usize, &self.pieces[..]);
+        let zero = u8x32::splat(simd, 0);
+        let patterns = &self.patterns[..];
+        let mut changes = zero;
+        let mut to = self.to as usize;
+        let mut pieces = &self.pieces[..];
         for &count in &self.counts {
             let mut chunk = zero;
             for Piece { windows, pattern } in pieces.split_off(..count.into()).unwrap_or_default() {

@@ -1,5 +1,6 @@
-//! The steps that compute a cycle. Every value lies in one array of bytes, least significant byte first.
+//! The steps that compute a cycle.
 
+use super::bytes::{set_word, word};
 use super::operator::Operator;
 use super::shuffle::Shuffle;
 use super::vector::{self, Batch};
@@ -10,7 +11,7 @@ pub(super) const SINGLES_A_STEP: usize = 16;
 
 #[repr(u8)]
 pub(super) enum Step {
-    /// Their results lie in a row of words, from this address up.
+    /// Single operations, whose results lie in a row of words, from this address up.
     Singles(u32, Vec<Single>),
     Batch(Batch),
     Shuffle(Box<Shuffle>),
@@ -50,17 +51,4 @@ fn run_singles(mut to: u32, singles: &[Single], bytes: &mut [u8], memory: &[u64]
         to = to.wrapping_add(8);
     }
     changed
-}
-
-/// The eight bytes from an address up.
-#[inline(always)]
-pub(super) fn word(bytes: &[u8], at: u32) -> u64 {
-    let at = at as usize;
-    u64::from_le_bytes(bytes[at..at + 8].try_into().expect("a word has eight bytes"))
-}
-
-#[inline(always)]
-pub(super) fn set_word(bytes: &mut [u8], at: u32, value: u64) {
-    let at = at as usize;
-    bytes[at..at + 8].copy_from_slice(&value.to_le_bytes());
 }

@@ -1,7 +1,7 @@
 //! One operation on a row of values, a vector at a time, in the narrowest lanes that hold them.
 
+use super::bytes::word;
 use super::operator::Operator;
-use super::step::word;
 use fearless_simd::{prelude::*, u8x64, u16x32, u32x16, u64x8};
 use lehr_netlist::ir::mask;
 
@@ -36,7 +36,7 @@ pub(super) struct Batch {
 #[derive(Clone, Copy)]
 pub(super) struct Operand {
     pub at: u32,
-    /// From one vector to the next. It is zero where all lanes are equal, and one vector serves the row.
+    /// The bytes from one vector to the next. It is zero where all lanes are equal, and one vector serves the row.
     pub stride: u32,
 }
 
@@ -143,7 +143,8 @@ fn vector<S: Simd, V: SimdInt<S, ByteVector = u8x64<S>>>(simd: S, bytes: &[u8], 
 /// All ones in the bytes whose truth table has a one at `index`.
 #[inline(always)]
 fn pick<S: Simd, V: SimdInt<S, ByteVector = u8x64<S>>>(simd: S, index: V, low: V, high: V) -> V {
-    let (index, powers) = (index.to_bytes() & 15, u64x8::splat(simd, 0x8040_2010_0804_0201).to_bytes());
+    let index = index.to_bytes() & 15;
+    let powers = u64x8::splat(simd, 0x8040_2010_0804_0201).to_bytes();
     let half = (index & 8).simd_eq(0).select(low.to_bytes(), high.to_bytes());
     let bit = half & powers.swizzle_dyn_within_blocks(index);
     V::from_bytes(bit.simd_eq(0).select(u8x64::splat(simd, 0), u8x64::splat(simd, u8::MAX)))

@@ -124,7 +124,8 @@ impl Recorder {
     }
 
     fn changes(&mut self, cycle: u64, machine: &Machine) -> io::Result<()> {
-        let (writer, start) = (&mut self.writer, cycle * NANOSECONDS_PER_CYCLE);
+        let writer = &mut self.writer;
+        let start = cycle * NANOSECONDS_PER_CYCLE;
         writer.timestamp(start)?;
         writer.change_scalar(CLOCK, true)?;
         for trace in &mut self.traces {

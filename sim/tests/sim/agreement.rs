@@ -192,12 +192,15 @@ impl Bench {
 
 impl Wired for Bench {
     fn wire(&mut self, wiring: &mut Wiring) {
-        let (a, b, control) = (Tap::from(&self.a), Tap::from(&self.b), Tap::from(&self.control));
+        let a = Tap::from(&self.a);
+        let b = Tap::from(&self.b);
+        let control = Tap::from(&self.control);
         let part = |word: &Tap, offset, width| word.clone().slice(offset, width);
         let mut results = self.results.iter_mut();
         let mut result = || results.next().unwrap();
         for (lane, block) in self.operators.iter_mut().enumerate() {
-            let (offset, width) = (lane.saturating_sub(2), block.a.width());
+            let offset = lane.saturating_sub(2);
+            let width = block.a.width();
             connect!(wiring, block => {
                 a: part(&a, offset, width), b: part(&b, offset, width), distance: part(&control, 0, 7)
             });
@@ -241,8 +244,9 @@ fn inputs(cycle: usize, random: &mut ChaCha8Rng) -> [u64; 3] {
 }
 
 fn rust_hdl_cycle(bench: &mut Bench, [a, b, control]: [u64; 3]) -> Vec<u64> {
-    (bench.a.next, bench.b.next, bench.control.next) =
-        (Word::new(a, 64), Word::new(b, 64), Word::new(control, 16));
+    bench.a.next = Word::new(a, 64);
+    bench.b.next = Word::new(b, 64);
+    bench.control.next = Word::new(control, 16);
     bench.clock.next = Clock { clk: false };
     assert!(simulate(bench, 100));
     let results = bench.results.iter().map(|result| result.val().value()).collect();

@@ -16,7 +16,8 @@ fn count_with(addition: &str) -> Result<Vec<Sample>, SimError> {
 }
 
 fn start_error(tool: Tool, edits: &[(&str, &str)]) -> SimError {
-    let (folder, netlist) = (tempfile::tempdir().unwrap(), netlist(&Counter::new()));
+    let folder = tempfile::tempdir().unwrap();
+    let netlist = netlist(&Counter::new());
     External::start(tool, &write_sources(&netlist, folder.path(), edits), netlist.top(), None).err().unwrap()
 }
 

@@ -47,9 +47,12 @@ impl Generator {
     fn expression(&mut self, signals: &[Signal], width: usize, depth: usize) -> Expr {
         let signal = self.below(signals.len());
         let available = signals[signal].width;
-        let (choice, any_width, cut) = (self.below(9), 1 + self.below(self.width), 1 + self.below(width));
+        let choice = self.below(9);
+        let any_width = 1 + self.below(self.width);
+        let cut = 1 + self.below(width);
         let arithmetic = [Add, Sub, Mul, And, Or, Xor, Xor, Add][self.below(8)];
-        let (shift, comparison) = ([Shl, Shr][self.below(2)], [Eq, Ne, Lt, Le, Gt, Ge][self.below(6)]);
+        let shift = [Shl, Shr][self.below(2)];
+        let comparison = [Eq, Ne, Lt, Le, Gt, Ge][self.below(6)];
         let distance_bits = [2, 3, 6, 9][self.below(4)];
         let mut operand = |width| self.expression(signals, width, depth.saturating_sub(1));
         let op = match (depth, choice) {
@@ -77,7 +80,8 @@ impl Generator {
     }
 
     fn cell(&mut self) -> Module {
-        let (mut cell, width) = (module("random_cell"), self.width);
+        let mut cell = module("random_cell");
+        let width = self.width;
         for _ in 0..INPUTS + 2 {
             declare(&mut cell, width, Role::Input);
         }
@@ -103,7 +107,8 @@ impl Generator {
         let index = self.expression(&cell.signals[..data], index_bits, 1);
         declare(&mut cell, 1, Role::Wire(Expr::new(1, Op::Select { signal: table, index })));
         for _ in 0..6 {
-            let (width, depth) = (1 + self.below(width), self.below(3));
+            let width = 1 + self.below(width);
+            let depth = self.below(3);
             let driver = self.expression(&cell.signals, width, depth);
             declare(&mut cell, width, Role::Wire(driver));
         }
@@ -117,7 +122,9 @@ impl Generator {
 
     /// Each port of the cells is fed in one of the patterns that the simulator tells apart.
     fn netlist(&mut self, cells: usize) -> Netlist {
-        let (cell, mut top, width) = (self.cell(), module("random_top"), self.width);
+        let cell = self.cell();
+        let mut top = module("random_top");
+        let width = self.width;
         let read = |signal| Expr::new(width, Op::Signal(signal));
         let mut feeds: Vec<_> = (0..INPUTS).map(|_| declare(&mut top, width, Role::Input)).collect();
         let patterns = [0, self.below(5), self.below(5), self.below(5)];

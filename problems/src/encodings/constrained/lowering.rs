@@ -3,16 +3,18 @@
 //! An integer becomes its binary digits. A product gets a unit of its own if it stands in a constraint, or has
 //! more than two factors.
 
+use super::model::{Constraint, Model, Refusal};
+use super::polynomial::Polynomial;
 use super::scale::Scale;
 use super::tightening::{WideRow, implications};
-use super::{Constraint, Model, Polynomial, Refusal};
-use crate::encodings::{Values, check_size};
+use crate::encodings::Values;
+use crate::encodings::limits::check_size;
 use crate::text::excerpt;
 use lehr_model::energy::Bit;
 use lehr_model::rows::{Integer, MAX_ROW_SIZE, Product, Row, Rows};
 use std::collections::HashMap;
 
-/// `lowest + step * digits`.
+/// A variable in units. Its value is `lowest + step * digits`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Variable {
     lowest: i64,
@@ -29,7 +31,7 @@ impl Variable {
         self.digits.digits(((i64::from(value) - self.lowest) / self.step) as u64)
     }
 
-    /// It is the sum of these, each times its unit if it has one.
+    /// The terms whose sum is the variable, each to be multiplied by its unit if it has one.
     fn parts(self) -> impl Iterator<Item = (f64, Option<u32>)> {
         let digit = move |unit| ((self.step * self.digits.place_value(unit) as i64) as f64, Some(unit));
         self.digits.units().map(digit).chain((self.lowest != 0).then_some((self.lowest as f64, None)))
@@ -40,7 +42,7 @@ impl Variable {
 pub struct Lowered {
     pub variables: Vec<Variable>,
     pub units: usize,
-    /// In the model's own sense, without its constant. A linear term has the same bit twice.
+    /// The objective in the model's own sense, without its constant. A linear term has the same bit twice.
     pub objective: Vec<([Bit; 2], f64)>,
     pub rows: Rows,
     /// The scale of each of the model's constraints.
@@ -50,10 +52,11 @@ pub struct Lowered {
 impl Lowered {
     pub fn new(model: &Model) -> Result<Self, Refusal> {
         let of_whole = |cause| Refusal { constraint: None, cause };
-        let (mut variables, mut units) = (Vec::new(), 0);
+        let mut variables = Vec::new();
+        let mut units = 0;
         for &domain in &model.domains {
-            let ([lowest, highest], step) =
-                (domain.ends().map(i64::from), 1 + i64::from(domain == Values::Spin));
+            let [lowest, highest] = domain.ends().map(i64::from);
+            let step = 1 + i64::from(domain == Values::Spin);
             let digits = Integer { first: units as u32, span: ((highest - lowest) / step) as u64 };
             variables.push(Variable { lowest, step, digits });
             units += digits.units().len();
@@ -151,7 +154,8 @@ fn scale(constraint: &Constraint, variables: &[Variable]) -> Result<Scale, Strin
     Ok(Scale::of(constraint, size))
 }
 
-/// In an inequality, each term gives way by its own tolerance. Between two bounds no coefficient can give way to
+/// The row of a constraint. In an inequality, each term gives way by its own tolerance. Between two bounds no
+/// coefficient can give way to
 /// both, so the bounds widen by the tolerance of all terms.
 fn row(constraint: &Constraint, scale: Scale, variables: &[Variable], products: &mut Products) -> Row {
     let [least, most] = scale.bounds(constraint.bounds);
@@ -189,7 +193,9 @@ fn expanded_size(sum: &Polynomial, variables: &[Variable]) -> usize {
 /// Multiplies a sum out, and gives `sink` each coefficient, the whole number that multiplies it, and its distinct
 /// bits in order.
 fn expand(sum: &Polynomial, variables: &[Variable], sink: &mut dyn FnMut(f64, f64, &[Bit])) {
-    let (mut parts, mut ends, mut bits) = (Vec::new(), Vec::new(), Vec::new());
+    let mut parts = Vec::new();
+    let mut ends = Vec::new();
+    let mut bits = Vec::new();
     for (coefficient, factors) in sum.terms().filter(|term| term.0 != 0.0) {
         parts.clear();
         ends.clear();

@@ -2,10 +2,12 @@
 
 mod conflicts;
 mod lowering;
+mod model;
 mod polynomial;
 mod scale;
 mod tightening;
 
+pub use model::{Constraint, Model};
 pub use polynomial::Polynomial;
 
 use super::penalties::Penalties;
@@ -15,53 +17,9 @@ use lehr_model::energy::Energy;
 use lehr_model::plan::Plan;
 use lehr_model::schedule::TempRange;
 use lowering::Lowered;
-use scale::Scale;
+use model::Refusal;
 
-/// `least <= sum <= most`. Either bound may be infinite.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Constraint {
-    pub name: String,
-    pub sum: Polynomial,
-    pub bounds: [f64; 2],
-}
-
-impl Constraint {
-    /// Only the terms that are in the sum add to its tolerance.
-    fn holds(&self, scale: Scale, values: &[i32]) -> bool {
-        let mut sum = 0;
-        let mut tolerance = 0;
-        for (coefficient, factors) in self.sum.terms() {
-            let factor = |bit| i128::from(polynomial::factor(bit, values));
-            let multiple = factors.iter().map(factor).fold(1, i128::saturating_mul);
-            if multiple != 0 {
-                sum += scale.steps(coefficient).saturating_mul(multiple);
-                tolerance += scale.tolerance(coefficient).saturating_mul(multiple).abs();
-            }
-        }
-        let [least, most] = scale.bounds(self.bounds);
-        (least - tolerance..=most + tolerance).contains(&sum)
-    }
-}
-
-/// A model as its user wrote it.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Model {
-    /// Spins or ranges.
-    pub domains: Vec<Values>,
-    pub sense: Sense,
-    pub objective: Polynomial,
-    pub constraints: Vec<Constraint>,
-}
-
-/// Why a model cannot be annealed.
-#[derive(Debug)]
-pub struct Refusal {
-    /// The number of the constraint at fault, if one is.
-    pub constraint: Option<usize>,
-    pub cause: String,
-}
-
-/// A model with its units.
+/// A model, with its encoding in units.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Constrained {
     pub model: Model,
@@ -70,7 +28,7 @@ pub struct Constrained {
 }
 
 impl Constrained {
-    /// With a `penalty` it has the pairwise form alone.
+    /// With a `penalty`, the problem has only the pairwise form.
     pub fn new(model: Model, penalty: Option<f64>) -> Result<Self, Refusal> {
         Ok(Self { lowered: Lowered::new(&model)?, model, penalty })
     }
@@ -100,13 +58,13 @@ impl Constrained {
 
     /// Whether the constraint of this number holds.
     pub fn holds(&self, constraint: usize, values: &[i32]) -> bool {
-        self.model.constraints[constraint].holds(self.lowered.scales[constraint], values)
+        self.lowered.scales[constraint].holds(&self.model.constraints[constraint], values)
     }
 
     /// Whether each constraint holds.
     pub fn satisfied(&self, values: &[i32]) -> impl Iterator<Item = bool> {
         let scaled = self.model.constraints.iter().zip(&self.lowered.scales);
-        scaled.map(|(constraint, &scale)| constraint.holds(scale, values))
+        scaled.map(|(constraint, scale)| scale.holds(constraint, values))
     }
 
     fn broken_constraints(&self, values: &[i32]) -> impl Iterator<Item = &Constraint> {

@@ -3,11 +3,12 @@
 //! A constraint whose numbers are whole or short decimals is exact. A longer fraction, such as a third, has been
 //! rounded already, so each fraction of its constraint has a tolerance. A whole number never has one.
 
-use super::Constraint;
+use super::model::Constraint;
+use super::polynomial;
 
 /// A decimal is short if its digits spell less than this. A rounded fraction may be off by one part in as many.
 const PRECISION: i128 = 10i128.pow(14);
-/// With so many decimal places, a sum of 2^53 stays below [`UNBOUNDED`].
+/// The most decimal places with which a sum of 2^53 stays below [`UNBOUNDED`].
 const MOST_PLACES: u32 = 21;
 /// The bits of the largest sum of a constraint that has rounded fractions.
 const SUM_BITS: i32 = 120;
@@ -57,6 +58,22 @@ impl Scale {
     /// The constraint's bounds in steps, each widened by its own tolerance.
     pub fn bounds(self, [least, most]: [f64; 2]) -> [i128; 2] {
         [self.steps(least) - self.tolerance(least), self.steps(most) + self.tolerance(most)]
+    }
+
+    /// Whether a constraint of this scale holds. Only the terms that are in the sum add to its tolerance.
+    pub fn holds(self, constraint: &Constraint, values: &[i32]) -> bool {
+        let mut sum = 0;
+        let mut tolerance = 0;
+        for (coefficient, factors) in constraint.sum.terms() {
+            let factor = |bit| i128::from(polynomial::factor(bit, values));
+            let multiple = factors.iter().map(factor).fold(1, i128::saturating_mul);
+            if multiple != 0 {
+                sum += self.steps(coefficient).saturating_mul(multiple);
+                tolerance += self.tolerance(coefficient).saturating_mul(multiple).abs();
+            }
+        }
+        let [least, most] = self.bounds(constraint.bounds);
+        (least - tolerance..=most + tolerance).contains(&sum)
     }
 }
 

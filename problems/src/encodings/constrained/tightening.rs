@@ -11,7 +11,7 @@ const WIDE_GAP: i128 = 32;
 
 /// `least <= sum coefficient * unit <= most`, in the steps of a [`Scale`](super::scale::Scale).
 pub struct WideRow {
-    /// Repeated units add up.
+    /// Each unit with its coefficient. Those of a repeated unit add up.
     pub terms: Vec<(u32, i128)>,
     pub least: i128,
     pub most: i128,

@@ -57,7 +57,8 @@ pub fn parse(text: &str, options: &ReadOptions) -> Result<Document, Fault> {
     while let Some(first) = parser.reader.peek() {
         parser.constraint(first)?;
     }
-    let (draft, found) = (&parser.draft, parser.draft.constraints.len());
+    let draft = &parser.draft;
+    let found = parser.draft.constraints.len();
     if let Some((header, count)) = constraints.filter(|&(_, count)| count != found) {
         return Err(
             header.fault(format!("the header declares {count} constraints, and the file has {found}"))
@@ -73,7 +74,7 @@ pub fn parse(text: &str, options: &ReadOptions) -> Result<Document, Fault> {
     parser.draft.finish(Names::Labels(names), domains, sense, options)
 }
 
-/// From 1, for a name such as `x7`.
+/// The number in a name such as `x7`, which counts from 1.
 fn number_of(name: &str) -> Option<usize> {
     name.strip_prefix('x').filter(|digits| !digits.starts_with('0'))?.parse().ok()
 }
@@ -130,9 +131,11 @@ impl<'a, I: Iterator<Item = Token<'a>>> Parser<'a, I> {
     }
 
     fn sum(&mut self) -> Result<Polynomial, Fault> {
-        let (mut sum, mut factors) = (Polynomial::default(), Vec::new());
+        let mut sum = Polynomial::default();
+        let mut factors = Vec::new();
         while let Some(first) = self.reader.peek() {
-            let (sign, number) = (self.reader.sign(), self.reader.number()?);
+            let sign = self.reader.sign();
+            let number = self.reader.number()?;
             while let Some(literal) = self.literal()? {
                 factors.push(literal);
             }
@@ -153,7 +156,8 @@ impl<'a, I: Iterator<Item = Token<'a>>> Parser<'a, I> {
     }
 
     fn literal(&mut self) -> Result<Option<Bit>, Fault> {
-        let (times, negated) = (self.reader.take_mark("*"), self.reader.take_mark("~"));
+        let times = self.reader.take_mark("*");
+        let negated = self.reader.take_mark("~");
         let Some(name) = self.reader.take(Kind::Name) else {
             return if times || negated { Err(self.reader.expected("a variable")) } else { Ok(None) };
         };

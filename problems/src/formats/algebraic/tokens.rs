@@ -9,7 +9,7 @@ pub enum Kind {
     Name,
     /// A name and its colon. The token's text is the name alone.
     Label,
-    /// Without its sign.
+    /// A number without its sign.
     Number,
     Plus,
     Minus,
@@ -42,7 +42,8 @@ pub fn tokens<'a>(line: Line<'a>, marks: &'static str) -> impl Iterator<Item = T
         let text;
         (text, rest) = rest.split_at(length);
         if let (Kind::Name | Kind::Number, Some(after)) = (kind, rest.trim_start().strip_prefix(':')) {
-            (kind, rest) = (Kind::Label, after);
+            kind = Kind::Label;
+            rest = after;
         }
         Some(Token { kind, text, line })
     })
@@ -91,7 +92,7 @@ fn name_length(text: &str, marks: &str) -> usize {
 /// Tokens to be read one by one.
 pub struct Reader<'a, I: Iterator<Item = Token<'a>>> {
     tokens: Peekable<I>,
-    /// Of the token that was read last.
+    /// The line of the token that was read last.
     pub line: usize,
 }
 

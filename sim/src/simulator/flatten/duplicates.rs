@@ -2,7 +2,7 @@
 //!
 //! Hardware copies a control signal to every region of the chip. Once merged, it is one operand for a whole batch.
 
-use super::Circuit;
+use super::circuit::Circuit;
 use crate::simulator::graph::{Graph, NodeId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -12,7 +12,8 @@ pub(super) fn merge(mut circuit: Circuit, mut undefined: FxHashSet<NodeId>) -> C
     loop {
         let Circuit { nodes, registers, .. } = &mut circuit;
         registers.sort_unstable();
-        let (mut first_with, mut merged_into) = (FxHashMap::default(), FxHashMap::default());
+        let mut first_with = FxHashMap::default();
+        let mut merged_into = FxHashMap::default();
         registers.retain(|&(register, next)| {
             let key = (next, nodes[register].span, undefined.contains(&register));
             let first = *first_with.entry(key).or_insert(register);
@@ -31,14 +32,16 @@ pub(super) fn merge(mut circuit: Circuit, mut undefined: FxHashSet<NodeId>) -> C
 /// The circuit without the merged registers, and where each node has moved to.
 fn rebuilt(circuit: Circuit, merged_into: &FxHashMap<NodeId, NodeId>) -> (Circuit, Vec<NodeId>) {
     let Circuit { nodes, mut signals, mut registers, mut write_ports } = circuit;
-    let (mut graph, mut moved) = (Graph::new(), Vec::with_capacity(nodes.len()));
+    let mut graph = Graph::new();
+    let mut moved = Vec::with_capacity(nodes.len());
     for (id, node) in nodes.iter().enumerate() {
         let place = merged_into.get(&id).map_or_else(|| graph.copy_of(node, &moved), |&first| moved[first]);
         moved.push(place);
     }
     for (register, next) in &mut registers {
         graph.origin = nodes[*next].origin;
-        (*register, *next) = (moved[*register], graph.unstored(moved[*next]));
+        *register = moved[*register];
+        *next = graph.unstored(moved[*next]);
     }
     let ports = write_ports
         .iter_mut()

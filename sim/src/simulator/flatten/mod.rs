@@ -1,32 +1,17 @@
 //! From a hierarchy of modules to one graph.
 
+mod circuit;
 mod duplicates;
 mod shift_register;
 
-use super::graph::{Graph, Kind, Node, NodeId, Origin, Site, ZERO};
+pub(super) use circuit::{Circuit, WritePort};
+
+use super::graph::{Graph, Kind, NodeId, Origin, Site, ZERO};
 use super::hierarchy::{Hierarchy, MANY_INSTANCES, Place};
 use super::operator::Operator;
 use crate::SimError;
 use lehr_netlist::ir::{BinaryOp, Contents, Expr, Op, Role, mask};
 use rustc_hash::FxHashMap;
-
-pub(super) struct Circuit {
-    pub nodes: Vec<Node>,
-    /// The node of each signal, by its number in the hierarchy.
-    pub signals: Vec<NodeId>,
-    /// Each register with its next value, which is never a stored node itself.
-    pub registers: Vec<(NodeId, NodeId)>,
-    pub write_ports: Vec<WritePort>,
-}
-
-pub(super) struct WritePort {
-    pub first_word: usize,
-    pub enable: NodeId,
-    pub address: NodeId,
-    pub data: NodeId,
-    /// What reads the same memory.
-    pub load: NodeId,
-}
 
 /// Gives a first value to each register and memory word that has none at power-on, by its number.
 pub(super) type PowerOnValue = fn(usize) -> u64;
@@ -61,7 +46,7 @@ pub(super) fn flatten(hierarchy: &Hierarchy, unset: PowerOnValue) -> Result<(Cir
 #[derive(Clone, Copy, PartialEq)]
 enum Progress {
     Untouched,
-    /// It waits for the signals that it reads.
+    /// The signal waits for those that it reads.
     Open,
     Done(NodeId),
 }
@@ -93,7 +78,8 @@ struct Flattener<'a> {
 
 impl<'a> Flattener<'a> {
     fn driver(&self, place: Place) -> Driver<'a> {
-        let (hierarchy, scope) = (self.hierarchy, &self.hierarchy.scopes[place.scope]);
+        let hierarchy = self.hierarchy;
+        let scope = &self.hierarchy.scopes[place.scope];
         let module = hierarchy.module(place.scope);
         match &module.signals[place.signal].role {
             Role::Input => scope.parent.map_or(Driver::Stored(0), |(parent, position)| {
@@ -233,7 +219,9 @@ impl<'a> Flattener<'a> {
                 (Operator::Shr, [read(signal), self.graph.constant(*offset as u64), ZERO])
             }
             Op::Select { signal, index } => {
-                let (word, narrow, index) = (read(signal), index.width <= 4, self.lower(scope, index));
+                let word = read(signal);
+                let narrow = index.width <= 4;
+                let index = self.lower(scope, index);
                 match self.graph.nodes[word].kind {
                     Kind::Constant(table) if narrow => (
                         Operator::Pick,
@@ -273,6 +261,38 @@ impl<'a> Flattener<'a> {
         let joined = self.graph.compute(Operator::Join, [low, high, seam], width(parts));
         self.graph.origin.site.operation = operation + 1;
         joined
+    }
+
+    /// Some bits of an expression, from `offset` up. The other bits are not computed if that can be avoided.
+    fn lower_part(&mut self, scope: usize, expr: &Expr, offset: usize, width: usize) -> NodeId {
+        if width == expr.width {
+            return self.lower(scope, expr);
+        }
+        match &*expr.op {
+            Op::Mux { select, then, otherwise } => {
+                let [then, otherwise] =
+                    [then, otherwise].map(|part| self.lower_part(scope, part, offset, width));
+                let select = self.lower(scope, select);
+                return self.graph.compute(Operator::Mux, [select, then, otherwise], width);
+            }
+            Op::Binary(BinaryOp::Or, left, right) => {
+                let [left, right] = [left, right].map(|part| self.lower_part(scope, part, offset, width));
+                return self.graph.compute(Operator::Or, [left, right, ZERO], width);
+            }
+            Op::Binary(BinaryOp::Shl, shifted, distance) => {
+                let distance = self.lower(scope, distance);
+                if let Kind::Constant(distance) = self.graph.nodes[distance].kind {
+                    if distance >= (offset + width) as u64 {
+                        return ZERO;
+                    } else if distance <= offset as u64 {
+                        return self.lower_part(scope, shifted, offset - distance as usize, width);
+                    }
+                }
+            }
+            _ => {}
+        }
+        let operands = [self.lower(scope, expr), self.graph.constant(offset as u64), ZERO];
+        self.graph.compute(Operator::Shr, operands, width)
     }
 }
 

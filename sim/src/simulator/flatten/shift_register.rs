@@ -2,9 +2,6 @@
 //!
 //! The words fit narrow SIMD lanes, and shifting them costs no operation.
 
-use super::Flattener;
-use crate::simulator::graph::{Kind, NodeId, ZERO};
-use crate::simulator::operator::Operator;
 use lehr_netlist::ir::{BinaryOp, Expr, Module, Op, Role};
 
 /// Beyond this many words, one wide lane is cheaper.
@@ -47,38 +44,4 @@ fn is_copy_of(module: &Module, register: usize, expr: &Expr) -> bool {
     let Op::Signal(signal) = *expr.op else { return false };
     signal == register
         || matches!(&module.signals[signal].role, Role::Wire(driver) if is_copy_of(module, register, driver))
-}
-
-impl Flattener<'_> {
-    /// Some bits of an expression, from `offset` up. The other bits are not computed if that can be avoided.
-    pub(super) fn lower_part(&mut self, scope: usize, expr: &Expr, offset: usize, width: usize) -> NodeId {
-        if width == expr.width {
-            return self.lower(scope, expr);
-        }
-        match &*expr.op {
-            Op::Mux { select, then, otherwise } => {
-                let [then, otherwise] =
-                    [then, otherwise].map(|part| self.lower_part(scope, part, offset, width));
-                let select = self.lower(scope, select);
-                return self.graph.compute(Operator::Mux, [select, then, otherwise], width);
-            }
-            Op::Binary(BinaryOp::Or, left, right) => {
-                let [left, right] = [left, right].map(|part| self.lower_part(scope, part, offset, width));
-                return self.graph.compute(Operator::Or, [left, right, ZERO], width);
-            }
-            Op::Binary(BinaryOp::Shl, shifted, distance) => {
-                let distance = self.lower(scope, distance);
-                if let Kind::Constant(distance) = self.graph.nodes[distance].kind {
-                    if distance >= (offset + width) as u64 {
-                        return ZERO;
-                    } else if distance <= offset as u64 {
-                        return self.lower_part(scope, shifted, offset - distance as usize, width);
-                    }
-                }
-            }
-            _ => {}
-        }
-        let operands = [self.lower(scope, expr), self.graph.constant(offset as u64), ZERO];
-        self.graph.compute(Operator::Shr, operands, width)
-    }
 }

@@ -5,7 +5,7 @@ use crate::text::{Fault, excerpt};
 
 #[derive(Clone, Copy)]
 pub struct Domain {
-    /// As far as the file gives them.
+    /// The lower and the upper bound, as far as the file gives them.
     pub bounds: [Option<f64>; 2],
     pub binary: bool,
     pub integer: bool,
@@ -21,11 +21,13 @@ impl Domain {
     pub fn values(self, name: &str) -> Result<Values, Fault> {
         let [mut least, mut most] = [self.bounds[0].unwrap_or(0.0), self.bounds[1].unwrap_or(f64::INFINITY)];
         if self.binary {
-            (least, most) = (least.max(0.0), most.min(1.0));
+            least = least.max(0.0);
+            most = most.min(1.0);
         }
         // Solvers write an objective's constant as a variable that is fixed at 1.
         let fixed = least == most && least.fract() == 0.0;
-        let (least, most) = (least.ceil(), most.floor());
+        let least = least.ceil();
+        let most = most.floor();
         let cause = if !(self.binary || self.integer || fixed) {
             "is continuous; lehr takes only variables that are listed under Binary or General".into()
         } else if least > most {

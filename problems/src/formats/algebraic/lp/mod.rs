@@ -33,7 +33,9 @@ pub fn parse(text: &str, options: &ReadOptions) -> Result<Document, Fault> {
     let Some(&(Some(Section::Objective(sense)), _)) = lines.peek() else {
         return Err(ended_early(text, "`Minimize` or `Maximize`"));
     };
-    let (mut draft, mut domains, mut ended) = (Draft::default(), Vec::new(), false);
+    let mut draft = Draft::default();
+    let mut domains = Vec::new();
+    let mut ended = false;
     while let Some((Some(section), opening)) = lines.next() {
         ended = section == Section::End;
         if ended {
@@ -209,7 +211,8 @@ impl<'a, I: Iterator<Item = Token<'a>>> Parser<'a, '_, I> {
     /// `3`, `3 x`, `3 x * y` or `3 x ^ 2`, where the number may be left out.
     fn term(&mut self, sign: f64, sum: &mut Polynomial) -> Result<(), Fault> {
         let first = self.reader.peek().ok_or_else(|| self.reader.expected("a term"))?;
-        let (number, mut factors) = (self.reader.number()?, Vec::new());
+        let number = self.reader.number()?;
+        let mut factors = Vec::new();
         if number.is_none() || self.reader.peek().is_some_and(|next| next.kind == Kind::Name) {
             factors.push(self.variable()?);
         }

@@ -10,7 +10,7 @@ pub enum Section {
     Bounds,
     Binaries,
     Integers,
-    /// One that holds these, which lehr cannot express.
+    /// A section that lehr cannot express, with the name of what it holds.
     Unsupported(&'static str),
     End,
 }
