@@ -13,7 +13,8 @@ pub fn anneal(
     watcher: Watcher,
 ) -> Result<Option<Vec<u64>>> {
     replicas.begin(recipe, runs.clone())?;
-    let (count, sweeps) = (runs.len(), recipe.sweeps());
+    let count = runs.len();
+    let sweeps = recipe.sweeps();
     if replicas.plan().options.unit == UnitKind::Hopfield {
         return settle(replicas, count, sweeps, watcher);
     }

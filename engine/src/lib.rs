@@ -3,19 +3,22 @@
 //! This crate is internal to `lehr`, which is the stable interface.
 
 pub mod anneal;
+mod error;
 mod golden;
 pub mod methods;
 mod random;
 mod replicas;
 mod rows;
 pub mod sample;
+mod simd;
 pub mod slices;
 pub mod software;
 mod states;
 pub mod threads;
 pub mod verify;
 
+pub use error::{EngineError, Result};
 pub use golden::GoldenReplicas;
 pub use random::Random;
-pub use replicas::{EngineError, Replicas, Result, Watcher, scores_one_by_one};
+pub use replicas::{Replicas, Watcher, scores_one_by_one};
 pub use states::States;

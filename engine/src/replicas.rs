@@ -1,8 +1,8 @@
 //! The one interface to running chains, in software or on a core.
 
-use crate::States;
 use crate::slices::Slice;
 use crate::threads::BatchSizes;
+use crate::{Result, States};
 use lehr_model::plan::Plan;
 use lehr_model::recipe::Recipe;
 use lehr_model::schedule::Step;
@@ -12,21 +12,8 @@ use std::ops::Range;
 /// In software, progress is reported after about this many draws and links of one run.
 const WORK_PER_REPORT: usize = 1 << 18;
 
-pub type Result<T> = std::result::Result<T, EngineError>;
-
 /// Told how many sweeps were made since its last call, summed over runs. Returning false abandons the runs.
 pub type Watcher<'a> = &'a mut dyn FnMut(u64) -> bool;
-
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum EngineError {
-    /// The circuit is at fault: it did not answer, or answered with undefined bits.
-    #[error("{0}")]
-    Circuit(String),
-    /// The simulator, the port or the cable is at fault.
-    #[error(transparent)]
-    Carrier(Box<dyn std::error::Error + Send + Sync>),
-}
 
 /// A batch of runs of one plan that advance together. Replica `k` makes the `k`th run of the batch.
 ///
@@ -68,7 +55,7 @@ pub trait Replicas {
 
     /// The levels of the first so many replicas of two-state units.
     fn states(&mut self, replicas: u32) -> Result<States> {
-        States::read_one_by_one(self, replicas)
+        (0..replicas).map(|replica| self.levels(replica)).collect()
     }
 
     /// [`Self::set_levels`] for every replica of a batch of two-state units.

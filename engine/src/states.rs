@@ -1,7 +1,5 @@
 //! The states of a batch of two-state units, apart from any engine.
 
-use crate::{Replicas, Result};
-
 /// A bit for each unit of each run.
 #[derive(Clone, Debug)]
 pub struct States {
@@ -10,23 +8,19 @@ pub struct States {
     pub(crate) words: Vec<Vec<u64>>,
 }
 
-impl States {
-    pub fn of_levels(runs: impl IntoIterator<Item = Vec<u32>>) -> Self {
+impl FromIterator<Vec<u32>> for States {
+    /// From the levels of each run.
+    fn from_iter<Runs: IntoIterator<Item = Vec<u32>>>(runs: Runs) -> Self {
         let mut states = Self { runs: 0, words: Vec::new() };
         runs.into_iter().for_each(|levels| states.push(&levels));
         states
     }
+}
 
-    pub(crate) fn read_one_by_one(engine: &mut (impl Replicas + ?Sized), replicas: u32) -> Result<Self> {
-        let mut states = Self::of_levels([]);
-        for replica in 0..replicas {
-            states.push(&engine.levels(replica)?);
-        }
-        Ok(states)
-    }
-
+impl States {
     fn push(&mut self, levels: &[u32]) {
-        let (word, bit) = (self.runs as usize / 64, self.runs % 64);
+        let word = self.runs as usize / 64;
+        let bit = self.runs % 64;
         self.words.resize_with(word + 1, || vec![0; levels.len()]);
         self.words[word].iter_mut().zip(levels).for_each(|(on, &level)| *on |= u64::from(level) << bit);
         self.runs += 1;
@@ -41,7 +35,8 @@ impl States {
         for ((ours, theirs), chosen) in self.words.iter_mut().zip(&mut other.words).zip(chosen) {
             for (ours, theirs) in ours.iter_mut().zip(theirs) {
                 let differing = (*ours ^ *theirs) & chosen;
-                (*ours, *theirs) = (*ours ^ differing, *theirs ^ differing);
+                *ours ^= differing;
+                *theirs ^= differing;
             }
         }
     }

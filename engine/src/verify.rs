@@ -48,10 +48,13 @@ impl<'a> Comparison<'a> {
         self.tested.sweep(sweeps)?;
         self.sweep += self.golden.sweep(sweeps)?;
         for (replica, run) in (0..).zip(self.runs.clone()) {
-            let (expected, actual) = (self.golden.levels(replica)?, self.tested.levels(replica)?);
+            let expected = self.golden.levels(replica)?;
+            let actual = self.tested.levels(replica)?;
             if let Some(unit) = self.golden.plan().probe_order().find(|&unit| expected[unit] != actual[unit])
             {
-                let (sweep, expected, actual) = (self.sweep, expected[unit], actual[unit]);
+                let sweep = self.sweep;
+                let expected = expected[unit];
+                let actual = actual[unit];
                 return Ok(Some(Mismatch { run, sweep, unit, expected, actual }));
             }
         }

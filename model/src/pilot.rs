@@ -43,8 +43,10 @@ pub(crate) fn temperatures(network: &Network) -> Option<TempRange> {
     if !has_fields && network.terms().is_empty() && network.weight_magnitudes().all(|weight| weight == 1) {
         return None;
     }
-    let (mut random, mut counts) = (ChaCha8Rng::from_seed([0; 32]), BTreeMap::new());
-    let (mut lowest, mut highest) = (u64::MAX, 0);
+    let mut random = ChaCha8Rng::from_seed([0; 32]);
+    let mut counts = BTreeMap::new();
+    let mut lowest = u64::MAX;
+    let mut highest = 0;
     for _ in 0..(GAPS / network.units()).clamp(*QUENCHES.start(), *QUENCHES.end()) {
         let minimum = Quench::settled(network, &mut random);
         let sizes = (0..network.units()).map(|unit| minimum.gap(unit).unsigned_abs());
@@ -53,7 +55,8 @@ pub(crate) fn temperatures(network: &Network) -> Option<TempRange> {
             *counts.entry(size >> dropped << dropped).or_insert(0.0) += 1.0;
         }
         let score = score(network, &minimum.on);
-        (lowest, highest) = (lowest.min(score), highest.max(score));
+        lowest = lowest.min(score);
+        highest = highest.max(score);
     }
     let sizes: Vec<_> = counts.into_iter().map(|(size, count)| (size as f64, count)).collect();
     // A barrier far above the differences between the minima has held no quench back.
@@ -70,7 +73,8 @@ pub(crate) fn temperatures(network: &Network) -> Option<TempRange> {
 /// Where the mean chance of going against a gap is `chance`. Each size, the smallest first, comes with its weight.
 fn temperature_of(chance: f64, sizes: &[(f64, f64)]) -> f64 {
     let total: f64 = sizes.iter().map(|size| size.1).sum();
-    let (mut below, mut above) = (sizes[0].0 / 16.0, sizes[sizes.len() - 1].0);
+    let mut below = sizes[0].0 / 16.0;
+    let mut above = sizes[sizes.len() - 1].0;
     for _ in 0..BISECTIONS {
         let middle = (below * above).sqrt();
         let against: f64 = sizes.iter().map(|(size, weight)| weight / (1.0 + libm::exp(size / middle))).sum();

@@ -33,7 +33,8 @@ impl StepQueue {
         while let Some(step) = self.0.front_mut().filter(|_| taken < sweeps) {
             let part = (sweeps - taken).min(step.sweeps.into()) as u32;
             make(Step { sweeps: part, ..*step });
-            (step.sweeps, taken) = (step.sweeps - part, taken + u64::from(part));
+            step.sweeps -= part;
+            taken += u64::from(part);
             if step.sweeps == 0 {
                 self.0.pop_front();
             }

@@ -39,9 +39,9 @@ impl Job {
         let method = options.method.unwrap_or_default();
         check_method(method, annealer, options.engine)?;
         let runs = run_numbers(options.first_run, options.runs.max(1))?;
-        let (temp, steps) = annealer.steps(options)?;
-        let starts = options.starts.iter().map(|start| annealer.levels_of(start)).collect::<Result<_>>()?;
-        let clamps = annealer.clamped_units(&options.clamps)?;
+        let (temp, steps) = steps(annealer, options)?;
+        let starts = options.starts.iter().map(|start| levels_of(annealer, start)).collect::<Result<_>>()?;
+        let clamps = clamped_units(annealer, &options.clamps)?;
         let listed = matches!(options.schedule, Schedule::Temperatures(_));
         let steered = annealer.plan.has_rows() && options.temp.is_none() && !listed;
         let recipe = Recipe { seed: seed(options.seed), steps, starts, clamps, shuffled, steered };
@@ -49,7 +49,7 @@ impl Job {
     }
 
     /// The software engine that makes the runs on one thread.
-    pub fn replicas<'a>(&self, software: &'a Software<'a>) -> Box<dyn Replicas + 'a> {
+    pub fn replicas<'a>(&self, software: &'a Software<'a>) -> Box<dyn Replicas + Send + 'a> {
         (self.method.definition().replicas)(software, &self.recipe)
     }
 
@@ -93,61 +93,59 @@ pub(crate) fn run_numbers(first_run: u32, runs: u32) -> Result<Range<u32>> {
     end.map(|end| first_run..end).ok_or_else(|| Error::input(format!("runs are numbered below {}", u32::MAX)))
 }
 
-impl Annealer {
-    fn steps(&self, options: &RunOptions) -> Result<(TempRange, Vec<Step>)> {
-        let cool = match &options.schedule {
-            Schedule::Geometric => schedule::cooling,
-            Schedule::Linear => schedule::linear_cooling,
-            Schedule::Temperatures(list) => {
-                return Ok((ends_of(list, options)?, schedule::listed(&self.plan, list)));
-            }
-        };
-        let sweeps = if options.sweeps == 0 { RunOptions::USUAL_SWEEPS } else { options.sweeps };
-        let temp = match options.temp {
-            Some(ends) => checked(ends, &options.schedule)?,
-            None if options.starts.is_empty() => self.default_temp(),
-            None => self.default_temp().colder_half(),
-        };
-        Ok((temp, cool(&self.plan, temp, sweeps)))
-    }
-
-    fn level(&self, on: bool) -> u32 {
-        u32::from(on) * self.plan.top_level()
-    }
-
-    fn levels_of(&self, start: &[i32]) -> Result<Vec<u32>> {
-        self.problem
-            .check(start)
-            .map_err(|error| Error::input(format!("cannot start from this: {error}")))?;
-        let mut units = self.problem.model().encode(start);
-        units.resize(self.plan.units(), false);
-        Ok(units.into_iter().map(|on| self.level(on)).collect())
-    }
-
-    fn clamped_units(&self, clamps: &[(usize, i32)]) -> Result<Vec<(usize, u32)>> {
-        let (mut values, mut taken) = (BTreeMap::new(), BTreeSet::new());
-        for &(variable, value) in clamps {
-            self.problem.check_value(variable, value)?;
-            match values.insert(variable, value) {
-                Some(other) if other != value => {
-                    let name = self.problem.0.names.label(variable);
-                    return Err(Error::input(format!(
-                        "variable {name} is clamped to both {other} and {value}"
-                    )));
-                }
-                None if self.problem.kind() == Kind::Tour && !taken.insert(value) => {
-                    return Err(Error::input(format!("two cities are clamped to position {value}")));
-                }
-                None if self.problem.kind() == Kind::Assignment && !taken.insert(value) => {
-                    return Err(Error::input(format!("two facilities are clamped to site {value}")));
-                }
-                _ => {}
-            }
+fn steps(annealer: &Annealer, options: &RunOptions) -> Result<(TempRange, Vec<Step>)> {
+    let cool = match &options.schedule {
+        Schedule::Geometric => schedule::cooling,
+        Schedule::Linear => schedule::linear_cooling,
+        Schedule::Temperatures(list) => {
+            return Ok((ends_of(list, options)?, schedule::listed(&annealer.plan, list)));
         }
-        let units =
-            values.into_iter().flat_map(|(variable, value)| self.problem.model().pin(variable, value));
-        Ok(units.map(|(unit, on)| (unit, self.level(on))).collect())
+    };
+    let sweeps = if options.sweeps == 0 { RunOptions::USUAL_SWEEPS } else { options.sweeps };
+    let temp = match options.temp {
+        Some(ends) => checked(ends, &options.schedule)?,
+        None if options.starts.is_empty() => annealer.default_temp(),
+        None => annealer.default_temp().colder_half(),
+    };
+    Ok((temp, cool(&annealer.plan, temp, sweeps)))
+}
+
+fn level(annealer: &Annealer, on: bool) -> u32 {
+    u32::from(on) * annealer.plan.top_level()
+}
+
+fn levels_of(annealer: &Annealer, start: &[i32]) -> Result<Vec<u32>> {
+    annealer
+        .problem
+        .check(start)
+        .map_err(|error| Error::input(format!("cannot start from this: {error}")))?;
+    let mut units = annealer.problem.model().encode(start);
+    units.resize(annealer.plan.units(), false);
+    Ok(units.into_iter().map(|on| level(annealer, on)).collect())
+}
+
+fn clamped_units(annealer: &Annealer, clamps: &[(usize, i32)]) -> Result<Vec<(usize, u32)>> {
+    let mut values = BTreeMap::new();
+    let mut taken = BTreeSet::new();
+    for &(variable, value) in clamps {
+        annealer.problem.check_value(variable, value)?;
+        match values.insert(variable, value) {
+            Some(other) if other != value => {
+                let name = annealer.problem.0.names.label(variable);
+                return Err(Error::input(format!("variable {name} is clamped to both {other} and {value}")));
+            }
+            None if annealer.problem.kind() == Kind::Tour && !taken.insert(value) => {
+                return Err(Error::input(format!("two cities are clamped to position {value}")));
+            }
+            None if annealer.problem.kind() == Kind::Assignment && !taken.insert(value) => {
+                return Err(Error::input(format!("two facilities are clamped to site {value}")));
+            }
+            _ => {}
+        }
     }
+    let units =
+        values.into_iter().flat_map(|(variable, value)| annealer.problem.model().pin(variable, value));
+    Ok(units.map(|(unit, on)| (unit, level(annealer, on))).collect())
 }
 
 fn ends_of(list: &[f64], options: &RunOptions) -> Result<TempRange> {

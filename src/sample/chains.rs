@@ -6,7 +6,7 @@ use crate::problem::{Problem, Vartype};
 use crate::progress::{Progress, watcher};
 use lehr_engine::anneal::advance;
 use lehr_engine::sample::seed_of_set;
-use lehr_engine::software::{DITHERED_BITS, Instructions, Method, Software};
+use lehr_engine::software::{DITHERED_BITS, Instructions, Kernel, Software};
 use lehr_engine::{Random, States, threads};
 use lehr_model::plan::{self, MAX_WEIGHT_BITS, Noise, Plan, PlanOptions, UnitKind};
 use lehr_model::recipe::Recipe;
@@ -229,7 +229,7 @@ impl Chains {
         let mut software =
             Software::new(plan, Instructions::chosen().map_err(Error::input)?).dithered(self.dithered);
         if sweeps < FEW_SWEEPS {
-            software = software.by(Method::Lanes, &recipe).expect("it serves every plan of pairs");
+            software = software.by(Kernel::Lanes, &recipe).expect("it serves every plan of pairs");
         }
         let chains = (self.states.len() / units) as u32;
         let work = (u64::from(sweeps) * u64::from(chains))
@@ -241,7 +241,7 @@ impl Chains {
             let levels = |row: &[i8]| row.iter().map(|&value| u32::from(value == 1)).collect();
             let mut replicas = software.replicas(&recipe);
             replicas.begin(&recipe, runs.clone())?;
-            replicas.set_states(&States::of_levels(self.states[rows.clone()].chunks(units).map(levels)))?;
+            replicas.set_states(&States::from_iter(self.states[rows.clone()].chunks(units).map(levels)))?;
             advance(&mut *replicas, runs.len(), sweeps.into(), &mut watcher(progress))?;
             let states = replicas.states(runs.len() as u32)?;
             for (run, row) in (0..).zip(next.lock().expect("no batch panicked")[rows].chunks_mut(units)) {

@@ -24,7 +24,8 @@ impl Solver<'_> {
 
     /// Makes all the runs in batches of up to `limit`, and returns the cycles that they took.
     pub(super) fn unattended(&self, driver: &mut Driver, limit: u32) -> Result<u64> {
-        let (mut cycles, mut record) = (0, None);
+        let mut cycles = 0;
+        let mut record = None;
         for runs in self.job.batches(limit).take_while(|runs| self.results.wants(runs.start)) {
             let mut scores = Vec::new();
             let mut outcome = self.collect_scores(driver, runs.clone(), &mut scores);

@@ -6,14 +6,18 @@ use lehr_model::plan::{Plan, PlanOptions, UnitKind};
 
 /// It leaves out what only a command line knows: how the file is read, and other files.
 pub(super) fn arguments(plan: &Plan, options: &RunOptions, job: &Job, run: u32) -> Vec<String> {
-    let (chosen, usual) = (plan.options, PlanOptions::default());
+    let chosen = plan.options;
+    let usual = PlanOptions::default();
     let unit = match chosen.unit {
         UnitKind::Hopfield => Some("--hopfield".into()),
         UnitKind::Ensemble(size) => (size > 1).then(|| format!("--ensemble {size}")),
         _ => Some("--ensemble inf".into()),
     };
-    let (seed, sweeps) = (job.recipe.seed, job.recipe.sweeps());
-    let (version, noise, encoding) = (plan.version(), plan.noise().name(), plan.encoding().name());
+    let seed = job.recipe.seed;
+    let sweeps = job.recipe.sweeps();
+    let version = plan.version();
+    let noise = plan.noise().name();
+    let encoding = plan.encoding().name();
     let has_temperature = chosen.unit != UnitKind::Hopfield && job.method.definition().has_temperature;
     let cools = has_temperature && job.temp.hot != job.temp.cold;
     let arguments = [

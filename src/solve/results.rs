@@ -64,16 +64,15 @@ impl<'a> Results<'a> {
             }
             last_wanted = job.runs.start + room - 1;
         }
-        let (began, interrupted, collected) = Default::default();
         Ok(Self {
             annealer,
             job,
             options,
             progress,
-            began,
+            began: OnceLock::new(),
             last_wanted: last_wanted.into(),
-            interrupted,
-            collected,
+            interrupted: false.into(),
+            collected: Mutex::default(),
         })
     }
 

@@ -17,14 +17,16 @@ pub(super) struct ScoreScale {
 impl ScoreScale {
     /// None unless every step from the file's numbers to the score, and on to the objective, is exact.
     pub fn of(annealer: &Annealer) -> Option<Self> {
-        let (model, plan) = (annealer.problem.model(), &annealer.plan);
+        let model = annealer.problem.model();
+        let plan = &annealer.plan;
         let (terms, offset) = match model {
             Problem::MaxCut(graph) => (&graph.edges, 0.0),
             Problem::Quadratic(model) => (&model.terms, model.offset),
             _ => return None,
         };
         let numbers = terms.iter().map(|term| term.weight).chain([offset]);
-        let (network, scale) = (&plan.network, plan.quantisation.scale);
+        let network = &plan.network;
+        let scale = plan.quantisation.scale;
         let plain = numbers.clone().chain([2.0 * scale]).all(|number| number % GRAIN == 0.0)
             && numbers.map(f64::abs).sum::<f64>() < LARGEST_SUM;
         let (couplings, fields) = model.energy().into_terms();

@@ -62,12 +62,14 @@ impl<'a> Solver<'a> {
     }
 
     pub fn in_software(&self) -> Result<Timing> {
-        let (software, Job { recipe, runs, .. }) = (self.annealer.software()?, self.job);
+        let software = self.annealer.software()?;
+        let Job { recipe, runs, .. } = self.job;
         self.announce();
         let began = Instant::now();
         // With private noise one run ends well before a whole vector of them, and may be all that is wanted.
         let leads = self.results.may_stop_early() && self.annealer.plan.noise() == Noise::Private;
-        let (threads, rest) = (threads::count(self.options.threads), runs.start + u32::from(leads));
+        let threads = threads::count(self.options.threads);
+        let rest = runs.start + u32::from(leads);
         let sizes = |share| self.job.replicas(&software).batch_sizes(recipe, share);
         let batches = threads::batches(rest..runs.end, threads, sizes);
         let wanted = leads
@@ -101,7 +103,9 @@ impl<'a> Solver<'a> {
     /// Makes runs for as long as they are wanted, and returns the cycles that a circuit took over them.
     fn make(&self, replicas: &mut dyn Replicas, mut left: Range<u32>) -> lehr_engine::Result<u64> {
         // A state is fetched only if it beats those of all earlier batches, since a serial link is slow.
-        let (recipe, mut cycles, mut record) = (&self.job.recipe, 0, None);
+        let recipe = &self.job.recipe;
+        let mut cycles = 0;
+        let mut record = None;
         while !left.is_empty() && self.results.wants(left.start) {
             let runs = replicas.next_batch(recipe, left.clone());
             let mut watcher = |sweeps| {
@@ -168,7 +172,8 @@ impl<'a> Solver<'a> {
         for (run, objective) in runs.zip(objectives.iter().copied().map(Some)) {
             let wanted = self.results.list(batch, run, self.job.recipe.sweeps(), objective);
             if wanted && self.annealer.problem.sense().prefers(objective, *record) {
-                (best, *record) = (Some(run), objective);
+                best = Some(run);
+                *record = objective;
             }
         }
         best

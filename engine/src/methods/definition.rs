@@ -15,7 +15,7 @@ pub struct Definition {
     /// What the method needs of a plan, in words, if this plan lacks it.
     pub lacks: fn(&Plan) -> Option<&'static str>,
     /// The software engine that makes the method's runs on one thread.
-    pub replicas: for<'a> fn(&'a Software<'a>, &Recipe) -> Box<dyn Replicas + 'a>,
+    pub replicas: for<'a> fn(&'a Software<'a>, &Recipe) -> Box<dyn Replicas + Send + 'a>,
     /// The ways in which a search may use the method on a plan that lacks nothing.
     pub strategies: fn(&Plan, Request) -> Vec<Strategy>,
 }

@@ -69,8 +69,9 @@ struct TabuSearch<'a> {
     tabu: Vec<(usize, u64)>,
     tenure: usize,
     flips: u64,
-    /// In steps of a gap, from that of the first state.
+    /// The energy above that of the first state, in steps of a gap.
     energy: i64,
+    /// The lowest energy so far, and the signs that had it.
     best: (i64, Vec<i64>),
     /// The lowest energy since the last restart, and the flip that reached it.
     recent_best: (i64, u64),
@@ -79,23 +80,21 @@ struct TabuSearch<'a> {
 impl<'a> TabuSearch<'a> {
     /// For a plan of two-state units and pairs alone.
     fn new(plan: &'a Plan, instructions: Instructions) -> Self {
-        let (free, signs, gaps, bans, tabu, best, recent_best) = Default::default();
-        let (random, sweeps_left, tenure, flips, energy) = (Lfsr::seeded(TAPS, 0, 0, 0), 0, 0, 0, 0);
         Self {
             plan,
             instructions,
-            random,
-            sweeps_left,
-            free,
-            signs,
-            gaps,
-            bans,
-            tabu,
-            tenure,
-            flips,
-            energy,
-            best,
-            recent_best,
+            random: Lfsr::seeded(TAPS, 0, 0, 0),
+            sweeps_left: 0,
+            free: Vec::new(),
+            signs: Vec::new(),
+            gaps: Vec::new(),
+            bans: Vec::new(),
+            tabu: Vec::new(),
+            tenure: 0,
+            flips: 0,
+            energy: 0,
+            best: (0, Vec::new()),
+            recent_best: (0, 0),
         }
     }
 
@@ -203,14 +202,17 @@ impl Replicas for TabuSearch<'_> {
 
     fn begin(&mut self, recipe: &Recipe, runs: Range<u32>) -> Result<()> {
         let units = self.plan.units();
-        let (clamped, mut levels) = (recipe.clamped(units), recipe.initial_levels(units, runs.start));
-        (self.random, self.sweeps_left) = (Lfsr::seeded(TAPS, recipe.seed, runs.start, 0), recipe.sweeps());
+        let clamped = recipe.clamped(units);
+        let mut levels = recipe.initial_levels(units, runs.start);
+        self.random = Lfsr::seeded(TAPS, recipe.seed, runs.start, 0);
+        self.sweeps_left = recipe.sweeps();
         self.free = (0..units).filter(|&unit| !clamped[unit]).collect();
         if recipe.starts.is_empty() {
             self.free.iter().for_each(|&unit| levels[unit] = self.random.draw() & 1);
         }
         self.bans = clamped.iter().map(|&clamped| i64::from(clamped) * FORBIDDEN).collect();
-        (self.tabu, self.flips) = (Vec::new(), 0);
+        self.tabu = Vec::new();
+        self.flips = 0;
         self.tenure = 1 + (self.free.len() / 4).min(LONGEST_TENURE) / 4;
         self.set_levels(0, &levels)
     }
@@ -245,7 +247,9 @@ impl Replicas for TabuSearch<'_> {
         self.gaps = (0..levels.len())
             .map(|unit| network.field(unit) + network.links(unit).map(pull).sum::<i64>())
             .collect();
-        (self.energy, self.best, self.recent_best) = (0, (0, self.signs.clone()), (0, self.flips));
+        self.energy = 0;
+        self.best = (0, self.signs.clone());
+        self.recent_best = (0, self.flips);
         Ok(())
     }
 

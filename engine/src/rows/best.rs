@@ -13,7 +13,8 @@ pub struct Best {
 
 impl Best {
     pub fn new(state: &State) -> Self {
-        let (on, is_stale) = (state.on.clone(), vec![false; state.on.len()]);
+        let on = state.on.clone();
+        let is_stale = vec![false; state.on.len()];
         Self { on, broken: state.broken, energy: state.energy, stale: Vec::new(), is_stale }
     }
 
@@ -33,9 +34,11 @@ impl Best {
         }
         state.commit();
         if (state.broken, state.energy) < (self.broken, self.energy) {
-            (self.broken, self.energy) = (state.broken, state.energy);
+            self.broken = state.broken;
+            self.energy = state.energy;
             for unit in self.stale.drain(..).map(|unit| unit as usize) {
-                (self.on[unit], self.is_stale[unit]) = (state.on[unit], false);
+                self.on[unit] = state.on[unit];
+                self.is_stale[unit] = false;
             }
         }
     }

@@ -108,16 +108,20 @@ impl Replicas for RowReplicas<'_> {
     }
 
     fn begin(&mut self, recipe: &Recipe, runs: Range<u32>) -> Result<()> {
-        let (plan, tables) = (self.plan, self.cache.get(self.plan, &recipe.clamps));
+        let plan = self.plan;
+        let tables = self.cache.get(self.plan, &recipe.clamps);
         let warm = !recipe.starts.is_empty();
         let begin = |run| {
             let given = warm.then(|| recipe.initial_levels(plan.units(), run));
             let random = Random::new(recipe.seed, run);
             Run::new(&plan.network, tables, given.as_deref(), random, recipe)
         };
-        (self.runs, self.steps) = (runs.map(begin).collect(), StepQueue::new(&recipe.steps));
-        (self.steered, self.skipped) = (recipe.steered, if warm { 0.5 } else { 0.0 });
-        (self.made, self.sweeps) = (0, recipe.sweeps());
+        self.runs = runs.map(begin).collect();
+        self.steps = StepQueue::new(&recipe.steps);
+        self.steered = recipe.steered;
+        self.skipped = if warm { 0.5 } else { 0.0 };
+        self.made = 0;
+        self.sweeps = recipe.sweeps();
         self.sweeping.clear();
         Ok(())
     }

@@ -31,8 +31,9 @@ impl OneHots {
         for &row in &one_hots {
             units(&rows[row]).for_each(|unit| rows_of[unit as usize].push(row));
         }
-        let (mut found, mut taken, mut kept) =
-            (Self::default(), vec![false; free.len()], vec![true; rows.len()]);
+        let mut found = Self::default();
+        let mut taken = vec![false; free.len()];
+        let mut kept = vec![true; rows.len()];
         let mut seen = vec![false; rows.len()];
         for &row in &one_hots {
             if let Some((permutation, lines)) = grid(row, rows, &rows_of, &mut seen) {

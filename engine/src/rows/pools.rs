@@ -19,8 +19,10 @@ impl Pools {
             .rows
             .iter()
             .for_each(|row| row_starts.push(row_starts[row_starts.len() - 1] + row.terms.len() as u32));
-        let (mut splits, mut ends) = (row_starts.clone(), row_starts[1..].to_vec());
-        let (mut entries, mut places) = (vec![0; tables.entries.len()], Vec::new());
+        let mut splits = row_starts.clone();
+        let mut ends = row_starts[1..].to_vec();
+        let mut entries = vec![0; tables.entries.len()];
+        let mut places = Vec::new();
         for (index, entry) in (0..).zip(&tables.entries) {
             let row = entry.row as usize;
             let place = if on[entry.unit as usize] == (entry.coefficient > 0.0) {
@@ -45,7 +47,8 @@ impl Pools {
     /// Moves an entry, whose unit has flipped, to the other pool of its row.
     #[inline]
     pub fn cross(&mut self, entry: usize, row: usize) {
-        let (place, split) = (self.places[entry], &mut self.splits[row]);
+        let place = self.places[entry];
+        let split = &mut self.splits[row];
         let border = if place < *split { *split - 1 } else { *split };
         *split = if place < *split { border } else { border + 1 };
         self.entries.swap(place as usize, border as usize);

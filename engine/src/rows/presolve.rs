@@ -19,7 +19,8 @@ pub fn presolve(rows: &Rows, units: usize, clamps: &[(usize, u32)]) -> (Vec<Row>
         let mut changed = false;
         for row in &rows.rows {
             for (unit, on) in forced(&without_fixed(row, &fixed)).filter(|&(unit, _)| !follows[unit]) {
-                (fixed[unit], changed) = (Some(on), true);
+                fixed[unit] = Some(on);
+                changed = true;
             }
         }
         if !changed {
@@ -38,7 +39,8 @@ fn without_fixed(row: &Row, fixed: &[Option<bool>]) -> Row {
 
 /// The units that would break the row in one of their states, whatever the others did.
 fn forced(row: &Row) -> impl Iterator<Item = (usize, bool)> {
-    let ([lowest, highest], can_hold) = (row.reach(), row.can_hold());
+    let [lowest, highest] = row.reach();
+    let can_hold = row.can_hold();
     row.terms.iter().filter_map(move |&(unit, coefficient)| {
         let cannot_raise = lowest + coefficient.abs() > row.most;
         let cannot_lower = highest - coefficient.abs() < row.least;

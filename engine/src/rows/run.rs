@@ -57,7 +57,8 @@ impl<'a> Run<'a> {
         let guess = state.typical_gap() * if given.is_some() { 0.03 } else { 0.3 };
         let thermostat = Thermostat::new(guess, recipe.sweeps() as f64 * order.len() as f64);
         let multipliers = Multipliers::new(&mut state, recipe.sweeps());
-        let (best, shuffled) = (Best::new(&state), recipe.shuffled);
+        let best = Best::new(&state);
+        let shuffled = recipe.shuffled;
         Self {
             state,
             best,
@@ -78,7 +79,8 @@ impl<'a> Run<'a> {
         let State { network, tables, .. } = self.state;
         let mut state = State::new(network, tables, start(tables, Some(levels), &mut self.random.clone()));
         state.rows.iter_mut().zip(&self.state.rows).for_each(|(row, old)| row.multiplier = old.multiplier);
-        (self.best, self.state) = (Best::new(&state), state);
+        self.best = Best::new(&state);
+        self.state = state;
     }
 
     pub fn best(&self) -> &[bool] {
@@ -102,7 +104,8 @@ impl<'a> Run<'a> {
     /// Makes the next moves of a sweep, and says whether the sweep has ended.
     pub fn go_on(&mut self, is_last_sweep: bool) -> bool {
         if self.place == 0 {
-            (self.state.work, self.allowance) = (0, 0);
+            self.state.work = 0;
+            self.allowance = 0;
             // A price on room would only distract from finding a first feasible state, and from filling the last.
             self.state.price_room(self.best.broken == 0 && self.thermostat.temperature > 0.0);
             if self.shuffled {
@@ -174,11 +177,12 @@ impl<'a> Run<'a> {
 
     /// Takes the cheapest of a few steps that lessen the violation of a row that the move broke.
     fn mend(&mut self) -> bool {
-        let (state, random) = (&mut self.state, &mut self.random);
+        let state = &mut self.state;
+        let random = &mut self.random;
         let count = state.unmended().count();
         let Some(row) = state.unmended().nth(random.below(count)) else { return false };
-        let (violation, lowering) =
-            (state.rows[row].violation(0.0), state.rows[row].sum > state.rows[row].most);
+        let violation = state.rows[row].violation(0.0);
+        let lowering = state.rows[row].sum > state.rows[row].most;
         let wanted = if lowering { -violation } else { violation };
         let size = state.pools.of(row, lowering).len();
         self.nanoseconds += STEP_NANOSECONDS * (1 + size.min(CANDIDATES));

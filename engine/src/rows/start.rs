@@ -18,7 +18,8 @@ pub fn start(tables: &Tables, given: Option<&[u32]>, random: &mut Random) -> Vec
         on[chosen.unwrap_or_else(|| members[random.below(members.len())]) as usize] = true;
     }
     for Permutation { size, cells } in &tables.permutations {
-        let (mut open_columns, mut open_rows) = (Vec::from_iter(0..*size), Vec::new());
+        let mut open_columns = Vec::from_iter(0..*size);
+        let mut open_rows = Vec::new();
         for row in cells.chunks(*size) {
             match open_columns.iter().position(|&column| wanted(row[column])) {
                 Some(place) => on[row[open_columns.swap_remove(place)] as usize] = true,

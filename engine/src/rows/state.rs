@@ -149,7 +149,8 @@ impl<'a> State<'a> {
     /// What flipping a unit that no other follows would add to the trial's cost.
     #[inline]
     pub fn cost_of_flip(&mut self, unit: u32) -> f64 {
-        let (sign, entries) = (if self.on[unit as usize] { -1.0 } else { 1.0 }, self.tables.entries_of(unit));
+        let sign = if self.on[unit as usize] { -1.0 } else { 1.0 };
+        let entries = self.tables.entries_of(unit);
         self.work += entries.len();
         entries.iter().fold(self.energy_of_flip(unit) as f64, |cost, entry| {
             let row = &self.rows[entry.row as usize];
@@ -174,11 +175,14 @@ impl<'a> State<'a> {
     #[inline]
     fn flip_alone(&mut self, unit: u32) {
         self.trial.energy += self.energy_of_flip(unit);
-        let (on, entries) = (!self.on[unit as usize], self.tables.entries_of(unit));
-        (self.on[unit as usize], self.moved[unit as usize]) = (on, true);
+        let on = !self.on[unit as usize];
+        let entries = self.tables.entries_of(unit);
+        self.on[unit as usize] = on;
+        self.moved[unit as usize] = true;
         self.flips.push((unit, on));
         self.work += entries.len() + 1;
-        let (sign, mut trial) = (if on { 1.0 } else { -1.0 }, self.trial);
+        let sign = if on { 1.0 } else { -1.0 };
+        let mut trial = self.trial;
         if self.worsened.len() < trial.worsened + entries.len() {
             self.worsened.resize(trial.worsened + entries.len(), 0);
         }
@@ -206,7 +210,8 @@ impl<'a> State<'a> {
     #[inline]
     pub fn undo(&mut self, earlier: Trial) {
         for (unit, on) in self.flips.drain(earlier.flips..).rev() {
-            (self.on[unit as usize], self.moved[unit as usize]) = (!on, false);
+            self.on[unit as usize] = !on;
+            self.moved[unit as usize] = false;
             let sign = if on { 1.0 } else { -1.0 };
             for entry in self.tables.entries_of(unit) {
                 self.rows[entry.row as usize].sum -= sign * entry.coefficient;
@@ -238,7 +243,8 @@ impl<'a> State<'a> {
             Role::Choice { choice, .. } => self.chosen[choice as usize] = unit,
             Role::Cell { permutation, row, column } => {
                 let [column_of, row_of] = &mut self.matches[permutation as usize];
-                (column_of[row as usize], row_of[column as usize]) = (column, row);
+                column_of[row as usize] = column;
+                row_of[column as usize] = row;
             }
             _ => {}
         }

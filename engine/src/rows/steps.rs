@@ -36,7 +36,8 @@ impl State<'_> {
     /// A step that moves the sum of an entry's row by `wanted`, or at least that way.
     #[inline]
     pub fn mending_step(&self, entry: &Entry, wanted: f64, random: &mut Random) -> Option<Step> {
-        let (tables, unit) = (self.tables, entry.unit);
+        let tables = self.tables;
+        let unit = entry.unit;
         match tables.roles[unit as usize] {
             _ if self.moved[unit as usize] => None,
             Role::Digit(integer) => {
@@ -112,7 +113,8 @@ impl State<'_> {
             Role::Cell { permutation, row, column } => {
                 let grid = &self.tables.permutations[permutation as usize];
                 let [column_of, row_of] = &self.matches[permutation as usize];
-                let (old_column, old_row) = (column_of[row as usize], row_of[column as usize]);
+                let old_column = column_of[row as usize];
+                let old_row = row_of[column as usize];
                 let cell = |row: u32, column: u32| grid.cells[row as usize * grid.size + column as usize];
                 Some(Step::Swap([
                     cell(row, old_column),

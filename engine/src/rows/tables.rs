@@ -81,7 +81,8 @@ impl Tables {
         }
         for (permutation, Permutation { size, cells }) in (0..).zip(&permutations) {
             for (place, &unit) in (0..).zip(cells) {
-                let (row, column) = (place / *size as u32, place % *size as u32);
+                let row = place / *size as u32;
+                let column = place % *size as u32;
                 roles[unit as usize] = Role::Cell { permutation, row, column };
             }
         }
@@ -94,8 +95,10 @@ impl Tables {
         let entry_starts = (0..=units as u32).map(start).collect();
         let has_linked_rival = |unit| network.links(unit).any(|link| are_rivals(roles[unit], roles[link.0]));
         let rivals_linked = (0..units).any(has_linked_rival);
-        let (weights, clamps) = (Weights::new(network), clamps.to_vec());
-        let (integers, products) = (model.integers.clone(), model.products.clone());
+        let weights = Weights::new(network);
+        let clamps = clamps.to_vec();
+        let integers = model.integers.clone();
+        let products = model.products.clone();
         Self {
             weights,
             integers,

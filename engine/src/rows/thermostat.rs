@@ -29,7 +29,8 @@ impl Thermostat {
     }
 
     pub fn hold_at(&mut self, temperature: f64) {
-        (self.temperature, self.factors) = (temperature.min(HOTTEST), [1.0; 2]);
+        self.temperature = temperature.min(HOTTEST);
+        self.factors = [1.0; 2];
     }
 
     #[inline]

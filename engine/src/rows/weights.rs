@@ -16,7 +16,8 @@ pub struct Weights {
 
 impl Weights {
     pub fn new(network: &Network) -> Self {
-        let (units, links) = (network.units(), network.link_count());
+        let units = network.units();
+        let links = network.link_count();
         let mut matrix = Vec::new();
         if links > 0 && units.saturating_mul(units) <= SMALL_MATRIX.max(CELLS_PER_LINK * links) {
             matrix.resize(units * units, 0);

@@ -42,8 +42,11 @@ impl GapSums {
         clamped: &[bool],
         on: &[bool],
     ) -> Self {
-        let (network, step, beta) = (&plan.network, plan.gap_step(), sigmoid.beta(temp / plan.gap_step()));
-        let (real_gaps, mut sums) = (real.map(|real| real.gaps(on)), Self { states: 1, ..Self::default() });
+        let network = &plan.network;
+        let step = plan.gap_step();
+        let beta = sigmoid.beta(temp / plan.gap_step());
+        let real_gaps = real.map(|real| real.gaps(on));
+        let mut sums = Self { states: 1, ..Self::default() };
         let chance_against = |size: f64| 1.0 / (1.0 + libm::exp(size / temp));
         for unit in (0..on.len()).filter(|&unit| !clamped[unit]) {
             let links = network.links(unit).map(|(other, weight)| (weight, 2 * i8::from(on[other]) - 1));
@@ -55,7 +58,8 @@ impl GapSums {
                 f64::from(sigmoid.threshold(gap.unsigned_abs(), beta)) / f64::from(1 << sigmoid.prob_bits());
             let exact = chance_against(size);
             sums.excess.of_table += (tabled - exact) * size;
-            (sums.units, sums.against) = (sums.units + 1, sums.against + tabled);
+            sums.units += 1;
+            sums.against += tabled;
             sums.variance += tabled * (1.0 - tabled) * size * size;
             if let Some(real_gaps) = &real_gaps {
                 let real_size = if gap < 0 { -real_gaps[unit] } else { real_gaps[unit] };

@@ -4,7 +4,7 @@
 //! again to learn the mean energy on the way. It has a fixed seed, so all chains of a problem share one ladder.
 
 use crate::anneal::advance;
-use crate::software::{Instructions, Method, Software};
+use crate::software::{Instructions, Kernel, Software};
 use crate::{Replicas, Result, Watcher};
 use lehr_model::plan::Plan;
 use lehr_model::recipe::Recipe;
@@ -40,8 +40,8 @@ pub fn ladder(
     let step =
         |temp: &f64| Step { beta: sigmoid.beta(temp / plan.gap_step()), sweeps: LOOKS * SWEEPS_A_LOOK };
     let recipe = Recipe { clamps: clamps.into(), ..Recipe::new(0, temps.iter().map(step).collect()) };
-    let method = if plan.has_terms() { Method::Terms } else { Method::Lanes };
-    let software = Software::new(plan, instructions).by(method, &recipe).expect("the noise is private");
+    let kernel = if plan.has_terms() { Kernel::Terms } else { Kernel::Lanes };
+    let software = Software::new(plan, instructions).by(kernel, &recipe).expect("the noise is private");
     let replicas = &mut *software.replicas(&recipe);
     replicas.begin(&recipe, 0..CHAINS)?;
     if !advance(replicas, CHAINS as usize, recipe.steps[0].sweeps.into(), watcher)? {
@@ -91,7 +91,8 @@ fn forgets(replicas: &mut dyn Replicas) -> Result<bool> {
 
 /// Over the second half of a step.
 fn mean_score(replicas: &mut dyn Replicas) -> Result<f64> {
-    let (looks, mut sum) = (LOOKS / 2, 0.0);
+    let looks = LOOKS / 2;
+    let mut sum = 0.0;
     replicas.sweep((looks * SWEEPS_A_LOOK).into())?;
     for _ in 0..looks {
         replicas.sweep(SWEEPS_A_LOOK.into())?;
@@ -109,10 +110,12 @@ struct Point {
 /// The betas above the cold end of a curve, which begins at its hot end: the fewest that are no more than
 /// [`SPACING`] apart, but fewer than `most`.
 fn spaced_evenly(curve: &[Point], most: usize) -> Vec<f64> {
-    let (hottest, coldest) = (curve[0], curve[curve.len() - 1]);
+    let hottest = curve[0];
+    let coldest = curve[curve.len() - 1];
     let energy = |beta: f64| {
         let place = curve.partition_point(|point| point.beta < beta).clamp(1, curve.len() - 1);
-        let (hot, cold) = (curve[place - 1], curve[place]);
+        let hot = curve[place - 1];
+        let cold = curve[place];
         hot.energy + (cold.energy - hot.energy) * (beta - hot.beta) / (cold.beta - hot.beta)
     };
     let distance = |cold: f64, hot: f64| (cold - hot) * (energy(hot) - energy(cold));

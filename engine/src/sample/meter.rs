@@ -66,7 +66,8 @@ pub struct Meter<'a, L> {
 impl<'a, L: Copy> Meter<'a, L> {
     pub fn new(objective: &'a Objective<'a>) -> Self {
         let units = objective.plan.units();
-        let (on, totals) = (vec![Slice::default(); units], vec![0; units]);
+        let on = vec![Slice::default(); units];
+        let totals = vec![0; units];
         Self { objective, on, waiting: Vec::new(), counted: Slice::default(), totals }
     }
 
@@ -77,13 +78,15 @@ impl<'a, L: Copy> Meter<'a, L> {
     /// `sink` gets the label, the run and the reading of each state, in order, now or by [`Self::flush`].
     pub fn add(&mut self, label: L, states: &States, counted: bool, sink: &mut impl FnMut(L, u32, Reading)) {
         for (first, words) in (0..).step_by(64).zip(&states.words) {
-            let (runs, filled) = ((states.runs - first).min(64), self.filled());
+            let runs = (states.runs - first).min(64);
+            let filled = self.filled();
             let mut start = if filled % 64 + runs > 64 { filled.next_multiple_of(64) } else { filled };
             if start == SLICE_RUNS {
                 self.flush(sink);
                 start = 0;
             }
-            let (word, shift) = (start as usize / 64, start % 64);
+            let word = start as usize / 64;
+            let shift = start % 64;
             let mask = u64::MAX >> (64 - runs) << shift;
             for (slice, &on) in self.on.iter_mut().zip(words) {
                 slice[word] = slice[word] & !mask | on << shift & mask;

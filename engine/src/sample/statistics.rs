@@ -28,7 +28,8 @@ impl Moments {
 
     #[inline]
     fn with(self, other: Self) -> Self {
-        let (count, step) = (self.count + other.count, other.mean - self.mean);
+        let count = self.count + other.count;
+        let step = other.mean - self.mean;
         let share = other.count / count.max(1.0);
         let squares = self.squares + other.squares + step * step * self.count * share;
         Self { count, mean: self.mean + step * share, squares }
@@ -123,7 +124,8 @@ impl Series {
             variance => Some(variance / self.variance_of_mean(all).max(variance / all.count)),
         };
         let halves: Vec<_> = halves.into_iter().filter(|half| half.count > 1.0).collect();
-        let (parts, length) = (halves.len() as f64, all.count / halves.len() as f64);
+        let parts = halves.len() as f64;
+        let length = all.count / halves.len() as f64;
         Some(Estimate {
             count: all.count as u64,
             mean: all.mean,
@@ -148,9 +150,11 @@ impl Series {
                 [covariance + share * (one.mean - all.mean) * (other.mean - all.mean), weight + share]
             })
         };
-        let ([mut covariance, mut weight], mut last) = (at_lag(0).map(|sum| -sum), f64::INFINITY);
+        let [mut covariance, mut weight] = at_lag(0).map(|sum| -sum);
+        let mut last = f64::INFINITY;
         for lag in (0..self.blocks_a_chain).step_by(2) {
-            let (even, odd) = (at_lag(lag), at_lag(lag + 1));
+            let even = at_lag(lag);
+            let odd = at_lag(lag + 1);
             last = last.min(even[0] + odd[0]);
             if last <= 0.0 {
                 break;
@@ -169,7 +173,8 @@ fn mean_of(halves: &[Moments], of: fn(Moments) -> f64) -> f64 {
 }
 
 fn r_hat(halves: &[Moments]) -> f64 {
-    let (within, length) = (mean_of(halves, Moments::variance), mean_of(halves, |half| half.count));
+    let within = mean_of(halves, Moments::variance);
+    let length = mean_of(halves, |half| half.count);
     let between = Moments::of_values(halves.iter().map(|half| half.mean)).variance();
     match (within, between) {
         (0.0, 0.0) => 1.0,

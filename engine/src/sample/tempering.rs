@@ -32,7 +32,8 @@ pub fn temper(
     watcher: Watcher,
     sink: &mut dyn FnMut(usize, u32, &mut dyn Replicas) -> Result<()>,
 ) -> Result<()> {
-    let (chains, sigmoid) = (runs.len(), replicas.plan().sigmoid());
+    let chains = runs.len();
+    let sigmoid = replicas.plan().sigmoid();
     // A score is minus the energy, in steps of a gap, so these are in the same units.
     let betas: Vec<_> = recipe.steps.iter().map(|step| 1.0 / sigmoid.temperature(step.beta)).collect();
     let mut randoms: Vec<_> = runs.clone().map(|run| Random::new(recipe.seed, run)).collect();

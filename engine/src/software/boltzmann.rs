@@ -42,14 +42,17 @@ impl<'a> Boltzmann<'a> {
     /// A bit for each unit that turns on. `gaps` has as many vectors as hold those of all.
     #[inline(always)]
     pub fn turn_on<S: Simd, V: SimdInt<S, Element: Into<i64>>>(self, gaps: &[V], words: u16x32<S>) -> u32 {
-        let (simd, (low, high)) = (words.simd, words.widen());
+        let simd = words.simd;
+        let (low, high) = words.widen();
         let mut real_gaps = [0.0; UNITS];
         for (unit, real) in real_gaps.iter_mut().enumerate() {
             *real = gaps[unit / V::LEN][unit % V::LEN].into() as f32;
         }
-        let (mut on, mut unsure) = (0, 0);
+        let mut on = 0;
+        let mut unsure = 0;
         for half in 0..2 {
-            let (first, words) = (16 * half, if half == 0 { low } else { high });
+            let first = 16 * half;
+            let words = if half == 0 { low } else { high };
             let gaps = f32x16::from_slice(simd, &real_gaps[first..first + 16]);
             let threshold = self.threshold(gaps.abs());
             let excess = threshold - (words.cast_signed().to_float::<f32x16<S>>() + 0.5);
@@ -74,7 +77,8 @@ impl<'a> Boltzmann<'a> {
     fn threshold<S: Simd>(self, sizes: f32x16<S>) -> f32x16<S> {
         let bits = (sizes * self.slope).min(MOST_ODDS_BITS);
         let rounded = bits + ROUNDER;
-        let (fraction, [cube, square, linear, constant]) = (bits - (rounded - ROUNDER), POWER_OF_TWO);
+        let fraction = bits - (rounded - ROUNDER);
+        let [cube, square, linear, constant] = POWER_OF_TWO;
         let power = (fraction * cube + square) * (fraction * fraction) + (fraction * linear + constant);
         let odds: f32x16<S> =
             (power.bitcast::<u32x16<S>>() + (rounded.bitcast::<u32x16<S>>() << 23)).bitcast();

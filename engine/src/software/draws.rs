@@ -1,7 +1,6 @@
 //! Random words in the 16-bit lanes of a vector, and what each kind of unit makes of them.
 
 use fearless_simd::prelude::*;
-use lehr_model::lfsr::Taps;
 use lehr_model::plan::{Plan, UnitKind};
 
 /// Expands `$body` for each width of a random word, with `$name` as a constant, so that its loops unroll.
@@ -21,29 +20,15 @@ macro_rules! for_word_bits {
 }
 pub(super) use for_word_bits;
 
-/// The recurrence of [`Taps`].
-#[inline(always)]
-pub(super) fn fresh_word<S: Simd, V: SimdInt<S, Element = u16>>(
-    taps: Taps,
-    oldest: V,
-    rotated: V,
-    shifted: V,
-) -> V {
-    let Taps { word_bits, oldest_rotation, rotation, shift, .. } = taps;
-    let fresh = (oldest << oldest_rotation | oldest >> (word_bits - oldest_rotation))
-        ^ (rotated << rotation | rotated >> (word_bits - rotation))
-        ^ shifted << shift;
-    fresh & u16::MAX >> (16 - word_bits)
-}
-
+/// The random words that one probe draws.
 #[derive(Clone, Copy)]
-pub(super) struct Rule {
+pub(super) struct Draws {
     draws: u32,
     /// Half the range of a word, for units whose only use for chance is a dither.
     dither_below: Option<u16>,
 }
 
-impl Rule {
+impl Draws {
     #[inline]
     pub fn of(plan: &Plan) -> Self {
         let dithered = plan.options.unit == UnitKind::HopfieldTank;

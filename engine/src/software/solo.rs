@@ -2,10 +2,12 @@
 //!
 //! The units of a colour draw from different slots, so their words come a vector at a time.
 
+use super::batch::Batch;
+use super::context::Context;
 use super::dither::Dither;
-use super::draws::{Rule, fresh_word};
+use super::draws::Draws;
 use super::thresholds::Thresholds;
-use super::{Kernel, Software};
+use crate::simd::fresh_word;
 use fearless_simd::{dispatch, prelude::*, u16x16};
 use lehr_model::lfsr::Lfsr;
 use lehr_model::schedule::Step;
@@ -24,7 +26,7 @@ struct Group {
 
 struct Solo<'a, S: Simd> {
     simd: S,
-    software: &'a Software<'a>,
+    context: &'a Context<'a>,
     /// In the order of a sweep.
     groups: Vec<Group>,
     /// The words of each bank, the newest first.
@@ -37,26 +39,27 @@ struct Net {
     gaps: Vec<i64>,
 }
 
-pub(super) fn kernel<'a>(software: &'a Software<'a>, seed: u64, run: u32) -> Box<dyn Kernel + 'a> {
-    let plan = software.plan;
+pub(super) fn batch<'a>(context: &'a Context<'a>, seed: u64, run: u32) -> Box<dyn Batch + 'a> {
+    let plan = context.plan;
     let seeded = |slot| Lfsr::seeded(plan.taps, seed, run, slot);
     let sources: Vec<_> = (0..plan.slots().next_multiple_of(BANK)).map(seeded).collect();
     let words_of = |bank: &[Lfsr]| -> Vec<[u16; BANK]> {
         (0..plan.taps.words).map(|age| std::array::from_fn(|lane| bank[lane].word(age) as u16)).collect()
     };
     let words: Vec<_> = sources.chunks(BANK).flat_map(words_of).collect();
-    let (groups, net) = (groups(software), Net::all_off(software));
-    dispatch!(software.instructions.level(), simd => {
+    let groups = groups(context);
+    let net = Net::all_off(context);
+    dispatch!(context.instructions.level(), simd => {
         let words = words.iter().map(|&word| word.simd_into(simd)).collect();
-        Box::new(Solo { simd, software, groups, words, net }) as _
+        Box::new(Solo { simd, context, groups, words, net }) as _
     })
 }
 
-fn groups(software: &Software) -> Vec<Group> {
+fn groups(context: &Context) -> Vec<Group> {
     let mut groups = Vec::new();
-    for colour in &software.plan.colours {
+    for colour in &context.plan.colours {
         let mut members: Vec<_> =
-            colour.iter().map(|&unit| (software.plan.slot_of[unit as usize] as usize, unit)).collect();
+            colour.iter().map(|&unit| (context.plan.slot_of[unit as usize] as usize, unit)).collect();
         members.sort_unstable();
         for members in members.chunk_by(|left, right| left.0 / BANK == right.0 / BANK) {
             let mut drawing = [0; BANK];
@@ -69,8 +72,9 @@ fn groups(software: &Software) -> Vec<Group> {
 }
 
 impl Net {
-    fn all_off(software: &Software) -> Self {
-        let (plan, network) = (software.plan, &software.plan.network);
+    fn all_off(context: &Context) -> Self {
+        let plan = context.plan;
+        let network = &context.plan.network;
         let gap = |unit| {
             let pull: i64 = network.links(unit).map(|(_, weight)| i64::from(weight)).sum();
             i64::from(plan.top_level()) * (network.field(unit) - pull)
@@ -79,10 +83,10 @@ impl Net {
     }
 
     #[inline(always)]
-    fn set_level(&mut self, software: &Software, unit: usize, level: u32) {
+    fn set_level(&mut self, context: &Context, unit: usize, level: u32) {
         let change = 2 * (i64::from(level) - i64::from(std::mem::replace(&mut self.levels[unit], level)));
         let gaps = &mut self.gaps[..];
-        for (neighbour, weight) in software.plan.network.links(unit) {
+        for (neighbour, weight) in context.plan.network.links(unit) {
             gaps[neighbour] = gaps[neighbour].wrapping_add(change.wrapping_mul(weight.into()));
         }
     }
@@ -91,8 +95,12 @@ impl Net {
 impl<S: Simd> Solo<'_, S> {
     #[inline(always)]
     fn sweep_once(&mut self, curve: Thresholds, clamped: &[bool]) {
-        let (simd, software, net) = (self.simd, self.software, &mut self.net);
-        let (taps, top, rule) = (software.plan.taps, software.plan.top_level(), Rule::of(software.plan));
+        let simd = self.simd;
+        let context = self.context;
+        let net = &mut self.net;
+        let taps = context.plan.taps;
+        let top = context.plan.top_level();
+        let draws = Draws::of(context.plan);
         for Group { bank, units, drawing } in &self.groups {
             let mut thresholds = [0; BANK];
             for &(unit, lane) in units {
@@ -100,13 +108,13 @@ impl<S: Simd> Solo<'_, S> {
             }
             let words = &mut self.words[bank * taps.words as usize..][..taps.words as usize];
             let idle = u16x16::from_slice(simd, drawing).simd_eq(0);
-            let against = rule.against(
+            let against = draws.against(
                 u16x16::from_slice(simd, &thresholds),
                 #[inline(always)]
                 || {
                     let tapped = [taps.words - 1, taps.rotated_tap, taps.shifted_tap].map(|age| age as usize);
-                    let (drawn, mut newer) =
-                        (words[0], fresh_word(taps, words[tapped[0]], words[tapped[1]], words[tapped[2]]));
+                    let drawn = words[0];
+                    let mut newer = fresh_word(taps, words[tapped[0]], words[tapped[1]], words[tapped[2]]);
                     for word in words.iter_mut() {
                         newer = std::mem::replace(word, idle.select(*word, newer));
                     }
@@ -114,24 +122,25 @@ impl<S: Simd> Solo<'_, S> {
                 },
             );
             for &(unit, lane) in units {
-                let (unit, against) = (unit as usize, u32::from(against[usize::from(lane) % BANK]));
+                let unit = unit as usize;
+                let against = u32::from(against[usize::from(lane) % BANK]);
                 let level =
                     std::hint::select_unpredictable(net.gaps[unit] >= 0, top.wrapping_sub(against), against);
                 if level != net.levels[unit] && !clamped[unit] {
-                    net.set_level(software, unit, level);
+                    net.set_level(context, unit, level);
                 }
             }
         }
     }
 }
 
-impl<S: Simd> Kernel for Solo<'_, S> {
+impl<S: Simd> Batch for Solo<'_, S> {
     fn set_levels(&mut self, _: usize, levels: &[u32]) {
-        levels.iter().enumerate().for_each(|(unit, &level)| self.net.set_level(self.software, unit, level));
+        levels.iter().enumerate().for_each(|(unit, &level)| self.net.set_level(self.context, unit, level));
     }
 
     fn sweep(&mut self, Step { beta, sweeps }: Step, dither: Option<Dither>, clamped: &[bool]) {
-        let curve = self.software.thresholds(beta, dither);
+        let curve = self.context.thresholds(beta, dither);
         self.simd.vectorize(
             #[inline(always)]
             || {
@@ -147,7 +156,8 @@ impl<S: Simd> Kernel for Solo<'_, S> {
     }
 
     fn alignments(&mut self) -> Option<Vec<i64>> {
-        let (network, Net { levels, gaps }) = (&self.software.plan.network, &self.net);
+        let network = &self.context.plan.network;
+        let Net { levels, gaps } = &self.net;
         let aligned = |unit: usize| (2 * i64::from(levels[unit]) - 1) * (gaps[unit] + network.field(unit));
         Some(vec![(0..levels.len()).map(aligned).sum()])
     }

@@ -1,10 +1,11 @@
 //! Plans with native terms, up to 32 runs at once. A state is a bit a run, so a term is a few gates, and a gap is
 //! a number a lane. That has no branch to mispredict, so it serves a single run too.
 
+use super::batch::Batch;
+use super::context::Context;
 use super::dither::Dither;
-use super::lanes::Sources;
+use super::sources::Sources;
 use super::thresholds::Thresholds;
-use super::{Kernel, Software};
 use crate::States;
 use crate::slices::Slice;
 use fearless_simd::{dispatch, i16x32, i32x16, i64x8, prelude::*, u16x32};
@@ -54,7 +55,8 @@ fn place(bit: Bit) -> u32 {
 
 impl Program {
     pub fn new(plan: &Plan) -> Self {
-        let (network, mut program) = (&plan.network, Self::default());
+        let network = &plan.network;
+        let mut program = Self::default();
         for unit in plan.probe_order() {
             let links = network.links(unit).map(|(other, weight)| {
                 let pull = Pull { base: -i64::from(weight), step: 2 * i64::from(weight) };
@@ -106,7 +108,7 @@ impl_lane!(i16, i32, i64);
 /// `PARTS` vectors of type `V` hold a gap for every run.
 struct Lanes<'a, S: Simd, V, const PARTS: usize> {
     simd: S,
-    software: &'a Software<'a>,
+    context: &'a Context<'a>,
     program: &'a Program,
     states: Vec<u32>,
     sources: Sources<S>,
@@ -115,22 +117,32 @@ struct Lanes<'a, S: Simd, V, const PARTS: usize> {
     vector: PhantomData<V>,
 }
 
-pub(super) fn kernel<'a>(software: &'a Software<'a>, seed: u64, runs: Range<u32>) -> Box<dyn Kernel + 'a> {
-    dispatch!(software.instructions.level(), simd => {
-        let sources = Sources::seed(simd, software.plan, seed, runs.start);
-        match software.largest_gap {
-            largest if largest <= i16::MAX as u64 => Lanes::<_, i16x32<_>, 1>::boxed(simd, software, sources, runs.len()),
-            largest if largest <= i32::MAX as u64 => Lanes::<_, i32x16<_>, 2>::boxed(simd, software, sources, runs.len()),
-            _ => Lanes::<_, i64x8<_>, 4>::boxed(simd, software, sources, runs.len()),
+pub(super) fn batch<'a>(
+    context: &'a Context<'a>,
+    program: &'a Program,
+    seed: u64,
+    runs: Range<u32>,
+) -> Box<dyn Batch + 'a> {
+    dispatch!(context.instructions.level(), simd => {
+        let sources = Sources::seed(simd, context.plan, seed, runs.start);
+        match context.largest_gap {
+            largest if largest <= i16::MAX as u64 => Lanes::<_, i16x32<_>, 1>::boxed(simd, context, program, sources, runs.len()),
+            largest if largest <= i32::MAX as u64 => Lanes::<_, i32x16<_>, 2>::boxed(simd, context, program, sources, runs.len()),
+            _ => Lanes::<_, i64x8<_>, 4>::boxed(simd, context, program, sources, runs.len()),
         }
     })
 }
 
 impl<'a, S: Simd, V: SimdInt<S, Element: Lane>, const PARTS: usize> Lanes<'a, S, V, PARTS> {
-    fn boxed(simd: S, software: &'a Software<'a>, sources: Sources<S>, runs: usize) -> Box<dyn Kernel + 'a> {
-        let program = software.terms.get_or_init(|| Program::new(software.plan));
-        let states = [0, u32::MAX].repeat(software.plan.units());
-        Box::new(Self { simd, software, program, states, sources, runs, vector: PhantomData })
+    fn boxed(
+        simd: S,
+        context: &'a Context<'a>,
+        program: &'a Program,
+        sources: Sources<S>,
+        runs: usize,
+    ) -> Box<dyn Batch + 'a> {
+        let states = [0, u32::MAX].repeat(context.plan.units());
+        Box::new(Self { simd, context, program, states, sources, runs, vector: PhantomData })
     }
 
     #[inline(always)]
@@ -150,7 +162,8 @@ impl<'a, S: Simd, V: SimdInt<S, Element: Lane>, const PARTS: usize> Lanes<'a, S,
     /// The runs whose lane of `values` equals `value`, or with `below` is less.
     #[inline(always)]
     fn runs_where(&self, values: &[V; PARTS], below: bool, value: i64) -> u32 {
-        let (value, mut runs) = (self.splat(value), 0);
+        let value = self.splat(value);
+        let mut runs = 0;
         for (part, lanes) in values.iter().enumerate() {
             let mask = if below { lanes.simd_lt(value) } else { lanes.simd_eq(value) };
             runs |= (mask.to_bitmask() as u32) << (part * V::LEN);
@@ -189,12 +202,14 @@ impl<'a, S: Simd, V: SimdInt<S, Element: Lane>, const PARTS: usize> Lanes<'a, S,
     #[inline(always)]
     fn sweep_once(&mut self, curve: Thresholds, few: Option<&[u16]>, clamped: &[bool]) {
         let Program { probes, groups, others, steps } = self.program;
-        let (mut groups, mut others, mut steps) = (&groups[..], &others[..], &steps[..]);
+        let mut groups = &groups[..];
+        let mut others = &others[..];
+        let mut steps = &steps[..];
         for probe in probes {
             let mut gaps = [self.splat(probe.base); PARTS];
             for group in take(&mut groups, probe.groups) {
-                let (others, steps) =
-                    (take(&mut others, group.others * group.terms), take(&mut steps, group.terms));
+                let others = take(&mut others, group.others * group.terms);
+                let steps = take(&mut steps, group.terms);
                 let state = |&place: &u32| self.states[place as usize];
                 match (group.kind, group.others) {
                     (_, 1) => {
@@ -221,12 +236,11 @@ impl<'a, S: Simd, V: SimdInt<S, Element: Lane>, const PARTS: usize> Lanes<'a, S,
                 }
             }
             let words = self.sources.draw(probe.slot as usize);
-            let (unit, off) = (
-                probe.unit as usize,
-                self.runs_where(&gaps, true, 0) ^ self.against(gaps, words, curve, few),
-            );
+            let unit = probe.unit as usize;
+            let off = self.runs_where(&gaps, true, 0) ^ self.against(gaps, words, curve, few);
             if !clamped[unit] {
-                (self.states[2 * unit], self.states[2 * unit + 1]) = (!off, off);
+                self.states[2 * unit] = !off;
+                self.states[2 * unit + 1] = off;
             }
         }
     }
@@ -237,10 +251,10 @@ fn take<'a, T>(rest: &mut &'a [T], count: u32) -> &'a [T] {
     rest.split_off(..count as usize).expect("the program has what its counts say")
 }
 
-impl<S: Simd, V: SimdInt<S, Element: Lane>, const PARTS: usize> Kernel for Lanes<'_, S, V, PARTS> {
+impl<S: Simd, V: SimdInt<S, Element: Lane>, const PARTS: usize> Batch for Lanes<'_, S, V, PARTS> {
     fn sweep(&mut self, Step { beta, sweeps }: Step, dither: Option<Dither>, clamped: &[bool]) {
-        let curve = self.software.thresholds(beta, dither);
-        let sizes = 0..=self.software.largest_gap.min(MOST_COMPARED_SIZES);
+        let curve = self.context.thresholds(beta, dither);
+        let sizes = 0..=self.context.largest_gap.min(MOST_COMPARED_SIZES);
         let chances: Vec<_> =
             sizes.map(|size| curve.at(size)).take_while(|&threshold| threshold > 0).collect();
         let few = (chances.len() as u64 * PARTS as u64 <= MOST_COMPARED_SIZES).then_some(&chances[..]);

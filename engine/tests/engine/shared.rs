@@ -29,13 +29,15 @@ fn assert_golden(plan: &Plan, recipe: &Recipe, runs: Range<u32>, step: usize) {
         let mut replicas = software.replicas(recipe);
         replicas.begin(recipe, runs.clone()).unwrap();
         replicas.sweep(u64::MAX).unwrap();
-        let (scores, slices) = (replicas.scores(runs.len() as u32).unwrap(), replicas.slices().unwrap());
+        let scores = replicas.scores(runs.len() as u32).unwrap();
+        let slices = replicas.slices().unwrap();
         for (replica, levels) in &golden {
             assert!(
                 replicas.levels(*replica).unwrap() == *levels,
                 "{replica} of {runs:?}, {set}: {recipe:?}"
             );
-            let (at, on) = (*replica as usize, plan.round(levels));
+            let at = *replica as usize;
+            let on = plan.round(levels);
             assert_eq!(scores[at], score(&plan.network, &on), "{set}");
             assert!(slices.iter().map(|slice| slice[at / 64] >> (at % 64) & 1 == 1).eq(on), "{set}");
         }
@@ -89,7 +91,8 @@ fn final_states_follow_the_boltzmann_distribution() {
         let net = Net::random(&mut rng(12), UNITS, 0.8, largest);
         let plan = shared(&net);
         let recipe = Recipe::new(13, vec![Step { beta: beta(&plan, temperature), sweeps: 40 }]);
-        let (software, mut shares) = (Software::new(&plan, Instructions::best()), [0.0; 1 << UNITS]);
+        let software = Software::new(&plan, Instructions::best());
+        let mut shares = [0.0; 1 << UNITS];
         let mut replicas = software.replicas(&recipe);
         for first in (0..RUNS).step_by(GROUP_RUNS as usize) {
             replicas.begin(&recipe, first..first + GROUP_RUNS).unwrap();

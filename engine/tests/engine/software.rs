@@ -2,7 +2,7 @@
 
 use crate::nets::{Net, beta, rng};
 use lehr_engine::anneal::anneal;
-use lehr_engine::software::{Instructions, Method, Software};
+use lehr_engine::software::{Instructions, Kernel, Software};
 use lehr_engine::{GoldenReplicas, Replicas};
 use lehr_model::golden::Golden;
 use lehr_model::plan::{MAX_ENSEMBLE, Plan, UnitKind};
@@ -16,10 +16,11 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 /// Those that serve any net of Boltzmann units with small weights.
-const METHODS: [Method; 3] = [Method::Solo, Method::Lanes, Method::Sliced];
+const KERNELS: [Kernel; 3] = [Kernel::Solo, Kernel::Lanes, Kernel::Sliced];
 
 pub fn final_levels(software: &Software, recipe: &Recipe, mut runs: Range<u32>) -> Vec<Vec<u32>> {
-    let (mut replicas, mut levels) = (software.replicas(recipe), Vec::new());
+    let mut replicas = software.replicas(recipe);
+    let mut levels = Vec::new();
     while !runs.is_empty() {
         let size = replicas.batch_size(recipe, runs.len() as u32);
         assert!(size > 0);
@@ -31,18 +32,18 @@ pub fn final_levels(software: &Software, recipe: &Recipe, mut runs: Range<u32>) 
     levels
 }
 
-/// Checks each method that suits the plan on each set of instructions, and returns those methods.
-fn assert_same_bits(plan: &Plan, recipe: &Recipe, runs: Range<u32>) -> Vec<Method> {
+/// Checks each kernel that suits the plan on each set of instructions, and returns those kernels.
+fn assert_same_bits(plan: &Plan, recipe: &Recipe, runs: Range<u32>) -> Vec<Kernel> {
     let golden: Vec<_> = runs.clone().map(|run| Golden::finish(plan, recipe, run)).collect();
-    let suits = |&method: &Method| {
+    let suits = |&kernel: &Kernel| {
         Instructions::available().into_iter().all(|set| {
-            let Some(software) = Software::new(plan, set).by(method, recipe) else { return false };
+            let Some(software) = Software::new(plan, set).by(kernel, recipe) else { return false };
             let same = final_levels(&software, recipe, runs.clone()) == golden;
-            assert!(same, "{method:?} with {set} differs: {:?}, {recipe:?}", plan.options);
+            assert!(same, "{kernel:?} with {set} differs: {:?}, {recipe:?}", plan.options);
             true
         })
     };
-    Method::ALL.into_iter().filter(suits).collect()
+    Kernel::ALL.into_iter().filter(suits).collect()
 }
 
 /// Temperatures in no order, from zero to infinite, in units of `scale`.
@@ -71,7 +72,8 @@ fn random_problems_give_the_golden_bits() {
         for prob_bits in 6..=16 {
             for largest in [1, 100, 32_767, 1_000_000] {
                 for runs in [3, 33] {
-                    let (units, density) = (rng.random_range(1..24), rng.random());
+                    let units = rng.random_range(1..24);
+                    let density = rng.random();
                     let plan = Net::random(&mut rng, units, density, largest).plan_with(kind, prob_bits);
                     let first = *[0, 250, u32::MAX - runs].choose(&mut rng).unwrap();
                     assert_same_bits(
@@ -106,7 +108,7 @@ fn small_weights_are_sliced_and_give_the_golden_bits() {
                 let runs = *[1, 65, 256, 300].choose(&mut rng).unwrap();
                 let first = *[0, 1000, u32::MAX - runs].choose(&mut rng).unwrap();
                 let served = assert_same_bits(&plan, &recipe, first..first + runs);
-                assert!(METHODS.iter().all(|method| served.contains(method)));
+                assert!(KERNELS.iter().all(|kernel| served.contains(kernel)));
                 largest_gaps.insert([14, 62, 254].map(|edge| plan.largest_gap() > edge));
             }
         }
@@ -128,7 +130,7 @@ fn dense_nets_give_the_golden_bits() {
                 // A whole block of gaps then never has its turn.
                 recipe.clamps = plan.probe_order().take(128).map(|unit| (unit, 1)).collect();
             }
-            assert!(assert_same_bits(&plan, &recipe, 7..10).contains(&Method::Dense));
+            assert!(assert_same_bits(&plan, &recipe, 7..10).contains(&Kernel::Dense));
         }
     }
 }
@@ -146,7 +148,7 @@ fn sliced_sums_and_tables_hold_to_their_edges() {
             let mut recipe =
                 Recipe::new(7, vec![Step { beta: beta(&plan, temperature * plan.gap_step()), sweeps: 1 }]);
             recipe.clamps = vec![(1, level), (2, level)];
-            if assert_same_bits(&plan, &recipe, 0..256).contains(&Method::Sliced) {
+            if assert_same_bits(&plan, &recipe, 0..256).contains(&Kernel::Sliced) {
                 sliced.insert((swing, temperature as u32));
             }
         }
@@ -171,12 +173,12 @@ fn each_run_can_have_a_start_of_its_own() {
         )
     };
     // Left to choose, the engine takes 256 runs in one way and the rest in another.
-    for (method, runs) in
-        METHODS.map(|method| (Some(method), 5..300)).into_iter().chain([(None, 0..258), (None, 0..270)])
+    for (kernel, runs) in
+        KERNELS.map(|kernel| (Some(kernel), 5..300)).into_iter().chain([(None, 0..258), (None, 0..270)])
     {
         let mut software = Software::new(&plan, Instructions::best());
-        if let Some(method) = method {
-            software = software.by(method, &recipe).unwrap();
+        if let Some(kernel) = kernel {
+            software = software.by(kernel, &recipe).unwrap();
         }
         assert_eq!(final_levels(&software, &recipe, runs.clone()), runs.map(golden).collect::<Vec<_>>());
     }
@@ -215,7 +217,7 @@ fn a_long_step_is_reported_in_parts_and_can_be_abandoned() {
         reported += sweeps;
         false
     };
-    let software = Software::new(&plan, Instructions::best()).by(Method::Lanes, &recipe).unwrap();
+    let software = Software::new(&plan, Instructions::best()).by(Kernel::Lanes, &recipe).unwrap();
     let mut replicas = software.replicas(&recipe);
     assert!(anneal(&mut *replicas, &recipe, 0..4, &mut stop).unwrap().is_none());
     let unfinished: Vec<_> = (0..4).map(|replica| replicas.levels(replica).unwrap()).collect();
@@ -238,10 +240,10 @@ fn levels_can_be_replaced_between_sweeps_and_are_scored() {
         assert_eq!(replicas.sweep(2).unwrap(), 1);
         (0..runs).map(|replica| replicas.levels(replica).unwrap()).collect::<Vec<_>>()
     };
-    for (method, runs) in Method::ALL.into_iter().zip([1, 1, 20, 70]) {
-        let software = Software::new(&plan, Instructions::best()).by(method, &recipe).unwrap();
+    for (kernel, runs) in Kernel::ALL.into_iter().zip([1, 1, 20, 70]) {
+        let software = Software::new(&plan, Instructions::best()).by(kernel, &recipe).unwrap();
         let expected = interfere(&mut GoldenReplicas::new(&plan), runs);
         assert_ne!(expected[runs as usize - 1], Golden::finish(&plan, &recipe, runs - 1));
-        assert_eq!(interfere(&mut *software.replicas(&recipe), runs), expected, "{method:?}");
+        assert_eq!(interfere(&mut *software.replicas(&recipe), runs), expected, "{kernel:?}");
     }
 }

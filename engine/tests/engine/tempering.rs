@@ -1,8 +1,8 @@
-//! Tempering moves and scores whole batches of states, which each method does in its own way.
+//! Tempering moves and scores whole batches of states, which each kernel does in its own way.
 
 use crate::nets::{Net, beta, plan_of_terms, random_terms, rng};
 use lehr_engine::sample::{Sampling, Swaps, temper};
-use lehr_engine::software::{Instructions, Method, Software};
+use lehr_engine::software::{Instructions, Kernel, Software};
 use lehr_engine::{GoldenReplicas, Replicas};
 use lehr_model::plan::UnitKind;
 use lehr_model::recipe::Recipe;
@@ -10,7 +10,8 @@ use lehr_model::schedule::Step;
 
 /// The levels and the score of every sample, and the swaps that were accepted.
 fn history(replicas: &mut dyn Replicas, recipe: &Recipe, runs: u32) -> (Vec<(Vec<u32>, u64)>, u64) {
-    let (mut samples, mut swaps) = (Vec::new(), [Swaps::default(); 2]);
+    let mut samples = Vec::new();
+    let mut swaps = [Swaps::default(); 2];
     let mut sink = |_, _, replicas: &mut dyn Replicas| {
         for (run, score) in (0..).zip(replicas.scores(runs)?) {
             samples.push((replicas.levels(run)?, score));
@@ -24,7 +25,8 @@ fn history(replicas: &mut dyn Replicas, recipe: &Recipe, runs: u32) -> (Vec<(Vec
 
 #[test]
 fn every_method_tempers_to_the_golden_bits() {
-    let (mut rng, mut tried) = (rng(1), std::collections::HashSet::new());
+    let mut rng = rng(1);
+    let mut tried = std::collections::HashSet::new();
     let mut plans = Vec::from([(2, 30), (30_000, 140), (1 << 30, 20)].map(|(largest, units)| {
         (Net::random(&mut rng, units, 0.3, largest).plan(UnitKind::BOLTZMANN), f64::from(largest))
     }));
@@ -32,25 +34,25 @@ fn every_method_tempers_to_the_golden_bits() {
     for (plan, scale) in plans {
         let steps = [2.0, 2.2, 2.4].map(|temp| Step { beta: beta(&plan, temp * scale), sweeps: 2 });
         let mut recipe = Recipe::new(5, steps.into());
-        // In the largest net, that is a whole block of the dense method's gaps.
+        // In the largest net, that is a whole block of the dense kernel's gaps.
         recipe.clamps = plan.probe_order().take(plan.units() / 128 * 127 + 1).map(|unit| (unit, 1)).collect();
         let batches = [
-            (Method::Solo, 1),
-            (Method::Dense, 1),
-            (Method::Lanes, 27),
-            (Method::Sliced, 70),
-            (Method::Terms, 9),
+            (Kernel::Solo, 1),
+            (Kernel::Dense, 1),
+            (Kernel::Lanes, 27),
+            (Kernel::Sliced, 70),
+            (Kernel::Terms, 9),
         ];
-        for (method, runs) in batches {
+        for (kernel, runs) in batches {
             let golden = history(&mut GoldenReplicas::new(&plan), &recipe, runs);
             assert!(golden.0.len() == 3 * 6 * runs as usize && golden.1 > 0);
             for set in Instructions::available() {
-                let Some(software) = Software::new(&plan, set).by(method, &recipe) else { continue };
+                let Some(software) = Software::new(&plan, set).by(kernel, &recipe) else { continue };
                 assert!(
                     history(&mut *software.replicas(&recipe), &recipe, runs) == golden,
-                    "{method:?} with {set}"
+                    "{kernel:?} with {set}"
                 );
-                tried.insert(method);
+                tried.insert(kernel);
             }
         }
     }

@@ -2,14 +2,15 @@
 
 use crate::nets::{plan_of_terms, random_terms, rng};
 use crate::software::{final_levels, random_recipe};
-use lehr_engine::software::{Instructions, Method, Software};
+use lehr_engine::software::{Instructions, Kernel, Software};
 use lehr_model::golden::Golden;
 use rand::RngExt;
 use std::collections::HashSet;
 
 #[test]
 fn terms_of_any_kind_length_and_weight_give_the_golden_bits() {
-    let (mut rng, mut lane_widths) = (rng(1), HashSet::new());
+    let mut rng = rng(1);
+    let mut lane_widths = HashSet::new();
     for prob_bits in 6..=16 {
         for largest in [1, 3, 100, 8000, 250_000_000] {
             let units = rng.random_range(6..30);
@@ -21,11 +22,12 @@ fn terms_of_any_kind_length_and_weight_give_the_golden_bits() {
             }));
             let plan = plan_of_terms(units + 1, &terms, prob_bits);
             lane_widths.insert([15, 31].map(|bits| plan.largest_gap() >> bits == 0));
-            let (recipe, runs) = (random_recipe(&mut rng, &plan, largest.into()), 250..285);
+            let recipe = random_recipe(&mut rng, &plan, largest.into());
+            let runs = 250..285;
             let golden: Vec<_> = runs.clone().map(|run| Golden::finish(&plan, &recipe, run)).collect();
             for set in Instructions::available() {
-                assert!(Software::new(&plan, set).by(Method::Lanes, &recipe).is_none());
-                let software = Software::new(&plan, set).by(Method::Terms, &recipe).unwrap();
+                assert!(Software::new(&plan, set).by(Kernel::Lanes, &recipe).is_none());
+                let software = Software::new(&plan, set).by(Kernel::Terms, &recipe).unwrap();
                 let same = final_levels(&software, &recipe, runs.clone()) == golden;
                 assert!(same, "{set} differs: costs up to {largest}, {recipe:?}");
             }

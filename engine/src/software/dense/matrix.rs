@@ -14,7 +14,7 @@ pub const BLOCK: usize = 4 * UNITS;
 #[repr(align(64))]
 pub struct Line<W>(pub [W; BLOCK]);
 
-pub trait Weight: Copy + Default + TryFrom<i32> {
+pub trait Weight: Copy + Sync + Default + TryFrom<i32> {
     fn plus(self, other: Self) -> Self;
 }
 
@@ -68,7 +68,8 @@ pub fn is_dense(plan: &Plan) -> bool {
 
 impl Matrix {
     pub fn new(plan: &Plan, largest_gap: u64) -> Self {
-        let (mut places, mut draws) = (vec![0; plan.units()], vec![Vec::new(); plan.slots()]);
+        let mut places = vec![0; plan.units()];
+        let mut draws = vec![Vec::new(); plan.slots()];
         for (unit, place) in plan.probe_order().zip(0..) {
             places[unit] = place;
             draws[plan.slot_of[unit] as usize].push(place);

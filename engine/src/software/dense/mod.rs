@@ -8,9 +8,10 @@ mod words;
 
 pub(super) use matrix::{Matrix, is_dense};
 
+use super::batch::Batch;
 use super::boltzmann::{Boltzmann, UNITS};
+use super::context::Context;
 use super::dither::Dither;
-use super::{Kernel, Software};
 use fearless_simd::{dispatch, i16x32, i32x16, i64x8, prelude::*, u16x32};
 use lehr_model::schedule::Step;
 use matrix::{BLOCK, Line, Weight, Weights};
@@ -32,7 +33,7 @@ struct Block<V, const PARTS: usize> {
 /// Units are in the order of a sweep throughout.
 struct Dense<'a, S, W, V, const PARTS: usize> {
     simd: S,
-    software: &'a Software<'a>,
+    context: &'a Context<'a>,
     matrix: &'a Matrix,
     weights: &'a [Line<W>],
     blocks: Vec<Block<V, PARTS>>,
@@ -43,24 +44,28 @@ struct Dense<'a, S, W, V, const PARTS: usize> {
     words: Words,
 }
 
-pub(super) fn kernel<'a>(software: &'a Software<'a>, seed: u64, run: u32) -> Box<dyn Kernel + 'a> {
-    let matrix = software.matrix.get_or_init(|| Matrix::new(software.plan, software.largest_gap));
-    let words = Words::seeded(software.plan, seed, run);
-    dispatch!(software.instructions.level(), simd => match &matrix.weights {
-        Weights::Narrow(all) => Dense::<_, _, i16x32<_>, { BLOCK / 32 }>::boxed(simd, software, matrix, all, words),
-        Weights::Medium(all) => Dense::<_, _, i32x16<_>, { BLOCK / 16 }>::boxed(simd, software, matrix, all, words),
-        Weights::Wide(all) => Dense::<_, _, i64x8<_>, { BLOCK / 8 }>::boxed(simd, software, matrix, all, words),
+pub(super) fn batch<'a>(
+    context: &'a Context<'a>,
+    matrix: &'a Matrix,
+    seed: u64,
+    run: u32,
+) -> Box<dyn Batch + 'a> {
+    let words = Words::seeded(context.plan, seed, run);
+    dispatch!(context.instructions.level(), simd => match &matrix.weights {
+        Weights::Narrow(all) => Dense::<_, _, i16x32<_>, { BLOCK / 32 }>::boxed(simd, context, matrix, all, words),
+        Weights::Medium(all) => Dense::<_, _, i32x16<_>, { BLOCK / 16 }>::boxed(simd, context, matrix, all, words),
+        Weights::Wide(all) => Dense::<_, _, i64x8<_>, { BLOCK / 8 }>::boxed(simd, context, matrix, all, words),
     })
 }
 
 impl<'a, S: Simd, W: Weight, V: Gaps<S, W>, const PARTS: usize> Dense<'a, S, W, V, PARTS> {
     fn boxed(
         simd: S,
-        software: &'a Software<'a>,
+        context: &'a Context<'a>,
         matrix: &'a Matrix,
         weights: &'a [Line<W>],
         words: Words,
-    ) -> Box<dyn Kernel + 'a> {
+    ) -> Box<dyn Batch + 'a> {
         let block = |all_off: &[i64]| {
             let mut gaps = [V::splat(simd, Default::default()); PARTS];
             for (lane, &gap) in all_off.iter().enumerate() {
@@ -69,9 +74,9 @@ impl<'a, S: Simd, W: Weight, V: Gaps<S, W>, const PARTS: usize> Dense<'a, S, W, 
             }
             Block { gaps, seen: [0; 2] }
         };
-        let (blocks, on) =
-            (matrix.gaps_all_off.chunks(BLOCK).map(block).collect(), vec![0; words.drawn.len() / UNITS]);
-        Box::new(Self { simd, software, matrix, weights, blocks, flips: Default::default(), on, words })
+        let blocks = matrix.gaps_all_off.chunks(BLOCK).map(block).collect();
+        let on = vec![0; words.drawn.len() / UNITS];
+        Box::new(Self { simd, context, matrix, weights, blocks, flips: Default::default(), on, words })
     }
 
     #[inline(always)]
@@ -88,8 +93,11 @@ impl<'a, S: Simd, W: Weight, V: Gaps<S, W>, const PARTS: usize> Dense<'a, S, W, 
     /// Gives a block the flips that it has not seen.
     #[inline(always)]
     fn update(&mut self, block: usize) {
-        let (simd, units, most_summed) = (self.simd, self.matrix.places.len(), self.matrix.most_summed);
-        let (lines, block) = (&self.weights[block * units..][..units], &mut self.blocks[block]);
+        let simd = self.simd;
+        let units = self.matrix.places.len();
+        let most_summed = self.matrix.most_summed;
+        let lines = &self.weights[block * units..][..units];
+        let block = &mut self.blocks[block];
         for (on, (flips, seen)) in self.flips.iter().zip(&mut block.seen).enumerate() {
             let mut unseen = &flips[std::mem::replace(seen, flips.len())..];
             if unseen.is_empty() {
@@ -162,9 +170,10 @@ impl<'a, S: Simd, W: Weight, V: Gaps<S, W>, const PARTS: usize> Dense<'a, S, W, 
     }
 }
 
-impl<'a, S: Simd, W: Weight, V: Gaps<S, W>, const PARTS: usize> Kernel for Dense<'a, S, W, V, PARTS> {
+impl<'a, S: Simd, W: Weight, V: Gaps<S, W>, const PARTS: usize> Batch for Dense<'a, S, W, V, PARTS> {
     fn sweep(&mut self, Step { beta, sweeps }: Step, dither: Option<Dither>, clamped: &[bool]) {
-        let (software, mut free) = (self.software, vec![u32::MAX; self.on.len()]);
+        let context = self.context;
+        let mut free = vec![u32::MAX; self.on.len()];
         free[self.on.len() - 1] >>= self.on.len() * UNITS - clamped.len();
         // Most runs clamp nothing, and unlike `any` or the loop below, this test is vectorised.
         if clamped.iter().fold(false, |any, &clamped| any | clamped) {
@@ -172,7 +181,7 @@ impl<'a, S: Simd, W: Weight, V: Gaps<S, W>, const PARTS: usize> Kernel for Dense
                 free[place as usize / UNITS] ^= u32::from(clamped) << (place as usize % UNITS);
             }
         }
-        let rule = Boltzmann::new(&software.sigmoid, beta, dither);
+        let rule = Boltzmann::new(&context.sigmoid, beta, dither);
         self.simd.vectorize(
             #[inline(always)]
             || {
@@ -199,7 +208,7 @@ impl<'a, S: Simd, W: Weight, V: Gaps<S, W>, const PARTS: usize> Kernel for Dense
         let aligned = |(unit, &place): (usize, &u32)| {
             let place = place as usize;
             let gap = self.blocks[place / BLOCK].gaps[place % BLOCK / V::LEN][place % V::LEN].into();
-            (2 * i64::from(self.is_on(place)) - 1) * (gap + self.software.plan.network.field(unit))
+            (2 * i64::from(self.is_on(place)) - 1) * (gap + self.context.plan.network.field(unit))
         };
         Some(vec![self.matrix.places.iter().enumerate().map(aligned).sum()])
     }

@@ -19,7 +19,8 @@ pub struct Words {
 impl Words {
     pub fn seeded(plan: &Plan, seed: u64, run: u32) -> Self {
         let source = |slot| {
-            let (lfsr, mut words) = (Lfsr::seeded(plan.taps, seed, run, slot), [0; MOST_WORDS]);
+            let lfsr = Lfsr::seeded(plan.taps, seed, run, slot);
+            let mut words = [0; MOST_WORDS];
             (0..plan.taps.words).for_each(|age| words[age as usize] = lfsr.word(age) as u32);
             words
         };

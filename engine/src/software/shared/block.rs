@@ -2,8 +2,8 @@
 
 use super::program::{Probe, Program, Shape};
 use super::sources::Sources;
-use crate::software::counter::Counter;
-use crate::software::plane::{NARROW_RUNS, Plane};
+use crate::simd::Counter;
+use crate::simd::{NARROW_RUNS, Plane};
 use fearless_simd::{prelude::*, u16x8};
 use lehr_model::shared::{COIN_RUNS, COIN_SLOT, GROUP_RUNS, SIZE_SLOT, entry};
 
@@ -38,9 +38,12 @@ impl<V: Plane> Block<V> {
     #[inline(always)]
     pub fn sweep(&mut self, program: &Program, reaches: &Reaches, clamped: &[bool]) {
         // Copies, which stay in registers.
-        let (mut coins, mut sizes) = (self.coins, self.sizes);
-        let (planes, mut terms) = (&mut self.planes[..], &program.terms[..]);
-        let (units, has_on_planes) = (program.probes.len(), program.has_on_planes);
+        let mut coins = self.coins;
+        let mut sizes = self.sizes;
+        let planes = &mut self.planes[..];
+        let mut terms = &program.terms[..];
+        let units = program.probes.len();
+        let has_on_planes = program.has_on_planes;
         for (place, probe) in program.probes.iter().enumerate() {
             let (coins, words): (V, _) = (coins.draw().bitcast(), sizes.draw());
             let noise =
@@ -63,7 +66,8 @@ impl<V: Plane> Block<V> {
                 }
             }
         }
-        (self.coins, self.sizes) = (coins, sizes);
+        self.coins = coins;
+        self.sizes = sizes;
     }
 }
 
@@ -90,7 +94,8 @@ impl<V: Plane> Noise<V> {
     #[inline(always)]
     fn serial<const BITS: usize>(&self, probe: &Probe, terms: &mut &[u32], planes: &[V]) -> V {
         let zero = V::all(self.coins.token(), false);
-        let (mut count, mut comparator) = (Counter([zero; BITS]), self.comparator(probe.odd, probe.bits));
+        let mut count = Counter([zero; BITS]);
+        let mut comparator = self.comparator(probe.odd, probe.bits);
         let mut left = probe.bits;
         loop {
             count.add_column(terms, planes);
@@ -105,7 +110,8 @@ impl<V: Plane> Noise<V> {
 
     #[inline(always)]
     fn comparator(&self, odd: bool, bits: u8) -> Comparator<V> {
-        let (simd, cap) = (self.coins.token(), (1 << (bits - 1)) - 1);
+        let simd = self.coins.token();
+        let cap = (1 << (bits - 1)) - 1;
         let limit = V::of_parts(simd, |group| ((self.reaches[group] + u64::from(odd)) >> 1).min(cap));
         // Half an even gap has to exceed the limit, unless inverting it took one off.
         let short = if odd { V::all(simd, false) } else { self.coins };

@@ -6,9 +6,11 @@ mod sources;
 
 pub(super) use program::Program;
 
+use super::batch::Batch;
+use super::context::Context;
 use super::dither::Dither;
-use super::plane::{NARROW_RUNS, Plane};
-use super::{Instructions, Kernel, Software};
+use crate::simd::Instructions;
+use crate::simd::{NARROW_RUNS, Plane};
 use crate::slices::Slice;
 use block::{Block, Reaches};
 use fearless_simd::{dispatch, prelude::*, u64x4};
@@ -33,17 +35,22 @@ pub(super) fn most_runs(instructions: Instructions) -> u32 {
     if instructions.has_256_bits() { 2 * GROUP_RUNS } else { GROUP_RUNS }
 }
 
-pub(super) fn kernel<'a>(software: &'a Software<'a>, seed: u64, runs: Range<u32>) -> Box<dyn Kernel + 'a> {
-    let level = software.instructions.level();
+pub(super) fn batch<'a>(
+    context: &'a Context<'a>,
+    program: &'a Program,
+    seed: u64,
+    runs: Range<u32>,
+) -> Box<dyn Batch + 'a> {
+    let level = context.instructions.level();
     #[cfg(target_arch = "x86_64")]
     if groups(&runs).len() > 1 {
         if let Some(avx512) = level.as_avx512() {
-            return Shared::<fearless_simd::u64x8<_>>::boxed(avx512, software, seed, runs);
+            return Shared::<fearless_simd::u64x8<_>>::boxed(avx512, context, program, seed, runs);
         } else if let Some(avx2) = level.as_avx2() {
-            return Shared::<fearless_simd::u64x8<_>>::boxed(avx2, software, seed, runs);
+            return Shared::<fearless_simd::u64x8<_>>::boxed(avx2, context, program, seed, runs);
         }
     }
-    dispatch!(level, simd => Shared::<u64x4<_>>::boxed(simd, software, seed, runs))
+    dispatch!(level, simd => Shared::<u64x4<_>>::boxed(simd, context, program, seed, runs))
 }
 
 fn groups(runs: &Range<u32>) -> Range<u32> {
@@ -51,16 +58,22 @@ fn groups(runs: &Range<u32>) -> Range<u32> {
 }
 
 impl<'a, V: Plane> Shared<'a, V> {
-    fn boxed(simd: V::Simd, software: &'a Software<'a>, seed: u64, runs: Range<u32>) -> Box<dyn Kernel + 'a> {
-        let (program, mut blocks) =
-            (software.program.get_or_init(|| Program::new(software.plan)), Vec::new());
+    fn boxed(
+        simd: V::Simd,
+        context: &'a Context<'a>,
+        program: &'a Program,
+        seed: u64,
+        runs: Range<u32>,
+    ) -> Box<dyn Batch + 'a> {
+        let mut blocks = Vec::new();
         for group in groups(&runs).step_by(V::RUNS / NARROW_RUNS) {
             blocks.push(simd.vectorize(
                 #[inline(always)]
                 || Block::seeded(simd, program, seed, group),
             ));
         }
-        let (idle_lanes, sigmoid) = ((runs.start % GROUP_RUNS) as usize, &software.sigmoid);
+        let idle_lanes = (runs.start % GROUP_RUNS) as usize;
+        let sigmoid = &context.sigmoid;
         Box::new(Self { simd, program, blocks, idle_lanes, sigmoid, reaches: None })
     }
 
@@ -71,7 +84,8 @@ impl<'a, V: Plane> Shared<'a, V> {
 
     /// Sets the levels of some of the lanes of one word.
     fn write(&mut self, word: usize, lanes: u64, levels: &[u32]) {
-        let (planes, word) = (&mut self.blocks[word / V::LEN].planes, word % V::LEN);
+        let planes = &mut self.blocks[word / V::LEN].planes;
+        let word = word % V::LEN;
         for (&place, &level) in self.program.places.iter().zip(levels) {
             let off = planes[place as usize][word] & !lanes | if level == 0 { lanes } else { 0 };
             planes[place as usize][word] = off;
@@ -82,7 +96,7 @@ impl<'a, V: Plane> Shared<'a, V> {
     }
 }
 
-impl<V: Plane> Kernel for Shared<'_, V> {
+impl<V: Plane> Batch for Shared<'_, V> {
     fn sweep(&mut self, Step { beta, sweeps }: Step, _: Option<Dither>, clamped: &[bool]) {
         self.reaches.take_if(|(last, _)| *last != beta);
         let (_, reaches) = self.reaches.get_or_insert_with(|| {
@@ -120,7 +134,8 @@ impl<V: Plane> Kernel for Shared<'_, V> {
     }
 
     fn slices(&self) -> Option<Vec<Slice>> {
-        let (first, shift) = (self.idle_lanes / 64, self.idle_lanes % 64);
+        let first = self.idle_lanes / 64;
+        let shift = self.idle_lanes % 64;
         let slice = |&place: &u32| {
             std::array::from_fn(|word| {
                 let [low, high] = [0, 1].map(|next| u128::from(self.word(place, first + word + next)));

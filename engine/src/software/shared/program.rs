@@ -5,7 +5,7 @@
 //! each digit, a neighbour's level or its inverse. The constant is raised by half the range of the sum, so that
 //! the top bit of the sum is set unless the gap is negative.
 
-use crate::software::counter::PAIR;
+use crate::simd::PAIR;
 use lehr_model::bits_for;
 use lehr_model::plan::Plan;
 use std::collections::HashMap;
@@ -68,9 +68,12 @@ impl Program {
         plan.probe_order().zip(0..).for_each(|(unit, place)| places[unit] = place);
         let pulls_on = |unit| plan.network.links(unit).any(|(_, weight)| digits(weight.into()).any(|d| d.1));
         let has_on_planes = (0..plan.units()).any(pulls_on);
-        let (probes, terms, constants) = (Vec::new(), Vec::new(), vec![false, true]);
+        let probes = Vec::new();
+        let terms = Vec::new();
+        let constants = vec![false, true];
         let mut program = Self { probes, terms, places, has_on_planes, constants };
-        let (mut columns, mut known) = (vec![Vec::new(); 64], HashMap::new());
+        let mut columns = vec![Vec::new(); 64];
+        let mut known = HashMap::new();
         plan.probe_order().for_each(|unit| program.add(plan, unit, &mut columns, &mut known));
         program
     }
@@ -82,8 +85,9 @@ impl Program {
 
     /// `columns` is empty room to work in, and `known` has the first plane of each constant so far.
     fn add(&mut self, plan: &Plan, unit: usize, columns: &mut [Vec<u32>], known: &mut HashMap<u8, u32>) {
-        let (network, units, first_constant) =
-            (&plan.network, plan.units() as u32, self.unit_planes() as u32);
+        let network = &plan.network;
+        let units = plan.units() as u32;
+        let first_constant = self.unit_planes() as u32;
         let mut least = network.field(unit);
         for (neighbour, weight) in network.links(unit) {
             for (column, positive) in digits(weight.into()) {

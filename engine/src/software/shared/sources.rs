@@ -1,6 +1,6 @@
 //! The sources of coins or of sizes, one in each 16-bit lane of a vector.
 
-use crate::software::draws::fresh_word;
+use crate::simd::fresh_word;
 use fearless_simd::prelude::*;
 use lehr_model::lfsr::{Lfsr, RUN_STEPS, STIR_STEPS};
 use lehr_model::shared::TAPS;
@@ -40,7 +40,8 @@ impl<W> Sources<W> {
         W: SimdInt<S, Element = u16>,
     {
         let words @ [drawn, second, third, oldest] = self.0;
-        let (rotated, shifted) = (words[TAPS.rotated_tap as usize], words[TAPS.shifted_tap as usize]);
+        let rotated = words[TAPS.rotated_tap as usize];
+        let shifted = words[TAPS.shifted_tap as usize];
         self.0 = [fresh_word(TAPS, oldest, rotated, shifted), drawn, second, third];
         drawn
     }

@@ -1,10 +1,12 @@
 //! The sign and the size of a gap, from its terms.
 
-use super::chance::SIZE_BITS;
+use super::plane::{Plane, all};
 use super::sums::Probe;
-use super::{Plane, all};
-use crate::software::counter::Counter;
+use crate::simd::Counter;
 use fearless_simd::Simd;
+
+/// A table of thresholds has an entry for each size of gap of so many bits. For larger ones the threshold is zero.
+pub const SIZE_BITS: usize = 6;
 
 pub struct Gap<S: Simd> {
     pub negative: Plane<S>,

@@ -3,16 +3,14 @@
 //! The table of a temperature is cut into rows of four sizes. Within a row, each bit of the threshold is one of
 //! the sixteen functions of the two low bits of the size, and so takes one look-up for all runs.
 
-use super::adder::Gap;
-use super::{Plane, all};
-use crate::software::Software;
+use super::adder::{Gap, SIZE_BITS};
+use super::plane::{Plane, all};
+use crate::software::context::Context;
 use crate::software::dither::Dither;
 use fearless_simd::Simd;
 use lehr_model::sigmoid::Beta;
 use std::array::from_fn;
 
-/// A table has an entry for each size of so many bits. For larger ones the threshold is zero.
-pub const SIZE_BITS: usize = 6;
 const SIZES_A_ROW: u64 = 4;
 
 /// For each bit of a threshold, its truth table over the sizes of the row.
@@ -36,20 +34,20 @@ pub struct Selectors<S: Simd> {
 }
 
 /// Whether a table of this temperature holds all thresholds above zero.
-pub fn has_table_for(software: &Software, beta: Beta) -> bool {
+pub fn has_table_for(context: &Context, beta: Beta) -> bool {
     let beyond = 2 << SIZE_BITS;
-    let [lowest, highest] = Dither::extremes().map(|dither| software.dithered.then_some(dither));
-    software.largest_gap < beyond
-        || software.thresholds(beta, highest).at(beyond) == 0
-        || is_coin(software, beta, lowest)
+    let [lowest, highest] = Dither::extremes().map(|dither| context.dithered.then_some(dither));
+    context.largest_gap < beyond
+        || context.thresholds(beta, highest).at(beyond) == 0
+        || is_coin(context, beta, lowest)
 }
 
 impl Chances {
-    pub fn new(software: &Software, beta: Beta, dither: Option<Dither>) -> Self {
-        if is_coin(software, beta, dither) {
+    pub fn new(context: &Context, beta: Beta, dither: Option<Dither>) -> Self {
+        if is_coin(context, beta, dither) {
             return Self { coin: true, ..Self::default() };
         }
-        let curve = software.thresholds(beta, dither);
+        let curve = context.thresholds(beta, dither);
         let rows = |odd: u64| {
             let row = |row: u64| -> Row {
                 let thresholds = [3, 2, 1, 0].map(|place| curve.at(2 * (row * SIZES_A_ROW + place) + odd));
@@ -57,7 +55,7 @@ impl Chances {
                     thresholds.iter().fold(0, |truth, threshold| truth << 1 | (threshold >> bit & 1) as u8)
                 })
             };
-            let sizes = (software.largest_gap / 2 + 1).min(1 << SIZE_BITS);
+            let sizes = (context.largest_gap / 2 + 1).min(1 << SIZE_BITS);
             (0..sizes.div_ceil(SIZES_A_ROW)).map(row).take_while(|&row| row != Row::default()).collect()
         };
         Self { rows: [0, 1].map(rows), coin: false }
@@ -82,8 +80,8 @@ impl Chances {
     }
 }
 
-fn is_coin(software: &Software, beta: Beta, dither: Option<Dither>) -> bool {
-    software.thresholds(beta, dither).at(software.largest_gap) == 1 << (software.plan.options.prob_bits - 1)
+fn is_coin(context: &Context, beta: Beta, dither: Option<Dither>) -> bool {
+    context.thresholds(beta, dither).at(context.largest_gap) == 1 << (context.plan.options.prob_bits - 1)
 }
 
 impl<S: Simd> Selectors<S> {
@@ -110,6 +108,7 @@ impl<S: Simd> Selectors<S> {
 /// For each value of two bits, the runs that have it, among `runs`.
 #[inline(always)]
 fn decode<S: Simd>(low: Plane<S>, high: Plane<S>, runs: Plane<S>) -> [Plane<S>; 4] {
-    let (below, above) = (runs & !high, runs & high);
+    let below = runs & !high;
+    let above = runs & high;
     [below & !low, below & low, above & !low, above & low]
 }

@@ -2,70 +2,64 @@
 
 mod adder;
 mod chance;
+mod plane;
 mod sources;
 mod sums;
 
 pub(super) use chance::has_table_for;
+pub(super) use plane::RUNS;
 pub(super) use sums::Sums;
 
+use super::batch::Batch;
+use super::context::Context;
 use super::dither::Dither;
 use super::draws::for_word_bits;
-use super::{Kernel, Software};
 use crate::States;
 use crate::slices::Slice;
 use adder::Gap;
 use chance::{Chances, Selectors};
-use fearless_simd::{dispatch, prelude::*, u64x4};
-use lehr_model::recipe::Recipe;
+use fearless_simd::{dispatch, prelude::*};
 use lehr_model::schedule::Step;
+use plane::{Plane, all};
 use sources::Sources;
-
-/// With AVX-512 too, so that 512 runs still fill two threads. It gains by its gates of three inputs.
-pub(super) const RUNS: usize = 256;
-
-/// One bit of every run.
-type Plane<S> = u64x4<S>;
-
-#[inline(always)]
-fn all<S: Simd>(simd: S, bit: bool) -> Plane<S> {
-    Plane::splat(simd, u64::from(bit).wrapping_neg())
-}
 
 struct Sliced<'a, S: Simd> {
     simd: S,
-    software: &'a Software<'a>,
+    context: &'a Context<'a>,
     sums: &'a Sums,
     /// The level of each unit, then the inverse of each, then the constants of [`Sums`].
     planes: Vec<Plane<S>>,
     sources: Sources<S>,
 }
 
-pub(super) fn kernel<'a>(
-    software: &'a Software<'a>,
-    recipe: &Recipe,
+pub(super) fn batch<'a>(
+    context: &'a Context<'a>,
+    sums: &'a Sums,
+    seed: u64,
     first_run: u32,
-) -> Box<dyn Kernel + 'a> {
-    let sums = software.sums(recipe).expect("the plan can be sliced");
-    dispatch!(software.instructions.level(), simd => Box::new(Sliced::new(simd, software, sums, recipe.seed, first_run)) as _)
+) -> Box<dyn Batch + 'a> {
+    dispatch!(context.instructions.level(), simd => Box::new(Sliced::new(simd, context, sums, seed, first_run)) as _)
 }
 
 impl<'a, S: Simd> Sliced<'a, S> {
     #[inline(always)]
-    fn new(simd: S, software: &'a Software<'a>, sums: &'a Sums, seed: u64, first_run: u32) -> Self {
-        let rails = [false, true].into_iter().flat_map(|bit| std::iter::repeat_n(bit, software.plan.units()));
+    fn new(simd: S, context: &'a Context<'a>, sums: &'a Sums, seed: u64, first_run: u32) -> Self {
+        let rails = [false, true].into_iter().flat_map(|bit| std::iter::repeat_n(bit, context.plan.units()));
         let constants = [all(simd, false), all(simd, true)];
         let planes =
             rails.chain(sums.constants.iter().copied()).map(|bit| constants[usize::from(bit)]).collect();
-        let mut sources = Sources::new(simd, software.plan, seed, first_run);
-        for_word_bits!(software.plan.taps.word_bits, BITS => sources.complete_seeding::<BITS>());
-        Self { simd, software, sums, planes, sources }
+        let mut sources = Sources::new(simd, context.plan, seed, first_run);
+        for_word_bits!(context.plan.taps.word_bits, BITS => sources.complete_seeding::<BITS>());
+        Self { simd, context, sums, planes, sources }
     }
 
     #[inline(always)]
     fn sweep_once(&mut self, chances: &Chances, clamped: &[bool]) {
-        let (simd, units, word_bits) =
-            (self.simd, self.software.plan.units(), self.software.plan.taps.word_bits);
-        let (planes, mut terms) = (&mut self.planes[..], self.sums.terms());
+        let simd = self.simd;
+        let units = self.context.plan.units();
+        let word_bits = self.context.plan.taps.word_bits;
+        let planes = &mut self.planes[..];
+        let mut terms = self.sums.terms();
         for probe in &self.sums.probes {
             let gap = match probe.bits {
                 sums::NARROW => Gap::of::<{ sums::NARROW as usize }>(simd, probe, &mut terms, planes),
@@ -87,17 +81,19 @@ impl<'a, S: Simd> Sliced<'a, S> {
     }
 }
 
-impl<S: Simd> Kernel for Sliced<'_, S> {
+impl<S: Simd> Batch for Sliced<'_, S> {
     fn set_levels(&mut self, lane: usize, levels: &[u32]) {
-        let (word, bit) = (lane / 64, lane % 64);
+        let word = lane / 64;
+        let bit = lane % 64;
         for (unit, &level) in levels.iter().enumerate() {
             let on = self.planes[unit][word] & !(1 << bit) | u64::from(level) << bit;
-            (self.planes[unit][word], self.planes[levels.len() + unit][word]) = (on, !on);
+            self.planes[unit][word] = on;
+            self.planes[levels.len() + unit][word] = !on;
         }
     }
 
     fn sweep(&mut self, Step { beta, sweeps }: Step, dither: Option<Dither>, clamped: &[bool]) {
-        let chances = Chances::new(self.software, beta, dither);
+        let chances = Chances::new(self.context, beta, dither);
         self.simd.vectorize(
             #[inline(always)]
             || {
@@ -109,27 +105,28 @@ impl<S: Simd> Kernel for Sliced<'_, S> {
     }
 
     fn states(&self, runs: u32) -> States {
-        let planes = &self.planes[..self.software.plan.units()];
+        let planes = &self.planes[..self.context.plan.units()];
         let word = |word: u32| planes.iter().map(|plane| plane[word as usize]).collect();
         States { runs, words: (0..runs.div_ceil(64)).map(word).collect() }
     }
 
     fn set_states(&mut self, states: &States) {
-        let (levels, inverses) = self.planes.split_at_mut(self.software.plan.units());
+        let (levels, inverses) = self.planes.split_at_mut(self.context.plan.units());
         for (word, on) in states.words.iter().enumerate() {
             for ((level, inverse), &on) in levels.iter_mut().zip(&mut *inverses).zip(on) {
-                (level[word], inverse[word]) = (on, !on);
+                level[word] = on;
+                inverse[word] = !on;
             }
         }
     }
 
     fn slices(&self) -> Option<Vec<Slice>> {
         let slice = |plane: &Plane<S>| std::array::from_fn(|word| plane.get(word).copied().unwrap_or(0));
-        Some(self.planes[..self.software.plan.units()].iter().map(slice).collect())
+        Some(self.planes[..self.context.plan.units()].iter().map(slice).collect())
     }
 
     fn levels(&self, lane: usize) -> Vec<u32> {
         let level = |plane: &Plane<S>| (plane[lane / 64] >> (lane % 64) & 1) as u32;
-        self.planes[..self.software.plan.units()].iter().map(level).collect()
+        self.planes[..self.context.plan.units()].iter().map(level).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! The random sources of all runs, a plane a bit. Shifts and rotations cost nothing: they only pick planes.
 
-use super::{Plane, RUNS, all};
+use super::plane::{Plane, RUNS, all};
 use fearless_simd::prelude::*;
 use lehr_model::lfsr::{Lfsr, RUN_STEPS, STIR_STEPS, Taps};
 use lehr_model::plan::Plan;
@@ -24,7 +24,8 @@ struct Ring<'a, S: Simd, const BITS: usize> {
 impl<S: Simd> Sources<S> {
     /// The sources of the runs from `first_run` on, as far as they are all alike.
     pub fn new(simd: S, plan: &Plan, seed: u64, first_run: u32) -> Self {
-        let (taps, slots) = (plan.taps, plan.slots());
+        let taps = plan.taps;
+        let slots = plan.slots();
         let constants = [all(simd, false), all(simd, true)];
         let mut rings = Vec::with_capacity(slots * taps.state_bits() as usize);
         for slot in 0..slots {
@@ -42,7 +43,8 @@ impl<S: Simd> Sources<S> {
 
     #[inline(always)]
     pub fn complete_seeding<const BITS: usize>(&mut self) {
-        let (keys, one) = (std::mem::take(&mut self.keys), all(self.simd, true));
+        let keys = std::mem::take(&mut self.keys);
+        let one = all(self.simd, true);
         for slot in 0..self.newest.len() {
             let mut ring = self.ring::<BITS>(slot);
             for key in keys.iter().map(Some).chain([None]) {
@@ -94,7 +96,8 @@ impl<S: Simd, const BITS: usize> Ring<'_, S, BITS> {
     fn advance(&mut self) {
         let Taps { words, oldest_rotation, rotated_tap, rotation, shifted_tap, shift, .. } = Self::TAPS;
         let last = self.place(words - 1);
-        let (oldest, rotated) = (&self.words[last], &self.words[self.place(rotated_tap)]);
+        let oldest = &self.words[last];
+        let rotated = &self.words[self.place(rotated_tap)];
         let shifted = &self.words[self.place(shifted_tap)];
         let mut fresh = *oldest;
         for (bit, fresh) in fresh.iter_mut().enumerate() {

@@ -4,8 +4,8 @@
 //! Half the gap is therefore a constant plus, in the column of each bit of each weight, a neighbour's level or
 //! its inverse.
 
-use crate::software::Software;
-use crate::software::counter::PAIR;
+use crate::simd::PAIR;
+use crate::software::context::Context;
 use std::collections::BTreeMap;
 
 /// The widths in which sums are made, sign included.
@@ -40,11 +40,12 @@ pub struct Sums {
 
 impl Sums {
     /// None unless units have two states, and gaps are small.
-    pub fn new(software: &Software) -> Option<Self> {
-        let (plan, network) = (software.plan, &software.plan.network);
+    pub fn new(context: &Context) -> Option<Self> {
+        let plan = context.plan;
+        let network = &context.plan.network;
         let suits = plan.top_level() == 1
             && plan.slots() <= MOST_SLOTS
-            && bits_for_half(software.largest_gap).is_some();
+            && bits_for_half(context.largest_gap).is_some();
         suits.then_some(())?;
         let mut sums = Self { probes: Vec::new(), terms: Vec::new(), constants: vec![false, true] };
         let mut known = BTreeMap::new();
@@ -52,7 +53,7 @@ impl Sums {
             // Any order within a colour gives the same bits. This one makes branches and memory predictable.
             let mut units: Vec<_> = colour.iter().map(|&unit| unit as usize).collect();
             units.sort_by_cached_key(|&unit| (network.swing(unit), plan.slot_of[unit]));
-            units.into_iter().for_each(|unit| sums.add(software, unit, &mut known));
+            units.into_iter().for_each(|unit| sums.add(context, unit, &mut known));
         }
         Some(sums)
     }
@@ -62,10 +63,14 @@ impl Sums {
     }
 
     /// `known` has the first plane of each constant so far.
-    fn add(&mut self, software: &Software, unit: usize, known: &mut BTreeMap<i64, u32>) {
-        let (network, units) = (&software.plan.network, software.plan.units() as u32);
-        let (field, swing) = (network.field(unit), network.swing(unit));
-        let (least, zero, one) = ((field - swing) >> 1, 2 * units, 2 * units + 1);
+    fn add(&mut self, context: &Context, unit: usize, known: &mut BTreeMap<i64, u32>) {
+        let network = &context.plan.network;
+        let units = context.plan.units() as u32;
+        let field = network.field(unit);
+        let swing = network.swing(unit);
+        let least = (field - swing) >> 1;
+        let zero = 2 * units;
+        let one = 2 * units + 1;
         let heaviest = network.links(unit).map(|(_, weight)| weight.unsigned_abs()).max();
         let highest = heaviest.unwrap_or(0).max(1).ilog2();
         for column in (0..=highest).rev() {
@@ -84,7 +89,7 @@ impl Sums {
         });
         self.probes.push(Probe {
             unit: unit as u32,
-            slot: software.plan.slot_of[unit],
+            slot: context.plan.slot_of[unit],
             constant,
             bits: bits_for_half((swing + field.abs()) as u64).expect("no gap exceeds the largest"),
             columns: highest as u8 + 1,

@@ -3,9 +3,9 @@
 use fearless_simd::{prelude::*, u16x16, u16x32, u64x4, u64x8};
 
 /// The runs of a narrow plane. A wide one is two of these.
-pub(super) const NARROW_RUNS: usize = 256;
+pub(crate) const NARROW_RUNS: usize = 256;
 
-pub(super) trait Plane: SimdInt<Self::Simd, Element = u64> {
+pub(crate) trait Plane: SimdInt<Self::Simd, Element = u64> {
     type Simd: Simd;
 
     const RUNS: usize = 64 * Self::LEN;

@@ -1,6 +1,6 @@
 //! The random sources of many runs, a vector a word.
 
-use crate::software::draws::fresh_word;
+use crate::simd::fresh_word;
 use fearless_simd::{prelude::*, u16x32};
 use lehr_model::lfsr::{Lfsr, RUN_STEPS, STIR_STEPS, Taps};
 use lehr_model::plan::Plan;
@@ -17,7 +17,8 @@ impl<S: Simd> Sources<S> {
     /// The sources of the runs from `first_run` on.
     #[inline(always)]
     pub fn seed(simd: S, plan: &Plan, seed: u64, first_run: u32) -> Self {
-        let (taps, slots) = (plan.taps, plan.slots());
+        let taps = plan.taps;
+        let slots = plan.slots();
         let mut sources = Self { taps, rings: Vec::new(), newest: vec![0; slots] };
         let mut keys = [u16x32::splat(simd, 0); (RUN_STEPS + STIR_STEPS) as usize];
         for (bit, key) in (0..RUN_STEPS).zip(&mut keys) {

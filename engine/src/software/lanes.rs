@@ -1,17 +1,16 @@
 //! A run in each lane of a vector, in the narrowest lanes that no gap can overflow.
 
-mod sources;
-
+use super::batch::Batch;
 use super::boltzmann::Boltzmann;
+use super::context::Context;
 use super::dither::Dither;
-use super::draws::Rule;
+use super::draws::Draws;
+use super::sources::Sources;
 use super::thresholds::Thresholds;
-use super::{Kernel, Software};
 use crate::States;
 use fearless_simd::{dispatch, i16x32, i32x16, i64x8, prelude::*, u16x32};
 use lehr_model::plan::UnitKind;
 use lehr_model::schedule::Step;
-pub(super) use sources::Sources;
 
 /// One 512-bit vector of 16-bit lanes.
 pub(super) const RUNS: usize = 32;
@@ -46,53 +45,56 @@ impl_part! {
     };
     i64x8, 4, |counts| {
         let (low, high) = counts.widen();
-        let ((first, second), (third, fourth)) = (low.widen(), high.widen());
+        let (first, second) = low.widen();
+        let (third, fourth) = high.widen();
         [first.bitcast(), second.bitcast(), third.bitcast(), fourth.bitcast()]
     };
 }
 
 struct Lanes<'a, S: Simd, V, const PARTS: usize> {
     simd: S,
-    software: &'a Software<'a>,
+    context: &'a Context<'a>,
     /// `2 * level - top` of each unit, which is what its neighbours' gaps need.
     spins: Vec<[V; PARTS]>,
     sources: Sources<S>,
 }
 
 /// The width of a lane.
-pub(super) fn gap_bytes(software: &Software) -> u32 {
-    match software.largest_gap.max(software.plan.top_level().into()) {
+pub(super) fn gap_bytes(context: &Context) -> u32 {
+    match context.largest_gap.max(context.plan.top_level().into()) {
         largest if largest <= i16::MAX as u64 => 2,
         largest if largest <= i32::MAX as u64 => 4,
         _ => 8,
     }
 }
 
-pub(super) fn kernel<'a>(software: &'a Software<'a>, seed: u64, first_run: u32) -> Box<dyn Kernel + 'a> {
-    dispatch!(software.instructions.level(), simd => {
-        let sources = Sources::seed(simd, software.plan, seed, first_run);
-        match gap_bytes(software) {
-            2 => Lanes::<_, i16x32<_>, 1>::boxed(simd, software, sources),
-            4 => Lanes::<_, i32x16<_>, 2>::boxed(simd, software, sources),
-            _ => Lanes::<_, i64x8<_>, 4>::boxed(simd, software, sources),
+pub(super) fn batch<'a>(context: &'a Context<'a>, seed: u64, first_run: u32) -> Box<dyn Batch + 'a> {
+    dispatch!(context.instructions.level(), simd => {
+        let sources = Sources::seed(simd, context.plan, seed, first_run);
+        match gap_bytes(context) {
+            2 => Lanes::<_, i16x32<_>, 1>::boxed(simd, context, sources),
+            4 => Lanes::<_, i32x16<_>, 2>::boxed(simd, context, sources),
+            _ => Lanes::<_, i64x8<_>, 4>::boxed(simd, context, sources),
         }
     })
 }
 
 impl<'a, S: Simd, V: Part<S, PARTS>, const PARTS: usize> Lanes<'a, S, V, PARTS> {
-    fn boxed(simd: S, software: &'a Software<'a>, sources: Sources<S>) -> Box<dyn Kernel + 'a> {
-        let off = V::splat(simd, V::truncate(-i64::from(software.plan.top_level())));
-        Box::new(Self { simd, software, spins: vec![[off; PARTS]; software.plan.units()], sources })
+    fn boxed(simd: S, context: &'a Context<'a>, sources: Sources<S>) -> Box<dyn Batch + 'a> {
+        let off = V::splat(simd, V::truncate(-i64::from(context.plan.top_level())));
+        Box::new(Self { simd, context, spins: vec![[off; PARTS]; context.plan.units()], sources })
     }
 
     #[inline(always)]
     fn gaps(&self, unit: usize) -> [V; PARTS] {
-        let (simd, plan) = (self.simd, self.software.plan);
+        let simd = self.simd;
+        let plan = self.context.plan;
         let top = i64::from(plan.top_level());
         let mut gaps = [V::splat(simd, V::truncate(top * plan.network.field(unit))); PARTS];
         let spins = &self.spins[..];
         for (neighbour, weight) in plan.network.links(unit) {
-            let (spins, weight) = (&spins[neighbour], V::splat(simd, V::truncate(weight.into())));
+            let spins = &spins[neighbour];
+            let weight = V::splat(simd, V::truncate(weight.into()));
             for part in 0..PARTS {
                 gaps[part] += spins[part] * weight;
             }
@@ -102,7 +104,7 @@ impl<'a, S: Simd, V: Part<S, PARTS>, const PARTS: usize> Lanes<'a, S, V, PARTS> 
 
     #[inline(always)]
     fn probe_boltzmann(&mut self, unit: usize, gaps: [V; PARTS], rule: Boltzmann, clamped: bool) {
-        let on = rule.turn_on(&gaps, self.sources.draw(self.software.plan.slot_of[unit] as usize));
+        let on = rule.turn_on(&gaps, self.sources.draw(self.context.plan.slot_of[unit] as usize));
         if !clamped {
             self.set_unit(unit, on.into());
         }
@@ -120,16 +122,18 @@ impl<'a, S: Simd, V: Part<S, PARTS>, const PARTS: usize> Lanes<'a, S, V, PARTS> 
     /// For the other kinds of unit, which need each threshold itself.
     #[inline(always)]
     fn probe_by_table(&mut self, unit: usize, gaps: [V; PARTS], curve: Thresholds, clamped: bool) {
-        let (simd, plan) = (self.simd, self.software.plan);
+        let simd = self.simd;
+        let plan = self.context.plan;
         let top = i64::from(plan.top_level());
-        let (mut thresholds, zero) = ([0; RUNS], V::splat(simd, 0.into()));
+        let mut thresholds = [0; RUNS];
+        let zero = V::splat(simd, 0.into());
         for (thresholds, &gap) in thresholds.chunks_mut(V::LEN).zip(&gaps) {
             for (threshold, &magnitude) in thresholds.iter_mut().zip(gap.max(zero - gap).as_slice()) {
                 *threshold = curve.at(magnitude.into() as u64);
             }
         }
         let slot = plan.slot_of[unit] as usize;
-        let against = V::widen_all(Rule::of(plan).against(
+        let against = V::widen_all(Draws::of(plan).against(
             thresholds.simd_into(simd),
             #[inline(always)]
             || self.sources.draw(slot),
@@ -143,18 +147,19 @@ impl<'a, S: Simd, V: Part<S, PARTS>, const PARTS: usize> Lanes<'a, S, V, PARTS> 
     }
 }
 
-impl<S: Simd, V: Part<S, PARTS>, const PARTS: usize> Kernel for Lanes<'_, S, V, PARTS> {
+impl<S: Simd, V: Part<S, PARTS>, const PARTS: usize> Batch for Lanes<'_, S, V, PARTS> {
     fn set_levels(&mut self, lane: usize, levels: &[u32]) {
-        let top = i64::from(self.software.plan.top_level());
+        let top = i64::from(self.context.plan.top_level());
         for (spins, &level) in self.spins.iter_mut().zip(levels) {
             spins[lane / V::LEN][lane % V::LEN] = V::truncate(2 * i64::from(level) - top);
         }
     }
 
     fn sweep(&mut self, Step { beta, sweeps }: Step, dither: Option<Dither>, clamped: &[bool]) {
-        let (software, plan) = (self.software, self.software.plan);
-        let rule = Boltzmann::new(&software.sigmoid, beta, dither);
-        let curve = (plan.options.unit != UnitKind::BOLTZMANN).then(|| software.thresholds(beta, dither));
+        let context = self.context;
+        let plan = self.context.plan;
+        let rule = Boltzmann::new(&context.sigmoid, beta, dither);
+        let curve = (plan.options.unit != UnitKind::BOLTZMANN).then(|| context.thresholds(beta, dither));
         self.simd.vectorize(
             #[inline(always)]
             || {
@@ -172,7 +177,7 @@ impl<S: Simd, V: Part<S, PARTS>, const PARTS: usize> Kernel for Lanes<'_, S, V, 
     }
 
     fn levels(&self, lane: usize) -> Vec<u32> {
-        let top = i64::from(self.software.plan.top_level());
+        let top = i64::from(self.context.plan.top_level());
         self.spins
             .iter()
             .map(|spins| ((spins[lane / V::LEN][lane % V::LEN].into() + top) / 2) as u32)
@@ -180,7 +185,8 @@ impl<S: Simd, V: Part<S, PARTS>, const PARTS: usize> Kernel for Lanes<'_, S, V, 
     }
 
     fn states(&self, runs: u32) -> States {
-        let (zero, mut on) = (V::splat(self.simd, 0.into()), vec![0; self.spins.len()]);
+        let zero = V::splat(self.simd, 0.into());
+        let mut on = vec![0; self.spins.len()];
         self.simd.vectorize(
             #[inline(always)]
             || {
@@ -206,14 +212,17 @@ impl<S: Simd, V: Part<S, PARTS>, const PARTS: usize> Kernel for Lanes<'_, S, V, 
     }
 
     fn alignments(&mut self) -> Option<Vec<i64>> {
-        let (network, mut sums) = (&self.software.plan.network, [0; RUNS]);
+        let network = &self.context.plan.network;
+        let mut sums = [0; RUNS];
         self.simd.vectorize(
             #[inline(always)]
             || {
                 for (unit, spins) in self.spins.iter().enumerate() {
-                    let (gaps, field) = (self.gaps(unit), network.field(unit));
+                    let gaps = self.gaps(unit);
+                    let field = network.field(unit);
                     for (lane, sum) in sums.iter_mut().enumerate() {
-                        let (part, lane) = (lane / V::LEN, lane % V::LEN);
+                        let part = lane / V::LEN;
+                        let lane = lane % V::LEN;
                         let pull = gaps[part][lane].into() + field;
                         *sum += if spins[part][lane].into() > 0 { pull } else { -pull };
                     }

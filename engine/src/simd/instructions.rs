@@ -46,11 +46,11 @@ impl Instructions {
         })
     }
 
-    pub(super) fn has_256_bits(self) -> bool {
+    pub(crate) fn has_256_bits(self) -> bool {
         matches!(self.name, "avx512" | "avx2")
     }
 
-    pub(super) fn has_512_bits(self) -> bool {
+    pub(crate) fn has_512_bits(self) -> bool {
         self.name == "avx512"
     }
 

@@ -3,10 +3,10 @@
 use super::plane::Plane;
 
 /// A column of terms is padded to a multiple of so many.
-pub(super) const PAIR: usize = 2;
+pub(crate) const PAIR: usize = 2;
 
 /// A number of each run, lowest bit first. It wraps round.
-pub(super) struct Counter<V, const BITS: usize>(pub [V; BITS]);
+pub(crate) struct Counter<V, const BITS: usize>(pub [V; BITS]);
 
 impl<V: Plane, const BITS: usize> Counter<V, BITS> {
     /// Adds the planes of the column at the front of `terms`, which starts with its length, and takes it off.
@@ -20,7 +20,8 @@ impl<V: Plane, const BITS: usize> Counter<V, BITS> {
         let (fours, odd_pair) = pairs.as_chunks::<2>();
         let (eights, odd_four) = fours.as_chunks::<2>();
         for [first, second] in eights {
-            let (first, second) = (self.add_four(first, planes), self.add_four(second, planes));
+            let first = self.add_four(first, planes);
+            let second = self.add_four(second, planes);
             let carry = self.add_at(2, first, second);
             self.ripple(3, carry);
         }
@@ -53,7 +54,8 @@ impl<V: Plane, const BITS: usize> Counter<V, BITS> {
     #[inline(always)]
     fn ripple(&mut self, from: usize, mut carry: V) {
         for bit in from..BITS {
-            (self.0[bit], carry) = (self.0[bit] ^ carry, self.0[bit] & carry);
+            self.0[bit] ^= carry;
+            carry = self.0[bit] & carry;
         }
     }
 
