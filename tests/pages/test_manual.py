@@ -20,7 +20,8 @@ PAGES = [
     ROOT / "README.md",
     ROOT / "docs/python.md",
     ROOT / "docs/constraints.md",
-    ROOT / "docs/classes.md",
+    ROOT / "docs/registers.md",
+    ROOT / "docs/training.md",
     ROOT / "docs/sampling.md",
     *sorted(ROOT.glob("docs/tutorial*.md")),
 ]
@@ -91,12 +92,20 @@ def test_a_stale_page_is_caught(text, complaint, tmp_path):
         run_page(text, tmp_path)
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", BLOCK.sub("", page.read_text()), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
 @pytest.mark.parametrize(
     "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name
 )
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", BLOCK.sub("", page.read_text()))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", BLOCK.sub("", page.read_text()))
+    for name, anchor in links:
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        assert not anchor or anchor in anchors(target), f"{name}#{anchor}"
 
 
 def test_the_picture_is_what_its_example_draws(tmp_path):

@@ -1,9 +1,11 @@
-//! The page on ports and registers holds the tables of the data sheets, which come from the register tables.
+//! The data sheets, which come from the register tables, agree with the manual's page on ports and registers.
+//! The tables that the page leaves to the data sheets are known answers, in `sheets.md`.
 
 use super::{PORTS, desk, every_core};
 use crate::support::Desk;
 
 const PAGE: &str = include_str!("../../../docs/registers.md");
+const KNOWN_SHEETS: &str = include_str!("sheets.md");
 const HEAD: &str = "| address | words | name | access | meaning |\n|---|---|---|---|---|\n";
 
 fn sheet(desk: &Desk, options: &str) -> String {
@@ -20,8 +22,13 @@ fn name(row: &str) -> &str {
 }
 
 #[track_caller]
-fn assert_holds(text: &str) {
+fn assert_on_page(text: &str) {
     assert!(PAGE.contains(text), "docs/registers.md should hold:\n{text}");
+}
+
+#[track_caller]
+fn assert_known(text: &str) {
+    assert!(KNOWN_SHEETS.contains(text), "tests/command/ip/sheets.md should hold:\n{text}");
 }
 
 #[test]
@@ -29,7 +36,12 @@ fn it_has_every_port() {
     let desk = desk();
     for (options, _) in PORTS {
         let sheet = sheet(&desk, &format!("graph {options}"));
-        assert_holds(sheet.split("\n## ").nth(1).unwrap());
+        let port = sheet.split("\n## ").nth(1).unwrap();
+        if options.is_empty() {
+            assert_on_page(port);
+        } else {
+            assert_known(port);
+        }
     }
 }
 
@@ -38,7 +50,7 @@ fn it_has_the_registers_of_every_core() {
     let desk = desk();
     let spatial = sheet(&desk, "graph");
     let spatial = rows(&spatial);
-    assert_holds(&format!("{HEAD}{}\n", spatial.concat()));
+    assert_on_page(&format!("{HEAD}{}\n", spatial.concat()));
     for options in every_core().skip(1).chain(["graph --bus wishbone", "graph --loadable"]) {
         let other = sheet(&desk, options);
         let other = rows(&other);
@@ -47,7 +59,7 @@ fn it_has_the_registers_of_every_core() {
         let added: String = other.iter().filter(|row| !spatial.contains(row)).copied().collect();
         let lacking =
             if lacking.is_empty() { String::new() } else { format!("It lacks {}.\n\n", lacking.join(", ")) };
-        assert_holds(&format!("{lacking}{HEAD}{added}\n"));
+        assert_known(&format!("{lacking}{HEAD}{added}\n"));
     }
 }
 

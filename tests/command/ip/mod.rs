@@ -22,7 +22,7 @@ fn every_core() -> impl Iterator<Item = &'static str> {
         "Programmable" => "graph --core programmable --board icebreaker --sweeps 4",
         "Trainer" => "--core trainer --task xor",
         "Array" => "graph --core array --sweeps 4",
-        other => panic!("add the {other} core here, and its registers to docs/registers.md"),
+        other => panic!("add the {other} core here, and its registers to tests/command/ip/sheets.md"),
     })
 }
 
