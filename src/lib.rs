@@ -33,11 +33,11 @@ mod train;
 mod verify;
 
 pub use connect::Trace;
-pub use design::Design;
-pub use design::build::{BuildOptions, Built, CriticalPath, Load};
+pub use design::build::{BuildOptions, Built, CriticalPath};
 pub use design::fit::{Estimate, Fit, Refusal};
-pub use design::ip::{BusKind, Unit};
+pub use design::ip::BusKind;
 pub use design::verilog::{VerilogOptions, Written};
+pub use design::{Design, Load, Unit};
 pub use error::{Error, ErrorKind, Result};
 pub use lehr_engine::methods::SearchMethod;
 pub use lehr_engine::verify::Mismatch;

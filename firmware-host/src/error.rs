@@ -1,7 +1,6 @@
 //! Why a core cannot take a job.
 
 use crate::bus::BusError;
-use lehr_model::programmable::Misfit;
 use lehr_model::registers::INTERFACE_VERSION;
 
 #[derive(Debug, thiserror::Error)]
@@ -19,10 +18,11 @@ pub enum DriverError {
     Layout(u32),
     #[error("the core reports a capacity that no core can have")]
     Capacity,
-    #[error(transparent)]
-    TooLarge(#[from] Misfit),
-    #[error(transparent)]
-    NoProgram(#[from] lehr_model::array::Misfit),
-    #[error(transparent)]
-    NotLoadable(#[from] lehr_model::loadable::Misfit),
+    #[error(
+        "the core does not say how it was planned, so it is a trainer core or comes from an earlier lehr; build it again"
+    )]
+    NoChoices,
+    /// The limit of the core that the plan is beyond, in a sentence.
+    #[error("{0}")]
+    TooLarge(String),
 }

@@ -1,7 +1,6 @@
 //! The register accesses that every core shares, for a live bus and for a recorded script alike.
 
 use crate::bus::{Bus, BusError};
-use crate::error::DriverError;
 use lehr_engine::Result;
 use lehr_model::registers::{self as map, Register};
 
@@ -76,20 +75,6 @@ impl LiveHost<'_> {
     pub fn counter(&mut self, low: Register) -> Result<u64> {
         let halves = self.0.read(low.address, 2)?;
         Ok(u64::from(halves[1]) << 32 | u64::from(halves[0]))
-    }
-
-    /// Reads the registers up to `last` in one burst, and checks that they are those of a lehr core.
-    pub fn identify(
-        &mut self,
-        last: Register,
-    ) -> std::result::Result<impl Fn(Register) -> u32 + use<>, DriverError> {
-        let words = self.0.read(map::ID.address, last.address as usize + 1)?;
-        let word = move |register: Register| words[register.address as usize];
-        match (word(map::ID), word(map::VERSION)) {
-            (map::MAGIC, map::INTERFACE_VERSION) => Ok(word),
-            (map::MAGIC, version) => Err(DriverError::Version(version)),
-            (id, _) => Err(DriverError::NotLehr(id)),
-        }
     }
 }
 

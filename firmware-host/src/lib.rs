@@ -7,10 +7,12 @@ pub mod cores;
 mod driver;
 mod error;
 mod host;
+mod identity;
 pub mod link;
 mod script;
 
 pub use bus::{Bus, BusError, Line, Page};
 pub use driver::{Driver, RunningBatch, Spent};
 pub use error::DriverError;
+pub use identity::Identity;
 pub use script::{Access, Script};

@@ -20,6 +20,7 @@ pub mod programmable;
 pub mod quantise;
 pub mod recipe;
 pub mod registers;
+mod request;
 mod resolution;
 pub mod rows;
 pub mod schedule;

@@ -1,4 +1,4 @@
-//! The temperatures of plan version 2, from the gaps at the local minima that a few quenches find.
+//! The default temperatures, from the gaps at the local minima that a few quenches find.
 //!
 //! A unit with gap `g` goes against it with the chance `1 / (1 + exp(|g| / T))`. The mean of that over the gaps
 //! that are not zero says how far a local minimum is melted at `T`. The quenches use whole numbers and a fixed
@@ -36,7 +36,7 @@ const FROZEN_CHANCE: f64 = 0.015;
 const SIZE_BITS: u32 = 4;
 const BISECTIONS: usize = 14;
 
-/// In steps of a gap. None for a cut with weights of +1 and -1, which keeps the temperatures of version 1,
+/// In steps of a gap. None for a cut with weights of +1 and -1, whose temperatures come from its weights,
 /// and for a net whose gaps are all zero.
 pub(crate) fn temperatures(network: &Network) -> Option<TempRange> {
     let has_fields = (0..network.units()).any(|unit| network.field(unit) != 0);

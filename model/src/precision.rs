@@ -1,11 +1,10 @@
-//! How wide the weights of plan version 2 are: 16 bits, unless rounding to those would matter.
+//! How wide weights are: 16 bits, unless rounding to those would matter.
 
 use crate::bits_for;
-use crate::energy::Energy;
 use crate::network::Network;
 use crate::pilot;
-use crate::plan::{MAX_GAP_BITS, Plan, PlanOptions, USUAL_WEIGHT_BITS, top_level};
 use crate::quantise::{Coefficients, Quantisation};
+use crate::request::{Choices, MAX_GAP_BITS, USUAL_WEIGHT_BITS};
 use crate::schedule::TempRange;
 
 /// Rounding matters once it moves a gap by this share of the coldest temperature, or of the gap's own size.
@@ -31,22 +30,15 @@ impl Quantised {
     }
 }
 
-impl Plan {
-    /// Takes another energy, whose couplings all lie on links that the plan was made with. The order of probes and
-    /// the random sources stay, which is far quicker than a new plan. Weights are as wide as the options allow.
-    pub fn reweigh(&mut self, energy: Energy) {
-        (self.network, self.quantisation) = Coefficients::of(energy).quantise(self.options.weight_bits);
-        self.temperatures = None;
-    }
+/// The same coefficients with their largest fields capped, or None if no field is that large.
+pub(crate) fn capped(coefficients: &Coefficients, options: Choices) -> Option<Coefficients> {
+    // A capped field gets a quarter of the bits as its margin over the links, and the links keep the rest.
+    coefficients.with_capped_fields(f64::from(1 << (options.most_weight_bits() / 4).max(1)))
 }
 
-pub(crate) fn quantise(coefficients: &Coefficients, options: PlanOptions) -> Quantised {
+pub(crate) fn quantise(coefficients: &Coefficients, options: Choices) -> Quantised {
     let quantised = widened(coefficients, options);
-    // A capped field gets a quarter of the bits as its margin over the links, and the links keep the rest.
-    let margin = f64::from(1 << (options.weight_bits / 4).max(1));
-    let Some(capped) =
-        quantised.quantisation.coarse.then(|| coefficients.with_capped_fields(margin)).flatten()
-    else {
+    let Some(capped) = quantised.quantisation.coarse.then(|| capped(coefficients, options)).flatten() else {
         return quantised;
     };
     let mut quantised = widened(&capped, options);
@@ -56,13 +48,12 @@ pub(crate) fn quantise(coefficients: &Coefficients, options: PlanOptions) -> Qua
 }
 
 /// With the narrowest weights at which rounding does not matter, or else with the widest.
-fn widened(coefficients: &Coefficients, options: PlanOptions) -> Quantised {
-    let mut bits = options.weight_bits.min(USUAL_WEIGHT_BITS);
+fn widened(coefficients: &Coefficients, options: Choices) -> Quantised {
+    let mut bits = options.most_weight_bits().min(USUAL_WEIGHT_BITS);
     let mut quantised = Quantised::new(coefficients.quantise(bits));
-    let gap_bits = bits_for(quantised.network.largest_gap()) + bits_for(top_level(options).into());
-    let is_first_version = options.version == Some(1);
-    let room = if is_first_version { 0 } else { MAX_GAP_BITS.saturating_sub(gap_bits) as u32 };
-    let widest = options.weight_bits.min(bits + room);
+    let gap_bits = bits_for(quantised.network.largest_gap()) + bits_for(options.top_level().into());
+    let room = MAX_GAP_BITS.saturating_sub(gap_bits) as u32;
+    let widest = options.most_weight_bits().min(bits + room);
     while quantised.quantisation.error > 0.0 {
         let excess = excess(coefficients, &quantised);
         if excess <= 1.0 || bits == widest {
@@ -77,7 +68,7 @@ fn widened(coefficients: &Coefficients, options: PlanOptions) -> Quantised {
         bits = widest.min(bits + 2 + bits_for(excess as u64) as u32);
         quantised = Quantised::new(coefficients.rounded(coefficients.finest_step(bits)));
     }
-    Quantised { temperatures: quantised.temperatures.filter(|_| !is_first_version), ..quantised }
+    quantised
 }
 
 /// How many times too far rounding moves the gap that it harms most. Sizes and changes are root mean squares.

@@ -3,7 +3,7 @@
 //! Registers are 32 bits wide, and addresses count words.
 
 use crate::bits_for;
-use crate::plan::Plan;
+use crate::plan::{self, Choices, Encoding, Plan, PlanOptions};
 
 pub const ADDRESS_BITS: usize = 22;
 /// What [`ID`] reads as: "lehr" in ASCII.
@@ -75,6 +75,7 @@ register_table! {
     CYCLES_HIGH, 0x0E, 1, Read, "Busy cycles, high half.";
     REPLICAS, 0x10, 1, Read, "Runs that the core makes side by side. Replica k makes the run RUN + k.";
     REPLICA, 0x11, 1, Write, "The replica whose levels STATE reads. Writes to STATE and CLAMP reach every replica.";
+    CHOICES, 0x12, 1, Read, "How the plan was made: the bits of a probability in bits 7:0, any limit on the bits of a weight in 15:8, and 1 in bit 16 for the native encoding.";
     BATCH, 0x30, 1, Write, "Runs for the next start to make back to back and score, from RUN up. A seed command clears it.";
     BATCH_LIMIT, 0x31, 1, Read, "The most runs in a batch; 0 if the core cannot score.";
     SCORED, 0x32, 1, Read, "Runs of the batch whose scores are ready.";
@@ -83,6 +84,24 @@ register_table! {
     SCORE, 0x400, 1024, Read, "For each run that is scored, the sum of the sizes of the weights and fields that it satisfies.";
     CLAMP, 0x10_0000, 0x10_0000, Write, "One bit a unit, lowest first. A unit whose bit is set keeps its state.";
     STATE, 0x20_0000, 0x20_0000, ReadWrite, "The level of each unit, lowest first, as many whole levels a word as fit.";
+}
+
+/// What [`CHOICES`] reads as in the core of a plan.
+pub fn encode_choices(choices: Choices) -> u32 {
+    let is_native = choices.encoding == Encoding::Native;
+    u32::from_le_bytes([choices.prob_bits as u8, choices.weight_bits.unwrap_or(0) as u8, is_native.into(), 0])
+}
+
+/// The encoding and the widths that [`CHOICES`] tells of. None for a core without that register, which reads 0.
+pub fn decode_choices(word: u32) -> Option<PlanOptions> {
+    let [prob_bits, weight_bits, is_native, _] = word.to_le_bytes().map(u32::from);
+    let options = PlanOptions {
+        prob_bits: Some(prob_bits),
+        weight_bits: (weight_bits > 0).then_some(weight_bits),
+        encoding: Some(if is_native == 1 { Encoding::Native } else { Encoding::Pairwise }),
+        ..PlanOptions::default()
+    };
+    plan::check(options).is_ok().then_some(options)
 }
 
 /// The one register that a bus wrapper adds. No core may use its address.

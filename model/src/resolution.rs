@@ -18,7 +18,7 @@ impl Plan {
     pub fn reweigh_for_sampling(&mut self, energy: Energy, temps: &[f64]) -> bool {
         let coefficients = Coefficients::of(energy);
         let coldest = temps.iter().copied().filter(|&temp| temp > 0.0).fold(f64::INFINITY, f64::min);
-        (self.network, self.quantisation) = coefficients.quantise(USUAL_WEIGHT_BITS);
+        self.set_weights(coefficients.quantise(USUAL_WEIGHT_BITS));
         let usual = self.quantisation.scale / 2.0;
         // Rounding has taken at most one step from each part of a gap.
         let most_parts = (0..self.units()).map(|unit| self.network.fan_in(unit)).max().unwrap_or(0) + 1;
@@ -36,14 +36,14 @@ impl Plan {
         } else {
             return true;
         };
-        (self.network, self.quantisation) = coefficients.rounded(step);
+        self.set_weights(coefficients.rounded(step));
         largest_change(&coefficients, self) <= FINE_ENOUGH * coldest
     }
 
     /// Chooses the order of probes and the random sources anew, for weights with links that the plan lacked.
     pub fn reorder(&mut self) {
         let conflicts = self.has_terms().then(|| self.network.conflicts());
-        let linked = conflicts.as_ref().unwrap_or(&self.network);
+        let linked = conflicts.as_ref().unwrap_or(&*self.network);
         self.colours = order::colour(linked);
         self.slot_of = order::share_slots(linked, &self.colours);
     }

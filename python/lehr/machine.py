@@ -18,7 +18,6 @@ class MachineParameters(TypedDict, total=False):
     ensemble: float | Literal["inf"] | None
     weight_bits: int | None
     prob_bits: int | None
-    plan_version: int | None
     noise: str | None
     engine: str | None
     core: str | None
@@ -32,9 +31,8 @@ class Machine:
     """Those parameters, checked. An `ensemble` of None is an infinite one."""
 
     ensemble: int | None = 1
-    weight_bits: int = 32
-    prob_bits: int = 12
-    plan_version: int | None = None
+    weight_bits: int | None = None
+    prob_bits: int | None = None
     noise: str | None = None
     engine: str = "software"
     core: str | None = None
@@ -64,7 +62,7 @@ def _checked(name: str, value: object) -> Any:
             return os.fspath(value)
         case "port":
             raise TypeError(f"port is the path of a serial device, not {value!r}")
-        case "weight_bits" | "prob_bits" | "plan_version" | "baud" | "num_threads":
+        case "weight_bits" | "prob_bits" | "baud" | "num_threads":
             return whole(name, value, 1)
     raise TypeError(f"LehrSampler has no parameter {name!r}")
 

@@ -54,7 +54,6 @@ class LehrSampler(dimod.Sampler, dimod.PolySampler, dimod.Initialized):
         ensemble: The constituents of each unit, 1 by default; `math.inf` gives Hopfield-Tank units.
         weight_bits: The most bits of a bias, 2 to 32. By default it has as many as the model needs.
         prob_bits: The precision of a probability, 6 to 16; 12 by default.
-        plan_version: 1 gives the samples of release 0.1.0. It is 2 by default, or that of the board.
         noise: "shared" is several times faster than "private", but groups of 256 reads are not independent.
         engine: "software" (the default), "board", or a simulator from `properties["engines"]`.
         core: The circuit that a simulator runs, "spatial", "array" or "programmable".

@@ -99,9 +99,8 @@ impl Annealer {
 #[derive(FromPyObject)]
 struct Machine {
     ensemble: Option<u32>,
-    weight_bits: u32,
-    prob_bits: u32,
-    plan_version: Option<u32>,
+    weight_bits: Option<u32>,
+    prob_bits: Option<u32>,
     noise: Option<String>,
 }
 
@@ -111,7 +110,6 @@ impl Machine {
         options.unit = self.ensemble.map_or(UnitKind::HopfieldTank, UnitKind::Ensemble);
         options.weight_bits = self.weight_bits;
         options.prob_bits = self.prob_bits;
-        options.version = self.plan_version;
         options.noise = Noise::ALL.iter().copied().find(|noise| Some(noise.name()) == self.noise.as_deref());
         options
     }

@@ -24,12 +24,11 @@ impl Chains {
     ) -> PyResult<Self> {
         let vartype = if spin { Vartype::Spin } else { Vartype::Binary };
         let edges = ends.to_vec(py)?.as_chunks().0.iter().map(|&[i, j]| (i as usize, j as usize)).collect();
-        let made = py.detach(|| {
-            lehr::internal::Chains::new(vartype, variables, edges, chains, PlanOptions::default(), Some(seed))
-        });
-        let mut chains = made.map_err(raise)?;
-        prob_bits.map_or(Ok(()), |bits| chains.set_prob_bits(bits)).map_err(raise)?;
-        Ok(Self(chains))
+        let mut options = PlanOptions::default();
+        options.prob_bits = prob_bits;
+        let made =
+            py.detach(|| lehr::internal::Chains::new(vartype, variables, edges, chains, options, Some(seed)));
+        made.map(Self).map_err(raise)
     }
 
     fn set_weights(&mut self, py: Python, linear: PyBuffer<f64>, quadratic: PyBuffer<f64>) -> PyResult<()> {

@@ -16,7 +16,7 @@ def polynomial(vartype, labels="abcdefg"):
 
 
 @pytest.mark.parametrize("vartype", ["SPIN", "BINARY"])
-@pytest.mark.parametrize("machine", [{}, {"plan_version": 1}])
+@pytest.mark.parametrize("machine", [{}, {"noise": "shared"}])
 def test_the_optimum_comes_with_the_polynomials_own_energies(vartype, machine):
     model = polynomial(vartype)
     samples = LehrSampler(**machine).sample_poly(model, num_reads=200, seed=1)

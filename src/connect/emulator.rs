@@ -1,7 +1,7 @@
 //! A board's circuit, simulated behind a pseudo terminal.
 
 use crate::connect::SimTarget;
-use crate::connect::uart_line;
+use crate::connect::connection::uart_line;
 use crate::error::{OrError, Result};
 use crate::options::{Engine, HardwareOptions, TRIED_BAUDS};
 use crate::progress::Progress;

@@ -1,12 +1,14 @@
 //! From a core to a bitstream.
 
+use crate::design::Design;
+use crate::design::load::{self, Link, Load};
 use crate::design::verilog::VerilogOptions;
-use crate::design::{Design, load};
 use crate::error::{Error, OrError, Result};
 use crate::output::RESULT_VERSION;
 use crate::progress::Progress;
 use lehr_constraints::{Board, Project, Report};
 use lehr_files::FolderLock;
+use lehr_model::plan::PLAN_VERSION;
 use serde::Serialize;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
@@ -34,23 +36,12 @@ impl Default for BuildOptions {
     }
 }
 
-/// Where on a board a bitstream goes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Load {
-    /// It runs at once, and is lost at power-off.
-    Sram,
-    /// It runs at every power-on.
-    Flash,
-}
-
 /// The post-route figures of a build. They serialise as `lehr build --json` prints them.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Built {
     format_version: u32,
-    pub(crate) plan_version: u32,
+    plan_version: u32,
     /// The name of the board.
     pub board: String,
     /// What the bitstream runs at.
@@ -132,7 +123,10 @@ impl Design {
         }
         let loaded = options.load.filter(|_| report.timing_met);
         let confirmed_on = match loaded {
-            Some(load) => self.load((&board, &project), dir, (load, &options), progress)?,
+            Some(load) => {
+                let link = Link { port: options.port.clone(), baud: options.verilog.baud };
+                load::load(&self.script, &board, &project, dir, load, link, progress)?
+            }
             None => None,
         };
         let Report {
@@ -150,7 +144,7 @@ impl Design {
         let throughput = self.core.design().throughput();
         Ok(Built {
             format_version: RESULT_VERSION,
-            plan_version: self.plan_version,
+            plan_version: PLAN_VERSION,
             board: board.name,
             clock_mhz,
             routed,

@@ -1,7 +1,7 @@
 //! Whether a problem fits a board, and how fast it should run there, without building anything.
 
 use crate::design::cores::Logic;
-use crate::design::{Core, Runner};
+use crate::design::{Core, Planned, plan_for_new_core};
 use crate::error::{Error, ErrorKind, OrError, Result};
 use crate::options::{CoreKind, HardwareOptions};
 use crate::problem::Annealer;
@@ -94,90 +94,89 @@ pub(crate) struct Workload {
     pub sweeps: u64,
 }
 
-impl Annealer {
-    /// `scorable` says whether a core's scores would give a problem's objective exactly.
-    pub(crate) fn fit_workload(
-        &self,
-        board: &str,
-        work: Workload,
-        scorable: fn(&Self) -> bool,
-    ) -> Result<Fit> {
-        let mut options = HardwareOptions { board: Some(board.into()), ..HardwareOptions::default() };
-        let board = Board::named(board).or_error()?;
-        let (mut cores, mut refused) = (Vec::new(), Vec::new());
-        for &core in CoreKind::value_variants().iter().filter(|&&core| core != CoreKind::Trainer) {
-            options.core = Some(core);
-            match self.estimate(&options, &board, work, scorable) {
-                Ok(estimate) => cores.push(estimate),
-                Err(error) if error.kind() == ErrorKind::Check => {
-                    refused.push(Refusal { core, reason: error.to_string() });
-                }
-                Err(error) => return Err(error),
+/// Tries each annealing core against a board. `scorable` says whether a core's scores would give a problem's objective exactly.
+pub(crate) fn fit(
+    annealer: &Annealer,
+    board: &str,
+    work: Workload,
+    scorable: fn(&Annealer) -> bool,
+) -> Result<Fit> {
+    let mut options = HardwareOptions { board: Some(board.into()), ..HardwareOptions::default() };
+    let board = Board::named(board).or_error()?;
+    let (mut cores, mut refused) = (Vec::new(), Vec::new());
+    for &core in CoreKind::value_variants().iter().filter(|&&core| core != CoreKind::Trainer) {
+        options.core = Some(core);
+        match estimate(annealer, &options, &board, work, scorable) {
+            Ok(estimate) => cores.push(estimate),
+            Err(error) if error.kind() == ErrorKind::Check => {
+                refused.push(Refusal { core, reason: error.to_string() });
             }
+            Err(error) => return Err(error),
         }
-        cores.sort_by(|a, b| b.probes_per_ns.total_cmp(&a.probes_per_ns));
-        Ok(Fit {
-            board: board.name,
-            cores,
-            refused,
-            runs: work.runs,
-            sweeps: work.sweeps,
-            software_seconds: None,
-        })
     }
+    cores.sort_by(|a, b| b.probes_per_ns.total_cmp(&a.probes_per_ns));
+    Ok(Fit {
+        board: board.name,
+        cores,
+        refused,
+        runs: work.runs,
+        sweeps: work.sweeps,
+        software_seconds: None,
+    })
+}
 
-    fn estimate(
-        &self,
-        options: &HardwareOptions,
-        board: &Board,
-        work: Workload,
-        scorable: fn(&Self) -> bool,
-    ) -> Result<Estimate> {
-        let (annealer, note) = self.suited_to(&Runner::new_core(options)).map_err(Error::check)?;
-        let core = Core::new(&annealer.plan, options)?;
-        let design = core.design();
-        design.might_fit(board)?;
-        let (throughput, baud) = (design.throughput(), design.usual_baud(board));
-        let clock_mhz = Pll::near(board, design.usual_mhz(board)).or_error()?.mhz();
-        let (mut driver, Logic { luts, ffs }) =
-            design.driver(&annealer.plan).zip(design.logic(board)).expect("the core anneals");
-        let on_the_wire = |words| seconds_on_the_wire(words, baud);
-        let [load_seconds, read_back_seconds] = driver.traffic().map(on_the_wire);
+fn estimate(
+    annealer: &Annealer,
+    options: &HardwareOptions,
+    board: &Board,
+    work: Workload,
+    scorable: fn(&Annealer) -> bool,
+) -> Result<Estimate> {
+    let asked_encoding = annealer.plan.encoding();
+    let Planned { annealer, note } = plan_for_new_core(annealer, options).map_err(Error::check)?;
+    let core = Core::new(&annealer.plan, options)?;
+    let design = core.design();
+    design.might_fit(board)?;
+    let (throughput, baud) = (design.throughput(), design.usual_baud(board));
+    let clock_mhz = Pll::near(board, design.usual_mhz(board)).or_error()?.mhz();
+    let (mut driver, Logic { luts, ffs }) =
+        design.driver(&annealer.plan).zip(design.logic(board)).expect("the core anneals");
+    let on_the_wire = |words| seconds_on_the_wire(words, baud);
+    let [load_seconds, read_back_seconds] = driver.traffic().map(on_the_wire);
 
-        let scoring = driver.scoring().or(design.batch_scoring()).filter(|_| scorable(&annealer));
-        let batches = f64::from(work.runs.div_ceil(throughput.replicas));
-        let fixed_cycles =
-            driver.seeding().expected + throughput.cycles_per_sweep + scoring.map_or(0, |it| it.cycles);
-        let batch_cycles = fixed_cycles as f64 + work.sweeps as f64 * throughput.cycles_per_sweep as f64;
-        let anneal_seconds = batches * batch_cycles / (clock_mhz * 1e6);
-        let commands = batches * FRAMES_A_BATCH * on_the_wire(1);
-        let best_state = on_the_wire(driver.window(0).words);
-        let results_seconds = match scoring {
-            Some(Scoring { words, .. }) if design.batch_scoring().is_some() => {
-                on_the_wire(batches as usize * words) + best_state
-            }
-            Some(Scoring { words, .. }) => commands + batches * on_the_wire(words) + best_state,
-            None => commands + read_back_seconds * f64::from(work.runs) / f64::from(throughput.replicas),
-        };
-        Ok(Estimate {
-            core: options.core.unwrap_or_default(),
-            clock_mhz,
-            replicas: throughput.replicas,
-            luts,
-            ffs,
-            cycles_per_sweep: throughput.cycles_per_sweep,
-            fixed_cycles,
-            probes_per_ns: throughput.probes_per_ns(clock_mhz),
-            baud,
-            load_seconds,
-            read_back_seconds,
-            anneal_seconds,
-            results_seconds,
-            job_seconds: load_seconds + on_the_wire(SCHEDULE_WORDS) + anneal_seconds + results_seconds,
-            penalties: annealer.plan.encoding() != self.plan.encoding(),
-            note,
-        })
-    }
+    let scoring = driver.scoring().or(design.batch_scoring()).filter(|_| scorable(&annealer));
+    let batches = f64::from(work.runs.div_ceil(throughput.replicas));
+    let fixed_cycles =
+        driver.seeding().expected + throughput.cycles_per_sweep + scoring.map_or(0, |it| it.cycles);
+    let batch_cycles = fixed_cycles as f64 + work.sweeps as f64 * throughput.cycles_per_sweep as f64;
+    let anneal_seconds = batches * batch_cycles / (clock_mhz * 1e6);
+    let commands = batches * FRAMES_A_BATCH * on_the_wire(1);
+    let best_state = on_the_wire(driver.window(0).words);
+    let results_seconds = match scoring {
+        Some(Scoring { words, .. }) if design.batch_scoring().is_some() => {
+            on_the_wire(batches as usize * words) + best_state
+        }
+        Some(Scoring { words, .. }) => commands + batches * on_the_wire(words) + best_state,
+        None => commands + read_back_seconds * f64::from(work.runs) / f64::from(throughput.replicas),
+    };
+    Ok(Estimate {
+        core: options.core.unwrap_or_default(),
+        clock_mhz,
+        replicas: throughput.replicas,
+        luts,
+        ffs,
+        cycles_per_sweep: throughput.cycles_per_sweep,
+        fixed_cycles,
+        probes_per_ns: throughput.probes_per_ns(clock_mhz),
+        baud,
+        load_seconds,
+        read_back_seconds,
+        anneal_seconds,
+        results_seconds,
+        job_seconds: load_seconds + on_the_wire(SCHEDULE_WORDS) + anneal_seconds + results_seconds,
+        penalties: annealer.plan.encoding() != asked_encoding,
+        note,
+    })
 }
 
 fn seconds_on_the_wire(words: usize, baud: u32) -> f64 {

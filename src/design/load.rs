@@ -1,12 +1,11 @@
 //! Loads a bitstream into a board, and asks the board whether that worked.
 
-use crate::design::Design;
-use crate::design::build::{BuildOptions, Load};
 use crate::error::{Error, OrError, Result};
 use crate::options::{BoardLink, ports};
 use crate::progress::Progress;
 use lehr_constraints::{Board, FlowError, Loaded, Memory, Project};
-use lehr_firmware_host::{Access, Bus};
+use lehr_firmware_host::{Access, Bus, Script};
+use serde::Serialize;
 use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -15,68 +14,85 @@ use std::time::{Duration, Instant};
 const PORT_RETURNS_WITHIN: Duration = Duration::from_secs(3);
 const BETWEEN_TRIES: Duration = Duration::from_millis(100);
 
+/// Where on a board a bitstream goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Load {
+    /// It runs at once, and is lost at power-off.
+    Sram,
+    /// It runs at every power-on.
+    Flash,
+}
+
 /// What the board's file says to whoever loads it in this way.
 pub(super) fn advice(board: &Board, load: Load) -> Option<String> {
     let advice = if load == Load::Flash { &board.advice.flash } else { &board.advice.sram };
     advice.as_ref().map(|advice| format!("on the {}: {advice}", board.name))
 }
 
-impl Design {
-    /// Returns the port on which the board then answered as this design, if there was one to ask on.
-    pub(super) fn load(
-        &self,
-        (board, project): (&Board, &Project),
-        dir: &Path,
-        (load, options): (Load, &BuildOptions),
-        progress: &dyn Progress,
-    ) -> Result<Option<PathBuf>> {
-        let advised = |error: Error| match advice(board, load) {
-            Some(advice) => Error::tool(format!("{error}\n{advice}")),
-            None => error,
-        };
-        let port = options.port.clone().or_else(only_port);
-        progress.begin("loading the board", None);
-        let memory = if load == Load::Flash { Memory::Flash } else { Memory::Sram };
-        let Loaded { words, doubtful } = project.load(dir, memory).or_error().map_err(advised)?;
-        let Some(port) = port.or_else(only_port) else {
-            if doubtful {
-                let failure = FlowError::NotLoaded(words);
-                return Err(Error::tool(format!(
-                    "{failure}\nVersion 0.10 says that of a good load too; give ‹port›, and lehr asks the board"
-                )));
-            }
-            say(&words, progress);
-            progress.note(
-                "the load is not confirmed, since there is not exactly one USB serial port; give ‹port›",
-            );
-            return Ok(None);
-        };
-        say(&words, progress);
-        progress.begin("greeting the board", None);
-        self.confirm(&port, options.verilog.baud).map_err(|error| {
-            advised(Error::tool(format!("the board does not run the bitstream that was sent: {error}")))
-        })?;
-        Ok(Some(port))
-    }
+/// Where to ask a board whether a load worked.
+pub(super) struct Link {
+    /// With none, the only USB serial port.
+    pub port: Option<PathBuf>,
+    pub baud: u32,
+}
 
-    fn confirm(&self, port: &Path, baud: u32) -> Result<()> {
-        let began = Instant::now();
-        let link = loop {
-            match BoardLink::open(Some(port), Some(baud)) {
-                Err(_) if began.elapsed() < PORT_RETURNS_WITHIN => thread::sleep(BETWEEN_TRIES),
-                opened => break opened?,
-            }
-        };
-        let mut board = link.take_turn()?;
-        // A script opens with the registers that tell its core from others.
-        for access in &self.script.accesses {
-            let Access::Expect(register, words) = access else { break };
-            if board.read(register.address, words.len()).or_error()? != *words {
-                return Err(Error::tool(format!("{}: another core answers", port.display())));
-            }
+/// Returns the port on which the board then answered as the core of `script`, if there was one to ask on.
+pub(super) fn load(
+    script: &Script,
+    board: &Board,
+    project: &Project,
+    dir: &Path,
+    load: Load,
+    link: Link,
+    progress: &dyn Progress,
+) -> Result<Option<PathBuf>> {
+    let advised = |error: Error| match advice(board, load) {
+        Some(advice) => Error::tool(format!("{error}\n{advice}")),
+        None => error,
+    };
+    let port = link.port.or_else(only_port);
+    progress.begin("loading the board", None);
+    let memory = if load == Load::Flash { Memory::Flash } else { Memory::Sram };
+    let Loaded { words, doubtful } = project.load(dir, memory).or_error().map_err(advised)?;
+    let Some(port) = port.or_else(only_port) else {
+        if doubtful {
+            let failure = FlowError::NotLoaded(words);
+            return Err(Error::tool(format!(
+                "{failure}\nVersion 0.10 says that of a good load too; give ‹port›, and lehr asks the board"
+            )));
         }
-        Ok(())
+        say(&words, progress);
+        progress
+            .note("the load is not confirmed, since there is not exactly one USB serial port; give ‹port›");
+        return Ok(None);
+    };
+    say(&words, progress);
+    progress.begin("greeting the board", None);
+    confirm(script, &port, link.baud).map_err(|error| {
+        advised(Error::tool(format!("the board does not run the bitstream that was sent: {error}")))
+    })?;
+    Ok(Some(port))
+}
+
+fn confirm(script: &Script, port: &Path, baud: u32) -> Result<()> {
+    let began = Instant::now();
+    let link = loop {
+        match BoardLink::open(Some(port), Some(baud)) {
+            Err(_) if began.elapsed() < PORT_RETURNS_WITHIN => thread::sleep(BETWEEN_TRIES),
+            opened => break opened?,
+        }
+    };
+    let mut board = link.take_turn()?;
+    // A script opens with the registers that tell its core from others.
+    for access in &script.accesses {
+        let Access::Expect(register, words) = access else { break };
+        if board.read(register.address, words.len()).or_error()? != *words {
+            return Err(Error::tool(format!("{}: another core answers", port.display())));
+        }
     }
+    Ok(())
 }
 
 fn only_port() -> Option<PathBuf> {

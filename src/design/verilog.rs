@@ -1,13 +1,13 @@
 //! Writes a core as a folder of Verilog.
 
 use crate::design::folder::{BoardSetting, Contents, Manifest, RTL};
-use crate::design::ip::{BusKind, Name, Package};
+use crate::design::ip::{self, BusKind, Name, Package};
 use crate::design::{Design, PREFIX};
 use crate::error::{Error, OrError, Result};
 use crate::output::RESULT_VERSION;
 use crate::progress::Progress;
 use lehr_constraints::{Board, Pll, Project};
-use lehr_model::plan::PlanOptions;
+use lehr_model::plan::{PLAN_VERSION, PlanOptions};
 use lehr_netlist::ir::Netlist;
 use lehr_netlist::verilog;
 use serde::Serialize;
@@ -55,7 +55,7 @@ pub struct Written {
 impl Written {
     /// The options that the Verilog in a folder was written with.
     pub fn plan_options(dir: impl AsRef<Path>) -> Result<PlanOptions> {
-        Ok(Manifest::read(dir.as_ref())?.plan_options())
+        Ok(Manifest::read(dir.as_ref())?.core.design().plan_options())
     }
 
     pub(crate) fn write(
@@ -65,10 +65,17 @@ impl Written {
         cycles_per_sweep: u64,
         progress: &dyn Progress,
     ) -> Result<Self> {
-        let (top, plan_version) = (contents.manifest.top.clone(), contents.manifest.plan_version);
+        let top = contents.manifest.top.clone();
         let files = contents.files.iter().map(|(path, _)| path.clone()).collect();
         contents.write(dir, progress)?;
-        Ok(Self { format_version: RESULT_VERSION, plan_version, top, files, units, cycles_per_sweep })
+        Ok(Self {
+            format_version: RESULT_VERSION,
+            plan_version: PLAN_VERSION,
+            top,
+            files,
+            units,
+            cycles_per_sweep,
+        })
     }
 }
 
@@ -123,7 +130,8 @@ impl Design {
         let core = netlist.modules.iter().find(|module| module.name.strip_prefix(&prefix) == Some("core"));
         let driven = core.filter(|_| options.bus.is_none()).unwrap_or(top);
         let (mut files, sources) = rtl_files(&netlist);
-        files.extend(Package::new(self, &name, options.bus, driven).files(&top.name, &sources));
+        let package = Package::new(&self.core, &self.script, &name, options.bus, driven);
+        files.extend(ip::files(&package, self.c_driver.as_ref(), &top.name, &sources));
         let project = target
             .map(|(board, pll, _)| Project::new(board, pll, &top.name, sources))
             .transpose()
@@ -132,7 +140,7 @@ impl Design {
         files.extend(project.iter().flat_map(Project::files));
         let outputs = project.iter().flat_map(Project::outputs).collect();
         let mut manifest = Manifest::new(self.core.clone(), &prefix, &top.name, setting);
-        (manifest.bus, manifest.plan_version) = (options.bus, self.plan_version);
+        manifest.bus = options.bus;
         Ok((Contents { manifest, files, outputs }, project))
     }
 

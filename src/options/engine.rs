@@ -26,11 +26,12 @@ pub enum Engine {
 }
 
 impl Engine {
-    /// A core that is not the expected one is a fault of a simulated circuit, but a board just holds another.
+    /// A driver's error as the user sees it. An unexpected core is a fault in a simulation, and on a board it is
+    /// the wrong bitstream.
     pub(crate) fn to_error(self, error: DriverError) -> Error {
-        use DriverError::{Capacity, Layout, NotLehr, OtherPlan, Version};
+        use DriverError::{Capacity, Layout, NoChoices, NotLehr, OtherPlan, Version};
         match (self, &error) {
-            (Self::Board, NotLehr(_) | Version(_) | OtherPlan { .. } | Layout(_) | Capacity) => {
+            (Self::Board, NotLehr(_) | Version(_) | OtherPlan { .. } | Layout(_) | Capacity | NoChoices) => {
                 Error::tool(format!("the board holds the wrong bitstream: {error}"))
             }
             _ => error.into_error(),
@@ -109,7 +110,7 @@ pub struct HardwareOptions {
 
 impl HardwareOptions {
     /// Refuses what the engine would ignore.
-    pub(crate) fn suit(&self, engine: Engine) -> Result<()> {
+    pub(crate) fn validate(&self, engine: Engine) -> Result<()> {
         let names_a_port = self.port.is_some() || self.baud.is_some();
         Err(Error::input(match engine {
             Engine::Software if self.vcd.is_some() => "the software engine has no waveform; add ‹engine=sim›",

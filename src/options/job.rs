@@ -27,7 +27,7 @@ pub(crate) struct Job {
 impl Job {
     pub fn new(annealer: &Annealer, options: &RunOptions) -> Result<Self> {
         let shuffled = options.order == Order::Random;
-        options.hardware.suit(options.engine)?;
+        options.hardware.validate(options.engine)?;
         if options.hardware.core == Some(CoreKind::Trainer) {
             return Err(trainer_solves_nothing());
         }

@@ -2,7 +2,7 @@
 
 use crate::error::{OrError, Result};
 use crate::problem::{Problem, Score};
-use lehr_model::plan::{self, Encoding, Noise, Plan, PlanError, PlanOptions, UnitKind};
+use lehr_model::plan::{self, Choices, Encoding, Plan, PlanError, PlanOptions, UnitKind};
 use lehr_model::quantise::Quantisation;
 use lehr_model::schedule::TempRange;
 use lehr_problems::words::counted;
@@ -34,20 +34,13 @@ impl Annealer {
         if options.unit != self.options.unit {
             return Self::new(Problem::clone(&self.problem), options);
         }
-        let settled = |mut options: PlanOptions| {
-            options.noise.get_or_insert(Noise::Private);
-            options.version.get_or_insert(plan::PLAN_VERSION);
-            options.encoding =
-                options.encoding.or(self.options.encoding.is_none().then(|| self.plan.encoding()));
-            options
-        };
-        let may_share = options.unit == UnitKind::BOLTZMANN && self.plan.encoding() == Encoding::Pairwise;
-        let mut with_shared_noise = self.plan.options;
-        with_shared_noise.noise = Some(Noise::Shared);
-        let plan = if options == self.options || settled(options) == settled(self.plan.options) {
+        // With the encoding left out both times, the problem takes the same one unless another option forbids it.
+        let encoding = options.encoding.or(self.options.encoding.is_none().then(|| self.plan.encoding()));
+        let wanted = encoding.map(|encoding| Choices::new(options, encoding));
+        let plan = if options == self.options || wanted == Some(self.plan.options) {
             self.plan.clone()
-        } else if may_share && settled(options) == settled(with_shared_noise) {
-            self.plan.with_shared_noise().into()
+        } else if let Some(adapted) = wanted.and_then(|wanted| self.plan.adapted_to(wanted)) {
+            adapted.into()
         } else {
             plan_of(&self.problem, options).or_error()?.into()
         };
@@ -61,6 +54,15 @@ impl Annealer {
         self.replanned(options)
     }
 
+    /// The same problem with a plan that a folder holds, if that was made with the same choices from this problem.
+    pub(crate) fn with_stored_plan(&self, stored: &Arc<Plan>) -> Option<Self> {
+        let model = self.problem.model();
+        let native = (self.plan.encoding() == Encoding::Native).then(|| model.native_energy()).flatten();
+        let is_own = stored.options == self.plan.options
+            && stored.is_rounding_of(native.unwrap_or_else(|| model.energy()));
+        is_own.then(|| Self { plan: stored.clone(), ..self.clone() })
+    }
+
     /// What it was made for.
     pub fn problem(&self) -> &Problem {
         &self.problem
@@ -68,13 +70,15 @@ impl Annealer {
 
     /// What rounding dropped or blurred, in a sentence for the user.
     pub fn rounding_note(&self) -> Option<String> {
-        let (bits, rounded) = (self.plan.weight_bits(), self.plan.quantisation.error > 0.0);
+        let bits = self.plan.weight_bits();
+        let is_rounded = self.plan.quantisation.error > 0.0;
         // Loadable weights are a few bits wide, where any rounding makes another problem.
-        let is_narrow = self.options.loadable && self.options.weight_bits < plan::USUAL_WEIGHT_BITS;
-        let lost = self.lost_in_words().or((is_narrow && rounded).then(|| "the exact weights".into()))?;
-        let most = if self.plan.version() == 1 { plan::USUAL_WEIGHT_BITS } else { plan::MAX_WEIGHT_BITS };
+        let is_narrow = self.options.loadable
+            && self.options.weight_bits.is_some_and(|bits| bits < plan::USUAL_WEIGHT_BITS);
+        let lost = self.lost_in_words().or((is_narrow && is_rounded).then(|| "the exact weights".into()))?;
+        let most = plan::MAX_WEIGHT_BITS;
         Some(match self.options.weight_bits {
-            asked if asked < most => format!(
+            Some(asked) if asked < most => format!(
                 "rounding to {asked} bits lost {lost}; more ‹weight_bits›, up to {most}, may keep them"
             ),
             _ if bits == most => format!(

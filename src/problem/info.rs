@@ -5,6 +5,7 @@ use crate::problem::Annealer;
 use crate::problem::{Format, Kind, Sense};
 use lehr_model::loadable::Capacity;
 use lehr_model::plan::Encoding;
+use lehr_model::plan::PLAN_VERSION;
 use serde::Serialize;
 
 /// The outcome of [`Annealer::info`]. It serialises as `lehr info --json` prints it.
@@ -60,7 +61,7 @@ fn info(annealer: &Annealer) -> Info {
     let temp = annealer.default_temp();
     Info {
         format_version: RESULT_VERSION,
-        plan_version: annealer.plan.version(),
+        plan_version: PLAN_VERSION,
         encoding: annealer.plan.encoding(),
         format: annealer.problem.format(),
         kind: annealer.problem.kind(),

@@ -36,7 +36,6 @@ impl Report {
         };
         let page = Page {
             command: "build",
-            plan_version: built.plan_version,
             title,
             summary: format!("Built for {}. {source}", board.name),
             tiles: vec![

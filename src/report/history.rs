@@ -3,6 +3,7 @@
 use super::chart::{MOST_POINTS, Moment, TraceChart};
 use super::drawing::Drawing;
 use super::ink::{MUTED, TEXT, WIDTH, figure, label};
+use crate::connect;
 use crate::error::{OrError, Result};
 use crate::options::Job;
 use crate::problem::Annealer;
@@ -46,7 +47,7 @@ impl History {
             history.frames.extend(framed.contains(&sweep).then_some((moment, assignment)));
         };
         progress.begin("drawing the report", Some(run.sweeps));
-        let software = annealer.software()?;
+        let software = connect::software(annealer)?;
         let mut replicas = job.replicas(&software);
         replicas.begin(recipe, run.run..run.run + 1).or_error()?;
         let mut shown = 0;

@@ -28,7 +28,6 @@ impl Tile {
 pub struct Page<'a> {
     pub command: &'a str,
     pub title: &'a str,
-    pub plan_version: u32,
     pub summary: String,
     pub tiles: Vec<Tile>,
     pub warning: Option<&'a str>,
@@ -67,7 +66,7 @@ impl Page<'_> {
                         }
                         (self.sections)
                     }
-                    footer { "lehr " (env!("CARGO_PKG_VERSION")) ", plan version " (self.plan_version) }
+                    footer { "lehr " (env!("CARGO_PKG_VERSION")) ", plan version " (lehr_model::plan::PLAN_VERSION) }
                 }
             }
         }

@@ -61,7 +61,6 @@ impl Report {
         };
         let page = Page {
             command: "sample",
-            plan_version: samples.plan_version,
             title,
             summary: format!("{}, sampled with {}.", describe(problem), annealer.plan.options.unit),
             tiles: vec![

@@ -52,7 +52,6 @@ impl Report {
         };
         let page = Page {
             command: "solve",
-            plan_version: solution.plan_version,
             title,
             summary: format!("{}, annealed with {}.", describe(problem), annealer.plan.options.unit),
             tiles: tiles(name, solution, &spread),

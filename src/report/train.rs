@@ -30,7 +30,6 @@ impl Report {
         };
         let page = Page {
             command: "train",
-            plan_version: lehr_model::plan::PLAN_VERSION,
             title,
             summary: format!(
                 "A net of {} and {}, trained on {} of {} classes.",

@@ -8,7 +8,7 @@ use lehr_engine::anneal::advance;
 use lehr_engine::sample::seed_of_set;
 use lehr_engine::software::{DITHERED_BITS, Instructions, Kernel, Software};
 use lehr_engine::{Random, States, threads};
-use lehr_model::plan::{self, MAX_WEIGHT_BITS, Noise, Plan, PlanOptions, UnitKind};
+use lehr_model::plan::{Noise, Plan, PlanOptions, UnitKind};
 use lehr_model::recipe::Recipe;
 use lehr_model::schedule::{Step, listed};
 use std::ops::Range;
@@ -58,7 +58,7 @@ pub struct Chains {
 impl Chains {
     /// So many chains in random states, with every weight at zero. Without a seed, one is drawn.
     ///
-    /// Where `options` leave their bits at the default, weights and probabilities are as precise as each sweep needs.
+    /// Where `options` leave their bits out, weights and probabilities are as precise as each sweep needs.
     pub fn new(
         vartype: Vartype,
         variables: usize,
@@ -76,10 +76,8 @@ impl Chains {
                 "chains hold 1 to {MOST_VALUES} values in all, not {chains} times {variables}"
             )));
         }
-        let dithered = options.prob_bits == PlanOptions::default().prob_bits;
-        if dithered {
-            options.prob_bits = DITHERED_BITS;
-        }
+        let dithered = options.prob_bits.is_none();
+        options.prob_bits.get_or_insert(DITHERED_BITS);
         let zeros = vec![0.0; variables];
         let graph = Problem::quadratic(Vartype::Spin, &zeros, edges.iter().map(|&(i, j)| (i, j, 1.0)), 0.0)?;
         let mut chains = Self {
@@ -98,16 +96,6 @@ impl Chains {
         chains.set_weights(&zeros, &vec![0.0; chains.edges.len()])?;
         chains.sweep(1, f64::INFINITY, None, &())?;
         Ok(chains)
-    }
-
-    /// From now on probabilities are rounded to so many bits, 6 to 16, as in a circuit.
-    pub fn set_prob_bits(&mut self, prob_bits: u32) -> Result<()> {
-        let mut options = self.plan.options;
-        options.prob_bits = prob_bits;
-        self.plan.taps = plan::check(options).or_error()?;
-        self.plan.options = options;
-        self.dithered = false;
-        Ok(())
     }
 
     /// The seed that was given or drawn.
@@ -135,7 +123,7 @@ impl Chains {
     fn reweigh(&mut self, temp: f64) {
         let energy = self.problem.model().energy();
         self.weighed_for = temp;
-        if self.plan.options.weight_bits == MAX_WEIGHT_BITS {
+        if self.plan.options.weight_bits.is_none() {
             self.is_precise = self.plan.reweigh_for_sampling(energy, &[temp]);
         } else {
             self.plan.reweigh(energy);

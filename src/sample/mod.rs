@@ -14,13 +14,14 @@ pub use chains::Chains;
 pub use options::SampleOptions;
 pub use summary::Summary;
 
-use crate::design::Runner;
+use crate::connect;
+use crate::design::TargetLimits;
 use crate::error::{Error, Result};
 use crate::options::{Engine, Job, Order};
 use crate::output::RESULT_VERSION;
 use crate::problem::{Annealer, Label};
 use crate::progress::Progress;
-use lehr_model::plan::{Noise, UnitKind};
+use lehr_model::plan::{Noise, PLAN_VERSION, UnitKind};
 use serde::Serialize;
 
 /// The outcome of [`Annealer::sample`]. It serialises as `lehr sample --json` prints it.
@@ -28,7 +29,7 @@ use serde::Serialize;
 #[non_exhaustive]
 pub struct Samples {
     format_version: u32,
-    pub(crate) plan_version: u32,
+    plan_version: u32,
     /// What drew them.
     pub engine: Engine,
     /// The names of the variables.
@@ -58,7 +59,8 @@ pub struct Samples {
 
 impl Annealer {
     /// Holds chains at constant temperatures and records their states. Each valid assignment comes up with its
-    /// Boltzmann weight. With [`SampleOptions::keep_prob_bits`], every engine that takes the problem gives the same result.
+    /// Boltzmann weight. With [`prob_bits`](crate::PlanOptions::prob_bits) given, every engine
+    /// that takes the problem gives the same result.
     pub fn sample(&self, options: &SampleOptions, progress: &dyn Progress) -> Result<Samples> {
         sample(self, options, progress)
     }
@@ -75,7 +77,7 @@ fn sample(given: &Annealer, options: &SampleOptions, progress: &dyn Progress) ->
     } else if dithered {
         (units::refined(given, run.order, &temps)?, run)
     } else {
-        let (annealer, run) = given.ready_for(&run, Runner::software_sampling(), progress)?;
+        let (annealer, run) = connect::plan_for_engine(given, &run, TargetLimits::sampling(), progress)?;
         // A core may have brought its own noise, or helper units.
         validate(&annealer, options)?;
         (Some(annealer), run)
@@ -94,7 +96,7 @@ fn sample(given: &Annealer, options: &SampleOptions, progress: &dyn Progress) ->
     summary.sort_by_key(|at| options.temps.iter().position(|&temp| temp == at.temp).unwrap_or(usize::MAX));
     Ok(Samples {
         format_version: RESULT_VERSION,
-        plan_version: annealer.plan.version(),
+        plan_version: PLAN_VERSION,
         engine: run.engine,
         variables: given.problem.variables(),
         seed: job.recipe.seed,

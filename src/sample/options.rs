@@ -34,9 +34,6 @@ pub struct SampleOptions {
     pub tempering: bool,
     /// Keeps the statistics and no rows, so that memory does not grow with `samples`.
     pub summary_only: bool,
-    /// Software rounds probabilities to the plan's `prob_bits` as a circuit does, and gives its bits. That is also so
-    /// whenever `prob_bits` is not the default. Otherwise software is as precise as the temperatures need.
-    pub keep_prob_bits: bool,
     /// How the chains run. Sampling reads the engine, threads, seed, first run, order, starts and clamps.
     pub run: RunOptions,
 }
@@ -53,7 +50,6 @@ impl SampleOptions {
             thin: 5,
             tempering: false,
             summary_only: false,
-            keep_prob_bits: false,
             run: RunOptions::default(),
         }
     }

@@ -4,6 +4,7 @@ use super::SampleOptions;
 use super::quantities::Quantities;
 use super::record::{Record, Recorder};
 use super::records::Records;
+use crate::connect;
 use crate::error::{OrError, Result};
 use crate::options::{Job, RunOptions};
 use crate::progress::{Progress, watcher};
@@ -58,7 +59,7 @@ impl<'a> Sampler<'a> {
     }
 
     pub fn in_software(&self, threads: Option<usize>, dithered: bool) -> Result<()> {
-        let software = &self.quantities.annealer.software()?.dithered(dithered);
+        let software = &connect::software(self.quantities.annealer)?.dithered(dithered);
         let threads = threads::count(threads);
         self.announce();
         let batches = self.sets.iter().flat_map(|set| {
@@ -76,7 +77,7 @@ impl<'a> Sampler<'a> {
         let most = if self.options.tempering { 1 } else { self.options.chains };
         let runs = &self.job.runs;
         let batch = Job { runs: runs.start..runs.start + most, ..self.job.clone() };
-        self.quantities.annealer.with_driver(run, &batch, self.progress, |driver| {
+        connect::with_driver(self.quantities.annealer, run, &batch, self.progress, |driver| {
             self.announce();
             self.sets.iter().try_for_each(|set| self.make_all(driver, set, runs.clone(), most)).or_error()
         })

@@ -10,7 +10,7 @@ use crate::problem::Annealer;
 use crate::progress::{Progress, survives, watcher};
 use lehr_engine::sample::ladder;
 use lehr_engine::software::{DITHERED_BITS, Instructions};
-use lehr_model::plan::{MAX_WEIGHT_BITS, PlanOptions, UnitKind};
+use lehr_model::plan::{PlanOptions, UnitKind};
 use lehr_problems::encodings::Problem;
 
 /// What keeps the units of a plan from following the problem's own distribution, if anything does.
@@ -35,8 +35,7 @@ pub(super) fn distortion(annealer: &Annealer) -> Option<&'static str> {
 /// Whether lehr chooses the precision, as it does in software unless the bits of a probability were given.
 pub(super) fn chooses_precision(annealer: &Annealer, options: &SampleOptions) -> bool {
     let PlanOptions { unit, prob_bits, .. } = annealer.options;
-    let is_given = options.keep_prob_bits || prob_bits != PlanOptions::default().prob_bits;
-    options.run.engine == Engine::Software && matches!(unit, UnitKind::Ensemble(_)) && !is_given
+    options.run.engine == Engine::Software && matches!(unit, UnitKind::Ensemble(_)) && prob_bits.is_none()
 }
 
 /// The same problem with the widest probabilities, and weights that are fine enough for these temperatures.
@@ -44,9 +43,9 @@ pub(super) fn chooses_precision(annealer: &Annealer, options: &SampleOptions) ->
 /// None if Boltzmann units cannot be that precise: some weights are too far above the temperature, or the order is
 /// random, in which nothing dithers the probabilities.
 pub(super) fn refined(annealer: &Annealer, order: Order, temps: &[f64]) -> Result<Option<Annealer>> {
-    let mut annealer = annealer.changed(|options| options.prob_bits = DITHERED_BITS)?;
+    let mut annealer = annealer.changed(|options| options.prob_bits = Some(DITHERED_BITS))?;
     let mut is_precise = order == Order::Fixed;
-    if annealer.options.weight_bits == MAX_WEIGHT_BITS && !annealer.options.loadable {
+    if annealer.options.weight_bits.is_none() && !annealer.options.loadable {
         let mut plan = (*annealer.plan).clone();
         is_precise &= plan.reweigh_for_sampling(quantities::planned_energy(&annealer), temps);
         if plan.network != annealer.plan.network {

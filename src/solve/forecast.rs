@@ -1,7 +1,7 @@
 //! How long a job should take on each core of a board, and in software on this machine.
 
 use super::score_scale::ScoreScale;
-use crate::design::fit::{Fit, Workload};
+use crate::design::fit::{self, Fit, Workload};
 use crate::error::Result;
 use crate::options::{Job, RunOptions};
 use crate::problem::Annealer;
@@ -37,7 +37,7 @@ impl Annealer {
 fn fit_runs(annealer: &Annealer, board: &str, job: &RunOptions) -> Result<Fit> {
     let job = Job::new(annealer, job)?;
     let workload = Workload { runs: job.runs.len() as u32, sweeps: job.recipe.sweeps() };
-    annealer.fit_workload(board, workload, |it| ScoreScale::of(it).is_some())
+    fit::fit(annealer, board, workload, |it| ScoreScale::of(it).is_some())
 }
 
 /// With shared noise if that is open and there are runs to share it, since it is the faster;

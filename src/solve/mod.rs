@@ -13,7 +13,8 @@ mod solver;
 
 pub use solution::{Run, Solution, Timing};
 
-use crate::design::Runner;
+use crate::connect;
+use crate::design::TargetLimits;
 use crate::error::{Error, Result};
 use crate::options::{Budget, Engine, Job, RunOptions};
 use crate::problem::{Annealer, Score};
@@ -32,7 +33,8 @@ fn solve(annealer: &Annealer, options: &RunOptions, progress: &dyn Progress) -> 
     if options.target.is_some_and(|target| !target.is_finite()) {
         return Err(Error::input("a target is a finite number"));
     }
-    let (annealer, mut options) = annealer.ready_for(options, Runner::software_solving(), progress)?;
+    let (annealer, mut options) =
+        connect::plan_for_engine(annealer, options, TargetLimits::solving(), progress)?;
     let budget = Budget::of(&options, annealer.plan.options.unit);
     if let Budget::Runs(count) = budget {
         options.runs = count;

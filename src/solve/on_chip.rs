@@ -2,6 +2,7 @@
 
 use super::results::Batch;
 use super::solver::Solver;
+use crate::connect;
 use crate::error::{OrError, Result};
 use lehr_engine::Replicas;
 use lehr_engine::anneal::anneal;
@@ -72,7 +73,7 @@ impl Solver<'_> {
     }
 
     fn repeat_in_software(&self, run: u32) -> Result<Vec<u32>> {
-        let software = self.annealer.software()?;
+        let software = connect::software(self.annealer)?;
         let mut replicas = software.replicas(&self.job.recipe);
         anneal(&mut *replicas, &self.job.recipe, run..run + 1, &mut |_| true).or_error()?;
         replicas.levels(0).or_error()

@@ -1,5 +1,6 @@
 //! The answer when no run had time to end.
 
+use crate::connect;
 use crate::error::{OrError, Result};
 use crate::options::Job;
 use crate::problem::{Annealer, Score};
@@ -28,7 +29,7 @@ pub(super) fn best_so_far(
     }
     let starts = levels.map_or_else(|| job.recipe.starts.clone(), |levels| vec![levels]);
     let quench = Recipe { starts, steps: schedule::quench(plan), shuffled: false, ..job.recipe.clone() };
-    let software = annealer.software()?;
+    let software = connect::software(annealer)?;
     let mut replicas: Box<dyn Replicas> =
         if plan.has_rows() { software.replicas(&quench) } else { Box::new(GoldenReplicas::new(plan)) };
     let began = Instant::now();

@@ -2,12 +2,11 @@
 
 use crate::options::{Job, Order, RunOptions, Schedule};
 use lehr_engine::methods::SearchMethod;
-use lehr_model::plan::{Plan, PlanOptions, UnitKind};
+use lehr_model::plan::{Plan, USUAL_PROB_BITS, UnitKind};
 
 /// It leaves out what only a command line knows: how the file is read, and other files.
 pub(super) fn arguments(plan: &Plan, options: &RunOptions, job: &Job, run: u32) -> Vec<String> {
     let chosen = plan.options;
-    let usual = PlanOptions::default();
     let unit = match chosen.unit {
         UnitKind::Hopfield => Some("--hopfield".into()),
         UnitKind::Ensemble(size) => (size > 1).then(|| format!("--ensemble {size}")),
@@ -15,17 +14,14 @@ pub(super) fn arguments(plan: &Plan, options: &RunOptions, job: &Job, run: u32) 
     };
     let seed = job.recipe.seed;
     let sweeps = job.recipe.sweeps();
-    let version = plan.version();
-    let noise = plan.noise().name();
-    let encoding = plan.encoding().name();
     let has_temperature = chosen.unit != UnitKind::Hopfield && job.method.definition().has_temperature;
     let cools = has_temperature && job.temp.hot != job.temp.cold;
     let arguments = [
         Some(format!("--seed {seed} --first-run {run} --runs 1 --sweeps {sweeps}")),
-        Some(format!("--plan-version {version} --noise {noise} --encoding {encoding}")),
+        Some(format!("--noise {} --encoding {}", chosen.noise.name(), chosen.encoding.name())),
         unit,
-        (chosen.weight_bits != usual.weight_bits).then(|| format!("--weight-bits {}", chosen.weight_bits)),
-        (chosen.prob_bits != usual.prob_bits).then(|| format!("--prob-bits {}", chosen.prob_bits)),
+        chosen.weight_bits.map(|bits| format!("--weight-bits {bits}")),
+        (chosen.prob_bits != USUAL_PROB_BITS).then(|| format!("--prob-bits {}", chosen.prob_bits)),
         options.temp.filter(|_| has_temperature).map(|[hot, cold]| format!("--temp {hot:?}:{cold:?}")),
         (cools && options.schedule == Schedule::Linear).then(|| "--schedule linear".into()),
         chosen.loadable.then(|| "--loadable".into()),

@@ -6,7 +6,7 @@ use crate::options::{Engine, Job, RunOptions};
 use crate::output::RESULT_VERSION;
 use crate::problem::{Annealer, Format, Kind, Label, Problem, Score, Sense};
 use lehr_engine::methods::SearchMethod;
-use lehr_model::plan::{Encoding, Noise, PlanOptions};
+use lehr_model::plan::{Encoding, Noise, PLAN_VERSION, PlanOptions};
 use serde::Serialize;
 
 /// The outcome of [`Annealer::solve`](crate::Annealer::solve). It serialises as `lehr solve --json` prints it.
@@ -95,8 +95,8 @@ impl Solution {
         let score = problem.evaluate(&assignment)?;
         Ok(Self {
             format_version: RESULT_VERSION,
-            plan_version: plan.version(),
-            plan_options: plan.options,
+            plan_version: PLAN_VERSION,
+            plan_options: plan.options.to_request(),
             format: problem.format(),
             kind: problem.kind(),
             sense: problem.sense(),

@@ -4,6 +4,7 @@ use super::Timing;
 use super::real_terms::RealTerms;
 use super::results::{Batch, Results};
 use super::score_scale::ScoreScale;
+use crate::connect;
 use crate::error::{OrError, Result};
 use crate::options::{Engine, Job, RunOptions};
 use crate::problem::Annealer;
@@ -62,7 +63,7 @@ impl<'a> Solver<'a> {
     }
 
     pub fn in_software(&self) -> Result<Timing> {
-        let software = self.annealer.software()?;
+        let software = connect::software(self.annealer)?;
         let Job { recipe, runs, .. } = self.job;
         self.announce();
         let began = Instant::now();
@@ -84,7 +85,7 @@ impl<'a> Solver<'a> {
 
     /// Returns the time and the cycles that the runs took.
     pub fn in_hardware(&self) -> Result<(Timing, u64)> {
-        self.annealer.with_driver(self.options, self.job, self.progress, |driver| {
+        connect::with_driver(self.annealer, self.options, self.job, self.progress, |driver| {
             self.announce();
             let cycles = match self.unattended_runs(driver)? {
                 Some(limit) => self.unattended(driver, limit)?,

@@ -39,7 +39,7 @@ impl Trainer {
     pub fn design(&self, run: &RunOptions) -> Result<Design> {
         let trainer = self.with_engels_net()?;
         let plan = trainer.plan.for_core()?;
-        let core = TrainerCore::for_plan(plan, &run.hardware)?;
+        let core = Core::trainer(plan, &run.hardware)?;
         let steps = trainer.steps_of(run)?;
         let sweep_cycles = core.design().throughput().cycles_per_sweep;
         let script = trainer::script(plan, &steps, job::seed(run.seed), run.first_run, sweep_cycles);

@@ -6,7 +6,7 @@ use super::plan::{Packed, Plan};
 use super::trained::TrainingRun;
 use crate::connect::Connection;
 use crate::connect::SimTarget;
-use crate::design::cores::TrainerCore;
+use crate::design::Core;
 use crate::error::{Error, OrError, Result};
 use crate::options::Engine;
 use crate::options::job;
@@ -69,7 +69,7 @@ impl Trainer {
         options: &'a TrainOptions,
         seed: u64,
     ) -> Result<RunSetup<'a>> {
-        options.hardware.suit(options.engine)?;
+        options.hardware.validate(options.engine)?;
         refuse_conflicts(plan.rules(), options).map_err(Error::input)?;
         let mean_field =
             (options.method == TrainingMethod::MeanField).then(|| plan.for_mean_field()).transpose()?;
@@ -173,7 +173,7 @@ impl RunSetup<'_> {
         let TrainOptions { engine, ref hardware, .. } = *self.options;
         let plan = self.plan.for_core()?;
         let began = Instant::now();
-        let core = TrainerCore::for_plan(plan, hardware)?;
+        let core = Core::trainer(plan, hardware)?;
         let mut connection =
             Connection::open(|| Ok(SimTarget::new(core, false)), engine, hardware, progress)?;
         let mut driver =

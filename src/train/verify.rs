@@ -3,7 +3,6 @@
 use super::Trainer;
 use crate::connect::{Connection, FailedRun, SimTarget, Trace};
 use crate::design::Core;
-use crate::design::cores::TrainerCore;
 use crate::error::{Error, ErrorKind, OrError, Result};
 use crate::options::Engine;
 use crate::options::job;
@@ -128,7 +127,7 @@ impl Trainer {
 
 fn target(plan: &TrainingPlan, options: &VerifyOptions) -> Result<SimTarget> {
     let Some(dir) = &options.verilog else {
-        return Ok(SimTarget::new(TrainerCore::for_plan(plan, &options.runs.hardware)?, options.uart));
+        return Ok(SimTarget::new(Core::trainer(plan, &options.runs.hardware)?, options.uart));
     };
     let target = SimTarget::written_in(dir, options.runs.engine, options.uart)?;
     match &target.core {

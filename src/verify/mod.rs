@@ -4,9 +4,8 @@ mod self_test;
 
 pub use self_test::SelfTest;
 
-use crate::connect::{Connection, FailedRun, SimTarget, Trace};
-use crate::design::folder::Manifest;
-use crate::design::{Core, Runner};
+use crate::connect::{self, Connection, FailedRun, SimTarget, Trace};
+use crate::design::{Core, TargetLimits};
 use crate::error::{Error, ErrorKind, OrError, Result};
 use crate::options::{Engine, Job, RunOptions};
 use crate::output::RESULT_VERSION;
@@ -15,8 +14,9 @@ use crate::progress::Progress;
 use lehr_engine::Replicas;
 use lehr_engine::verify::{Comparison, Mismatch};
 use lehr_firmware_host::{Bus, Spent};
+use lehr_model::plan::PLAN_VERSION;
 use serde::Serialize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// What to check.
 #[derive(Clone, Debug)]
@@ -73,110 +73,114 @@ impl Annealer {
     ///
     /// A circuit that differs or breaks down is no error: the verdict says so.
     pub fn verify(&self, options: &VerifyOptions, progress: &dyn Progress) -> Result<Verdict> {
-        let Some(dir) = &options.verilog else {
-            let (annealer, runs) = self.ready_for(&options.runs, Runner::software_sampling(), progress)?;
-            return annealer.verify_as_planned(&VerifyOptions { runs, ..options.clone() }, progress);
-        };
-        let manifest = Manifest::read(dir)?;
-        let runner = Runner { made_with: Some(manifest.plan_options()), ..manifest.core.design().runner() };
-        self.ready_on(&runner, progress)?.verify_as_planned(options, progress)
+        verify(self, options, progress)
     }
+}
 
-    fn verify_as_planned(&self, options: &VerifyOptions, progress: &dyn Progress) -> Result<Verdict> {
-        let RunOptions { engine, ref hardware, .. } = options.runs;
-        let job = Job::new(self, &options.runs)?;
-        let written = options.verilog.as_ref().map(|dir| self.written_in(dir, options)).transpose()?;
-        let target = || {
-            written
-                .clone()
-                .map_or_else(|| Ok(SimTarget::new(Core::new(&self.plan, hardware)?, options.uart)), Ok)
-        };
-        let mut verdict = Verdict {
-            format_version: RESULT_VERSION,
-            plan_version: self.plan.version(),
-            matched: false,
-            engine,
-            seed: job.recipe.seed,
-            sweeps_compared: 0,
-            first_mismatch: None,
-            fault: None,
-            trace: None,
-            objective: None,
-            cycles: 0,
-            seconds: 0.0,
-        };
-        let outcome = Connection::open(target, engine, hardware, progress).and_then(|mut connection| {
-            let compared = self.driver(connection.bus(), engine, &job).and_then(|mut driver| {
-                let found = self.compare(&mut driver, &job, &mut verdict, progress);
+fn verify(annealer: &Annealer, options: &VerifyOptions, progress: &dyn Progress) -> Result<Verdict> {
+    let Some(dir) = &options.verilog else {
+        let (annealer, runs) =
+            connect::plan_for_engine(annealer, &options.runs, TargetLimits::sampling(), progress)?;
+        return verify_as_planned(&annealer, &VerifyOptions { runs, ..options.clone() }, None, progress);
+    };
+    let written = SimTarget::written_in(dir, options.runs.engine, options.uart)?;
+    let limits = written.core.design().limits();
+    let limits = limits.ok_or_else(|| Error::at(dir)("this Verilog trains nets, and solves no problems"))?;
+    verify_as_planned(&connect::noted(limits.plan(annealer)?, progress), options, Some(written), progress)
+}
+
+/// `written` is the core of a folder. Without one, the engine's own core is checked.
+fn verify_as_planned(
+    annealer: &Annealer,
+    options: &VerifyOptions,
+    written: Option<SimTarget>,
+    progress: &dyn Progress,
+) -> Result<Verdict> {
+    let RunOptions { engine, ref hardware, .. } = options.runs;
+    let job = Job::new(annealer, &options.runs)?;
+    let in_folder = written.is_some();
+    let target = || {
+        written
+            .clone()
+            .map_or_else(|| Ok(SimTarget::new(Core::new(&annealer.plan, hardware)?, options.uart)), Ok)
+    };
+    let mut verdict = Verdict {
+        format_version: RESULT_VERSION,
+        plan_version: PLAN_VERSION,
+        matched: false,
+        engine,
+        seed: job.recipe.seed,
+        sweeps_compared: 0,
+        first_mismatch: None,
+        fault: None,
+        trace: None,
+        objective: None,
+        cycles: 0,
+        seconds: 0.0,
+    };
+    let outcome = Connection::open(target, engine, hardware, progress).and_then(|mut connection| {
+        let compared = connect::driver(&annealer.plan, connection.bus(), engine, &job, in_folder).and_then(
+            |mut driver| {
+                let found = compare(annealer, &mut driver, &job, &mut verdict, progress);
                 let Spent { load, anneal, read_back } = driver.spent;
                 verdict.seconds = (load + anneal + read_back).as_secs_f64();
                 found.map(|found| verdict.first_mismatch = found).or_error()
-            });
-            verdict.cycles = connection.cycles();
-            // The waveform of a fault is the one that is wanted most.
-            compared.and(connection.finish())
-        });
-        match outcome {
-            Ok(()) => verdict.matched = verdict.first_mismatch.is_none(),
-            Err(error) if error.kind() == ErrorKind::Check => verdict.fault = Some(error.to_string()),
-            Err(error) => return Err(error),
-        }
-        if let Some(path) = options.mismatch_vcd.as_ref().filter(|_| !verdict.matched && verdict.cycles > 0) {
-            let again = |bus: &mut dyn Bus| {
-                _ = self
-                    .driver(bus, engine, &job)
-                    .map(|mut driver| self.compare(&mut driver, &job, &mut verdict.clone(), &()));
-            };
-            let (cycles, broke_down) = (verdict.cycles, verdict.fault.is_some());
-            verdict.trace =
-                FailedRun { target: target()?, engine, hardware, cycles, broke_down, again: &again }
-                    .trace(path, progress);
-        }
-        Ok(verdict)
+            },
+        );
+        verdict.cycles = connection.cycles();
+        // The waveform of a fault is the one that is wanted most.
+        compared.and(connection.finish())
+    });
+    match outcome {
+        Ok(()) => verdict.matched = verdict.first_mismatch.is_none(),
+        Err(error) if error.kind() == ErrorKind::Check => verdict.fault = Some(error.to_string()),
+        Err(error) => return Err(error),
     }
-
-    fn written_in(&self, dir: &Path, options: &VerifyOptions) -> Result<SimTarget> {
-        let target = SimTarget::written_in(dir, options.runs.engine, options.uart)?;
-        if !target.core.design().takes(&self.plan) {
-            return Err(Error::at(dir)("this Verilog was written for another problem or other options"));
-        }
-        Ok(target)
+    if let Some(path) = options.mismatch_vcd.as_ref().filter(|_| !verdict.matched && verdict.cycles > 0) {
+        let again = |bus: &mut dyn Bus| {
+            _ = connect::driver(&annealer.plan, bus, engine, &job, in_folder)
+                .map(|mut driver| compare(annealer, &mut driver, &job, &mut verdict.clone(), &()));
+        };
+        let (cycles, broke_down) = (verdict.cycles, verdict.fault.is_some());
+        verdict.trace = FailedRun { target: target()?, engine, hardware, cycles, broke_down, again: &again }
+            .trace(path, progress);
     }
+    Ok(verdict)
+}
 
-    fn compare(
-        &self,
-        tested: &mut dyn Replicas,
-        job: &Job,
-        verdict: &mut Verdict,
-        progress: &dyn Progress,
-    ) -> lehr_engine::Result<Option<Mismatch>> {
-        let (recipe, mut left) = (&job.recipe, job.runs.clone());
-        progress.begin("comparing", Some(job.sweeps()));
-        while !left.is_empty() {
-            let runs = tested.next_batch(recipe, left.clone());
-            left.start = runs.end;
-            let mut comparison = Comparison::begin(&self.plan, tested, recipe, runs.clone())?;
-            // The random start comes first, and is not counted.
-            for sweeps in (0..=recipe.sweeps()).map(|sweep| sweep.min(1)) {
-                let found = comparison.after(sweeps)?;
-                verdict.sweeps_compared += sweeps * runs.len() as u64;
-                progress.advance(sweeps * runs.len() as u64);
-                if found.is_some() {
-                    return Ok(found);
-                }
-            }
-            for replica in 0..runs.len() as u32 {
-                let objective = self.decode(&comparison.golden.levels(replica)?).1.objective;
-                if self.problem.sense().prefers(objective, verdict.objective) {
-                    verdict.objective = objective;
-                }
+fn compare(
+    annealer: &Annealer,
+    tested: &mut dyn Replicas,
+    job: &Job,
+    verdict: &mut Verdict,
+    progress: &dyn Progress,
+) -> lehr_engine::Result<Option<Mismatch>> {
+    let (recipe, mut left) = (&job.recipe, job.runs.clone());
+    progress.begin("comparing", Some(job.sweeps()));
+    while !left.is_empty() {
+        let runs = tested.next_batch(recipe, left.clone());
+        left.start = runs.end;
+        let mut comparison = Comparison::begin(&annealer.plan, tested, recipe, runs.clone())?;
+        // The random start comes first, and is not counted.
+        for sweeps in (0..=recipe.sweeps()).map(|sweep| sweep.min(1)) {
+            let found = comparison.after(sweeps)?;
+            verdict.sweeps_compared += sweeps * runs.len() as u64;
+            progress.advance(sweeps * runs.len() as u64);
+            if found.is_some() {
+                return Ok(found);
             }
         }
-        // A pause lets every pipeline drain, and so hides a hazard between one sweep and the next.
-        progress.begin("repeating a run at full speed", None);
-        let runs = tested.next_batch(recipe, job.runs.clone());
-        let mut comparison = Comparison::begin(&self.plan, tested, recipe, runs)?;
-        let found = comparison.after(u64::MAX)?;
-        found.map_or_else(|| comparison.check_scores().map(|()| None), |found| Ok(Some(found)))
+        for replica in 0..runs.len() as u32 {
+            let objective = annealer.decode(&comparison.golden.levels(replica)?).1.objective;
+            if annealer.problem.sense().prefers(objective, verdict.objective) {
+                verdict.objective = objective;
+            }
+        }
     }
+    // A pause lets every pipeline drain, and so hides a hazard between one sweep and the next.
+    progress.begin("repeating a run at full speed", None);
+    let runs = tested.next_batch(recipe, job.runs.clone());
+    let mut comparison = Comparison::begin(&annealer.plan, tested, recipe, runs)?;
+    let found = comparison.after(u64::MAX)?;
+    found.map_or_else(|| comparison.check_scores().map(|()| None), |found| Ok(Some(found)))
 }

@@ -1,14 +1,14 @@
 //! A test of a board and of the way to it.
 
+use crate::design::cores;
 use crate::error::{Error, OrError, Result};
 use crate::options::{BoardLink, CoreKind, Engine};
 use crate::problem::Annealer;
 use crate::problem::{Problem, Vartype};
 use crate::progress::Progress;
 use crate::verify::VerifyOptions;
-use lehr_firmware_host::Bus;
-use lehr_firmware_host::cores::{Identity, identify};
-use lehr_model::plan::{Noise, PlanOptions};
+use lehr_firmware_host::{Bus, Identity};
+use lehr_model::plan::PlanOptions;
 use lehr_model::registers::{ID, MAGIC, PLAN, Register, SCRATCH, VERSION};
 use serde::Serialize;
 use std::path::PathBuf;
@@ -30,7 +30,7 @@ pub struct SelfTest {
     pub port: PathBuf,
     /// Its speed.
     pub baud: u32,
-    /// Of the link's protocol and the register table.
+    /// The version of the link's protocol and the register table.
     pub version: u32,
     /// What the core's PLAN register reads as.
     pub plan: u32,
@@ -77,24 +77,16 @@ impl BoardLink {
         }
         let round_trip_seconds = began.elapsed().as_secs_f64() / (2 * PATTERNS.len()) as f64;
         let retries = board.retries() - retries;
-        let identity = identify(&mut *board).ok();
+        let identity = Identity::read(&mut *board).ok();
         drop(board);
 
         let word = |register: Register| bursts[0][register.address as usize];
-        let mut plan = PlanOptions::default();
-        let found = match identity {
-            Some(Identity::Programmable(core)) => {
-                plan.prob_bits = core.prob_bits as u32;
-                Some((CoreKind::Programmable, [core.units, core.links(), core.banks * core.lanes]))
-            }
-            Some(Identity::Array(core)) => {
-                plan.noise = Some(Noise::Shared);
-                Some((CoreKind::Array, [core.units(), core.links(), core.replicas]))
-            }
-            _ => None,
-        };
-        found.iter().try_for_each(|&(_, [.., replicas])| self.anneal(plan, replicas as u32, progress))?;
-        let [units, links, replicas] = [0, 1, 2].map(|index| found.map(|(_, sizes)| sizes[index]));
+        let found = identity.and_then(|identity| {
+            let (kind, definition) = cores::identify(&identity).ok()?;
+            Some((kind, (definition.sizes)(&identity)?))
+        });
+        let sizes = found.map(|(_, sizes)| sizes);
+        sizes.map_or(Ok(()), |sizes| self.anneal(sizes.replicas as u32, progress))?;
         Ok(SelfTest {
             port: self.port().into(),
             baud: self.baud(),
@@ -104,14 +96,14 @@ impl BoardLink {
             bytes_per_second,
             retries,
             core: found.map(|(core, _)| core),
-            units,
-            links,
-            replicas,
+            units: sizes.map(|sizes| sizes.units),
+            links: sizes.map(|sizes| sizes.links),
+            replicas: sizes.map(|sizes| sizes.replicas),
         })
     }
 
     /// Runs every replica on a ring with chords, and checks its states and any scores that it gives.
-    fn anneal(&self, plan: PlanOptions, replicas: u32, progress: &dyn Progress) -> Result<()> {
+    fn anneal(&self, replicas: u32, progress: &dyn Progress) -> Result<()> {
         let link = |unit: usize, reach| (unit, (unit + reach) % RING_UNITS, (unit * reach % 7) as f64 - 3.5);
         let links = (0..RING_UNITS).flat_map(|unit| [link(unit, 1), link(unit, 3)]);
         let problem = Problem::quadratic(Vartype::Spin, &[1.0; RING_UNITS], links, 0.0)?;
@@ -119,7 +111,7 @@ impl BoardLink {
         let runs = &mut options.runs;
         (runs.engine, runs.seed, runs.sweeps) = (Engine::Board, Some(1), 2);
         (runs.runs, runs.hardware.link) = (replicas, Some(self.clone()));
-        let annealer = Annealer::new(problem, plan)?;
+        let annealer = Annealer::new(problem, PlanOptions::default())?;
         let verdict = annealer.verify(&options, progress)?;
         if !verdict.matched {
             return Err(self.failure(

@@ -95,7 +95,8 @@ fn a_problem_that_is_too_large_exits_1_with_the_limit_and_what_would_fit() {
     }
     assert!(!desk.path("out").exists());
     desk.lehr("info huge --board ulx3s-85f").fails(1, &["no core", "ulx3s-85f"]);
-    desk.lehr("solve huge --engine sim --core programmable").fails(1, &["16384 units", "no built-in board"]);
+    desk.lehr("solve huge --engine sim --core programmable")
+        .fails(1, &["16384 units", "No core on a built-in board"]);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Plan version 2: temperatures, precision, and the plan that each core gets.
+//! Temperatures, precision, and the plan that each core gets.
 
 use crate::formulas::random_3sat;
 use crate::support::{Desk, objectives};
@@ -28,13 +28,8 @@ fn mean(result: &Value) -> f64 {
 #[test]
 fn cooling_goes_on_until_the_smallest_choices_are_made() {
     let desk = Desk::with("model", either_or(""));
-    let hits = |options| {
-        objectives(&desk.json(&format!("solve model --runs 32 {options}")))
-            .iter()
-            .filter(|&&it| it == -180.0)
-            .count()
-    };
-    assert!(hits("") >= 30 && hits("--plan-version 1") == 0);
+    let found = objectives(&desk.json("solve model --runs 32"));
+    assert!(found.iter().filter(|&&objective| objective == -180.0).count() >= 30);
 }
 
 #[test]
@@ -44,7 +39,7 @@ fn weights_widen_where_rounding_would_lose_small_terms() {
         let outcome = desk.lehr("solve model --runs 32 --json").exits(0);
         assert_eq!((&outcome.json()["objective"], outcome.err.as_str()), (&json!(-180.0), ""));
         assert!(desk.json("info model")["weight_bits"].as_u64() > Some(16));
-        desk.lehr("solve model --plan-version 1").fails(0, &["rounding lost"]);
+        desk.lehr("solve model --weight-bits 16").fails(0, &["rounding to 16 bits lost"]);
     }
 }
 
@@ -53,24 +48,9 @@ fn real_weights_keep_16_bits_and_waste_no_sweeps_on_frozen_states() {
     let mut rng = ChaCha8Rng::seed_from_u64(1);
     let desk = Desk::with("glass", torus(20, || (0..3).map(|_| rng.random_range(-1e5..1e5)).sum()));
     assert_eq!(desk.json("info glass")["weight_bits"], 16);
-    let [own, old, tuned] = ["", "--plan-version 1", "--temp 100000:10000"]
+    let [own, tuned] = ["", "--temp 100000:10000"]
         .map(|options| mean(&desk.json(&format!("solve glass --runs 32 {options}"))));
-    assert!(own > old * 1.002 && own > tuned * 0.997, "{own}, {old} and {tuned}");
-}
-
-#[test]
-fn a_cut_with_weights_of_one_either_way_keeps_its_bits() {
-    let mut rng = ChaCha8Rng::seed_from_u64(1);
-    let desk = Desk::with("cut", torus(7, || if rng.random() { 1.0 } else { -1.0 }));
-    for units in ["", "--ensemble 4", "--noise shared"] {
-        let [one, two] = [1, 2].map(|version| {
-            desk.json(&format!("solve cut --runs 3 --sweeps 9 --all {units} --plan-version {version}"))
-        });
-        assert_eq!(
-            (&one["runs"], &one["plan_version"], &two["plan_version"]),
-            (&two["runs"], &json!(1), &json!(2))
-        );
-    }
+    assert!(own > tuned * 0.997, "{own} and {tuned}");
 }
 
 #[test]
@@ -96,7 +76,6 @@ fn clauses_are_native_wherever_they_can_be() {
     assert_eq!(solve("--engine sim --core programmable --report page.html")["runs"], pairwise["runs"]);
     assert!(!std::fs::read_to_string(desk.path("page.html")).unwrap().contains("ends in another state"));
     for (options, cause) in [
-        ("--plan-version 1", "plan version 1"),
         ("--ensemble 2", "ensembles of 2"),
         ("--noise shared", "shared noise"),
         ("--engine sim --core programmable", "the programmable core"),
@@ -104,16 +83,15 @@ fn clauses_are_native_wherever_they_can_be() {
         assert_eq!(solve(options)["encoding"], "pairwise");
         desk.lehr(&format!("solve formula --encoding native {options}")).fails(2, &[cause, "--encoding"]);
     }
-    desk.lehr("solve formula --plan-version 3").fails(2, &["1 to 2, not 3"]);
 }
 
 #[test]
-fn a_folder_selects_the_version_and_the_encoding_that_it_was_written_with() {
+fn a_folder_selects_the_encoding_and_the_widths_that_it_was_written_with() {
     let desk = Desk::with("formula", "p cnf 4 2\n1 -2 3 0\nx2 3 4 0\n");
-    for (options, version) in [("", 2), ("--encoding pairwise", 2), ("--plan-version 1", 1)] {
-        assert_eq!(desk.json(&format!("verilog formula --out out {options}"))["plan_version"], version);
-        let verdict = desk.json("verify formula --verilog out --sweeps 3");
-        assert_eq!([&verdict["match"], &verdict["plan_version"]], [&json!(true), &json!(version)]);
+    for options in ["", "--encoding pairwise", "--encoding pairwise --weight-bits 3 --prob-bits 8"] {
+        desk.json(&format!("verilog formula --out out {options}"));
+        assert_eq!(desk.json("verify formula --verilog out --sweeps 3")["match"], true);
     }
-    desk.lehr("verify formula --verilog out --plan-version 2").fails(2, &["under plan version 1"]);
+    desk.lehr("verify formula --verilog out --encoding native").fails(2, &["pairwise encoding alone"]);
+    desk.lehr("verify formula --verilog out --prob-bits 9").fails(2, &["other options"]);
 }

@@ -182,7 +182,7 @@ fn knapsacks_come_close_to_their_optima_and_are_valid_after_one_sweep() {
     }
 }
 
-/// Under one plan version a seed gives the same bits for ever, and this engine has no golden model to hold it.
+/// A seed must not change its bits by accident, and this engine has no golden model to hold it.
 #[test]
 fn a_seed_keeps_its_runs() {
     let problems = (0..7).map(|seed| Case::random(seed, 3, 1.0).problem()).chain([knapsack(0, 150).0]);

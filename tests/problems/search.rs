@@ -48,7 +48,7 @@ fn the_replay_makes_the_best_run_again() {
         "--runs 40 --sweeps 3 --minimize",
         "--runs 300 --sweeps 3 --noise shared --first-run 200 --temp 3:1.1 --schedule linear",
         "--runs 9 --sweeps 3 --ensemble 5 --prob-bits 8 --order random --clamp 1=1,2=1 --clamp 5=0",
-        "--runs 9 --schedule temperatures --start start.json --plan-version 1",
+        "--runs 9 --schedule temperatures --start start.json",
         "--runs 9 --sweeps 3 --ensemble inf --engine sim --core programmable",
         "--runs 9 --hopfield",
         "--runs 3 --sweeps 1 --tabu",

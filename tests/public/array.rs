@@ -2,6 +2,7 @@
 
 use crate::desk_with;
 use lehr_engine::Replicas;
+use lehr_firmware_host::cores::array::ArrayDriver;
 use lehr_firmware_host::{Bus, BusError, Driver};
 use lehr_hdl::cores::array::{ArrayCore, Shape};
 use lehr_model::array::Capacity;
@@ -62,7 +63,8 @@ fn the_link_adds_under_a_quarter_to_ten_seconds_of_g22() {
     let mut bus = Metered(PortBus::new(Box::new(Simulator::new(&netlist.unwrap()).unwrap())).unwrap(), 0);
 
     // What `solve` does, with a pause after every sweep.
-    let mut driver = Driver::open(&mut bus, &plan).unwrap();
+    let mut driver =
+        Driver::open(&mut bus, |identity| Ok(Box::new(ArrayDriver::open(&plan, identity)?))).unwrap();
     driver.begin(&recipe, 0..1280).unwrap();
     for _ in 0..recipe.sweeps() {
         assert_eq!(driver.sweep(1).unwrap(), 1);

@@ -3,6 +3,7 @@
 use crate::desk_with;
 use lehr_engine::Replicas;
 use lehr_firmware_host::Driver;
+use lehr_firmware_host::cores::spatial::SpatialDriver;
 use lehr_firmware_host::link::Link;
 use lehr_hdl::cores::spatial::SpatialCore;
 use lehr_hdl::shell::BoardTop;
@@ -31,7 +32,8 @@ fn a_thousand_runs_of_g11_take_little_more_than_their_sweeps() {
     let mut link = Link::open_with_tag(UartLine::new(Box::new(machine), CYCLES_PER_BIT), 0).unwrap();
 
     // What `solve` does, with a board's patience.
-    let mut driver = Driver::open(&mut link, &plan).unwrap();
+    let mut driver =
+        Driver::open(&mut link, |identity| Ok(Box::new(SpatialDriver::open(&plan, identity)?))).unwrap();
     assert!(driver.batch_limit(&recipe).unwrap() >= RUNS);
     let (mut batch, mut scores) = (driver.begin_batch(&recipe, 0..SAMPLE).unwrap(), Vec::new());
     while !batch.is_done() {

@@ -4,9 +4,10 @@ use super::{CoreDriver, Lanes, Scoring, Window};
 use crate::bus::Page;
 use crate::error::DriverError;
 use crate::host::{Busy, Host, LiveHost};
+use crate::identity::Identity;
 use lehr_engine::Result;
 use lehr_model::array::registers::{self as map, CONTROL_SCORE, LAYOUT_VERSION, TILE_BITS};
-use lehr_model::array::{BANKS, Capacity, Misfit, Program, TILE_LANES};
+use lehr_model::array::{BANKS, Capacity, CapacityError, Program, TILE_LANES};
 use lehr_model::golden::Golden;
 use lehr_model::plan::{Noise, Plan};
 use lehr_model::recipe::Recipe;
@@ -22,6 +23,11 @@ const PIPELINE_CYCLES: u64 = 64;
 /// About the cycles that scoring waits after each place, beside one for each page.
 const REFETCH_CYCLES: usize = 16;
 
+/// The sizes that a core reports.
+pub fn capacity(identity: &Identity) -> std::result::Result<Capacity, DriverError> {
+    Capacity::read(|register| identity.word(register)).ok_or(DriverError::Capacity)
+}
+
 pub struct ArrayDriver<'a> {
     plan: &'a Plan,
     program: Program,
@@ -30,19 +36,16 @@ pub struct ArrayDriver<'a> {
 }
 
 impl<'a> ArrayDriver<'a> {
-    pub fn new(plan: &'a Plan, capacity: Capacity) -> std::result::Result<Self, Misfit> {
+    pub fn new(plan: &'a Plan, capacity: Capacity) -> std::result::Result<Self, CapacityError> {
         if plan.noise() != Noise::Shared {
-            return Err(Misfit::Noise);
+            return Err(CapacityError::Noise);
         }
         Ok(Self { plan, program: Program::new(plan, capacity)?, probes: Vec::new() })
     }
 
-    /// `word` gives what the core's registers read as.
-    pub(super) fn open(
-        plan: &'a Plan,
-        word: impl Fn(Register) -> u32,
-    ) -> std::result::Result<Self, DriverError> {
-        Ok(Self::new(plan, Capacity::read(word).ok_or(DriverError::Capacity)?)?)
+    pub fn open(plan: &'a Plan, identity: &Identity) -> std::result::Result<Self, DriverError> {
+        Self::new(plan, capacity(identity)?)
+            .map_err(|error| DriverError::TooLarge(error.advice(plan.weight_bits())))
     }
 }
 

@@ -5,17 +5,14 @@ pub mod programmable;
 pub mod spatial;
 pub mod trainer;
 
-use crate::bus::{Bus, Page};
+use crate::bus::Page;
 use crate::error::DriverError;
 use crate::host::{Busy, Host, LiveHost};
+use crate::identity::Identity;
 use crate::script::Script;
 use lehr_engine::Result;
-use lehr_model::array::{self as arrays, registers::LAYOUT_VERSION as ARRAY_LAYOUT};
 use lehr_model::golden::Golden;
-use lehr_model::loadable::{self, registers::LAYOUT_VERSION as LOADABLE_LAYOUT};
 use lehr_model::plan::Plan;
-use lehr_model::programmable::Capacity;
-use lehr_model::programmable::registers::{LATENCY, LAYOUT, LAYOUT_VERSION};
 use lehr_model::recipe::Recipe;
 use lehr_model::registers::{self as map, Register};
 use lehr_model::schedule::Step;
@@ -77,6 +74,11 @@ pub trait CoreDriver {
     /// What PLAN reads as while the core holds this plan.
     fn fingerprint(&self) -> u32 {
         self.plan().fingerprint()
+    }
+
+    /// Refuses a core that has another plan built in.
+    fn check_built_in(&self, _: &Identity) -> std::result::Result<(), DriverError> {
+        Ok(())
     }
 
     /// The runs that it makes side by side.
@@ -149,48 +151,6 @@ pub trait CoreDriver {
 /// All replicas start alike, so runs with starts of their own go alone.
 fn starts_alike(recipe: &Recipe) -> bool {
     recipe.starts.len() <= 1
-}
-
-/// What a core says of itself, as far as that bears on the plan to give it.
-#[derive(Clone, Copy, Debug)]
-pub enum Identity {
-    Spatial { fingerprint: u32 },
-    Programmable(Capacity),
-    Array(arrays::Capacity),
-    Loadable(loadable::Capacity),
-}
-
-/// Reads which core is on the bus, and writes nothing.
-pub fn identify(bus: &mut dyn Bus) -> std::result::Result<Identity, DriverError> {
-    let word = LiveHost(bus).identify(LATENCY)?;
-    match word(LAYOUT) {
-        0 => Ok(Identity::Spatial { fingerprint: word(map::PLAN) }),
-        LAYOUT_VERSION => Capacity::read(&word).map(Identity::Programmable).ok_or(DriverError::Capacity),
-        ARRAY_LAYOUT => arrays::Capacity::read(&word).map(Identity::Array).ok_or(DriverError::Capacity),
-        LOADABLE_LAYOUT => {
-            loadable::Capacity::read(&word).map(Identity::Loadable).ok_or(DriverError::Capacity)
-        }
-        other => Err(DriverError::Layout(other)),
-    }
-}
-
-/// Finds out which core is on the bus, and loads the plan into it. Nothing is written unless the plan fits.
-pub(crate) fn open<'a>(
-    host: &mut LiveHost,
-    plan: &'a Plan,
-) -> std::result::Result<Box<dyn CoreDriver + 'a>, DriverError> {
-    let word = host.identify(LATENCY)?;
-    let core: Box<dyn CoreDriver> = match word(LAYOUT) {
-        0 | LOADABLE_LAYOUT => Box::new(spatial::SpatialDriver::open(plan, &word)?),
-        LAYOUT_VERSION => Box::new(programmable::ProgrammableDriver::open(plan, &word)?),
-        ARRAY_LAYOUT => Box::new(array::ArrayDriver::open(plan, &word)?),
-        other => return Err(DriverError::Layout(other)),
-    };
-    // An empty core reads 0, which a fingerprint may be too.
-    if word(map::PLAN) != core.fingerprint() || word(map::PLAN) == 0 {
-        core.load(host)?;
-    }
-    Ok(core)
 }
 
 impl dyn CoreDriver + '_ {

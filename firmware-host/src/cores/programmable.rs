@@ -4,12 +4,18 @@ use super::spatial::SEEDING_CYCLES;
 use super::{CoreDriver, Lanes, Window};
 use crate::error::DriverError;
 use crate::host::{Busy, Host};
+use crate::identity::Identity;
 use lehr_engine::Result;
 use lehr_model::plan::Plan;
 use lehr_model::programmable::registers::{self as map, LAYOUT_VERSION};
 use lehr_model::programmable::{Capacity, Image};
 use lehr_model::recipe::Recipe;
 use lehr_model::registers::{Packing, Register};
+
+/// The sizes that a core reports.
+pub fn capacity(identity: &Identity) -> std::result::Result<Capacity, DriverError> {
+    Capacity::read(|register| identity.word(register)).ok_or(DriverError::Capacity)
+}
 
 pub struct ProgrammableDriver<'a> {
     image: Image<'a>,
@@ -24,13 +30,10 @@ impl<'a> ProgrammableDriver<'a> {
         Self { image, latency, rows: Vec::new() }
     }
 
-    /// `word` gives what the core's registers read as.
-    pub(super) fn open(
-        plan: &'a Plan,
-        word: impl Fn(Register) -> u32,
-    ) -> std::result::Result<Self, DriverError> {
-        let capacity = Capacity::read(&word).ok_or(DriverError::Capacity)?;
-        Ok(Self::new(Image::new(plan, capacity)?, word(map::LATENCY)))
+    pub fn open(plan: &'a Plan, identity: &Identity) -> std::result::Result<Self, DriverError> {
+        let image = Image::new(plan, capacity(identity)?)
+            .map_err(|error| DriverError::TooLarge(error.to_string()))?;
+        Ok(Self::new(image, identity.word(map::LATENCY)))
     }
 }
 

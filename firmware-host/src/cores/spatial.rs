@@ -4,6 +4,7 @@ use super::{CoreDriver, Window};
 use crate::bus::Bus;
 use crate::error::DriverError;
 use crate::host::{Busy, Host};
+use crate::identity::Identity;
 use lehr_engine::Result;
 use lehr_model::loadable::{Capacity, Graph, ScanChains, registers as loadable};
 use lehr_model::plan::Plan;
@@ -17,8 +18,14 @@ pub struct SpatialDriver<'a> {
     pub plan: &'a Plan,
     pub replicas: u32,
     pub sweep_cycles: u64,
-    /// That of a loadable core, which must take the plan.
+    /// The capacity of a loadable core, which must take the plan.
     pub capacity: Option<Capacity>,
+}
+
+/// None for a spatial core that has its weights built in.
+pub fn loadable_capacity(identity: &Identity) -> std::result::Result<Option<Capacity>, DriverError> {
+    let read = || Capacity::read(|register| identity.word(register)).ok_or(DriverError::Capacity);
+    (identity.layout() == loadable::LAYOUT_VERSION).then(read).transpose()
 }
 
 /// Reads the graph that is built into a loadable core.
@@ -28,22 +35,13 @@ pub fn read_graph(bus: &mut dyn Bus, capacity: Capacity) -> std::result::Result<
 }
 
 impl<'a> SpatialDriver<'a> {
-    /// `word` gives what the core's registers read as.
-    pub(super) fn open(
-        plan: &'a Plan,
-        word: impl Fn(Register) -> u32,
-    ) -> std::result::Result<Self, DriverError> {
-        let is_loadable = word(loadable::LAYOUT) == loadable::LAYOUT_VERSION;
-        let capacity = is_loadable.then(|| Capacity::read(&word).ok_or(DriverError::Capacity)).transpose()?;
-        match (capacity, word(map::PLAN), plan.fingerprint()) {
-            (Some(capacity), ..) => capacity.check(plan)?,
-            (None, found, expected) if found != expected => {
-                return Err(DriverError::OtherPlan { found, expected });
-            }
-            _ => {}
+    pub fn open(plan: &'a Plan, identity: &Identity) -> std::result::Result<Self, DriverError> {
+        let capacity = loadable_capacity(identity)?;
+        if let Some(capacity) = capacity {
+            capacity.check(plan).map_err(|error| DriverError::TooLarge(error.to_string()))?;
         }
-        let (replicas, sweep_cycles) = (word(map::REPLICAS).max(1), word(map::SWEEP_CYCLES).into());
-        Ok(Self { plan, replicas, sweep_cycles, capacity })
+        let replicas = identity.word(map::REPLICAS).max(1);
+        Ok(Self { plan, replicas, sweep_cycles: identity.word(map::SWEEP_CYCLES).into(), capacity })
     }
 }
 
@@ -59,6 +57,14 @@ impl CoreDriver for SpatialDriver<'_> {
         };
         let sizes = [(map::REPLICAS, self.replicas.into()), (map::SWEEP_CYCLES, self.sweep_cycles)];
         built_in.into_iter().chain(sizes).map(|(register, word)| (register, word as u32)).collect()
+    }
+
+    fn check_built_in(&self, identity: &Identity) -> std::result::Result<(), DriverError> {
+        let found = identity.word(map::PLAN);
+        if self.capacity.is_some() || found == self.fingerprint() {
+            return Ok(());
+        }
+        Err(DriverError::OtherPlan { found, expected: self.fingerprint() })
     }
 
     fn replicas(&self) -> u32 {

@@ -4,6 +4,7 @@ use super::STEPS_HELD;
 use crate::bus::{Bus, BusError};
 use crate::error::DriverError;
 use crate::host::{Busy, Host, LiveHost};
+use crate::identity::Identity;
 use crate::script::Script;
 use lehr_engine::Result;
 use lehr_learning::fast::FastTrainer;
@@ -27,14 +28,15 @@ pub struct TrainerDriver<'a> {
 impl<'a> TrainerDriver<'a> {
     /// Checks that the core can hold the plan, and loads it.
     pub fn open(bus: &'a mut dyn Bus, plan: &'a TrainingPlan) -> std::result::Result<Self, DriverError> {
+        let identity = Identity::read(bus)?;
         let mut host = LiveHost(bus);
-        let word = host.identify(map::SWEEP_CYCLES)?;
-        let (found, shape) = (word(map::PLAN), Shape::of(plan));
+        let found = identity.word(map::PLAN);
+        let shape = Shape::of(plan);
         if ![shape, Shape { ties: true, ..shape }].iter().any(|shape| shape.fingerprint() == found) {
             return Err(DriverError::OtherPlan { found, expected: shape.fingerprint() });
         }
         load(&mut host, plan)?;
-        Ok(Self { host, plan, sweep_cycles: word(map::SWEEP_CYCLES).into() })
+        Ok(Self { host, plan, sweep_cycles: identity.word(map::SWEEP_CYCLES).into() })
     }
 
     pub fn sweep_cycles(&self) -> u64 {

@@ -8,6 +8,7 @@ use crate::bus::{Bus, BusError};
 use crate::cores::{self, CoreDriver, STEPS_HELD};
 use crate::error::DriverError;
 use crate::host::{Host, LiveHost};
+use crate::identity::Identity;
 use lehr_engine::{Replicas, Result, scores_one_by_one};
 use lehr_model::plan::Plan;
 use lehr_model::recipe::Recipe;
@@ -48,12 +49,33 @@ pub struct Driver<'a> {
 }
 
 impl<'a> Driver<'a> {
-    pub fn open(bus: &'a mut dyn Bus, plan: &'a Plan) -> std::result::Result<Self, DriverError> {
-        let (began, mut host) = (Instant::now(), LiveHost(bus));
-        let core = cores::open(&mut host, plan)?;
-        let spent = Spent { load: began.elapsed(), ..Spent::default() };
-        let (runs, start_due, pending, loaded, left, pause_after, pages, scored) = Default::default();
-        Ok(Self { host, core, spent, runs, start_due, pending, loaded, left, pause_after, pages, scored })
+    /// Asks the core on the bus what it is, and loads the plan with the driver that `core_for` makes for it.
+    /// Nothing is written if that refuses.
+    pub fn open(
+        bus: &'a mut dyn Bus,
+        core_for: impl FnOnce(&Identity) -> std::result::Result<Box<dyn CoreDriver + 'a>, DriverError>,
+    ) -> std::result::Result<Self, DriverError> {
+        let began = Instant::now();
+        let identity = Identity::read(bus)?;
+        let core = core_for(&identity)?;
+        let mut host = LiveHost(bus);
+        // An empty core reads 0, which a fingerprint may be too.
+        if identity.word(map::PLAN) != core.fingerprint() || identity.word(map::PLAN) == 0 {
+            core.load(&mut host)?;
+        }
+        Ok(Self {
+            host,
+            core,
+            spent: Spent { load: began.elapsed(), ..Spent::default() },
+            runs: 0..0,
+            start_due: 0,
+            pending: VecDeque::new(),
+            loaded: Vec::new(),
+            left: 0,
+            pause_after: None,
+            pages: HashMap::new(),
+            scored: false,
+        })
     }
 
     pub fn cycles_between_pauses(&self) -> u64 {

@@ -1,9 +1,9 @@
 //! Replicas, and batches that the core scores, against the golden model.
 
-use crate::golden::{anneal, assert_matches, netlist};
+use crate::golden::{anneal, assert_matches, netlist, open_driver};
 use crate::plans::{every_plan, plan, plan_of_each_form, torus};
 use lehr_engine::Replicas;
-use lehr_firmware_host::{Bus, Driver};
+use lehr_firmware_host::Bus;
 use lehr_hdl::cores::spatial::{SpatialCore, SpatialOptions};
 use lehr_model::golden::Golden;
 use lehr_model::plan::{Plan, UnitKind};
@@ -27,7 +27,7 @@ fn unfinished(plan: &Plan) -> Recipe {
 
 pub fn assert_scores(case: &str, bus: &mut dyn Bus, plan: &Plan, runs: Range<u32>) {
     let recipe = unfinished(plan);
-    let mut driver = Driver::open(bus, plan).unwrap();
+    let mut driver = open_driver(bus, plan).unwrap();
     let (mut batch, mut scores) = (driver.begin_batch(&recipe, runs.clone()).unwrap(), Vec::new());
     while !batch.is_done() {
         scores.extend(driver.collect(&mut batch, 1000).unwrap().into_iter().map(u64::from));
@@ -59,7 +59,7 @@ fn a_batch_fills_the_memory_of_scores_and_no_more() {
     let mut bus = simulated(&plan, 8, true);
     assert_scores("a full batch", &mut bus, &plan, 0..map::SCORE.words);
     let scores = bus.read(map::SCORE.address, 8).unwrap();
-    Driver::open(&mut bus, &plan).unwrap().begin_batch(&unfinished(&plan), 0..5000).unwrap();
+    open_driver(&mut bus, &plan).unwrap().begin_batch(&unfinished(&plan), 0..5000).unwrap();
     bus.wait(200_000).unwrap();
     assert_eq!(bus.read(map::STATUS.address, 1).unwrap(), [0]);
     assert_eq!(bus.read(map::SCORED.address, 1).unwrap(), [map::SCORE.words]);
@@ -71,7 +71,7 @@ fn a_batch_keeps_the_registers_readable_and_can_be_abandoned_in_any_cycle() {
     let [plan, ..] = plan_of_each_form();
     let (mut bus, recipe) = (simulated(&plan, 2, true), unfinished(&plan));
     for cycles in 0..400 {
-        Driver::open(&mut bus, &plan).unwrap().begin_batch(&recipe, 0..100).unwrap();
+        open_driver(&mut bus, &plan).unwrap().begin_batch(&recipe, 0..100).unwrap();
         bus.wait(cycles).unwrap();
         assert_eq!(bus.read(map::STATUS.address, 2).unwrap(), [map::STATUS_BUSY, recipe.seed as u32]);
         assert_matches(&format!("after {cycles} cycles of a batch"), &mut bus, &plan, &recipe);
@@ -83,7 +83,7 @@ fn a_batch_keeps_the_registers_readable_and_can_be_abandoned_in_any_cycle() {
 fn each_replica_makes_its_own_run_from_the_same_start_and_clamps() {
     for (plan, scoring) in plan_of_each_form().into_iter().zip([true, false, true, false]) {
         let mut bus = simulated(&plan, 5, scoring);
-        let mut driver = Driver::open(&mut bus, &plan).unwrap();
+        let mut driver = open_driver(&mut bus, &plan).unwrap();
         assert_eq!(driver.core.replicas(), 5);
         let free = unfinished(&plan);
         let held = Recipe { starts: vec![vec![1; plan.units()]], clamps: vec![(2, 0)], ..free.clone() };

@@ -1,10 +1,10 @@
 //! rust-hdl's own simulator agrees with ours on each block.
 
 use crate::batch::assert_scores;
-use crate::golden::{CYCLES_PER_BIT, anneal, assert_matches, link_to};
+use crate::golden::{CYCLES_PER_BIT, anneal, assert_matches, link_to, open_driver};
 use crate::plans::{UNIT_KINDS, plan, plan_of_each_form, random_graph};
 use crate::twin::{core_twin, twin};
-use lehr_firmware_host::{Bus, Driver};
+use lehr_firmware_host::Bus;
 use lehr_hdl::control::*;
 use lehr_hdl::cores::spatial::{batch::*, fabric::*, *};
 use lehr_hdl::parts::*;
@@ -160,7 +160,7 @@ fn a_core_under_random_requests() {
 fn cores_that_anneal() {
     let loadable = [2, 5].map(|weight_bits| {
         let mut options = PlanOptions::default();
-        (options.loadable, options.weight_bits, options.prob_bits) = (true, weight_bits, 6);
+        (options.loadable, options.weight_bits, options.prob_bits) = (true, Some(weight_bits), Some(6));
         Plan::new(random_graph(3, 3, 1.0, -1..=1), options).unwrap()
     });
     for plan in tiny_plans().chain(loadable) {
@@ -181,7 +181,7 @@ fn a_machine_that_is_spoken_to() {
         link_to(Box::new(twin!(BoardTop::new(SpatialCore::new(&plan), CYCLES_PER_BIT) => clock, locked, rx)));
     link.write(SCRATCH.address, &[0x7E7D_1234]).unwrap();
     assert_eq!(link.read(SCRATCH.address, 1).unwrap(), [0x7E7D_1234]);
-    Driver::open(&mut link, &plan).unwrap();
+    open_driver(&mut link, &plan).unwrap();
 }
 
 #[test]

@@ -2,6 +2,9 @@
 
 use crate::plans::{every_plan, hubs, plan, plan_of_each_form, random_graph, torus};
 use lehr_engine::{GoldenReplicas, Replicas};
+use lehr_firmware_host::cores::CoreDriver;
+use lehr_firmware_host::cores::programmable::ProgrammableDriver;
+use lehr_firmware_host::cores::spatial::SpatialDriver;
 use lehr_firmware_host::link::Link;
 use lehr_firmware_host::{Bus, Driver, DriverError};
 use lehr_hdl::cores::spatial::fabric::LfsrRamSlots;
@@ -33,6 +36,19 @@ pub fn link_to(mut machine: Box<dyn Device>) -> Link<UartLine> {
     Link::open_with_tag(UartLine::new(machine, CYCLES_PER_BIT), 0).unwrap()
 }
 
+/// The driver of the spatial or programmable core on the bus.
+pub fn open_driver<'a>(bus: &'a mut dyn Bus, plan: &'a Plan) -> Result<Driver<'a>, DriverError> {
+    Driver::open(bus, |identity| {
+        let core: Box<dyn CoreDriver> = match identity.layout() {
+            lehr_model::programmable::registers::LAYOUT_VERSION => {
+                Box::new(ProgrammableDriver::open(plan, identity)?)
+            }
+            _ => Box::new(SpatialDriver::open(plan, identity)?),
+        };
+        core.check_built_in(identity).map(|()| core)
+    })
+}
+
 pub fn anneal(plan: &Plan, sweeps: u32) -> Recipe {
     Recipe::new(0x9E37_79B9_0BAD_5EED, cooling(plan, TempRange::default_for(plan), sweeps))
 }
@@ -48,7 +64,7 @@ pub fn jumpy(plan: &Plan, steps: u32) -> Recipe {
 /// Compares after every sweep of one run, and at the end of another that goes at full speed.
 pub fn assert_matches(case: &str, bus: &mut dyn Bus, plan: &Plan, recipe: &Recipe) {
     let compare = |bus| -> Result<(), DriverError> {
-        let mut driver = Driver::open(bus, plan)?;
+        let mut driver = open_driver(bus, plan)?;
         let mut golden = Golden::start(plan, recipe, 0);
         driver.begin(recipe, 0..1)?;
         assert_eq!(driver.levels(0)?, golden.levels(), "{case}: the start");
@@ -217,7 +233,7 @@ fn ensembles_of_any_size_match() {
 fn a_sweep_takes_the_cycles_that_the_core_reports() {
     for plan in plan_of_each_form() {
         let mut bus = simulated_core(&plan);
-        let mut driver = Driver::open(&mut bus, &plan).unwrap();
+        let mut driver = open_driver(&mut bus, &plan).unwrap();
         let [short, long] = [100, 1100].map(|sweeps| {
             driver
                 .begin(&Recipe::new(1, vec![Step { beta: plan.sigmoid().frozen(), sweeps }]), 0..1)
@@ -243,7 +259,7 @@ fn levels_can_be_replaced_between_sweeps() {
             (replicas.levels(0).unwrap(), replicas.scores(1).unwrap())
         };
         let expected = interfere(&mut GoldenReplicas::new(&plan));
-        assert_eq!(interfere(&mut Driver::open(&mut bus, &plan).unwrap()), expected);
+        assert_eq!(interfere(&mut open_driver(&mut bus, &plan).unwrap()), expected);
     }
 }
 
@@ -251,7 +267,7 @@ fn levels_can_be_replaced_between_sweeps() {
 fn a_run_that_is_abandoned_leaves_no_trace() {
     for plan in plan_of_each_form() {
         let mut bus = simulated_core(&plan);
-        let mut driver = Driver::open(&mut bus, &plan).unwrap();
+        let mut driver = open_driver(&mut bus, &plan).unwrap();
         driver.begin(&anneal(&plan, 1000), 0..1).unwrap();
         driver.sweep(20).unwrap();
         drop(driver);
@@ -265,7 +281,7 @@ fn a_run_that_is_abandoned_leaves_no_trace() {
 #[test]
 fn the_core_of_another_plan_is_refused() {
     let [built, wanted, ..] = plan_of_each_form();
-    assert!(matches!(Driver::open(&mut simulated_core(&built), &wanted), Err(DriverError::OtherPlan { .. })));
+    assert!(matches!(open_driver(&mut simulated_core(&built), &wanted), Err(DriverError::OtherPlan { .. })));
 }
 
 #[test]

@@ -1,13 +1,12 @@
 //! One loadable core against the golden model, with one set of weights after another.
 
-use crate::golden::{anneal, assert_matches, jumpy, netlist};
+use crate::golden::{anneal, assert_matches, jumpy, netlist, open_driver};
 use crate::plans::UNIT_KINDS;
-use lehr_firmware_host::cores::spatial::read_graph;
-use lehr_firmware_host::cores::{Identity, identify};
-use lehr_firmware_host::{Driver, DriverError};
+use lehr_firmware_host::cores::spatial::{loadable_capacity, read_graph};
+use lehr_firmware_host::{DriverError, Identity};
 use lehr_hdl::cores::spatial::{Form, Shape, SpatialCore};
 use lehr_model::energy::Energy;
-use lehr_model::loadable::{Capacity, Misfit};
+use lehr_model::loadable::{Capacity, CapacityError};
 use lehr_model::plan::{Plan, PlanOptions, UnitKind};
 use lehr_sim::{PortBus, Simulator};
 use rand::{RngExt, SeedableRng};
@@ -24,7 +23,7 @@ struct Ring {
 impl Ring {
     fn new(units: u32, reach: u32, unit: UnitKind, weight_bits: u32) -> Self {
         let mut options = PlanOptions::default();
-        (options.unit, options.weight_bits, options.loadable) = (unit, weight_bits, true);
+        (options.unit, options.weight_bits, options.loadable) = (unit, Some(weight_bits), true);
         Self { units, reach, options }
     }
 
@@ -48,11 +47,9 @@ fn simulated(plan: &Plan) -> PortBus {
 
 /// Returns the form of the core.
 fn assert_takes_any_weights(ring: Ring) -> Form {
-    let (built, top) = (ring.plan(|| Some(0)), (1 << (ring.options.weight_bits - 1)) - 1);
+    let (built, top) = (ring.plan(|| Some(0)), (1 << (ring.options.weight_bits.unwrap() - 1)) - 1);
     let mut bus = simulated(&built);
-    let Identity::Loadable(capacity) = identify(&mut bus).unwrap() else {
-        panic!("{ring:?} is not loadable")
-    };
+    let capacity = loadable_capacity(&Identity::read(&mut bus).unwrap()).unwrap().unwrap();
     let graph = read_graph(&mut bus, capacity).unwrap();
     assert_eq!((Some(capacity), Some(&graph)), (Capacity::of(&built), built.graph.as_ref()));
     let mut random = ChaCha8Rng::seed_from_u64(4);
@@ -105,15 +102,21 @@ fn a_large_fabric_takes_any_weights() {
 fn the_driver_refuses_what_the_core_cannot_hold() {
     let ring = Ring::new(7, 2, UnitKind::BOLTZMANN, 3);
     let mut bus = simulated(&ring.plan(|| Some(1)));
-    let mut misfit = |ring: Ring, weight| match Driver::open(&mut bus, &ring.plan(|| Some(weight))) {
-        Err(DriverError::NotLoadable(misfit)) => Some(misfit),
+    let mut refusal = |ring: Ring, weight| match open_driver(&mut bus, &ring.plan(|| Some(weight))) {
+        Err(DriverError::TooLarge(error)) => Some(error),
         other => other.map(|_| None).unwrap(),
     };
     let wider = Ring::new(7, 2, UnitKind::BOLTZMANN, 32);
-    assert_eq!(misfit(wider, 3), None);
-    assert_eq!(misfit(wider, -4), Some(Misfit::TooWide { what: "weights", needed: 4, held: 3 }));
-    assert_eq!(misfit(Ring { units: 8, ..ring }, 1), Some(Misfit::Units { needed: 9, held: 8 }));
-    assert_eq!(misfit(Ring { reach: 3, ..ring }, 1), Some(Misfit::Graph));
+    assert_eq!(refusal(wider, 3), None);
+    assert_eq!(
+        refusal(wider, -4),
+        Some(CapacityError::TooWide { what: "weights", needed: 4, held: 3 }.to_string())
+    );
+    assert_eq!(
+        refusal(Ring { units: 8, ..ring }, 1),
+        Some(CapacityError::Units { needed: 9, held: 8 }.to_string())
+    );
+    assert_eq!(refusal(Ring { reach: 3, ..ring }, 1), Some(CapacityError::Graph.to_string()));
     let (asked, held) = (UnitKind::Hopfield, UnitKind::BOLTZMANN);
-    assert_eq!(misfit(Ring::new(7, 2, asked, 3), 1), Some(Misfit::Unit { asked, held }));
+    assert_eq!(refusal(Ring::new(7, 2, asked, 3), 1), Some(CapacityError::Unit { asked, held }.to_string()));
 }

@@ -12,7 +12,7 @@ pub const UNIT_KINDS: [UnitKind; 4] =
 
 pub fn plan(energy: Energy, unit: UnitKind, prob_bits: u32) -> Plan {
     let mut options = PlanOptions::default();
-    (options.unit, options.prob_bits) = (unit, prob_bits);
+    (options.unit, options.prob_bits) = (unit, Some(prob_bits));
     Plan::new(energy, options).unwrap()
 }
 

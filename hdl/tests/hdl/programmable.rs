@@ -1,16 +1,16 @@
 //! The programmable core and its driver against the golden model.
 
-use crate::golden::{CYCLES_PER_BIT, anneal, assert_matches, link_to, netlist};
+use crate::golden::{CYCLES_PER_BIT, anneal, assert_matches, link_to, netlist, open_driver};
 use crate::plans::{UNIT_KINDS, every_plan, plan, random_graph, torus};
 use crate::twin::core_twin;
 use lehr_engine::Replicas;
-use lehr_firmware_host::{Bus, BusError, Driver, DriverError};
+use lehr_firmware_host::{Bus, BusError, DriverError};
 use lehr_hdl::cores::programmable::ProgrammableCore;
 use lehr_hdl::shell::BoardTop;
 use lehr_model::energy::Energy;
 use lehr_model::golden::Golden;
 use lehr_model::plan::{Plan, UnitKind};
-use lehr_model::programmable::{Capacity, Misfit, registers as own};
+use lehr_model::programmable::{Capacity, CapacityError, registers as own};
 use lehr_model::recipe::Recipe;
 use lehr_model::registers as map;
 use lehr_model::schedule::Step;
@@ -36,7 +36,7 @@ fn simulated(capacity: Capacity) -> PortBus {
 
 /// Makes a run in every replica at full speed, and returns how many there were.
 fn assert_replicas_match(case: &str, bus: &mut dyn Bus, plan: &Plan, recipe: &Recipe, first_run: u32) -> u32 {
-    let mut driver = Driver::open(bus, plan).unwrap_or_else(|error| panic!("{case}: {error}"));
+    let mut driver = open_driver(bus, plan).unwrap_or_else(|error| panic!("{case}: {error}"));
     driver.begin(recipe, first_run..first_run + driver.core.replicas()).unwrap();
     driver.sweep(u64::MAX).unwrap();
     for replica in 0..driver.core.replicas() {
@@ -97,7 +97,7 @@ fn clamps_and_warm_starts_reach_every_replica_and_do_not_outlast_their_run() {
         let top = plan.top_level();
         let start = vec![(0..10).map(|unit| (unit * 1237 + unit / 3) % (top + 1)).collect()];
         let clamps = vec![(0, top), (5, top / 2), (9, top)];
-        let mut driver = Driver::open(&mut bus, &plan).unwrap();
+        let mut driver = open_driver(&mut bus, &plan).unwrap();
         let cases = [
             (start.clone(), clamps.clone()),
             (Vec::new(), clamps),
@@ -171,18 +171,24 @@ fn a_plan_beyond_a_limit_is_refused_before_anything_is_written() {
     let boltzmann = |energy| plan(energy, UnitKind::BOLTZMANN, 12);
     let wide = || star(&[32767.0, 1.0], 0.0);
     for (plan, expected) in [
-        (boltzmann(Energy::new(257)), Misfit::Units { needed: 257, limit: 256 }),
-        (boltzmann(torus(7, 7)), Misfit::Links { needed: 98, limit: 96 }),
-        (boltzmann(star(&[[128.0, 129.0]; 25].concat(), 0.0)), Misfit::WideLinks { needed: 100, limit: 96 }),
-        (boltzmann(Energy::new(65)), Misfit::Slots { needed: 65, limit: 64 }),
-        (plan(wide(), UnitKind::BOLTZMANN, 8), Misfit::ProbBits { needed: 8, built: 12 }),
-        (plan(wide(), UnitKind::Ensemble(256), 12), Misfit::LevelBits { needed: 9, limit: 8 }),
-        (boltzmann(star(&[32767.0, 32767.0, 2.0], 0.0)), Misfit::SumBits { needed: 18, limit: 17 }),
-        (boltzmann(star(&[32767.0, 32767.0, 1.0], -65538.0)), Misfit::SumBits { needed: 18, limit: 17 }),
-        (plan(wide(), UnitKind::Ensemble(32), 12), Misfit::GapBits { needed: 21, limit: 20 }),
+        (boltzmann(Energy::new(257)), CapacityError::Units { needed: 257, limit: 256 }),
+        (boltzmann(torus(7, 7)), CapacityError::Links { needed: 98, limit: 96 }),
+        (
+            boltzmann(star(&[[128.0, 129.0]; 25].concat(), 0.0)),
+            CapacityError::WideLinks { needed: 100, limit: 96 },
+        ),
+        (boltzmann(Energy::new(65)), CapacityError::Slots { needed: 65, limit: 64 }),
+        (plan(wide(), UnitKind::BOLTZMANN, 8), CapacityError::ProbBits { needed: 8, built: 12 }),
+        (plan(wide(), UnitKind::Ensemble(256), 12), CapacityError::LevelBits { needed: 9, limit: 8 }),
+        (boltzmann(star(&[32767.0, 32767.0, 2.0], 0.0)), CapacityError::SumBits { needed: 18, limit: 17 }),
+        (
+            boltzmann(star(&[32767.0, 32767.0, 1.0], -65538.0)),
+            CapacityError::SumBits { needed: 18, limit: 17 },
+        ),
+        (plan(wide(), UnitKind::Ensemble(32), 12), CapacityError::GapBits { needed: 21, limit: 20 }),
     ] {
-        match Driver::open(&mut bus, &plan).err() {
-            Some(DriverError::TooLarge(misfit)) => assert_eq!(misfit, expected),
+        match open_driver(&mut bus, &plan).err() {
+            Some(DriverError::TooLarge(error)) => assert_eq!(error, expected.to_string()),
             other => panic!("{other:?} in place of {expected:?}"),
         }
     }
@@ -205,7 +211,7 @@ fn links_that_the_core_already_holds_are_not_sent_again() {
 fn a_sweep_takes_the_cycles_that_the_driver_expects() {
     let mut bus = simulated(SMALL);
     for ((case, plan), replicas) in every_plan(12).zip([1, 4, 100].into_iter().cycle()) {
-        let mut driver = Driver::open(&mut bus, &plan).unwrap();
+        let mut driver = open_driver(&mut bus, &plan).unwrap();
         driver.core.trim_to(replicas);
         let [short, long] = [1, 4].map(|sweeps| {
             driver.begin(&warm(&plan, sweeps), 0..1).unwrap();

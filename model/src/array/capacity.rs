@@ -27,7 +27,7 @@ pub struct Capacity {
 /// The first limit of a core that a plan is beyond.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub enum Misfit {
+pub enum CapacityError {
     #[error("the array core has shared noise, and cannot give ‹noise=private›")]
     Noise,
     #[error("the array core holds up to {limit} units, and this problem has {needed}")]
@@ -42,10 +42,16 @@ pub enum Misfit {
     GapBits { needed: usize, limit: usize },
 }
 
-impl Misfit {
+impl CapacityError {
     /// Whether narrower weights may be within the limit.
     pub fn is_of_width(&self) -> bool {
         matches!(self, Self::Instructions { .. } | Self::GapBits { .. })
+    }
+
+    /// The message for a plan with weights of so many bits, with advice if they can be narrower.
+    pub fn advice(&self, weight_bits: u32) -> String {
+        let may_narrow = self.is_of_width() && weight_bits > 2;
+        format!("{self}{}", if may_narrow { "; fewer ‹weight_bits› need less" } else { "" })
     }
 }
 

@@ -18,7 +18,7 @@ mod digits;
 mod program;
 pub mod registers;
 
-pub use capacity::{Capacity, Misfit};
+pub use capacity::{Capacity, CapacityError};
 pub use program::{Program, ScorePlanes};
 
 /// The memories that are read in every cycle.

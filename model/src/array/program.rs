@@ -2,7 +2,7 @@
 
 use super::digits::{Digit, Places, signed_digits};
 use super::registers::{ENDS_AT, ENDS_PLACE, ENDS_PROBE, PROBE_CLAMPED_AT, PROBE_TOTAL_AT, SLOT_BITS};
-use super::{BANKS, Capacity, IDLE_CYCLES, Misfit, WRITE_BACK_CYCLES, banks};
+use super::{BANKS, Capacity, CapacityError, IDLE_CYCLES, WRITE_BACK_CYCLES, banks};
 use crate::plan::Plan;
 use crate::{bits_for, low_bits, score};
 
@@ -42,20 +42,23 @@ struct Read {
 }
 
 impl Program {
-    pub fn new(plan: &Plan, capacity: Capacity) -> Result<Self, Misfit> {
+    pub fn new(plan: &Plan, capacity: Capacity) -> Result<Self, CapacityError> {
         let (units, network) = (plan.units(), &plan.network);
         let zero_rows = usize::from((0..units).any(|unit| network.field(unit) != 0));
         let room = |first_row: usize| capacity.rows - 1 - first_row;
-        within(units, BANKS * room(zero_rows), |needed, limit| Misfit::Units { needed, limit })?;
+        within(units, BANKS * room(zero_rows), |needed, limit| CapacityError::Units { needed, limit })?;
         let gap_bits = bits_for(plan.largest_gap());
-        within(gap_bits, capacity.gap_bits, |needed, limit| Misfit::GapBits { needed, limit })?;
+        within(gap_bits, capacity.gap_bits, |needed, limit| CapacityError::GapBits { needed, limit })?;
         let too_long = |needed| {
-            within(needed, capacity.instructions, |needed, limit| Misfit::Instructions { needed, limit })
+            within(needed, capacity.instructions, |needed, limit| CapacityError::Instructions {
+                needed,
+                limit,
+            })
         };
         too_long(fewest_instructions(plan))?;
         let places: Vec<_> = (0..units).map(|unit| Places::of(network, unit)).collect();
         let count = places.iter().map(Places::highest_count).max().unwrap_or(0);
-        within(count, capacity.highest_count(), |needed, limit| Misfit::Count { needed, limit })?;
+        within(count, capacity.highest_count(), |needed, limit| CapacityError::Count { needed, limit })?;
 
         let first_row_with = |scores: Option<ScorePlanes>| zero_rows + scores.map_or(0, ScorePlanes::rows);
         let score_planes = Some(ScorePlanes::of(plan, &places))
@@ -79,7 +82,7 @@ impl Program {
     }
 
     /// The same program for a core that is just large enough.
-    pub fn snug(plan: &Plan, replicas: usize) -> Result<Self, Misfit> {
+    pub fn snug(plan: &Plan, replicas: usize) -> Result<Self, CapacityError> {
         let (largest, network) = (Capacity::largest(replicas), &plan.network);
         let clamp = |needed: usize, range: std::ops::RangeInclusive<usize>| {
             needed.clamp(*range.start(), *range.end())
@@ -216,6 +219,10 @@ fn fewest_instructions(plan: &Plan) -> usize {
     (0..plan.units()).map(of_unit).sum()
 }
 
-fn within(needed: usize, limit: usize, misfit: fn(usize, usize) -> Misfit) -> Result<(), Misfit> {
-    if needed <= limit { Ok(()) } else { Err(misfit(needed, limit)) }
+fn within(
+    needed: usize,
+    limit: usize,
+    error: fn(usize, usize) -> CapacityError,
+) -> Result<(), CapacityError> {
+    if needed <= limit { Ok(()) } else { Err(error(needed, limit)) }
 }

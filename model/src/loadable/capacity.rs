@@ -23,7 +23,7 @@ pub struct Capacity {
 /// Why a loadable core cannot take a plan.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub enum Misfit {
+pub enum CapacityError {
     #[error(
         "the loadable core was built for another graph: it has {held} units, and this problem has {needed}"
     )]
@@ -42,15 +42,14 @@ pub enum Misfit {
 }
 
 impl Capacity {
-    /// That of the core which is built from a plan, if the plan is loadable. Its weights are as wide as was asked,
+    /// The capacity of the core that is built from a plan, if the plan is loadable. Its weights are as wide as was asked,
     /// or else as the plan needs.
     pub fn of(plan: &Plan) -> Option<Self> {
-        let asked = Some(plan.options.weight_bits).filter(|&bits| bits < MAX_WEIGHT_BITS);
         Some(Self {
             units: plan.units(),
             graph_length: plan.graph.as_ref()?.words().len(),
             graph_id: graph_id(plan)?,
-            weight_bits: asked.unwrap_or_else(|| plan.weight_bits().max(field_bits(plan))),
+            weight_bits: plan.options.weight_bits.unwrap_or_else(|| plan.weight_bits().max(field_bits(plan))),
             unit: plan.options.unit,
             prob_bits: plan.options.prob_bits,
         })
@@ -114,20 +113,20 @@ impl Capacity {
         self.units == plan.units() && graph_id(plan) == Some(self.graph_id)
     }
 
-    pub fn check(self, plan: &Plan) -> Result<(), Misfit> {
+    pub fn check(self, plan: &Plan) -> Result<(), CapacityError> {
         let (options, held) = (plan.options, self.weight_bits);
         let needed = plan.weight_bits().max(field_bits(plan));
         if self.units != plan.units() {
-            Err(Misfit::Units { needed: plan.units(), held: self.units })
+            Err(CapacityError::Units { needed: plan.units(), held: self.units })
         } else if !self.has_graph_of(plan) {
-            Err(Misfit::Graph)
+            Err(CapacityError::Graph)
         } else if options.unit != self.unit {
-            Err(Misfit::Unit { asked: options.unit, held: self.unit })
+            Err(CapacityError::Unit { asked: options.unit, held: self.unit })
         } else if options.prob_bits != self.prob_bits {
-            Err(Misfit::ProbBits { asked: options.prob_bits, held: self.prob_bits })
+            Err(CapacityError::ProbBits { asked: options.prob_bits, held: self.prob_bits })
         } else if needed > held {
             let what = if plan.weight_bits() == needed { "weights" } else { "fields" };
-            Err(Misfit::TooWide { what, needed, held })
+            Err(CapacityError::TooWide { what, needed, held })
         } else {
             Ok(())
         }

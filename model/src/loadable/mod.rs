@@ -5,6 +5,6 @@ mod graph;
 pub mod registers;
 mod scan;
 
-pub use capacity::{Capacity, Misfit};
+pub use capacity::{Capacity, CapacityError};
 pub use graph::Graph;
 pub use scan::ScanChains;

@@ -22,8 +22,8 @@ register_table! {
 
 /// Every register of a loadable core, in the order of their addresses. It scores no runs.
 pub fn all() -> Vec<Register> {
-    use common::{BATCH, BATCH_LIMIT, SCORE, SCORED};
-    let lacking = [common::PLAN, BATCH, BATCH_LIMIT, SCORED, SCORE];
+    use common::{BATCH, BATCH_LIMIT, CHOICES, SCORE, SCORED};
+    let lacking = [common::PLAN, CHOICES, BATCH, BATCH_LIMIT, SCORED, SCORE];
     let shared = common::TABLE.iter().filter(|register| !lacking.contains(register));
     let mut all: Vec<_> = shared.chain(TABLE).copied().collect();
     all.sort_by_key(|register| register.address);

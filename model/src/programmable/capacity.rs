@@ -26,7 +26,7 @@ pub struct Capacity {
 /// The first limit of a core that a plan is beyond.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub enum Misfit {
+pub enum CapacityError {
     #[error("the programmable core holds up to {limit} units, and this problem has {needed}")]
     Units { needed: usize, limit: usize },
     #[error("the programmable core holds up to {limit} links, and this problem has {needed}")]
@@ -57,7 +57,7 @@ pub enum Misfit {
     WeightBits { needed: usize, limit: usize },
 }
 
-impl Misfit {
+impl CapacityError {
     /// Whether narrower weights may be within the limit.
     pub fn is_of_width(&self) -> bool {
         matches!(
@@ -160,24 +160,33 @@ impl Capacity {
     }
 
     /// The replicas of a plan that each bank holds.
-    pub fn turns(&self, plan: &Plan) -> Result<usize, Misfit> {
-        let within = |needed: usize, limit: usize, misfit: fn(usize, usize) -> Misfit| {
-            if needed <= limit { Ok(()) } else { Err(misfit(needed, limit)) }
+    pub fn turns(&self, plan: &Plan) -> Result<usize, CapacityError> {
+        let within = |needed: usize, limit: usize, error: fn(usize, usize) -> CapacityError| {
+            if needed <= limit { Ok(()) } else { Err(error(needed, limit)) }
         };
-        within(plan.units(), self.units, |needed, limit| Misfit::Units { needed, limit })?;
-        within(plan.network.link_count(), self.links(), |needed, limit| Misfit::Links { needed, limit })?;
+        within(plan.units(), self.units, |needed, limit| CapacityError::Units { needed, limit })?;
+        within(plan.network.link_count(), self.links(), |needed, limit| CapacityError::Links {
+            needed,
+            limit,
+        })?;
         let weight_bits = plan.weight_bits() as usize;
-        within(weight_bits, 2 * DIGIT_BITS, |needed, limit| Misfit::WeightBits { needed, limit })?;
-        within(entry_count(plan) / 2, self.links(), |needed, limit| Misfit::WideLinks { needed, limit })?;
-        within(plan.slots(), self.sources, |needed, limit| Misfit::Slots { needed, limit })?;
+        within(weight_bits, 2 * DIGIT_BITS, |needed, limit| CapacityError::WeightBits { needed, limit })?;
+        within(entry_count(plan) / 2, self.links(), |needed, limit| CapacityError::WideLinks {
+            needed,
+            limit,
+        })?;
+        within(plan.slots(), self.sources, |needed, limit| CapacityError::Slots { needed, limit })?;
         if plan.options.prob_bits as usize != self.prob_bits {
-            return Err(Misfit::ProbBits { needed: plan.options.prob_bits as usize, built: self.prob_bits });
+            return Err(CapacityError::ProbBits {
+                needed: plan.options.prob_bits as usize,
+                built: self.prob_bits,
+            });
         }
         let planes = Packing::states(plan).value_bits;
-        within(planes, self.lanes, |needed, limit| Misfit::LevelBits { needed, limit })?;
-        within(sum_bits(plan), self.sum_bits, |needed, limit| Misfit::SumBits { needed, limit })?;
+        within(planes, self.lanes, |needed, limit| CapacityError::LevelBits { needed, limit })?;
+        within(sum_bits(plan), self.sum_bits, |needed, limit| CapacityError::SumBits { needed, limit })?;
         let gap_bits = bits_for(plan.largest_gap());
-        within(gap_bits, self.gap_bits, |needed, limit| Misfit::GapBits { needed, limit })?;
+        within(gap_bits, self.gap_bits, |needed, limit| CapacityError::GapBits { needed, limit })?;
         Ok((self.lanes / planes).min(self.sources / plan.slots().max(1)))
     }
 }

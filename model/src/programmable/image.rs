@@ -1,6 +1,6 @@
 //! A plan as the words that a programmable core holds, and the time that the core takes over it.
 
-use super::capacity::{Capacity, Misfit};
+use super::capacity::{Capacity, CapacityError};
 use super::registers::{self as map, DIGIT_BITS, DIGIT_ESCAPE};
 use crate::lfsr::{RUN_STEPS, SEED_STEPS, STIR_STEPS};
 use crate::plan::{Plan, UnitKind};
@@ -25,7 +25,7 @@ pub struct Image<'a> {
 
 impl<'a> Image<'a> {
     /// With as many replicas as the core has room for.
-    pub fn new(plan: &'a Plan, capacity: Capacity) -> Result<Self, Misfit> {
+    pub fn new(plan: &'a Plan, capacity: Capacity) -> Result<Self, CapacityError> {
         let turns = capacity.turns(plan)?;
         let mut row_of = vec![0; plan.units()];
         (0..).zip(plan.probe_order()).for_each(|(row, unit)| row_of[unit] = row);

@@ -4,5 +4,5 @@ mod capacity;
 mod image;
 pub mod registers;
 
-pub use capacity::{Capacity, Misfit};
+pub use capacity::{Capacity, CapacityError};
 pub use image::Image;

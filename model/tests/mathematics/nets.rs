@@ -47,12 +47,12 @@ impl Net {
     }
 
     pub fn plan(&self, unit: UnitKind) -> Plan {
-        self.plan_with(unit, PlanOptions::default().prob_bits)
+        self.plan_with(unit, lehr_model::plan::USUAL_PROB_BITS)
     }
 
     pub fn plan_with(&self, unit: UnitKind, prob_bits: u32) -> Plan {
         let mut options = PlanOptions::default();
-        (options.unit, options.prob_bits) = (unit, prob_bits);
+        (options.unit, options.prob_bits) = (unit, Some(prob_bits));
         Plan::new(self.terms(), options).unwrap()
     }
 
@@ -96,7 +96,7 @@ pub fn random_terms(rng: &mut ChaCha8Rng, units: u32, count: usize, largest: i32
 pub fn plan_of_terms(units: u32, terms: &[Term<f64>], prob_bits: u32) -> Plan {
     let (mut energy, mut options) = (Energy::new(units as usize), PlanOptions::default());
     terms.iter().for_each(|term| energy.add_term(term.clone()));
-    options.prob_bits = prob_bits;
+    options.prob_bits = Some(prob_bits);
     Plan::new(energy, options).unwrap()
 }
 

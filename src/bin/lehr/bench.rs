@@ -105,7 +105,6 @@ impl Args {
             jobs.push((annealer, options));
         }
         console.catch_interrupt();
-        let mut version = PLAN_VERSION;
         let mut seed = options.seed;
         let mut interrupted = false;
         let mut results = Vec::new();
@@ -123,7 +122,6 @@ impl Args {
                 let solution = annealer.solve(&options, console)?;
                 seed = Some(solution.seed);
                 interrupted = solution.interrupted;
-                version = solution.plan_version;
                 solved.extend((!interrupted).then(|| (solution, began.elapsed().as_secs_f64())));
             }
             let best =
@@ -134,9 +132,14 @@ impl Args {
                 solved.iter().map(|(solution, took)| Row::new(name.clone(), solution, *took, target)),
             );
         }
-        let format_version = FORMAT_VERSION;
-        let plan_version = version;
-        let report = Report { format_version, plan_version, seed, instructions, interrupted, results };
+        let report = Report {
+            format_version: FORMAT_VERSION,
+            plan_version: PLAN_VERSION,
+            seed,
+            instructions,
+            interrupted,
+            results,
+        };
         Ok(console.print(&report, || text(&report), Exit::unless_interrupted(interrupted)))
     }
 }

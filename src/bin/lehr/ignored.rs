@@ -11,8 +11,7 @@ use std::path::{Path, PathBuf};
 
 const READING: &str = "format maximize minimize vartype instance problem colors penalty";
 const TABLE: &str = "label ignore header no-header spellings";
-const ISING: &str =
-    "ensemble hopfield weight-bits loadable prob-bits encoding plan-version schedule start clamp replicas";
+const ISING: &str = "ensemble hopfield weight-bits loadable prob-bits encoding schedule start clamp replicas";
 const NET: &str =
     "task energy margin hidden weights thresholds weight-cost tie-penalty move-size cooling sweeps-per-step";
 

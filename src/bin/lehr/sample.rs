@@ -61,7 +61,6 @@ impl Args {
         options.temps = self.temps;
         options.tempering = self.tempering;
         options.summary_only = self.summary;
-        options.keep_prob_bits = self.problem.prob_bits.is_some();
         options.chains = self.runs.unwrap_or(options.chains);
         options.burn_in = self.burn_in.unwrap_or(options.burn_in);
         options.thin = self.thin.unwrap_or(options.thin);

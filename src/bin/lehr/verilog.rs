@@ -33,8 +33,8 @@ impl Args {
             let design = self.design.design(console)?;
             let mut options = self.design.options_for(&design)?;
             options.bus = self.bus;
-            // On a bus, the board only gives a programmable or an array core its size.
-            let sized = matches!(self.design.core.core, Some(CoreKind::Programmable | CoreKind::Array));
+            // On a bus, the board only gives its size to a core that takes any problem.
+            let sized = self.design.core.core.is_some_and(CoreKind::takes_any_problem);
             options.board.take_if(|_| self.bus.is_some() && sized);
             design.write_verilog(out, &options, console)?
         };

@@ -1,17 +1,15 @@
 //! The trainer core of a training plan.
 
-use super::{Core, CoreDesign, Throughput};
+use super::interface::{CoreDesign, Throughput};
 use crate::error::{Error, Result};
 use crate::options::{CoreKind, HardwareOptions};
 use lehr_constraints::Board;
-use lehr_firmware_host::cores::CoreDriver;
 use lehr_hdl::control::AnyCore;
 use lehr_hdl::cores::trainer;
 use lehr_learning::plan::{Rules, TrainingPlan, real_energy};
 use lehr_learning::registers as map;
 use lehr_learning::schedule::Temperature;
 use lehr_learning::shape::Shape;
-use lehr_model::plan::Plan;
 use lehr_model::registers::Register;
 use lehr_sim::Derived;
 use serde::{Deserialize, Serialize};
@@ -21,18 +19,18 @@ pub(crate) struct TrainerCore {
     /// What the core's PLAN register reads as.
     fingerprint: u32,
     pub shape: Shape,
-    /// Those of the test bench. The core takes any.
+    /// The rules that the test bench trains by. The core takes any.
     pub rules: Rules,
 }
 
 impl TrainerCore {
-    pub fn for_plan(plan: &TrainingPlan, hardware: &HardwareOptions) -> Result<Core> {
+    pub fn new(plan: &TrainingPlan, hardware: &HardwareOptions) -> Result<Self> {
         if hardware.core.is_some_and(|core| core != CoreKind::Trainer) {
             return Err(Error::input("nets are trained on ‹core=trainer› alone"));
         }
         let shape = Shape::of(plan);
         shape.check().map_err(Error::check)?;
-        Ok(Core::Trainer(Self { fingerprint: shape.fingerprint(), shape, rules: plan.rules }))
+        Ok(Self { fingerprint: shape.fingerprint(), shape, rules: plan.rules })
     }
 }
 
@@ -53,14 +51,6 @@ impl CoreDesign for TrainerCore {
             replicas: 1,
             cycles_per_sweep: trainer::TrainerCore::cycles_per_sweep(&self.shape),
         }
-    }
-
-    fn takes(&self, _: &Plan) -> bool {
-        false
-    }
-
-    fn driver<'a>(&self, _: &'a Plan) -> Option<Box<dyn CoreDriver + 'a>> {
-        None
     }
 
     fn usual_mhz(&self, _: &Board) -> f64 {

@@ -4,22 +4,23 @@ use crate::design::Core;
 use crate::design::ip::BusKind;
 use crate::error::{Error, Result};
 use crate::options::SLOWEST_BAUD;
-use lehr_model::plan::{PLAN_VERSION, PlanOptions};
+use lehr_model::plan::{MAX_WEIGHT_BITS, PLAN_VERSION};
 use lehr_problems::text::read_text;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path};
 
 pub(super) const FILE_NAME: &str = "lehr.json";
 const FORMAT: &str = "lehr-manifest";
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Manifest<C = Core> {
     #[serde(flatten)]
     stamp: Stamp,
-    pub plan_version: u32,
+    plan_version: u32,
     /// The module at the top of `rtl/`.
     pub top: String,
     /// What the name of every module starts with.
@@ -72,13 +73,6 @@ impl Manifest {
             Err(_) => error,
         })
     }
-
-    /// The options that a plan needs to run on its core.
-    pub fn plan_options(&self) -> PlanOptions {
-        let mut options = self.core.design().plan_options();
-        options.version = Some(self.plan_version);
-        options
-    }
 }
 
 impl Manifest<()> {
@@ -118,17 +112,19 @@ impl<C: DeserializeOwned> Manifest<C> {
     fn parse(text: &str) -> std::result::Result<Self, String> {
         let foreign =
             |cause: &dyn std::fmt::Display| format!("this is not a manifest that lehr wrote ({cause})");
-        match serde_json::from_str::<Stamp>(text).map_err(|error| foreign(&error))? {
+        let parsed = match serde_json::from_str::<Stamp>(text).map_err(|error| foreign(&error))? {
             Stamp { format, .. } if format != FORMAT => return Err(foreign(&"its format is another")),
-            Stamp { format_version: FORMAT_VERSION, .. } => {}
+            Stamp { format_version: FORMAT_VERSION, .. } => serde_json::from_str(text),
+            Stamp { format_version: 1, .. } => {
+                serde_json::from_str(text).map(from_format_1).and_then(serde_json::from_value)
+            }
             Stamp { format_version, .. } => {
                 return Err(format!(
-                    "this manifest has format version {format_version}, and this lehr reads {FORMAT_VERSION}; update lehr"
+                    "this manifest has format version {format_version}, and this lehr reads up to {FORMAT_VERSION}; update lehr"
                 ));
             }
-        }
-        let manifest: Self =
-            serde_json::from_str(text).map_err(|error| format!("the manifest is damaged ({error})"))?;
+        };
+        let manifest: Self = parsed.map_err(|error| format!("the manifest is damaged ({error})"))?;
         let inside = |path: &str| {
             !path.is_empty() && Path::new(path).components().all(|part| matches!(part, Component::Normal(_)))
         };
@@ -138,4 +134,15 @@ impl<C: DeserializeOwned> Manifest<C> {
         manifest.board.as_ref().map_or(Ok(()), BoardSetting::check)?;
         Ok(manifest)
     }
+}
+
+/// In format 1, a limit of 32 bits on weights stood for no limit.
+fn from_format_1(mut manifest: Value) -> Value {
+    for plan in ["spatial/plan", "programmable/plan", "array"] {
+        let limit = manifest.pointer_mut(&format!("/core/{plan}/options/weight_bits"));
+        if let Some(limit) = limit.filter(|limit| **limit == MAX_WEIGHT_BITS) {
+            *limit = Value::Null;
+        }
+    }
+    manifest
 }

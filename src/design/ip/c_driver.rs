@@ -2,7 +2,8 @@
 
 use super::c_example::statements;
 use super::c_header::address_of;
-use super::{NOTICE, Name, Package, patience};
+use super::package::patience;
+use super::{NOTICE, Name, Package};
 use lehr_firmware_host::cores::{CoreDriver, Lanes, Window};
 use lehr_firmware_host::{Access, Script};
 use lehr_model::registers::{INTERRUPT, Packing, RUN, SEED_HIGH, SEED_LOW};
@@ -84,9 +85,8 @@ fn table(name: &str, numbers: impl Iterator<Item = usize>) -> String {
 }
 
 /// The header and the source, for a core that anneals.
-pub(super) fn files(package: &Package) -> Vec<(String, String)> {
+pub(super) fn files(package: &Package, driver: &CDriver) -> Vec<(String, String)> {
     let name = package.name;
-    let Some(driver) = &package.design.c_driver else { return Vec::new() };
     let (prefix, upper) = (name.prefix(), name.macro_prefix());
     let seeds = |access: &Access| matches!(access, Access::Write(register, _) if register.address == SEED_LOW.address);
     let accesses = &driver.batch.accesses;

@@ -36,7 +36,7 @@ pub(super) fn platform(package: &Package) -> (String, String) {
         prefix = name.prefix(),
         upper = name.macro_prefix(),
         notice = NOTICE,
-        patience = super::patience(&package.script) + SPARE_CYCLES,
+        patience = super::package::patience(&package.script) + SPARE_CYCLES,
         functions = Dialect::of(package.bus).functions,
     );
     (format!("tb/{}verilated.cpp", name.prefix()), text)

@@ -4,7 +4,7 @@ use super::{NOTICE, Name};
 use std::path::Path;
 
 /// The C example: the module that it drives, and its paths.
-pub(super) struct Example<'a> {
+pub(crate) struct Example<'a> {
     pub top: &'a str,
     pub header: &'a str,
     pub example: &'a str,
@@ -12,7 +12,7 @@ pub(super) struct Example<'a> {
 }
 
 /// `bench` is the path of a file that has the name of its module.
-pub(super) fn file(
+pub(crate) fn file(
     name: &Name,
     top: &str,
     sources: &[String],

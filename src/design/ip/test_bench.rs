@@ -25,7 +25,7 @@ pub(super) fn file(package: &Package) -> (String, String) {
             tasks = Dialect::of(package.bus).tasks,
             top_bit = top_bit,
             addresses = package.registers.iter().map(declare).collect::<String>(),
-            patience = super::patience(&package.script),
+            patience = super::package::patience(&package.script),
             busy = STATUS_BUSY,
             accesses = package.script.accesses.iter().map(statements).collect::<String>(),
         )
@@ -33,7 +33,7 @@ pub(super) fn file(package: &Package) -> (String, String) {
 }
 
 /// The path and text of a bench. `text` is given its name, and a clocked instance with a signal for each port.
-pub(super) fn around(
+pub(crate) fn around(
     module: &Module,
     summary: &str,
     text: impl FnOnce(&str, &str) -> String,

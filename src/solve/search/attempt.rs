@@ -1,5 +1,6 @@
 //! One attempt of a search: a batch of runs from start to end, of which the best few are decoded.
 
+use crate::connect;
 use crate::error::{OrError, Result};
 use crate::options::Job;
 use crate::problem::{Annealer, Score};
@@ -41,7 +42,7 @@ pub(super) enum Outcome {
 
 impl<'a> Prepared<'a> {
     pub fn new(annealer: &'a Annealer) -> Result<Self> {
-        let software = annealer.software()?;
+        let software = connect::software(annealer)?;
         let is_exact = annealer.plan.quantisation.error == 0.0;
         let real_terms =
             (!is_exact).then(|| RealTerms::of(annealer.problem.model(), software.instructions()));

@@ -80,6 +80,22 @@ fn a_spatial_bitstream_of_another_problem() {
         .fails(3, &["other options"]);
 }
 
+#[test]
+fn a_spatial_bitstream_says_how_it_was_planned() {
+    let desk = Desk::with("formula", "p cnf 4 2\n1 -2 3 0\nx2 3 4 0\n");
+    let options = "--encoding pairwise --weight-bits 3 --prob-bits 8";
+    desk.json(&format!("verilog formula {options} --board ulx3s-85f --out out"));
+    let (_emulator, port) = desk.emulate("out");
+    let solve = "solve formula --runs 3 --sweeps 5 --all";
+    let on_board = desk.json(&format!("{solve} --engine board --port {port}"));
+    assert_eq!(on_board["runs"], desk.json(&format!("{solve} {options}"))["runs"]);
+    assert!(
+        on_board["replay"].to_string().contains(r#""--weight-bits","3","--prob-bits","8""#),
+        "{on_board}"
+    );
+    desk.lehr(&format!("{solve} --prob-bits 9 --engine board --port {port}")).fails(3, &["other options"]);
+}
+
 /// It never falls silent for as long as the host waits, and would take minutes to fill an attempt.
 #[test]
 fn a_device_that_chatters_slowly() {

@@ -21,7 +21,7 @@ fn one_emulator_solves_different_problems_in_turn() {
     ] {
         desk.solves_on(&port, &format!("{problem} --seed 7 --sweeps 12"));
     }
-    let refusal = ["holds up to", "units, and this problem has 1600", "fits that of: ulx3s-85f"];
+    let refusal = ["holds up to", "units, and this problem has 1600", "--core programmable on ulx3s-85f"];
     desk.lehr(&format!("solve large --engine board --port {port}")).fails(1, &refusal);
     assert!(desk.json(&format!("doctor --port {port}"))["units"].as_u64().unwrap() >= 256);
 

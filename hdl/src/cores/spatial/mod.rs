@@ -144,6 +144,7 @@ fn register_map(plan: &Plan, shape: &Shape, replicas: usize, scoring: bool) -> R
         return RegisterMap { table: loadable::all(), constants, outputs, folded: None };
     }
     constants.push((map::PLAN, plan.fingerprint().into()));
+    constants.push((map::CHOICES, map::encode_choices(plan.options).into()));
     constants.push((map::BATCH_LIMIT, if scoring { map::SCORE.words.into() } else { 0 }));
     constants.extend((!scoring).then_some((map::SCORED, 0)));
     RegisterMap { table: map::TABLE.into(), constants, outputs, folded: None }

@@ -1,7 +1,7 @@
 //! What `verilog` and `build` share: the design, and the folder that it goes to.
 
 use super::{AnnealArgs, CoreArgs, ProblemArgs, TrainerArgs};
-use lehr::{CoreKind, Design, PlanOptions, Progress, Result, RunOptions, VerilogOptions};
+use lehr::{Design, PlanOptions, Progress, Result, RunOptions, VerilogOptions};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -41,11 +41,14 @@ impl DesignArgs {
         {
             return trainer.design(&test_bench);
         }
-        let plan = self.problem.plan_options(PlanOptions::default());
-        match (&self.problem.file, self.core.core) {
-            (None, Some(CoreKind::Programmable)) => return Design::programmable(plan, &test_bench),
-            (None, Some(CoreKind::Array)) => return Design::array(plan, &test_bench),
-            _ => {}
+        if let Some(core) =
+            self.core.core.filter(|core| core.takes_any_problem() && self.problem.file.is_none())
+        {
+            return Design::for_any_problem(
+                core,
+                self.problem.plan_options(PlanOptions::default()),
+                &test_bench,
+            );
         }
         let annealer = self.problem.annealer(PlanOptions::default(), progress)?;
         self.test_bench.load(annealer.problem(), &mut test_bench, progress)?;

@@ -26,30 +26,26 @@ pub struct ProblemArgs {
     /// Build only the graph into a spatial core, and keep weights and fields in registers of --weight-bits
     #[arg(long, help_heading = "Units")]
     loadable: bool,
-    /// Bits of a probability, 6 to 16 [default: 12, or finer than any for samples in software]
+    /// Bits of a probability, 6 to 16 [default: 12, or a built core's; finer than any for samples in software]
     #[arg(long, value_name = "B", help_heading = "Units")]
-    pub prob_bits: Option<u32>,
+    prob_bits: Option<u32>,
     /// Shared noise is faster, but the 256 runs of a group are not independent [default: private]
     #[arg(long, ignore_case = true, value_parser = one_of(Noise::ALL, Noise::name), help_heading = "Units")]
     noise: Option<Noise>,
     /// Clauses, products and rows as they are, or as links with helper units [default: native where it can be]
     #[arg(long, ignore_case = true, value_parser = one_of(Encoding::ALL, Encoding::name), help_heading = "Units")]
     encoding: Option<Encoding>,
-    /// 1 gives the bits of release 0.1.0 [default: 2, or that of the board or the folder]
-    #[arg(long, value_name = "V", help_heading = "Units")]
-    plan_version: Option<u32>,
 }
 
 impl ProblemArgs {
     /// Overrides `options` with those that the user gave.
     pub fn plan_options(&self, mut options: PlanOptions) -> PlanOptions {
         options.unit = self.hopfield.then_some(UnitKind::Hopfield).or(self.ensemble).unwrap_or(options.unit);
-        options.weight_bits = self.weight_bits.unwrap_or(options.weight_bits);
-        options.prob_bits = self.prob_bits.unwrap_or(options.prob_bits);
+        options.weight_bits = self.weight_bits.or(options.weight_bits);
+        options.prob_bits = self.prob_bits.or(options.prob_bits);
         options.loadable |= self.loadable;
         options.noise = self.noise.or(options.noise);
         options.encoding = self.encoding.or(options.encoding);
-        options.version = self.plan_version.or(options.version);
         options
     }
 

@@ -2,29 +2,45 @@
 
 mod sizing;
 
-use super::{Core, CoreDesign, Logic, Throughput, refusal};
-use crate::design::{Design, Runner};
+use super::interface::{CoreDesign, Definition, Logic, Sizes, SizingError, Throughput, finite_temperature};
+use crate::design::limits::TargetLimits;
 use crate::error::{Error, OrError, Result};
-use crate::options::{CoreKind, HardwareOptions, Replicas, RunOptions};
+use crate::options::{HardwareOptions, Replicas};
 use lehr_constraints::{Board, Family};
 use lehr_firmware_host::cores::CoreDriver;
-use lehr_firmware_host::cores::array::ArrayDriver;
+use lehr_firmware_host::cores::array::{self as driver, ArrayDriver};
 use lehr_hdl::control::AnyCore;
 use lehr_hdl::cores::array::{ArrayCore, Shape};
 use lehr_model::array::registers as own;
 use lehr_model::array::{Capacity, Program, TILE_LANES};
 use lehr_model::energy::Energy;
-use lehr_model::plan::{Noise, Plan, PlanOptions};
+use lehr_model::plan::{Choices, Noise, Plan, PlanOptions, UnitKind};
 use lehr_model::registers::Register;
 use lehr_sim::Derived;
 use serde::{Deserialize, Serialize};
+
+/// Weights are rounded no further than this to shorten the program, unless the user asks for it.
+const FEWEST_WEIGHT_BITS: u32 = 6;
+
+pub(super) const DEFINITION: Definition = Definition {
+    layouts: &[own::LAYOUT_VERSION],
+    takes_any_problem: true,
+    limits_when_new: |options| limits(shape(options).ok().map(|shape| shape.capacity)),
+    limits_on_board: |identity, _| Ok(limits(Some(driver::capacity(identity)?))),
+    sizes: |identity| {
+        let core = driver::capacity(identity).ok()?;
+        Some(Sizes { units: core.units(), links: core.links(), replicas: core.replicas })
+    },
+    holds: |plan, board| holds(plan, board),
+    open: |plan, identity| Ok(Box::new(ArrayDriver::open(plan, identity)?)),
+};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Array {
     capacity: Capacity,
     hard_multiplier: bool,
-    /// Of the problem that it was written with.
-    options: PlanOptions,
+    /// How the problem that it was written with was planned.
+    options: Choices,
     /// The size and the speed of that problem, or of a ring that fills the core.
     units: usize,
     cycles_per_sweep: u64,
@@ -57,24 +73,28 @@ fn shape(options: &HardwareOptions) -> Result<Shape> {
     }
 }
 
-/// That of the board's core, or with no board the largest.
-pub(crate) fn capacity(options: &HardwareOptions) -> Result<Capacity> {
-    shape(options).map(|shape| shape.capacity)
+/// With no capacity, the core will be refused whatever its plan.
+fn limits(capacity: Option<Capacity>) -> TargetLimits {
+    TargetLimits::of_weights_in_ram("the array core", Noise::Shared, move |plan| {
+        let too_long = |core| Program::new(plan, core).is_err_and(|error| error.is_of_width());
+        plan.weight_bits() < FEWEST_WEIGHT_BITS || capacity.is_some_and(too_long)
+    })
 }
 
-pub(super) fn holds(plan: &Plan, board: &Board) -> bool {
-    sizing::fullest(board).is_ok_and(|shape| Program::new(plan, shape.capacity).is_ok())
+fn holds(plan: &Plan, board: &Board) -> bool {
+    plan.options.unit == UnitKind::BOLTZMANN
+        && sizing::fullest(board).is_ok_and(|shape| Program::new(plan, shape.capacity).is_ok())
 }
 
 impl Array {
     /// The core of the board, or with no board one that is just large enough.
-    pub fn new(plan: &Plan, options: &HardwareOptions) -> Result<Self> {
+    pub fn new(plan: &Plan, options: &HardwareOptions) -> std::result::Result<Self, SizingError> {
         let Shape { capacity, hard_multiplier } = shape(options)?;
         let program = match options.board {
             Some(_) => Program::new(plan, capacity),
             None => Program::snug(plan, capacity.replicas),
         };
-        let program = program.map_err(|misfit| refusal::of_array(&misfit, plan))?;
+        let program = program.map_err(|error| SizingError::TooLarge(error.advice(plan.weight_bits())))?;
         Ok(Self {
             capacity: program.capacity,
             hard_multiplier,
@@ -89,16 +109,17 @@ impl Array {
         Shape { capacity: self.capacity, hard_multiplier: self.hard_multiplier }
     }
 
-    /// Forgets its problem, and gives its speed on a ring of units that each have four neighbours.
+    /// Takes its size and speed from a ring of units that each have four neighbours.
     fn fill_with_a_ring(&mut self) {
         let units = self.capacity.units().min(self.capacity.instructions / 2) as u32 / 12 * 12;
         let mut energy = Energy::new(units as usize);
         for (unit, reach) in (0..units).flat_map(|unit| [(unit, 1), (unit, 2)]) {
             energy.add_spin_pair(unit, (unit + reach) % units, 1.0);
         }
-        self.options = PlanOptions::default();
-        self.options.noise = Some(Noise::Shared);
-        let plan = Plan::new(energy, self.options).expect("the options are the usual ones");
+        let mut options = PlanOptions::default();
+        options.noise = Some(Noise::Shared);
+        let plan = Plan::new(energy, options).expect("the options are the usual ones");
+        self.options = plan.options;
         if let Ok(program) = Program::new(&plan, self.capacity) {
             (self.units, self.cycles_per_sweep, self.gap_step) = (plan.units(), program.sweep_cycles(), 1.0);
         }
@@ -123,15 +144,20 @@ impl CoreDesign for Array {
     }
 
     fn plan_options(&self) -> PlanOptions {
-        self.options
+        self.options.to_request()
     }
 
-    fn runner(&self) -> Runner {
-        Runner::array(Some(self.capacity))
+    fn limits(&self) -> Option<TargetLimits> {
+        Some(limits(Some(self.capacity)))
     }
 
-    fn takes(&self, _: &Plan) -> bool {
-        true
+    /// With no board, the core then holds about 2,000 units.
+    fn forget_problem(&mut self, options: &HardwareOptions) {
+        if options.board.is_none() {
+            self.capacity =
+                Capacity { rows: 512, instructions: 16_384, sum_bits: 10, gap_bits: 44, ..self.capacity };
+        }
+        self.fill_with_a_ring();
     }
 
     fn driver<'a>(&self, plan: &'a Plan) -> Option<Box<dyn CoreDriver + 'a>> {
@@ -177,22 +203,6 @@ impl CoreDesign for Array {
     fn derived(&self, scope: &str) -> Vec<Derived> {
         let (capacity, gap_step) = (self.capacity, self.gap_step);
         let source = format!("{scope}{}", ArrayCore::TEMPERATURE_PATH);
-        vec![super::finite_temperature(source, move |word| capacity.temperature_of(word) * gap_step)]
-    }
-}
-
-impl Design {
-    /// The array core, with no problem in mind. Its test bench loads a small one and makes the first run of
-    /// `run`, whose hardware options name the board. With no board it holds about 2,000 units.
-    pub fn array(options: PlanOptions, run: &RunOptions) -> Result<Self> {
-        let (annealer, run) = super::example(options, run, CoreKind::Array)?;
-        let (annealer, _) = annealer.suited_to(&Runner::new_core(&run.hardware))?;
-        let mut core = Array::new(&annealer.plan, &run.hardware)?;
-        if run.hardware.board.is_none() {
-            core.capacity =
-                Capacity { rows: 512, instructions: 16_384, sum_bits: 10, gap_bits: 44, ..core.capacity };
-        }
-        core.fill_with_a_ring();
-        annealer.design_of(Core::Array(core), &run, run.sweeps, None)
+        vec![finite_temperature(source, move |word| capacity.temperature_of(word) * gap_step)]
     }
 }

@@ -2,18 +2,17 @@
 
 mod sizing;
 
-use super::{Core, CoreDesign, Logic, Throughput, refusal};
-use crate::design::{Design, Runner};
+use super::interface::{CoreDesign, Definition, Logic, Sizes, SizingError, Throughput, temperature};
+use crate::design::limits::TargetLimits;
 use crate::error::{Error, OrError, Result};
-use crate::options::RunOptions;
-use crate::options::{CoreKind, HardwareOptions};
+use crate::options::HardwareOptions;
 use lehr_constraints::Board;
 use lehr_firmware_host::cores::CoreDriver;
-use lehr_firmware_host::cores::programmable::ProgrammableDriver;
+use lehr_firmware_host::cores::programmable::{self as driver, ProgrammableDriver};
 use lehr_hdl::control::AnyCore;
 use lehr_hdl::cores::programmable::ProgrammableCore;
 use lehr_model::energy::Energy;
-use lehr_model::plan::{Plan, PlanOptions};
+use lehr_model::plan::{Noise, Plan, PlanOptions};
 use lehr_model::programmable::registers as own;
 use lehr_model::programmable::{Capacity, Image};
 use lehr_model::registers::Register;
@@ -27,6 +26,24 @@ const USUAL_MHZ: f64 = 106.25;
 /// What is left of a chip's clock when it has to multiply in LUTs.
 const WITHOUT_MULTIPLIERS: f64 = 0.8;
 
+pub(super) const DEFINITION: Definition = Definition {
+    layouts: &[own::LAYOUT_VERSION],
+    takes_any_problem: true,
+    limits_when_new: |options| {
+        let options = options.clone();
+        limits(move |plan| capacity(plan, &options).ok())
+    },
+    limits_on_board: |identity, _| driver::capacity(identity).map(limits_when_built),
+    sizes: |identity| {
+        let core = driver::capacity(identity).ok()?;
+        Some(Sizes { units: core.units, links: core.links(), replicas: core.banks * core.lanes })
+    },
+    holds: |plan, board| {
+        capacity_for(board, plan.options.prob_bits).is_ok_and(|core| core.turns(plan).is_ok())
+    },
+    open: |plan, identity| Ok(Box::new(ProgrammableDriver::open(plan, identity)?)),
+};
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Programmable {
     pub capacity: Capacity,
@@ -34,26 +51,37 @@ pub(crate) struct Programmable {
     pub plan: Option<Arc<Plan>>,
 }
 
-/// That of the board's core, or with no board of one that is just large enough.
-pub(crate) fn capacity(plan: &Plan, options: &HardwareOptions) -> Result<Capacity> {
+/// The capacity of the board's core, or with no board of one that is just large enough.
+fn capacity(plan: &Plan, options: &HardwareOptions) -> Result<Capacity> {
     match &options.board {
         Some(name) => capacity_for(&Board::named(name).or_error()?, plan.options.prob_bits),
         None => Ok(Capacity::around(plan)),
     }
 }
 
-pub(super) fn holds(plan: &Plan, board: &Board) -> bool {
-    capacity_for(board, plan.options.prob_bits).is_ok_and(|capacity| capacity.turns(plan).is_ok())
+/// `capacity` gives the sizes of the core that a plan would be loaded into.
+fn limits(capacity: impl Fn(&Plan) -> Option<Capacity> + 'static) -> TargetLimits {
+    TargetLimits::of_weights_in_ram("the programmable core", Noise::Private, move |plan| {
+        capacity(plan).is_some_and(|core| core.turns(plan).is_err_and(|error| error.is_of_width()))
+    })
+}
+
+fn limits_when_built(capacity: Capacity) -> TargetLimits {
+    TargetLimits { prob_bits: Some(capacity.prob_bits as u32), ..limits(move |_| Some(capacity)) }
 }
 
 impl Programmable {
-    pub fn new(plan: &Arc<Plan>, options: &HardwareOptions) -> Result<Self> {
+    pub fn new(plan: &Arc<Plan>, options: &HardwareOptions) -> std::result::Result<Self, SizingError> {
+        if options.replicas.is_some() {
+            let refusal = "‹replicas› is for the spatial core and the array core; the others size themselves";
+            return Err(Error::input(refusal).into());
+        }
         let capacity = capacity(plan, options)?;
-        capacity.turns(plan).map_err(|misfit| refusal::of_programmable(&misfit, plan))?;
+        capacity.turns(plan).map_err(|error| SizingError::TooLarge(error.to_string()))?;
         Ok(Self { capacity, plan: Some(plan.clone()) })
     }
 
-    /// Of a plan that the core was made for.
+    /// What the core's memories hold, for a plan that it was made for.
     fn image<'a>(&self, plan: &'a Plan) -> Image<'a> {
         Image::new(plan, self.capacity).expect("the core was made for this plan")
     }
@@ -88,20 +116,20 @@ impl CoreDesign for Programmable {
         Throughput { units: plan.units(), replicas: image.replicas(), cycles_per_sweep }
     }
 
-    /// Those of its problem, or else the usual ones at its precision.
+    /// The options of its problem, or else the usual ones at its precision.
     fn plan_options(&self) -> PlanOptions {
-        let mut options = self.plan.as_ref().map_or_else(PlanOptions::default, |plan| plan.options);
-        options.prob_bits = self.capacity.prob_bits as u32;
+        let mut options =
+            self.plan.as_ref().map_or_else(PlanOptions::default, |plan| plan.options.to_request());
+        options.prob_bits = Some(self.capacity.prob_bits as u32);
         options
     }
 
-    fn runner(&self) -> Runner {
-        let capacity = self.capacity;
-        Runner::programmable(move |_| Some(capacity))
+    fn limits(&self) -> Option<TargetLimits> {
+        Some(limits_when_built(self.capacity))
     }
 
-    fn takes(&self, _: &Plan) -> bool {
-        true
+    fn forget_problem(&mut self, _: &HardwareOptions) {
+        self.plan = None;
     }
 
     fn driver<'a>(&self, plan: &'a Plan) -> Option<Box<dyn CoreDriver + 'a>> {
@@ -127,21 +155,6 @@ impl CoreDesign for Programmable {
 
     fn derived(&self, scope: &str) -> Vec<Derived> {
         let source = format!("{scope}{}", ProgrammableCore::BETA_PATH);
-        self.plan.iter().map(|plan| super::temperature(plan, source.clone())).collect()
-    }
-}
-
-impl Design {
-    /// The programmable core, with no problem in mind. Its test bench loads a small one and makes the first
-    /// run of `run`, whose hardware options name the board.
-    ///
-    /// Of `options`, only the probability bits are built into the core.
-    pub fn programmable(options: PlanOptions, run: &RunOptions) -> Result<Self> {
-        let (annealer, run) = super::example(options, run, CoreKind::Programmable)?;
-        let mut design = annealer.design(&run)?;
-        if let Core::Programmable(core) = &mut design.core {
-            (core.plan, design.note) = (None, None);
-        }
-        Ok(design)
+        self.plan.iter().map(|plan| temperature(plan, source.clone())).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! The programmable core that suits a board, from the board's data alone.
 
-use super::super::Logic;
+use super::super::interface::Logic;
 use super::super::memory::{block_rams, control_rams, pagings};
 use crate::error::{Error, Result};
 use lehr_constraints::{Board, Family};

@@ -1,9 +1,11 @@
 //! The spatial core of a plan.
 
+mod limits;
+mod loadable;
 mod size;
 
-use super::{CoreDesign, Logic, Throughput};
-use crate::design::{LoadableCore, Runner};
+use super::interface::{CoreDesign, Definition, Logic, SizingError, Throughput, temperature};
+use crate::design::limits::TargetLimits;
 use crate::error::{Error, OrError, Result};
 use crate::options::{HardwareOptions, Replicas, USUAL_BAUD, fastest_baud_up_to};
 use lehr_constraints::{Board, Family};
@@ -12,8 +14,8 @@ use lehr_firmware_host::cores::{CoreDriver, Scoring};
 use lehr_hdl::control::AnyCore;
 use lehr_hdl::cores::spatial::fabric::LfsrRamSlots;
 use lehr_hdl::cores::spatial::{Form, Shape, SpatialCore, SpatialOptions};
-use lehr_model::loadable::{self, Capacity, ScanChains};
-use lehr_model::plan::{MAX_GAP_BITS, MAX_WEIGHT_BITS, Plan, PlanOptions};
+use lehr_model::loadable::{Capacity, ScanChains, registers as loadable_registers};
+use lehr_model::plan::{MAX_GAP_BITS, Plan, PlanOptions};
 use lehr_model::registers::{self, Register};
 use lehr_sim::Derived;
 use serde::{Deserialize, Serialize};
@@ -31,32 +33,42 @@ const LINKS_A_LOADABLE_LINK: usize = 8;
 /// A batch holds the scores of this many runs.
 const MOST_REPLICAS: u32 = registers::SCORE.words;
 
+pub(super) const DEFINITION: Definition = Definition {
+    layouts: &[0, loadable_registers::LAYOUT_VERSION],
+    takes_any_problem: false,
+    limits_when_new: |_| limits::when_new(),
+    limits_on_board: limits::on_board,
+    sizes: |_| None,
+    holds: |plan, board| {
+        let options = HardwareOptions { board: Some(board.name.clone()), ..HardwareOptions::default() };
+        Spatial::new(plan, &options).is_ok_and(|core| core.might_fit(board).is_ok())
+    },
+    open: |plan, identity| Ok(Box::new(SpatialDriver::open(plan, identity)?)),
+};
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Spatial {
-    /// What the core's PLAN register reads as, once any weights are loaded.
-    pub fingerprint: u32,
     pub replicas: u32,
     /// Whether it makes batches of runs and scores them.
     pub scoring: bool,
     /// The block RAMs in which each replica keeps words of its random sources.
-    #[serde(default)]
-    pub spool_rams: usize,
+    #[serde(default, alias = "spool_rams")]
+    pub lfsr_rams: usize,
     pub plan: Arc<Plan>,
 }
 
 impl Spatial {
-    pub fn new(plan: &Arc<Plan>, options: &HardwareOptions) -> Result<Self> {
+    pub fn new(plan: &Arc<Plan>, options: &HardwareOptions) -> std::result::Result<Self, SizingError> {
         let board = options.board.as_deref().map(Board::named).transpose().or_error()?;
         let scoring = SpatialOptions::default_for(plan).scoring;
-        let mut core =
-            Self { fingerprint: plan.fingerprint(), replicas: 1, scoring, spool_rams: 0, plan: plan.clone() };
+        let mut core = Self { replicas: 1, scoring, lfsr_rams: 0, plan: plan.clone() };
         core.check_limits()?;
         match (options.replicas, &board) {
             (None, _) => {}
             (Some(Replicas::Count(count)), _) => core.replicas = count,
             (Some(Replicas::Max), Some(board)) => core.replicas = core.most_replicas_on(board),
             (Some(Replicas::Max), None) => {
-                return Err(Error::input("‹replicas=max› needs a ‹board› to fill"));
+                return Err(Error::input("‹replicas=max› needs a ‹board› to fill").into());
             }
         }
         core.check_limits()?;
@@ -73,7 +85,7 @@ impl Spatial {
         // Only on an iCE40 does a flip-flop take the place of a LUT.
         if is_short(self) && board.family == Family::Ice40 {
             let spare = spare_ice40_rams(&self.plan, board) / self.replicas;
-            self.spool_rams = LfsrRamSlots::new(&self.plan, spare as usize).rams();
+            self.lfsr_rams = LfsrRamSlots::new(&self.plan, spare as usize).rams();
         }
     }
 
@@ -82,7 +94,7 @@ impl Spatial {
     }
 
     fn options(&self) -> SpatialOptions {
-        SpatialOptions { replicas: self.replicas as usize, scoring: self.scoring, lfsr_rams: self.spool_rams }
+        SpatialOptions { replicas: self.replicas as usize, scoring: self.scoring, lfsr_rams: self.lfsr_rams }
     }
 
     fn most_replicas_on(&self, board: &Board) -> u32 {
@@ -131,7 +143,7 @@ impl Spatial {
     fn check_widths(&self, capacity: Capacity) -> Result<()> {
         let gap_bits = capacity.gap_bits(&self.plan) - 1;
         let chain_bits = ScanChains::new(&self.plan, capacity).length();
-        let most_chain_bits = loadable::registers::WEIGHTS.words as usize;
+        let most_chain_bits = loadable_registers::WEIGHTS.words as usize;
         for (what, bits, limit) in
             [("gap", gap_bits, MAX_GAP_BITS), ("scan chain", chain_bits, most_chain_bits)]
         {
@@ -154,7 +166,7 @@ impl CoreDesign for Spatial {
     }
 
     fn registers(&self) -> Vec<Register> {
-        if self.plan.graph.is_some() { loadable::registers::all() } else { registers::TABLE.to_vec() }
+        if self.plan.graph.is_some() { loadable_registers::all() } else { registers::TABLE.to_vec() }
     }
 
     fn throughput(&self) -> Throughput {
@@ -171,24 +183,13 @@ impl CoreDesign for Spatial {
 
     /// A loadable core refuses weights that are too wide. They are rounded only if the user asks.
     fn plan_options(&self) -> PlanOptions {
-        let mut options = self.plan.options;
-        if options.loadable {
-            options.weight_bits = MAX_WEIGHT_BITS;
-        }
+        let mut options = self.plan.options.to_request();
+        options.weight_bits.take_if(|_| options.loadable);
         options
     }
 
-    fn runner(&self) -> Runner {
-        let Some((capacity, graph)) = self.capacity().zip(self.plan.graph.clone()) else {
-            return Runner::spatial(Some(self.plan.fingerprint()));
-        };
-        let graph = Box::new(move || Ok(graph.clone()));
-        Runner::loadable(LoadableCore { capacity, graph, made_from: Some(self.fingerprint) })
-    }
-
-    fn takes(&self, plan: &Plan) -> bool {
-        self.capacity()
-            .map_or(self.fingerprint == plan.fingerprint(), |capacity| capacity.check(plan).is_ok())
+    fn limits(&self) -> Option<TargetLimits> {
+        Some(limits::in_folder(&self.plan))
     }
 
     fn driver<'a>(&self, plan: &'a Plan) -> Option<Box<dyn CoreDriver + 'a>> {
@@ -231,7 +232,7 @@ impl CoreDesign for Spatial {
         // The random sources and the states alone.
         let each = plan.slots() * plan.taps.state_bits() as usize
             + plan.units() * (Shape::of(plan).level_bits + 1)
-            - LfsrRamSlots::new(plan, self.spool_rams).spared_flip_flops(plan);
+            - LfsrRamSlots::new(plan, self.lfsr_rams).spared_flip_flops(plan);
         let shortage = match each * self.replicas as usize {
             least if least > board.flip_flops as usize => {
                 Some((format!("at least {least} flip-flops"), board.flip_flops))
@@ -249,6 +250,6 @@ impl CoreDesign for Spatial {
     }
 
     fn derived(&self, scope: &str) -> Vec<Derived> {
-        vec![super::temperature(&self.plan, format!("{scope}{}", SpatialCore::BETA_PATH))]
+        vec![temperature(&self.plan, format!("{scope}{}", SpatialCore::BETA_PATH))]
     }
 }

@@ -1,6 +1,6 @@
 //! How much of a board a spatial core takes. The figures are fitted to builds for the ECP5 and the iCE40.
 
-use super::super::Logic;
+use super::super::interface::Logic;
 use lehr_constraints::{Board, Family};
 use lehr_hdl::cores::spatial::fabric::LfsrRamSlots;
 use lehr_hdl::cores::spatial::{Form, Shape, SpatialOptions};

@@ -1,0 +1,97 @@
+//! A core that is ready to be written, with the runs of its test bench and its C driver.
+
+use super::cores::{self, Core};
+use super::ip::CDriver;
+use super::limits::Planned;
+use crate::error::{Error, Result};
+use crate::options::{CoreKind, HardwareOptions, Job, RunOptions};
+use crate::problem::{Annealer, Problem, Vartype};
+use lehr_firmware_host::Script;
+use lehr_model::plan::PlanOptions;
+
+/// A core that is ready to be written as Verilog or built, with the run that its test bench makes.
+#[derive(Clone, Debug)]
+pub struct Design {
+    pub(crate) core: Core,
+    pub(crate) script: Script,
+    /// None for the trainer core.
+    pub(super) c_driver: Option<CDriver>,
+    /// What the core cost the plan, which the user is told when it is written.
+    pub(super) note: Option<String>,
+}
+
+impl Annealer {
+    /// The core that `run.hardware` asks for, with a test bench that makes the first run of `run`.
+    ///
+    /// The core itself takes any seed and schedule at run time.
+    pub fn design(&self, run: &RunOptions) -> Result<Design> {
+        design(self, run, run.sweeps)
+    }
+
+    /// Like [`Self::design`], but the C driver makes runs of so many sweeps, so that the test bench's can be short.
+    pub fn design_with_driver(&self, run: &RunOptions, driver_sweeps: u32) -> Result<Design> {
+        design(self, run, driver_sweeps)
+    }
+}
+
+impl Design {
+    pub(crate) fn new(core: Core, script: Script) -> Self {
+        Self { core, script, c_driver: None, note: None }
+    }
+
+    /// A core that [takes any problem](CoreKind::takes_any_problem), with none in mind. Its test bench loads a small
+    /// one, planned with `options`, and makes the first run of `run`, whose hardware options name the board.
+    pub fn for_any_problem(core: CoreKind, options: PlanOptions, run: &RunOptions) -> Result<Self> {
+        if !core.takes_any_problem() {
+            return Err(Error::input(format!("the {} core is made for one problem", core.name())));
+        }
+        let mut run = run.clone();
+        run.hardware.core = Some(core);
+        let annealer = plan_for_new_core(&Annealer::new(small_problem()?, options)?, &run.hardware)?.annealer;
+        let mut core = Core::new(&annealer.plan, &run.hardware)?;
+        core.design_mut().forget_problem(&run.hardware);
+        with_scripts(&annealer, core, &run, run.sweeps)
+    }
+
+    /// [`Self::for_any_problem`] for the programmable core. Of `options`, only the probability bits are built in.
+    pub fn programmable(options: PlanOptions, run: &RunOptions) -> Result<Self> {
+        Self::for_any_problem(CoreKind::Programmable, options, run)
+    }
+
+    /// [`Self::for_any_problem`] for the array core. With no board it holds about 2,000 units.
+    pub fn array(options: PlanOptions, run: &RunOptions) -> Result<Self> {
+        Self::for_any_problem(CoreKind::Array, options, run)
+    }
+}
+
+/// A problem as the core that the options would make can take it.
+pub(crate) fn plan_for_new_core(annealer: &Annealer, options: &HardwareOptions) -> Result<Planned> {
+    (cores::definition(options.core.unwrap_or_default())?.limits_when_new)(options).plan(annealer)
+}
+
+fn design(annealer: &Annealer, run: &RunOptions, driver_sweeps: u32) -> Result<Design> {
+    let Planned { annealer, note } = plan_for_new_core(annealer, &run.hardware)?;
+    // Options that are wrong count for more than a problem that is too large.
+    Job::new(&annealer, run)?;
+    let core = Core::new(&annealer.plan, &run.hardware)?;
+    Ok(Design { note, ..with_scripts(&annealer, core, run, driver_sweeps)? })
+}
+
+fn with_scripts(annealer: &Annealer, core: Core, run: &RunOptions, driver_sweeps: u32) -> Result<Design> {
+    let bench_job = Job::new(annealer, run)?;
+    let driver_job = Job::new(annealer, &RunOptions { sweeps: driver_sweeps, ..run.clone() })?;
+    // A driver skips what it has written before, so each script needs a new one.
+    let new_driver = || core.design().driver(&annealer.plan).expect("the core anneals");
+    let script = new_driver().script(&bench_job.recipe, bench_job.runs.start);
+    let mut driver = new_driver();
+    let batch = driver.batch_script(&driver_job.recipe, driver_job.runs.start);
+    Ok(Design { c_driver: Some(CDriver::of(&*driver, batch)), ..Design::new(core, script) })
+}
+
+/// A ring with chords, for the test bench of a core that takes any problem.
+fn small_problem() -> Result<Problem> {
+    const UNITS: usize = 12;
+    let link = |unit: usize, reach: usize| (unit, (unit + reach) % UNITS, (unit * reach % 5) as f64 - 2.5);
+    let links = (0..UNITS).flat_map(|unit| [link(unit, 1), link(unit, 4)]);
+    Problem::quadratic(Vartype::Spin, &[1.0; UNITS], links, 0.0)
+}
