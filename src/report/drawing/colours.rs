@@ -7,7 +7,8 @@ pub type Edge = (usize, usize, f64);
 
 /// Whether an edge works against the objective in this assignment.
 pub fn is_broken(problem: &Problem, &(i, j, weight): &Edge, assignment: &[i32]) -> bool {
-    let (same, cost) = (assignment[i] == assignment[j], weight * problem.sense().sign());
+    let same = assignment[i] == assignment[j];
+    let cost = weight * problem.sense().sign();
     match problem.vartype() {
         Some(Vartype::Binary) => cost > 0.0 && same && assignment[i] == 1,
         Some(Vartype::Spin) => cost != 0.0 && same == (cost > 0.0),
