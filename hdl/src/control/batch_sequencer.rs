@@ -66,7 +66,8 @@ pub struct BatchSequencer {
 
 impl BatchSequencer {
     pub fn new(replicas: usize) -> Self {
-        let (count_bits, replica_bits) = (bits_for(SCORE.words.into()), bits_for(replicas as u64));
+        let count_bits = bits_for(SCORE.words.into());
+        let replica_bits = bits_for(replicas as u64);
         Self::from(BatchSequencerFields {
             address: Wire::new(ADDRESS_BITS),
             data: Wire::new(DATA_BITS),

@@ -19,7 +19,7 @@ const COMMON_OUTPUTS: [(Register, usize); 5] = [
 /// A core's register table, and what the table does not say.
 #[derive(Default)]
 pub struct RegisterMap {
-    /// Its windows are left to the core, which decodes them from the register file's bus.
+    /// The core's registers. Windows are left to the core, which decodes them from the register file's bus.
     pub table: Vec<Register>,
     /// The read-only registers that never change, besides ID and VERSION. The others become inputs.
     pub constants: Vec<(Register, u64)>,
@@ -141,7 +141,8 @@ impl RegisterFile {
 
 impl Wired for RegisterFile {
     fn wire(&mut self, wiring: &mut Wiring) {
-        let (clock, reset) = (&self.clock, &self.reset);
+        let clock = &self.clock;
+        let reset = &self.reset;
         connect!(wiring, self.port => {
             clock: clock, reset: reset,
             request: &self.request, write: &self.write, address: &self.address, write_data: &self.write_data,

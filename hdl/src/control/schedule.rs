@@ -6,7 +6,7 @@ use lehr_model::bits_for;
 use lehr_model::registers::{ADDRESS_BITS, STEP_BETA, STEP_SWEEPS};
 use lehr_netlist::prelude::*;
 
-/// From a new index to its step at the outputs, which is the memories' latency.
+/// The cycles from a new index to its step at the outputs, which is the memories' latency.
 const FETCH_CYCLES: usize = 2;
 
 /// Holds the steps of the schedule, and offers the next while the current one is swept.

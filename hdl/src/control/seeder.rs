@@ -38,7 +38,8 @@ pub struct Seeder {
 impl Default for Seeder {
     fn default() -> Self {
         let last_step = u64::from(SEED_STEPS + RUN_STEPS + STIR_STEPS);
-        let (step_bits, place_bits) = (bits_for(last_step), DATA_BITS.ilog2() as usize);
+        let step_bits = bits_for(last_step);
+        let place_bits = DATA_BITS.ilog2() as usize;
         Self::from(SeederFields {
             seed_low: Wire::new(DATA_BITS),
             seed_high: Wire::new(DATA_BITS),

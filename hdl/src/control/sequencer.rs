@@ -9,9 +9,9 @@ use lehr_netlist::prelude::*;
 pub struct SequencerOptions {
     /// The width of an entry of STEP_BETA.
     pub beta_bits: usize,
-    /// For how many cycles the datapath must see the next step's beta before that step begins.
+    /// The cycles for which the datapath must see the next step's beta before that step begins.
     pub beta_lead: usize,
-    /// For how many cycles after seeding or sweeping states may still change.
+    /// The cycles after seeding or sweeping in which states may still change.
     pub drain_cycles: usize,
     /// Spends a cycle on each sweep and step, so that `launch` and `take` come straight from flip-flops.
     pub registered: bool,
@@ -82,17 +82,20 @@ impl Sequencer {
         registers: &mut RegisterFile,
         feedback: Feedback,
     ) {
-        let (seed, clock) = (Tap::from(self.seed()), &port.clock);
+        let seed = Tap::from(self.seed());
+        let clock = &port.clock;
         let Self { commands, batch, schedule, sweep_counter: counter } = self;
         let (write, address, data) = registers.bus();
-        let (mut start, mut running) = (Tap::from(&commands.start), Tap::from(&counter.running));
+        let mut start = Tap::from(&commands.start);
+        let mut running = Tap::from(&counter.running);
         if let Some(batch) = &mut batch.0 {
             connect!(wiring, batch => {
                 clock: clock, write: write, address: address, data: data,
                 host_seed: &commands.seed, host_start: start, seeding: feedback.seeding.clone(), running: running,
                 score_done: feedback.score_done.expect("a core that makes batches has a scorer"),
             });
-            (start, running) = (Tap::from(&batch.start), Tap::from(&batch.busy));
+            start = Tap::from(&batch.start);
+            running = Tap::from(&batch.busy);
         }
         connect!(wiring, commands => {
             clock: clock, reset: &port.reset, write: write, address: address, data: data,

@@ -15,7 +15,8 @@ with the chance 1 / (1 + exp(-gap / T)), and `level` counts those that did. A `p
 /// The cycles from a draw's launch, through the sign split and the sigmoid, to its comparison.
 const TO_COMPARISON: usize = 1 + Sigmoid::LATENCY;
 
-/// It launches one draw a cycle, so probes overlap. `valid` follows `probe` by [`StandaloneUnit::latency`] cycles.
+/// A unit that launches one draw a cycle, so probes overlap. `valid` follows `probe` by
+/// [`StandaloneUnit::latency`] cycles.
 #[derive(LogicBlock)]
 pub struct StandaloneUnit {
     header: Header,
@@ -25,7 +26,7 @@ pub struct StandaloneUnit {
     pub stream: Wire<In>,
     pub beta: Wire<In>,
     pub probe: Signal<In, Bit>,
-    /// In two's complement.
+    /// The gap, in two's complement.
     pub gap: Wire<In>,
     pub ready: Signal<Out, Bit>,
     pub valid: Signal<Out, Bit>,

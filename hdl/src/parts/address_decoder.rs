@@ -9,7 +9,7 @@ pub struct AddressDecoder {
     pub clock: Signal<In, Clock>,
     /// A write is on the bus.
     pub write: Signal<In, Bit>,
-    /// Its word address.
+    /// The word address of the write.
     pub address: Wire<In>,
     /// The address to recognise.
     pub own_address: Wire<In>,

@@ -86,8 +86,8 @@ impl RelayTree {
 
 impl Wired for RelayTree {
     fn wire(&mut self, wiring: &mut Wiring) {
-        let (mut relays, mut above) =
-            (self.relay.iter_mut(), vec![Tap::from(&self.source); self._tier_sizes[0]]);
+        let mut relays = self.relay.iter_mut();
+        let mut above = vec![Tap::from(&self.source); self._tier_sizes[0]];
         for &size in &self._tier_sizes {
             let mut tier = Vec::new();
             for (place, relay) in relays.by_ref().take(size).enumerate() {

@@ -48,8 +48,10 @@ impl Lfsr {
 
     /// Nothing reads the flip-flops of words that are kept in RAM, so synthesis drops them.
     pub fn with(taps: Taps, ram_backed: bool) -> Self {
-        let (word_bits, state_bits) = (taps.word_bits as usize, taps.state_bits() as usize);
-        let (idle, ports) = (idle_ages(taps), usize::from(ram_backed));
+        let word_bits = taps.word_bits as usize;
+        let state_bits = taps.state_bits() as usize;
+        let idle = idle_ages(taps);
+        let ports = usize::from(ram_backed);
         let [to_ram_at, from_ram_at] = [idle.start - 1, idle.end - 1].map(|age| age * taps.word_bits);
         let kept = low_bits(taps.state_bits()) & !(low_bits(taps.word_bits) << from_ram_at);
         Self::from(LfsrFields {

@@ -32,7 +32,8 @@ pub struct LfsrStep {
 
 impl LfsrStep {
     pub fn new(taps: Taps) -> Self {
-        let (word_bits, state_bits) = (taps.word_bits as usize, taps.state_bits() as usize);
+        let word_bits = taps.word_bits as usize;
+        let state_bits = taps.state_bits() as usize;
         let count = |value: u32| Constant::count(value as usize);
         Self::from(LfsrStepFields {
             state: Wire::new(state_bits),

@@ -45,7 +45,8 @@ impl Wired for Multiplier {
             terms.push(Tap::from(&partial.product));
         }
         for (index, adder) in self.adder.iter_mut().enumerate() {
-            let (low, high) = (terms[2 * index].clone(), terms[2 * index + 1].clone());
+            let low = terms[2 * index].clone();
+            let high = terms[2 * index + 1].clone();
             connect!(wiring, adder => { clock: &self.clock, low: low, high: high });
             terms.push(Tap::from(&adder.sum));
         }

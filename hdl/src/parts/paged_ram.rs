@@ -30,7 +30,8 @@ impl PagedRam {
     }
 
     pub fn new(entries: usize, pages: usize, width: usize) -> Self {
-        let (place_bits, page_bits) = (bits_for(entries as u64 - 1), (entries / pages).ilog2() as usize);
+        let place_bits = bits_for(entries as u64 - 1);
+        let page_bits = (entries / pages).ilog2() as usize;
         Self::from(PagedRamFields {
             place: Wire::new(place_bits),
             data: Wire::new(width),

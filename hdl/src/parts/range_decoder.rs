@@ -13,7 +13,7 @@ pub struct RangeDecoder {
     pub address: Wire<In>,
     /// Follows such a write by one cycle.
     pub selected: Signal<Out, Bit>,
-    /// Its address within the range.
+    /// The write's address within the range.
     pub offset: Wire<Out>,
     offset_bits: Constant,
     page: Constant,

@@ -4,7 +4,7 @@ use lehr_model::sigmoid::{self, GUARD_BITS, SHIFT_BITS};
 use lehr_model::{bits_for, low_bits};
 use lehr_netlist::prelude::*;
 
-/// From an argument to the last register, which is cleared if the argument was past the end of the table.
+/// The cycles from an argument to the last register, which is cleared if the argument was past the end of the table.
 const OUT_OF_RANGE_CYCLES: usize = 4;
 
 /// threshold = 2^b / (1 + exp(magnitude / T)), by linear interpolation in a table.
@@ -61,7 +61,7 @@ impl Sigmoid {
         Self::with(curve, magnitude_bits, curve.offset_bits() as usize / 2)
     }
 
-    /// So many of the offset's top bits have a multiplication of their own.
+    /// A sigmoid in which the offset's top `high_bits` have a multiplication of their own.
     fn with(curve: &sigmoid::Sigmoid, magnitude_bits: usize, high_bits: usize) -> Self {
         let [prob_bits, argument_bits, offset_bits] =
             [curve.prob_bits(), curve.argument_bits(), curve.offset_bits()].map(|bits| bits as usize);

@@ -6,11 +6,11 @@ use lehr_netlist::prelude::*;
 #[circuit(inline)]
 pub struct SignMagnitude {
     pub clock: Signal<In, Clock>,
-    /// In two's complement.
+    /// The gap, in two's complement.
     pub gap: Wire<In>,
     /// The gap was zero or more, one cycle ago.
     pub positive: Signal<Out, Bit>,
-    /// Its absolute value, likewise.
+    /// The absolute value of the gap, one cycle later.
     pub magnitude: Wire<Out>,
     sign_at: Constant,
     negative: Signal<Local, Bit>,

@@ -21,7 +21,7 @@ pub struct SplitRam {
 }
 
 impl SplitRam {
-    /// Up to this width, a block RAM needs only one of its ports to read, and so can use that port's output register.
+    /// The widest word that a block RAM reads through one port, so that it can use that port's output register.
     pub const PART_BITS: usize = 16;
 
     pub fn new(address_bits: usize, width: usize) -> Self {

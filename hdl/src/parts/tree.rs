@@ -72,7 +72,8 @@ macro_rules! node {
 
         impl Node for $node {
             fn new(terms: usize, width: usize) -> Self {
-                let (terms, total) = (Wire::several(terms, width), Wire::new(width));
+                let terms = Wire::several(terms, width);
+                let total = Wire::new(width);
                 Self::from($fields { terms, total, held: Register::new(width) })
             }
 

@@ -25,7 +25,7 @@ impl BoardTop {
         Self::with_shell(core.into(), Shell::new(cycles_per_bit))
     }
 
-    /// For a core that loads much data: a block RAM buys frames of 256 words, and so fewer waits for a reply.
+    /// A top for a core that loads much data: a block RAM buys frames of 256 words, and so fewer waits for a reply.
     pub fn with_long_frames(core: impl Into<AnyCore>, cycles_per_bit: f64) -> Self {
         Self::with_shell(core.into(), Shell::with_buffer(cycles_per_bit, 8))
     }
@@ -37,7 +37,8 @@ impl BoardTop {
 
 impl Wired for BoardTop {
     fn wire(&mut self, wiring: &mut Wiring) {
-        let (core, shell) = (self.core.port(), &mut self.shell);
+        let core = self.core.port();
+        let shell = &mut self.shell;
         connect!(wiring, shell => {
             clock: &self.clock, locked: &self.locked, rx: &self.rx,
             ack: &core.ack, read_data: &core.read_data, busy: &core.busy,

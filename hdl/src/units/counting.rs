@@ -4,7 +4,7 @@ use crate::parts::{AdderTree, Optional, PopCount};
 use lehr_model::bits_for;
 use lehr_netlist::prelude::*;
 
-/// So many votes are counted in one cycle about as fast as an outcome is picked.
+/// The most votes that are counted in one cycle about as fast as an outcome is picked.
 const VOTES_A_COUNT: usize = 24;
 /// One layer of adders takes so many counts.
 const MOST_EARLY_COUNTS: usize = 4;
@@ -34,10 +34,11 @@ impl CountingUnit {
     pub const MOST_LATE_VOTES: usize = PAGE_BITS;
     pub const MOST_VOTES: usize = MOST_EARLY_COUNTS * PAGE_BITS - 1;
 
-    /// Of the votes, at least `late` must be late. Few votes are all taken as late ones.
+    /// A unit with `votes` votes, of which at least `late` are taken late. If there are few, all are.
     pub fn new(votes: usize, late: usize) -> Self {
         let late = if votes <= VOTES_A_COUNT { votes.max(1) } else { late.max(1) };
-        let (early, width) = (votes.saturating_sub(late), bits_for(votes as u64));
+        let early = votes.saturating_sub(late);
+        let width = bits_for(votes as u64);
         let groups = early.div_ceil(VOTES_A_COUNT).min(MOST_EARLY_COUNTS);
         let sizes = (0..groups).map(|group| (early + group) / groups);
         let choice = OutcomeMux::new(votes + 1, width);
@@ -78,7 +79,7 @@ impl Wired for CountingUnit {
 struct OutcomeMux {
     /// The bit to pick.
     index: Wire<In>,
-    /// Up to 64 bits each.
+    /// The bits to pick from, in words of up to 64.
     pages: Vec<Wire<In>>,
     /// Follows the inputs in the same cycle.
     chosen: Signal<Out, Bit>,

@@ -6,7 +6,7 @@ use lehr_netlist::prelude::*;
 #[circuit]
 pub struct HopfieldUnit {
     pub clock: Signal<In, Clock>,
-    /// In two's complement.
+    /// The gap, in two's complement.
     pub gap: Wire<In>,
     /// 1 / T. At zero, which makes the random start, the unit is a fair coin.
     pub beta: Wire<In>,

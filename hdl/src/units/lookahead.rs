@@ -9,7 +9,7 @@ use lehr_netlist::prelude::*;
 struct Comparator {
     /// A uniform random word.
     word: Wire<In>,
-    /// At most half the range of `word`.
+    /// The threshold, at most half the range of `word`.
     threshold: Wire<In>,
     /// `word` < `threshold`, in the same cycle.
     below: Signal<Out, Bit>,

@@ -54,7 +54,8 @@ impl ArrayCore {
 
     /// The capacity must be sound.
     pub fn new(shape: &Shape) -> Self {
-        let (registers, groups) = (register_map(shape), shape.capacity.groups());
+        let registers = register_map(shape);
+        let groups = shape.capacity.groups();
         let slots_bits = BANKS * shape.slot_bits();
         Self::from(ArrayCoreFields {
             port: NativePort::default(),
@@ -91,7 +92,8 @@ fn register_map(shape: &Shape) -> RegisterMap {
         (map::LAST_PLANE, PLANE_BITS),
         (map::TILE, shape.tile_bits()),
     ];
-    let (mut constants, mut capacity) = (vec![(map::LAYOUT, map::LAYOUT_VERSION.into())], shape.capacity);
+    let mut constants = vec![(map::LAYOUT, map::LAYOUT_VERSION.into())];
+    let mut capacity = shape.capacity;
     constants.extend(capacity.by_register().map(|(register, size)| (register, *size as u64)));
     RegisterMap { table: map::all(), constants, outputs, folded: None }
 }

@@ -5,7 +5,7 @@ use crate::parts::Delay;
 use lehr_model::array::registers::ENDS_PROBE;
 use lehr_netlist::prelude::*;
 
-/// From an instruction's arrival to the last cycle before the groups need its temperature.
+/// The cycles from an instruction's arrival to the last cycle before the groups need its temperature.
 const TEMPERATURE_CYCLES: usize = 4;
 
 /// Reads the program once for each sweep, and tells the groups of each probe early enough to draw its size.
@@ -38,7 +38,7 @@ pub struct Fetcher {
     pub temperature: Wire<Out>,
     /// An instruction has waited long enough to be decoded.
     pub valid: Signal<Out, Bit>,
-    /// What that one ends.
+    /// What that instruction ends.
     pub ends: Wire<Out>,
     ends_probe: Constant,
     next: Register,

@@ -27,7 +27,7 @@ pub struct Group {
     pub size_control: Wire<In>,
     /// A mantissa above a right shift, four cycles after `size_control`.
     pub temperature: Wire<In>,
-    /// From bit 0: first, halve, annealing, last, total_bit, total. One cycle after `rows`.
+    /// The operation's flags, from bit 0: first, halve, annealing, last, total_bit, total. One cycle after `rows`.
     pub probe: Wire<In>,
     pub rows: Wire<In>,
     pub steering: Wire<In>,
@@ -53,9 +53,11 @@ impl Group {
     }
 
     pub fn new(shape: &Shape) -> Self {
-        let (tiles, number_bits) = (shape.tiles_a_group(), bits_for(shape.capacity.groups() as u64 - 1));
-        let (probe_bits, rows_bits, steering_bits) =
-            (Self::probe_bits(shape), shape.rows_bits(), Field::bus_bits(shape));
+        let tiles = shape.tiles_a_group();
+        let number_bits = bits_for(shape.capacity.groups() as u64 - 1);
+        let probe_bits = Self::probe_bits(shape);
+        let rows_bits = shape.rows_bits();
+        let steering_bits = Field::bus_bits(shape);
         let inputs = [RandomSource::CONTROL_BITS, TEMPERATURE_BITS, probe_bits, rows_bits, steering_bits];
         let relays = |width| (0..shape.relays() * tiles / TILES_A_RELAY).map(|_| Relay::new(width)).collect();
         Self::from(GroupFields {

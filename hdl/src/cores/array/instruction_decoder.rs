@@ -25,7 +25,7 @@ pub struct InstructionDecoder {
     pub scoring: Signal<In, Bit>,
     /// There is an instruction. Unless `scoring`, a cycle without one ends the sweep.
     pub valid: Signal<In, Bit>,
-    /// What it ends.
+    /// What the instruction ends.
     pub ends: Wire<In>,
     /// The row that each bank reads, three cycles after `valid`.
     pub rows: Vec<Wire<In>>,
@@ -33,13 +33,13 @@ pub struct InstructionDecoder {
     pub live: Wire<Out>,
     /// The instruction is part of a probe.
     pub annealing: Signal<Out, Bit>,
-    /// It starts a unit.
+    /// The instruction starts a unit.
     pub first: Signal<Out, Bit>,
-    /// It starts the unit's next place.
+    /// The instruction starts the unit's next place.
     pub halve: Signal<Out, Bit>,
-    /// It ends a probe.
+    /// The instruction ends a probe.
     pub last: Signal<Out, Bit>,
-    /// And that unit is not clamped.
+    /// The instruction ends the probe of a unit that is not clamped.
     pub stores: Signal<Out, Bit>,
     /// With `halve`: the next bit of the unit's total.
     pub total_bit: Signal<Out, Bit>,
@@ -81,7 +81,8 @@ impl InstructionDecoder {
     pub const LATENCY: usize = 4;
 
     pub fn new(shape: &Shape) -> Self {
-        let (row_bits, sum_bits) = (shape.row_bits(), shape.capacity.sum_bits);
+        let row_bits = shape.row_bits();
+        let sum_bits = shape.capacity.sum_bits;
         let probe_bits = PROBE_TOTAL_AT + sum_bits;
         Self::from(InstructionDecoderFields {
             address: Wire::new(ADDRESS_BITS),

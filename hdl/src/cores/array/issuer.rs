@@ -17,23 +17,23 @@ pub struct Issuer {
     pub slot_live: Wire<In>,
     /// The instruction is part of a probe, and not of a score.
     pub annealing: Signal<In, Bit>,
-    /// It stores a state at `unit`.
+    /// The instruction stores a state at `unit`.
     pub stores: Signal<In, Bit>,
-    /// A row above a bank.
+    /// Address of the state: the row in the high bits, the bank in the low two.
     pub unit: Wire<In>,
-    /// From bit 0: it starts a sum, it halves it.
+    /// Bit 0: the instruction starts a sum. Bit 1: it halves the sum.
     pub sum_flags: Wire<In>,
     /// There is an access.
     pub access: Signal<In, Bit>,
-    /// Its row.
+    /// The row of the access.
     pub access_row: Wire<In>,
-    /// The bank that it reads, if any.
+    /// The bank that the access reads, if any.
     pub access_live: Wire<In>,
-    /// The banks that it writes.
+    /// The banks that the access writes.
     pub access_store: Wire<In>,
-    /// Like `sum_flags`.
+    /// Bit 0: the access starts a sum. Bit 1: it halves the sum.
     pub access_sum_flags: Wire<In>,
-    /// It writes ones, if it reads nothing.
+    /// The access writes ones, if it reads nothing.
     pub access_sets: Signal<In, Bit>,
     /// The row that each bank reads.
     pub rows: Vec<Wire<Out>>,

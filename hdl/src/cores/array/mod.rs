@@ -17,6 +17,7 @@ mod group;
 mod instruction_decoder;
 mod issuer;
 mod lane;
+mod latency;
 mod numbering;
 mod program_ram;
 mod random_source;

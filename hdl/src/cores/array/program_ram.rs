@@ -17,11 +17,11 @@ pub struct ProgramRam {
     pub address: Wire<In>,
     /// The two slots of a word of PROGRAM, one cycle after its address.
     pub pair: Wire<In>,
-    /// Its top two bits.
+    /// The top two bits of that word.
     pub pair_ends: Wire<In>,
     /// The instruction to read.
     pub counter: Wire<In>,
-    /// For each bank a row above a sign. Follows `counter` by three cycles, and one more for each page.
+    /// For each bank, a row with a sign bit below it. Follows `counter` by three cycles, and one more for each page.
     pub slots: Wire<Out>,
     /// What that instruction ends.
     pub ends: Wire<Out>,
@@ -35,7 +35,8 @@ pub struct ProgramRam {
 
 impl ProgramRam {
     pub fn new(shape: &Shape) -> Self {
-        let (capacity, slot_bits) = (&shape.capacity, shape.slot_bits());
+        let capacity = &shape.capacity;
+        let slot_bits = shape.slot_bits();
         Self::from(ProgramRamFields {
             address: Wire::new(ADDRESS_BITS),
             counter: Wire::new(shape.counter_bits()),

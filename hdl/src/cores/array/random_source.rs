@@ -8,7 +8,7 @@ use lehr_netlist::prelude::*;
 #[circuit]
 pub struct RandomSource {
     pub clock: Signal<In, Clock>,
-    /// From bit 0: restart, advance, mix, key, and a pulse before the key's run number.
+    /// The commands, from bit 0: restart, advance, mix, key, and a pulse before the key's run number.
     pub control: Wire<In>,
     /// How many sources of its kind come before it.
     pub number: Wire<In>,

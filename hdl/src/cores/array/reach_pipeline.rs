@@ -38,11 +38,12 @@ pub struct ReachPipeline {
 }
 
 impl ReachPipeline {
-    /// Without the multiplier's cycles.
+    /// The pipeline's latency, not counting the multiplier's cycles.
     pub const LATENCY: usize = 7;
 
     pub fn new(shape: &Shape) -> Self {
-        let (digits, reach_bits) = (shape.multiplier_digits(), shape.reach_bits());
+        let digits = shape.multiplier_digits();
+        let reach_bits = shape.reach_bits();
         Self::from(ReachPipelineFields {
             word: Wire::new(SIZE_BITS),
             temperature: Wire::new(TEMPERATURE_BITS),

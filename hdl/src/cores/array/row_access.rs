@@ -29,7 +29,7 @@ pub struct RowAccess {
     pub cleared_row: Wire<In>,
     /// Has the lanes capture the state of `unit`.
     pub peek: Signal<In, Bit>,
-    /// A row above a bank.
+    /// Address of a state: the row in the high bits, the bank in the low two.
     pub unit: Wire<In>,
     /// Has the lanes add `plane` to their sums, and store the lowest bit there.
     pub add: Signal<In, Bit>,
@@ -37,21 +37,21 @@ pub struct RowAccess {
     pub plane: Wire<In>,
     /// There is an operation.
     pub active: Signal<Out, Bit>,
-    /// Its row.
+    /// The row of the operation.
     pub row: Wire<Out>,
-    /// The bank that it reads, if any.
+    /// The bank that the operation reads, if any.
     pub live: Wire<Out>,
-    /// The banks that it writes.
+    /// The banks that the operation writes.
     pub store: Wire<Out>,
-    /// It starts the sums from zero.
+    /// The operation starts the sums from zero.
     pub first: Signal<Out, Bit>,
-    /// It halves them.
+    /// The operation halves the sums.
     pub halve: Signal<Out, Bit>,
-    /// The lanes keep what it reads.
+    /// The lanes keep what the operation reads.
     pub capture: Signal<Out, Bit>,
-    /// It writes ones, if it reads nothing.
+    /// The operation writes ones, if it reads nothing.
     pub sets: Signal<Out, Bit>,
-    /// `tile` shows what it reads.
+    /// `tile` shows what the operation reads.
     pub show: Signal<Out, Bit>,
     /// The tile that the host reads.
     pub tile: Wire<Out>,
@@ -88,7 +88,9 @@ impl RowAccess {
     pub const HOST_LATENCY: usize = 2;
 
     pub fn new(shape: &Shape) -> Self {
-        let (row_bits, address_bits, tile_bits) = (shape.row_bits(), shape.address_bits(), shape.tile_bits());
+        let row_bits = shape.row_bits();
+        let address_bits = shape.address_bits();
+        let tile_bits = shape.tile_bits();
         let offset_bits = |window: Window| Constant::count(window.words.ilog2() as usize);
         let page = |window: Window| Constant::new((window.address / window.words).into(), ADDRESS_BITS);
         Self::from(RowAccessFields {

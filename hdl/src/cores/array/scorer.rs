@@ -34,7 +34,7 @@ pub struct Scorer {
     pub last_plane: Wire<In>,
     /// An instruction goes to be decoded.
     pub valid: Signal<In, Bit>,
-    /// What it ends.
+    /// What the instruction ends.
     pub ends: Wire<In>,
     /// High from the score command to its last operation.
     pub scoring: Signal<Out, Bit>,
@@ -46,9 +46,9 @@ pub struct Scorer {
     pub target: Wire<Out>,
     /// Has the lanes read the unit's own state.
     pub peek: Signal<Out, Bit>,
-    /// Has them add `plane` to their sums, and store the lowest bit there.
+    /// Has the lanes add `plane` to their sums, and store the lowest bit there.
     pub add: Signal<Out, Bit>,
-    /// With `add`: they halve their sums first.
+    /// With `add`: the lanes halve their sums first.
     pub add_halves: Signal<Out, Bit>,
     /// The bit of the scores that is next.
     pub plane: Wire<Out>,

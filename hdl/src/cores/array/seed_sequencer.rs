@@ -34,9 +34,9 @@ pub struct SeedSequencer {
     pub occupied: Signal<Out, Bit>,
     /// The row to clear.
     pub row: Wire<Out>,
-    /// For the sources of coins, one cycle after `draw_coins`.
+    /// The commands for the sources of coins, one cycle after `draw_coins`.
     pub coin_control: Wire<Out>,
-    /// For the sources of sizes, one cycle after `draw_size`.
+    /// The commands for the sources of sizes, one cycle after `draw_size`.
     pub size_control: Wire<Out>,
     pass_at: Constant,
     other_than_pass: Constant,
@@ -64,7 +64,8 @@ impl SeedSequencer {
 
     pub fn new(shape: &Shape) -> Self {
         let cycle_bits = Self::cycle_bits(shape);
-        let (cycle, last) = (|cycle| Constant::new(cycle, cycle_bits), (1 << cycle_bits) - 1);
+        let cycle = |cycle| Constant::new(cycle, cycle_bits);
+        let last = (1 << cycle_bits) - 1;
         Self::from(SeedSequencerFields {
             seed_low: Wire::new(DATA_BITS),
             seed_high: Wire::new(DATA_BITS),

@@ -1,10 +1,6 @@
-//! The widths and latencies that follow from a core's sizes.
+//! The widths and stages that follow from a core's sizes.
 
-use super::instruction_decoder::InstructionDecoder;
-use super::reach_pipeline::ReachPipeline;
-use super::row_access::RowAccess;
-use super::tile::Tile;
-use crate::parts::{Multiplier, OrTree, PagedRam};
+use crate::parts::PagedRam;
 use lehr_model::array::registers::SHIFT_BITS;
 use lehr_model::array::{BANK_BITS, BANKS, Capacity, TILE_LANES};
 use lehr_model::bits_for;
@@ -14,10 +10,10 @@ pub(super) const SIZE_BITS: usize = 16;
 pub const TEMPERATURE_BITS: usize = SIZE_BITS + SHIFT_BITS;
 pub(super) const ENDS_BITS: usize = 2;
 pub(super) const PLANE_BITS: usize = 6;
-/// So many tiles lie near enough to the controller to need no relays.
+/// The most tiles that lie near enough to the controller to need no relays.
 const MOST_NEAR_TILES: usize = 2;
 
-/// All that the circuit is made from.
+/// The parameters from which the circuit is made.
 #[derive(Clone, Copy, Debug)]
 pub struct Shape {
     pub capacity: Capacity,
@@ -30,7 +26,7 @@ impl Shape {
         self.capacity.row_bits()
     }
 
-    /// Of a row above a bank.
+    /// The width of a state's address: the row in the high bits, the bank in the low two.
     pub(super) fn address_bits(&self) -> usize {
         self.row_bits() + BANK_BITS
     }
@@ -75,26 +71,5 @@ impl Shape {
 
     pub(super) fn fetch_latency(&self) -> usize {
         PagedRam::latency(self.capacity.pages)
-    }
-
-    /// The cycles that an instruction waits before it is decoded, while the groups work out its reach.
-    pub(super) fn decode_wait(&self) -> usize {
-        ReachPipeline::LATENCY + Multiplier::latency(self.multiplier_digits()) - InstructionDecoder::LATENCY
-    }
-
-    /// From the issuer's inputs to a tile's answer.
-    fn operation_latency(&self) -> usize {
-        1 + self.trunk_stages() + 2 * self.relays() + Tile::LATENCY
-    }
-
-    /// From the address on the bus to the row that a group shows.
-    pub(super) fn row_latency(&self) -> usize {
-        let way_back = OrTree::latency(self.tiles_a_group()) + self.trunk_stages();
-        RowAccess::HOST_LATENCY + self.operation_latency() + way_back
-    }
-
-    /// From the last fetch until the last state has been stored.
-    pub(super) fn drain_cycles(&self) -> usize {
-        self.fetch_latency() + self.decode_wait() + InstructionDecoder::LATENCY + self.operation_latency()
     }
 }

@@ -30,7 +30,8 @@ impl Field {
         [Source, Coin, Negative, Live, Capture, Emit, Show, Tile, Store, StoreRow]
     };
 
-    /// Its width, and the cycle in which a tile needs it, counted from the one in which the banks are addressed.
+    /// The field's width, and the cycle in which a tile needs it, counted from the one in which the banks are
+    /// addressed.
     fn width_and_stage(self, shape: &Shape) -> (usize, usize) {
         match self {
             Self::Source => (RandomSource::CONTROL_BITS, 0),
@@ -52,7 +53,7 @@ impl Field {
         Delay::new(width, stage + usize::from(bypasses))
     }
 
-    /// Its lowest bit on the bus.
+    /// The field's lowest bit on the bus.
     pub fn offset(self, shape: &Shape) -> usize {
         Self::ALL
             .into_iter()

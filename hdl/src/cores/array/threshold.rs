@@ -11,15 +11,15 @@ pub struct Threshold {
     pub clock: Signal<In, Clock>,
     /// The operation is part of a probe. Any other starts the sum from zero.
     pub annealing: Signal<In, Bit>,
-    /// It starts a sum.
+    /// The operation starts a sum.
     pub first: Signal<In, Bit>,
-    /// It starts the next place.
+    /// The operation starts the next place.
     pub halve: Signal<In, Bit>,
-    /// It ends a probe.
+    /// The operation ends a probe.
     pub last: Signal<In, Bit>,
     /// With `first`: the low bits of the unit's total.
     pub total: Wire<In>,
-    /// With `halve`: its next bit.
+    /// With `halve`: the next bit of the unit's total.
     pub total_bit: Signal<In, Bit>,
     /// With `first`: the size of the noise.
     pub reach: Wire<In>,
@@ -51,7 +51,8 @@ pub struct Threshold {
 
 impl Threshold {
     pub fn new(shape: &Shape) -> Self {
-        let (sum_bits, gap_bits) = (shape.capacity.sum_bits, shape.capacity.gap_bits);
+        let sum_bits = shape.capacity.sum_bits;
+        let gap_bits = shape.capacity.gap_bits;
         Self::from(ThresholdFields {
             total: Wire::new(sum_bits),
             reach: Wire::new(shape.reach_bits()),

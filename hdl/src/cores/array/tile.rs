@@ -46,7 +46,8 @@ impl Tile {
     pub const LATENCY: usize = 8;
 
     pub fn new(shape: &Shape) -> Self {
-        let (sum_bits, steering_bits) = (shape.capacity.sum_bits, Field::bus_bits(shape));
+        let sum_bits = shape.capacity.sum_bits;
+        let steering_bits = Field::bus_bits(shape);
         let coins = || RandomSource::new(COIN_SLOT, shape.tile_bits() + 1).named("coin_source");
         Self::from(TileFields {
             number: Wire::new(shape.tile_bits()),
@@ -72,8 +73,10 @@ impl Tile {
 
 impl Wired for Tile {
     fn wire(&mut self, wiring: &mut Wiring) {
-        let (clock, shape) = (&self.clock, &self._shape);
-        let (row_bits, sum_bits) = (shape.row_bits(), shape.capacity.sum_bits);
+        let clock = &self.clock;
+        let shape = &self._shape;
+        let row_bits = shape.row_bits();
+        let sum_bits = shape.capacity.sum_bits;
         let part = |source: &Wire<Out>, offset, width| Tap::from(source).slice(offset, width);
         let threshold = Tap::from(&self.threshold);
         connect!(wiring, self.held_rows => { clock: clock, d: &self.rows });

@@ -21,11 +21,14 @@ impl Wired for ArrayCore {
 
 impl ArrayCore {
     fn wire_control(&mut self, wiring: &mut Wiring) {
-        let (port, registers) = (&mut self.port, &mut self.registers);
+        let port = &mut self.port;
+        let registers = &mut self.registers;
         registers.serve(wiring, port);
         let feedback = Feedback::new(&self.seed_sequencer.occupied, &self.fetcher.fetching);
         self.sequencer.wire(wiring, port, registers, feedback);
-        let (clock, halt, (write, address, data)) = (&port.clock, self.sequencer.seed(), registers.bus());
+        let clock = &port.clock;
+        let halt = self.sequencer.seed();
+        let (write, address, data) = registers.bus();
         connect!(wiring, self.seed_sequencer => {
             clock: clock, halt: halt, scoring: &self.scorer.scoring,
             seed_low: registers.value(map::SEED_LOW), seed_high: registers.value(map::SEED_HIGH),
@@ -46,7 +49,9 @@ impl ArrayCore {
     }
 
     fn wire_program(&mut self, wiring: &mut Wiring) {
-        let (clock, registers, scorer) = (&self.port.clock, &self.registers, &self.scorer);
+        let clock = &self.port.clock;
+        let registers = &self.registers;
+        let scorer = &self.scorer;
         let (write, address, data) = registers.bus();
         connect!(wiring, self.fetcher => {
             clock: clock, launch: &self.sequencer.sweep_counter.launch, step_temperature: &self.sequencer.schedule.beta,
@@ -70,8 +75,10 @@ impl ArrayCore {
     }
 
     fn wire_issue(&mut self, wiring: &mut Wiring) {
-        let (clock, decoder, access, issuer) =
-            (&self.port.clock, &self.decoder, &self.access, &mut self.issuer);
+        let clock = &self.port.clock;
+        let decoder = &self.decoder;
+        let access = &self.access;
+        let issuer = &mut self.issuer;
         connect!(wiring, issuer => {
             clock: clock, slot_live: &decoder.live, annealing: &decoder.annealing, stores: &decoder.stores,
             unit: &decoder.unit, access: &access.active, access_row: &access.row, access_live: &access.live,

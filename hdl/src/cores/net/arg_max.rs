@@ -57,7 +57,7 @@ impl Wired for ArgMax {
 #[circuit]
 pub struct Comparison {
     pub clock: Signal<In, Clock>,
-    /// Unsigned.
+    /// The values to compare, unsigned.
     pub sum: Vec<Wire<In>>,
     /// The class whose sum that is.
     pub index: Vec<Wire<In>>,

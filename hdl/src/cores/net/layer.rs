@@ -14,9 +14,10 @@ pub struct Layer {
 }
 
 impl Layer {
-    /// For units that have these weights and thresholds.
+    /// A layer of units that have these weights and thresholds.
     pub fn new<'a>(units: impl Iterator<Item = (&'a Vec<i32>, &'a i32)>) -> Self {
-        let (mut offset, mut pairs) = (1, 0);
+        let mut offset = 1;
+        let mut pairs = 0;
         for (weights, threshold) in units {
             offset = offset.max(pair_offsets(weights) + u64::from(threshold.unsigned_abs()));
             pairs = pairs.max(Pair::all(weights).len());

@@ -34,14 +34,16 @@ pub struct PipelinedNet {
 
 impl PipelinedNet {
     pub fn new(net: &Net) -> Self {
-        let (live, classes) = (live_units(net), net.class_weights.len());
+        let live = live_units(net);
+        let classes = net.class_weights.len();
         let hidden =
             Layer::new(live.iter().map(|&unit| (&net.hidden_weights[unit], &net.hidden_thresholds[unit])));
         let last = Layer::new(net.class_weights.iter().zip(&net.class_thresholds));
         let hidden_latency = if live.is_empty() { 0 } else { hidden.latency + Activation::LATENCY };
         let latency = hidden_latency + last.latency + ArgMax::latency(classes);
         let hidden_sum = |&unit: &usize| {
-            let (weights, threshold) = (&net.hidden_weights[unit], net.hidden_thresholds[unit]);
+            let weights = &net.hidden_weights[unit];
+            let threshold = net.hidden_thresholds[unit];
             hidden.sum(format!("hidden_{unit}_sum"), "Inputs", weights, threshold)
         };
         let summed = if net.hidden_weights.is_empty() { "Inputs" } else { "Hidden units" };
@@ -53,7 +55,8 @@ impl PipelinedNet {
                 net.class_thresholds[class],
             )
         };
-        let (arg_max, ignored) = (ArgMax::new(classes, last.width), ignored_inputs(net).len());
+        let arg_max = ArgMax::new(classes, last.width);
+        let ignored = ignored_inputs(net).len();
         Self::from(PipelinedNetFields {
             input: Wire::several(first_layer(net)[0].len(), INPUT_BITS),
             class_index: Wire::new(arg_max.index.width()),

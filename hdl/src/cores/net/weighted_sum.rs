@@ -38,7 +38,7 @@ pub struct WeightedSum {
     pub clock: Signal<In, Clock>,
     /// 01 for +1, 10 for -1, and 00 for 0.
     pub input: Vec<Wire<In>>,
-    /// Unsigned.
+    /// The sum, unsigned.
     pub sum: Wire<Out>,
     pair: Vec<PairAdder>,
     adder: Vec<Adder>,
@@ -57,8 +57,8 @@ impl WeightedSum {
     /// that is not zero.
     pub fn new(weights: &[i32], constant: u64, width: usize, latency: usize) -> Self {
         let pairs = Pair::all(weights);
-        let (mut largest, mut adder): (Vec<_>, _) =
-            (pairs.iter().map(|pair| 2 * pair.offset()).collect(), Vec::new());
+        let mut largest: Vec<_> = pairs.iter().map(|pair| 2 * pair.offset()).collect();
+        let mut adder = Vec::new();
         for _ in 2..latency {
             adder
                 .extend(largest.chunks(2).map(|terms| Adder::new(terms.len(), bits_for(terms.iter().sum()))));

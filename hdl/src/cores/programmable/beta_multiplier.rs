@@ -41,7 +41,8 @@ impl BetaMultiplier {
     pub const LATENCY: usize = 4;
 
     pub fn new(curve: &Curve, gap_bits: usize) -> Self {
-        let (argument_bits, low_bits) = (curve.argument_bits() as usize, gap_bits / 2);
+        let argument_bits = curve.argument_bits() as usize;
+        let low_bits = gap_bits / 2;
         let near_bits = argument_bits + (1 << FINE_BITS) - 1;
         Self::from(BetaMultiplierFields {
             magnitude: Wire::new(gap_bits),

@@ -57,7 +57,8 @@ pub struct ConfigurableUnit {
 
 impl ConfigurableUnit {
     pub fn new(capacity: &Capacity) -> Self {
-        let (prob_bits, level_bits) = (capacity.prob_bits, capacity.level_bits());
+        let prob_bits = capacity.prob_bits;
+        let level_bits = capacity.level_bits();
         Self::from(ConfigurableUnitFields {
             threshold: Wire::new(prob_bits),
             word: Wire::new(prob_bits),

@@ -39,7 +39,8 @@ impl ProgrammableCore {
     pub fn new(capacity: &Capacity) -> Self {
         let taps = capacity.taps().expect("a sound capacity has taps");
         let curve = Curve::new(taps.word_bits);
-        let (beta_bits, banks) = (curve.beta_bits() as usize, || 0..capacity.banks);
+        let beta_bits = curve.beta_bits() as usize;
+        let banks = || 0..capacity.banks;
         let registers = register_map(*capacity);
         Self::from(ProgrammableCoreFields {
             port: NativePort::default(),

@@ -43,11 +43,12 @@ pub struct GapPipeline {
 }
 
 impl GapPipeline {
-    /// From a term to its threshold.
+    /// The cycles from a term to its threshold.
     pub const LATENCY: usize = 2 + BetaMultiplier::LATENCY + Sigmoid::LATENCY;
 
     pub fn new(capacity: &Capacity, curve: &Curve) -> Self {
-        let (sum_bits, gap_bits) = (capacity.sum_bits, capacity.gap_bits);
+        let sum_bits = capacity.sum_bits;
+        let gap_bits = capacity.gap_bits;
         Self::from(GapPipelineFields {
             head: Wire::new(sum_bits),
             addend: Wire::new(sum_bits + 1),

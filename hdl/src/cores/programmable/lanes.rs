@@ -5,7 +5,7 @@ use lehr_model::low_bits;
 use lehr_model::programmable::Capacity;
 use lehr_netlist::prelude::*;
 
-/// So many lanes share the registers that control them.
+/// The number of lanes that share the registers that control them.
 const GROUP_LANES: usize = 8;
 
 /// The accumulators of one bank. Each lane adds the weight if its bit of the neighbour's word is set.

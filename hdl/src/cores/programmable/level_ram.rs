@@ -45,7 +45,8 @@ impl LevelRam {
     pub const LATENCY: usize = 3;
 
     pub fn new(capacity: &Capacity) -> Self {
-        let (row_bits, lanes) = (capacity.row_bits(), capacity.lanes);
+        let row_bits = capacity.row_bits();
+        let lanes = capacity.lanes;
         Self::from(LevelRamFields {
             neighbour: Wire::new(row_bits),
             mask: Wire::new(lanes),

@@ -64,7 +64,8 @@ pub struct LevelWriter {
 
 impl LevelWriter {
     pub fn new(capacity: &Capacity) -> Self {
-        let (row_bits, lanes) = (capacity.row_bits(), capacity.lanes);
+        let row_bits = capacity.row_bits();
+        let lanes = capacity.lanes;
         Self::from(LevelWriterFields {
             address: Wire::new(ADDRESS_BITS),
             data: Wire::new(lanes),

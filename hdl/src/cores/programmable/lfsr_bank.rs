@@ -53,12 +53,14 @@ pub struct LfsrBank {
 }
 
 impl LfsrBank {
-    /// From the token that chooses a source to `take`.
+    /// The cycles from the token that chooses a source to `take`.
     pub const FETCH_CYCLES: usize = 3;
 
     pub fn new(capacity: &Capacity, taps: Taps) -> Self {
-        let (word_bits, state_bits) = (taps.word_bits as usize, taps.state_bits() as usize);
-        let (slot_bits, replica_bits) = (slot_bits(capacity), replica_bits(capacity));
+        let word_bits = taps.word_bits as usize;
+        let state_bits = taps.state_bits() as usize;
+        let slot_bits = slot_bits(capacity);
+        let replica_bits = replica_bits(capacity);
         Self::from(LfsrBankFields {
             fetch_from: Wire::new(slot_bits),
             store_to: Wire::new(slot_bits),

@@ -48,7 +48,8 @@ pub struct LinkDecoder {
 
 impl LinkDecoder {
     pub fn new(capacity: &Capacity) -> Self {
-        let (row_bits, latency) = (capacity.row_bits(), LinkRam::latency(capacity));
+        let row_bits = capacity.row_bits();
+        let latency = LinkRam::latency(capacity);
         Self::from(LinkDecoderFields {
             entry: Wire::new(row_bits + DIGIT_BITS),
             asked: Wire::new(row_bits),

@@ -34,7 +34,8 @@ impl LinkRam {
     }
 
     pub fn new(capacity: &Capacity) -> Self {
-        let (place_bits, width) = (bits_for(capacity.entries as u64 - 1), capacity.row_bits() + DIGIT_BITS);
+        let place_bits = bits_for(capacity.entries as u64 - 1);
+        let width = capacity.row_bits() + DIGIT_BITS;
         Self::from(LinkRamFields {
             address: Wire::new(ADDRESS_BITS),
             data: Wire::new(width),

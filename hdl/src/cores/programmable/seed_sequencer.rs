@@ -27,9 +27,9 @@ pub struct SeedSequencer {
     pub halt: Signal<In, Bit>,
     /// The levels are still being cleared.
     pub clearing: Signal<In, Bit>,
-    /// SEED_LOW.
+    /// The SEED_LOW register.
     pub seed_low: Wire<In>,
-    /// SEED_HIGH.
+    /// The SEED_HIGH register.
     pub seed_high: Wire<In>,
     /// RUN, the run number of the first replica.
     pub run: Wire<In>,
@@ -84,7 +84,8 @@ pub struct SeedSequencer {
 
 impl SeedSequencer {
     pub fn new(capacity: &Capacity, taps: Taps) -> Self {
-        let (word_bits, state_bits) = (taps.word_bits as usize, taps.state_bits() as usize);
+        let word_bits = taps.word_bits as usize;
+        let state_bits = taps.state_bits() as usize;
         let replica_bits = replica_bits(capacity);
         Self::from(SeedSequencerFields {
             seed_low: Wire::new(DATA_BITS),

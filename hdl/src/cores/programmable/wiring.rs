@@ -19,7 +19,9 @@ impl Wired for ProgrammableCore {
 
 impl ProgrammableCore {
     fn wire_control(&mut self, wiring: &mut Wiring) {
-        let (port, registers, reader) = (&mut self.port, &mut self.registers, &mut self.level_reader);
+        let port = &mut self.port;
+        let registers = &mut self.registers;
+        let reader = &mut self.level_reader;
         let feedback = Feedback::new(&self.seed_sequencer.seeding, &self.row_sequencer.sweeping);
         registers.serve(wiring, port);
         self.sequencer.wire(wiring, port, registers, feedback);
@@ -36,7 +38,8 @@ impl ProgrammableCore {
 
     /// Each memory takes its own bits of the host's word.
     fn wire_memories(&mut self, wiring: &mut Wiring) {
-        let (clock, (write, address, data)) = (&self.port.clock, self.registers.bus());
+        let clock = &self.port.clock;
+        let (write, address, data) = self.registers.bus();
         let field = |offset, width| Tap::from(data).slice(offset, width);
         connect!(wiring, self.row_sequencer => { clock: clock, write: write, address: address });
         let count = field(0, RowSequencer::count_bits(&self._capacity));
@@ -57,7 +60,9 @@ impl ProgrammableCore {
     }
 
     fn wire_steering(&mut self, wiring: &mut Wiring) {
-        let (clock, halt, registers) = (&self.port.clock, self.sequencer.seed(), &self.registers);
+        let clock = &self.port.clock;
+        let halt = self.sequencer.seed();
+        let registers = &self.registers;
         connect!(wiring, self.seed_sequencer => {
             clock: clock, halt: halt,
             last_slot: registers.value(own::LAST_SLOT), last_turn: registers.value(own::LAST_TURN),
@@ -68,8 +73,9 @@ impl ProgrammableCore {
             halt: halt, go: &self.sequencer.sweep_counter.launch,
             probing: &self.turns.probing, settled: &self.level_writer.settled,
         });
-        let (sweeping, fetch, capture) =
-            (&self.row_sequencer.sweeping, &self.row_sequencer.fetch, &self.row_sequencer.capture);
+        let sweeping = &self.row_sequencer.sweeping;
+        let fetch = &self.row_sequencer.fetch;
+        let capture = &self.row_sequencer.capture;
         connect!(wiring, self.links => { sweeping: sweeping, fetch: fetch });
         connect!(wiring, self.link_decoder => {
             clock: clock, halt: halt, sweeping: sweeping, fetch: fetch, capture: capture, entry: &self.links.entry,
@@ -94,12 +100,18 @@ impl ProgrammableCore {
     }
 
     fn wire_bank(&mut self, wiring: &mut Wiring, bank: usize) {
-        let (clock, registers, seed_sequencer, link_decoder) =
-            (&self.port.clock, &self.registers, &self.seed_sequencer, &self.link_decoder);
-        let (gap_sequencer, lfsr_scheduler, level_writer) =
-            (&self.gap_sequencer, &self.lfsr_scheduler, &self.level_writer);
-        let (levels, lanes, gaps) = (&mut self.levels[bank], &mut self.lanes[bank], &mut self.gaps[bank]);
-        let (sources, configurable_unit) = (&mut self.sources[bank], &mut self.configurable_unit[bank]);
+        let clock = &self.port.clock;
+        let registers = &self.registers;
+        let seed_sequencer = &self.seed_sequencer;
+        let link_decoder = &self.link_decoder;
+        let gap_sequencer = &self.gap_sequencer;
+        let lfsr_scheduler = &self.lfsr_scheduler;
+        let level_writer = &self.level_writer;
+        let levels = &mut self.levels[bank];
+        let lanes = &mut self.lanes[bank];
+        let gaps = &mut self.gaps[bank];
+        let sources = &mut self.sources[bank];
+        let configurable_unit = &mut self.configurable_unit[bank];
         connect!(wiring, levels => {
             clock: clock, neighbour: &link_decoder.neighbour, bank: registers.value(own::BANK), number: bank as u64,
             placed: &configurable_unit.placed, mask: &level_writer.mask, complete: &level_writer.complete,

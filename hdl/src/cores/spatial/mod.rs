@@ -10,6 +10,8 @@ mod state_arbiter;
 mod sweep_sequencer;
 mod table_writer;
 mod thresholds;
+mod timing;
+mod votes;
 mod wiring;
 
 pub use graph_rom::GraphRom;
@@ -94,7 +96,8 @@ impl SpatialCore {
     pub fn with(plan: &Plan, SpatialOptions { replicas, scoring, lfsr_rams }: SpatialOptions) -> Self {
         let shape = Shape::of(plan);
         let fabric = Replicated::new(replicas, || Fabric::new(plan, &shape, lfsr_rams));
-        let (index_bits, window_latency) = (fabric.0[0].index.width(), fabric.0[0].read_latency());
+        let index_bits = fabric.0[0].index.width();
+        let window_latency = fabric.0[0].read_latency();
         let thresholds = Optional::when(!shape.magnitudes().is_empty(), || {
             Thresholds::new(&plan.sigmoid(), shape.magnitudes(), shape.magnitude_bits)
         });

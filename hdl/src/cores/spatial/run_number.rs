@@ -11,7 +11,7 @@ pub struct RunNumber {
     pub first: Wire<In>,
     /// How many runs later this one is.
     pub ahead: Wire<In>,
-    /// Their sum, one cycle later: long before a seeder needs it.
+    /// `first` plus `ahead`, one cycle later: long before a seeder needs it.
     pub run: Wire<Out>,
     held: Register,
 }

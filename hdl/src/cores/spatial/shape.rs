@@ -1,6 +1,6 @@
-//! The widths, form and timing of the core for a plan. None of it changes a bit of a run.
+//! The widths and form of the core for a plan. None of it changes a bit of a run.
 
-use super::fabric::{GATE_LATENCY, Gap, ProbePipeline, Votes, colour_of};
+use super::votes::{Votes, colour_of};
 use crate::units::{CountingUnit, LookupUnit};
 use lehr_model::bits_for;
 use lehr_model::loadable::Capacity;
@@ -8,16 +8,16 @@ use lehr_model::plan::{Plan, UnitKind};
 use lehr_model::registers::Packing;
 use std::collections::BTreeSet;
 
-/// Each size of gap costs a comparator in every slot.
+/// The most sizes of gap to look ahead for, since each costs a comparator in every slot.
 const MOST_LOOKAHEAD_MAGNITUDES: usize = 7;
-/// A link is counted once for each step of its weight, so with heavier ones an adder is smaller.
+/// The most votes of an average link. A link has a vote for each step of its weight, so heavier ones suit an adder.
 const MOST_VOTES_A_LINK: i64 = 4;
-/// With more sizes of gap, choosing among their thresholds takes more logic than a sigmoid.
+/// The most sizes of gap whose thresholds are shared. Choosing among more takes more logic than a sigmoid.
 const MOST_SHARED_MAGNITUDES: u64 = 16;
 
-/// A loadable unit with larger gaps is too slow for one cycle, and its slot has too many comparators.
+/// The largest gap that a loadable unit sums in one cycle. Larger ones are too slow, and need too many comparators.
 const MOST_SUMMED_GAP: u64 = 15;
-/// A longer table would take too long to write at each step.
+/// The largest gap in a table of thresholds. A longer table would take too long to write at each step.
 const MOST_TABLED_GAP: u64 = 255;
 
 /// How a gap becomes a threshold.
@@ -42,7 +42,7 @@ pub struct Shape {
     pub form: Form,
     pub unit: UnitKind,
     pub colours: usize,
-    /// Of one unit, its native terms included.
+    /// The most links of one unit, its native terms included.
     pub most_links: usize,
     pub has_terms: bool,
     pub prob_bits: usize,
@@ -108,23 +108,6 @@ impl Shape {
             _ => (self.magnitudes().len(), self.prob_bits),
         }
     }
-
-    /// The cycles that each colour waits before its first draw, for the last one's states to take effect.
-    pub fn settle_cycles(&self) -> usize {
-        match self.form {
-            Form::Lookahead(_) | Form::Summing(_) => 0,
-            Form::Counting(_) => 1,
-            _ => {
-                1 + usize::from(self.has_terms) * GATE_LATENCY
-                    + Gap::latency(self.most_links)
-                    + ProbePipeline::latency(self)
-            }
-        }
-    }
-
-    pub fn cycles_per_sweep(&self) -> u64 {
-        (self.colours * (self.settle_cycles() + self.draws)) as u64
-    }
 }
 
 fn loadable_form(unit: UnitKind, largest_gap: u64) -> Form {
@@ -155,7 +138,8 @@ fn counted_magnitudes(plan: &Plan) -> Option<Vec<u64>> {
     {
         return None;
     }
-    let (colour_of, mut magnitudes) = (colour_of(plan), BTreeSet::new());
+    let colour_of = colour_of(plan);
+    let mut magnitudes = BTreeSet::new();
     for unit in 0..plan.units() {
         let votes = Votes::new(network, unit, &colour_of, plan.colours.len());
         if votes.late > CountingUnit::MOST_LATE_VOTES {

@@ -14,7 +14,7 @@ pub struct Latencies {
 }
 
 impl Latencies {
-    /// From an address to [`StateArbiter::read_data`].
+    /// The cycles from an address to [`StateArbiter::read_data`].
     pub fn answer(self) -> usize {
         1 + self.register.max(self.states).max(self.score)
     }

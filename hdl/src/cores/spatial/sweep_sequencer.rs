@@ -38,7 +38,8 @@ pub struct SweepSequencer {
 impl SweepSequencer {
     pub fn new(shape: &Shape) -> Self {
         let last_tick = (shape.settle_cycles() + shape.draws) as u64;
-        let (tick_bits, colour_bits) = (bits_for(last_tick), shape.colour_bits());
+        let tick_bits = bits_for(last_tick);
+        let colour_bits = shape.colour_bits();
         Self::from(SweepSequencerFields {
             colour: Wire::new(colour_bits),
             commit_colour: Wire::new(colour_bits),

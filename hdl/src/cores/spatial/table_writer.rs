@@ -4,7 +4,7 @@ use crate::parts::Sigmoid;
 use lehr_model::bits_for;
 use lehr_netlist::prelude::*;
 
-/// From a count to its threshold: the register of the size, then the sigmoid.
+/// The cycles from a count to its threshold: the register of the size, then the sigmoid.
 const LATENCY: u64 = 1 + Sigmoid::LATENCY as u64;
 
 /// At each new step, writes the threshold of every size of gap to the slots' memories. Sweeps wait meanwhile.
@@ -37,9 +37,10 @@ pub struct TableWriter {
 }
 
 impl TableWriter {
-    /// For gaps whose size is up to `largest`.
+    /// A writer for gaps whose size is up to `largest`.
     pub fn new(curve: &lehr_model::sigmoid::Sigmoid, largest: u64) -> Self {
-        let (magnitude_bits, count_bits) = (bits_for(largest), bits_for(largest + LATENCY));
+        let magnitude_bits = bits_for(largest);
+        let count_bits = bits_for(largest + LATENCY);
         Self::from(TableWriterFields {
             beta: Wire::new(curve.beta_bits() as usize),
             magnitude: Wire::new(magnitude_bits),

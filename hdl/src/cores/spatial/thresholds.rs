@@ -4,7 +4,7 @@ use crate::parts::Sigmoid;
 use lehr_model::bits_for;
 use lehr_netlist::prelude::*;
 
-/// From a turn to its threshold: the table of sizes, then the sigmoid.
+/// The cycles from a turn to its threshold: the table of sizes, then the sigmoid.
 const LATENCY: usize = 1 + Sigmoid::LATENCY;
 
 /// One sigmoid table for all slots. It works out the threshold of each size of gap in turn, for the next
@@ -31,7 +31,8 @@ pub struct Thresholds {
 
 impl Thresholds {
     pub fn new(curve: &lehr_model::sigmoid::Sigmoid, magnitudes: &[u64], magnitude_bits: usize) -> Self {
-        let (count, prob_bits) = (magnitudes.len(), curve.prob_bits() as usize);
+        let count = magnitudes.len();
+        let prob_bits = curve.prob_bits() as usize;
         let turn_bits = bits_for(count as u64 - 1);
         let turn = |turn: usize| Constant::new((turn % count) as u64, turn_bits);
         Self::from(ThresholdsFields {

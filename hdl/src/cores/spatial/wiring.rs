@@ -26,7 +26,8 @@ impl Wired for SpatialCore {
 
 impl SpatialCore {
     fn wire_seeders(&mut self, wiring: &mut Wiring) {
-        let (clock, registers) = (&self.port.clock, &self.registers);
+        let clock = &self.port.clock;
+        let registers = &self.registers;
         let mut run = registers.value(map::RUN);
         if let (Some(number), Some(batch)) = (&mut self.batch_run.0, &self.sequencer.batch.0) {
             let ahead = Tap::from(&batch.scored).slice(0, DATA_BITS);
@@ -46,7 +47,9 @@ impl SpatialCore {
     }
 
     fn wire_sweeps(&mut self, wiring: &mut Wiring) {
-        let (clock, seed, sweeper) = (&self.port.clock, self.sequencer.seed(), &mut self.sweeper);
+        let clock = &self.port.clock;
+        let seed = self.sequencer.seed();
+        let sweeper = &mut self.sweeper;
         connect!(wiring, sweeper => { clock: clock, clear: seed, launch: &self.sequencer.sweep_counter.launch });
         for (fabric, seeder) in self.fabric.0.iter_mut().zip(&self.seeder.0) {
             connect!(wiring, fabric => {
@@ -58,7 +61,9 @@ impl SpatialCore {
     }
 
     fn wire_temperature(&mut self, wiring: &mut Wiring) {
-        let (clock, schedule, delay) = (&self.port.clock, &self.sequencer.schedule, &mut self.step_delay);
+        let clock = &self.port.clock;
+        let schedule = &self.sequencer.schedule;
+        let delay = &mut self.step_delay;
         let temperature = if let Some(thresholds) = &mut self.thresholds.0 {
             connect!(wiring, delay => { clock: clock, source: &self.sequencer.sweep_counter.take });
             connect!(wiring, thresholds => {
@@ -103,8 +108,10 @@ impl SpatialCore {
 
     /// STATE, CLAMP, SCORE and GRAPH, and the scorer, which reads states as the host does.
     fn wire_windows(&mut self, wiring: &mut Wiring) {
-        let (clock, (write, address, data)) = (&self.port.clock, self.registers.bus());
-        let (batch, arbiter) = (self.sequencer.batch.0.as_ref(), &mut self.state_arbiter);
+        let clock = &self.port.clock;
+        let (write, address, data) = self.registers.bus();
+        let batch = self.sequencer.batch.0.as_ref();
+        let arbiter = &mut self.state_arbiter;
         let scoring = batch.map_or(0.into(), |batch| Tap::from(&batch.scoring));
         for fabric in &mut self.fabric.0 {
             connect!(wiring, fabric => {
@@ -121,14 +128,16 @@ impl SpatialCore {
             wiring.drive_each(&mut reader.words, self.fabric.0.iter().map(|fabric| &fabric.word));
             states = Tap::from(&reader.word);
         }
-        let (mut scorer_index, mut score) = (Tap::from(0), Tap::from(0));
+        let mut scorer_index = Tap::from(0);
+        let mut score = Tap::from(0);
         if let (Some(batch), Some(scorer), Some(scores)) = (batch, &mut self.scorer.0, &mut self.scores.0) {
             connect!(wiring, scorer => { clock: clock, run: &batch.scoring, word: states.clone() });
             connect!(wiring, scores => {
                 clock: clock, address: address, store: &scorer.done, score: &scorer.score,
                 place: Tap::from(&batch.scored).slice(0, scores.place.width()),
             });
-            (scorer_index, score) = (Tap::from(&scorer.index), Tap::from(&scores.data));
+            scorer_index = Tap::from(&scorer.index);
+            score = Tap::from(&scores.data);
         }
         if let Some(graph) = &mut self.graph.0 {
             connect!(wiring, graph => { clock: clock, address: address });

@@ -69,13 +69,15 @@ impl TrainerCore {
         })
     }
 
-    /// With moves of one value. Each row ends with a cycle in which the rings rotate.
+    /// The cycles of a sweep whose moves change one value. Each row ends with a cycle in which the rings rotate.
     pub fn cycles_per_sweep(shape: &Shape) -> u64 {
         (shape.layout.values() * (decision_latency(shape) + 1) + shape.layout.hidden + 1) as u64
     }
 
     fn wire_control(&mut self, wiring: &mut Wiring) {
-        let (port, registers, moves) = (&mut self.port, &mut self.registers, &self.move_sequencer);
+        let port = &mut self.port;
+        let registers = &mut self.registers;
+        let moves = &self.move_sequencer;
         let stop = Some(Tap::from(&moves.stopped));
         let feedback = Feedback { stop, ..Feedback::new(&self.seeder.stir, &moves.sweeping) };
         registers.serve(wiring, port);
@@ -95,8 +97,11 @@ impl TrainerCore {
     }
 
     fn wire_sequencing(&mut self, wiring: &mut Wiring) {
-        let (clock, clear, registers) = (&self.port.clock, self.sequencer.seed(), &self.registers);
-        let (counter, pointer) = (&self.sequencer.sweep_counter, &self.weight_pointer);
+        let clock = &self.port.clock;
+        let clear = self.sequencer.seed();
+        let registers = &self.registers;
+        let counter = &self.sequencer.sweep_counter;
+        let pointer = &self.weight_pointer;
         connect!(wiring, self.seeder => {
             clock: clock, restart: clear, run: registers.value(map::RUN),
             seed_low: registers.value(map::SEED_LOW), seed_high: registers.value(map::SEED_HIGH),
@@ -122,13 +127,16 @@ impl TrainerCore {
     }
 
     fn wire_moves(&mut self, wiring: &mut Wiring) {
-        let (clock, clear, apply) = (&self.port.clock, self.sequencer.seed(), &self.move_sequencer.apply);
+        let clock = &self.port.clock;
+        let clear = self.sequencer.seed();
+        let apply = &self.move_sequencer.apply;
         connect!(wiring, self.metropolis => {
             clock: clock, clear: clear, random_start: self.random_start(),
             temp: Tap::from(&self.sequencer.schedule.beta).slice(0, TEMP_BITS),
             word: &self.stream[ACCEPTANCE].word, trial: &self.energy.trial, decide: &self.move_sequencer.decide,
         });
-        let (keep, reject) = (&self.metropolis.keep, &self.metropolis.reject);
+        let keep = &self.metropolis.keep;
+        let reject = &self.metropolis.reject;
         connect!(wiring, self.weight_pointer => {
             clock: clock, clear: clear, apply: apply, random_start: self.random_start(), word: &self.stream[EXTENSION].word,
             move_size: self.registers.value(map::MOVE_SIZE),
@@ -137,7 +145,9 @@ impl TrainerCore {
             clock: clock, random_start: self.random_start(), at_weight: &self.weight_pointer.at_weight,
             word: &self.stream[streams::VALUES].word, stored: &self.values.stored,
         });
-        let (pointer, proposer, moves) = (&self.weight_pointer, &self.proposer, &self.move_sequencer);
+        let pointer = &self.weight_pointer;
+        let proposer = &self.proposer;
+        let moves = &self.move_sequencer;
         connect!(wiring, self.values => {
             clock: clock, clear: clear, apply: apply, keep: keep, reject: reject,
             last_row: &pointer.last_row, index: &pointer.index, old: &proposer.old, proposed: &proposer.proposed,

@@ -45,7 +45,8 @@ pub struct Energy {
 
 impl Energy {
     pub fn new(shape: &Shape) -> Self {
-        let (width, ties) = (shape.energy_bits(), usize::from(shape.ties));
+        let width = shape.energy_bits();
+        let ties = usize::from(shape.ties);
         Self::from(EnergyFields {
             weight_cost: Wire::new(PENALTY_BITS),
             wrong: Wire::new(bits_for(shape.patterns as u64)),

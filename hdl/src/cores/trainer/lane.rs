@@ -54,7 +54,8 @@ pub struct Lane {
 
 impl Lane {
     pub fn new(shape: &Shape) -> Self {
-        let (width, tie_bits) = (shape.value_bits(), bits_for(shape.layout.hidden as u64 + 1));
+        let width = shape.value_bits();
+        let tie_bits = bits_for(shape.layout.hidden as u64 + 1);
         Self::from(LaneFields {
             input_value: Wire::new(INPUT_BITS),
             change: Wire::new(width),

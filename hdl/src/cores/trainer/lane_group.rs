@@ -26,9 +26,9 @@ pub struct LaneGroup {
     pub own_page: Wire<In>,
     /// The input whose weight is to change.
     pub place: Wire<In>,
-    /// From bit 0: the lanes' `clear`, `apply`, `first_change`, `keep`, `next_row` and `last_row`.
+    /// The lanes' controls, from bit 0: `clear`, `apply`, `first_change`, `keep`, `next_row` and `last_row`.
     pub controls: Wire<In>,
-    /// In order: the lanes' `change`, `minus_change`, `stay` and `flip`.
+    /// The lanes' values, in order: `change`, `minus_change`, `stay` and `flip`.
     pub amounts: Vec<Wire<In>>,
     /// The number of patterns with a wrong answer.
     pub wrong: Wire<Out>,
@@ -43,7 +43,8 @@ pub struct LaneGroup {
 
 impl LaneGroup {
     pub fn new(shape: &Shape, lanes: usize) -> Self {
-        let (wrong_bits, tie_bits) = (bits_for(shape.patterns as u64), bits_for(shape.most_ties() as u64));
+        let wrong_bits = bits_for(shape.patterns as u64);
+        let tie_bits = bits_for(shape.most_ties() as u64);
         let lane: Vec<_> = (0..lanes).map(|_| Lane::new(shape)).collect();
         Self::from(LaneGroupFields {
             address: Wire::new(ADDRESS_BITS),
@@ -72,8 +73,8 @@ impl Wired for LaneGroup {
             clock: clock, write: &self.write, address: &self.address, data: &self.data,
             own_page: &self.own_page, place: &self.place,
         });
-        let (control, amounts) =
-            (|bit| Tap::from(&self.relay.local_controls).slice(bit, 1), &self.relay.local_amounts);
+        let control = |bit| Tap::from(&self.relay.local_controls).slice(bit, 1);
+        let amounts = &self.relay.local_amounts;
         for (index, lane) in self.lane.iter_mut().enumerate() {
             connect!(wiring, lane => {
                 clock: clock,

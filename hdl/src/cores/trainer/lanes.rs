@@ -20,9 +20,9 @@ pub struct Lanes {
     pub data: Wire<In>,
     /// The input whose weight is to change.
     pub place: Wire<In>,
-    /// From bit 0: the lanes' `clear`, `apply`, `first_change`, `keep`, `next_row` and `last_row`.
+    /// The lanes' controls, from bit 0: `clear`, `apply`, `first_change`, `keep`, `next_row` and `last_row`.
     pub controls: Wire<In>,
-    /// In order: the lanes' `change`, `minus_change`, `stay` and `flip`.
+    /// The lanes' values, in order: `change`, `minus_change`, `stay` and `flip`.
     pub amounts: Vec<Wire<In>>,
     /// The number of patterns with a wrong answer.
     pub wrong: Wire<Out>,

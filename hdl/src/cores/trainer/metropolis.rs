@@ -47,7 +47,8 @@ pub struct Metropolis {
 
 impl Metropolis {
     pub fn new(shape: &Shape) -> Self {
-        let (width, entry_bits) = (shape.energy_bits(), bits_for(EXPONENTIAL[0].into()));
+        let width = shape.energy_bits();
+        let entry_bits = bits_for(EXPONENTIAL[0].into());
         // This holds the product before its shift, and so also any energy plus the largest rise.
         let wide = TEMP_BITS + entry_bits;
         Self::from(MetropolisFields {

@@ -43,7 +43,8 @@ pub struct PatternRam {
 
 impl PatternRam {
     pub fn new(shape: &Shape, lanes: usize) -> Self {
-        let (place_bits, width) = (shape.place_bits(), INPUT_BITS * lanes);
+        let place_bits = shape.place_bits();
+        let width = INPUT_BITS * lanes;
         assert!(width <= DATA_BITS, "the inputs of a group share a word");
         Self::from(PatternRamFields {
             address: Wire::new(ADDRESS_BITS),

@@ -48,7 +48,8 @@ pub struct Proposer {
 
 impl Proposer {
     pub fn new(shape: &Shape) -> Self {
-        let (layout, width) = (shape.layout, shape.value_bits());
+        let layout = shape.layout;
+        let width = shape.value_bits();
         Self::from(ProposerFields {
             word: Wire::new(WORD_BITS),
             stored: Wire::new(width),

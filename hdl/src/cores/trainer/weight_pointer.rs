@@ -65,7 +65,9 @@ pub struct WeightPointer {
 
 impl WeightPointer {
     pub fn new(shape: &Shape) -> Self {
-        let (layout, place_bits, index_bits) = (shape.layout, shape.place_bits(), shape.index_bits());
+        let layout = shape.layout;
+        let place_bits = shape.place_bits();
+        let index_bits = shape.index_bits();
         let size_bits = bits_for(LARGEST_MOVE.into());
         Self::from(WeightPointerFields {
             move_size: Wire::new(size_bits),

@@ -56,7 +56,8 @@ pub struct WeightRam {
 
 impl WeightRam {
     pub fn new(shape: &Shape) -> Self {
-        let (index_bits, width) = (shape.index_bits(), shape.value_bits());
+        let index_bits = shape.index_bits();
+        let width = shape.value_bits();
         let address = |index: usize| Constant::new(u64::from(VALUES.address) + index as u64, ADDRESS_BITS);
         Self::from(WeightRamFields {
             index: Wire::new(index_bits),

@@ -14,7 +14,7 @@ pub struct CoreAdapter {
     pub start: Signal<In, Bit>,
     /// The access is a write.
     pub write: Signal<In, Bit>,
-    /// Its word address.
+    /// The word address of the access.
     pub address: Wire<In>,
     /// The word to write.
     pub write_data: Wire<In>,
@@ -46,7 +46,8 @@ impl CoreAdapter {
 
 impl Wired for CoreAdapter {
     fn wire(&mut self, wiring: &mut Wiring) {
-        let (core, transfer) = (self.core.port(), &mut self.transfer);
+        let core = self.core.port();
+        let transfer = &mut self.transfer;
         connect!(wiring, transfer => {
             clock: &self.clock, reset: &self.reset, start: &self.start,
             write: &self.write, address: &self.address, write_data: &self.write_data, ack: &core.ack,

@@ -19,11 +19,11 @@ pub struct Interrupt {
     pub reset: Signal<In, Bit>,
     /// An access ends in this cycle.
     pub done: Signal<In, Bit>,
-    /// It is a write.
+    /// The access is a write.
     pub write: Signal<In, Bit>,
-    /// Its word address.
+    /// The word address of the access.
     pub address: Wire<In>,
-    /// The word that it writes.
+    /// The word that the access writes.
     pub write_data: Wire<In>,
     /// The word that the core has read.
     pub core_data: Wire<In>,

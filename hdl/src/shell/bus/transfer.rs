@@ -22,7 +22,7 @@ pub struct Transfer {
     pub start: Signal<In, Bit>,
     /// The access is a write.
     pub write: Signal<In, Bit>,
-    /// Its word address.
+    /// The word address of the access.
     pub address: Wire<In>,
     /// The word to write.
     pub write_data: Wire<In>,

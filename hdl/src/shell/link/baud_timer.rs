@@ -23,7 +23,8 @@ impl BaudTimer {
     /// The first tick comes `delay` cycles, rounded up, after the first cycle in which `run` is high.
     pub fn new(cycles_per_bit: f64, delay: f64) -> Self {
         let fraction_bits = cycles_per_bit.log2().ceil() as usize + PRECISION_BITS;
-        let (whole, width) = (1u64 << fraction_bits, fraction_bits + 1);
+        let whole = 1u64 << fraction_bits;
+        let width = fraction_bits + 1;
         let step = (whole as f64 / cycles_per_bit).round();
         Self::from(BaudTimerFields {
             first_phase: Constant::new(whole - (delay * step).round() as u64, width),

@@ -56,7 +56,7 @@ pub struct Deframer {
     accepted: Flag,
     crc: Crc32,
     buffer: Ram,
-    /// Without its output register, a block RAM would set the clock of a fast core.
+    /// The block RAM's output register, without which it would set the clock of a fast core.
     fetched: Delay,
     _buffer_bits: usize,
 }

@@ -38,7 +38,7 @@ pub struct Executor {
     pub reset: Signal<In, Bit>,
     /// A sound frame is in the buffer.
     pub frame: Signal<In, Bit>,
-    /// Its number of data words, in the cycle of `frame`.
+    /// The frame's number of data words, in the cycle of `frame`.
     pub frame_length: Wire<In>,
     /// The buffer's word at `frame_index`, up to two cycles later.
     pub frame_word: Wire<In>,
@@ -64,7 +64,7 @@ pub struct Executor {
     pub write: Signal<Out, Bit>,
     /// The word address of the request.
     pub address: Wire<Out>,
-    /// For the core during `request`, and for the framer during `reply_send`.
+    /// The word for the core during `request`, and for the framer during `reply_send`.
     pub data: Wire<Out>,
     phase: State<Phase>,
     /// Yosys makes a state register one-hot only if every test of it is an equality.

@@ -33,7 +33,7 @@ pub struct Shell {
     pub tx: Signal<Out, Bit>,
     /// Active high: a heartbeat, and activity on the link.
     pub led: Signal<Out, Bit>,
-    /// For the core: synchronous, and high from power-on until `locked` has been high for 64 cycles.
+    /// The core's reset: synchronous, and high from power-on until `locked` has been high for 64 cycles.
     pub reset: Signal<Out, Bit>,
     /// High for one cycle, and not again until after its `ack`.
     pub request: Signal<Out, Bit>,

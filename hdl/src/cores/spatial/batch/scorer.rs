@@ -8,9 +8,9 @@ use lehr_model::registers::Packing;
 use lehr_model::{bits_for, score};
 use lehr_netlist::prelude::*;
 
-/// From the address of a step to its index: the table's register and two more, since the table lies far off.
+/// The cycles from the address of a step to its index: the table's register and two more, since the table lies far off.
 const FETCH_CYCLES: usize = 3;
-/// From a word of states to the score that has taken it in.
+/// The cycles from a word of states to the score that has taken it in.
 const SUM_CYCLES: usize = 4;
 
 /// Walks over every link, one a cycle, and adds up the sizes of the weights that the state satisfies.
@@ -35,7 +35,7 @@ pub struct Scorer {
     half_level: Constant,
     step: Register,
     ended: Flag,
-    /// From an entry's top: the weight's size, whether the ends should differ, and the next unit's bit and word.
+    /// The links. From an entry's top: the weight's size, whether the ends should differ, the next unit's bit and word.
     walk: Rom,
     fetched: Delay,
     waiting: Delay,
@@ -56,7 +56,8 @@ pub struct Scorer {
 impl Scorer {
     /// `word` follows `index` by `latency` cycles.
     pub fn new(plan: &Plan, index_bits: usize, latency: usize) -> Self {
-        let (packing, walk) = (Packing::states(plan), walk(&plan.network));
+        let packing = Packing::states(plan);
+        let walk = walk(&plan.network);
         let place_bits = DATA_BITS.ilog2() as usize;
         let size_bits = bits_for(walk.iter().map(|step| step.weight.unsigned_abs()).max().unwrap_or(0));
         let entry = |&WalkStep { to, weight }: &WalkStep| {
@@ -66,7 +67,8 @@ impl Scorer {
             (link << place_bits | place as u64) << index_bits | index as u64
         };
         let cycles = walk.len() + FETCH_CYCLES + latency + SUM_CYCLES;
-        let (step_bits, entry_bits) = (bits_for(cycles as u64 + 2), size_bits + 1 + place_bits);
+        let step_bits = bits_for(cycles as u64 + 2);
+        let entry_bits = size_bits + 1 + place_bits;
         let score_bits = bits_for(score::highest(&plan.network));
         Self::from(ScorerFields {
             word: Wire::new(DATA_BITS),

@@ -1,6 +1,6 @@
 //! A plan as the fabric's wiring needs it, and the constants that its weights fold into.
 
-use super::Votes;
+use crate::cores::spatial::votes::{Votes, colour_of};
 use crate::cores::spatial::{Form, Shape};
 use crate::units::{LookupUnit, RankEncoder};
 use lehr_model::lfsr::Taps;
@@ -11,19 +11,11 @@ use lehr_model::registers::Packing;
 use lehr_model::term::{Term, TermKind};
 use std::collections::BTreeSet;
 
-/// Up to this size synthesis is quick, and a small part needs every LUT that flattening saves.
+/// The most slots of a fabric that is flattened. Synthesis is then quick, and a small part needs the LUTs saved.
 const MOST_FLAT_SLOTS: usize = 64;
 
-pub(crate) fn colour_of(plan: &Plan) -> Vec<u64> {
-    let mut colour_of = vec![0; plan.units()];
-    for (colour, units) in (0..).zip(&plan.colours) {
-        units.iter().for_each(|&unit| colour_of[unit as usize] = colour);
-    }
-    colour_of
-}
-
 pub(super) struct Graph {
-    /// Of a loadable plan, only the links count.
+    /// The plan's network. If the plan is loadable, only its links count.
     pub network: Network,
     pub shape: Shape,
     pub taps: Taps,
@@ -67,7 +59,8 @@ impl Graph {
             |(other, weight)| if is_loadable { format!("{other}") } else { format!("{other} ({weight:+})") };
         let links: Vec<_> = self.network.links(unit).map(link).collect();
         let links = if links.is_empty() { "none".into() } else { links.join(", ") };
-        let (colour, field) = (self.colour_of[unit], self.network.field(unit));
+        let colour = self.colour_of[unit];
+        let field = self.network.field(unit);
         if is_loadable {
             return format!("Unit {unit}: colour {colour}. Neighbours: {links}.");
         }

@@ -17,7 +17,7 @@ pub struct LfsrRamSlots {
 }
 
 impl LfsrRamSlots {
-    /// As many as fit into so many block RAMs.
+    /// Chooses as many slots as fit into `rams` block RAMs.
     pub fn new(plan: &Plan, rams: usize) -> Self {
         let slots_a_ram = (RAM_BITS / plan.taps.word_bits) as usize;
         let room = if DelayAddress::LENGTHS.contains(&idle_ages(plan.taps).len()) {
@@ -62,7 +62,8 @@ pub struct LfsrRam {
 
 impl LfsrRam {
     pub fn new(plan: &Plan, in_ram: &LfsrRamSlots) -> Self {
-        let (taps, word_bits) = (plan.taps, plan.taps.word_bits as usize);
+        let taps = plan.taps;
+        let word_bits = plan.taps.word_bits as usize;
         let line = |slots: &[usize]| {
             let word = |slot: usize, age| Lfsr::from_state(taps, taps.origin(slot)).word(age);
             let words = |age| slots.iter().rev().fold(0, |words, &slot| words << word_bits | word(slot, age));

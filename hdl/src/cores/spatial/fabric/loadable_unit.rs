@@ -18,7 +18,7 @@ pub struct LoadableUnit {
     pub scan_out: Vec<Signal<Out, Bit>>,
     /// The new state, in the same cycle.
     pub level: Optional<Signal<Out, Bit>>,
-    /// In two's complement, one cycle later, and one more for each level of the adder tree.
+    /// The gap in two's complement, one cycle later, and one more for each level of the adder tree.
     pub gap: Optional<Wire<Out>>,
     row: WeightRow,
     choice: Optional<SumSelect>,
@@ -28,7 +28,8 @@ pub struct LoadableUnit {
 impl LoadableUnit {
     /// `is_last` says that its scan chain ends with it.
     pub fn new(shape: &Shape, weight_bits: usize, links: usize, is_last: bool) -> Self {
-        let (decides, gap_bits) = (matches!(shape.form, Form::Summing(_)), shape.gap_bits());
+        let decides = matches!(shape.form, Form::Summing(_));
+        let gap_bits = shape.gap_bits();
         let sizes = if decides { 1 + shape.magnitudes().len() } else { 0 };
         Self::from(LoadableUnitFields {
             neighbour: Wire::several(links, shape.level_bits),

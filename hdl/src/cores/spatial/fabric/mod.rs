@@ -5,6 +5,7 @@ mod graph;
 mod lfsr_ram;
 mod loadable_unit;
 mod probe_pipeline;
+mod probes;
 mod random_stream;
 mod scan_driver;
 mod slots;
@@ -12,11 +13,10 @@ mod state_register;
 mod state_window;
 mod term_gate;
 mod threshold_mux;
-mod votes;
 mod weight_row;
+mod wiring;
 
 pub use gap::Gap;
-pub(crate) use graph::colour_of;
 pub use lfsr_ram::{LfsrRam, LfsrRamSlots};
 pub use loadable_unit::LoadableUnit;
 pub use probe_pipeline::ProbePipeline;
@@ -26,7 +26,6 @@ pub use state_register::StateRegister;
 pub use state_window::StateWindow;
 pub(crate) use term_gate::GATE_LATENCY;
 pub use threshold_mux::ThresholdMux;
-pub(crate) use votes::Votes;
 pub use weight_row::WeightRow;
 
 use crate::control::DATA_BITS;
@@ -34,9 +33,8 @@ use crate::cores::spatial::Shape;
 use crate::parts::{Broadcast, Optional, Relay, RelayTree};
 use graph::Graph;
 use lehr_model::plan::Plan;
-use lehr_model::registers::Packing;
 use lehr_netlist::prelude::*;
-use slots::Probes;
+use probes::Probes;
 use std::collections::BTreeSet;
 use term_gate::TermGates;
 
@@ -55,7 +53,7 @@ pub struct Fabric {
     pub stir: Signal<In, Bit>,
     /// That step mixes, as all but the last do.
     pub mix: Signal<In, Bit>,
-    /// The bit that it takes in.
+    /// The bit that the step takes in.
     pub key: Signal<In, Bit>,
     /// The units of `colour` take a random word.
     pub draw: Signal<In, Bit>,
@@ -99,8 +97,9 @@ pub struct Fabric {
 impl Fabric {
     pub fn new(plan: &Plan, shape: &Shape, lfsr_rams: usize) -> Self {
         let graph = Graph::new(plan, shape);
-        let (units, colour_bits, (temperatures, temperature_bits)) =
-            (plan.units(), shape.colour_bits(), shape.temperature());
+        let units = plan.units();
+        let colour_bits = shape.colour_bits();
+        let (temperatures, temperature_bits) = shape.temperature();
         let regions = graph.slots.len().div_ceil(SLOTS_A_REGION);
         let tiers = RelayTree::tiers(regions);
         let broadcast = |width| Broadcast::new(width, regions, tiers);
@@ -158,115 +157,8 @@ impl Fabric {
         Broadcast::LATENCY + self._tiers
     }
 
-    /// From `index` to `word`.
+    /// The cycles from `index` to `word`.
     pub fn read_latency(&self) -> usize {
         self.window.latency()
-    }
-
-    fn wire_broadcasts(&mut self, wiring: &mut Wiring) {
-        for (broadcast, source) in [
-            (&mut self.restarts, Tap::from(&self.restart)),
-            (&mut self.stirs, Tap::from(&self.stir)),
-            (&mut self.mixes, Tap::from(&self.mix)),
-            (&mut self.keys, Tap::from(&self.key)),
-            (&mut self.draws, Tap::from(&self.draw)),
-            (&mut self.colours, Tap::from(&self.colour)),
-            (&mut self.commits, Tap::from(&self.commit)),
-            (&mut self.commit_colours, Tap::from(&self.commit_colour)),
-        ] {
-            connect!(wiring, broadcast => { clock: &self.clock, source: source });
-        }
-        for (relay_tree, temperature) in self.temperature_tree.iter_mut().zip(&self.temperature) {
-            connect!(wiring, relay_tree => { clock: &self.clock, source: temperature });
-        }
-        let mut leaves = vec![0; self.temperature.len()];
-        for (relay, &(_, temperature)) in self.temperature_relay.iter_mut().zip(&self._relayed) {
-            let branch = self
-                .temperature_tree
-                .get(temperature)
-                .map(|relay_tree| Tap::from(relay_tree.branch_of(leaves[temperature])));
-            connect!(wiring, relay => { clock: &self.clock, source: branch.unwrap_or(Tap::from(&self.temperature[temperature])) });
-            leaves[temperature] += 1;
-        }
-    }
-
-    /// The nearest copy of each `temperature` that a slot needs.
-    fn temperatures_for(&self, graph: &Graph, slot: usize) -> Vec<Tap> {
-        let relay = |temperature| {
-            self._relayed.partition_point(|&relayed| relayed < (slot / SLOTS_A_REGION, temperature))
-        };
-        graph
-            .temperatures_of(slot)
-            .into_iter()
-            .map(|temperature| Tap::from(&self.temperature_relay[relay(temperature)].copy))
-            .collect()
-    }
-
-    fn wire_window(&mut self, wiring: &mut Wiring, graph: &Graph) {
-        connect!(wiring, self.window => {
-            clock: &self.clock, index: &self.index, data: &self.data,
-            write_states: &self.write_states, write_clamps: &self.write_clamps,
-        });
-        for (word, states) in self.window.states.iter_mut().zip(self.state.chunks(graph.packing.per_word())) {
-            wiring.pack(word, states.iter().map(|state| Tap::from(&state.level)));
-        }
-        wiring.drive(&mut self.word, &self.window.word);
-    }
-
-    fn wire_stream(&mut self, wiring: &mut Wiring, graph: &Graph, slot: usize) {
-        let region = slot / SLOTS_A_REGION;
-        connect!(wiring, self.stream[slot] => {
-            clock: &self.clock,
-            restart: &self.restarts.copy[region],
-            origin: graph.taps.origin(slot),
-            stir: &self.stirs.copy[region],
-            mix: &self.mixes.copy[region],
-            key: &self.keys.copy[region],
-            draw: &self.draws.copy[region],
-            colour: &self.colours.copy[region],
-        });
-        wiring.drive_each(&mut self.stream[slot].own_colour, graph.colours_in(slot));
-    }
-
-    fn wire_lfsr_ram(&mut self, wiring: &mut Wiring) {
-        let Some(lfsr_ram) = &mut self.lfsr_ram.0 else { return };
-        connect!(wiring, lfsr_ram => {
-            clock: &self.clock, restart: &self.restarts.copy[0], stir: &self.stirs.copy[0], draw: &self.draws.copy[0],
-        });
-        for (place, &slot) in self._in_ram.slots.iter().enumerate() {
-            wiring.drive(&mut lfsr_ram.to_ram[place], &self.stream[slot].to_ram[0]);
-            wiring.drive(&mut self.stream[slot].from_ram[0], &lfsr_ram.from_ram[place]);
-        }
-    }
-
-    fn wire_state(&mut self, wiring: &mut Wiring, graph: &Graph, unit: usize, region: usize) {
-        let ((word, bit), (clamp_word, clamp_bit)) = (graph.packing.place(unit), Packing::CLAMPS.place(unit));
-        connect!(wiring, self.state[unit] => {
-            clock: &self.clock,
-            clear: &self.restarts.copy[region],
-            load: &self.window.load_states[word],
-            loaded: self.window.data_for(unit).slice(bit, graph.packing.value_bits),
-            load_clamp: &self.window.load_clamps[clamp_word],
-            loaded_clamp: self.window.data_for(unit).slice(clamp_bit, 1),
-            commit: &self.commits.copy[region],
-            colour: &self.commit_colours.copy[region],
-            own_colour: graph.colour_of[unit],
-        });
-    }
-}
-
-impl Wired for Fabric {
-    fn wire(&mut self, wiring: &mut Wiring) {
-        let graph = self._graph.clone();
-        self.wire_broadcasts(wiring);
-        self.wire_window(wiring, &graph);
-        self.wire_lfsr_ram(wiring);
-        self.wire_terms(wiring, &graph.network);
-        self.wire_loadable_units(wiring, &graph);
-        for (slot, units) in graph.slots.iter().enumerate() {
-            self.wire_stream(wiring, &graph, slot);
-            self.wire_slot(wiring, &graph, slot);
-            units.iter().for_each(|&unit| self.wire_state(wiring, &graph, unit, slot / SLOTS_A_REGION));
-        }
     }
 }

@@ -39,8 +39,9 @@ pub struct ProbePipeline {
 impl ProbePipeline {
     pub fn new(shape: &Shape, curve: &lehr_model::sigmoid::Sigmoid, units: usize) -> Self {
         let &Shape { unit, prob_bits, magnitude_bits, .. } = shape;
-        let (hopfield, ensemble, own_table) =
-            (unit == UnitKind::Hopfield, shape.draws > 1, shape.form == Form::SharedBeta);
+        let hopfield = unit == UnitKind::Hopfield;
+        let ensemble = shape.draws > 1;
+        let own_table = shape.form == Form::SharedBeta;
         let has_ram = matches!(shape.form, Form::ThresholdRam(_));
         let (temperatures, temperature_bits) = shape.temperature();
         Self::from(ProbePipelineFields {
@@ -87,7 +88,8 @@ impl ProbePipeline {
             return Some((Tap::from(&sign_magnitude.positive), Tap::from(&threshold_mux.threshold)));
         }
         if let Some(ram) = &mut self.threshold_ram.0 {
-            let (prob_bits, magnitude_bits) = (ram.data.width(), ram.address.width());
+            let prob_bits = ram.data.width();
+            let magnitude_bits = ram.address.width();
             let part = |offset, width| Tap::from(&self.temperature[0]).slice(offset, width);
             connect!(wiring, ram => {
                 clock: &self.clock, address: &sign_magnitude.magnitude, write_data: part(0, prob_bits),
@@ -107,7 +109,8 @@ impl Wired for ProbePipeline {
         wiring.drive_each(&mut self.keyed_mux.labels, &self.own_colour);
         wiring.drive_each(&mut self.keyed_mux.values, &self.gap);
         let folded = self.sign_and_threshold(wiring);
-        let (clock, word) = (&self.clock, &self.word);
+        let clock = &self.clock;
+        let word = &self.word;
         if let Some(unit) = &mut self.hopfield.0 {
             connect!(wiring, unit => { clock: clock, word: word, gap: &self.keyed_mux.chosen, beta: &self.temperature[0] });
             wiring.drive(&mut self.level, &unit.level);

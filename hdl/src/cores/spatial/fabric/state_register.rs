@@ -22,7 +22,7 @@ pub struct StateRegister {
     pub colour: Wire<In>,
     /// This unit's colour.
     pub own_colour: Wire<In>,
-    /// Its new level.
+    /// This unit's new level.
     pub probed: Wire<In>,
     /// Changes one cycle after `clear`, `load` or `commit`.
     pub level: Wire<Out>,

@@ -40,20 +40,22 @@ pub struct StateWindow {
     clamp_word: Vec<AddressDecoder>,
     keyed_mux: Vec<KeyedMux>,
     merge: OrTree,
-    /// From the middle of a large fabric to its control, which may lie in a corner.
+    /// The registers from the middle of a large fabric to its control, which may lie in a corner.
     way_back: Optional<Delay>,
     _tiers: usize,
     _packing: Packing,
 }
 
 impl StateWindow {
-    /// Its broadcasts have the `tiers` of the fabric's others, so that neither overtakes.
+    /// The window's broadcasts have the `tiers` of the fabric's others, so that neither overtakes.
     pub fn new(units: usize, packing: Packing, tiers: usize) -> Self {
-        let (words, clamp_words) = (packing.words(units), Packing::CLAMPS.words(units));
+        let words = packing.words(units);
+        let clamp_words = Packing::CLAMPS.words(units);
         let word_bits = |first: usize| packing.per_word().min(units - first) * packing.value_bits;
         let data_bits = word_bits(0).max(units.min(Packing::CLAMPS.per_word()));
         // One more than the last index has to fit, for the scorer's word of zeros.
-        let (index_bits, patches) = (bits_for(words as u64), (units / UNITS_A_PATCH).max(1));
+        let index_bits = bits_for(words as u64);
+        let patches = (units / UNITS_A_PATCH).max(1);
         let keyed_mux = |first| KeyedMux::new(WORDS_A_MUX.min(words - first), index_bits, DATA_BITS);
         let inward = |width| Optional::when(patches > 1, || Broadcast::new(width, patches, tiers));
         Self::from(StateWindowFields {
@@ -95,7 +97,8 @@ fn patch_of(unit: usize, patches: usize) -> usize {
 
 impl Wired for StateWindow {
     fn wire(&mut self, wiring: &mut Wiring) {
-        let (clock, patches) = (&self.clock, self.patch_data.len());
+        let clock = &self.clock;
+        let patches = self.patch_data.len();
         connect!(wiring, self.indices => { clock: clock, source: &self.index });
         let mut spread = |broadcast: &mut Optional<Broadcast>, source: Tap| match &mut broadcast.0 {
             Some(broadcast) => {

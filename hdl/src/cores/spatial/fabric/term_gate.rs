@@ -1,9 +1,6 @@
 //! What a native term tells one of its units.
 
-use super::Fabric;
-use super::slots::inverted_if;
 use crate::control::group;
-use lehr_model::energy;
 use lehr_model::network::Network;
 use lehr_model::term::TermKind;
 use lehr_netlist::prelude::*;
@@ -77,8 +74,8 @@ impl Logic for ParityGate {
 /// The gates of a fabric, those of each kind in the order of the units and then of their terms.
 #[derive(Default)]
 pub(super) struct TermGates {
-    product: Vec<ProductGate>,
-    parity: Vec<ParityGate>,
+    pub product: Vec<ProductGate>,
+    pub parity: Vec<ParityGate>,
 }
 group!(TermGates: product, parity);
 
@@ -92,31 +89,5 @@ impl TermGates {
             }
         }
         gates
-    }
-}
-
-impl Fabric {
-    /// Connects each gate to the states of its term, and to the inputs of its unit's gap that follow the links.
-    pub(super) fn wire_terms(&mut self, wiring: &mut Wiring, network: &Network) {
-        let (mut products, mut parities) = (self.gates.product.iter_mut(), self.gates.parity.iter_mut());
-        for unit in 0..network.units() {
-            for (input, term) in (network.degree(unit)..).zip(network.terms_of(unit)) {
-                let (clock, others, output) = match term.kind {
-                    TermKind::Product => {
-                        products.next().map(|it| (&mut it.clock, &mut it.other, &it.decides))
-                    }
-                    TermKind::Parity => parities.next().map(|it| (&mut it.clock, &mut it.other, &it.odd)),
-                }
-                .expect("each unit of a term has a gate");
-                let value = |bit: energy::Bit| {
-                    inverted_if(bit.negated, (&self.state[bit.unit as usize].level).into())
-                };
-                wiring.drive(clock, &self.clock);
-                wiring.drive_each(others, term.others(unit).map(value));
-                let (gap, step) = (&mut self.probes.gap[unit], term.pull(term.bit_of(unit)).step);
-                wiring.drive(&mut gap.level[input], inverted_if(step < 0, output.into()));
-                wiring.drive(&mut gap.weight[input], step.unsigned_abs());
-            }
-        }
     }
 }

@@ -1,6 +1,7 @@
 //! The links of a unit, as the votes that a [`CountingUnit`](crate::units::CountingUnit) counts.
 
 use lehr_model::network::Network;
+use lehr_model::plan::Plan;
 
 pub(crate) struct Votes {
     /// A neighbour for each vote, and whether it votes when it is off. The late ones come first.
@@ -20,9 +21,19 @@ impl Votes {
         });
         let (mut voters, early): (Vec<_>, Vec<_>) =
             votes.partition(|&(other, _)| (colour_of[other] + 1) % colours as u64 == colour_of[unit]);
-        let (late, swing) = (voters.len(), network.swing(unit));
+        let late = voters.len();
+        let swing = network.swing(unit);
         voters.extend(early);
         let gaps = (0..=swing).map(|count| network.field(unit) + sense * (2 * count - swing)).collect();
         Self { voters, late, gaps }
     }
+}
+
+/// The colour of each unit.
+pub(crate) fn colour_of(plan: &Plan) -> Vec<u64> {
+    let mut colour_of = vec![0; plan.units()];
+    for (colour, units) in (0..).zip(&plan.colours) {
+        units.iter().for_each(|&unit| colour_of[unit as usize] = colour);
+    }
+    colour_of
 }
