@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 const NETLIST: &str = "gates.v";
 const MEMORIES: &str = "memories.v";
 const MODELS: &str = "cells.v";
-/// Deeper memories go to block RAM, and the others to LUTs.
+/// The most words of a memory that is made of LUTs. Deeper ones go to block RAM.
 const DEEPEST_LUT_RAM: u32 = 64;
 /// The models would otherwise give their inputs default values, which Verilog-2005 does not allow.
 const DEFINES: &str = "`define NO_ICE40_DEFAULT_ASSIGNMENTS\n";

@@ -10,7 +10,7 @@ use std::path::Path;
 /// A line with one of these words, in any letter case, tells of a failure.
 pub(crate) const FAILURE_WORDS: [&str; 7] =
     ["fail", "failed", "fails", "error", "timeout", "aborting", "unable"];
-/// Version 0.10 also prints this after loading a GW1N-9 well.
+/// A failure that openFPGALoader 0.10 also prints after loading a GW1N-9 well.
 const FALSE_ALARM: &str = "CRC check : FAIL";
 const FALSE_ALARM_DIE: &str = "GW1N-9";
 

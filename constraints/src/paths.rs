@@ -3,7 +3,7 @@
 /// Everything that the flow writes is in this folder.
 pub(crate) const BUILD_FOLDER: &str = "build";
 
-/// Tells make which placement seed won, if several were tried. `make clean` keeps it.
+/// The file that tells make which placement seed won, if several were tried. `make clean` keeps it.
 pub(crate) const SEED_FILE: &str = "board/seed.mk";
 
 /// The files of a project, relative to its folder.

@@ -37,7 +37,7 @@ impl Identity {
     }
 }
 
-/// The files that were read. There is one set for the process, so that no writer needs to be told what every reader has read.
+/// The files that this process has read, in one set so that no writer needs to be told of them.
 fn inputs() -> MutexGuard<'static, BTreeSet<Identity>> {
     static INPUTS: Mutex<BTreeSet<Identity>> = Mutex::new(BTreeSet::new());
     INPUTS.lock().unwrap_or_else(PoisonError::into_inner)

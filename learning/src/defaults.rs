@@ -8,7 +8,7 @@ use crate::task::Task;
 
 /// A run makes at most about this many presentations of 64 patterns, which take a second or two.
 const WORK: usize = 100_000_000;
-/// Even so, a step has at least this many sweeps.
+/// The fewest sweeps of a step.
 const FEWEST_SWEEPS: usize = 4;
 
 /// The paper's net for a task. A table with more rows gets more hidden units.

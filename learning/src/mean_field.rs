@@ -12,9 +12,9 @@ use rand_chacha::ChaCha8Rng;
 
 /// The means have settled when a sweep moves none further than this.
 const TOLERANCE: f64 = 1e-3;
-/// Equal hidden units would stay equal for ever, so each step begins by adding noise of up to this size.
+/// The largest noise that each step begins by adding, since equal hidden units would stay equal for ever.
 const NOISE: f64 = 0.05;
-/// Cached sums drift by less than this, which must not turn a tie into a win.
+/// A bound on the drift of cached sums, which must not turn a tie into a win.
 const ROUNDING: f64 = 1e-9;
 
 /// A unit's activation function, of its sum minus its threshold.

@@ -21,7 +21,7 @@ const FOLDS: usize = 3;
 const FOLD_SIZE: usize = 1000;
 /// The widest margin, a quarter and a sixteenth of it.
 const MARGINS: usize = 3;
-/// One run of Engel's net often fails, so a fold gets as many as fit in so many presentations of 64 patterns.
+/// A fold's budget, in presentations of 64 patterns. It gets all the runs of Engel's net that fit, as one often fails.
 const ONE_OUTPUT_WORK: u64 = 10_000_000;
 const MOST_RUNS: u64 = 8;
 /// The choice belongs to the plan, so the seed of its runs has no say in it.

@@ -23,7 +23,7 @@ pub struct Rules {
     pub weight_cost: u32,
     /// The most values that a move changes.
     pub move_size: u32,
-    /// No presentation is made at an energy of zero.
+    /// Whether a run stops presenting once its energy is zero.
     pub stop_at_zero: bool,
 }
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub const GROUP: usize = 16;
 const MOST_PATTERNS: usize = 4096;
 const MOST_VALUES: usize = 1 << 16;
-/// Far beyond any FPGA, and within a few gigabytes of memory. It also keeps an energy within 32 bits.
+/// The most cached sums. That is far beyond any FPGA, fits a few gigabytes, and keeps an energy within 32 bits.
 const MOST_SUMS: usize = 1 << 17;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -23,7 +23,7 @@ const IDLE_TIMEOUT: Duration = Duration::from_millis(500);
 const TICK: Duration = Duration::from_millis(50);
 /// The simulation runs for this many UART character times between two polls of the terminal.
 const SLICE_CHARACTERS: u32 = 4;
-/// No board takes longer to carry out a request.
+/// The most cycles that a board takes to carry out a request.
 const LONGEST_WORK_CYCLES: u64 = 20_000;
 
 /// What a host opens as if it were a serial port.

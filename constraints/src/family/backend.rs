@@ -37,7 +37,10 @@ pub(crate) trait Backend {
 
     fn flow(&self) -> Flow;
 
-    fn relative_speed(&self, board: &Board) -> f64;
+    /// The board's speed as a share of the slowest ECP5's. A family that was not measured counts as equal.
+    fn relative_speed(&self, _board: &Board) -> f64 {
+        1.0
+    }
 
     /// Every legal setting; of those with one frequency, the best comes first.
     fn pll_settings(&self, board: &Board) -> Vec<Pll>;

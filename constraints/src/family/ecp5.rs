@@ -79,10 +79,6 @@ impl Backend for Ecp5 {
         Flow::Open(&Self)
     }
 
-    fn relative_speed(&self, _board: &Board) -> f64 {
-        1.0
-    }
-
     fn pll_settings(&self, board: &Board) -> Vec<Pll> {
         let mut settings = common::settings_with_output_feedback(
             board,

@@ -31,10 +31,6 @@ impl Backend for Generic {
         Flow::Export(&Self)
     }
 
-    fn relative_speed(&self, _board: &Board) -> f64 {
-        1.0
-    }
-
     fn pll_settings(&self, board: &Board) -> Vec<Pll> {
         vec![Pll::bypassed(board)]
     }

@@ -51,11 +51,6 @@ impl Backend for Xilinx7 {
         Flow::Export(&Self)
     }
 
-    /// The family is at least as fast as an ECP5, but nothing was measured.
-    fn relative_speed(&self, _board: &Board) -> f64 {
-        1.0
-    }
-
     fn pll_settings(&self, board: &Board) -> Vec<Pll> {
         let detector_mhz = |input: u32| board.oscillator_mhz / f64::from(input);
         let vco_mhz = |(input, feedback): (u32, u32)| detector_mhz(input) * f64::from(feedback);

@@ -3,7 +3,7 @@
 use super::Optional;
 use lehr_netlist::prelude::*;
 
-/// One register can reach so many regions in a cycle. More lie too far apart.
+/// The most regions that one register can reach in a cycle. More lie too far apart.
 const MOST_NEAR_COPIES: usize = 12;
 /// The placer pulls a register towards a few loads, but hardly towards many.
 const FAN_OUT: usize = 4;

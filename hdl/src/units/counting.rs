@@ -6,7 +6,7 @@ use lehr_netlist::prelude::*;
 
 /// The most votes that are counted in one cycle about as fast as an outcome is picked.
 const VOTES_A_COUNT: usize = 24;
-/// One layer of adders takes so many counts.
+/// The most counts that one layer of adders takes.
 const MOST_EARLY_COUNTS: usize = 4;
 /// The widest signal.
 const PAGE_BITS: usize = 64;

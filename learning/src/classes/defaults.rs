@@ -10,7 +10,7 @@ use crate::streams::ALWAYS;
 
 /// A run tries a move on a pattern at most about this often, which takes a second or so.
 const WORK: usize = 5_000_000_000;
-/// Making a move takes as long as trying it on so many patterns.
+/// The time to make a move, as a number of patterns on which it could be tried instead.
 const MOVE_OVERHEAD: usize = 800;
 
 /// Wider weights are finer ones: the margin and all that is measured against it grow with them.

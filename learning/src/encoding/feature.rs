@@ -6,7 +6,7 @@ use lehr_problems::text::excerpt;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
-/// Quantiles aim at this many inputs from all columns together.
+/// The number of inputs at which quantiles aim, from all columns together.
 const WANTED_INPUTS: usize = 512;
 
 /// Where a column of numbers is cut.

@@ -11,7 +11,7 @@ const ANSWERS: [[&str; 2]; 5] = [["no", "yes"], ["false", "true"], ["n", "y"], [
 const SYMBOL_LETTERS: usize = 2;
 /// A spelling is rare if another of the same value is so many times as common.
 const RARE: usize = 10;
-/// Spelt exactly so, it is sodium and not a missing value.
+/// The one spelling of `NA` that is not a missing value.
 const SODIUM: &str = "Na";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

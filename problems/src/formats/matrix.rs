@@ -7,7 +7,7 @@ use crate::encodings::{Edge, Label, MAX_TERMS, Names, Problem, Quadratic, Vartyp
 use crate::text::{Fault, Line, ended_early, excerpt, looks_numeric, title_note};
 use std::collections::{HashMap, HashSet};
 
-/// No more fit in the largest file.
+/// The most rows of a matrix that the largest file can hold.
 const MAX_ROWS: usize = 32_768;
 
 /// Where the numbers and the labels are.

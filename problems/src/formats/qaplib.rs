@@ -6,7 +6,7 @@ use crate::text::{Fault, Line, ended_early, lines};
 
 /// The largest of the library. Most that are near it have more terms than a net may.
 const MAX_SIZE: usize = 256;
-/// Some copies follow the size with the optimum, or with two bounds on it.
+/// The most numbers in a header. Some copies follow the size with the optimum, or with two bounds on it.
 const LONGEST_HEADER: usize = 3;
 
 /// Whether a text has this shape, and not that of a graph or of the OR-Library.

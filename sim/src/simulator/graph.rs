@@ -43,7 +43,7 @@ pub(super) struct Origin {
 pub(super) struct Node {
     pub kind: Kind,
     pub origin: Origin,
-    /// No bit outside this mask is ever set.
+    /// The mask of the bits that can ever be set.
     pub span: u64,
 }
 

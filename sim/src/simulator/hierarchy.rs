@@ -3,7 +3,7 @@
 use lehr_netlist::ir::{Module, Netlist};
 use rustc_hash::FxHashMap;
 
-/// This many instances of a module fill a SIMD vector, at most lane widths.
+/// The number of instances of a module that fill a SIMD vector, at most lane widths.
 pub(super) const MANY_INSTANCES: usize = 32;
 
 /// One instance of a module.

@@ -20,7 +20,7 @@ pub(super) struct Machine {
 }
 
 impl Machine {
-    /// Only the `observed` nodes can be read.
+    /// A machine of which only the `observed` nodes can be read.
     pub fn new(circuit: &Circuit, observed: &[NodeId], memory: Vec<u64>, level: Level) -> Self {
         let mut layout = Layout::new(circuit, observed);
         let mut storage = Vec::<u8>::with_capacity(layout.first_bytes.len() + VECTOR as usize);

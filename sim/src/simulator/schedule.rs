@@ -7,10 +7,10 @@ use super::graph::{Kind, Node, NodeId, Operation, Site};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
-/// Fewer equal operations than this are faster one by one.
+/// The fewest equal operations that make a batch. Fewer are faster one by one.
 pub(super) const FEWEST_LANES: usize = 6;
 
-/// Unrelated operations need more, since their operands have to be lined up.
+/// The fewest unrelated operations that make a batch. They need to be more, since their operands have to be lined up.
 const FEWEST_UNRELATED: usize = 16;
 
 /// Nodes with the same operator and mask, none of which reads another.

@@ -5,7 +5,7 @@ use super::operator::Operator;
 use fearless_simd::{prelude::*, u8x64, u16x32, u32x16, u64x8};
 use lehr_netlist::ir::mask;
 
-/// Rows start at a multiple of so many bytes, and are padded to one.
+/// The bytes of a vector. Rows start at a multiple of this, and are padded to one.
 pub(super) const VECTOR: u32 = 64;
 
 #[derive(Clone, Copy, PartialEq)]

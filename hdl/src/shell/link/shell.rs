@@ -11,7 +11,7 @@ use super::unstuffer::Unstuffer;
 use lehr_model::registers::ADDRESS_BITS;
 use lehr_netlist::prelude::*;
 
-/// Small enough for the ECP5's LUT RAM, which is faster than its block RAM.
+/// The address width of a buffer that is small enough for the ECP5's LUT RAM, which is faster than its block RAM.
 const DEFAULT_BUFFER_BITS: usize = 5;
 
 /// All that a board needs around a core: reset, an LED, and the serial link to its register port. No input

@@ -4,7 +4,7 @@
 
 use lehr_netlist::ir::{BinaryOp, Expr, Module, Op, Role};
 
-/// Beyond this many words, one wide lane is cheaper.
+/// The most words into which a register is split. For more, one wide lane is cheaper.
 const MOST_WORDS: usize = 8;
 /// A register of up to this many bits is not worth splitting.
 const NARROW: usize = 16;
