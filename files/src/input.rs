@@ -59,6 +59,7 @@ pub fn decode(bytes: &[u8]) -> io::Result<Cow<'_, str>> {
     let line =
         1 + text.lines().take_while(|line| !line.contains(['\0', char::REPLACEMENT_CHARACTER])).count();
     Err(io::Error::other(format!(
-        "line {line} is not UTF-8 text; save the file as UTF-8, a workbook as CSV UTF-8, and unpack an archive first"
+        "line {line} has a zero byte or is not UTF-8; save the file as UTF-8 (a workbook as CSV UTF-8), \
+         and unpack an archive first"
     )))
 }

@@ -57,8 +57,8 @@ fn bytes_that_are_no_text_are_refused_with_a_remedy() {
         ("short", "compressed file is damaged or cut short"),
         ("archive", "unpack an archive"),
         ("workbook", "a workbook as CSV"),
-        ("binary", "line 2 is not UTF-8 text"),
-        ("windows", "line 2 is not UTF-8 text; save the file as UTF-8"),
+        ("binary", "line 2 has a zero byte"),
+        ("windows", "line 2 has a zero byte or is not UTF-8; save the file as UTF-8"),
         ("huge", "limit of 2 GiB"),
     ] {
         desk.lehr(&format!("solve {file}")).fails(2, &[file, cause]);
