@@ -34,7 +34,8 @@ fn scores_are_used_only_where_they_are_exact() {
         let cycles =
             |options: &str| same_as_in_software(&desk, options, "--engine sim")["cycles"].as_f64().unwrap();
         // With --all every state is read. Scoring adds its own cycles, and the best run once more.
-        let (scored, read) = (cycles(options), cycles(&format!("{options} --all")));
+        let scored = cycles(options);
+        let read = cycles(&format!("{options} --all"));
         assert_eq!(scored > 1.05 * read, on_chip, "{options} on {problem}: {scored} cycles and {read}");
     }
 }
@@ -63,7 +64,8 @@ fn more_runs_than_a_batch_holds_all_come_back() {
     let desk = Desk::with("problem", graphs::random(12, 0.5, -3..=3, 1));
     let solve =
         |engine| desk.json(&format!("solve problem --runs 1030 --sweeps 1 --temp 9 --seed 1 {engine}"));
-    let (software, circuit) = (solve(""), solve("--engine sim --replicas 3"));
+    let software = solve("");
+    let circuit = solve("--engine sim --replicas 3");
     assert_eq!((&circuit["runs"], &circuit["assignment"]), (&software["runs"], &software["assignment"]));
 }
 

@@ -21,7 +21,8 @@ fn its_figures_follow_from_the_runs_that_solve_makes() {
     cuts.sort_by(f64::total_cmp);
     let row = |target: f64| desk.json(&format!("bench {effort} --target {target}"))["results"][0].clone();
 
-    let (middle, hits) = (row(cuts[70]), cuts.iter().filter(|&&cut| cut >= cuts[70]).count() as f64);
+    let middle = row(cuts[70]);
+    let hits = cuts.iter().filter(|&&cut| cut >= cuts[70]).count() as f64;
     assert_eq!((number(&middle, "best"), number(&middle, "hits")), (cuts[99], hits));
     assert_close(number(&middle, "mean"), cuts.iter().sum::<f64>() / 100.0);
     let seconds = number(&middle, "seconds");

@@ -28,8 +28,8 @@ fn an_arty_folder_constrains_every_port_and_reads_every_source() {
     let desk = Desk::new();
     for (board, part) in [("arty-a7-35t", "xc7a35ticsg324-1L"), ("arty-a7-100t", "xc7a100tcsg324-1")] {
         let written = desk.json(&format!("verilog --core array --board {board} --out out"));
-        let (top, pins) =
-            (desk.read("out/board/lehr_board_top.v"), desk.read(&format!("out/board/{board}.xdc")));
+        let top = desk.read("out/board/lehr_board_top.v");
+        let pins = desk.read(&format!("out/board/{board}.xdc"));
         let ports = top.lines().filter(|line| line.starts_with("  input") || line.starts_with("  output"));
         let ports: Vec<_> =
             ports.map(|line| line.trim_end_matches(',').rsplit(' ').next().unwrap()).collect();

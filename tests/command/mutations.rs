@@ -79,7 +79,8 @@ fn the_test_bench_fails_too() {
 /// The names of the signals of a waveform, and the cycles of 10,000 ps that it spans.
 fn outline(desk: &Desk, name: &str) -> (Vec<String>, [u64; 2]) {
     let waveform = wellen::simple::read(desk.path(name)).unwrap();
-    let (hierarchy, times) = (waveform.hierarchy(), waveform.time_table());
+    let hierarchy = waveform.hierarchy();
+    let times = waveform.time_table();
     let names = hierarchy.all_vars().map(|var| hierarchy[var].full_name(hierarchy)).collect();
     (names, [times[0], times[times.len() - 1]].map(|time| (time + 5000) / 10_000))
 }
@@ -97,7 +98,8 @@ fn a_failed_check_names_the_signal_that_was_edited_and_leaves_a_short_waveform()
         desk.edit(&format!("out/rtl/lehr_{module}.v"), old, new);
         let outcome = desk.lehr(VERIFY);
         let trace = outcome.json()["trace"].clone();
-        let (signal, cycle) = (trace["signal"].as_str().unwrap(), trace["cycle"].as_u64().unwrap());
+        let signal = trace["signal"].as_str().unwrap();
+        let cycle = trace["cycle"].as_u64().unwrap();
         assert!(signal.contains(scope) && trace["expected"] != trace["actual"], "{trace}");
         outcome.fails(1, &[&format!("{signal}, in cycle {cycle}"), "mismatch.2.vcd"]);
         let (names, span) = outline(&desk, "mismatch.2.vcd");

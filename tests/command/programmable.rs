@@ -9,7 +9,8 @@ const BOARDS: [&str; 5] = ["icebreaker", "hx8k-breakout", "ulx3s-85f", "ulx3s-25
 /// A graph of just so many vertices and edges, with weights of up to 100 either way.
 fn ring(vertices: usize, edges: usize) -> String {
     let edge = |edge: usize| {
-        let (from, to) = (edge % vertices, (edge + 1 + edge / vertices) % vertices);
+        let from = edge % vertices;
+        let to = (edge + 1 + edge / vertices) % vertices;
         format!("{} {} {}\n", from + 1, to + 1, [-100, 1, 37][edge % 3])
     };
     format!("{vertices} {edges}\n{}", (0..edges).map(edge).collect::<String>())
@@ -22,7 +23,8 @@ fn runs_and_samples_are_those_of_the_software_engine() {
     for units in ["", "--hopfield", "--ensemble 6", "--ensemble inf --weight-bits 8"] {
         // More runs than replicas, and not a multiple of them.
         let solve = format!("solve graph --seed 3 --first-run 5 --runs 19 --sweeps 4 --clamp 2=1 {units}");
-        let (software, hardware) = (desk.json(&solve), desk.json(&format!("{solve} {core}")));
+        let software = desk.json(&solve);
+        let hardware = desk.json(&format!("{solve} {core}"));
         assert_eq!(objectives(&hardware), objectives(&software), "{units}");
         assert_eq!(hardware["assignment"], software["assignment"], "{units}");
         let sample =

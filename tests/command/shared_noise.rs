@@ -31,7 +31,8 @@ fn objectives_of_a_whole_batch_are_those_of_the_file() {
     ] {
         let desk = Desk::with("problem", problem);
         let solve = |all| desk.json(&format!("{SOLVE} --first-run 70 --runs 600 --temp 90 {options} {all}"));
-        let (together, alone) = (solve(""), solve("--all"));
+        let together = solve("");
+        let alone = solve("--all");
         assert_eq!(objectives(&together), objectives(&alone), "{options}");
         assert_eq!(together["assignment"], alone["assignment"], "{options}");
     }

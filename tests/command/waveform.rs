@@ -18,7 +18,8 @@ fn listed(desk: &Desk) -> Vec<String> {
     let waveform = wellen::simple::read(desk.path("run.vcd")).unwrap();
     let hierarchy = waveform.hierarchy();
     let all: Vec<_> = hierarchy.all_vars().map(|var| hierarchy[var].full_name(hierarchy)).collect();
-    let (surfer, gtkwave) = (desk.read("run.sucl"), desk.read("run.gtkw"));
+    let surfer = desk.read("run.sucl");
+    let gtkwave = desk.read("run.gtkw");
     let listed: Vec<_> = surfer.lines().filter_map(|line| line.strip_prefix("variable_add ")).collect();
     let traces = gtkwave.lines().filter(|line| line.starts_with(char::is_alphabetic));
     assert_eq!(listed, traces.map(|line| line.split('[').next().unwrap()).collect::<Vec<_>>());

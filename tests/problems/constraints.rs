@@ -32,7 +32,8 @@ fn a_higher_objective_that_breaks_a_row_does_not_win() {
 fn hardware_takes_the_pairwise_form() {
     let desk = Desk::with("k.lp", KNAPSACK);
     let solve = |options: &str| desk.json(&format!("solve k.lp --runs 16 --sweeps 50 {options}"));
-    let (circuit, pairwise) = (solve("--engine sim"), solve("--encoding pairwise"));
+    let circuit = solve("--engine sim");
+    let pairwise = solve("--encoding pairwise");
     assert_eq!((&circuit["runs"], &circuit["objective"]), (&pairwise["runs"], &json!(12.0)));
     assert_eq!((&solve("")["units"], &pairwise["units"]), (&json!(4), &json!(7)));
     desk.lehr("convert k.lp k.qubo").fails(2, &["constraints"]);
@@ -83,8 +84,8 @@ fn any_graph_takes_any_problem() {
 
 /// The shortest tour, by Held and Karp's dynamic programme.
 fn shortest(cities: &[[f64; 2]]) -> f64 {
-    let (count, leg) =
-        (cities.len(), |i: usize, j: usize| (cities[i][0] - cities[j][0]).hypot(cities[i][1] - cities[j][1]));
+    let count = cities.len();
+    let leg = |i: usize, j: usize| (cities[i][0] - cities[j][0]).hypot(cities[i][1] - cities[j][1]);
     let mut lengths = vec![vec![f64::INFINITY; count]; 1 << count];
     lengths[1][0] = 0.0;
     for visited in (1..1 << count).step_by(2) {

@@ -8,7 +8,8 @@ use serde_json::json;
 
 /// Random clauses of three literals. If `planted`, each holds when just the odd variables are 1.
 pub fn random_3sat(variables: usize, clauses: usize, planted: bool) -> String {
-    let (mut rng, mut lines) = (ChaCha8Rng::seed_from_u64(1), Vec::new());
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    let mut lines = Vec::new();
     while lines.len() < clauses {
         let chosen = sample(&mut rng, variables, 3).into_iter();
         let literals: Vec<_> =

@@ -85,7 +85,10 @@ fn each_run_may_have_its_own_start() {
     let annealer = Annealer::new(magnet, PlanOptions::default()).unwrap();
     let mut options = RunOptions::default();
     options.starts = vec![vec![1, 1], vec![-1, -1], vec![-1, -1]];
-    (options.first_run, options.runs, options.temp, options.all_assignments) = (1, 40, Some([0.0; 2]), true);
+    options.first_run = 1;
+    options.runs = 40;
+    options.temp = Some([0.0; 2]);
+    options.all_assignments = true;
     for engine in [Engine::Software, Engine::Sim] {
         options.engine = engine;
         for run in annealer.solve(&options, &()).unwrap().runs {

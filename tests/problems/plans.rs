@@ -70,7 +70,8 @@ fn a_narrow_core_takes_the_widest_weights_that_it_can() {
 fn clauses_are_native_wherever_they_can_be() {
     let desk = Desk::with("formula", random_3sat(8, 20, false));
     let solve = |options: &str| desk.json(&format!("solve formula --runs 3 --sweeps 6 --all {options}"));
-    let (native, pairwise) = (solve(""), solve("--encoding pairwise"));
+    let native = solve("");
+    let pairwise = solve("--encoding pairwise");
     assert_eq!([&native["encoding"], &pairwise["encoding"]], ["native", "pairwise"]);
     assert_eq!(solve("--engine sim")["runs"], native["runs"]);
     assert_eq!(solve("--engine sim --core programmable --report page.html")["runs"], pairwise["runs"]);

@@ -85,9 +85,13 @@ impl Case {
 }
 
 fn solve(problem: Problem, encoding: Encoding, change: impl FnOnce(&mut RunOptions)) -> Solution {
-    let (mut plan, mut options) = (PlanOptions::default(), RunOptions::default());
+    let mut plan = PlanOptions::default();
+    let mut options = RunOptions::default();
     plan.encoding = Some(encoding);
-    (options.seed, options.runs, options.sweeps, options.all_assignments) = (Some(1), 8, 300, true);
+    options.seed = Some(1);
+    options.runs = 8;
+    options.sweeps = 300;
+    options.all_assignments = true;
     change(&mut options);
     Annealer::new(problem, plan).unwrap().solve(&options, &()).unwrap()
 }
@@ -135,7 +139,9 @@ fn a_warm_start_is_never_lost() {
         let case = Case::random(seed, 3, 1.0);
         let best = solve(case.problem(), Encoding::Native, |_| {});
         let warm = solve(case.problem(), Encoding::Native, |options| {
-            (options.starts, options.sweeps, options.temp) = (vec![best.assignment], 2, Some([1e6; 2]));
+            options.starts = vec![best.assignment];
+            options.sweeps = 2;
+            options.temp = Some([1e6; 2]);
         });
         assert!(warm.runs.iter().all(|run| run.valid && run.objective <= best.objective));
     }
@@ -145,7 +151,9 @@ fn a_warm_start_is_never_lost() {
 fn a_run_depends_on_the_seed_and_its_number_alone() {
     let states = |first_run, runs, threads| {
         let solution = solve(knapsack(3, 60).0, Encoding::Native, |options| {
-            (options.first_run, options.runs, options.threads) = (first_run, runs, Some(threads));
+            options.first_run = first_run;
+            options.runs = runs;
+            options.threads = Some(threads);
             options.sweeps = 5;
         });
         solution.runs.into_iter().map(|run| run.assignment).collect::<Vec<_>>()
@@ -158,10 +166,13 @@ fn a_run_depends_on_the_seed_and_its_number_alone() {
 /// Profits follow weights closely, which is the hard kind. Its optimum comes from dynamic programming.
 fn knapsack(seed: u64, items: usize) -> (Problem, f64) {
     let rng = &mut ChaCha8Rng::seed_from_u64(seed);
-    let (mut model, capacity) = (ConstrainedModel::new(Sense::Max), 200 * items);
-    let (mut best, mut weights) = (vec![0; capacity + 1], Vec::new());
+    let mut model = ConstrainedModel::new(Sense::Max);
+    let capacity = 200 * items;
+    let mut best = vec![0; capacity + 1];
+    let mut weights = Vec::new();
     for item in 0..items {
-        let (variable, weight) = (model.binary(format!("x{item}")), rng.random_range(1..=1000));
+        let variable = model.binary(format!("x{item}"));
+        let weight = rng.random_range(1..=1000);
         let profit = weight + rng.random_range(0..200);
         model.add_objective([(profit as f64, [variable])]);
         weights.push((weight as f64, [variable]));

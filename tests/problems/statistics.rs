@@ -23,7 +23,8 @@ fn the_ising_torus_has_kaufmans_energy_below_at_and_above_its_critical_temperatu
     assert_eq!(summaries(&result).count(), 3);
     for (temp, at) in summaries(&result) {
         let exact = kaufman(32, temp);
-        let (off, share) = (errors_off(at, "energy", exact), read::<f64>(&at["energy_error"]) / -exact);
+        let off = errors_off(at, "energy", exact);
+        let share = read::<f64>(&at["energy_error"]) / -exact;
         println!("T = {temp}: {off:.2} error bars of {:.4}% from {exact}", 100.0 * share);
         assert!(off.abs() < 3.0 && share < 0.001, "{at}");
     }
@@ -33,17 +34,23 @@ fn the_ising_torus_has_kaufmans_energy_below_at_and_above_its_critical_temperatu
 #[test]
 fn error_bars_cover_the_exact_value_as_often_as_they_should() {
     const SEEDS: u64 = 400;
-    let (model, temp) = (Model::random(5, 8, true), 1.2);
+    let model = Model::random(5, 8, true);
+    let temp = 1.2;
     let problem = Problem::read(Desk::with("model", model.bqm()).path("model"), None).unwrap();
     let annealer = Annealer::new(problem, PlanOptions::default()).unwrap();
     let exact = [model.mean_energy(temp), model.mean(temp, |_| true, Model::magnetisation)];
     for (chains, samples, tempering) in [(1, 8000, false), (4, 2000, false), (64, 100, false), (4, 600, true)]
     {
         let mut options = SampleOptions::new(temp, samples);
-        (options.chains, options.thin, options.burn_in, options.summary_only) = (chains, 1, 200, true);
-        (options.tempering, options.temps) = (tempering, if tempering { vec![temp, 2.0] } else { vec![] });
+        options.chains = chains;
+        options.thin = 1;
+        options.burn_in = 200;
+        options.summary_only = true;
+        options.tempering = tempering;
+        options.temps = if tempering { vec![temp, 2.0] } else { vec![] };
         options.run.threads = Some(1);
-        let (mut offs, mut effective) = ([Vec::new(), Vec::new()], 0.0);
+        let mut offs = [Vec::new(), Vec::new()];
+        let mut effective = 0.0;
         for seed in 0..SEEDS {
             options.run.seed = Some(seed);
             let at = &annealer.sample(&options, &()).unwrap().summary[0];
@@ -96,7 +103,8 @@ fn the_summary_is_that_of_the_rows_for_every_kind_of_problem() {
         let problem = Problem::read(desk.path(file), None).unwrap();
         for runs in [1, 37, 300] {
             let arguments = format!("sample {file} --temp {temp} --runs {runs} --samples 20 --burn-in 10");
-            let (result, short) = (desk.json(&arguments), desk.json(&format!("{arguments} --summary")));
+            let result = desk.json(&arguments);
+            let short = desk.json(&format!("{arguments} --summary"));
             assert_eq!(
                 [&short["summary"], &short["mean"]],
                 [&result["summary"], &result["mean"]],

@@ -15,7 +15,8 @@ fn two_wells() -> Model {
 
 #[test]
 fn tempering_matches_enumeration_where_plain_chains_stick_and_are_warned_of() {
-    let (model, temp) = (two_wells(), 2.0);
+    let model = two_wells();
+    let temp = 2.0;
     let desk = Desk::with("model", model.bqm());
     let sample = |options: &str| {
         desk.lehr(&format!("sample model --runs 32 --samples 3000 --summary --json {options}"))
@@ -55,7 +56,8 @@ fn tempering_matches_enumeration_where_plain_chains_stick_and_are_warned_of() {
 #[test]
 fn it_keeps_clamps_and_serves_a_maximised_qubo_far_below_its_gaps() {
     let model = Model::random(9, 10, false);
-    let (desk, negated) = (Desk::with("model", model.bqm()), model.clone().scaled(-1.0));
+    let desk = Desk::with("model", model.bqm());
+    let negated = model.clone().scaled(-1.0);
     let result = desk.json(
         "sample model --maximize --clamp v1=0 --temp 1e-6 --tempering --runs 40 --samples 500 --prob-bits 16",
     );

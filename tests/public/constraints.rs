@@ -6,8 +6,8 @@ use crate::desk_with;
 fn assert_reaches(path: &str, target: f64, options: &str) {
     let name = path.rsplit('/').next().unwrap();
     let result = desk_with(path).json(&format!("solve {name} --target {target} {options}"));
-    let (found, sign) =
-        (result["objective"].as_f64().unwrap(), if result["sense"] == "min" { 1.0 } else { -1.0 });
+    let found = result["objective"].as_f64().unwrap();
+    let sign = if result["sense"] == "min" { 1.0 } else { -1.0 };
     assert!(result["valid"] == true && sign * found <= sign * target, "{path}: {found}");
 }
 

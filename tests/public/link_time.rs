@@ -35,7 +35,8 @@ fn a_thousand_runs_of_g11_take_little_more_than_their_sweeps() {
     let mut driver =
         Driver::open(&mut link, |identity| Ok(Box::new(SpatialDriver::open(&plan, identity)?))).unwrap();
     assert!(driver.batch_limit(&recipe).unwrap() >= RUNS);
-    let (mut batch, mut scores) = (driver.begin_batch(&recipe, 0..SAMPLE).unwrap(), Vec::new());
+    let mut batch = driver.begin_batch(&recipe, 0..SAMPLE).unwrap();
+    let mut scores = Vec::new();
     while !batch.is_done() {
         scores.extend(driver.collect(&mut batch, 1 << 25).unwrap());
     }
@@ -49,7 +50,8 @@ fn a_thousand_runs_of_g11_take_little_more_than_their_sweeps() {
     // Scores cross the link while the core works, so each further run adds its busy cycles alone.
     let sweeps = f64::from(RUNS) * f64::from(SWEEPS) * driver.core.sweep_cycles() as f64;
     drop(driver);
-    let (each, sampled) = (busy as f64 / f64::from(SAMPLE), link.line().cycles() as f64);
+    let each = busy as f64 / f64::from(SAMPLE);
+    let sampled = link.line().cycles() as f64;
     assert!(each > 2.0 * 40.0 * CYCLES_PER_BIT, "the link has to keep up with four bytes a run");
     let ratio = (sampled + f64::from(RUNS - SAMPLE) * each) / sweeps;
     println!("{each:.0} cycles a run and {sampled} for the sample: {ratio:.2} times the sweeps");

@@ -28,7 +28,8 @@ fn unfinished(plan: &Plan) -> Recipe {
 pub fn assert_scores(case: &str, bus: &mut dyn Bus, plan: &Plan, runs: Range<u32>) {
     let recipe = unfinished(plan);
     let mut driver = open_driver(bus, plan).unwrap();
-    let (mut batch, mut scores) = (driver.begin_batch(&recipe, runs.clone()).unwrap(), Vec::new());
+    let mut batch = driver.begin_batch(&recipe, runs.clone()).unwrap();
+    let mut scores = Vec::new();
     while !batch.is_done() {
         scores.extend(driver.collect(&mut batch, 1000).unwrap().into_iter().map(u64::from));
     }
@@ -69,7 +70,8 @@ fn a_batch_fills_the_memory_of_scores_and_no_more() {
 #[test]
 fn a_batch_keeps_the_registers_readable_and_can_be_abandoned_in_any_cycle() {
     let [plan, ..] = plan_of_each_form();
-    let (mut bus, recipe) = (simulated(&plan, 2, true), unfinished(&plan));
+    let mut bus = simulated(&plan, 2, true);
+    let recipe = unfinished(&plan);
     for cycles in 0..400 {
         open_driver(&mut bus, &plan).unwrap().begin_batch(&recipe, 0..100).unwrap();
         bus.wait(cycles).unwrap();

@@ -160,7 +160,9 @@ fn a_core_under_random_requests() {
 fn cores_that_anneal() {
     let loadable = [2, 5].map(|weight_bits| {
         let mut options = PlanOptions::default();
-        (options.loadable, options.weight_bits, options.prob_bits) = (true, Some(weight_bits), Some(6));
+        options.loadable = true;
+        options.weight_bits = Some(weight_bits);
+        options.prob_bits = Some(6);
         Plan::new(random_graph(3, 3, 1.0, -1..=1), options).unwrap()
     });
     for plan in tiny_plans().chain(loadable) {

@@ -73,17 +73,22 @@ fn the_interrupt_marks_the_end_of_a_run_and_nothing_else() {
 fn a_lone_unit_follows_the_arithmetic_however_its_probes_overlap() {
     const SEED: u64 = 0x0123_4567_89ab_cdef;
     const TEMPERATURE: f64 = 9.0;
-    let (taps, sigmoid) = (Taps::for_word_bits(12).unwrap(), Sigmoid::new(12));
+    let taps = Taps::for_word_bits(12).unwrap();
+    let sigmoid = Sigmoid::new(12);
     let beta = sigmoid.beta(TEMPERATURE);
     for constituents in [1, 2, 7] {
         let mut unit = Simulator::new(&netlist(&StandaloneUnit::new(constituents, 6, taps))).unwrap();
         let inputs = vec![("seed", SEED), ("stream", 5), ("beta", beta.0.into()), ("reset", 1)];
         unit.run(&[Stimulus { inputs, cycles: 1 }], &[]).unwrap();
-        let (mut source, mut random) = (Lfsr::seeded(taps, SEED, 5, 0), ChaCha8Rng::seed_from_u64(1));
+        let mut source = Lfsr::seeded(taps, SEED, 5, 0);
+        let mut random = ChaCha8Rng::seed_from_u64(1);
         let mut due = VecDeque::new();
-        let (mut draws, mut excess, mut variance) = (0, 0.0, 0.0);
+        let mut draws = 0;
+        let mut excess = 0.0;
+        let mut variance = 0.0;
         for cycle in 0..20_000 {
-            let (gap, probe) = (random.random_range(-32..32i64), random.random_bool(0.9));
+            let gap = random.random_range(-32..32i64);
+            let probe = random.random_bool(0.9);
             let inputs = vec![("reset", 0), ("gap", gap as u64), ("probe", probe.into())];
             let seen = unit.run(&[Stimulus { inputs, cycles: 1 }], &["ready", "valid", "level"]).unwrap();
             let [ready, valid, level] = [0, 1, 2].map(|at| seen[0].values[at].unwrap());
@@ -96,8 +101,8 @@ fn a_lone_unit_follows_the_arithmetic_however_its_probes_overlap() {
             if valid == 1 {
                 let (_, expected, gap) = due.pop_front().unwrap();
                 assert_eq!(level, expected, "cycle {cycle}");
-                let (size, chance) =
-                    (f64::from(constituents), 1.0 / (1.0 + (-gap as f64 / TEMPERATURE).exp()));
+                let size = f64::from(constituents);
+                let chance = 1.0 / (1.0 + (-gap as f64 / TEMPERATURE).exp());
                 excess += (level as f64 - size * chance) * gap.signum() as f64;
                 variance += size * chance * (1.0 - chance);
                 draws += constituents;

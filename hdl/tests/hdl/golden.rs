@@ -198,7 +198,8 @@ fn states_and_clamps_reach_every_patch() {
 #[test]
 fn clamps_and_warm_starts_match_and_do_not_outlast_their_run() {
     for (case, plan) in every_plan(12) {
-        let (units, top) = (plan.units(), plan.top_level());
+        let units = plan.units();
+        let top = plan.top_level();
         let starts = vec![(0..units as u32).map(|unit| (unit * 1237 + unit / 3) % (top + 1)).collect()];
         let clamps = vec![(0, top), (units / 2, top / 2), (units - 1, top)];
         let free = jumpy(&plan, 6);
@@ -248,7 +249,8 @@ fn a_sweep_takes_the_cycles_that_the_core_reports() {
 #[test]
 fn levels_can_be_replaced_between_sweeps() {
     for plan in plan_of_each_form() {
-        let (mut bus, recipe) = (simulated_core(&plan), jumpy(&plan, 6));
+        let mut bus = simulated_core(&plan);
+        let recipe = jumpy(&plan, 6);
         let given: Vec<_> = (0..plan.units() as u32).map(|unit| unit % 2 * plan.top_level()).collect();
         let interfere = |replicas: &mut dyn Replicas| {
             replicas.begin(&recipe, 3..4).unwrap();

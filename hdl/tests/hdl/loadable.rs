@@ -23,7 +23,9 @@ struct Ring {
 impl Ring {
     fn new(units: u32, reach: u32, unit: UnitKind, weight_bits: u32) -> Self {
         let mut options = PlanOptions::default();
-        (options.unit, options.weight_bits, options.loadable) = (unit, Some(weight_bits), true);
+        options.unit = unit;
+        options.weight_bits = Some(weight_bits);
+        options.loadable = true;
         Self { units, reach, options }
     }
 
@@ -47,7 +49,8 @@ fn simulated(plan: &Plan) -> PortBus {
 
 /// Returns the form of the core.
 fn assert_takes_any_weights(ring: Ring) -> Form {
-    let (built, top) = (ring.plan(|| Some(0)), (1 << (ring.options.weight_bits.unwrap() - 1)) - 1);
+    let built = ring.plan(|| Some(0));
+    let top = (1 << (ring.options.weight_bits.unwrap() - 1)) - 1;
     let mut bus = simulated(&built);
     let capacity = loadable_capacity(&Identity::read(&mut bus).unwrap()).unwrap().unwrap();
     let graph = read_graph(&mut bus, capacity).unwrap();
@@ -117,6 +120,7 @@ fn the_driver_refuses_what_the_core_cannot_hold() {
         Some(CapacityError::Units { needed: 9, held: 8 }.to_string())
     );
     assert_eq!(refusal(Ring { reach: 3, ..ring }, 1), Some(CapacityError::Graph.to_string()));
-    let (asked, held) = (UnitKind::Hopfield, UnitKind::BOLTZMANN);
+    let asked = UnitKind::Hopfield;
+    let held = UnitKind::BOLTZMANN;
     assert_eq!(refusal(Ring::new(7, 2, asked, 3), 1), Some(CapacityError::Unit { asked, held }.to_string()));
 }

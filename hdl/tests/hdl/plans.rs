@@ -12,7 +12,8 @@ pub const UNIT_KINDS: [UnitKind; 4] =
 
 pub fn plan(energy: Energy, unit: UnitKind, prob_bits: u32) -> Plan {
     let mut options = PlanOptions::default();
-    (options.unit, options.prob_bits) = (unit, Some(prob_bits));
+    options.unit = unit;
+    options.prob_bits = Some(prob_bits);
     Plan::new(energy, options).unwrap()
 }
 
@@ -65,10 +66,11 @@ pub fn hubs(leaves: u32) -> Energy {
 
 /// Products and parities of three bits or more, on top of a sparse graph.
 pub fn with_terms(units: u32, count: u32, longest: u32, largest: f64) -> Energy {
-    let (mut energy, mut random) =
-        (random_graph(units, units.min(9), 0.2, -1..=1), ChaCha8Rng::seed_from_u64(3));
+    let mut energy = random_graph(units, units.min(9), 0.2, -1..=1);
+    let mut random = ChaCha8Rng::seed_from_u64(3);
     for index in 0..count {
-        let (first, length) = (random.random_range(0..units), if index < 2 { longest } else { 3 });
+        let first = random.random_range(0..units);
+        let length = if index < 2 { longest } else { 3 };
         energy.add_term(Term {
             kind: if index % 3 == 1 { TermKind::Parity } else { TermKind::Product },
             bits: (0..length)
@@ -107,7 +109,8 @@ pub fn every_plan(prob_bits: u32) -> impl Iterator<Item = (String, Plan)> {
 /// One plan for each `Form`, in the order of its variants.
 pub fn plan_of_each_form() -> [Plan; 4] {
     let dense = random_graph(9, 9, 0.9, 1..=1);
-    let (weighted, one) = (random_graph(6, 5, 0.8, -100..=100), UnitKind::BOLTZMANN);
+    let weighted = random_graph(6, 5, 0.8, -100..=100);
+    let one = UnitKind::BOLTZMANN;
     [(torus(4, 4), one), (dense.clone(), one), (dense, UnitKind::Ensemble(2)), (weighted, one)]
         .map(|(energy, unit)| plan(energy, unit, 12))
 }

@@ -27,7 +27,8 @@ fn plan(
     [weights, thresholds]: [(i32, i32); 2],
     rules: Rules,
 ) -> TrainingPlan {
-    let (mut random, mut patterns) = (ChaCha8Rng::seed_from_u64(1), Patterns::new(inputs));
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let mut patterns = Patterns::new(inputs);
     for _ in 0..count {
         patterns.push(
             &(0..inputs).map(|_| random.random_range(-1..=1)).collect::<Vec<_>>(),
@@ -52,7 +53,8 @@ fn core_for(plan: &TrainingPlan) -> PortBus {
 
 #[track_caller]
 fn assert_matches(bus: &mut dyn Bus, plan: &TrainingPlan, run: u32, steps: &[Step], stride: usize) {
-    let (seed, mut driver) = (0x1234_5678_9ABC_DEF0, TrainerDriver::open(bus, plan).unwrap());
+    let seed = 0x1234_5678_9ABC_DEF0;
+    let mut driver = TrainerDriver::open(bus, plan).unwrap();
     let mut golden = GoldenTrainer::new(plan, seed, run);
     driver.begin(seed, run).unwrap();
     for steps in steps.chunks(stride) {

@@ -136,7 +136,8 @@ fn random_stimuli(top: &Module) -> Vec<Stimulus<'_>> {
 
 /// Uniform words alone would never hit an address or a count.
 fn random_word(random: &mut ChaCha8Rng, width: usize) -> u64 {
-    let (any, bit) = (random.random::<u64>() & mask(width), random.random_range(0..width));
+    let any = random.random::<u64>() & mask(width);
+    let bit = random.random_range(0..width);
     [any, any >> bit, any % 8, 1 << bit][random.random_range(0..4)]
 }
 

@@ -19,10 +19,8 @@ fn the_host_finds_the_speed_and_the_noise_of_the_board() {
     );
 
     let job = "solve graph --runs 70 --first-run 5 --sweeps 12";
-    let (board, software) = (
-        desk.json(&format!("{job} --engine board --port {port}")),
-        desk.json(&format!("{job} --noise shared")),
-    );
+    let board = desk.json(&format!("{job} --engine board --port {port}"));
+    let software = desk.json(&format!("{job} --noise shared"));
     assert_eq!((objectives(&board), &board["assignment"]), (objectives(&software), &software["assignment"]));
     desk.solves_on(&port, "awkward.coo --noise shared --weight-bits 20 --runs 3 --sweeps 5 --clamp 2=1");
     desk.lehr(&format!("solve graph --noise private --engine board --port {port}"))

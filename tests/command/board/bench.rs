@@ -83,7 +83,8 @@ impl Stranger {
 
     /// A cable to another port, which does something to the bytes on their way there and back.
     pub fn cable(port: &str, damage: impl FnMut(&[u8]) -> Vec<u8> + Clone + Send + 'static) -> Self {
-        let (cable, board) = (Self::new(), open_port(port));
+        let cable = Self::new();
+        let board = open_port(port);
         relay(&cable.far_end, &board, damage.clone());
         relay(&board, &cable.far_end, damage);
         cable
@@ -91,7 +92,8 @@ impl Stranger {
 }
 
 fn relay(from: &File, to: &File, mut change: impl FnMut(&[u8]) -> Vec<u8> + Send + 'static) {
-    let (mut from, mut to) = (from.try_clone().unwrap(), to.try_clone().unwrap());
+    let mut from = from.try_clone().unwrap();
+    let mut to = to.try_clone().unwrap();
     thread::spawn(move || {
         let mut bytes = [0; 4096];
         while let Ok(count @ 1..) = from.read(&mut bytes)

@@ -16,7 +16,9 @@ fn lines_in(language: &str) -> impl Iterator<Item = &str> {
 fn every_command_works_and_prints_what_the_page_says() {
     let desk = desk();
     symlink(concat!(env!("CARGO_MANIFEST_DIR"), "/examples"), desk.path("examples")).unwrap();
-    let (mut printed, mut board, mut seconds) = (String::new(), None, 0.0);
+    let mut printed = String::new();
+    let mut board = None;
+    let mut seconds = 0.0;
     for arguments in lines_in("sh").filter_map(|line| line.strip_prefix("lehr ")) {
         let mut command = desk.unseeded(arguments);
         let outcome = match arguments.strip_prefix("build ") {

@@ -73,7 +73,8 @@ fn a_failed_load_exits_3_with_the_words_of_the_loader_whatever_its_exit_code() {
         ("tangnano20k --flash", FALSE_ALARM.1, "0", &["CRC check : FAIL"]),
         ("tangnano9k --flash", FALSE_ALARM.1, "0", &["CRC check : FAIL", "give --port"]),
     ] {
-        let (desk, variables) = (desk(), [("SAYS", says), ("CODE", code)]);
+        let desk = desk();
+        let variables = [("SAYS", says), ("CODE", code)];
         assert_eq!(build(&desk, options, &variables).fails(3, phrases).out, "");
         let make = |variables| {
             mocked(&desk, Command::new("make").arg("flash").current_dir(desk.path("out")), variables)

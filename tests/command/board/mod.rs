@@ -120,13 +120,16 @@ fn an_open_link_serves_many_calls_and_keeps_others_out() {
     let link = BoardLink::open(Some(port.as_ref()), None).unwrap();
     let solve = |seed, engine, link: Option<&BoardLink>| {
         let mut options = RunOptions::default();
-        (options.seed, options.sweeps, options.engine) = (Some(seed), 5, engine);
+        options.seed = Some(seed);
+        options.sweeps = 5;
+        options.engine = engine;
         options.hardware.link = link.cloned();
         annealer.solve(&options, &()).unwrap().assignment
     };
     std::thread::scope(|scope| {
         for seed in 0..3 {
-            let (solve, link) = (&solve, &link);
+            let solve = &solve;
+            let link = &link;
             scope.spawn(move || {
                 assert_eq!(solve(seed, Engine::Board, Some(link)), solve(seed, Engine::Software, None))
             });

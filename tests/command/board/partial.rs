@@ -28,7 +28,8 @@ fn solve_and_sample_give_what_software_gives_as_far_as_they_came() {
         desk.json("verilog graph --board icebreaker --out out");
         let (_emulator, port) = desk.emulate("out");
         let result = cut_off(&desk, &port, &format!("{command} --report page.html"), 4000);
-        let (partial, whole) = (result[key].as_array().unwrap(), desk.json(command));
+        let partial = result[key].as_array().unwrap();
+        let whole = desk.json(command);
         assert!(!partial.is_empty() && whole[key].as_array().unwrap().starts_with(partial), "{command}");
         assert!(desk.read("page.html").contains("interrupted"));
     }

@@ -154,7 +154,8 @@ fn the_library_spares_its_inputs_too_but_may_save_a_net_again() {
     let solution = annealer.solve(&options, &()).unwrap();
     let report = Report::of_solution("graph", &annealer, &options, &solution, &()).unwrap();
     let classifier = Classifier::read(desk.path("net.json")).unwrap();
-    (options.engine, options.hardware.vcd) = (Engine::Sim, Some(desk.path("graph")));
+    options.engine = Engine::Sim;
+    options.hardware.vcd = Some(desk.path("graph"));
     for outcome in [
         annealer.solve(&options, &()).map(drop),
         report.write(desk.path("graph")),

@@ -153,7 +153,8 @@ fn the_data_sheet_has_the_ports_of_the_verilog() {
             };
             format!("{:6} wire {range}{}", format!("{}put", row[2]), row[1].trim_matches('`'))
         };
-        let (sheet, verilog) = (desk.read("out/lehr.md"), desk.read(&format!("out/rtl/lehr_{top}.v")));
+        let sheet = desk.read("out/lehr.md");
+        let verilog = desk.read(&format!("out/rtl/lehr_{top}.v"));
         let listed: BTreeSet<_> =
             rows(&sheet).filter(|row| ["in", "out"].contains(&row[2])).map(port).collect();
         let declared =

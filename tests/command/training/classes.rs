@@ -54,7 +54,8 @@ fn a_saved_net_and_its_confusion_matrix_follow_from_its_own_numbers() {
         let trained = desk.json(&format!("{TRAIN} {options} --test test.csv --save net"));
         let saved: Value = serde_json::from_str(&desk.read("net")).unwrap();
         assert_eq!((&saved["format_version"], &trained["classes"]), (&2.into(), &json!(KINDS)));
-        let (mut answers, mut confusion) = (Vec::new(), [[0; 5]; 5]);
+        let mut answers = Vec::new();
+        let mut confusion = [[0; 5]; 5];
         for (row, text) in desk.read("test.csv").lines().skip(1).enumerate() {
             let sums = sums(&saved["net"], encode(&saved["encoding"], text));
             let answer = sums.iter().position(|sum| Some(sum) == sums.iter().max()).unwrap();

@@ -23,7 +23,8 @@ fn hardware_trains_the_same_net_as_software() {
         ["--task clumps:4", "--task parity:3 --method greedy", &format!("{EVERY_RULE} --sweeps 50")]
     {
         let train = format!("train {options} --runs 2 --seed 3");
-        let (software, sim) = (desk.json(&train), desk.json(&format!("{train} --engine sim")));
+        let software = desk.json(&train);
+        let sim = desk.json(&format!("{train} --engine sim"));
         assert_eq!(bits(&sim), bits(&software), "{options}");
         assert!(
             software["cycles"].is_null()
@@ -57,8 +58,8 @@ fn the_verilog_is_lint_clean_and_passes_its_bench() {
 fn a_broken_acceptance_rule_is_caught() {
     // Always uphill, never level, and the wrong temperature.
     for (old, new) in [(" >= ", " <= "), (" >= ", " > "), (" >> ", " << ")] {
-        let (desk, verify) =
-            (Desk::new(), "verify --task parity:3 --verilog out --seed 1 --sweeps 30 --json");
+        let desk = Desk::new();
+        let verify = "verify --task parity:3 --verilog out --seed 1 --sweeps 30 --json";
         desk.json("verilog --core trainer --task parity:3 --hidden 2 --out out");
         if new == " <= " {
             desk.lehr(verify).exits(0);
@@ -101,7 +102,8 @@ fn an_emulated_board_trains_the_same_net_as_software() {
     let desk = Desk::new();
     desk.json("verilog --core trainer --task parity:3 --board ulx3s-85f --out out");
     let (_emulator, port) = desk.emulate("out");
-    let (train, board) = ("train --task parity:3 --runs 2 --seed 3", format!("--engine board --port {port}"));
+    let train = "train --task parity:3 --runs 2 --seed 3";
+    let board = format!("--engine board --port {port}");
     assert_eq!(bits(&desk.json(&format!("{train} {board}"))), bits(&desk.json(train)));
     desk.lehr(&format!("train --task xor {board}")).fails(3, &["wrong bitstream"]);
 }

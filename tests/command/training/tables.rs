@@ -34,8 +34,8 @@ fn a_saved_net_predicts_what_its_own_numbers_say() {
     assert!(
         trained["cv_accuracy"].as_f64().unwrap() > 0.9 && trained["zero_weights"].as_f64().unwrap() > 0.5
     );
-    let (saved, table): (Value, _) =
-        (serde_json::from_str(&desk.read("net")).unwrap(), desk.read("table.csv"));
+    let saved: Value = serde_json::from_str(&desk.read("net")).unwrap();
+    let table = desk.read("table.csv");
     assert_eq!(saved["format_version"], 1);
     let answer = |row| if fires(&saved["net"], &encode(&saved["encoding"], row)) { "yes" } else { "no" };
     let expected: Vec<_> = table.lines().skip(1).map(answer).collect();

@@ -88,7 +88,8 @@ fn the_mean_field_solves_xor_and_says_when_it_does_not_converge() {
 
 #[test]
 fn a_run_depends_on_its_seed_and_number_alone() {
-    let (desk, train) = (Desk::new(), "train --task clumps:5 --seed 9");
+    let desk = Desk::new();
+    let train = "train --task clumps:5 --seed 9";
     let whole = desk.json(&format!("{train} --threads 1"));
     assert_eq!(bits(&whole), bits(&desk.json(&format!("{train} --threads 3"))));
     assert_eq!(whole["runs"][5], desk.json(&format!("{train} --first-run 5 --runs 1"))["runs"][0]);
@@ -104,9 +105,12 @@ fn the_trace_follows_the_best_run_down() {
     )
     .unwrap();
     let mut options = lehr::internal::TrainOptions::default();
-    (options.seed, options.temp, options.sweeps) = (Some(1), Some([20.0, 1.0]), Some(2000));
+    options.seed = Some(1);
+    options.temp = Some([20.0, 1.0]);
+    options.sweeps = Some(2000);
     let trained = trainer.train(&options, &()).unwrap();
-    let (first, last) = (trained.trace[0], trained.trace[trained.trace.len() - 1]);
+    let first = trained.trace[0];
+    let last = trained.trace[trained.trace.len() - 1];
     assert!(first.temperature == 20.0 && first.energy > last.energy && last.energy == trained.energy);
     assert!(trained.trace.is_sorted_by(
         |early, late| early.temperature > late.temperature && early.presentations < late.presentations

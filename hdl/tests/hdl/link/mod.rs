@@ -78,20 +78,25 @@ fn soak(fault_chance: f64, longest: usize) -> (usize, usize) {
     let mut link = Link::open_with_tag(&mut cable, u32::MAX - 500).unwrap();
     let mut memory = awkward_words(&mut random, 128);
     link.write(0, &memory).unwrap();
-    let (mut written, mut failures, mut frames) = (memory.len(), 0, 0);
+    let mut written = memory.len();
+    let mut failures = 0;
+    let mut frames = 0;
     for _ in 0..1000 {
         let count = random.random_range(1..=longest);
         let start = random.random_range(0..=memory.len() - count);
         let words = random.random_bool(0.5).then(|| awkward_words(&mut random, count));
 
         let cable = link.line_mut();
-        (cable.send_faults, cable.receive_faults, cable.frames_sent) = (fault_chance, fault_chance, 0);
+        cable.send_faults = fault_chance;
+        cable.receive_faults = fault_chance;
+        cable.frames_sent = 0;
         let result = match &words {
             Some(words) => link.write(start as u32, words),
             None => link.read(start as u32, count).map(|read| assert_eq!(read, memory[start..][..count])),
         };
         let cable = link.line_mut();
-        (cable.send_faults, cable.receive_faults) = (0.0, 0.0);
+        cable.send_faults = 0.0;
+        cable.receive_faults = 0.0;
         frames += cable.frames_sent;
 
         let mut applied = words.as_ref().map_or(0, Vec::len);
@@ -188,7 +193,8 @@ fn a_new_host_ignores_the_long_reply_that_a_killed_one_asked_for() {
     // A read of 255 words whose checksum needs no escape is 14 bytes long.
     killed.line_mut().bytes_left = 14;
     assert!(killed.read(0, 255).is_err());
-    (cable.bytes_left, cable.frames_sent) = (usize::MAX, 0);
+    cable.bytes_left = usize::MAX;
+    cable.frames_sent = 0;
     round_trip(&mut Link::open(&mut cable).unwrap(), 2);
     assert_eq!(cable.frames_sent, 5, "only the greeting needs a second attempt");
 }
