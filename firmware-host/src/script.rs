@@ -65,7 +65,7 @@ impl Host for Script {
         self.accesses.push(Access::Remark(remark));
     }
 
-    /// One by one, so that a reader sees each register's name.
+    /// Writes the registers one by one, so that a reader sees each register's name.
     fn put_each(&mut self, registers: &[Register], words: &[u32]) -> Result<()> {
         registers.iter().zip(words).try_for_each(|(&register, &word)| self.put(register, &[word]))
     }

@@ -1,8 +1,10 @@
 //! The real-valued energy of a net of two-state units.
 
-use crate::loadable::Graph;
+use crate::graph::Graph;
 use crate::rows::Rows;
 use crate::term::{Term, TermKind};
+
+pub use crate::bit::Bit;
 
 /// A weight on a pair of variables that are numbered from 0.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,7 +14,7 @@ pub struct Edge {
 }
 
 impl Edge {
-    /// Its ends, the lower first.
+    /// The two units of the edge, the lower first.
     pub fn pair(&self) -> (u32, u32) {
         (self.ends.0.min(self.ends.1), self.ends.0.max(self.ends.1))
     }
@@ -41,34 +43,6 @@ pub struct Energy {
     fields: Vec<f64>,
     terms: Vec<Term<f64>>,
     pub(crate) rows: Rows,
-}
-
-/// A unit as 0 or 1, or 1 minus that.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
-pub struct Bit {
-    pub unit: u32,
-    pub negated: bool,
-}
-
-impl Bit {
-    /// The bit is `(1 + sign * s) / 2`.
-    fn sign(self) -> f64 {
-        if self.negated { -1.0 } else { 1.0 }
-    }
-}
-
-impl From<u32> for Bit {
-    fn from(unit: u32) -> Self {
-        Self { unit, negated: false }
-    }
-}
-
-impl std::ops::Not for Bit {
-    type Output = Self;
-
-    fn not(self) -> Self {
-        Self { negated: !self.negated, ..self }
-    }
 }
 
 impl Energy {

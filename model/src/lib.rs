@@ -7,12 +7,15 @@
 //! This crate is internal to `lehr`, which is the stable interface.
 
 pub mod array;
+mod bit;
 pub mod energy;
 pub mod golden;
+mod graph;
 pub mod lfsr;
 pub mod loadable;
 pub mod network;
 mod order;
+mod packing;
 mod pilot;
 pub mod plan;
 mod precision;
@@ -27,6 +30,7 @@ pub mod schedule;
 pub mod score;
 pub mod shared;
 pub mod sigmoid;
+mod temp_range;
 pub mod term;
 
 /// The number of bits that hold every value up to `largest`; at least one.

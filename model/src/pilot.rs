@@ -5,8 +5,8 @@
 //! seed, so every machine finds the same temperatures.
 
 use crate::network::Network;
-use crate::schedule::TempRange;
 use crate::score::score;
+use crate::temp_range::TempRange;
 use crate::term::TermKind;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};

@@ -1,14 +1,14 @@
 //! Everything about a machine that decides the bits of its runs.
 
 use crate::energy::Energy;
+use crate::graph::Graph;
 use crate::lfsr::Taps;
-use crate::loadable::Graph;
 use crate::network::Network;
 use crate::precision::{self, Quantised};
 use crate::quantise::{Coefficients, Quantisation};
 use crate::rows::Rows;
-use crate::schedule::TempRange;
 use crate::sigmoid::Sigmoid;
+use crate::temp_range::TempRange;
 use crate::{bits_for, low_bits, order};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;

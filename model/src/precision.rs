@@ -5,7 +5,7 @@ use crate::network::Network;
 use crate::pilot;
 use crate::quantise::{Coefficients, Quantisation};
 use crate::request::{Choices, MAX_GAP_BITS, USUAL_WEIGHT_BITS};
-use crate::schedule::TempRange;
+use crate::temp_range::TempRange;
 
 /// Rounding matters once it moves a gap by this share of the coldest temperature, or of the gap's own size.
 const FAIR_PART: f64 = 0.25;
@@ -16,7 +16,7 @@ const MOST_DECIMALS: usize = 10;
 pub(crate) struct Quantised {
     pub network: Network,
     pub quantisation: Quantisation,
-    /// In the units of the objective.
+    /// The temperatures, in the units of the objective.
     pub temperatures: Option<TempRange>,
 }
 
@@ -81,7 +81,8 @@ fn excess(coefficients: &Coefficients, quantised: &Quantised) -> f64 {
     };
     let mut sums: Vec<_> = coefficients.fields.iter().enumerate().map(of_field).collect();
     let mut add = |unit: u32, weight: f64| {
-        let ([size, change], sum) = (squares(weight, (weight / step).round()), &mut sums[unit as usize]);
+        let [size, change] = squares(weight, (weight / step).round());
+        let sum = &mut sums[unit as usize];
         *sum = [sum[0] + size, sum[1] + change];
     };
     for coupling in &coefficients.couplings {

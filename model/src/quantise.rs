@@ -98,7 +98,8 @@ impl Coefficients {
         if self.largest == 0.0 {
             return self.rounded(0.5);
         }
-        let (strongest, finest) = (largest_magnitude(self.weights()), self.finest_step(weight_bits));
+        let strongest = largest_magnitude(self.weights());
+        let finest = self.finest_step(weight_bits);
         let first_guess = if strongest >= finest { strongest } else { self.largest };
         let exact = common_divisor(self.values(), first_guess, finest)
             .filter(|step| self.decisive.iter().all(|&unit| self.fields[unit].abs() > step / 2.0));

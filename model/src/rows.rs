@@ -1,6 +1,6 @@
 //! Linear constraints on units, with whole coefficients.
 
-use crate::energy::Bit;
+use crate::bit::Bit;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 

@@ -2,8 +2,9 @@
 
 use crate::plan::{Plan, UnitKind};
 use crate::sigmoid::Beta;
-use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
+
+pub use crate::temp_range::TempRange;
 
 /// A cooling schedule has at most this many steps, so that it loads quickly and fits a small RAM.
 const MOST_STEPS: u64 = 128;
@@ -41,15 +42,6 @@ impl StepQueue {
         }
         taken
     }
-}
-
-/// Where cooling starts and ends, in the units of the objective.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct TempRange {
-    /// The first temperature.
-    pub hot: f64,
-    /// The last temperature before the quench.
-    pub cold: f64,
 }
 
 impl Plan {

@@ -1,6 +1,6 @@
 //! Native terms: clauses, parities and products of three units or more.
 
-use crate::energy::Bit;
+use crate::bit::Bit;
 use serde::{Deserialize, Serialize};
 
 /// When a term is active.

@@ -27,9 +27,9 @@ pub struct Trace {
     pub cycle: u64,
     /// The path of the first signal to differ from the Verilog as lehr writes it, if edited files were run.
     pub signal: Option<String>,
-    /// Its value in that Verilog.
+    /// The signal's value in that Verilog.
     pub expected: Option<String>,
-    /// Its value in the files.
+    /// The signal's value in the files.
     pub actual: Option<String>,
     /// The search began at `cycle`, so the difference may be older.
     pub may_be_earlier: bool,

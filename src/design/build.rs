@@ -64,7 +64,7 @@ pub struct Built {
     pub replicas: u32,
     /// The clock cycles of a sweep.
     pub cycles_per_sweep: u64,
-    /// At `clock_mhz`.
+    /// The probes a nanosecond at `clock_mhz`, over all replicas.
     pub probes_per_ns: f64,
     /// What limits the clock.
     pub critical_path: Option<CriticalPath>,
@@ -103,7 +103,8 @@ impl Design {
         options: &BuildOptions,
         progress: &dyn Progress,
     ) -> Result<Built> {
-        let (dir, mut options) = (dir.as_ref(), options.clone());
+        let dir = dir.as_ref();
+        let mut options = options.clone();
         let name = options.verilog.board.as_deref().ok_or_else(|| Error::input("a build needs a board"))?;
         let board = Board::named(name).or_error()?;
         self.core.design().might_fit(&board)?;
@@ -111,7 +112,8 @@ impl Design {
         let link_advice = board.advice.link.iter().map(|advice| format!("on the {}: {advice}", board.name));
         let load_advice = options.load.and_then(|load| load::advice(&board, load));
         link_advice.chain(load_advice).for_each(|advice| progress.note(&advice));
-        let (mut lock, routed) = (None, board.family.has_open_flow());
+        let mut lock = None;
+        let routed = board.family.has_open_flow();
         let (mut project, mut report) = self.build_once(dir, &mut lock, &options, progress)?;
         if routed && !report.timing_met && options.verilog.clock_mhz.is_none() {
             let Report { fmax_mhz, clock_mhz, .. } = report;

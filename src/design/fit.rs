@@ -13,7 +13,7 @@ use serde::Serialize;
 /// The most words in one frame of the serial link, and the bytes that a request and its reply add to them.
 const WORDS_A_FRAME: usize = 253;
 const BYTES_A_FRAME: usize = 28;
-/// With the start and stop bits.
+/// The bits of a byte on the wire, with the start and stop bits.
 const BITS_A_BYTE: f64 = 10.0;
 /// About the short requests that seed a batch, start it and see it end.
 const FRAMES_A_BATCH: f64 = 10.0;
@@ -56,13 +56,13 @@ pub struct Estimate {
     pub cycles_per_sweep: u64,
     /// What each batch of runs takes beside its sweeps: seeding, the random start, and any scoring on the chip.
     pub fixed_cycles: u64,
-    /// At `clock_mhz`, over all replicas.
+    /// The probes a nanosecond at `clock_mhz`, over all replicas.
     pub probes_per_ns: f64,
     /// The speed of the serial link that a build has by default.
     pub baud: u32,
     /// The time on the wire for the problem to load.
     pub load_seconds: f64,
-    /// The same for the states of all replicas to come back.
+    /// The time on the wire for the states of all replicas to come back.
     pub read_back_seconds: f64,
     /// The time for which the job keeps the core busy.
     pub anneal_seconds: f64,
@@ -103,7 +103,8 @@ pub(crate) fn fit(
 ) -> Result<Fit> {
     let mut options = HardwareOptions { board: Some(board.into()), ..HardwareOptions::default() };
     let board = Board::named(board).or_error()?;
-    let (mut cores, mut refused) = (Vec::new(), Vec::new());
+    let mut cores = Vec::new();
+    let mut refused = Vec::new();
     for &core in CoreKind::value_variants().iter().filter(|&&core| core != CoreKind::Trainer) {
         options.core = Some(core);
         match estimate(annealer, &options, &board, work, scorable) {
@@ -137,7 +138,8 @@ fn estimate(
     let core = Core::new(&annealer.plan, options)?;
     let design = core.design();
     design.might_fit(board)?;
-    let (throughput, baud) = (design.throughput(), design.usual_baud(board));
+    let throughput = design.throughput();
+    let baud = design.usual_baud(board);
     let clock_mhz = Pll::near(board, design.usual_mhz(board)).or_error()?.mhz();
     let (mut driver, Logic { luts, ffs }) =
         design.driver(&annealer.plan).zip(design.logic(board)).expect("the core anneals");

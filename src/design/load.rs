@@ -33,7 +33,7 @@ pub(super) fn advice(board: &Board, load: Load) -> Option<String> {
 
 /// Where to ask a board whether a load worked.
 pub(super) struct Link {
-    /// With none, the only USB serial port.
+    /// The board's serial port. When left out, the only USB serial port.
     pub port: Option<PathBuf>,
     pub baud: u32,
 }

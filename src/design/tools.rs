@@ -7,7 +7,7 @@ use std::path::PathBuf;
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Tool {
-    /// Its usual name.
+    /// The program's usual name.
     pub name: &'static str,
     /// What needs it.
     pub purpose: &'static str,

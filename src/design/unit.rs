@@ -90,7 +90,8 @@ impl Unit {
 
     /// Probes from one end of the gap's range to the other, from hot to frozen.
     fn bench(&self, top: &Module) -> (String, String) {
-        let (sigmoid, reach) = (self.sigmoid(), 1i64 << (self.gap_bits - 1));
+        let sigmoid = self.sigmoid();
+        let reach = 1i64 << (self.gap_bits - 1);
         let betas = [Beta::ZERO, sigmoid.beta(reach as f64), sigmoid.beta(1.5), sigmoid.frozen()];
         let gaps = [-reach, -reach / 3, -1, 0, 1, reach / 2, reach - 1];
         let mut source = Lfsr::seeded(self.taps, BENCH_SEED, 0, 0);

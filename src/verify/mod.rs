@@ -141,7 +141,8 @@ fn verify_as_planned(
             _ = connect::driver(&annealer.plan, bus, engine, &job, in_folder)
                 .map(|mut driver| compare(annealer, &mut driver, &job, &mut verdict.clone(), &()));
         };
-        let (cycles, broke_down) = (verdict.cycles, verdict.fault.is_some());
+        let cycles = verdict.cycles;
+        let broke_down = verdict.fault.is_some();
         verdict.trace = FailedRun { target: target()?, engine, hardware, cycles, broke_down, again: &again }
             .trace(path, progress);
     }
@@ -155,7 +156,8 @@ fn compare(
     verdict: &mut Verdict,
     progress: &dyn Progress,
 ) -> lehr_engine::Result<Option<Mismatch>> {
-    let (recipe, mut left) = (&job.recipe, job.runs.clone());
+    let recipe = &job.recipe;
+    let mut left = job.runs.clone();
     progress.begin("comparing", Some(job.sweeps()));
     while !left.is_empty() {
         let runs = tested.next_batch(recipe, left.clone());

@@ -28,7 +28,7 @@ const RING_UNITS: usize = 8;
 pub struct SelfTest {
     /// The port that was tested.
     pub port: PathBuf,
-    /// Its speed.
+    /// The port's speed.
     pub baud: u32,
     /// The version of the link's protocol and the register table.
     pub version: u32,
@@ -109,8 +109,11 @@ impl BoardLink {
         let problem = Problem::quadratic(Vartype::Spin, &[1.0; RING_UNITS], links, 0.0)?;
         let mut options = VerifyOptions::default();
         let runs = &mut options.runs;
-        (runs.engine, runs.seed, runs.sweeps) = (Engine::Board, Some(1), 2);
-        (runs.runs, runs.hardware.link) = (replicas, Some(self.clone()));
+        runs.engine = Engine::Board;
+        runs.seed = Some(1);
+        runs.sweeps = 2;
+        runs.runs = replicas;
+        runs.hardware.link = Some(self.clone());
         let annealer = Annealer::new(problem, PlanOptions::default())?;
         let verdict = annealer.verify(&options, progress)?;
         if !verdict.matched {

@@ -146,7 +146,8 @@ impl CoreDriver for ArrayDriver<'_> {
     }
 
     fn scoring(&self) -> Option<Scoring> {
-        let (program, scores) = (&self.program, self.program.score_planes?);
+        let program = &self.program;
+        let scores = self.program.score_planes?;
         let waits = program.places() * (program.capacity.pages + REFETCH_CYCLES);
         Some(Scoring {
             cycles: (program.instructions() + waits + self.plan.units() * scores.planes) as u64,
@@ -163,7 +164,8 @@ impl CoreDriver for ArrayDriver<'_> {
         let rows = (0..scores.rows()).map(|row| Page { select: None, address: address(row), count: words });
         let rows = host.0.read_pages(&rows.collect::<Vec<_>>())?;
         let score = |replica: u32| {
-            let (tile, lane) = (replica as usize / TILE_LANES, replica as usize % TILE_LANES);
+            let tile = replica as usize / TILE_LANES;
+            let lane = replica as usize % TILE_LANES;
             let bit = |plane: usize| {
                 u64::from(rows[plane / BANKS][BANKS * tile + plane % BANKS] >> lane & 1) << plane
             };

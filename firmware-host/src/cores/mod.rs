@@ -64,7 +64,7 @@ pub struct Scoring {
     pub words: usize,
 }
 
-/// One kind of annealing core, with one plan.
+/// The driver of one kind of annealing core, with one plan.
 pub trait CoreDriver {
     fn plan(&self) -> &Plan;
 

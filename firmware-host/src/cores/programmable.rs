@@ -25,7 +25,7 @@ pub struct ProgrammableDriver<'a> {
 }
 
 impl<'a> ProgrammableDriver<'a> {
-    /// For a core whose LATENCY register reads `latency`.
+    /// The driver of a core whose LATENCY register reads `latency`.
     pub fn new(image: Image<'a>, latency: u32) -> Self {
         Self { image, latency, rows: Vec::new() }
     }

@@ -6,7 +6,7 @@ use crate::error::DriverError;
 use crate::host::{Busy, Host};
 use crate::identity::Identity;
 use lehr_engine::Result;
-use lehr_model::loadable::{Capacity, Graph, ScanChains, registers as loadable};
+use lehr_model::loadable::{Capacity, Graph, registers as loadable};
 use lehr_model::plan::Plan;
 use lehr_model::recipe::Recipe;
 use lehr_model::registers::{self as map, Packing, Register};
@@ -84,7 +84,7 @@ impl CoreDriver for SpatialDriver<'_> {
         host.remark("Load the weights and fields.");
         // So a load that is cut short is never taken for a whole one.
         host.put(loadable::PLAN, &[0])?;
-        host.put(loadable::WEIGHTS, &ScanChains::new(self.plan, capacity).words())?;
+        host.put(loadable::WEIGHTS, &capacity.scan_chains(self.plan).words())?;
         host.put(loadable::PLAN, &[self.plan.fingerprint()])
     }
 

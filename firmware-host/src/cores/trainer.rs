@@ -73,7 +73,8 @@ impl Learner for TrainerDriver<'_> {
 pub fn script(plan: &TrainingPlan, steps: &[Step], seed: u64, run: u32, sweep_cycles: u64) -> Script {
     let fast = FastTrainer::new(plan);
     let mut model = fast.run(seed, run);
-    let (Ok(status), Ok(values)) = (model.follow(steps), model.values());
+    let Ok(status) = model.follow(steps);
+    let Ok(values) = model.values();
     Script::record(|script| {
         script.expect(map::PLAN, [Shape::of(plan).fingerprint()]);
         load(script, plan)?;

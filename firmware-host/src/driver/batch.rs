@@ -77,7 +77,8 @@ impl Driver<'_> {
         let began = Instant::now();
         let scores =
             self.host.0.read(map::SCORE.address + batch.collected, (scored - batch.collected) as usize)?;
-        (batch.collected, batch.waited) = (scored, 0);
+        batch.collected = scored;
+        batch.waited = 0;
         let part = if batch.is_done() { &mut self.spent.read_back } else { &mut self.spent.anneal };
         *part += began.elapsed();
         Ok(scores)

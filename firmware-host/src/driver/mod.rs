@@ -130,9 +130,10 @@ impl Replicas for Driver<'_> {
         self.scored = false;
         self.core.begin(&mut self.host, recipe, runs.start)?;
         let first = self.core.replica_of(runs.start);
-        (self.runs, self.start_due) =
-            (first..first + runs.len() as u32, recipe.random_start().is_some().into());
-        (self.pending, self.left) = (cores::all_steps(recipe).into(), 0);
+        self.runs = first..first + runs.len() as u32;
+        self.start_due = recipe.random_start().is_some().into();
+        self.pending = cores::all_steps(recipe).into();
+        self.left = 0;
         self.spent.load += began.elapsed();
         Ok(())
     }
@@ -146,7 +147,8 @@ impl Replicas for Driver<'_> {
 
     fn sweep(&mut self, sweeps: u64) -> Result<u64> {
         let start = std::mem::take(&mut self.start_due);
-        let (mut done, wanted) = (0, sweeps.saturating_add(start));
+        let mut done = 0;
+        let wanted = sweeps.saturating_add(start);
         while done < wanted && (self.left > 0 || !self.pending.is_empty()) {
             self.pages.clear();
             let command = match self.left {
@@ -168,7 +170,8 @@ impl Replicas for Driver<'_> {
         let replica = self.runs.start + replica;
         assert!(replica < self.core.replicas(), "the core has no replica {replica}");
         self.sweep(0)?;
-        let (began, window) = (Instant::now(), self.core.window(replica));
+        let began = Instant::now();
+        let window = self.core.window(replica);
         if !self.pages.contains_key(&window.page()) {
             let all = !self.scored && self.runs.contains(&replica);
             self.fetch(if all { self.runs.clone() } else { replica..replica + 1 })?;

@@ -103,7 +103,9 @@ impl Bus for SerialBoard {
     /// Ends early if the core is idle, or has stopped counting. A board and an emulator differ a thousandfold
     /// in speed, so no time can be worked out in advance.
     fn wait(&mut self, cycles: u64) -> Result<(), BusError> {
-        let (began, mut passed, mut last) = (Instant::now(), ROUND_TRIP_CYCLES, None);
+        let began = Instant::now();
+        let mut passed = ROUND_TRIP_CYCLES;
+        let mut last = None;
         while passed < cycles {
             let Some(count) = self.busy_count()?.filter(|&count| Some(count) != last) else { break };
             passed += u64::from(count.wrapping_sub(last.replace(count).unwrap_or(count)));

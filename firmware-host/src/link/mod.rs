@@ -1,6 +1,7 @@
 //! The host's end of the serial link to a board. `docs/link.md` describes the protocol.
 
 mod board;
+mod bus;
 mod error;
 mod frame;
 mod message;
@@ -15,8 +16,8 @@ pub use frame::DELIMITER;
 pub use port_error::{PortError, PortFault};
 pub use ports::candidates;
 
-use crate::{Bus, BusError, Line, Page};
-use lehr_model::registers::{ADDRESS_BITS, INTERFACE_VERSION};
+use crate::{BusError, Line};
+use lehr_model::registers::INTERFACE_VERSION;
 use message::{LONGEST_READ, Reply, Request};
 use std::hash::{BuildHasher, RandomState};
 
@@ -47,7 +48,8 @@ impl<L: Line> Link<L> {
 
     /// Like [`open`](Self::open), but lets `prepare` change the line before each attempt, whose number it is given.
     pub fn search(line: L, mut prepare: impl FnMut(&mut L, usize)) -> Result<Self, BusError> {
-        let (mut link, mut heard) = (Self::new(line, random_tag()), 0);
+        let mut link = Self::new(line, random_tag());
+        let mut heard = 0;
         for attempt in 0..ATTEMPTS {
             prepare(&mut link.line, attempt as usize);
             // Each attempt has a tag of its own, so a late reply is not put down to the wrong line.
@@ -96,7 +98,8 @@ impl<L: Line> Link<L> {
     fn read_in_turns(&mut self, address: u32, count: usize) -> Result<Vec<u32>, BusError> {
         let mut words = Vec::with_capacity(count);
         while words.len() < count {
-            let (address, count) = (address + words.len() as u32, (count - words.len()).min(self.burst));
+            let address = address + words.len() as u32;
+            let count = (count - words.len()).min(self.burst);
             words.extend(self.transact(Request::Read { address, count })?);
         }
         Ok(words)
@@ -112,7 +115,8 @@ impl<L: Line> Link<L> {
 
     fn take_tag(&mut self) -> u32 {
         let tag = self.next_tag;
-        (self.next_tag, self.in_step) = (tag.wrapping_add(1), false);
+        self.next_tag = tag.wrapping_add(1);
+        self.in_step = false;
         tag
     }
 
@@ -189,55 +193,4 @@ fn unanswered(bytes_heard: usize) -> BusError {
         bytes => LinkError::Garbled { attempts: ATTEMPTS, bytes },
     }
     .into()
-}
-
-fn check_range(address: u32, count: usize) -> Result<(), LinkError> {
-    match (address as usize).checked_add(count) {
-        Some(end) if end <= 1 << ADDRESS_BITS => Ok(()),
-        _ => Err(LinkError::OutOfRange { address, count }),
-    }
-}
-
-impl<L: Line> Bus for Link<L> {
-    fn write(&mut self, mut address: u32, mut words: &[u32]) -> Result<(), BusError> {
-        check_range(address, words.len())?;
-        while !words.is_empty() {
-            let (burst, rest) = words.split_at(words.len().min(self.burst).min(self.write_capacity));
-            self.transact(Request::Write { address, words: burst })?;
-            address += burst.len() as u32;
-            words = rest;
-        }
-        Ok(())
-    }
-
-    fn read(&mut self, address: u32, count: usize) -> Result<Vec<u32>, BusError> {
-        Ok(self.read_pages(&[Page { select: None, address, count }])?.concat())
-    }
-
-    fn read_pages(&mut self, pages: &[Page]) -> Result<Vec<Vec<u32>>, BusError> {
-        pages.iter().try_for_each(|page| check_range(page.address, page.count))?;
-        let mut pieces = stream::pieces(pages);
-        // On a noisy line too few replies would get through.
-        if self.burst == LONGEST_READ {
-            self.stream(&mut pieces)?;
-        }
-        let (mut words, mut selected) = (vec![Vec::new(); pages.len()], None);
-        for stream::Piece { page, part, words: streamed } in pieces {
-            words[page].extend(match streamed {
-                Some(streamed) => streamed,
-                None => {
-                    if let Some((address, word)) = part.select.filter(|_| selected != part.select) {
-                        self.write(address, &[word])?;
-                        selected = part.select;
-                    }
-                    self.read_in_turns(part.address, part.count)?
-                }
-            });
-        }
-        Ok(words)
-    }
-
-    fn wait(&mut self, cycles: u64) -> Result<(), BusError> {
-        self.line.wait(cycles)
-    }
 }

@@ -75,7 +75,9 @@ impl Ask {
 
 /// The requests for the pieces that are still missing.
 fn asks(pieces: &[Piece]) -> Vec<Ask> {
-    let (mut asks, mut selected, mut words) = (Vec::new(), None, 0);
+    let mut asks = Vec::new();
+    let mut selected = None;
+    let mut words = 0;
     for (index, piece) in pieces.iter().enumerate().filter(|(_, piece)| piece.words.is_none()) {
         let Page { select, address, count } = piece.part;
         if let Some((address, word)) = select.filter(|_| selected != select) {
@@ -110,8 +112,10 @@ impl<L: Line> Link<L> {
     }
 
     fn send_ahead(&mut self, asks: &[Ask], percent: usize, pieces: &mut [Piece]) -> Result<(), BusError> {
-        let (mut unsent, mut sent) = (asks.iter().peekable(), VecDeque::<Sent>::new());
-        let (mut decoder, mut unheeded) = (frame::Decoder::default(), 0);
+        let mut unsent = asks.iter().peekable();
+        let mut sent = VecDeque::<Sent>::new();
+        let mut decoder = frame::Decoder::default();
+        let mut unheeded = 0;
         // Words that follow a lost selection are those of another page.
         let mut selected = true;
         loop {

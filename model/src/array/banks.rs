@@ -92,7 +92,8 @@ impl Anneal {
     /// What a unit would cost in each bank.
     fn costs(&self, unit: usize) -> [u64; BANKS] {
         let own: [u16; BANKS] = std::array::from_fn(|bank| (bank == self.bank_of[unit]).into());
-        let (mut cycles, mut crowding) = ([0u32; BANKS], [0u32; BANKS]);
+        let mut cycles = [0u32; BANKS];
+        let mut crowding = [0u32; BANKS];
         for &list in &self.lists_of[unit] {
             let load = self.loads[list as usize];
             let others: [u16; BANKS] = std::array::from_fn(|bank| load[bank] - own[bank]);
@@ -107,7 +108,8 @@ impl Anneal {
 
     /// Moves a unit to the bank with room whose cost, less its noise, is lowest.
     fn probe(&mut self, unit: usize, room: usize, noise: [u64; BANKS]) {
-        let (costs, from) = (self.costs(unit), self.bank_of[unit]);
+        let costs = self.costs(unit);
+        let from = self.bank_of[unit];
         let open = (0..BANKS).filter(|&bank| self.sizes[bank] - usize::from(bank == from) < room);
         let to = open.min_by_key(|&bank| costs[bank] as i64 - noise[bank] as i64).unwrap_or(from);
         if to != from {

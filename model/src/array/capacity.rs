@@ -16,7 +16,7 @@ const PRODUCT_FRACTION_BITS: usize = 16 + SIZE_FRACTION_BITS as usize;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Capacity {
     pub replicas: usize,
-    /// Of each bank.
+    /// The rows of each bank.
     pub rows: usize,
     pub instructions: usize,
     pub pages: usize,
@@ -66,7 +66,8 @@ impl Capacity {
 
     /// The most lanes, up to `lanes`, that a core can have: whole groups, or a power of two that divides one.
     pub fn replicas_within(lanes: usize) -> Option<usize> {
-        let (lanes, group) = (lanes.min(Self::MOST_REPLICAS), GROUP_RUNS as usize);
+        let lanes = lanes.min(Self::MOST_REPLICAS);
+        let group = GROUP_RUNS as usize;
         (lanes >= TILE_LANES).then(|| if lanes < group { 1 << lanes.ilog2() } else { lanes - lanes % group })
     }
 
@@ -92,7 +93,7 @@ impl Capacity {
         capacity.is_sound().then_some(capacity)
     }
 
-    /// As large as a core of so many lanes can be.
+    /// The largest capacity that a core of so many lanes can have.
     pub fn largest(replicas: usize) -> Self {
         let [rows, instructions, sum_bits, gap_bits] =
             [Self::ROWS, Self::INSTRUCTIONS, Self::SUM_BITS, Self::GAP_BITS].map(|range| *range.end());

@@ -47,10 +47,12 @@ impl Places {
 
 /// The place and the sign of each digit, in the form with the fewest.
 pub(super) fn signed_digits(value: i64) -> impl Iterator<Item = (usize, bool)> {
-    let (mut rest, mut place) = (value.unsigned_abs(), 0);
+    let mut rest = value.unsigned_abs();
+    let mut place = 0;
     std::iter::from_fn(move || {
         let zeros = (rest != 0).then(|| rest.trailing_zeros())?;
-        (rest, place) = (rest >> zeros, place + zeros as usize);
+        rest >>= zeros;
+        place += zeros as usize;
         // A run of ones is a power of two less one. At the top, 2 + 1 is as short as 4 - 1 and saves a place.
         let borrows = rest % 4 == 3 && rest != 3;
         rest = if borrows { rest + 1 } else { rest - 1 };

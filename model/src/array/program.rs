@@ -13,7 +13,7 @@ use crate::{bits_for, low_bits, score};
 #[derive(Clone, Debug)]
 pub struct Program {
     pub capacity: Capacity,
-    /// For `PROGRAM`: two words an instruction.
+    /// What to write to `PROGRAM`: two words an instruction.
     pub words: Vec<u32>,
     /// The place of each unit in `STATES`.
     pub addresses: Vec<usize>,
@@ -43,7 +43,8 @@ struct Read {
 
 impl Program {
     pub fn new(plan: &Plan, capacity: Capacity) -> Result<Self, CapacityError> {
-        let (units, network) = (plan.units(), &plan.network);
+        let units = plan.units();
+        let network = &plan.network;
         let zero_rows = usize::from((0..units).any(|unit| network.field(unit) != 0));
         let room = |first_row: usize| capacity.rows - 1 - first_row;
         within(units, BANKS * room(zero_rows), |needed, limit| CapacityError::Units { needed, limit })?;
@@ -68,9 +69,12 @@ impl Program {
         let lists: Vec<_> = places.iter().flat_map(|places| &places.0).map(sources).collect();
         let bank_of = banks::assign(units, &lists, room(first_row));
 
-        let (mut addresses, mut next_row, mut probes) = (vec![0; units], [first_row; BANKS], Vec::new());
+        let mut addresses = vec![0; units];
+        let mut next_row = [first_row; BANKS];
+        let mut probes = Vec::new();
         for unit in plan.probe_order() {
-            let (bank, total) = (bank_of[unit], places[unit].total(|_| true));
+            let bank = bank_of[unit];
+            let total = places[unit].total(|_| true);
             addresses[unit] = BANKS * next_row[bank] + bank;
             next_row[bank] += 1;
             let low_total = total & low_bits(capacity.sum_bits as u32);
@@ -81,9 +85,10 @@ impl Program {
         too_long(program.instructions()).map(|()| program)
     }
 
-    /// The same program for a core that is just large enough.
+    /// The program of a plan, for a core that is just large enough.
     pub fn snug(plan: &Plan, replicas: usize) -> Result<Self, CapacityError> {
-        let (largest, network) = (Capacity::largest(replicas), &plan.network);
+        let largest = Capacity::largest(replicas);
+        let network = &plan.network;
         let clamp = |needed: usize, range: std::ops::RangeInclusive<usize>| {
             needed.clamp(*range.start(), *range.end())
         };
@@ -120,12 +125,12 @@ impl Program {
         self.addresses.iter().max().map_or(0, |last| last + 1)
     }
 
-    /// For `PROBES`.
+    /// What to write to `PROBES`.
     pub fn probes(&self, clamped: &[bool]) -> Vec<u32> {
         self.probes.iter().map(|&(unit, word)| word | u32::from(clamped[unit]) << PROBE_CLAMPED_AT).collect()
     }
 
-    /// For [`SETTINGS`](super::registers::SETTINGS).
+    /// What to write to [`SETTINGS`](super::registers::SETTINGS).
     pub fn settings(&self) -> [u32; 3] {
         let last_plane = self.score_planes.map_or(0, |scores| scores.planes - 1);
         [self.instructions() - 1, self.first_row, last_plane].map(|setting| setting as u32)
@@ -140,7 +145,8 @@ impl Program {
         // Any unit may have been the last of the sweep before.
         let mut ready = vec![WRITE_BACK_CYCLES - 1 - IDLE_CYCLES; plan.units()];
         for unit in plan.probe_order() {
-            let (total, last_place) = (places[unit].total(|_| true), places[unit].0.len() - 1);
+            let total = places[unit].total(|_| true);
+            let last_place = places[unit].0.len() - 1;
             for (place, digits) in places[unit].0.iter().enumerate() {
                 let next_bit = total.unbounded_shr((place + self.capacity.sum_bits) as u32) as u32 & 1;
                 let ends = if place == last_place { ENDS_PROBE } else { ENDS_PLACE | next_bit };
@@ -199,7 +205,7 @@ impl ScorePlanes {
         Self { planes: bits_for(most), excess: (most - score::highest(&plan.network)) / 2 }
     }
 
-    /// Of each bank.
+    /// The rows that each bank needs.
     pub fn rows(self) -> usize {
         self.planes.div_ceil(BANKS)
     }
@@ -209,7 +215,8 @@ impl ScorePlanes {
 fn fewest_instructions(plan: &Plan) -> usize {
     let of_unit = |unit| {
         let values = plan.network.links(unit).map(|link| i64::from(link.1)).chain([plan.network.field(unit)]);
-        let (mut digits, mut last_place) = ([0usize; 64], 0);
+        let mut digits = [0usize; 64];
+        let mut last_place = 0;
         for (place, _) in values.flat_map(signed_digits) {
             digits[place] += 1;
             last_place = last_place.max(place);

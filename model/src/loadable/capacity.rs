@@ -62,8 +62,9 @@ impl Capacity {
             TANK => UnitKind::HopfieldTank,
             size => UnitKind::Ensemble(size),
         };
-        let (units, length, weight_bits) =
-            (word(map::UNITS), word(map::GRAPH_LENGTH), word(map::WEIGHT_BITS));
+        let units = word(map::UNITS);
+        let length = word(map::GRAPH_LENGTH);
+        let weight_bits = word(map::WEIGHT_BITS);
         let fits_the_window = |count| (1..=map::GRAPH.words).contains(&count);
         let sound = fits_the_window(units) && fits_the_window(length);
         (sound && (2..=MAX_WEIGHT_BITS).contains(&weight_bits)).then(|| Self {
@@ -88,7 +89,7 @@ impl Capacity {
             (map::UNITS, self.units as u64),
             (map::GRAPH_ID, self.graph_id.into()),
             (map::GRAPH_LENGTH, self.graph_length as u64),
-            (map::CHAIN_LENGTH, ScanChains::new(plan, self).length() as u64),
+            (map::CHAIN_LENGTH, self.scan_chains(plan).length() as u64),
             (map::WEIGHT_BITS, self.weight_bits.into()),
             (map::OFFSET_BITS, self.gap_bits(plan) as u64),
             (map::UNIT_KIND, unit_kind.into()),
@@ -108,13 +109,19 @@ impl Capacity {
         1 + bits_for(self.largest_gap(plan))
     }
 
+    /// The chains through which the core takes a plan's weights.
+    pub fn scan_chains(self, plan: &Plan) -> ScanChains<'_> {
+        ScanChains::new(plan, self.weight_bits as usize, self.gap_bits(plan))
+    }
+
     /// Whether the plan has the core's graph.
     pub fn has_graph_of(self, plan: &Plan) -> bool {
         self.units == plan.units() && graph_id(plan) == Some(self.graph_id)
     }
 
     pub fn check(self, plan: &Plan) -> Result<(), CapacityError> {
-        let (options, held) = (plan.options, self.weight_bits);
+        let options = plan.options;
+        let held = self.weight_bits;
         let needed = plan.weight_bits().max(field_bits(plan));
         if self.units != plan.units() {
             Err(CapacityError::Units { needed: plan.units(), held: self.units })

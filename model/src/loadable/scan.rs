@@ -1,10 +1,9 @@
 //! The scan chains through which weights reach their units.
 
-use super::Capacity;
 use crate::plan::Plan;
 use std::ops::Range;
 
-/// One for each bit of a word.
+/// A load shifts one bit of each word into each chain.
 const MOST_CHAINS: usize = 32;
 
 /// Each chain runs through consecutive units. From its start, each unit has its offset in two's complement, and
@@ -17,8 +16,8 @@ pub struct ScanChains<'a> {
 }
 
 impl<'a> ScanChains<'a> {
-    pub fn new(plan: &'a Plan, capacity: Capacity) -> Self {
-        Self { plan, weight_bits: capacity.weight_bits as usize, offset_bits: capacity.gap_bits(plan) }
+    pub(super) fn new(plan: &'a Plan, weight_bits: usize, offset_bits: usize) -> Self {
+        Self { plan, weight_bits, offset_bits }
     }
 
     /// The units of each chain, of so many in all.

@@ -1,6 +1,6 @@
 //! How much a programmable core holds.
 
-use super::image::{bias, entries};
+use super::entries::{bias, entries};
 use super::registers::{self as map, DIGIT_BITS};
 use crate::bits_for;
 use crate::lfsr::Taps;

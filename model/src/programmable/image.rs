@@ -1,7 +1,8 @@
 //! A plan as the words that a programmable core holds, and the time that the core takes over it.
 
 use super::capacity::{Capacity, CapacityError};
-use super::registers::{self as map, DIGIT_BITS, DIGIT_ESCAPE};
+use super::entries::{bias, entries};
+use super::registers as map;
 use crate::lfsr::{RUN_STEPS, SEED_STEPS, STIR_STEPS};
 use crate::plan::{Plan, UnitKind};
 use crate::recipe::Recipe;
@@ -9,9 +10,9 @@ use crate::registers::Packing;
 
 /// No row is quicker, since the next one has to be fetched.
 const SHORTEST_ROW: u64 = 3;
-/// From the last turn of one row until the lanes can hand over the next.
+/// The cycles from the last turn of one row until the lanes can hand over the next.
 const HANDOVER_CYCLES: u64 = 2;
-/// From the end of one sweep to the start of the next.
+/// The cycles from the end of one sweep to the start of the next.
 const REST_CYCLES: u64 = 2;
 
 /// Units become rows in the order of their probes.
@@ -24,7 +25,7 @@ pub struct Image<'a> {
 }
 
 impl<'a> Image<'a> {
-    /// With as many replicas as the core has room for.
+    /// The image of a plan, with as many replicas as the core has room for.
     pub fn new(plan: &'a Plan, capacity: Capacity) -> Result<Self, CapacityError> {
         let turns = capacity.turns(plan)?;
         let mut row_of = vec![0; plan.units()];
@@ -117,9 +118,10 @@ impl<'a> Image<'a> {
         bits.reverse_bits() >> (32 - self.planes())
     }
 
-    /// On a core whose LATENCY register reads `latency`.
+    /// The cycles of a sweep, on a core whose LATENCY register reads `latency`.
     pub fn sweep_cycles(&self, latency: u32) -> u64 {
-        let (ticks, turns) = (u64::from(self.ticks()), self.turns as u64);
+        let ticks = u64::from(self.ticks());
+        let turns = self.turns as u64;
         let last_probe = 2 * self.planes() as u64 + u64::from(self.plan.draws_per_probe() + latency);
         let colour = |units: &Vec<u32>| {
             let row = |(place, &unit): (usize, &u32)| {
@@ -136,16 +138,4 @@ impl<'a> Image<'a> {
         let source = self.plan.taps.words + SEED_STEPS + RUN_STEPS + STIR_STEPS + 2;
         ((self.turns * self.plan.slots()) as u64 * u64::from(source)).max(self.capacity.units as u64)
     }
-}
-
-/// With it a gap is `top * bias + 2 * sum weight * level`, in which a neighbour that is off adds nothing.
-pub(super) fn bias(plan: &Plan, unit: usize) -> i64 {
-    plan.network.field(unit) - plan.network.links(unit).map(|link| i64::from(link.1)).sum::<i64>()
-}
-
-/// One end of a link, whose weight has up to 16 bits.
-pub(super) fn entries(row: u32, weight: i32) -> impl Iterator<Item = u32> {
-    let [low, high, ..] = weight.to_le_bytes().map(u32::from);
-    let escape = (weight.unsigned_abs() >= DIGIT_ESCAPE).then_some(high << DIGIT_BITS | DIGIT_ESCAPE);
-    escape.into_iter().chain([row << DIGIT_BITS | low])
 }

@@ -14,7 +14,8 @@ pub fn p_value(counts: &[u32], weights: &[f64]) -> f64 {
     // The statistic follows its distribution only if rare outcomes are pooled.
     let mut cells = vec![(0.0, 0.0)];
     for (&count, weight) in counts.iter().zip(weights) {
-        let (seen, expected) = (f64::from(count), weight * scale);
+        let seen = f64::from(count);
+        let expected = weight * scale;
         if expected < 10.0 {
             cells[0] = (cells[0].0 + seen, cells[0].1 + expected);
         } else {

@@ -44,7 +44,8 @@ impl Matrix {
 }
 
 fn prime_factors(mut number: u64) -> Vec<u64> {
-    let (mut factors, mut trial) = (Vec::new(), 2);
+    let mut factors = Vec::new();
+    let mut trial = 2;
     while trial * trial <= number {
         if number.is_multiple_of(trial) {
             factors.push(trial);
@@ -59,7 +60,8 @@ fn prime_factors(mut number: u64) -> Vec<u64> {
 
 /// An n by n matrix of order 2^n - 1 has a primitive polynomial, so all states but zero lie on one cycle.
 fn has_full_order(taps: Taps) -> bool {
-    let (matrix, period) = (Matrix::of_step(taps), low_bits(taps.state_bits()));
+    let matrix = Matrix::of_step(taps);
+    let period = low_bits(taps.state_bits());
     let returns_after = |steps| matrix.power(steps) == matrix.power(0);
     returns_after(period) && !prime_factors(period).iter().any(|prime| returns_after(period / prime))
 }
@@ -81,8 +83,11 @@ fn every_register_visits_all_states_but_zero() {
 fn the_order_agrees_with_counting_on_good_and_bad_small_registers() {
     let mut verdicts = HashSet::new();
     for choice in 0..27 * 4 {
-        let (oldest_rotation, rotation, shift) = (choice % 3, choice / 3 % 3, choice / 9 % 3);
-        let (rotated_tap, shifted_tap) = (choice / 27 % 2, choice / 54);
+        let oldest_rotation = choice % 3;
+        let rotation = choice / 3 % 3;
+        let shift = choice / 9 % 3;
+        let rotated_tap = choice / 27 % 2;
+        let shifted_tap = choice / 54;
         let taps =
             Taps { word_bits: 3, words: 3, oldest_rotation, rotated_tap, rotation, shifted_tap, shift };
         let states = std::iter::successors(Some(1), |&state| Some(step(taps, state)));

@@ -52,7 +52,8 @@ impl Net {
 
     pub fn plan_with(&self, unit: UnitKind, prob_bits: u32) -> Plan {
         let mut options = PlanOptions::default();
-        (options.unit, options.prob_bits) = (unit, Some(prob_bits));
+        options.unit = unit;
+        options.prob_bits = Some(prob_bits);
         Plan::new(self.terms(), options).unwrap()
     }
 
@@ -94,7 +95,8 @@ pub fn random_terms(rng: &mut ChaCha8Rng, units: u32, count: usize, largest: i32
 }
 
 pub fn plan_of_terms(units: u32, terms: &[Term<f64>], prob_bits: u32) -> Plan {
-    let (mut energy, mut options) = (Energy::new(units as usize), PlanOptions::default());
+    let mut energy = Energy::new(units as usize);
+    let mut options = PlanOptions::default();
     terms.iter().for_each(|term| energy.add_term(term.clone()));
     options.prob_bits = Some(prob_bits);
     Plan::new(energy, options).unwrap()

@@ -31,7 +31,9 @@ fn histogram(net: &Net, size: u32, prob_bits: u32, temperature: f64, thin: u32) 
 
 /// `prod C(n, k_i) * exp(-n E(k / n) / T)` of every state.
 fn enumerated(net: &Net, size: u32, temperature: f64) -> Vec<f64> {
-    let (base, units, n) = (u64::from(size) + 1, net.singles.len() as u32, f64::from(size));
+    let base = u64::from(size) + 1;
+    let units = net.singles.len() as u32;
+    let n = f64::from(size);
     let weight = |number: u64| {
         let levels = (0..units).map(|unit| number / base.pow(unit) % base);
         let ways: f64 = levels.clone().map(|level| binomial(size.into(), level)).product();
@@ -82,7 +84,8 @@ fn counts_are_binomial_for_every_word_size() {
 
 #[test]
 fn coupled_units_sample_the_enumerated_distribution() {
-    let (net, temperature) = (frustrated_four(), 1.5);
+    let net = frustrated_four();
+    let temperature = 1.5;
     for size in [1, 3] {
         let counts = histogram(&net, size, 12, temperature, 12);
         let p = p_value(&counts, &enumerated(&net, size, temperature));
@@ -93,7 +96,8 @@ fn coupled_units_sample_the_enumerated_distribution() {
 
 #[test]
 fn the_ends_of_separate_runs_are_samples_too_given_a_clamp() {
-    let (net, temperature) = (frustrated_four(), 1.5);
+    let net = frustrated_four();
+    let temperature = 1.5;
     for size in [1, 3] {
         let plan = net.plan(UnitKind::Ensemble(size));
         let mut recipe = Recipe::new(7, vec![Step { beta: beta(&plan, temperature), sweeps: 12 }]);
@@ -105,7 +109,8 @@ fn the_ends_of_separate_runs_are_samples_too_given_a_clamp() {
             counts[number(&levels[..3], size)] += 1;
         }
         let weights = enumerated(&net, size, temperature);
-        let (last_off, last_on) = (&weights[..counts.len()], &weights[weights.len() - counts.len()..]);
+        let last_off = &weights[..counts.len()];
+        let last_on = &weights[weights.len() - counts.len()..];
         assert!(p_value(&counts, last_on) > PLAUSIBLE, "ensembles of {size}");
         assert!(p_value(&counts, last_off) < ABSURD);
     }
@@ -114,7 +119,8 @@ fn the_ends_of_separate_runs_are_samples_too_given_a_clamp() {
 #[test]
 fn the_random_start_is_uniform() {
     for kind in [UnitKind::Hopfield, UnitKind::BOLTZMANN] {
-        let (plan, mut counts) = (frustrated_four().plan(kind), [0; 16]);
+        let plan = frustrated_four().plan(kind);
+        let mut counts = [0; 16];
         for run in 0..SAMPLES {
             counts[number(Golden::start(&plan, &Recipe::default(), run).levels(), 1)] += 1;
         }

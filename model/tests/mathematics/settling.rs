@@ -74,7 +74,8 @@ fn hopfield_tank_units_settle_where_their_differential_equation_rests() {
 #[test]
 fn hopfield_tank_units_leave_the_unstable_middle_after_a_hot_start() {
     // Without fields, every unit at one half is a fixed point; on this torus it is unstable below T = 4.
-    let (net, temperature) = (Net::torus(4, 4, || 1.0), 2.5);
+    let net = Net::torus(4, 4, || 1.0);
+    let temperature = 2.5;
     let checkerboard = (0..16).map(|unit| f64::from((unit / 4 + unit) % 2)).collect();
     let ordered = integrate(&net, checkerboard, temperature);
     let mirrored: Vec<_> = ordered.iter().map(|share| 1.0 - share).collect();

@@ -17,7 +17,8 @@ fn a_unit_turns_on_with_the_chance_that_boltzmann_gives() {
     for temperature in [0.3, 1.0, 7.7, 5e3, 3e9] {
         let held = Temperature::of(&sigmoid, sigmoid.beta(temperature));
         for gap in (-40..=40).map(|step| (f64::from(step) * temperature / 4.0) as i64) {
-            let (found, exact) = (chance_of_on(gap, held), logistic(gap as f64 / temperature));
+            let found = chance_of_on(gap, held);
+            let exact = logistic(gap as f64 / temperature);
             let in_the_tail = exact.min(1.0 - exact) < 0.03;
             let allowed = if in_the_tail { 7e-5 } else { 1.1e-3 };
             assert!((found - exact).abs() < allowed, "gap {gap} at {temperature}: {found}, not {exact}");

@@ -41,7 +41,8 @@ fn the_bound_holds_with_the_rounding_of_any_temperature() {
 #[test]
 fn zero_temperature_is_a_step_and_infinite_temperature_a_coin() {
     for prob_bits in 6..=16 {
-        let (sigmoid, half) = (Sigmoid::new(prob_bits), 1 << (prob_bits - 1));
+        let sigmoid = Sigmoid::new(prob_bits);
+        let half = 1 << (prob_bits - 1);
         let at = |beta| [0, 1, 2, (1 << 42) - 1].map(|gap| sigmoid.threshold(gap, beta));
         assert_eq!(at(sigmoid.beta(0.0)), [half, 0, 0, 0]);
         assert_eq!(at(sigmoid.beta(f64::INFINITY)), [half; 4]);

@@ -16,7 +16,8 @@ fn a_run_samples_the_boltzmann_distribution_of_its_terms() {
     let terms = random_terms(&mut rng(3), 5, 16, 2);
     let plan = plan_of_terms(5, &terms, 14);
     assert!(plan.network.terms().len() >= 3);
-    let (mut golden, mut counts) = (Golden::start(&plan, &Recipe::new(1, Vec::new()), 0), [0; 32]);
+    let mut golden = Golden::start(&plan, &Recipe::new(1, Vec::new()), 0);
+    let mut counts = [0; 32];
     let step = beta(&plan, 2.5);
     for _ in 0..40_000 {
         (0..8).for_each(|_| golden.sweep(step));

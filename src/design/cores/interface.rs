@@ -120,7 +120,7 @@ pub(crate) trait CoreDesign {
     fn derived(&self, scope: &str) -> Vec<Derived>;
 }
 
-/// What a build would report.
+/// The LUTs and flip-flops that a build would report.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Logic {
     pub luts: u32,
@@ -143,7 +143,8 @@ impl Throughput {
 
 /// The temperature in the units of the objective, from the signal that holds its inverse.
 pub(super) fn temperature(plan: &Plan, source: String) -> Derived {
-    let (sigmoid, gap_step) = (plan.sigmoid(), plan.gap_step());
+    let sigmoid = plan.sigmoid();
+    let gap_step = plan.gap_step();
     finite_temperature(source, move |beta| sigmoid.temperature(Beta(beta)) * gap_step)
 }
 

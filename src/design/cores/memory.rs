@@ -23,7 +23,7 @@ pub(super) fn block_rams(board: &Board, words: usize, width: usize) -> usize {
     shapes(board).iter().map(|&(deep, wide)| words.div_ceil(deep) * width.div_ceil(wide)).min().unwrap_or(0)
 }
 
-/// Those of the schedule, and of a serial link with long frames.
+/// The block RAMs of the schedule, and of a serial link with long frames.
 pub(super) fn control_rams(board: &Board, beta_bits: usize) -> usize {
     let part = block_rams(board, STEP_BETA.words as usize, SplitRam::PART_BITS);
     let parts = [beta_bits, 32].map(|width| width.div_ceil(SplitRam::PART_BITS));

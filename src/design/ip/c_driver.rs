@@ -43,9 +43,11 @@ impl CDriver {
 
     /// The body of the function that reads the levels of `replica`.
     fn reading(&self, name: &Name) -> String {
-        let (prefix, upper, Window { select, register, .. }) =
-            (name.prefix(), name.macro_prefix(), self.windows[0]);
-        let (states, bits) = (address_of(name, &register), self.level_bits);
+        let prefix = name.prefix();
+        let upper = name.macro_prefix();
+        let Window { select, register, .. } = self.windows[0];
+        let states = address_of(name, &register);
+        let bits = self.level_bits;
         let select = select.map_or(String::new(), |(register, _)| {
             let pages = self.windows.iter().flat_map(|window| window.select).map(|(_, page)| page as usize);
             table("page_of", pages)
@@ -87,7 +89,8 @@ fn table(name: &str, numbers: impl Iterator<Item = usize>) -> String {
 /// The header and the source, for a core that anneals.
 pub(super) fn files(package: &Package, driver: &CDriver) -> Vec<(String, String)> {
     let name = package.name;
-    let (prefix, upper) = (name.prefix(), name.macro_prefix());
+    let prefix = name.prefix();
+    let upper = name.macro_prefix();
     let seeds = |access: &Access| matches!(access, Access::Write(register, _) if register.address == SEED_LOW.address);
     let accesses = &driver.batch.accesses;
     let (loading, running) = accesses.split_at(accesses.iter().position(seeds).expect("it seeds") - 1);
@@ -120,7 +123,8 @@ pub(super) fn files(package: &Package, driver: &CDriver) -> Vec<(String, String)
 
 /// As in the example, but with the caller's seed and run, and with errors returned.
 fn statement(name: &Name, access: &Access) -> String {
-    let (prefix, upper) = (name.prefix(), name.macro_prefix());
+    let prefix = name.prefix();
+    let upper = name.macro_prefix();
     let arguments = [(SEED_LOW, "(uint32_t)seed"), (SEED_HIGH, "(uint32_t)(seed >> 32)"), (RUN, "first_run")];
     match access {
         Access::Write(register, _) => match arguments.iter().find(|(it, _)| it.address == register.address) {

@@ -12,7 +12,8 @@ const SPARE_CYCLES: u64 = 100_000_000;
 
 pub(super) fn program(package: &Package) -> (String, String) {
     let name = package.name;
-    let (prefix, upper) = (name.prefix(), name.macro_prefix());
+    let prefix = name.prefix();
+    let upper = name.macro_prefix();
     let levels = |_| format!(include_str!("templates/levels.c.in"), prefix = prefix, upper = upper);
     let text = format!(
         include_str!("templates/example.c.in"),

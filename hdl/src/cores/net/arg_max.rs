@@ -27,7 +27,7 @@ impl ArgMax {
         })
     }
 
-    /// One cycle for each bit of the index.
+    /// The latency, which is one cycle for each bit of the index.
     pub fn latency(sums: usize) -> usize {
         bits_for(sums as u64 - 1)
     }

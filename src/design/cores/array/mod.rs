@@ -73,7 +73,7 @@ fn shape(options: &HardwareOptions) -> Result<Shape> {
     }
 }
 
-/// With no capacity, the core will be refused whatever its plan.
+/// The limits of a core. It has no capacity if its options are wrong, and is then refused whatever its plan.
 fn limits(capacity: Option<Capacity>) -> TargetLimits {
     TargetLimits::of_weights_in_ram("the array core", Noise::Shared, move |plan| {
         let too_long = |core| Program::new(plan, core).is_err_and(|error| error.is_of_width());
@@ -121,7 +121,9 @@ impl Array {
         let plan = Plan::new(energy, options).expect("the options are the usual ones");
         self.options = plan.options;
         if let Ok(program) = Program::new(&plan, self.capacity) {
-            (self.units, self.cycles_per_sweep, self.gap_step) = (plan.units(), program.sweep_cycles(), 1.0);
+            self.units = plan.units();
+            self.cycles_per_sweep = program.sweep_cycles();
+            self.gap_step = 1.0;
         }
     }
 }
@@ -201,7 +203,8 @@ impl CoreDesign for Array {
     }
 
     fn derived(&self, scope: &str) -> Vec<Derived> {
-        let (capacity, gap_step) = (self.capacity, self.gap_step);
+        let capacity = self.capacity;
+        let gap_step = self.gap_step;
         let source = format!("{scope}{}", ArrayCore::TEMPERATURE_PATH);
         vec![finite_temperature(source, move |word| capacity.temperature_of(word) * gap_step)]
     }

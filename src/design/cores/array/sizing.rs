@@ -18,7 +18,7 @@ const FEWEST_INSTRUCTIONS_A_UNIT: usize = 2;
 /// A longer page would waste the ninth bits of its block RAMs.
 const LONGEST_PAGE: usize = 2048;
 
-/// As many lanes as the logic holds and the memory leaves a fair program for.
+/// The core with as many lanes as the logic holds and the memory leaves a fair program for.
 pub(super) fn fullest(board: &Board) -> Result<Shape> {
     let fill = FILL_PERCENT[usize::from(board.luts >= ROOMY_LUTS)];
     let within = |needed: u32, there: u32| u64::from(needed) * 100 <= u64::from(there) * fill;
@@ -63,7 +63,8 @@ pub(super) fn with_lanes(board: &Board, replicas: usize) -> Result<Shape> {
 /// Fitted to builds for the built-in boards.
 pub(super) fn logic(shape: &Shape, board: &Board) -> Logic {
     let Capacity { replicas, pages, sum_bits, gap_bits, .. } = shape.capacity;
-    let (groups, multiplier) = (shape.capacity.groups(), if shape.hard_multiplier { 0 } else { 600 });
+    let groups = shape.capacity.groups();
+    let multiplier = if shape.hard_multiplier { 0 } else { 600 };
     let luts = 1650 + 50 * pages + groups * (multiplier + 12 * gap_bits) + replicas * (14 + 2 * sum_bits);
     let ffs = 2550 + 100 * pages + groups * (multiplier + 12 * gap_bits) + replicas * (21 + sum_bits);
     // On an iCE40, a flip-flop that follows no LUT of its own takes a whole cell.

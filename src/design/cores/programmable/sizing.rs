@@ -24,7 +24,7 @@ const ENOUGH_ENTRIES_A_UNIT: usize = 24;
 /// The deepest memory that needs no multiplexer behind its block RAMs.
 const PAGE_ENTRIES: usize = 4096;
 
-/// As many banks as the logic holds, and then as many units as the memory does.
+/// The core with as many banks as the logic holds, and then as many units as the memory does.
 pub(super) fn capacity_for(board: &Board, prob_bits: u32) -> Result<Capacity> {
     let usable = (u64::from(board.luts.min(board.flip_flops)) * FILL_PERCENT / 100) as u32;
     let wide_banks =
@@ -42,7 +42,9 @@ pub(super) fn capacity_for(board: &Board, prob_bits: u32) -> Result<Capacity> {
         halvings(ROWS.words as usize).take_while(|&units| units >= Capacity::FEWEST_UNITS).filter_map(
             move |units| {
                 let prob_bits = prob_bits as usize;
-                let (entries, pages, sources) = (0, 0, units);
+                let entries = 0;
+                let pages = 0;
+                let sources = units;
                 with_links(
                     board,
                     Capacity { units, entries, pages, banks, lanes, sources, sum_bits, gap_bits, prob_bits },
@@ -62,7 +64,9 @@ pub(super) fn capacity_for(board: &Board, prob_bits: u32) -> Result<Capacity> {
 /// Gives the links the memory that all else leaves.
 fn with_links(board: &Board, core: Capacity) -> Option<Capacity> {
     let blocks = |words, width| block_rams(board, words, width);
-    let (units, row_bits, curve) = (core.units, core.row_bits(), Sigmoid::new(core.prob_bits as u32));
+    let units = core.units;
+    let row_bits = core.row_bits();
+    let curve = Sigmoid::new(core.prob_bits as u32);
     let fall_bits = bits_for(curve.segments()[0].fall.into());
     let bank = blocks(units, core.lanes)
         + blocks(core.sources, core.taps()?.state_bits() as usize)
@@ -79,8 +83,8 @@ fn with_links(board: &Board, core: Capacity) -> Option<Capacity> {
 
 /// The LUTs are fitted to builds for the built-in boards, and the flip-flops are a rough count.
 pub(super) fn logic(core: &Capacity, board: &Board) -> Logic {
-    let (lane_bits, multipliers) =
-        (core.lanes * core.sum_bits, if board.multipliers == 0 { 1100 } else { 0 });
+    let lane_bits = core.lanes * core.sum_bits;
+    let multipliers = if board.multipliers == 0 { 1100 } else { 0 };
     let luts = 1900 + multipliers + core.banks * (1300 + lane_bits * 5 / 4);
     let ffs = 1700 + core.banks * (700 + 2 * lane_bits);
     // On an iCE40, a flip-flop that follows no LUT of its own takes a whole cell.

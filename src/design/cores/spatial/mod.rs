@@ -14,7 +14,7 @@ use lehr_firmware_host::cores::{CoreDriver, Scoring};
 use lehr_hdl::control::AnyCore;
 use lehr_hdl::cores::spatial::fabric::LfsrRamSlots;
 use lehr_hdl::cores::spatial::{Form, Shape, SpatialCore, SpatialOptions};
-use lehr_model::loadable::{Capacity, ScanChains, registers as loadable_registers};
+use lehr_model::loadable::{Capacity, registers as loadable_registers};
 use lehr_model::plan::{MAX_GAP_BITS, Plan, PlanOptions};
 use lehr_model::registers::{self, Register};
 use lehr_sim::Derived;
@@ -48,6 +48,8 @@ pub(super) const DEFINITION: Definition = Definition {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Spatial {
+    /// What the core's PLAN register reads as, once any weights are loaded. Users' own drivers compare the two.
+    fingerprint: u32,
     pub replicas: u32,
     /// Whether it makes batches of runs and scores them.
     pub scoring: bool,
@@ -61,7 +63,8 @@ impl Spatial {
     pub fn new(plan: &Arc<Plan>, options: &HardwareOptions) -> std::result::Result<Self, SizingError> {
         let board = options.board.as_deref().map(Board::named).transpose().or_error()?;
         let scoring = SpatialOptions::default_for(plan).scoring;
-        let mut core = Self { replicas: 1, scoring, lfsr_rams: 0, plan: plan.clone() };
+        let mut core =
+            Self { fingerprint: plan.fingerprint(), replicas: 1, scoring, lfsr_rams: 0, plan: plan.clone() };
         core.check_limits()?;
         match (options.replicas, &board) {
             (None, _) => {}
@@ -106,7 +109,8 @@ impl Spatial {
     }
 
     fn check_limits(&self) -> Result<()> {
-        let (plan, replicas) = (&self.plan, self.replicas);
+        let plan = &self.plan;
+        let replicas = self.replicas;
         if !(1..=MOST_REPLICAS).contains(&replicas) {
             return Err(Error::input(format!(
                 "the number of replicas is 1 to {MOST_REPLICAS}, not {replicas}"
@@ -142,7 +146,7 @@ impl Spatial {
 
     fn check_widths(&self, capacity: Capacity) -> Result<()> {
         let gap_bits = capacity.gap_bits(&self.plan) - 1;
-        let chain_bits = ScanChains::new(&self.plan, capacity).length();
+        let chain_bits = capacity.scan_chains(&self.plan).length();
         let most_chain_bits = loadable_registers::WEIGHTS.words as usize;
         for (what, bits, limit) in
             [("gap", gap_bits, MAX_GAP_BITS), ("scan chain", chain_bits, most_chain_bits)]
@@ -198,7 +202,8 @@ impl CoreDesign for Spatial {
     }
 
     fn batch_scoring(&self) -> Option<Scoring> {
-        let (words, terms) = (self.replicas as usize, self.plan.network.link_count() + self.plan.units());
+        let words = self.replicas as usize;
+        let terms = self.plan.network.link_count() + self.plan.units();
         self.scoring.then_some(Scoring { cycles: (words * terms) as u64, words })
     }
 
@@ -228,7 +233,8 @@ impl CoreDesign for Spatial {
     }
 
     fn might_fit(&self, board: &Board) -> Result<()> {
-        let (plan, size) = (&self.plan, Size::of(&self.plan, self.options()));
+        let plan = &self.plan;
+        let size = Size::of(&self.plan, self.options());
         // The random sources and the states alone.
         let each = plan.slots() * plan.taps.state_bits() as usize
             + plan.units() * (Shape::of(plan).level_bits + 1)

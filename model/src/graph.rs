@@ -2,7 +2,7 @@
 
 use crate::bits_for;
 use crate::network::Network;
-use crate::registers::Packing;
+use crate::packing::Packing;
 use serde::{Deserialize, Serialize};
 
 /// The links of a loadable plan. One of weight zero is a link like any other.
@@ -71,7 +71,8 @@ mod tests {
 
     #[test]
     fn words_of_no_graph_are_refused() {
-        let (linked_to_itself, past_the_last) = (0b01_00, 0b11);
+        let linked_to_itself = 0b01_00;
+        let past_the_last = 0b11;
         assert_eq!(Graph::from_words(4, &[linked_to_itself]), None);
         assert_eq!(Graph::from_words(3, &[past_the_last]), None);
         assert_eq!(Graph::from_words(4, &[]), None);
