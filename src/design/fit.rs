@@ -94,7 +94,9 @@ pub(crate) struct Workload {
     pub sweeps: u64,
 }
 
-/// Tries each annealing core against a board. `scorable` says whether a core's scores would give a problem's objective exactly.
+/// Tries each annealing core against a board.
+///
+/// `scorable` says whether a core's scores would give a problem's objective exactly.
 pub(crate) fn fit(
     annealer: &Annealer,
     board: &str,

@@ -171,7 +171,7 @@ fn a_problem_that_is_too_large_exits_1_with_what_is_short_and_what_would_hold_it
     assert!(!desk.path("out").exists());
     desk.lehr(&format!("verify dense {core}")).fails(1, &["1024 instructions", "--core array on icebreaker"]);
     desk.lehr(&format!("verify star {core}")).fails(1, &["up to 256 links", "needs 400", "ulx3s-25f"]);
-    desk.lehr(&format!("verify huge {core}")).fails(1, &["No core on a built-in board", "--noise shared"]);
+    desk.lehr(&format!("verify huge {core}")).fails(1, &["No core on a built-in board", "--engine software"]);
     desk.lehr("verify wide --core programmable --board icebreaker").fails(1, &["it fits --core array on"]);
 }
 
