@@ -78,7 +78,7 @@ impl Trainer {
         let plan = trainer.plan.for_core()?;
         let run = &options.runs;
         let steps = trainer.steps_of(run)?;
-        let runs = job::run_numbers(run.first_run, run.runs)?;
+        let runs = job::run_numbers(run.first_run, run.runs.max(1))?;
         let target = target(plan, options)?;
         let mut verdict = TrainerVerdict {
             format_version: RESULT_VERSION,

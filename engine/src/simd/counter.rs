@@ -54,8 +54,9 @@ impl<V: Plane, const BITS: usize> Counter<V, BITS> {
     #[inline(always)]
     fn ripple(&mut self, from: usize, mut carry: V) {
         for bit in from..BITS {
+            let next_carry = self.0[bit] & carry;
             self.0[bit] ^= carry;
-            carry = self.0[bit] & carry;
+            carry = next_carry;
         }
     }
 
