@@ -101,6 +101,22 @@ impl Energy {
         !self.terms.is_empty()
     }
 
+    /// Whether flipping every unit changes no energy: there are no fields, and every term is a parity of an even
+    /// number of units. Rows are not looked at.
+    pub fn is_symmetric(mut self) -> bool {
+        let is_even = |term: &Term<f64>| term.kind == TermKind::Parity && term.bits.len().is_multiple_of(2);
+        let terms_are_even = self.take_native_terms().iter().all(is_even);
+        let (couplings, fields) = self.into_terms();
+        // A QUBO's fields cancel only as far as floating point can add up the weights of a unit.
+        let mut noise = vec![0.0; fields.len()];
+        for Edge { ends: (i, j), weight } in couplings {
+            for unit in [i, j] {
+                noise[unit as usize] += 16.0 * f64::EPSILON * weight.abs();
+            }
+        }
+        terms_are_even && fields.iter().zip(noise).all(|(field, noise)| field.abs() <= noise)
+    }
+
     /// Removes the native terms, and returns them sorted, with repeats added up and zeros dropped.
     pub fn take_native_terms(&mut self) -> Vec<Term<f64>> {
         Term::merge(&mut self.terms);

@@ -125,9 +125,5 @@ fn means(problem: &Problem, samples: &Samples) -> Markup {
     } else {
         histogram(&samples.mean, None, "mean", "variable")
     };
-    section(
-        "Means",
-        &format!("The mean of each variable over the samples, from {lowest} to {highest}."),
-        &picture,
-    )
+    section("Means", &format!("The mean of each variable, from {lowest} to {highest}."), &picture)
 }

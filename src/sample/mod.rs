@@ -45,7 +45,8 @@ pub struct Samples {
     pub samples: Vec<Vec<f64>>,
     /// How many of the rows each chain made, which differs only after an interruption. Empty if none are kept.
     pub rows_of_chains: Vec<usize>,
-    /// The mean of each variable at the coldest temperature; empty without samples.
+    /// The mean of each variable at the coldest temperature; empty without samples. It is that of the samples,
+    /// unless flipping every variable changes no energy and nothing is clamped: then it is exactly the midpoint.
     pub mean: Vec<f64>,
     /// The statistics of each temperature, in the order given, or from the coldest up if lehr chose them.
     pub summary: Vec<Summary>,
@@ -85,13 +86,18 @@ fn sample(given: &Annealer, options: &SampleOptions, progress: &dyn Progress) ->
     let annealer = by_units.as_ref().unwrap_or(given);
     let job = Job::new(annealer, &run)?;
     let dithered = dithered && run.order == Order::Fixed;
-    let (record, mean) = if by_units.is_some() {
+    let (record, mut mean) = if by_units.is_some() {
         units::draw(annealer, options, (&run, &job), &mut temps, dithered, progress)?
     } else {
         let record = assignments::draw(&given.problem, options, &job, &mut temps, progress)?;
         let mean = record.mean(|total, count| total as f64 / count as f64);
         (record, mean)
     };
+    // A cold chain keeps the sign that it fell into, so the mean of its rows would be far from the true one.
+    let is_thermal = matches!(annealer.plan.options.unit, UnitKind::Ensemble(_));
+    if is_thermal && units::distortion(annealer).is_none() && quantities::is_symmetric(annealer, &job) {
+        mean.fill(f64::from(annealer.problem.model().values().lowest() + 1) / 2.0);
+    }
     let (mut summary, warnings) = summary::summarise(annealer, options, &temps, &record, dithered);
     summary.sort_by_key(|at| options.temps.iter().position(|&temp| temp == at.temp).unwrap_or(usize::MAX));
     Ok(Samples {

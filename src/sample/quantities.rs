@@ -31,6 +31,11 @@ pub(super) fn real_energy(annealer: &Annealer) -> Option<RealEnergy> {
     (annealer.plan.quantisation.error > 0.0).then(|| RealEnergy::new(planned_energy(annealer)))
 }
 
+/// Whether every state of the units is as likely as its opposite.
+pub(super) fn is_symmetric(annealer: &Annealer, job: &Job) -> bool {
+    job.recipe.clamps.is_empty() && planned_energy(annealer).is_symmetric()
+}
+
 impl<'a> Quantities<'a> {
     pub fn new(
         annealer: &'a Annealer,
@@ -43,12 +48,11 @@ impl<'a> Quantities<'a> {
         let plan = &*annealer.plan;
         let is_energy = plan.units() == model.variables() && plan.top_level() == 1;
         let all_off = is_energy.then(|| annealer.decode(&vec![0; plan.units()]).1.objective).flatten();
-        let has_fields = (0..plan.units()).any(|unit| plan.network.field(unit) != 0);
         Self {
             annealer,
             objective: all_off
                 .map(|all_off| Objective::new(plan, instructions, real, problem.sense().sign(), all_off)),
-            symmetric: !has_fields && !plan.has_terms() && job.recipe.clamps.is_empty(),
+            symmetric: is_symmetric(annealer, job),
             real,
             sigmoid: plan.sigmoid(),
             clamped: job.recipe.clamped(plan.units()),

@@ -1,5 +1,6 @@
 //! Samples against the enumerated distribution.
 
+use crate::exact::torus;
 use crate::models::{Model, read};
 use crate::support::Desk;
 use std::collections::HashMap;
@@ -67,6 +68,27 @@ fn burn_in_and_thinning_pick_sweeps_of_one_run_on_every_engine() {
         );
     }
     assert_ne!(rows("--samples 40 --burn-in 0 --thin 1 --first-run 1"), every);
+}
+
+#[test]
+fn a_cold_ferromagnet_is_magnetised_and_has_a_mean_of_zero_unless_something_tells_up_from_down() {
+    let spins = torus(4);
+    let desk = Desk::with("spins", spins.bqm());
+    let pairs = spins.pairs.iter().map(|&(i, j, weight)| (i, j, 4.0 * weight)).collect();
+    desk.write("bits", Model { spins: false, linear: vec![8.0; 16], pairs, offset: 0.0 }.bqm());
+    desk.write("field", Model { linear: vec![-3.0; 16], ..spins }.bqm());
+    let sample = |options: &str| desk.json(&format!("sample {options} --temp 0.7 --samples 50 --seed 1"));
+    for (file, midpoint) in [("spins", 0.0), ("bits", 0.5)] {
+        for options in ["", "--runs 3 --summary", "--order random", "--engine sim"] {
+            let result = sample(&format!("{file} {options}"));
+            assert_eq!(read::<Vec<f64>>(&result["mean"]), [midpoint; 16], "{file} {options}");
+            assert!(read::<f64>(&result["summary"][0]["magnetisation"]) > 0.9, "{file} {options}");
+        }
+    }
+    for options in ["spins --clamp v0=1", "field"] {
+        let mean: Vec<f64> = read(&sample(options)["mean"]);
+        assert!(mean.iter().all(|mean| mean.abs() > 0.8), "{options}: {mean:?}");
+    }
 }
 
 #[test]
