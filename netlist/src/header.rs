@@ -36,11 +36,6 @@ impl Header {
         }
     }
 
-    /// Asks synthesis to keep each instance apart, where it would merge equal ones.
-    pub fn kept(self) -> Self {
-        Self { boundary: Boundary::Kept, ..self }
-    }
-
     /// A visitor can be shown only signals, so the texts travel as the variants of an enum type.
     pub(crate) fn descriptor(&self) -> TypeDescriptor {
         let docs = self.field_docs.iter().flat_map(|&(field, doc)| [field, doc]);

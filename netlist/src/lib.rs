@@ -8,8 +8,12 @@
 //! # Writing a block
 //!
 //! `#[circuit]` derives rust-hdl's `LogicBlock` and carries the doc comments into the Verilog. It also
-//! declares `<Name>Fields`, with the fields that a constructor has to choose: all but those of the types
-//! `Signal`, `Flag` and `State`. A block with no such field gets `Default`.
+//! declares `<Name>Fields`, with what a constructor has to choose. A block with nothing to choose gets `Default`.
+//!
+//! - A `Signal`, `Flag` or `State` needs no choice.
+//! - `Wire<In, 8>` and `Register<DATA_BITS>` state their widths. A width in lower case is a parameter, as in
+//!   Verilog: the constructor gives it once for all the fields that have it.
+//! - The constructor gives any other field whole.
 //!
 //! ```
 //! use lehr_netlist::prelude::*;
@@ -26,10 +30,10 @@
 //!     pub clock: Signal<In, Clock>,
 //!     pub reset: Signal<In, Bit>,
 //!     /// Sampled in the cycle after reset.
-//!     pub data: Wire<In>,
-//!     pub first: Wire<Out>,
+//!     pub data: Wire<In, width>,
+//!     pub first: Wire<Out, width>,
 //!     phase: State<Phase>,
-//!     word: Register,
+//!     word: Register<width>,
 //! }
 //!
 //! impl Logic for Capture {
@@ -50,7 +54,7 @@
 //!     }
 //! }
 //!
-//! let fields = CaptureFields { data: Wire::new(8), first: Wire::new(8), word: Register::new(8) };
+//! let fields = CaptureFields { width: 8 };
 //! let netlist = lehr_netlist::elaborate(&Capture::from(fields), "my_").unwrap();
 //! let file = &lehr_netlist::verilog::files(&netlist)[0];
 //! assert_eq!(file.name, "my_capture.v");
@@ -90,7 +94,7 @@ pub mod prelude {
     pub use crate::primitives::{Flag, Ram, Register, Rom, State};
     pub use crate::wiring::{Tap, Wired, Wiring};
     pub use crate::word::{Word, bits};
-    pub use crate::{connect, dff_setup, wired_logic};
+    pub use crate::{connect, dff_setup};
     pub use lehr_netlist_macros::circuit;
     // What `#[derive(LogicState)]` expands to.
     pub use rust_hdl_core::prelude::{

@@ -22,22 +22,6 @@ pub trait Wired: Sized {
     }
 }
 
-/// Implements rust-hdl's `Logic` for a [`Wired`] block.
-#[macro_export]
-macro_rules! wired_logic {
-    ($block:ty) => {
-        impl Logic for $block {
-            fn update(&mut self) {
-                self.wire(&mut Wiring::default());
-            }
-
-            fn hdl(&self) -> ast::Verilog {
-                self._wiring.hdl()
-            }
-        }
-    };
-}
-
 /// Drives several inputs of one block: `connect!(wiring, self.child => { input: &self.source })`.
 #[macro_export]
 macro_rules! connect {

@@ -10,14 +10,14 @@ struct Counter {
     clock: Signal<In, Clock>,
     /// Stops the count.
     hold: Signal<In, Bit>,
-    count: Wire<Out>,
+    count: Wire<Out, width>,
     step: Constant,
-    value: Register,
+    value: Register<width>,
 }
 
 fn counter(width: usize, step: u64) -> Counter {
     let step = Constant::new(step, width);
-    Counter::from(CounterFields { count: Wire::new(width), step, value: Register::new(width) })
+    Counter::from(CounterFields { width, step })
 }
 
 impl Logic for Counter {

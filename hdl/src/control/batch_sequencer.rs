@@ -26,8 +26,8 @@ enum Phase {
 pub struct BatchSequencer {
     pub clock: Signal<In, Clock>,
     pub write: Signal<In, Bit>,
-    pub address: Wire<In>,
-    pub data: Wire<In>,
+    pub address: Wire<In, ADDRESS_BITS>,
+    pub data: Wire<In, DATA_BITS>,
     /// The host's seed command, which also abandons the batch and clears BATCH.
     pub host_seed: Signal<In, Bit>,
     /// The host's start command.
@@ -47,7 +47,7 @@ pub struct BatchSequencer {
     /// A command, a run or a batch is under way.
     pub busy: Signal<Out, Bit>,
     /// The runs of this batch that have a score.
-    pub scored: Wire<Out>,
+    pub scored: Wire<Out, count_bits>,
     /// The replica to score, if there are several.
     pub replica: Vec<Wire<Out>>,
     last_replica: Constant,
@@ -55,8 +55,8 @@ pub struct BatchSequencer {
     next_phase: Signal<Local, Phase>,
     phase: State<Phase>,
     wanted: Setting,
-    count: Register,
-    turn: Register,
+    count: Register<count_bits>,
+    turn: Register<replica_bits>,
     more: Flag,
     seed_pulse: Flag,
     start_pulse: Flag,
@@ -69,15 +69,12 @@ impl BatchSequencer {
         let count_bits = bits_for(SCORE.words.into());
         let replica_bits = bits_for(replicas as u64);
         Self::from(BatchSequencerFields {
-            address: Wire::new(ADDRESS_BITS),
-            data: Wire::new(DATA_BITS),
-            scored: Wire::new(count_bits),
+            count_bits,
+            replica_bits,
             replica: Wire::several(usize::from(replicas > 1), replica_bits),
             last_replica: Constant::new(replicas as u64 - 1, replica_bits),
             full_at: Constant::count(count_bits - 1),
             wanted: Setting::new(BATCH.address, DATA_BITS),
-            count: Register::new(count_bits),
-            turn: Register::new(replica_bits),
         })
     }
 }

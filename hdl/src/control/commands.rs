@@ -14,9 +14,9 @@ pub struct Commands {
     /// The host writes to `address`.
     pub write: Signal<In, Bit>,
     /// The word address of the host's request.
-    pub address: Wire<In>,
+    pub address: Wire<In, ADDRESS_BITS>,
     /// The word written, one cycle after `write`.
-    pub data: Wire<In>,
+    pub data: Wire<In, DATA_BITS>,
     /// The random sources are being seeded.
     pub seeding: Signal<In, Bit>,
     /// A schedule or a batch is running.
@@ -30,9 +30,9 @@ pub struct Commands {
     /// The busy bit of STATUS: high from a command until the last state has changed.
     pub busy: Signal<Out, Bit>,
     /// Busy cycles since the last seed command, low half.
-    pub cycles_low: Wire<Out>,
+    pub cycles_low: Wire<Out, DATA_BITS>,
     /// The high half, which lags by one cycle.
-    pub cycles_high: Wire<Out>,
+    pub cycles_high: Wire<Out, DATA_BITS>,
     control_address: Constant,
     seed_code: Constant,
     start_code: Constant,
@@ -43,9 +43,9 @@ pub struct Commands {
     start_pulse: Flag,
     resume_pulse: Flag,
     /// `working` in each of the last cycles, while the datapath's pipeline empties.
-    draining: Register,
+    draining: Register<drain_cycles>,
     is_busy: Flag,
-    count: Register,
+    count: Register<DATA_BITS>,
     wraps: WrapCounter,
 }
 
@@ -54,16 +54,11 @@ impl Commands {
     pub fn new(drain_cycles: usize) -> Self {
         let code = |code: u32| Constant::new(code.into(), DATA_BITS);
         Self::from(CommandsFields {
-            address: Wire::new(ADDRESS_BITS),
-            data: Wire::new(DATA_BITS),
-            cycles_low: Wire::new(DATA_BITS),
-            cycles_high: Wire::new(DATA_BITS),
+            drain_cycles,
             control_address: Constant::new(CONTROL.address.into(), ADDRESS_BITS),
             seed_code: code(CONTROL_SEED),
             start_code: code(CONTROL_START),
             resume_code: code(CONTROL_RESUME),
-            draining: Register::new(drain_cycles),
-            count: Register::new(DATA_BITS),
             wraps: WrapCounter::new(DATA_BITS),
         })
     }

@@ -15,39 +15,29 @@ pub struct Port {
     /// The request is a write, and not a read.
     pub write: Signal<In, Bit>,
     /// The address of the request, in 32-bit words.
-    pub address: Wire<In>,
+    pub address: Wire<In, ADDRESS_BITS>,
     /// The word to write.
-    pub write_data: Wire<In>,
+    pub write_data: Wire<In, DATA_BITS>,
     /// Answers each request, a fixed number of cycles later.
     pub ack: Signal<Out, Bit>,
     /// High one cycle after a request to write.
     pub bus_write: Signal<Out, Bit>,
     /// `address`, one cycle later.
-    pub bus_address: Wire<Out>,
+    pub bus_address: Wire<Out, ADDRESS_BITS>,
     /// `write_data`, two cycles later, when the address has been decoded.
-    pub bus_data: Wire<Out>,
+    pub bus_data: Wire<Out, DATA_BITS>,
     oldest: Constant,
-    in_flight: Register,
+    in_flight: Register<latency>,
     write_held: Flag,
-    address_held: Register,
-    data_early: Register,
-    data_held: Register,
+    address_held: Register<ADDRESS_BITS>,
+    data_early: Register<DATA_BITS>,
+    data_held: Register<DATA_BITS>,
 }
 
 impl Port {
     /// `ack` follows `request` by `latency` cycles.
     pub fn new(latency: usize) -> Self {
-        Self::from(PortFields {
-            address: Wire::new(ADDRESS_BITS),
-            write_data: Wire::new(DATA_BITS),
-            bus_address: Wire::new(ADDRESS_BITS),
-            bus_data: Wire::new(DATA_BITS),
-            oldest: Constant::count(latency - 1),
-            in_flight: Register::new(latency),
-            address_held: Register::new(ADDRESS_BITS),
-            data_early: Register::new(DATA_BITS),
-            data_held: Register::new(DATA_BITS),
-        })
+        Self::from(PortFields { latency, oldest: Constant::count(latency - 1) })
     }
 }
 

@@ -12,11 +12,11 @@ const WORDS_A_MUX: usize = 4;
 pub struct Readback {
     pub clock: Signal<In, Clock>,
     /// Selects a word.
-    pub address: Wire<In>,
+    pub address: Wire<In, ADDRESS_BITS>,
     /// Sampled one cycle after `address`.
     pub word: Vec<Wire<In>>,
     /// Follows `address` by two cycles, and one more for each level of the OR tree.
-    pub data: Wire<Out>,
+    pub data: Wire<Out, DATA_BITS>,
     mux: Vec<KeyedMux>,
     merge: OrTree,
     _addresses: Vec<u32>,
@@ -27,9 +27,7 @@ impl Readback {
     pub fn new(addresses: Vec<u32>) -> Self {
         let groups = addresses.chunks(WORDS_A_MUX);
         Self::from(ReadbackFields {
-            address: Wire::new(ADDRESS_BITS),
             word: Wire::several(addresses.len(), DATA_BITS),
-            data: Wire::new(DATA_BITS),
             merge: OrTree::new(groups.len(), DATA_BITS),
             mux: groups.map(|group| KeyedMux::new(group.len(), ADDRESS_BITS, DATA_BITS)).collect(),
             _addresses: addresses,

@@ -64,18 +64,18 @@ pub struct RegisterFile {
     pub reset: Signal<In, Bit>,
     pub request: Signal<In, Bit>,
     pub write: Signal<In, Bit>,
-    pub address: Wire<In>,
-    pub write_data: Wire<In>,
+    pub address: Wire<In, ADDRESS_BITS>,
+    pub write_data: Wire<In, DATA_BITS>,
     /// `bus_address`, but the first address of the folded window in place of its others.
     pub folded_address: Optional<Wire<In>>,
     /// What the read-only register of this name reads as.
     report: PerRegister<Wire<In>>,
     pub ack: Signal<Out, Bit>,
     pub bus_write: Signal<Out, Bit>,
-    pub bus_address: Wire<Out>,
-    pub bus_data: Wire<Out>,
+    pub bus_address: Wire<Out, ADDRESS_BITS>,
+    pub bus_data: Wire<Out, DATA_BITS>,
     /// The answer to a read, a fixed number of cycles later. Zero where there is no register.
-    pub read_data: Wire<Out>,
+    pub read_data: Wire<Out, DATA_BITS>,
     /// What the host last wrote to the register of this name; zero after reset.
     setting: PerRegister<Wire<Out>>,
     port: Port,
@@ -91,15 +91,10 @@ impl RegisterFile {
             |register: &Register| register.access == Access::Read && map.constant(register).is_none();
         let stored = |register: &Register| Some(Setting::new(register.address, map.stored_bits(register)?));
         Self::from(RegisterFileFields {
-            address: Wire::new(ADDRESS_BITS),
-            write_data: Wire::new(DATA_BITS),
             folded_address: Optional(map.folded.map(|_| Wire::new(ADDRESS_BITS))),
             report: PerRegister::new(map.readable(), |register| {
                 varies(register).then(|| Wire::new(DATA_BITS))
             }),
-            bus_address: Wire::new(ADDRESS_BITS),
-            bus_data: Wire::new(DATA_BITS),
-            read_data: Wire::new(DATA_BITS),
             setting: PerRegister::new(&map.table, |register| map.output_bits(register).map(Wire::new)),
             port: Port::new(1 + read_latency),
             stored: PerRegister::new(&map.table, stored),

@@ -16,9 +16,9 @@ pub struct Schedule {
     /// The host writes to `address`.
     pub write: Signal<In, Bit>,
     /// The word address of the host's request.
-    pub address: Wire<In>,
+    pub address: Wire<In, ADDRESS_BITS>,
     /// The word written, one cycle after `write`.
-    pub data: Wire<In>,
+    pub data: Wire<In, DATA_BITS>,
     /// The number of steps.
     pub steps: Wire<In>,
     /// Goes back to the first step.
@@ -32,9 +32,9 @@ pub struct Schedule {
     /// The inverse temperature of the next step, for a datapath that prepares for it.
     pub next_beta: Vec<Wire<Out>>,
     /// The sweeps of the next step.
-    pub next_sweeps: Wire<Out>,
+    pub next_sweeps: Wire<Out, DATA_BITS>,
     /// The inverse temperature of the current step; zero before the first.
-    pub beta: Wire<Out>,
+    pub beta: Wire<Out, beta_bits>,
     index_bits: Constant,
     beta_page: Constant,
     sweeps_page: Constant,
@@ -50,7 +50,7 @@ pub struct Schedule {
     waited: Register,
     offering: Flag,
     ended: Flag,
-    taken_beta: Register,
+    taken_beta: Register<beta_bits>,
 }
 
 impl Schedule {
@@ -59,12 +59,9 @@ impl Schedule {
         let index_bits = STEP_BETA.words.ilog2() as usize;
         let page = |address: u32| Constant::new((address >> index_bits).into(), ADDRESS_BITS - index_bits);
         Self::from(ScheduleFields {
-            address: Wire::new(ADDRESS_BITS),
-            data: Wire::new(DATA_BITS),
+            beta_bits,
             steps: Wire::new(index_bits + 1),
             next_beta: Wire::several(usize::from(lead > 0), beta_bits),
-            next_sweeps: Wire::new(DATA_BITS),
-            beta: Wire::new(beta_bits),
             index_bits: Constant::count(index_bits),
             beta_page: page(STEP_BETA.address),
             sweeps_page: page(STEP_SWEEPS.address),
@@ -75,7 +72,6 @@ impl Schedule {
             lengths: SplitRam::new(index_bits, DATA_BITS),
             index: Register::new(index_bits + 1),
             waited: Register::new(bits_for((FETCH_CYCLES + lead) as u64)),
-            taken_beta: Register::new(beta_bits),
         })
     }
 }

@@ -13,11 +13,11 @@ pub struct Seeder {
     /// Begins the hash.
     pub restart: Signal<In, Bit>,
     /// The low half of the seed.
-    pub seed_low: Wire<In>,
+    pub seed_low: Wire<In, DATA_BITS>,
     /// The high half of the seed.
-    pub seed_high: Wire<In>,
+    pub seed_high: Wire<In, DATA_BITS>,
     /// The run number.
-    pub run: Wire<In>,
+    pub run: Wire<In, DATA_BITS>,
     /// Advances the sources. High for 161 cycles from the one after `restart`.
     pub stir: Signal<Out, Bit>,
     /// High with `stir`, except in its last cycle.
@@ -32,7 +32,7 @@ pub struct Seeder {
     high_bit: Flag,
     run_bit: Flag,
     stirring: Flag,
-    step: Register,
+    step: Register<step_bits>,
 }
 
 impl Default for Seeder {
@@ -41,14 +41,11 @@ impl Default for Seeder {
         let step_bits = bits_for(last_step);
         let place_bits = DATA_BITS.ilog2() as usize;
         Self::from(SeederFields {
-            seed_low: Wire::new(DATA_BITS),
-            seed_high: Wire::new(DATA_BITS),
-            run: Wire::new(DATA_BITS),
+            step_bits,
             place_bits: Constant::count(place_bits),
             last_step: Constant::new(last_step, step_bits),
             part: Wire::new(step_bits - place_bits),
             next_place: Register::new(place_bits),
-            step: Register::new(step_bits),
         })
     }
 }

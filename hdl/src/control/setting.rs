@@ -12,25 +12,19 @@ pub struct Setting {
     /// The host writes to `address`.
     pub write: Signal<In, Bit>,
     /// The word address of the host's request.
-    pub address: Wire<In>,
+    pub address: Wire<In, ADDRESS_BITS>,
     /// The word written, one cycle after `write`.
-    pub data: Wire<In>,
+    pub data: Wire<In, width>,
     /// Changes one cycle after `data`.
-    pub value: Wire<Out>,
+    pub value: Wire<Out, width>,
     own_address: Constant,
     selected: Flag,
-    held: Register,
+    held: Register<width>,
 }
 
 impl Setting {
     pub fn new(address: u32, width: usize) -> Self {
-        Self::from(SettingFields {
-            address: Wire::new(ADDRESS_BITS),
-            data: Wire::new(width),
-            value: Wire::new(width),
-            own_address: Constant::new(address.into(), ADDRESS_BITS),
-            held: Register::new(width),
-        })
+        Self::from(SettingFields { width, own_address: Constant::new(address.into(), ADDRESS_BITS) })
     }
 }
 

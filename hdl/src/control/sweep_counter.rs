@@ -17,13 +17,13 @@ pub struct SweepCounter {
     /// Ends the run early.
     pub stop: Signal<In, Bit>,
     /// The sweeps from `start` or `resume` to a pause; 0 never pauses.
-    pub pause_after: Wire<In>,
+    pub pause_after: Wire<In, DATA_BITS>,
     /// The schedule has a next step.
     pub ready: Signal<In, Bit>,
     /// The schedule has no more steps.
     pub exhausted: Signal<In, Bit>,
     /// The sweeps of the next step.
-    pub next_sweeps: Wire<In>,
+    pub next_sweeps: Wire<In, DATA_BITS>,
     /// High from the cycle after `launch` until the datapath can take another.
     pub sweeping: Signal<In, Bit>,
     /// Sends the schedule back to its first step.
@@ -50,8 +50,6 @@ impl SweepCounter {
     pub fn new(registered: bool) -> Self {
         let stage = || registered.then(Flag::default).into_iter().collect();
         Self::from(SweepCounterFields {
-            pause_after: Wire::new(DATA_BITS),
-            next_sweeps: Wire::new(DATA_BITS),
             in_step: Countdown::new(DATA_BITS).named("sweep_countdown"),
             until_pause: Countdown::new(DATA_BITS).named("sweep_countdown"),
             late_take: stage(),

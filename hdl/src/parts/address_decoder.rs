@@ -10,21 +10,12 @@ pub struct AddressDecoder {
     /// A write is on the bus.
     pub write: Signal<In, Bit>,
     /// The word address of the write.
-    pub address: Wire<In>,
+    pub address: Wire<In, ADDRESS_BITS>,
     /// The address to recognise.
-    pub own_address: Wire<In>,
+    pub own_address: Wire<In, ADDRESS_BITS>,
     /// Follows the write by one cycle.
     pub selected: Signal<Out, Bit>,
     hit: Flag,
-}
-
-impl Default for AddressDecoder {
-    fn default() -> Self {
-        Self::from(AddressDecoderFields {
-            address: Wire::new(ADDRESS_BITS),
-            own_address: Wire::new(ADDRESS_BITS),
-        })
-    }
 }
 
 impl Logic for AddressDecoder {

@@ -13,10 +13,10 @@ const FAN_OUT: usize = 4;
 pub struct Broadcast {
     pub clock: Signal<In, Clock>,
     /// The value to copy.
-    pub source: Wire<In>,
+    pub source: Wire<In, width>,
     /// Follows `source` by two cycles, and one more for each tier of the relay tree.
     pub copy: Vec<Wire<Out>>,
-    root: Register,
+    root: Register<width>,
     relay_tree: Optional<RelayTree>,
     relay: Vec<Relay>,
 }
@@ -26,9 +26,8 @@ impl Broadcast {
 
     pub fn new(width: usize, copies: usize, tiers: usize) -> Self {
         Self::from(BroadcastFields {
-            source: Wire::new(width),
+            width,
             copy: Wire::several(copies, width),
-            root: Register::new(width),
             relay_tree: Optional::when(tiers > 0, || RelayTree::new(width, copies, tiers)),
             relay: (0..copies).map(|_| Relay::new(width)).collect(),
         })
@@ -55,7 +54,7 @@ impl Wired for Broadcast {
 pub struct RelayTree {
     pub clock: Signal<In, Clock>,
     /// The value to copy.
-    pub source: Wire<In>,
+    pub source: Wire<In, width>,
     /// Follows `source` by one cycle for each tier.
     branch: Vec<Wire<Out>>,
     relay: Vec<Relay>,
@@ -72,7 +71,7 @@ impl RelayTree {
     pub fn new(width: usize, leaves: usize, tiers: usize) -> Self {
         let sizes: Vec<_> = (1..=tiers as u32).rev().map(|tier| leaves.div_ceil(FAN_OUT.pow(tier))).collect();
         Self::from(RelayTreeFields {
-            source: Wire::new(width),
+            width,
             branch: Wire::several(leaves.div_ceil(FAN_OUT), width),
             relay: (0..sizes.iter().sum()).map(|_| Relay::new(width)).collect(),
             _tier_sizes: sizes,
@@ -105,19 +104,15 @@ impl Wired for RelayTree {
 pub struct Relay {
     pub clock: Signal<In, Clock>,
     /// The value to pass on.
-    pub source: Wire<In>,
+    pub source: Wire<In, width>,
     /// Follows `source` by one cycle.
-    pub copy: Wire<Out>,
-    held: Register,
+    pub copy: Wire<Out, width>,
+    held: Register<width>,
 }
 
 impl Relay {
     pub fn new(width: usize) -> Self {
-        Self::from(RelayFields {
-            source: Wire::new(width),
-            copy: Wire::new(width),
-            held: Register::new(width),
-        })
+        Self::from(RelayFields { width })
     }
 }
 

@@ -11,18 +11,18 @@ pub struct Countdown {
     /// Takes `value`. It overrides `step`.
     pub load: Signal<In, Bit>,
     /// The number of steps to count.
-    pub value: Wire<In>,
+    pub value: Wire<In, width>,
     /// Counts one down.
     pub step: Signal<In, Bit>,
     /// Straight from a register, one cycle after `clear`, `load` or the last `step`.
     pub empty: Signal<Out, Bit>,
-    left: Register,
+    left: Register<width>,
     at_zero: Flag,
 }
 
 impl Countdown {
     pub fn new(width: usize) -> Self {
-        Self::from(CountdownFields { value: Wire::new(width), left: Register::new(width) })
+        Self::from(CountdownFields { width })
     }
 }
 

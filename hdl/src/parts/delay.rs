@@ -9,20 +9,15 @@ pub struct Delay {
     /// Drops all that is on its way. Only a clearable delay has it.
     pub clear: Vec<Signal<In, Bit>>,
     /// The value to delay.
-    pub source: Wire<In>,
+    pub source: Wire<In, width>,
     /// Follows `source` by one cycle for each stage.
-    pub delayed: Wire<Out>,
+    pub delayed: Wire<Out, width>,
     stage: Vec<Register>,
 }
 
 impl Delay {
     pub fn new(width: usize, cycles: usize) -> Self {
-        Self::from(DelayFields {
-            clear: Vec::new(),
-            source: Wire::new(width),
-            delayed: Wire::new(width),
-            stage: Register::several(cycles, width),
-        })
+        Self::from(DelayFields { width, clear: Vec::new(), stage: Register::several(cycles, width) })
     }
 
     pub fn clearable(width: usize, cycles: usize) -> Self {

@@ -15,7 +15,7 @@ pub struct DelayAddress {
     /// Puts the origins back into the lines.
     pub restart: Signal<In, Bit>,
     /// Any of its bits moves the lines.
-    pub advance: Wire<In>,
+    pub advance: Wire<In, advance_bits>,
     /// Where the lines read.
     pub address: Wire<Out>,
     /// Where they write.
@@ -34,7 +34,7 @@ impl DelayAddress {
         assert!(Self::LENGTHS.contains(&length), "a block RAM cannot delay by {length}");
         let address = |value: u64| Constant::new(value, RING_BITS + 1);
         Self::from(DelayAddressFields {
-            advance: Wire::new(advance_bits),
+            advance_bits,
             address: Wire::new(RING_BITS + 1),
             write_address: Wire::new(RING_BITS + 1),
             ring: address(RING),
@@ -70,9 +70,9 @@ pub struct DelayRam {
     /// Where to write.
     pub write_address: Wire<In>,
     /// The word that enters the line.
-    pub source: Wire<In>,
+    pub source: Wire<In, width>,
     /// The word at its end.
-    pub delayed: Wire<Out>,
+    pub delayed: Wire<Out, width>,
     words: Ram,
 }
 
@@ -81,10 +81,9 @@ impl DelayRam {
     pub fn new(width: usize, origins: &[u64]) -> Self {
         let unused = vec![0; RING as usize - origins.len()];
         Self::from(DelayRamFields {
+            width,
             address: Wire::new(RING_BITS + 1),
             write_address: Wire::new(RING_BITS + 1),
-            source: Wire::new(width),
-            delayed: Wire::new(width),
             words: Ram::uncontested(RING_BITS + 1, width).preset([&unused, origins].concat()),
         })
     }

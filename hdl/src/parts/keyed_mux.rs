@@ -7,28 +7,26 @@ use lehr_netlist::prelude::*;
 pub struct KeyedMux {
     pub clock: Signal<In, Clock>,
     /// The label to choose.
-    pub key: Wire<In>,
+    pub key: Wire<In, key_bits>,
     /// The label of each value.
     pub labels: Vec<Wire<In>>,
     /// The values to choose from.
     pub values: Vec<Wire<In>>,
     /// Follows `values` by one cycle and `key` by two.
-    pub chosen: Wire<Out>,
+    pub chosen: Wire<Out, width>,
     selected: Vec<Flag>,
-    merged: Wire<Local>,
-    held: Register,
+    merged: Wire<Local, width>,
+    held: Register<width>,
 }
 
 impl KeyedMux {
     pub fn new(choices: usize, key_bits: usize, width: usize) -> Self {
         Self::from(KeyedMuxFields {
-            key: Wire::new(key_bits),
+            key_bits,
+            width,
             labels: Wire::several(choices, key_bits),
             values: Wire::several(choices, width),
-            chosen: Wire::new(width),
             selected: (0..choices).map(|_| Flag::default()).collect(),
-            merged: Wire::new(width),
-            held: Register::new(width),
         })
     }
 }

@@ -21,7 +21,7 @@ pub struct Lfsr {
     /// Loads `origin`.
     pub restart: Signal<In, Bit>,
     /// The state to start from.
-    pub origin: Wire<In>,
+    pub origin: Wire<In, state_bits>,
     /// Makes one step.
     pub advance: Signal<In, Bit>,
     /// The step also takes in `key`, through a non-linear hash.
@@ -29,7 +29,7 @@ pub struct Lfsr {
     /// A bit of the seed. Without `mix` it sets the lowest bit, which rules out the all-zero state.
     pub key: Signal<In, Bit>,
     /// The newest word. It changes one cycle after `advance` or `restart`.
-    pub word: Wire<Out>,
+    pub word: Wire<Out, word_bits>,
     /// The word that enters a run of untapped words, if those are kept in block RAM.
     pub to_ram: Vec<Wire<Out>>,
     /// The word at the end of that run.
@@ -37,7 +37,7 @@ pub struct Lfsr {
     to_ram_at: Constant,
     from_ram_place: Constant,
     kept: Constant,
-    state: Register,
+    state: Register<state_bits>,
     step: LfsrStep,
 }
 
@@ -55,14 +55,13 @@ impl Lfsr {
         let [to_ram_at, from_ram_at] = [idle.start - 1, idle.end - 1].map(|age| age * taps.word_bits);
         let kept = low_bits(taps.state_bits()) & !(low_bits(taps.word_bits) << from_ram_at);
         Self::from(LfsrFields {
-            origin: Wire::new(state_bits),
-            word: Wire::new(word_bits),
+            state_bits,
+            word_bits,
             to_ram: Wire::several(ports, word_bits),
             from_ram: Wire::several(ports, word_bits),
             to_ram_at: Constant::count(to_ram_at as usize),
             from_ram_place: Constant::new(1 << from_ram_at, state_bits),
             kept: Constant::new(kept, state_bits),
-            state: Register::new(state_bits),
             step: LfsrStep::new(taps),
         })
         .named(if ram_backed { "ram_backed_lfsr" } else { "lfsr" })

@@ -7,13 +7,13 @@ use lehr_netlist::prelude::*;
 #[circuit(inline)]
 pub struct LfsrStep {
     /// The words of the LFSR, the newest lowest.
-    pub state: Wire<In>,
+    pub state: Wire<In, state_bits>,
     /// Takes in `key` through a non-linear hash.
     pub mix: Signal<In, Bit>,
     /// A bit of the seed. Without `mix` it sets the lowest bit, which rules out the all-zero state.
     pub key: Signal<In, Bit>,
     /// The state one step later.
-    pub stepped: Wire<Out>,
+    pub stepped: Wire<Out, state_bits>,
     word_bits: Constant,
     oldest_at: Constant,
     oldest_left: Constant,
@@ -36,8 +36,7 @@ impl LfsrStep {
         let state_bits = taps.state_bits() as usize;
         let count = |value: u32| Constant::count(value as usize);
         Self::from(LfsrStepFields {
-            state: Wire::new(state_bits),
-            stepped: Wire::new(state_bits),
+            state_bits,
             word_bits: count(taps.word_bits),
             oldest_at: count((taps.words - 1) * taps.word_bits),
             oldest_left: count(taps.oldest_rotation),

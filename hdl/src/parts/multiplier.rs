@@ -7,9 +7,9 @@ use lehr_netlist::prelude::*;
 pub struct Multiplier {
     pub clock: Signal<In, Clock>,
     /// An unsigned factor.
-    pub left: Wire<In>,
+    pub left: Wire<In, width>,
     /// The other.
-    pub right: Wire<In>,
+    pub right: Wire<In, width>,
     /// Follows the factors by one cycle, and one more for each level of the tree.
     pub product: Wire<Out>,
     partial: Vec<PartialProduct>,
@@ -23,8 +23,7 @@ impl Multiplier {
         let of_level =
             |level| (0..digits >> (level + 1)).map(move |_| ShiftAdder::new(width, digit_bits << level));
         Self::from(MultiplierFields {
-            left: Wire::new(width),
-            right: Wire::new(width),
+            width,
             product: Wire::new(2 * width),
             partial: (0..digits).map(|_| PartialProduct::new(width, digit_bits)).collect(),
             adder: (0..digits.ilog2()).flat_map(of_level).collect(),
@@ -58,8 +57,8 @@ impl Wired for Multiplier {
 #[circuit(inline)]
 struct PartialProduct {
     pub clock: Signal<In, Clock>,
-    pub factor: Wire<In>,
-    pub digit: Wire<In>,
+    pub factor: Wire<In, width>,
+    pub digit: Wire<In, digit_bits>,
     /// Follows the inputs by one cycle.
     pub product: Wire<Out>,
     held: Register,
@@ -68,8 +67,8 @@ struct PartialProduct {
 impl PartialProduct {
     fn new(width: usize, digit_bits: usize) -> Self {
         Self::from(PartialProductFields {
-            factor: Wire::new(width),
-            digit: Wire::new(digit_bits),
+            width,
+            digit_bits,
             product: Wire::new(width + digit_bits),
             held: Register::new(width + digit_bits),
         })

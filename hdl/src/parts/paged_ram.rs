@@ -9,19 +9,19 @@ use lehr_netlist::prelude::*;
 pub struct PagedRam {
     pub clock: Signal<In, Clock>,
     /// The entry to read or write.
-    pub place: Wire<In>,
+    pub place: Wire<In, place_bits>,
     /// Stores `data`.
     pub write: Signal<In, Bit>,
     /// The entry to store.
-    pub data: Wire<In>,
+    pub data: Wire<In, width>,
     /// Follows `place` by three cycles, and one more for each page.
-    pub entry: Wire<Out>,
+    pub entry: Wire<Out, width>,
     number: Vec<Constant>,
     asked: Vec<Register>,
     writing: Vec<Flag>,
     written: Vec<Register>,
     page: Vec<Page>,
-    answer: Wire<Local>,
+    answer: Wire<Local, width>,
 }
 
 impl PagedRam {
@@ -33,15 +33,13 @@ impl PagedRam {
         let place_bits = bits_for(entries as u64 - 1);
         let page_bits = (entries / pages).ilog2() as usize;
         Self::from(PagedRamFields {
-            place: Wire::new(place_bits),
-            data: Wire::new(width),
-            entry: Wire::new(width),
+            place_bits,
+            width,
             number: (0..pages as u64).map(|page| Constant::new(page, place_bits)).collect(),
             asked: Register::several(pages, place_bits),
             writing: (0..pages).map(|_| Flag::default()).collect(),
             written: Register::several(pages, width),
             page: (0..pages).map(|_| Page::new(place_bits, page_bits, width)).collect(),
-            answer: Wire::new(width),
         })
     }
 }
@@ -80,40 +78,34 @@ impl Logic for PagedRam {
 struct Page {
     pub clock: Signal<In, Clock>,
     /// This page's number.
-    pub number: Wire<In>,
+    pub number: Wire<In, place_bits>,
     /// The entry to read or write, counted over all pages.
-    pub place: Wire<In>,
+    pub place: Wire<In, place_bits>,
     /// Stores `data` if `place` is in this page.
     pub write: Signal<In, Bit>,
     /// The entry to store.
-    pub data: Wire<In>,
+    pub data: Wire<In, width>,
     /// What the pages before have found, or zero.
-    pub earlier: Wire<In>,
+    pub earlier: Wire<In, width>,
     /// The entry, three cycles after `place` or one after `earlier`.
-    pub found: Wire<Out>,
+    pub found: Wire<Out, width>,
     page_bits: Constant,
     is_here: Signal<Local, Bit>,
     offset: Wire<Local>,
     words: Ram,
-    was_here: Register,
-    word: Register,
-    answer: Register,
+    was_here: Register<2>,
+    word: Register<width>,
+    answer: Register<width>,
 }
 
 impl Page {
     fn new(place_bits: usize, page_bits: usize, width: usize) -> Self {
         Self::from(PageFields {
-            number: Wire::new(place_bits),
-            place: Wire::new(place_bits),
-            data: Wire::new(width),
-            earlier: Wire::new(width),
-            found: Wire::new(width),
+            place_bits,
+            width,
             page_bits: Constant::count(page_bits),
             offset: Wire::new(page_bits),
             words: Ram::uncontested(page_bits, width),
-            was_here: Register::new(2),
-            word: Register::new(width),
-            answer: Register::new(width),
         })
     }
 }

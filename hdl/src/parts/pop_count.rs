@@ -12,21 +12,19 @@ pub struct PopCount {
     /// Counts that were made earlier.
     pub earlier: Vec<Wire<In>>,
     /// Follows the inputs by one cycle.
-    pub total: Wire<Out>,
+    pub total: Wire<Out, width>,
     one: Constant,
-    sum: Wire<Local>,
-    held: Register,
+    sum: Wire<Local, width>,
+    held: Register<width>,
 }
 
 impl PopCount {
     pub fn new(votes: usize, earlier: usize, width: usize) -> Self {
         Self::from(PopCountFields {
+            width,
             votes: Wire::new(votes),
             earlier: Wire::several(earlier, width),
-            total: Wire::new(width),
             one: Constant::new(1, width),
-            sum: Wire::new(width),
-            held: Register::new(width),
         })
     }
 }

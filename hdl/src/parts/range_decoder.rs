@@ -10,7 +10,7 @@ pub struct RangeDecoder {
     /// The host writes.
     pub write: Signal<In, Bit>,
     /// The word address of the write.
-    pub address: Wire<In>,
+    pub address: Wire<In, ADDRESS_BITS>,
     /// Follows such a write by one cycle.
     pub selected: Signal<Out, Bit>,
     /// The write's address within the range.
@@ -24,7 +24,6 @@ pub struct RangeDecoder {
 impl RangeDecoder {
     pub fn new(base: u32, offset_bits: usize) -> Self {
         Self::from(RangeDecoderFields {
-            address: Wire::new(ADDRESS_BITS),
             offset: Wire::new(offset_bits),
             offset_bits: Constant::count(offset_bits),
             page: Constant::new((base >> offset_bits).into(), ADDRESS_BITS),

@@ -11,31 +11,28 @@ pub struct RowRam {
     /// The host writes.
     pub write: Signal<In, Bit>,
     /// The word address of the write.
-    pub address: Wire<In>,
+    pub address: Wire<In, ADDRESS_BITS>,
     /// The word to store, one cycle after its address.
-    pub data: Wire<In>,
+    pub data: Wire<In, width>,
     /// Goes back to the first row.
     pub rewind: Signal<In, Bit>,
     /// Goes on to the next row.
     pub advance: Signal<In, Bit>,
     /// The row's word, three cycles after `rewind` or `advance`.
-    pub word: Wire<Out>,
+    pub word: Wire<Out, width>,
     decoder: RangeDecoder,
     words: Ram,
-    row: Register,
-    fetched: Register,
+    row: Register<row_bits>,
+    fetched: Register<width>,
 }
 
 impl RowRam {
     pub fn new(place: Place, row_bits: usize, width: usize) -> Self {
         Self::from(RowRamFields {
-            address: Wire::new(ADDRESS_BITS),
-            data: Wire::new(width),
-            word: Wire::new(width),
+            width,
+            row_bits,
             decoder: RangeDecoder::new(place.address, row_bits),
             words: Ram::uncontested(row_bits, width),
-            row: Register::new(row_bits),
-            fetched: Register::new(width),
         })
     }
 }

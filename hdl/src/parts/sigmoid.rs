@@ -12,11 +12,11 @@ const OUT_OF_RANGE_CYCLES: usize = 4;
 pub struct Sigmoid {
     pub clock: Signal<In, Clock>,
     /// The absolute value of a gap. A new one may come in every cycle.
-    pub magnitude: Wire<In>,
+    pub magnitude: Wire<In, magnitude_bits>,
     /// 1 / T, as a mantissa above a right shift.
     pub beta: Wire<In>,
     /// Follows `magnitude` by seven cycles while `beta` is steady.
-    pub threshold: Wire<Out>,
+    pub threshold: Wire<Out, prob_bits>,
     shift_bits: Constant,
     offset_bits: Constant,
     fall_bits: Constant,
@@ -26,15 +26,15 @@ pub struct Sigmoid {
     oldest: Constant,
     low_bits: Constant,
     high_place: Constant,
-    mantissa: Wire<Local>,
+    mantissa: Wire<Local, argument_bits>,
     shift: Register,
-    product: Register,
-    argument: Register,
+    product: Register<product_bits>,
+    argument: Register<product_bits>,
     /// Each entry has the height of the curve, above the distance that it falls to the next entry.
     segments: Rom,
-    out_of_range: Register,
+    out_of_range: Register<OUT_OF_RANGE_CYCLES>,
     offset: Register,
-    height: Register,
+    height: Register<height_bits>,
     fall: Register,
     low_offset: Register,
     high_offset: Vec<Register>,
@@ -44,7 +44,7 @@ pub struct Sigmoid {
     interpolated: Wire<Local>,
     exact: Register,
     remainder: Wire<Local>,
-    rounded: Register,
+    rounded: Register<prob_bits>,
     _high_bits: usize,
     _high_product_bits: usize,
 }
@@ -73,9 +73,12 @@ impl Sigmoid {
         let product_bits = magnitude_bits + argument_bits;
         let dropped_bits = offset_bits + GUARD_BITS as usize;
         Self::from(SigmoidFields {
-            magnitude: Wire::new(magnitude_bits),
+            magnitude_bits,
+            prob_bits,
+            argument_bits,
+            product_bits,
+            height_bits,
             beta: Wire::new(curve.beta_bits() as usize),
-            threshold: Wire::new(prob_bits),
             shift_bits: Constant::count(SHIFT_BITS as usize),
             offset_bits: Constant::count(offset_bits),
             fall_bits: Constant::count(fall_bits),
@@ -85,14 +88,9 @@ impl Sigmoid {
             oldest: Constant::count(OUT_OF_RANGE_CYCLES - 1),
             low_bits: Constant::count(offset_bits - high_bits),
             high_place: Constant::new(1 << (offset_bits - high_bits), height_bits + offset_bits),
-            mantissa: Wire::new(argument_bits),
             shift: Register::new(SHIFT_BITS as usize),
-            product: Register::new(product_bits),
-            argument: Register::new(product_bits),
             segments: Rom::new(argument_bits - offset_bits, height_bits + fall_bits, entries.collect()),
-            out_of_range: Register::new(OUT_OF_RANGE_CYCLES),
             offset: Register::new(offset_bits),
-            height: Register::new(height_bits),
             fall: Register::new(fall_bits),
             low_offset: Register::new(offset_bits - high_bits),
             high_offset: Register::several(high_bits.min(1), high_bits),
@@ -103,7 +101,6 @@ impl Sigmoid {
             interpolated: Wire::new(height_bits + offset_bits),
             exact: Register::new(height_bits + offset_bits),
             remainder: Wire::new(dropped_bits),
-            rounded: Register::new(prob_bits),
             _high_bits: high_bits,
             _high_product_bits: fall_bits + high_bits,
         })

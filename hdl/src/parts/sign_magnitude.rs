@@ -11,22 +11,20 @@ pub struct SignMagnitude {
     /// The gap was zero or more, one cycle ago.
     pub positive: Signal<Out, Bit>,
     /// The absolute value of the gap, one cycle later.
-    pub magnitude: Wire<Out>,
+    pub magnitude: Wire<Out, magnitude_bits>,
     sign_at: Constant,
     negative: Signal<Local, Bit>,
-    low: Wire<Local>,
+    low: Wire<Local, magnitude_bits>,
     not_negative: Flag,
-    held: Register,
+    held: Register<magnitude_bits>,
 }
 
 impl SignMagnitude {
     pub fn new(magnitude_bits: usize) -> Self {
         Self::from(SignMagnitudeFields {
+            magnitude_bits,
             gap: Wire::new(magnitude_bits + 1),
-            magnitude: Wire::new(magnitude_bits),
             sign_at: Constant::count(magnitude_bits),
-            low: Wire::new(magnitude_bits),
-            held: Register::new(magnitude_bits),
         })
     }
 }

@@ -7,15 +7,15 @@ use lehr_netlist::prelude::*;
 pub struct SplitRam {
     pub clock: Signal<In, Clock>,
     /// Where to read.
-    pub address: Wire<In>,
+    pub address: Wire<In, address_bits>,
     /// Stores `write_data`.
     pub write: Signal<In, Bit>,
     /// Where to write.
-    pub write_address: Wire<In>,
+    pub write_address: Wire<In, address_bits>,
     /// The word to store.
-    pub write_data: Wire<In>,
+    pub write_data: Wire<In, width>,
     /// Follows `address` by two cycles.
-    pub data: Wire<Out>,
+    pub data: Wire<Out, width>,
     part: Vec<Ram>,
     fetched: Vec<Register>,
 }
@@ -28,10 +28,8 @@ impl SplitRam {
         let parts = width.div_ceil(Self::PART_BITS);
         let widths = (0..parts).map(|part| (width + part) / parts);
         Self::from(SplitRamFields {
-            address: Wire::new(address_bits),
-            write_address: Wire::new(address_bits),
-            write_data: Wire::new(width),
-            data: Wire::new(width),
+            address_bits,
+            width,
             part: widths.clone().map(|width| Ram::uncontested(address_bits, width)).collect(),
             fetched: widths.map(Register::new).collect(),
         })

@@ -21,7 +21,7 @@ pub struct Tree<N: Node> {
     /// The values to combine.
     pub terms: Vec<Wire<In>>,
     /// Follows `terms` by one cycle for each layer of nodes.
-    pub total: Wire<Out>,
+    pub total: Wire<Out, width>,
     node: Vec<N>,
 }
 
@@ -30,8 +30,8 @@ impl<N: Node> Tree<N> {
         let fan_ins =
             |inputs: usize| (0..inputs).step_by(FAN_IN).map(move |first| FAN_IN.min(inputs - first));
         Self::from(TreeFields {
+            width,
             terms: Wire::several(terms, width),
-            total: Wire::new(width),
             node: layer_inputs(terms).flat_map(fan_ins).map(|fan_in| N::new(fan_in, width)).collect(),
         })
     }

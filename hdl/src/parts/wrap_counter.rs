@@ -11,14 +11,14 @@ pub struct WrapCounter {
     /// The other counter's top bit.
     pub top_bit: Signal<In, Bit>,
     /// Steps one cycle after `top_bit` falls, and is zero one cycle after `clear`.
-    pub wraps: Wire<Out>,
+    pub wraps: Wire<Out, width>,
     was_high: Flag,
-    count: Register,
+    count: Register<width>,
 }
 
 impl WrapCounter {
     pub fn new(width: usize) -> Self {
-        Self::from(WrapCounterFields { wraps: Wire::new(width), count: Register::new(width) })
+        Self::from(WrapCounterFields { width })
     }
 }
 

@@ -9,9 +9,9 @@ pub struct BoltzmannUnit {
     /// The gap is zero or more.
     pub positive: Signal<In, Bit>,
     /// The chance of going against the sign of the gap, as a fraction of the range of `word`.
-    pub threshold: Wire<In>,
+    pub threshold: Wire<In, prob_bits>,
     /// A uniform random word.
-    pub word: Wire<In>,
+    pub word: Wire<In, prob_bits>,
     /// The new state, one cycle after the inputs.
     pub level: Signal<Out, Bit>,
     on: Flag,
@@ -19,7 +19,7 @@ pub struct BoltzmannUnit {
 
 impl BoltzmannUnit {
     pub fn new(prob_bits: usize) -> Self {
-        Self::from(BoltzmannUnitFields { threshold: Wire::new(prob_bits), word: Wire::new(prob_bits) })
+        Self::from(BoltzmannUnitFields { prob_bits })
     }
 }
 

@@ -78,7 +78,7 @@ impl Wired for CountingUnit {
 #[circuit(inline)]
 struct OutcomeMux {
     /// The bit to pick.
-    index: Wire<In>,
+    index: Wire<In, index_bits>,
     /// The bits to pick from, in words of up to 64.
     pages: Vec<Wire<In>>,
     /// Follows the inputs in the same cycle.
@@ -92,7 +92,7 @@ impl OutcomeMux {
         let place_bits = index_bits.min(PAGE_BITS.ilog2() as usize);
         let pages = choices.div_ceil(1 << place_bits);
         Self::from(OutcomeMuxFields {
-            index: Wire::new(index_bits),
+            index_bits,
             pages: Wire::several(pages, 1 << place_bits),
             place_bits: Constant::count(place_bits),
             place: Wire::new(place_bits),

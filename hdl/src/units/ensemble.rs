@@ -11,23 +11,18 @@ pub struct EnsembleUnit {
     /// The gap is zero or more.
     pub positive: Signal<In, Bit>,
     /// The chance of going against the sign of the gap, as a fraction of the range of `word`.
-    pub threshold: Wire<In>,
+    pub threshold: Wire<In, prob_bits>,
     /// A uniform random word.
-    pub word: Wire<In>,
+    pub word: Wire<In, prob_bits>,
     /// The count, in the first cycle after the last `draw`.
-    pub level: Wire<Out>,
+    pub level: Wire<Out, level_bits>,
     on: Signal<Local, Bit>,
-    count: Register,
+    count: Register<level_bits>,
 }
 
 impl EnsembleUnit {
     pub fn new(prob_bits: usize, level_bits: usize) -> Self {
-        Self::from(EnsembleUnitFields {
-            threshold: Wire::new(prob_bits),
-            word: Wire::new(prob_bits),
-            level: Wire::new(level_bits),
-            count: Register::new(level_bits),
-        })
+        Self::from(EnsembleUnitFields { prob_bits, level_bits })
     }
 }
 

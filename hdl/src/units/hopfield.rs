@@ -7,11 +7,11 @@ use lehr_netlist::prelude::*;
 pub struct HopfieldUnit {
     pub clock: Signal<In, Clock>,
     /// The gap, in two's complement.
-    pub gap: Wire<In>,
+    pub gap: Wire<In, gap_bits>,
     /// 1 / T. At zero, which makes the random start, the unit is a fair coin.
-    pub beta: Wire<In>,
+    pub beta: Wire<In, beta_bits>,
     /// A uniform random word.
-    pub word: Wire<In>,
+    pub word: Wire<In, prob_bits>,
     /// The new state, one cycle after the inputs.
     pub level: Signal<Out, Bit>,
     most_negative: Constant,
@@ -23,9 +23,9 @@ pub struct HopfieldUnit {
 impl HopfieldUnit {
     pub fn new(prob_bits: usize, gap_bits: usize, beta_bits: usize) -> Self {
         Self::from(HopfieldUnitFields {
-            gap: Wire::new(gap_bits),
-            beta: Wire::new(beta_bits),
-            word: Wire::new(prob_bits),
+            gap_bits,
+            beta_bits,
+            prob_bits,
             most_negative: Constant::new(1 << (gap_bits - 1), gap_bits),
             half: Constant::new(1 << (prob_bits - 1), prob_bits),
         })

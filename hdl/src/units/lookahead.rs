@@ -8,24 +8,19 @@ use lehr_netlist::prelude::*;
 #[circuit]
 struct Comparator {
     /// A uniform random word.
-    word: Wire<In>,
+    word: Wire<In, prob_bits>,
     /// The threshold, at most half the range of `word`.
-    threshold: Wire<In>,
+    threshold: Wire<In, prob_bits>,
     /// `word` < `threshold`, in the same cycle.
     below: Signal<Out, Bit>,
     half: Constant,
-    margin: Wire<Local>,
+    margin: Wire<Local, prob_bits>,
 }
 
 impl Comparator {
     fn several(count: usize, prob_bits: usize) -> Vec<Self> {
         let one = |_| {
-            Self::from(ComparatorFields {
-                word: Wire::new(prob_bits),
-                threshold: Wire::new(prob_bits),
-                half: Constant::new(1 << (prob_bits - 1), prob_bits),
-                margin: Wire::new(prob_bits),
-            })
+            Self::from(ComparatorFields { prob_bits, half: Constant::new(1 << (prob_bits - 1), prob_bits) })
         };
         (0..count).map(one).collect()
     }
@@ -45,7 +40,7 @@ impl Logic for Comparator {
 pub struct Lookahead {
     pub clock: Signal<In, Clock>,
     /// A uniform random word.
-    pub word: Wire<In>,
+    pub word: Wire<In, prob_bits>,
     /// The threshold of one magnitude of gap.
     pub threshold: Vec<Wire<In>>,
     /// `word` was below that threshold one cycle ago.
@@ -62,9 +57,9 @@ impl Lookahead {
     /// `sizes` does not count zero.
     pub fn new(prob_bits: usize, sizes: usize, has_zero: bool) -> Self {
         Self::from(LookaheadFields {
+            prob_bits,
             below_half: has_zero.then(Signal::default).into_iter().collect(),
             in_lower_half: has_zero.then(Flag::default).into_iter().collect(),
-            word: Wire::new(prob_bits),
             threshold: Wire::several(sizes, prob_bits),
             below: (0..sizes).map(|_| Signal::default()).collect(),
             half: Constant::new(1 << (prob_bits - 1), prob_bits),
@@ -105,31 +100,29 @@ pub struct RankEncoder {
     /// Changes no result. Sharing the LFSR's reset lets `rank` share its tiles on an FPGA.
     pub clear: Signal<In, Bit>,
     /// A uniform random word.
-    pub word: Wire<In>,
+    pub word: Wire<In, prob_bits>,
     /// The threshold of each magnitude but zero, from the smallest.
     pub threshold: Vec<Wire<In>>,
     /// That count, one cycle after the inputs.
-    pub rank: Wire<Out>,
+    pub rank: Wire<Out, rank_bits>,
     half: Constant,
     /// The bits that change as the rank passes each size.
     flips: Vec<Constant>,
     comparator: Vec<Comparator>,
-    passed: Wire<Local>,
-    held: Register,
+    passed: Wire<Local, rank_bits>,
+    held: Register<rank_bits>,
 }
 
 impl RankEncoder {
     pub fn new(prob_bits: usize, sizes: usize) -> Self {
         let rank_bits = Self::rank_bits(sizes);
         Self::from(RankEncoderFields {
-            word: Wire::new(prob_bits),
+            prob_bits,
+            rank_bits,
             threshold: Wire::several(sizes, prob_bits),
-            rank: Wire::new(rank_bits),
             half: Constant::new(1 << (prob_bits - 1), prob_bits),
             flips: (1..=sizes as u64).map(|rank| Constant::new(rank ^ (rank + 1), rank_bits)).collect(),
             comparator: Comparator::several(sizes, prob_bits),
-            passed: Wire::new(rank_bits),
-            held: Register::new(rank_bits),
         })
     }
 

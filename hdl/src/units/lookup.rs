@@ -15,11 +15,11 @@ pub struct LookupUnit {
     /// The table of one bit of the rank of the gap's magnitude, among all that occur.
     pub size_bit: Vec<Wire<In>>,
     /// The random word goes against the sign of any gap whose rank is below this.
-    pub rank: Wire<In>,
+    pub rank: Wire<In, rank_bits>,
     /// The new state, in the same cycle.
     pub level: Signal<Out, Bit>,
     place_value: Vec<Constant>,
-    size: Wire<Local>,
+    size: Wire<Local, rank_bits>,
 }
 
 impl LookupUnit {
@@ -29,12 +29,11 @@ impl LookupUnit {
     pub fn new(links: usize, sizes: usize) -> Self {
         let rank_bits = RankEncoder::rank_bits(sizes);
         Self::from(LookupUnitFields {
+            rank_bits,
             neighbours: Wire::new(links.max(1)),
             positive: Wire::new(1 << links.max(1)),
             size_bit: Wire::several(rank_bits, 1 << links.max(1)),
-            rank: Wire::new(rank_bits),
             place_value: (0..rank_bits).map(|bit| Constant::new(1 << bit, rank_bits)).collect(),
-            size: Wire::new(rank_bits),
         })
     }
 

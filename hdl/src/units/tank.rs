@@ -9,28 +9,25 @@ pub struct TankUnit {
     /// The gap is zero or more.
     pub positive: Signal<In, Bit>,
     /// The chance of going against the sign of the gap, as a fraction of the range of `word`.
-    pub threshold: Wire<In>,
+    pub threshold: Wire<In, prob_bits>,
     /// A random word. It dithers the last bit, or a hot start would hold every unit at one half.
-    pub word: Wire<In>,
+    pub word: Wire<In, prob_bits>,
     /// The new level, one cycle after the inputs.
-    pub level: Wire<Out>,
+    pub level: Wire<Out, level_bits>,
     half: Constant,
     fully_on: Constant,
-    against: Wire<Local>,
-    held: Register,
+    against: Wire<Local, level_bits>,
+    held: Register<level_bits>,
 }
 
 impl TankUnit {
     pub fn new(prob_bits: usize) -> Self {
         let level_bits = prob_bits + 1;
         Self::from(TankUnitFields {
-            threshold: Wire::new(prob_bits),
-            word: Wire::new(prob_bits),
-            level: Wire::new(level_bits),
+            prob_bits,
+            level_bits,
             half: Constant::new(1 << (prob_bits - 1), prob_bits),
             fully_on: Constant::new(1 << prob_bits, level_bits),
-            against: Wire::new(level_bits),
-            held: Register::new(level_bits),
         })
     }
 }

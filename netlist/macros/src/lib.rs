@@ -2,8 +2,12 @@
 
 use heck::ToSnakeCase;
 use proc_macro::TokenStream;
-use quote::{format_ident, quote};
-use syn::{Attribute, Data, DeriveInput, Error, Expr, ExprLit, Field, Lit, LitStr, Meta, Type};
+use quote::{ToTokens, format_ident, quote};
+use std::collections::BTreeMap;
+use syn::{
+    Attribute, Data, DeriveInput, Error, Expr, ExprLit, Field, GenericArgument, Lit, LitStr, Meta,
+    PathArguments, Type, parse_quote,
+};
 
 /// The types of field that have nothing to choose, so that a constructor can leave them out.
 const DEFAULTED: [&str; 3] = ["Signal", "Flag", "State"];
@@ -29,15 +33,31 @@ pub fn circuit(options: TokenStream, item: TokenStream) -> TokenStream {
     });
     syn::parse_macro_input!(options with parser);
 
-    let fields: Vec<_> = data.fields.iter().collect();
+    let mut fields: Vec<_> = data.fields.into_iter().collect();
+    let mut values = Vec::new();
+    // The names and types of what a constructor has to choose.
+    let mut given = BTreeMap::new();
+    for field in &mut fields {
+        let width = take_width(&mut field.ty);
+        let Field { ident, ty, .. } = &*field;
+        values.push(match width {
+            Some(width) if is_parameter(&width) => {
+                given.insert(width.to_token_stream().to_string(), quote!(#width: usize));
+                quote!(#ident: <#ty>::new(fields.#width))
+            }
+            Some(width) => quote!(#ident: <#ty>::new(#width)),
+            None if is_defaulted(field) => quote!(#ident: Default::default()),
+            None => {
+                given.insert(ident.to_token_stream().to_string(), quote!(#ident: #ty));
+                quote!(#ident: fields.#ident)
+            }
+        });
+    }
     let summary = doc(&attrs).join("\n");
     let docs = fields.iter().filter_map(|Field { ident, attrs, .. }| {
         let text = doc(attrs).join(" ");
         (!text.is_empty()).then(|| quote!((stringify!(#ident), #text)))
     });
-    let (defaulted, given): (Vec<&Field>, Vec<_>) = fields.iter().partition(|field| is_defaulted(field));
-    let defaulted = defaulted.iter().map(|field| &field.ident);
-    let (given, types): (Vec<_>, Vec<_>) = given.iter().map(|field| (&field.ident, &field.ty)).unzip();
     let (parameters, arguments, bounds) = generics.split_for_impl();
 
     let wiring = Vec::from_iter(wired.then(|| quote!(_wiring)));
@@ -57,8 +77,7 @@ pub fn circuit(options: TokenStream, item: TokenStream) -> TokenStream {
     let build = quote! {
         let mut block = Self {
             header: Header::documented(#name, #summary, &[#(#docs),*], Boundary::#boundary),
-            #(#defaulted: Default::default(),)*
-            #(#given: fields.#given,)*
+            #(#values,)*
             #(#wiring: Wiring::default(),)*
         };
         #(block.#wiring = block.record();)*
@@ -68,8 +87,9 @@ pub fn circuit(options: TokenStream, item: TokenStream) -> TokenStream {
         quote!(impl #parameters Default for #ident #arguments #bounds { fn default() -> Self { #build } })
     } else {
         let given_fields = format_ident!("{ident}Fields");
+        let given = given.values();
         quote! {
-            struct #given_fields #generics #bounds { #(#given: #types),* }
+            struct #given_fields #generics #bounds { #(#given),* }
 
             impl #parameters From<#given_fields #arguments> for #ident #arguments #bounds {
                 fn from(fields: #given_fields #arguments) -> Self { #build }
@@ -90,6 +110,26 @@ pub fn circuit(options: TokenStream, item: TokenStream) -> TokenStream {
         #constructor
         #logic
     })
+}
+
+/// Turns `Wire<In, 8>` into `Wire<In>` and `Register<8>` into `Register`, and returns the width.
+fn take_width(ty: &mut Type) -> Option<GenericArgument> {
+    let Type::Path(path) = &*ty else { return None };
+    let last = path.path.segments.last()?;
+    let PathArguments::AngleBracketed(list) = &last.arguments else { return None };
+    let (plain, width) = match Vec::from_iter(&list.args)[..] {
+        [direction, width] if last.ident == "Wire" => (parse_quote!(Wire<#direction>), width.clone()),
+        [width] if last.ident == "Register" => (parse_quote!(Register), width.clone()),
+        _ => return None,
+    };
+    *ty = plain;
+    Some(width)
+}
+
+/// Whether a width is a name in lower case, and so neither a number nor a constant.
+fn is_parameter(width: &GenericArgument) -> bool {
+    let text = width.to_token_stream().to_string();
+    text.starts_with(char::is_lowercase) && !text.contains(':')
 }
 
 fn is_defaulted(field: &Field) -> bool {

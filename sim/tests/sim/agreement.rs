@@ -11,38 +11,30 @@ const WORDS: usize = 17;
 const FLAGS: usize = 15;
 
 /// Every operator, and the expressions that rust-hdl's own Verilog gets wrong.
-#[derive(LogicBlock)]
+#[circuit]
 struct Operators {
-    header: Header,
-    a: Wire<In>,
-    b: Wire<In>,
-    distance: Wire<In>,
+    a: Wire<In, width>,
+    b: Wire<In, width>,
+    distance: Wire<In, 7>,
     words: Vec<Wire<Out>>,
     flags: Vec<Signal<Out, Bit>>,
-    widened_sum: Wire<Out>,
-    widened_inverse: Wire<Out>,
-    index: Wire<Local>,
-    padded: Wire<Local>,
+    widened_sum: Wire<Out, 64>,
+    widened_inverse: Wire<Out, 64>,
+    index: Wire<Local, 6>,
+    padded: Wire<Local, 64>,
     sign: Constant,
     top_bit: Constant,
 }
 
 impl Operators {
     fn new(width: usize) -> Self {
-        Self {
-            header: Header::new("operators", "Every operator."),
-            a: Wire::new(width),
-            b: Wire::new(width),
-            distance: Wire::new(7),
+        Self::from(OperatorsFields {
+            width,
             words: Wire::several(WORDS, width),
             flags: (0..FLAGS).map(|_| Signal::default()).collect(),
-            widened_sum: Wire::new(64),
-            widened_inverse: Wire::new(64),
-            index: Wire::new(6),
-            padded: Wire::new(64),
             sign: Constant::new(1 << (width - 1), width),
             top_bit: Constant::count(width - 1),
-        }
+        })
     }
 }
 
@@ -94,10 +86,9 @@ impl Logic for Operators {
 }
 
 /// Reads nothing but a constant, so an `always @*` would never wake.
-#[derive(LogicBlock)]
+#[circuit]
 struct Fixed {
-    header: Header,
-    value: Wire<Out>,
+    value: Wire<Out, 8>,
     answer: Constant,
 }
 
@@ -109,12 +100,11 @@ impl Logic for Fixed {
 }
 
 /// Two subscripts in one name, and a shift register, whose stages must all take their old neighbours.
-#[derive(LogicBlock)]
+#[circuit]
 struct Grid {
-    header: Header,
     clock: Signal<In, Clock>,
-    a: Wire<In>,
-    digest: Wire<Out>,
+    a: Wire<In, 13>,
+    digest: Wire<Out, 13>,
     stages: Vec<Register>,
     rows: Vec<Operators>,
 }
@@ -140,53 +130,35 @@ impl Logic for Grid {
     }
 }
 
-#[derive(LogicBlock)]
+#[circuit(wired)]
 struct Bench {
-    header: Header,
     clock: Signal<In, Clock>,
-    a: Wire<In>,
-    b: Wire<In>,
-    control: Wire<In>,
+    a: Wire<In, 64>,
+    b: Wire<In, 64>,
+    control: Wire<In, 16>,
     results: Vec<Wire<Out>>,
     operators: Vec<Operators>,
     fixed: Fixed,
     grid: Grid,
     rams: Vec<Ram>,
     rom: Rom,
-    _wiring: Wiring,
 }
 
 impl Bench {
     fn new() -> Self {
         // Enough of one width to be computed as a batch, beside some that are computed singly.
         let operators: Vec<_> = [1, 13, 64].into_iter().chain([5; 9]).map(Operators::new).collect();
-        let mut bench = Self {
-            header: Header::new("bench", "Everything, side by side."),
-            clock: Signal::default(),
-            a: Wire::new(64),
-            b: Wire::new(64),
-            control: Wire::new(16),
+        Self::from(BenchFields {
             results: Wire::several(operators.len() * (WORDS + 3) + 5, 64),
             operators,
-            fixed: Fixed {
-                header: Header::new("fixed", "A constant."),
-                value: Wire::new(8),
-                answer: Constant::new(41, 8),
-            },
-            grid: Grid {
-                header: Header::new("grid", "Nested subscripts."),
-                clock: Signal::default(),
-                a: Wire::new(13),
-                digest: Wire::new(13),
+            fixed: Fixed::from(FixedFields { answer: Constant::new(41, 8) }),
+            grid: Grid::from(GridFields {
                 stages: Register::several(3, 13),
                 rows: (0..3).map(|_| Operators::new(13)).collect(),
-            },
+            }),
             rams: vec![Ram::new(2, 64), Ram::new(2, 1)],
             rom: Rom::new(3, 64, [u64::MAX, 1, 1 << 63, 0xfeed, 7].into()),
-            _wiring: Wiring::default(),
-        };
-        bench._wiring = bench.record();
-        bench
+        })
     }
 }
 
@@ -226,8 +198,6 @@ impl Wired for Bench {
         }
     }
 }
-
-wired_logic!(Bench);
 
 /// The first four cycles fill the RAMs, and the fifth reads a defined word.
 const WARM_UP: usize = 5;

@@ -6,40 +6,29 @@ use lehr_netlist::prelude::*;
 use lehr_sim::{Device, PortBus, Tool};
 
 /// Sixteen words, which answer `latency` cycles after a request.
-#[derive(LogicBlock)]
+#[circuit]
 struct Scratch {
-    header: Header,
     clock: Signal<In, Clock>,
     reset: Signal<In, Bit>,
     request: Signal<In, Bit>,
     write: Signal<In, Bit>,
-    address: Wire<In>,
-    write_data: Wire<In>,
+    address: Wire<In, 22>,
+    write_data: Wire<In, 32>,
     ack: Signal<Out, Bit>,
-    read_data: Wire<Out>,
+    read_data: Wire<Out, 32>,
     ram: Ram,
-    requests: Register,
+    requests: Register<40>,
     delays: Vec<Register>,
     last: Constant,
 }
 
 impl Scratch {
     fn new(latency: usize) -> Self {
-        Self {
-            header: Header::new("scratch", ""),
-            clock: Signal::default(),
-            reset: Signal::default(),
-            request: Signal::default(),
-            write: Signal::default(),
-            address: Wire::new(22),
-            write_data: Wire::new(32),
-            ack: Signal::default(),
-            read_data: Wire::new(32),
+        Self::from(ScratchFields {
             ram: Ram::new(4, 32),
-            requests: Register::new(40),
             delays: Register::several(latency - 1, 32),
             last: Constant::count(latency - 1),
-        }
+        })
     }
 }
 

@@ -4,11 +4,10 @@ use crate::support::{Counter, netlist, simulator};
 use lehr_netlist::prelude::*;
 use lehr_sim::{Device, Sample, SimError, Simulator, Stimulus};
 
-#[derive(LogicBlock)]
+#[circuit]
 struct Increment {
-    header: Header,
-    before: Wire<In>,
-    after: Wire<Out>,
+    before: Wire<In, 32>,
+    after: Wire<Out, 32>,
 }
 
 impl Logic for Increment {
@@ -18,33 +17,17 @@ impl Logic for Increment {
     }
 }
 
-#[derive(LogicBlock)]
+#[circuit(wired)]
 struct Chain {
-    header: Header,
-    first: Wire<In>,
-    last: Wire<Out>,
+    first: Wire<In, 32>,
+    last: Wire<Out, 32>,
     links: Vec<Increment>,
     _closed: bool,
-    _wiring: Wiring,
 }
 
 impl Chain {
     fn new(links: usize, closed: bool) -> Self {
-        let link = |_| Increment {
-            header: Header::new("increment", ""),
-            before: Wire::new(32),
-            after: Wire::new(32),
-        };
-        let mut chain = Self {
-            header: Header::new("chain", ""),
-            first: Wire::new(32),
-            last: Wire::new(32),
-            links: (0..links).map(link).collect(),
-            _closed: closed,
-            _wiring: Wiring::default(),
-        };
-        chain._wiring = chain.record();
-        chain
+        Self::from(ChainFields { links: (0..links).map(|_| Increment::default()).collect(), _closed: closed })
     }
 }
 
@@ -59,8 +42,6 @@ impl Wired for Chain {
         wiring.drive(&mut self.last, source);
     }
 }
-
-wired_logic!(Chain);
 
 #[test]
 fn a_loop_through_modules_is_refused_with_its_path() {
@@ -80,14 +61,13 @@ fn a_long_chain_settles_without_a_clock_edge() {
     assert_eq!((chain.get("last"), chain.cycles()), (20_005, 0));
 }
 
-#[derive(LogicBlock)]
+#[circuit]
 struct Unreset {
-    header: Header,
     clock: Signal<In, Clock>,
-    address: Wire<In>,
-    held: Wire<Out>,
-    word: Wire<Out>,
-    register: Register,
+    address: Wire<In, 1>,
+    held: Wire<Out, 32>,
+    word: Wire<Out, 32>,
+    register: Register<32>,
     ram: Ram,
 }
 
@@ -108,15 +88,7 @@ impl Logic for Unreset {
 #[test]
 fn state_without_a_reset_starts_as_repeatable_noise() {
     let first_values = || {
-        let mut unreset = simulator(&Unreset {
-            header: Header::new("unreset", ""),
-            clock: Signal::default(),
-            address: Wire::new(1),
-            held: Wire::new(32),
-            word: Wire::new(32),
-            register: Register::new(32),
-            ram: Ram::new(1, 32),
-        });
+        let mut unreset = simulator(&Unreset::from(UnresetFields { ram: Ram::new(1, 32) }));
         let held = unreset.get("held");
         let [first, second] = [0, 1].map(|address| {
             unreset.set("address", address);

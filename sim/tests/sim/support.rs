@@ -57,24 +57,17 @@ pub fn assert_outputs(
 }
 
 /// Adds `step` to `count` in each cycle, from zero at power-on.
-#[derive(LogicBlock)]
+#[circuit]
 pub struct Counter {
-    header: Header,
     pub clock: Signal<In, Clock>,
-    pub step: Wire<In>,
-    pub count: Wire<Out>,
+    pub step: Wire<In, 8>,
+    pub count: Wire<Out, 8>,
     total: Register,
 }
 
 impl Counter {
     pub fn new() -> Self {
-        Self {
-            header: Header::new("counter", "Counts."),
-            clock: Signal::default(),
-            step: Wire::new(8),
-            count: Wire::new(8),
-            total: Register::zero_at_power_on(8),
-        }
+        Self::from(CounterFields { total: Register::zero_at_power_on(8) })
     }
 }
 

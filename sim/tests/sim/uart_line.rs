@@ -7,9 +7,8 @@ use lehr_sim::{Tool, UartLine};
 
 /// Plays a pattern on `tx`, lowest bit first and eight cycles a bit, from cycle 128. From cycle 512 on,
 /// `tx` repeats `rx`.
-#[derive(LogicBlock)]
+#[circuit]
 struct Greeter {
-    header: Header,
     clock: Signal<In, Clock>,
     rx: Signal<In, Bit>,
     button: Signal<In, Bit>,
@@ -35,16 +34,10 @@ impl Logic for Greeter {
 /// `bits` are in the order in which they are sent.
 fn greeter(bits: &str) -> Greeter {
     let lows = bits.chars().filter(|&bit| bit != ' ').zip(16..).filter(|&(bit, _)| bit == '0');
-    Greeter {
-        header: Header::new("greeter", ""),
-        clock: Signal::default(),
-        rx: Signal::default(),
-        button: Signal::default(),
-        tx: Signal::default(),
+    Greeter::from(GreeterFields {
         elapsed: Register::zero_at_power_on(10),
-        level: Flag::default(),
         pattern: Constant::new(lows.fold(u64::MAX, |pattern, (_, at)| pattern ^ 1 << at), 64),
-    }
+    })
 }
 
 /// The cycles for which a line waits out a board's reset.

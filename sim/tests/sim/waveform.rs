@@ -5,14 +5,13 @@ use lehr_netlist::prelude::*;
 use lehr_sim::{Derived, Device, External, SimError, Stimulus, Tool, Waveform};
 use std::path::Path;
 
-#[derive(LogicBlock)]
+#[circuit]
 struct Nest {
-    header: Header,
     clock: Signal<In, Clock>,
-    step: Wire<In>,
+    step: Wire<In, 8>,
     odd: Signal<Out, Bit>,
     // Nothing reads this, so it is computed for the waveform alone.
-    double: Wire<Local>,
+    double: Wire<Local, 8>,
     inner: Counter,
 }
 
@@ -27,14 +26,7 @@ impl Logic for Nest {
 }
 
 fn nest() -> Nest {
-    Nest {
-        header: Header::new("nest", ""),
-        clock: Signal::default(),
-        step: Wire::new(8),
-        odd: Signal::default(),
-        double: Wire::new(8),
-        inner: Counter::new(),
-    }
+    Nest::from(NestFields { inner: Counter::new() })
 }
 
 /// Each change, as `time=value`, of the signal whose path ends so.

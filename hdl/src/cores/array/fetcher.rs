@@ -17,56 +17,48 @@ pub struct Fetcher {
     /// Starts to fetch from `target`.
     pub jump: Signal<In, Bit>,
     /// An instruction's number.
-    pub target: Wire<In>,
+    pub target: Wire<In, counter_bits>,
     /// Stops, and drops the instructions that are on their way.
     pub flush: Signal<In, Bit>,
     /// The instructions are read for a score, which draws nothing.
     pub scoring: Signal<In, Bit>,
     /// The number of the program's last instruction.
-    pub last_instruction: Wire<In>,
+    pub last_instruction: Wire<In, counter_bits>,
     /// The temperature of the schedule's current step.
-    pub step_temperature: Wire<In>,
+    pub step_temperature: Wire<In, TEMPERATURE_BITS>,
     /// What the instruction that arrives ends.
-    pub early_ends: Wire<In>,
+    pub early_ends: Wire<In, ENDS_BITS>,
     /// The instruction to read.
-    pub counter: Wire<Out>,
+    pub counter: Wire<Out, counter_bits>,
     /// High while `counter` is valid.
     pub fetching: Signal<Out, Bit>,
     /// The instruction that arrives is the last of its probe.
     pub draw_size: Signal<Out, Bit>,
     /// That of the instruction that arrived five cycles ago. It changes only between sweeps.
-    pub temperature: Wire<Out>,
+    pub temperature: Wire<Out, TEMPERATURE_BITS>,
     /// An instruction has waited long enough to be decoded.
     pub valid: Signal<Out, Bit>,
     /// What that instruction ends.
-    pub ends: Wire<Out>,
+    pub ends: Wire<Out, ENDS_BITS>,
     ends_probe: Constant,
-    next: Register,
+    next: Register<counter_bits>,
     active: Flag,
     arriving: Delay,
     warming: Delay,
     waiting: Delay,
     waiting_ends: Delay,
-    held_temperature: Register,
+    held_temperature: Register<TEMPERATURE_BITS>,
 }
 
 impl Fetcher {
     pub fn new(shape: &Shape) -> Self {
         Self::from(FetcherFields {
-            target: Wire::new(shape.counter_bits()),
-            last_instruction: Wire::new(shape.counter_bits()),
-            step_temperature: Wire::new(TEMPERATURE_BITS),
-            early_ends: Wire::new(ENDS_BITS),
-            counter: Wire::new(shape.counter_bits()),
-            temperature: Wire::new(TEMPERATURE_BITS),
-            ends: Wire::new(ENDS_BITS),
+            counter_bits: shape.counter_bits(),
             ends_probe: Constant::new(ENDS_PROBE.into(), ENDS_BITS),
-            next: Register::new(shape.counter_bits()),
             arriving: Delay::clearable(1, shape.fetch_latency()),
             warming: Delay::new(1, TEMPERATURE_CYCLES),
             waiting: Delay::clearable(1, shape.decode_wait()),
             waiting_ends: Delay::new(ENDS_BITS, shape.decode_wait()),
-            held_temperature: Register::new(TEMPERATURE_BITS),
         })
     }
 }

@@ -22,17 +22,17 @@ const TILES_A_RELAY: usize = 4;
 pub struct Group {
     pub clock: Signal<In, Clock>,
     /// How many groups come before it.
-    pub number: Wire<In>,
+    pub number: Wire<In, number_bits>,
     /// Seeds and advances the source of sizes, well ahead of the other inputs.
-    pub size_control: Wire<In>,
+    pub size_control: Wire<In, RandomSource::CONTROL_BITS>,
     /// A mantissa above a right shift, four cycles after `size_control`.
-    pub temperature: Wire<In>,
+    pub temperature: Wire<In, TEMPERATURE_BITS>,
     /// The operation's flags, from bit 0: first, halve, annealing, last, total_bit, total. One cycle after `rows`.
-    pub probe: Wire<In>,
-    pub rows: Wire<In>,
-    pub steering: Wire<In>,
+    pub probe: Wire<In, probe_bits>,
+    pub rows: Wire<In, rows_bits>,
+    pub steering: Wire<In, steering_bits>,
     /// The results of the tile that is to show them, or zero.
-    pub shown: Wire<Out>,
+    pub shown: Wire<Out, TILE_LANES>,
     /// Registers for each input, in a core that is large enough to need them.
     inlet: Vec<Delay>,
     sizes: RandomSource,
@@ -61,13 +61,10 @@ impl Group {
         let inputs = [RandomSource::CONTROL_BITS, TEMPERATURE_BITS, probe_bits, rows_bits, steering_bits];
         let relays = |width| (0..shape.relays() * tiles / TILES_A_RELAY).map(|_| Relay::new(width)).collect();
         Self::from(GroupFields {
-            number: Wire::new(number_bits),
-            size_control: Wire::new(RandomSource::CONTROL_BITS),
-            temperature: Wire::new(TEMPERATURE_BITS),
-            probe: Wire::new(probe_bits),
-            rows: Wire::new(rows_bits),
-            steering: Wire::new(steering_bits),
-            shown: Wire::new(TILE_LANES),
+            number_bits,
+            probe_bits,
+            rows_bits,
+            steering_bits,
             inlet: inputs.map(|width| Delay::new(width, shape.trunk_stages() + shape.relays())).into(),
             sizes: RandomSource::new(SIZE_SLOT, number_bits).named("size_source"),
             reach_pipeline: ReachPipeline::new(shape),

@@ -16,21 +16,21 @@ pub struct InstructionDecoder {
     /// The host writes.
     pub write: Signal<In, Bit>,
     /// The word address of the write.
-    pub address: Wire<In>,
+    pub address: Wire<In, ADDRESS_BITS>,
     /// A word of PROBES, one cycle after its address.
-    pub data: Wire<In>,
+    pub data: Wire<In, probe_bits>,
     /// The row of the first unit of each bank.
-    pub first_row: Wire<In>,
+    pub first_row: Wire<In, row_bits>,
     /// Stores nothing, and counts each link at its later end alone.
     pub scoring: Signal<In, Bit>,
     /// There is an instruction. Unless `scoring`, a cycle without one ends the sweep.
     pub valid: Signal<In, Bit>,
     /// What the instruction ends.
-    pub ends: Wire<In>,
+    pub ends: Wire<In, ENDS_BITS>,
     /// The row that each bank reads, three cycles after `valid`.
     pub rows: Vec<Wire<In>>,
     /// The banks whose slots count.
-    pub live: Wire<Out>,
+    pub live: Wire<Out, BANKS>,
     /// The instruction is part of a probe.
     pub annealing: Signal<Out, Bit>,
     /// The instruction starts a unit.
@@ -44,9 +44,9 @@ pub struct InstructionDecoder {
     /// With `halve`: the next bit of the unit's total.
     pub total_bit: Signal<Out, Bit>,
     /// The low bits of that total.
-    pub total: Wire<Out>,
+    pub total: Wire<Out, sum_bits>,
     /// The unit's row above its bank.
-    pub unit: Wire<Out>,
+    pub unit: Wire<Out, address_bits>,
     ends_probe: Constant,
     idle_row: Constant,
     clamped_at: Constant,
@@ -57,24 +57,24 @@ pub struct InstructionDecoder {
     rewind: Signal<Local, Bit>,
     closes: Signal<Local, Bit>,
     counts: Signal<Local, Bit>,
-    bank: Wire<Local>,
-    own_row: Wire<Local>,
-    live_banks: Wire<Local>,
+    bank: Wire<Local, BANK_BITS>,
+    own_row: Wire<Local, row_bits>,
+    live_banks: Wire<Local, BANKS>,
     probes: RowRam,
-    probe: Register,
+    probe: Register<probe_bits>,
     late_valid: Delay,
     late_ends: Delay,
-    previous_ends: Register,
+    previous_ends: Register<ENDS_BITS>,
     next_row: Vec<Register>,
-    held_live: Register,
+    held_live: Register<BANKS>,
     is_annealing: Flag,
     is_first: Flag,
     halves: Flag,
     is_last: Flag,
     will_store: Flag,
     held_bit: Flag,
-    held_total: Register,
-    held_unit: Register,
+    held_total: Register<sum_bits>,
+    held_unit: Register<address_bits>,
 }
 
 impl InstructionDecoder {
@@ -85,32 +85,21 @@ impl InstructionDecoder {
         let sum_bits = shape.capacity.sum_bits;
         let probe_bits = PROBE_TOTAL_AT + sum_bits;
         Self::from(InstructionDecoderFields {
-            address: Wire::new(ADDRESS_BITS),
-            data: Wire::new(probe_bits),
-            first_row: Wire::new(row_bits),
-            ends: Wire::new(ENDS_BITS),
+            probe_bits,
+            row_bits,
+            sum_bits,
+            address_bits: shape.address_bits(),
             rows: Wire::several(BANKS, row_bits),
-            live: Wire::new(BANKS),
-            total: Wire::new(sum_bits),
-            unit: Wire::new(shape.address_bits()),
             ends_probe: Constant::new(ENDS_PROBE.into(), ENDS_BITS),
             idle_row: Constant::new(low_bits(row_bits as u32), row_bits),
             clamped_at: Constant::count(PROBE_CLAMPED_AT),
             total_at: Constant::count(PROBE_TOTAL_AT),
             bank_bits: Constant::count(BANK_BITS),
             bank_number: (0..BANKS as u64).map(|bank| Constant::new(bank, BANK_BITS)).collect(),
-            bank: Wire::new(BANK_BITS),
-            own_row: Wire::new(row_bits),
-            live_banks: Wire::new(BANKS),
             probes: RowRam::new(PROBES, shape.address_bits(), probe_bits),
-            probe: Register::new(probe_bits),
             late_valid: Delay::new(1, Self::LATENCY - 1),
             late_ends: Delay::new(ENDS_BITS, Self::LATENCY - 1),
-            previous_ends: Register::new(ENDS_BITS),
             next_row: Register::several(BANKS, row_bits),
-            held_live: Register::new(BANKS),
-            held_total: Register::new(sum_bits),
-            held_unit: Register::new(shape.address_bits()),
         })
     }
 }

@@ -12,9 +12,9 @@ pub struct Issuer {
     /// The instruction's row for each bank.
     pub slot_rows: Vec<Wire<In>>,
     /// The banks whose digits are negative.
-    pub slot_negative: Wire<In>,
+    pub slot_negative: Wire<In, BANKS>,
     /// The banks whose slots count.
-    pub slot_live: Wire<In>,
+    pub slot_live: Wire<In, BANKS>,
     /// The instruction is part of a probe, and not of a score.
     pub annealing: Signal<In, Bit>,
     /// The instruction stores a state at `unit`.
@@ -22,76 +22,58 @@ pub struct Issuer {
     /// Address of the state: the row in the high bits, the bank in the low two.
     pub unit: Wire<In>,
     /// Bit 0: the instruction starts a sum. Bit 1: it halves the sum.
-    pub sum_flags: Wire<In>,
+    pub sum_flags: Wire<In, 2>,
     /// There is an access.
     pub access: Signal<In, Bit>,
     /// The row of the access.
-    pub access_row: Wire<In>,
+    pub access_row: Wire<In, row_bits>,
     /// The bank that the access reads, if any.
-    pub access_live: Wire<In>,
+    pub access_live: Wire<In, BANKS>,
     /// The banks that the access writes.
-    pub access_store: Wire<In>,
+    pub access_store: Wire<In, BANKS>,
     /// Bit 0: the access starts a sum. Bit 1: it halves the sum.
-    pub access_sum_flags: Wire<In>,
+    pub access_sum_flags: Wire<In, 2>,
     /// The access writes ones, if it reads nothing.
     pub access_sets: Signal<In, Bit>,
     /// The row that each bank reads.
     pub rows: Vec<Wire<Out>>,
     /// The banks whose states are turned round.
-    pub negative: Wire<Out>,
+    pub negative: Wire<Out, BANKS>,
     /// The banks that count.
-    pub live: Wire<Out>,
+    pub live: Wire<Out, BANKS>,
     /// What the lanes take for their coins.
-    pub coin: Wire<Out>,
+    pub coin: Wire<Out, COIN_BITS>,
     /// The result is the lowest bit of the sum.
     pub emit: Signal<Out, Bit>,
     /// The banks that store the result.
-    pub store: Wire<Out>,
+    pub store: Wire<Out, BANKS>,
     /// Where they store it.
-    pub store_row: Wire<Out>,
+    pub store_row: Wire<Out, row_bits>,
     /// The `sum_flags` of the operation.
-    pub flags: Wire<Out>,
+    pub flags: Wire<Out, 2>,
     bank_bits: Constant,
     one_bank: Constant,
     held_rows: Vec<Register>,
-    held_negative: Register,
-    held_live: Register,
-    held_coin: Register,
+    held_negative: Register<BANKS>,
+    held_live: Register<BANKS>,
+    held_coin: Register<COIN_BITS>,
     emits: Flag,
-    held_store: Register,
-    held_store_row: Register,
-    held_flags: Register,
+    held_store: Register<BANKS>,
+    held_store_row: Register<row_bits>,
+    held_flags: Register<2>,
 }
 
 impl Issuer {
     pub fn new(shape: &Shape) -> Self {
         let row_bits = shape.row_bits();
         Self::from(IssuerFields {
+            row_bits,
             slot_rows: Wire::several(BANKS, row_bits),
-            slot_negative: Wire::new(BANKS),
-            slot_live: Wire::new(BANKS),
             unit: Wire::new(shape.address_bits()),
-            sum_flags: Wire::new(2),
-            access_row: Wire::new(row_bits),
-            access_live: Wire::new(BANKS),
-            access_store: Wire::new(BANKS),
-            access_sum_flags: Wire::new(2),
             rows: Wire::several(BANKS, row_bits),
-            negative: Wire::new(BANKS),
-            live: Wire::new(BANKS),
-            coin: Wire::new(COIN_BITS),
-            store: Wire::new(BANKS),
-            store_row: Wire::new(row_bits),
-            flags: Wire::new(2),
             bank_bits: Constant::count(BANK_BITS),
             one_bank: Constant::new(1, BANKS),
             held_rows: Register::several(BANKS, row_bits),
-            held_negative: Register::new(BANKS),
-            held_live: Register::new(BANKS),
-            held_coin: Register::new(COIN_BITS),
-            held_store: Register::new(BANKS),
-            held_store_row: Register::new(row_bits),
-            held_flags: Register::new(2),
         })
     }
 }

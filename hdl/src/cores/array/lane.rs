@@ -16,19 +16,19 @@ pub struct Lane {
     /// Stage 1: a random bit.
     pub random: Signal<In, Bit>,
     /// Stage 1: the coin is 0 `random`, 1 the captured state, 2 low, 3 high.
-    pub coin_choice: Wire<In>,
+    pub coin_choice: Wire<In, COIN_BITS>,
     /// Stage 2: the state that each bank read.
-    pub neighbours: Wire<In>,
+    pub neighbours: Wire<In, BANKS>,
     /// Stage 2: the banks whose digit is negative.
-    pub negative: Wire<In>,
+    pub negative: Wire<In, BANKS>,
     /// Stage 2: the banks that count.
-    pub live: Wire<In>,
+    pub live: Wire<In, BANKS>,
     /// Stage 4: keeps the lowest bit of the count, as the unit's own state for scoring.
     pub capture: Signal<In, Bit>,
     /// Stage 4: the sum starts again from `start`.
     pub load: Signal<In, Bit>,
     /// Stage 4. Without `load`, all ones halve the sum and all zeros keep it, so each bit takes one LUT.
-    pub start: Wire<In>,
+    pub start: Wire<In, sum_bits>,
     /// Stage 4: the next bit of the threshold, which is added just below the top of the sum.
     pub inject: Signal<In, Bit>,
     /// Stage 5: the result is the lowest bit of the sum, and not a decision.
@@ -37,37 +37,27 @@ pub struct Lane {
     pub result: Signal<Out, Bit>,
     top_at: Constant,
     inject_at: Constant,
-    odd_pairs: Wire<Local>,
-    full_pairs: Wire<Local>,
+    odd_pairs: Wire<Local, 2>,
+    full_pairs: Wire<Local, 2>,
     twos: Signal<Local, Bit>,
     fours: Signal<Local, Bit>,
-    base: Wire<Local>,
+    base: Wire<Local, sum_bits>,
     own: Flag,
     coin: Flag,
     late_coin: Delay,
-    pulls: Register,
-    count: Register,
-    sum: Register,
+    pulls: Register<BANKS>,
+    count: Register<COUNT_BITS>,
+    sum: Register<sum_bits>,
     decided: Flag,
 }
 
 impl Lane {
     pub fn new(sum_bits: usize) -> Self {
         Self::from(LaneFields {
-            coin_choice: Wire::new(COIN_BITS),
-            neighbours: Wire::new(BANKS),
-            negative: Wire::new(BANKS),
-            live: Wire::new(BANKS),
-            start: Wire::new(sum_bits),
+            sum_bits,
             top_at: Constant::count(sum_bits - 1),
             inject_at: Constant::count(sum_bits - 2),
-            odd_pairs: Wire::new(2),
-            full_pairs: Wire::new(2),
-            base: Wire::new(sum_bits),
             late_coin: Delay::new(1, 3),
-            pulls: Register::new(BANKS),
-            count: Register::new(COUNT_BITS),
-            sum: Register::new(sum_bits),
         })
     }
 }

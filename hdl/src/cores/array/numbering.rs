@@ -6,7 +6,7 @@ use lehr_netlist::prelude::*;
 #[circuit(inline)]
 pub struct Numbering {
     /// The number of the block.
-    pub whole: Wire<In>,
+    pub whole: Wire<In, whole_bits>,
     /// The number of each of its parts.
     pub part: Vec<Wire<Out>>,
     index_bits: Constant,
@@ -17,7 +17,7 @@ impl Numbering {
     /// The parts are a power of two.
     pub fn new(whole_bits: usize, parts: usize, part_bits: usize) -> Self {
         Self::from(NumberingFields {
-            whole: Wire::new(whole_bits),
+            whole_bits,
             part: Wire::several(parts, part_bits),
             index_bits: Constant::count(parts.ilog2() as usize),
             index: (0..parts as u64).map(|index| Constant::new(index, part_bits)).collect(),

@@ -11,7 +11,7 @@ pub struct RandomSource {
     /// The commands, from bit 0: restart, advance, mix, key, and a pulse before the key's run number.
     pub control: Wire<In>,
     /// How many sources of its kind come before it.
-    pub number: Wire<In>,
+    pub number: Wire<In, number_bits>,
     /// Changes two cycles after an advance.
     pub word: Wire<Out>,
     origin: Constant,
@@ -21,7 +21,7 @@ pub struct RandomSource {
     advance: Flag,
     mix: Flag,
     key: Flag,
-    addend: Register,
+    addend: Register<number_bits>,
     carry: Flag,
     lfsr: Lfsr,
 }
@@ -31,11 +31,10 @@ impl RandomSource {
 
     pub fn new(slot: usize, number_bits: usize) -> Self {
         Self::from(RandomSourceFields {
+            number_bits,
             control: Wire::new(Self::CONTROL_BITS),
-            number: Wire::new(number_bits),
             word: Wire::new(TAPS.word_bits as usize),
             origin: Constant::new(TAPS.origin(slot), TAPS.state_bits() as usize),
-            addend: Register::new(number_bits),
             lfsr: Lfsr::new(TAPS),
         })
     }

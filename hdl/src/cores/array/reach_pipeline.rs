@@ -13,28 +13,28 @@ const ENTRY_BITS: usize = 9;
 pub struct ReachPipeline {
     pub clock: Signal<In, Clock>,
     /// The random word.
-    pub word: Wire<In>,
+    pub word: Wire<In, SIZE_BITS>,
     /// A mantissa above a right shift, three cycles after `word`.
-    pub temperature: Wire<In>,
+    pub temperature: Wire<In, TEMPERATURE_BITS>,
     /// Follows `word` by seven cycles, and those of the multiplier.
-    pub reach: Wire<Out>,
+    pub reach: Wire<Out, reach_bits>,
     tail_bits: Constant,
     body_entries: Constant,
     shift_bits: Constant,
     product_shift: Constant,
-    entry: Register,
+    entry: Register<ENTRY_BITS>,
     sizes: Rom,
-    fetched: Register,
-    size: Register,
-    mantissa: Register,
+    fetched: Register<SIZE_BITS>,
+    size: Register<SIZE_BITS>,
+    mantissa: Register<SIZE_BITS>,
     multiplier: Multiplier,
     shift: Delay,
     /// The shift takes three steps, of two of its bits each.
-    coarse: Register,
-    middle_shift: Register,
-    middle: Register,
-    fine_shift: Register,
-    fine: Register,
+    coarse: Register<reach_bits>,
+    middle_shift: Register<4>,
+    middle: Register<reach_bits>,
+    fine_shift: Register<2>,
+    fine: Register<reach_bits>,
 }
 
 impl ReachPipeline {
@@ -45,25 +45,14 @@ impl ReachPipeline {
         let digits = shape.multiplier_digits();
         let reach_bits = shape.reach_bits();
         Self::from(ReachPipelineFields {
-            word: Wire::new(SIZE_BITS),
-            temperature: Wire::new(TEMPERATURE_BITS),
-            reach: Wire::new(reach_bits),
+            reach_bits,
             tail_bits: Constant::count(TAIL_WORDS.ilog2() as usize),
             body_entries: Constant::new(SIZES.len() as u64 / 2, ENTRY_BITS),
             shift_bits: Constant::count(SHIFT_BITS),
             product_shift: Constant::count(shape.capacity.product_shift()),
-            entry: Register::new(ENTRY_BITS),
             sizes: Rom::new(ENTRY_BITS, SIZE_BITS, SIZES.iter().map(|&size| size.into()).collect()),
-            fetched: Register::new(SIZE_BITS),
-            size: Register::new(SIZE_BITS),
-            mantissa: Register::new(SIZE_BITS),
             multiplier: Multiplier::new(SIZE_BITS, digits),
             shift: Delay::new(SHIFT_BITS, 1 + Multiplier::latency(digits)),
-            coarse: Register::new(reach_bits),
-            middle_shift: Register::new(4),
-            middle: Register::new(reach_bits),
-            fine_shift: Register::new(2),
-            fine: Register::new(reach_bits),
         })
     }
 }

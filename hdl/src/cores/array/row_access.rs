@@ -18,31 +18,31 @@ pub struct RowAccess {
     /// The host writes.
     pub write: Signal<In, Bit>,
     /// The word address of the host's request.
-    pub address: Wire<In>,
+    pub address: Wire<In, ADDRESS_BITS>,
     /// The state to write, one cycle after its address.
     pub value: Signal<In, Bit>,
     /// The TILE register.
-    pub chosen_tile: Wire<In>,
+    pub chosen_tile: Wire<In, tile_bits>,
     /// Clears `cleared_row` in every bank.
     pub clear: Signal<In, Bit>,
     /// The row to clear.
-    pub cleared_row: Wire<In>,
+    pub cleared_row: Wire<In, row_bits>,
     /// Has the lanes capture the state of `unit`.
     pub peek: Signal<In, Bit>,
     /// Address of a state: the row in the high bits, the bank in the low two.
-    pub unit: Wire<In>,
+    pub unit: Wire<In, address_bits>,
     /// Has the lanes add `plane` to their sums, and store the lowest bit there.
     pub add: Signal<In, Bit>,
     pub add_halves: Signal<In, Bit>,
-    pub plane: Wire<In>,
+    pub plane: Wire<In, PLANE_BITS>,
     /// There is an operation.
     pub active: Signal<Out, Bit>,
     /// The row of the operation.
-    pub row: Wire<Out>,
+    pub row: Wire<Out, row_bits>,
     /// The bank that the operation reads, if any.
-    pub live: Wire<Out>,
+    pub live: Wire<Out, BANKS>,
     /// The banks that the operation writes.
-    pub store: Wire<Out>,
+    pub store: Wire<Out, BANKS>,
     /// The operation starts the sums from zero.
     pub first: Signal<Out, Bit>,
     /// The operation halves the sums.
@@ -54,7 +54,7 @@ pub struct RowAccess {
     /// `tile` shows what the operation reads.
     pub show: Signal<Out, Bit>,
     /// The tile that the host reads.
-    pub tile: Wire<Out>,
+    pub tile: Wire<Out, tile_bits>,
     bank_bits: Constant,
     score_row_at: Constant,
     states_bits: Constant,
@@ -66,22 +66,22 @@ pub struct RowAccess {
     in_states: Signal<Local, Bit>,
     in_scores: Signal<Local, Bit>,
     score_row: Wire<Local>,
-    place: Wire<Local>,
-    bank: Wire<Local>,
+    place: Wire<Local, address_bits>,
+    bank: Wire<Local, BANKS>,
     host_reads: Flag,
     host_writes: Flag,
-    host_place: Register,
-    host_tile: Register,
+    host_place: Register<address_bits>,
+    host_tile: Register<tile_bits>,
     is_active: Flag,
-    held_row: Register,
-    held_live: Register,
-    held_store: Register,
+    held_row: Register<row_bits>,
+    held_live: Register<BANKS>,
+    held_store: Register<BANKS>,
     is_first: Flag,
     halves: Flag,
     captures: Flag,
     writes_ones: Flag,
     shows: Flag,
-    held_tile: Register,
+    held_tile: Register<tile_bits>,
 }
 
 impl RowAccess {
@@ -94,15 +94,9 @@ impl RowAccess {
         let offset_bits = |window: Window| Constant::count(window.words.ilog2() as usize);
         let page = |window: Window| Constant::new((window.address / window.words).into(), ADDRESS_BITS);
         Self::from(RowAccessFields {
-            address: Wire::new(ADDRESS_BITS),
-            chosen_tile: Wire::new(tile_bits),
-            cleared_row: Wire::new(row_bits),
-            unit: Wire::new(address_bits),
-            plane: Wire::new(PLANE_BITS),
-            row: Wire::new(row_bits),
-            live: Wire::new(BANKS),
-            store: Wire::new(BANKS),
-            tile: Wire::new(tile_bits),
+            tile_bits,
+            row_bits,
+            address_bits,
             bank_bits: Constant::count(BANK_BITS),
             score_row_at: Constant::count(TILE_BITS + BANK_BITS),
             states_bits: offset_bits(STATES),
@@ -112,14 +106,6 @@ impl RowAccess {
             one_bank: Constant::new(1, BANKS),
             all_banks: Constant::new(low_bits(BANKS as u32), BANKS),
             score_row: Wire::new(PLANE_BITS - BANK_BITS),
-            place: Wire::new(address_bits),
-            bank: Wire::new(BANKS),
-            host_place: Register::new(address_bits),
-            host_tile: Register::new(tile_bits),
-            held_row: Register::new(row_bits),
-            held_live: Register::new(BANKS),
-            held_store: Register::new(BANKS),
-            held_tile: Register::new(tile_bits),
         })
     }
 }

@@ -25,17 +25,17 @@ pub struct Scorer {
     /// The host writes.
     pub write: Signal<In, Bit>,
     /// The word address of the write.
-    pub address: Wire<In>,
+    pub address: Wire<In, ADDRESS_BITS>,
     /// The word written, one cycle after its address.
-    pub data: Wire<In>,
+    pub data: Wire<In, DATA_BITS>,
     /// The number of the program's last instruction.
-    pub last_instruction: Wire<In>,
+    pub last_instruction: Wire<In, counter_bits>,
     /// The number of a score's highest bit.
-    pub last_plane: Wire<In>,
+    pub last_plane: Wire<In, PLANE_BITS>,
     /// An instruction goes to be decoded.
     pub valid: Signal<In, Bit>,
     /// What the instruction ends.
-    pub ends: Wire<In>,
+    pub ends: Wire<In, ENDS_BITS>,
     /// High from the score command to its last operation.
     pub scoring: Signal<Out, Bit>,
     /// Drops the instructions that were fetched past the end of a place, or before a halt.
@@ -43,7 +43,7 @@ pub struct Scorer {
     /// Fetches again, from `target`.
     pub jump: Signal<Out, Bit>,
     /// The first instruction that has not been counted.
-    pub target: Wire<Out>,
+    pub target: Wire<Out, counter_bits>,
     /// Has the lanes read the unit's own state.
     pub peek: Signal<Out, Bit>,
     /// Has the lanes add `plane` to their sums, and store the lowest bit there.
@@ -51,37 +51,28 @@ pub struct Scorer {
     /// With `add`: the lanes halve their sums first.
     pub add_halves: Signal<Out, Bit>,
     /// The bit of the scores that is next.
-    pub plane: Wire<Out>,
+    pub plane: Wire<Out, PLANE_BITS>,
     control_address: Constant,
     score_code: Constant,
     selected: Flag,
     phase: State<Phase>,
     working: Flag,
     flushing: Flag,
-    next: Register,
+    next: Register<counter_bits>,
     ended_unit: Flag,
     ended_program: Flag,
     /// Counts the cycles in which a place's last instruction passes the decoder.
-    waited: Register,
-    next_plane: Register,
+    waited: Register<2>,
+    next_plane: Register<PLANE_BITS>,
     was_adding: Flag,
 }
 
 impl Scorer {
     pub fn new(shape: &Shape) -> Self {
         Self::from(ScorerFields {
-            address: Wire::new(ADDRESS_BITS),
-            data: Wire::new(DATA_BITS),
-            last_instruction: Wire::new(shape.counter_bits()),
-            last_plane: Wire::new(PLANE_BITS),
-            ends: Wire::new(ENDS_BITS),
-            target: Wire::new(shape.counter_bits()),
-            plane: Wire::new(PLANE_BITS),
+            counter_bits: shape.counter_bits(),
             control_address: Constant::new(CONTROL.address.into(), ADDRESS_BITS),
             score_code: Constant::new(CONTROL_SCORE.into(), DATA_BITS),
-            next: Register::new(shape.counter_bits()),
-            waited: Register::new(2),
-            next_plane: Register::new(PLANE_BITS),
         })
     }
 }

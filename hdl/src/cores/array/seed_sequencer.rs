@@ -18,10 +18,10 @@ pub struct SeedSequencer {
     pub clock: Signal<In, Clock>,
     /// The seed command.
     pub halt: Signal<In, Bit>,
-    pub seed_low: Wire<In>,
-    pub seed_high: Wire<In>,
+    pub seed_low: Wire<In, DATA_BITS>,
+    pub seed_high: Wire<In, DATA_BITS>,
     /// The run number of the first lane.
-    pub run: Wire<In>,
+    pub run: Wire<In, DATA_BITS>,
     /// A probe has used its coins.
     pub draw_coins: Signal<In, Bit>,
     /// A probe has used its size.
@@ -35,9 +35,9 @@ pub struct SeedSequencer {
     /// The row to clear.
     pub row: Wire<Out>,
     /// The commands for the sources of coins, one cycle after `draw_coins`.
-    pub coin_control: Wire<Out>,
+    pub coin_control: Wire<Out, RandomSource::CONTROL_BITS>,
     /// The commands for the sources of sizes, one cycle after `draw_size`.
-    pub size_control: Wire<Out>,
+    pub size_control: Wire<Out, RandomSource::CONTROL_BITS>,
     pass_at: Constant,
     other_than_pass: Constant,
     before_hash: Constant,
@@ -47,12 +47,12 @@ pub struct SeedSequencer {
     size_shift: Constant,
     for_sizes: Signal<Local, Bit>,
     active: Flag,
-    cycle: Register,
+    cycle: Register<cycle_bits>,
     begin_hash: Flag,
-    first_source: Register,
+    first_source: Register<DATA_BITS>,
     seeder: Seeder,
     /// The bits of a control that both kinds of source share.
-    common: Register,
+    common: Register<RandomSource::CONTROL_BITS>,
     advance_coins: Flag,
     advance_sizes: Flag,
 }
@@ -67,12 +67,8 @@ impl SeedSequencer {
         let cycle = |cycle| Constant::new(cycle, cycle_bits);
         let last = (1 << cycle_bits) - 1;
         Self::from(SeedSequencerFields {
-            seed_low: Wire::new(DATA_BITS),
-            seed_high: Wire::new(DATA_BITS),
-            run: Wire::new(DATA_BITS),
+            cycle_bits,
             row: Wire::new(shape.row_bits()),
-            coin_control: Wire::new(RandomSource::CONTROL_BITS),
-            size_control: Wire::new(RandomSource::CONTROL_BITS),
             pass_at: Constant::count(PASS_BITS),
             other_than_pass: cycle(last - (1 << PASS_BITS)),
             before_hash: cycle(HASH_AT - 1),
@@ -80,10 +76,7 @@ impl SeedSequencer {
             last_cycle: cycle(last),
             coin_shift: Constant::count(COIN_RUNS.ilog2() as usize),
             size_shift: Constant::count(GROUP_RUNS.ilog2() as usize),
-            cycle: Register::new(cycle_bits),
-            first_source: Register::new(DATA_BITS),
             seeder: Seeder::default(),
-            common: Register::new(RandomSource::CONTROL_BITS),
         })
     }
 }

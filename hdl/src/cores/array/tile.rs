@@ -21,15 +21,15 @@ pub struct Tile {
     /// How many tiles come before it.
     pub number: Wire<In>,
     /// The row that each bank reads.
-    pub rows: Wire<In>,
+    pub rows: Wire<In, rows_bits>,
     /// The controls of the coins, the lanes and the writes, each in the cycle of its own stage.
-    pub steering: Wire<In>,
+    pub steering: Wire<In, steering_bits>,
     /// The lanes' `start`, with `inject` and `load` above it, four cycles after `rows`.
     pub threshold: Wire<In>,
     /// The lanes' results, eight cycles after `rows`, if this tile is to show them; else zero.
-    pub shown: Wire<Out>,
-    held_rows: Register,
-    held_steering: Register,
+    pub shown: Wire<Out, TILE_LANES>,
+    held_rows: Register<rows_bits>,
+    held_steering: Register<steering_bits>,
     held_threshold: Register,
     load: Vec<Relay>,
     bank: Vec<Ram>,
@@ -37,7 +37,7 @@ pub struct Tile {
     numbering: Numbering,
     coins: Vec<RandomSource>,
     lane: Vec<Lane>,
-    results: Wire<Local>,
+    results: Wire<Local, TILE_LANES>,
     outlet: Outlet,
     _shape: Shape,
 }
@@ -50,13 +50,10 @@ impl Tile {
         let steering_bits = Field::bus_bits(shape);
         let coins = || RandomSource::new(COIN_SLOT, shape.tile_bits() + 1).named("coin_source");
         Self::from(TileFields {
+            rows_bits: shape.rows_bits(),
+            steering_bits,
             number: Wire::new(shape.tile_bits()),
-            rows: Wire::new(shape.rows_bits()),
-            steering: Wire::new(steering_bits),
             threshold: Wire::new(sum_bits + 2),
-            shown: Wire::new(TILE_LANES),
-            held_rows: Register::new(shape.rows_bits()),
-            held_steering: Register::new(steering_bits),
             held_threshold: Register::new(sum_bits + 1),
             load: (0..TILE_LANES / LANES_A_LOAD).map(|_| Relay::new(1)).collect(),
             bank: (0..BANKS).map(|_| Ram::uncontested(shape.row_bits(), TILE_LANES)).collect(),
@@ -64,7 +61,6 @@ impl Tile {
             numbering: Numbering::new(shape.tile_bits(), TILE_LANES / COIN_LANES, shape.tile_bits() + 1),
             coins: (0..TILE_LANES / COIN_LANES).map(|_| coins()).collect(),
             lane: (0..TILE_LANES).map(|_| Lane::new(sum_bits)).collect(),
-            results: Wire::new(TILE_LANES),
             outlet: Outlet::new(shape.tile_bits()),
             _shape: *shape,
         })
@@ -121,25 +117,19 @@ impl Wired for Tile {
 #[circuit(inline)]
 struct Outlet {
     pub clock: Signal<In, Clock>,
-    pub number: Wire<In>,
+    pub number: Wire<In, tile_bits>,
     pub show: Signal<In, Bit>,
-    pub tile: Wire<In>,
+    pub tile: Wire<In, tile_bits>,
     /// One cycle after `show` and `tile`.
-    pub results: Wire<In>,
-    pub shown: Wire<Out>,
+    pub results: Wire<In, TILE_LANES>,
+    pub shown: Wire<Out, TILE_LANES>,
     selected: Flag,
-    held: Register,
+    held: Register<TILE_LANES>,
 }
 
 impl Outlet {
     fn new(tile_bits: usize) -> Self {
-        Self::from(OutletFields {
-            number: Wire::new(tile_bits),
-            tile: Wire::new(tile_bits),
-            results: Wire::new(TILE_LANES),
-            shown: Wire::new(TILE_LANES),
-            held: Register::new(TILE_LANES),
-        })
+        Self::from(OutletFields { tile_bits })
     }
 }
 

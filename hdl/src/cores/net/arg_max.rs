@@ -10,7 +10,7 @@ pub struct ArgMax {
     /// The unsigned sum of the class with this number.
     pub sum: Vec<Wire<In>>,
     /// The number of the largest sum.
-    pub index: Wire<Out>,
+    pub index: Wire<Out, index_bits>,
     comparison: Vec<Comparison>,
 }
 
@@ -19,8 +19,8 @@ impl ArgMax {
         let index_bits = Self::latency(sums);
         let comparisons: usize = (1..=index_bits).map(|level| sums.div_ceil(1 << level)).sum();
         Self::from(ArgMaxFields {
+            index_bits,
             sum: Wire::several(sums, width),
-            index: Wire::new(index_bits),
             comparison: (1..=comparisons)
                 .map(|at| Comparison::new(width, index_bits, at == comparisons))
                 .collect(),
@@ -64,21 +64,20 @@ pub struct Comparison {
     /// The larger sum, which the last comparison has no need of.
     pub larger: Vec<Wire<Out>>,
     /// The index of the larger sum.
-    pub winner: Wire<Out>,
+    pub winner: Wire<Out, index_bits>,
     second_wins: Signal<Local, Bit>,
     held_sum: Vec<Register>,
-    held_index: Register,
+    held_index: Register<index_bits>,
 }
 
 impl Comparison {
     fn new(width: usize, index_bits: usize, is_last: bool) -> Self {
         Self::from(ComparisonFields {
+            index_bits,
             sum: Wire::several(2, width),
             index: Wire::several(2, index_bits),
             larger: Wire::several(usize::from(!is_last), width),
-            winner: Wire::new(index_bits),
             held_sum: Register::several(usize::from(!is_last), width),
-            held_index: Register::new(index_bits),
         })
         .named(if is_last { "last_comparison" } else { "comparison" })
     }

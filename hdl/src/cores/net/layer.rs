@@ -48,7 +48,7 @@ pub struct Activation {
     /// The weighted sum, minus the threshold, plus an offset.
     pub sum: Wire<In>,
     /// 01 for +1 and 10 for -1, one cycle later.
-    pub state: Wire<Out>,
+    pub state: Wire<Out, INPUT_BITS>,
     offset: Constant,
     on: Flag,
 }
@@ -59,7 +59,6 @@ impl Activation {
     pub fn new(layer: &Layer) -> Self {
         Self::from(ActivationFields {
             sum: Wire::new(layer.width),
-            state: Wire::new(INPUT_BITS),
             offset: Constant::new(layer.offset, layer.width),
         })
     }

@@ -39,7 +39,7 @@ pub struct WeightedSum {
     /// 01 for +1, 10 for -1, and 00 for 0.
     pub input: Vec<Wire<In>>,
     /// The sum, unsigned.
-    pub sum: Wire<Out>,
+    pub sum: Wire<Out, width>,
     pair: Vec<PairAdder>,
     adder: Vec<Adder>,
     constant_adder: Adder,
@@ -65,8 +65,8 @@ impl WeightedSum {
             largest = largest.chunks(2).map(|terms| terms.iter().sum()).collect();
         }
         Self::from(WeightedSumFields {
+            width,
             input: Wire::several(weights.iter().filter(|&&weight| weight != 0).count(), INPUT_BITS),
-            sum: Wire::new(width),
             pair: pairs.iter().map(|_| PairAdder::default()).collect(),
             adder,
             constant_adder: Adder::new(largest.len() + 1, width),

@@ -12,7 +12,7 @@ const FINE_BITS: usize = 3;
 pub struct BetaMultiplier {
     pub clock: Signal<In, Clock>,
     /// The absolute value of a gap.
-    pub magnitude: Wire<In>,
+    pub magnitude: Wire<In, gap_bits>,
     /// 1 / T, as a mantissa above a right shift.
     pub beta: Wire<In>,
     /// Follows `magnitude` by four cycles while `beta` is steady. The top bit marks an overflow.
@@ -45,7 +45,7 @@ impl BetaMultiplier {
         let low_bits = gap_bits / 2;
         let near_bits = argument_bits + (1 << FINE_BITS) - 1;
         Self::from(BetaMultiplierFields {
-            magnitude: Wire::new(gap_bits),
+            gap_bits,
             beta: Wire::new(curve.beta_bits() as usize),
             argument: Wire::new(argument_bits + 1),
             shift_bits: Constant::count(SHIFT_BITS as usize),

@@ -9,29 +9,26 @@ pub struct BurstCounter {
     /// Drops the token.
     pub clear: Signal<In, Bit>,
     /// Valid if its lowest bit is set. The next may come as this one is passed on.
-    pub token: Wire<In>,
+    pub token: Wire<In, token_bits>,
     /// The cycles of a burst, less one.
-    pub last: Wire<In>,
+    pub last: Wire<In, count_bits>,
     /// A token is held.
     pub active: Signal<Out, Bit>,
     /// The token in its last cycle, and else zero.
-    pub passed: Wire<Out>,
+    pub passed: Wire<Out, token_bits>,
     /// Counts down from `last`. Only an indexed counter has it.
     pub index: Vec<Wire<Out>>,
-    held: Register,
-    left: Register,
+    held: Register<token_bits>,
+    left: Register<count_bits>,
     at_end: Flag,
 }
 
 impl BurstCounter {
     pub fn new(token_bits: usize, count_bits: usize, indexed: bool) -> Self {
         Self::from(BurstCounterFields {
-            token: Wire::new(token_bits),
-            last: Wire::new(count_bits),
-            passed: Wire::new(token_bits),
+            token_bits,
+            count_bits,
             index: Wire::several(usize::from(indexed), count_bits),
-            held: Register::new(token_bits),
-            left: Register::new(count_bits),
         })
     }
 }

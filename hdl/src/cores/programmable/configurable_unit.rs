@@ -19,9 +19,9 @@ pub struct ConfigurableUnit {
     /// The gap is zero or more.
     pub positive: Signal<In, Bit>,
     /// The chance of going against the sign of the gap.
-    pub threshold: Wire<In>,
+    pub threshold: Wire<In, prob_bits>,
     /// A uniform random word.
-    pub word: Wire<In>,
+    pub word: Wire<In, prob_bits>,
     /// Comes one cycle before each `word`.
     pub draw: Signal<In, Bit>,
     /// Comes with a turn's last `draw`.
@@ -29,7 +29,7 @@ pub struct ConfigurableUnit {
     /// Asks for a bit of the level, two or more cycles after `last_draw`.
     pub placing: Signal<In, Bit>,
     /// The bit that is asked for.
-    pub plane: Wire<In>,
+    pub plane: Wire<In, PLANE_BITS>,
     /// Makes `placed` high, for a write from the host.
     pub forced: Signal<In, Bit>,
     /// Follows `placing` or `forced` by two cycles.
@@ -38,20 +38,20 @@ pub struct ConfigurableUnit {
     is_tank: Flag,
     taken: Flag,
     held_positive: Flag,
-    held_threshold: Register,
+    held_threshold: Register<prob_bits>,
     boltzmann: BoltzmannUnit,
     hopfield_tank: TankUnit,
     drawing: Flag,
     ending: Flag,
     counting: Flag,
     latching: Flag,
-    total: Wire<Local>,
-    count: Register,
-    level: Register,
+    total: Wire<Local, level_bits>,
+    count: Register<level_bits>,
+    level: Register<level_bits>,
     planes: Wire<Local>,
     is_placing: Flag,
     is_forced: Flag,
-    picked_plane: Register,
+    picked_plane: Register<PLANE_BITS>,
     picked: Flag,
 }
 
@@ -60,17 +60,11 @@ impl ConfigurableUnit {
         let prob_bits = capacity.prob_bits;
         let level_bits = capacity.level_bits();
         Self::from(ConfigurableUnitFields {
-            threshold: Wire::new(prob_bits),
-            word: Wire::new(prob_bits),
-            plane: Wire::new(PLANE_BITS),
-            held_threshold: Register::new(prob_bits),
+            prob_bits,
+            level_bits,
             boltzmann: BoltzmannUnit::new(prob_bits),
             hopfield_tank: TankUnit::new(prob_bits),
-            total: Wire::new(level_bits),
-            count: Register::new(level_bits),
-            level: Register::new(level_bits),
             planes: Wire::new(1 << PLANE_BITS),
-            picked_plane: Register::new(PLANE_BITS),
         })
     }
 }

@@ -13,7 +13,7 @@ use lehr_netlist::prelude::*;
 pub struct GapPipeline {
     pub clock: Signal<In, Clock>,
     /// The sum of one lane, in two's complement.
-    pub head: Wire<In>,
+    pub head: Wire<In, sum_bits>,
     /// The bias, or zero. It comes one cycle before its `head`.
     pub addend: Wire<In>,
     /// Comes with each `head` of a turn but the last.
@@ -50,7 +50,7 @@ impl GapPipeline {
         let sum_bits = capacity.sum_bits;
         let gap_bits = capacity.gap_bits;
         Self::from(GapPipelineFields {
-            head: Wire::new(sum_bits),
+            sum_bits,
             addend: Wire::new(sum_bits + 1),
             beta: Wire::new(curve.beta_bits() as usize),
             threshold: Wire::new(capacity.prob_bits),

@@ -15,34 +15,34 @@ pub struct GapSequencer {
     /// The host writes.
     pub write: Signal<In, Bit>,
     /// The word address of the write.
-    pub address: Wire<In>,
+    pub address: Wire<In, ADDRESS_BITS>,
     /// A word of BIASES, one cycle after its address.
-    pub data: Wire<In>,
+    pub data: Wire<In, bias_bits>,
     /// Abandons the run.
     pub halt: Signal<In, Bit>,
     /// A sweep is under way.
     pub sweeping: Signal<In, Bit>,
     /// Starts a turn if bit 0 is set. Bit 1 marks the last turn of a row, and bit 2 that of a colour.
-    pub token: Wire<In>,
+    pub token: Wire<In, token::BITS>,
     /// The bits of a level, less one.
-    pub last_plane: Wire<In>,
+    pub last_plane: Wire<In, PLANE_BITS>,
     /// The level of a unit that is fully on.
     pub top_level: Wire<In>,
     /// Moves the lanes' queue on. It rises once the row's last entry has reached the lanes.
     pub shift: Signal<Out, Bit>,
     /// The bias or zero, one cycle after `shift`.
-    pub addend: Wire<Out>,
+    pub addend: Wire<Out, bias_bits>,
     /// The turn has another lane. It follows `shift` by two cycles.
     pub more: Signal<Out, Bit>,
     /// The token, with a turn's last `shift`.
-    pub passed: Wire<Out>,
+    pub passed: Wire<Out, token::BITS>,
     closes_at: Constant,
     arriving: Delay,
     planes: BurstCounter,
     biases: RowRam,
     continuing: Delay,
     top_planes: Wire<Local>,
-    gated_bias: Register,
+    gated_bias: Register<bias_bits>,
 }
 
 impl GapSequencer {
@@ -54,20 +54,14 @@ impl GapSequencer {
     pub fn new(capacity: &Capacity) -> Self {
         let bias_bits = capacity.sum_bits + 1;
         Self::from(GapSequencerFields {
-            address: Wire::new(ADDRESS_BITS),
-            data: Wire::new(bias_bits),
-            token: Wire::new(token::BITS),
-            last_plane: Wire::new(PLANE_BITS),
+            bias_bits,
             top_level: Wire::new(capacity.level_bits()),
-            addend: Wire::new(bias_bits),
-            passed: Wire::new(token::BITS),
             closes_at: Constant::count(token::CLOSES_AT),
             arriving: Delay::clearable(token::BITS, Self::lead(capacity)),
             planes: BurstCounter::new(token::BITS, PLANE_BITS, true),
             biases: RowRam::new(BIASES, capacity.row_bits(), bias_bits),
             continuing: Delay::new(1, 2),
             top_planes: Wire::new(1 << PLANE_BITS),
-            gated_bias: Register::new(bias_bits),
         })
     }
 }

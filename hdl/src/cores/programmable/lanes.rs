@@ -15,14 +15,14 @@ pub struct Lanes {
     /// The neighbour's level, a bit for each lane.
     pub word: Wire<In>,
     /// The link's weight, in two's complement. It comes one cycle before its `word`.
-    pub weight: Wire<In>,
+    pub weight: Wire<In, WEIGHT_BITS>,
     /// Moves the sums to the queue, and starts them again from zero.
     pub hand_over: Signal<In, Bit>,
     /// Moves the queue one place towards `head`.
     pub shift: Signal<In, Bit>,
     /// The front of the queue. It changes three cycles after `hand_over` or `shift`.
     pub head: Wire<Out>,
-    held_weight: Register,
+    held_weight: Register<WEIGHT_BITS>,
     capturing: Flag,
     shifting: Flag,
     group: Vec<LaneGroup>,
@@ -32,9 +32,7 @@ impl Lanes {
     pub fn new(capacity: &Capacity) -> Self {
         Self::from(LanesFields {
             word: Wire::new(capacity.lanes),
-            weight: Wire::new(WEIGHT_BITS),
             head: Wire::new(capacity.sum_bits),
-            held_weight: Register::new(WEIGHT_BITS),
             group: (0..capacity.lanes / GROUP_LANES).map(|_| LaneGroup::new(capacity.sum_bits)).collect(),
         })
     }
@@ -64,26 +62,26 @@ impl Wired for Lanes {
 struct LaneGroup {
     pub clock: Signal<In, Clock>,
     /// The neighbour's level, a bit for each lane.
-    pub word: Wire<In>,
+    pub word: Wire<In, GROUP_LANES>,
     /// The link's weight, in two's complement.
-    pub weight: Wire<In>,
+    pub weight: Wire<In, WEIGHT_BITS>,
     /// Moves the sums to the queue, and starts them again from zero.
     pub hand_over: Signal<In, Bit>,
     /// Moves the queue one place towards `head`.
     pub shift: Signal<In, Bit>,
     /// The next group's `head`.
-    pub behind: Wire<In>,
+    pub behind: Wire<In, sum_bits>,
     /// The front of the queue.
-    pub head: Wire<Out>,
+    pub head: Wire<Out, sum_bits>,
     sign_at: Constant,
     extension: Constant,
     lane_at: Vec<Constant>,
-    on: Register,
-    held_weight: Register,
+    on: Register<GROUP_LANES>,
+    held_weight: Register<WEIGHT_BITS>,
     capturing: Flag,
     moving: Flag,
-    extended: Wire<Local>,
-    queued: Wire<Local>,
+    extended: Wire<Local, sum_bits>,
+    queued: Wire<Local, sum_bits>,
     sum: Vec<Register>,
     queue: Vec<Register>,
 }
@@ -91,17 +89,10 @@ struct LaneGroup {
 impl LaneGroup {
     fn new(sum_bits: usize) -> Self {
         Self::from(LaneGroupFields {
-            word: Wire::new(GROUP_LANES),
-            weight: Wire::new(WEIGHT_BITS),
-            behind: Wire::new(sum_bits),
-            head: Wire::new(sum_bits),
+            sum_bits,
             sign_at: Constant::count(WEIGHT_BITS - 1),
             extension: Constant::new(low_bits(sum_bits as u32) ^ low_bits(WEIGHT_BITS as u32), sum_bits),
             lane_at: (0..GROUP_LANES).rev().map(Constant::count).collect(),
-            on: Register::new(GROUP_LANES),
-            held_weight: Register::new(WEIGHT_BITS),
-            extended: Wire::new(sum_bits),
-            queued: Wire::new(sum_bits),
             sum: Register::several(GROUP_LANES, sum_bits),
             queue: Register::several(GROUP_LANES, sum_bits),
         })

@@ -9,7 +9,7 @@ use lehr_netlist::prelude::*;
 pub struct LevelRam {
     pub clock: Signal<In, Clock>,
     /// The row to read.
-    pub neighbour: Wire<In>,
+    pub neighbour: Wire<In, row_bits>,
     /// The next bit of the new word.
     pub placed: Signal<In, Bit>,
     /// The lanes that take it. It comes one cycle before `placed`.
@@ -19,7 +19,7 @@ pub struct LevelRam {
     /// Writes the new word.
     pub store: Signal<In, Bit>,
     /// The row to write.
-    pub row: Wire<In>,
+    pub row: Wire<In, row_bits>,
     /// The bank that the host reads.
     pub bank: Wire<In>,
     /// This bank's number.
@@ -29,8 +29,8 @@ pub struct LevelRam {
     /// `word` one cycle later if the host reads this bank, and else zero.
     pub shown: Wire<Out>,
     words: Ram,
-    read_row: Register,
-    write_row: Register,
+    read_row: Register<row_bits>,
+    write_row: Register<row_bits>,
     fetched: Register,
     gated: Register,
     lanes: Register,
@@ -48,16 +48,13 @@ impl LevelRam {
         let row_bits = capacity.row_bits();
         let lanes = capacity.lanes;
         Self::from(LevelRamFields {
-            neighbour: Wire::new(row_bits),
+            row_bits,
             mask: Wire::new(lanes),
-            row: Wire::new(row_bits),
             bank: Wire::new(bank_bits(capacity)),
             number: Wire::new(bank_bits(capacity)),
             word: Wire::new(lanes),
             shown: Wire::new(lanes),
             words: Ram::uncontested(row_bits, lanes),
-            read_row: Register::new(row_bits),
-            write_row: Register::new(row_bits),
             fetched: Register::new(lanes),
             gated: Register::new(lanes),
             lanes: Register::new(lanes),

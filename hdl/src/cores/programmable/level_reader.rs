@@ -13,20 +13,20 @@ use lehr_netlist::prelude::*;
 pub struct LevelReader {
     pub clock: Signal<In, Clock>,
     /// The word address of the read.
-    pub address: Wire<In>,
+    pub address: Wire<In, ADDRESS_BITS>,
     /// The word of the register at that address.
-    pub register: Wire<In>,
+    pub register: Wire<In, DATA_BITS>,
     /// A bank's word of LEVELS, or zero.
     pub shown: Vec<Wire<In>>,
     /// Follows `address` by seven cycles.
-    pub read_data: Wire<Out>,
+    pub read_data: Wire<Out, DATA_BITS>,
     row_bits: Constant,
     page: Constant,
     of_levels: Delay,
     waiting: Delay,
     any_bank: Wire<Local>,
     levels: Register,
-    answer: Register,
+    answer: Register<DATA_BITS>,
 }
 
 impl LevelReader {
@@ -36,17 +36,13 @@ impl LevelReader {
     /// `register` follows `address` by `register_latency` cycles.
     pub fn new(capacity: &Capacity, register_latency: usize) -> Self {
         Self::from(LevelReaderFields {
-            address: Wire::new(ADDRESS_BITS),
-            register: Wire::new(DATA_BITS),
             shown: Wire::several(capacity.banks, capacity.lanes),
-            read_data: Wire::new(DATA_BITS),
             row_bits: Constant::count(capacity.row_bits()),
             page: Constant::new((LEVELS.address >> capacity.row_bits()).into(), ADDRESS_BITS),
             of_levels: Delay::new(1, Self::LATENCY - 1),
             waiting: Delay::new(DATA_BITS, Self::LATENCY - 1 - register_latency),
             any_bank: Wire::new(capacity.lanes),
             levels: Register::new(capacity.lanes),
-            answer: Register::new(DATA_BITS),
         })
     }
 }

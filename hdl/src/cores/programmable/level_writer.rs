@@ -15,7 +15,7 @@ pub struct LevelWriter {
     /// The host writes.
     pub write: Signal<In, Bit>,
     /// The word address of the write.
-    pub address: Wire<In>,
+    pub address: Wire<In, ADDRESS_BITS>,
     /// A word of LEVELS, one cycle after its address.
     pub data: Wire<In>,
     /// Abandons the run, and clears every row.
@@ -25,11 +25,11 @@ pub struct LevelWriter {
     /// A turn whose level is ready. Bit 3 marks the last turn of a row that is not clamped.
     pub token: Wire<In>,
     /// The bits of a level, less one.
-    pub last_plane: Wire<In>,
+    pub last_plane: Wire<In, PLANE_BITS>,
     /// Asks the units for a bit of the level. It rises two cycles after `token`.
     pub placing: Signal<Out, Bit>,
     /// The bit that is asked for.
-    pub plane: Wire<Out>,
+    pub plane: Wire<Out, PLANE_BITS>,
     /// The host writes a word.
     pub forced: Signal<Out, Bit>,
     /// The lanes that take the bit, one cycle after `placing`.
@@ -39,7 +39,7 @@ pub struct LevelWriter {
     /// Has the banks write their words.
     pub store: Signal<Out, Bit>,
     /// The row to write.
-    pub row: Wire<Out>,
+    pub row: Wire<Out, row_bits>,
     /// One cycle after the last bit of a colour is placed.
     pub settled: Signal<Out, Bit>,
     /// The rows are being cleared.
@@ -57,7 +57,7 @@ pub struct LevelWriter {
     closes: Signal<Local, Bit>,
     first_bit: Flag,
     lanes: Register,
-    next_row: Register,
+    next_row: Register<row_bits>,
     in_clear: Flag,
     has_settled: Flag,
 }
@@ -67,13 +67,10 @@ impl LevelWriter {
         let row_bits = capacity.row_bits();
         let lanes = capacity.lanes;
         Self::from(LevelWriterFields {
-            address: Wire::new(ADDRESS_BITS),
+            row_bits,
             data: Wire::new(lanes),
             token: Wire::new(token::BITS + 1),
-            last_plane: Wire::new(PLANE_BITS),
-            plane: Wire::new(PLANE_BITS),
             mask: Wire::new(lanes),
-            row: Wire::new(row_bits),
             closes_at: Constant::count(token::CLOSES_AT),
             settles_at: Constant::count(token::SETTLES_AT),
             writes_at: Constant::count(token::WRITES_AT),
@@ -85,7 +82,6 @@ impl LevelWriter {
             storing: Delay::new(1, 2),
             addressing: Delay::new(row_bits, 2),
             lanes: Register::new(lanes),
-            next_row: Register::new(row_bits),
         })
     }
 }

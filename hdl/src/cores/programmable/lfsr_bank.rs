@@ -11,9 +11,9 @@ use lehr_netlist::prelude::*;
 pub struct LfsrBank {
     pub clock: Signal<In, Clock>,
     /// The LFSR to read.
-    pub fetch_from: Wire<In>,
+    pub fetch_from: Wire<In, slot_bits>,
     /// The LFSR to write.
-    pub store_to: Wire<In>,
+    pub store_to: Wire<In, slot_bits>,
     /// Loads the state that was read. It comes two cycles after `fetch_from`.
     pub take: Signal<In, Bit>,
     /// Writes the state back, one step further on.
@@ -29,16 +29,16 @@ pub struct LfsrBank {
     /// `key` is a bit of RUN, to which the replica's number is added, lowest bit first.
     pub in_run: Signal<In, Bit>,
     /// The replica that bank 0 is seeding.
-    pub first_replica: Wire<In>,
+    pub first_replica: Wire<In, replica_bits>,
     /// This bank's number.
-    pub number: Wire<In>,
+    pub number: Wire<In, replica_bits>,
     /// The random word. The first comes two cycles after `take`.
     pub word: Wire<Out>,
     word_bits: Constant,
     states: Ram,
     step: LfsrStep,
-    read_address: Register,
-    write_address: Register,
+    read_address: Register<slot_bits>,
+    write_address: Register<slot_bits>,
     taken: Flag,
     stored: Flag,
     filled: Flag,
@@ -46,10 +46,10 @@ pub struct LfsrBank {
     keyed: Flag,
     carry: Flag,
     origin: Register,
-    replica: Register,
-    fetched: Register,
-    state: Register,
-    stepped: Wire<Local>,
+    replica: Register<replica_bits>,
+    fetched: Register<state_bits>,
+    state: Register<state_bits>,
+    stepped: Wire<Local, state_bits>,
 }
 
 impl LfsrBank {
@@ -62,22 +62,15 @@ impl LfsrBank {
         let slot_bits = slot_bits(capacity);
         let replica_bits = replica_bits(capacity);
         Self::from(LfsrBankFields {
-            fetch_from: Wire::new(slot_bits),
-            store_to: Wire::new(slot_bits),
+            slot_bits,
+            replica_bits,
+            state_bits,
             origin_word: Wire::new(word_bits),
-            first_replica: Wire::new(replica_bits),
-            number: Wire::new(replica_bits),
             word: Wire::new(word_bits),
             word_bits: Constant::count(word_bits),
             states: Ram::uncontested(slot_bits, state_bits),
             step: LfsrStep::new(taps),
-            read_address: Register::new(slot_bits),
-            write_address: Register::new(slot_bits),
             origin: Register::new(word_bits),
-            replica: Register::new(replica_bits),
-            fetched: Register::new(state_bits),
-            state: Register::new(state_bits),
-            stepped: Wire::new(state_bits),
         })
     }
 }

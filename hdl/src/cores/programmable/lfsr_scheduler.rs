@@ -15,7 +15,7 @@ pub struct LfsrScheduler {
     /// The host writes.
     pub write: Signal<In, Bit>,
     /// The word address of the write.
-    pub address: Wire<In>,
+    pub address: Wire<In, ADDRESS_BITS>,
     /// A row's slot above whether it is clamped, one cycle after its address.
     pub data: Wire<In>,
     /// Abandons the run.
@@ -25,15 +25,15 @@ pub struct LfsrScheduler {
     /// An LFSR has been seeded.
     pub seeded: Signal<In, Bit>,
     /// Starts a turn if bit 0 is set. Bit 1 marks the last turn of a row, and bit 2 that of a colour.
-    pub token: Wire<In>,
+    pub token: Wire<In, token::BITS>,
     /// The slots of the plan, less one.
-    pub last_slot: Wire<In>,
+    pub last_slot: Wire<In, slot_bits>,
     /// The draws of a probe, less one.
-    pub last_draw: Wire<In>,
+    pub last_draw: Wire<In, DRAW_BITS>,
     /// The LFSR for the banks to read.
-    pub fetch_from: Wire<Out>,
+    pub fetch_from: Wire<Out, slot_bits>,
     /// The LFSR for the banks to write.
-    pub store_to: Wire<Out>,
+    pub store_to: Wire<Out, slot_bits>,
     /// Has the banks load its state, 15 cycles after `token`.
     pub take: Signal<Out, Bit>,
     /// High for each draw after `take`, and for an LFSR that has been seeded.
@@ -49,20 +49,15 @@ pub struct LfsrScheduler {
     draws: BurstCounter,
     closes: Signal<Local, Bit>,
     first_turn: Flag,
-    lfsr: Register,
+    lfsr: Register<slot_bits>,
 }
 
 impl LfsrScheduler {
     pub fn new(capacity: &Capacity) -> Self {
         let slot_bits = slot_bits(capacity);
         Self::from(LfsrSchedulerFields {
-            address: Wire::new(ADDRESS_BITS),
+            slot_bits,
             data: Wire::new(slot_bits + 1),
-            token: Wire::new(token::BITS),
-            last_slot: Wire::new(slot_bits),
-            last_draw: Wire::new(DRAW_BITS),
-            fetch_from: Wire::new(slot_bits),
-            store_to: Wire::new(slot_bits),
             passed: Wire::new(token::BITS + 1),
             closes_at: Constant::count(token::CLOSES_AT),
             writes_at: Constant::count(token::WRITES_AT),
@@ -71,7 +66,6 @@ impl LfsrScheduler {
             fetching: Delay::clearable(token::BITS + 1, LfsrBank::FETCH_CYCLES),
             returning: Delay::new(slot_bits, LfsrBank::FETCH_CYCLES),
             draws: BurstCounter::new(token::BITS + 1, DRAW_BITS, false),
-            lfsr: Register::new(slot_bits),
         })
     }
 }

@@ -21,11 +21,11 @@ pub struct LinkDecoder {
     /// A neighbour above a digit of its weight.
     pub entry: Wire<In>,
     /// The row that the host reads.
-    pub asked: Wire<In>,
+    pub asked: Wire<In, row_bits>,
     /// Follows `entry` by one cycle. With no entry, it is `asked`.
-    pub neighbour: Wire<Out>,
+    pub neighbour: Wire<Out, row_bits>,
     /// Follows `entry` by three cycles, when the neighbour's levels are at hand. Else zero.
-    pub weight: Wire<Out>,
+    pub weight: Wire<Out, WEIGHT_BITS>,
     /// `capture`, delayed to meet the lanes. Between sweeps it stays high, which empties them.
     pub hand_over: Signal<Out, Bit>,
     digit_bits: Constant,
@@ -36,14 +36,14 @@ pub struct LinkDecoder {
     captured: Delay,
     waiting: Delay,
     valid: Signal<Local, Bit>,
-    digit: Wire<Local>,
-    high: Wire<Local>,
+    digit: Wire<Local, DIGIT_BITS>,
+    high: Wire<Local, DIGIT_BITS>,
     escapes: Signal<Local, Bit>,
-    row: Register,
+    row: Register<row_bits>,
     escaped: Flag,
     was_sweeping: Flag,
-    saved: Register,
-    joined: Register,
+    saved: Register<DIGIT_BITS>,
+    joined: Register<WEIGHT_BITS>,
 }
 
 impl LinkDecoder {
@@ -51,10 +51,8 @@ impl LinkDecoder {
         let row_bits = capacity.row_bits();
         let latency = LinkRam::latency(capacity);
         Self::from(LinkDecoderFields {
+            row_bits,
             entry: Wire::new(row_bits + DIGIT_BITS),
-            asked: Wire::new(row_bits),
-            neighbour: Wire::new(row_bits),
-            weight: Wire::new(WEIGHT_BITS),
             digit_bits: Constant::count(DIGIT_BITS),
             sign_at: Constant::count(DIGIT_BITS - 1),
             escape: Constant::new(DIGIT_ESCAPE.into(), DIGIT_BITS),
@@ -62,11 +60,6 @@ impl LinkDecoder {
             fetched: Delay::clearable(1, latency),
             captured: Delay::new(1, latency + 2),
             waiting: Delay::new(WEIGHT_BITS, 2),
-            digit: Wire::new(DIGIT_BITS),
-            high: Wire::new(DIGIT_BITS),
-            row: Register::new(row_bits),
-            saved: Register::new(DIGIT_BITS),
-            joined: Register::new(WEIGHT_BITS),
         })
     }
 }

@@ -14,17 +14,17 @@ pub struct LinkRam {
     /// The host writes.
     pub write: Signal<In, Bit>,
     /// The word address of the write.
-    pub address: Wire<In>,
+    pub address: Wire<In, ADDRESS_BITS>,
     /// A word of LINKS, one cycle after its address.
-    pub data: Wire<In>,
+    pub data: Wire<In, width>,
     /// While it is low, the next entry is the first.
     pub sweeping: Signal<In, Bit>,
     /// Reads the next entry.
     pub fetch: Signal<In, Bit>,
     /// Follows `fetch` by three cycles, and one more for each page.
-    pub entry: Wire<Out>,
+    pub entry: Wire<Out, width>,
     decoder: RangeDecoder,
-    next: Register,
+    next: Register<place_bits>,
     pages: PagedRam,
 }
 
@@ -37,11 +37,9 @@ impl LinkRam {
         let place_bits = bits_for(capacity.entries as u64 - 1);
         let width = capacity.row_bits() + DIGIT_BITS;
         Self::from(LinkRamFields {
-            address: Wire::new(ADDRESS_BITS),
-            data: Wire::new(width),
-            entry: Wire::new(width),
+            width,
+            place_bits,
             decoder: RangeDecoder::new(LINKS.address, place_bits),
-            next: Register::new(place_bits),
             pages: PagedRam::new(capacity.entries, capacity.pages, width),
         })
     }

@@ -15,11 +15,11 @@ pub struct ReplicaScheduler {
     /// The row is the last of its colour.
     pub draining: Signal<In, Bit>,
     /// The cycles of a turn, less one.
-    pub last_tick: Wire<In>,
+    pub last_tick: Wire<In, DRAW_BITS>,
     /// The turns of a row, less one.
-    pub last_turn: Wire<In>,
+    pub last_turn: Wire<In, TURN_BITS>,
     /// Bit 0 starts a turn, first with `capture`. Bit 1 marks a row's last, and bit 2 a colour's.
-    pub token: Wire<Out>,
+    pub token: Wire<Out, token::BITS>,
     /// High from the cycle after `capture` to the end of the last turn.
     pub probing: Signal<Out, Bit>,
     closes_at: Constant,
@@ -33,9 +33,6 @@ pub struct ReplicaScheduler {
 impl Default for ReplicaScheduler {
     fn default() -> Self {
         Self::from(ReplicaSchedulerFields {
-            last_tick: Wire::new(DRAW_BITS),
-            last_turn: Wire::new(TURN_BITS),
-            token: Wire::new(token::BITS),
             closes_at: Constant::count(token::CLOSES_AT),
             settles_at: Constant::count(token::SETTLES_AT),
             ticks: BurstCounter::new(2, DRAW_BITS, false),

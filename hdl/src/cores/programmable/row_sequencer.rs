@@ -22,7 +22,7 @@ pub struct RowSequencer {
     /// The host writes.
     pub write: Signal<In, Bit>,
     /// The word address of the write.
-    pub address: Wire<In>,
+    pub address: Wire<In, ADDRESS_BITS>,
     /// A row's count of entries below whether it ends its colour and the sweep, a cycle after its address.
     pub data: Wire<In>,
     /// Abandons the run.
@@ -51,7 +51,7 @@ pub struct RowSequencer {
     take: Signal<Local, Bit>,
     ends_colour: Flag,
     ends_sweep: Flag,
-    just_taken: Register,
+    just_taken: Register<2>,
     captured: Flag,
 }
 
@@ -64,13 +64,11 @@ impl RowSequencer {
     pub fn new(capacity: &Capacity) -> Self {
         let count_bits = Self::count_bits(capacity);
         Self::from(RowSequencerFields {
-            address: Wire::new(ADDRESS_BITS),
             data: Wire::new(count_bits + 2),
             ends_colour_at: Constant::count(count_bits),
             ends_sweep_at: Constant::count(count_bits + 1),
             rows: RowRam::new(ROWS, capacity.row_bits(), count_bits + 2),
             entries: Countdown::new(count_bits),
-            just_taken: Register::new(2),
         })
     }
 }

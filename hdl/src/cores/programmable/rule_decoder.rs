@@ -10,7 +10,7 @@ pub struct RuleDecoder {
     /// The RULE register.
     pub rule: Wire<In>,
     /// The inverse temperature, which is zero in the random start.
-    pub beta: Wire<In>,
+    pub beta: Wire<In, beta_bits>,
     /// Units are Hopfield units, and this is not the random start. One cycle late.
     pub greedy: Signal<Out, Bit>,
     /// Units are Hopfield-Tank units.
@@ -25,8 +25,8 @@ impl RuleDecoder {
 
     pub fn new(beta_bits: usize) -> Self {
         Self::from(RuleDecoderFields {
+            beta_bits,
             rule: Wire::new(Self::RULE_BITS),
-            beta: Wire::new(beta_bits),
             hopfield_rule: Constant::new(RULE_HOPFIELD.into(), Self::RULE_BITS),
             tank_rule: Constant::new(RULE_TANK.into(), Self::RULE_BITS),
         })

@@ -28,15 +28,15 @@ pub struct SeedSequencer {
     /// The levels are still being cleared.
     pub clearing: Signal<In, Bit>,
     /// The SEED_LOW register.
-    pub seed_low: Wire<In>,
+    pub seed_low: Wire<In, DATA_BITS>,
     /// The SEED_HIGH register.
-    pub seed_high: Wire<In>,
+    pub seed_high: Wire<In, DATA_BITS>,
     /// RUN, the run number of the first replica.
-    pub run: Wire<In>,
+    pub run: Wire<In, DATA_BITS>,
     /// The slots of the plan, less one.
     pub last_slot: Wire<In>,
     /// The turns of a row, less one.
-    pub last_turn: Wire<In>,
+    pub last_turn: Wire<In, TURN_BITS>,
     /// Has the banks shift in `origin_word`.
     pub fill: Signal<Out, Bit>,
     /// A word of the state that seeding starts from, the oldest first.
@@ -48,13 +48,13 @@ pub struct SeedSequencer {
     /// `key` is a bit of RUN, to which a bank adds the number of its replica.
     pub in_run: Signal<Out, Bit>,
     /// The replica that bank 0 is seeding.
-    pub first_replica: Wire<Out>,
+    pub first_replica: Wire<Out, replica_bits>,
     /// An LFSR is ready in this cycle.
     pub seeded: Signal<Out, Bit>,
     /// High from the cycle after `halt` until all LFSRs are seeded and all levels cleared.
     pub seeding: Signal<Out, Bit>,
     /// The number of replicas in use.
-    pub replicas: Wire<Out>,
+    pub replicas: Wire<Out, replica_bits>,
     phase: State<Phase>,
     idle: Signal<Local, Bit>,
     first_origin: Constant,
@@ -68,12 +68,12 @@ pub struct SeedSequencer {
     slots: Countdown,
     turns: Countdown,
     new_turn: Signal<Local, Bit>,
-    origin: Register,
+    origin: Register<state_bits>,
     /// Counts the words of the origin, and then the steps of the hash.
-    step: Register,
+    step: Register<STEP_BITS>,
     on_run: Flag,
-    replica: Register,
-    all_replicas: Register,
+    replica: Register<replica_bits>,
+    all_replicas: Register<replica_bits>,
     filled: Flag,
     mixed: Flag,
     keyed: Flag,
@@ -88,14 +88,10 @@ impl SeedSequencer {
         let state_bits = taps.state_bits() as usize;
         let replica_bits = replica_bits(capacity);
         Self::from(SeedSequencerFields {
-            seed_low: Wire::new(DATA_BITS),
-            seed_high: Wire::new(DATA_BITS),
-            run: Wire::new(DATA_BITS),
+            replica_bits,
+            state_bits,
             last_slot: Wire::new(slot_bits(capacity)),
-            last_turn: Wire::new(TURN_BITS),
             origin_word: Wire::new(word_bits),
-            first_replica: Wire::new(replica_bits),
-            replicas: Wire::new(replica_bits),
             first_origin: Constant::new(taps.origin(0), state_bits),
             last_word: Constant::new(u64::from(taps.words) - 1, STEP_BITS),
             word_bits: Constant::count(word_bits),
@@ -106,10 +102,6 @@ impl SeedSequencer {
             seeder: Seeder::default(),
             slots: Countdown::new(slot_bits(capacity)),
             turns: Countdown::new(TURN_BITS),
-            origin: Register::new(state_bits),
-            step: Register::new(STEP_BITS),
-            replica: Register::new(replica_bits),
-            all_replicas: Register::new(replica_bits),
             word: Register::new(word_bits),
         })
     }

@@ -14,15 +14,15 @@ use lehr_netlist::prelude::*;
 pub struct GraphRom {
     pub clock: Signal<In, Clock>,
     /// The word address of the host's request.
-    pub address: Wire<In>,
+    pub address: Wire<In, ADDRESS_BITS>,
     /// The word at `address`, three cycles later; zero outside GRAPH.
-    pub data: Wire<Out>,
+    pub data: Wire<Out, DATA_BITS>,
     index_bits: Constant,
     own_page: Constant,
     memory: Rom,
     wanted: Delay,
-    fetched: Register,
-    held: Register,
+    fetched: Register<DATA_BITS>,
+    held: Register<DATA_BITS>,
 }
 
 impl GraphRom {
@@ -33,14 +33,10 @@ impl GraphRom {
         let words = graph.words();
         let index_bits = bits_for(words.len() as u64 - 1);
         Self::from(GraphRomFields {
-            address: Wire::new(ADDRESS_BITS),
-            data: Wire::new(DATA_BITS),
             index_bits: Constant::count(index_bits),
             own_page: Constant::new((GRAPH.address >> index_bits).into(), ADDRESS_BITS),
             memory: Rom::new(index_bits, DATA_BITS, words.into_iter().map(u64::from).collect()),
             wanted: Delay::new(1, Self::LATENCY - 1),
-            fetched: Register::new(DATA_BITS),
-            held: Register::new(DATA_BITS),
         })
     }
 }

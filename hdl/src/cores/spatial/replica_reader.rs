@@ -10,7 +10,7 @@ use lehr_netlist::prelude::*;
 pub struct ReplicaReader {
     pub clock: Signal<In, Clock>,
     /// The REPLICA register.
-    pub named: Wire<In>,
+    pub named: Wire<In, DATA_BITS>,
     /// The scorer reads, and not the host.
     pub scoring: Signal<In, Bit>,
     /// The replica that is being scored.
@@ -18,7 +18,7 @@ pub struct ReplicaReader {
     /// A word of states of one replica.
     pub words: Vec<Wire<In>>,
     /// The chosen replica's word, a fixed number of cycles later.
-    pub word: Wire<Out>,
+    pub word: Wire<Out, DATA_BITS>,
     replica_bits: Constant,
     none: Constant,
     replica: Delay,
@@ -30,10 +30,8 @@ impl ReplicaReader {
     pub fn new(replicas: usize, window_latency: usize) -> Self {
         let replica_bits = bits_for(replicas as u64);
         Self::from(ReplicaReaderFields {
-            named: Wire::new(DATA_BITS),
             scored: Wire::new(replica_bits),
             words: Wire::several(replicas, DATA_BITS),
-            word: Wire::new(DATA_BITS),
             replica_bits: Constant::count(replica_bits),
             none: Constant::new(replicas as u64, replica_bits),
             // A write to REPLICA must reach the read just after it, and none of those before it.

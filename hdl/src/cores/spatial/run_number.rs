@@ -8,23 +8,12 @@ use lehr_netlist::prelude::*;
 pub struct RunNumber {
     pub clock: Signal<In, Clock>,
     /// The number of the first run.
-    pub first: Wire<In>,
+    pub first: Wire<In, DATA_BITS>,
     /// How many runs later this one is.
-    pub ahead: Wire<In>,
+    pub ahead: Wire<In, DATA_BITS>,
     /// `first` plus `ahead`, one cycle later: long before a seeder needs it.
-    pub run: Wire<Out>,
-    held: Register,
-}
-
-impl Default for RunNumber {
-    fn default() -> Self {
-        Self::from(RunNumberFields {
-            first: Wire::new(DATA_BITS),
-            ahead: Wire::new(DATA_BITS),
-            run: Wire::new(DATA_BITS),
-            held: Register::new(DATA_BITS),
-        })
-    }
+    pub run: Wire<Out, DATA_BITS>,
+    held: Register<DATA_BITS>,
 }
 
 impl Logic for RunNumber {

@@ -27,17 +27,17 @@ pub struct StateArbiter {
     /// The host writes to `address`.
     pub write: Signal<In, Bit>,
     /// The word address of the host's request.
-    pub address: Wire<In>,
+    pub address: Wire<In, ADDRESS_BITS>,
     /// The scorer has the path, and the host cannot reach states or clamps.
     pub scoring: Signal<In, Bit>,
     /// The word of states that the scorer wants.
     pub scorer_index: Wire<In>,
     /// The register at `address`, or zero.
-    pub register: Wire<In>,
+    pub register: Wire<In, DATA_BITS>,
     /// The word of states at `index`.
-    pub states: Wire<In>,
+    pub states: Wire<In, DATA_BITS>,
     /// The score or the word of the graph at `address`, or zero.
-    pub score: Wire<In>,
+    pub score: Wire<In, DATA_BITS>,
     /// The word of states or clamps to read or write, in the same cycle.
     pub index: Wire<Out>,
     /// The host writes to STATE.
@@ -45,18 +45,18 @@ pub struct StateArbiter {
     /// The host writes to CLAMP.
     pub write_clamps: Signal<Out, Bit>,
     /// The answer to a read, valid with `ack`.
-    pub read_data: Wire<Out>,
+    pub read_data: Wire<Out, DATA_BITS>,
     index_bits: Constant,
     states_page: Constant,
     clamps_page: Constant,
     page: Wire<Local>,
     in_states: Signal<Local, Bit>,
-    merged: Wire<Local>,
+    merged: Wire<Local, DATA_BITS>,
     wanted: Delay,
     late_register: Delay,
     late_states: Delay,
     late_score: Delay,
-    held: Register,
+    held: Register<DATA_BITS>,
 }
 
 impl StateArbiter {
@@ -64,23 +64,16 @@ impl StateArbiter {
         let page = |address: u32| Constant::new((address >> index_bits).into(), ADDRESS_BITS - index_bits);
         let slowest = latencies.answer() - 1;
         Self::from(StateArbiterFields {
-            address: Wire::new(ADDRESS_BITS),
             scorer_index: Wire::new(index_bits),
-            register: Wire::new(DATA_BITS),
-            states: Wire::new(DATA_BITS),
-            score: Wire::new(DATA_BITS),
             index: Wire::new(index_bits),
-            read_data: Wire::new(DATA_BITS),
             index_bits: Constant::count(index_bits),
             states_page: page(STATE.address),
             clamps_page: page(CLAMP.address),
             page: Wire::new(ADDRESS_BITS - index_bits),
-            merged: Wire::new(DATA_BITS),
             wanted: Delay::new(1, slowest),
             late_register: Delay::new(DATA_BITS, slowest - latencies.register),
             late_states: Delay::new(DATA_BITS, slowest - latencies.states),
             late_score: Delay::new(DATA_BITS, slowest - latencies.score),
-            held: Register::new(DATA_BITS),
         })
     }
 }

@@ -18,21 +18,21 @@ pub struct SweepSequencer {
     /// The units of `colour` take a random word.
     pub draw: Signal<Out, Bit>,
     /// The colour that is being probed.
-    pub colour: Wire<Out>,
+    pub colour: Wire<Out, colour_bits>,
     /// The units of `commit_colour` take their new levels.
     pub commit: Signal<Out, Bit>,
     /// `colour`, one cycle later.
-    pub commit_colour: Wire<Out>,
+    pub commit_colour: Wire<Out, colour_bits>,
     settle_ticks: Constant,
     last_tick: Constant,
     last_colour: Constant,
     colour_ends: Signal<Local, Bit>,
     in_sweep: Flag,
     /// The cycle within a colour, from 1.
-    tick: Register,
-    turn: Register,
+    tick: Register<tick_bits>,
+    turn: Register<colour_bits>,
     committing: Flag,
-    last_turn: Register,
+    last_turn: Register<colour_bits>,
 }
 
 impl SweepSequencer {
@@ -41,14 +41,11 @@ impl SweepSequencer {
         let tick_bits = bits_for(last_tick);
         let colour_bits = shape.colour_bits();
         Self::from(SweepSequencerFields {
-            colour: Wire::new(colour_bits),
-            commit_colour: Wire::new(colour_bits),
+            colour_bits,
+            tick_bits,
             settle_ticks: Constant::new(shape.settle_cycles() as u64, tick_bits),
             last_tick: Constant::new(last_tick, tick_bits),
             last_colour: Constant::new(shape.colours as u64 - 1, colour_bits),
-            tick: Register::new(tick_bits),
-            turn: Register::new(colour_bits),
-            last_turn: Register::new(colour_bits),
         })
     }
 }

@@ -24,15 +24,15 @@ pub struct TableWriter {
     /// `threshold` is to be written.
     pub write: Signal<Out, Bit>,
     /// The size of gap that it belongs to.
-    pub magnitude: Wire<Out>,
+    pub magnitude: Wire<Out, magnitude_bits>,
     /// The chance of going against such a gap.
     pub threshold: Wire<Out>,
     first_count: Constant,
     last_count: Constant,
     sigmoid_latency: Constant,
     filling: Flag,
-    count: Register,
-    size: Register,
+    count: Register<count_bits>,
+    size: Register<magnitude_bits>,
     sigmoid: Sigmoid,
 }
 
@@ -42,14 +42,13 @@ impl TableWriter {
         let magnitude_bits = bits_for(largest);
         let count_bits = bits_for(largest + LATENCY);
         Self::from(TableWriterFields {
+            magnitude_bits,
+            count_bits,
             beta: Wire::new(curve.beta_bits() as usize),
-            magnitude: Wire::new(magnitude_bits),
             threshold: Wire::new(curve.prob_bits() as usize),
             first_count: Constant::new(LATENCY, count_bits),
             last_count: Constant::new(largest + LATENCY, count_bits),
             sigmoid_latency: Constant::new((LATENCY - 1) % (1 << magnitude_bits), magnitude_bits),
-            count: Register::new(count_bits),
-            size: Register::new(magnitude_bits),
             sigmoid: Sigmoid::in_halves(curve, magnitude_bits),
         })
     }

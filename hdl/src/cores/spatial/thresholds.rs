@@ -22,7 +22,7 @@ pub struct Thresholds {
     last_turn: Constant,
     arrival: Vec<Constant>,
     beta: Register,
-    turn: Register,
+    turn: Register<turn_bits>,
     sizes: Rom,
     sigmoid: Sigmoid,
     upcoming: Vec<Register>,
@@ -36,12 +36,12 @@ impl Thresholds {
         let turn_bits = bits_for(count as u64 - 1);
         let turn = |turn: usize| Constant::new((turn % count) as u64, turn_bits);
         Self::from(ThresholdsFields {
+            turn_bits,
             next_beta: Wire::new(curve.beta_bits() as usize),
             threshold: Wire::several(count, prob_bits),
             last_turn: turn(count - 1),
             arrival: (0..count).map(|index| turn(index + LATENCY)).collect(),
             beta: Register::new(curve.beta_bits() as usize),
-            turn: Register::new(turn_bits),
             sizes: Rom::new(turn_bits, magnitude_bits, magnitudes.into()),
             // It must keep up with the fastest fabric, even where it is made without hard multipliers.
             sigmoid: Sigmoid::in_halves(curve, magnitude_bits),

@@ -63,13 +63,13 @@ pub struct ThresholdUnit {
     /// The signed weight of the input with this number.
     pub weight: Vec<Wire<In>>,
     /// The signed threshold.
-    pub threshold: Wire<In>,
+    pub threshold: Wire<In, width>,
     /// High for +1.
     pub on: Signal<Out, Bit>,
     sign: Constant,
     term: Vec<Wire<Local>>,
     /// The threshold minus the weighted sum.
-    shortfall: Wire<Local>,
+    shortfall: Wire<Local, width>,
 }
 
 impl ThresholdUnit {
@@ -77,12 +77,11 @@ impl ThresholdUnit {
     pub fn new(name: &'static str, inputs: usize, bound: u64) -> Self {
         let width = 1 + bits_for(bound);
         Self::from(ThresholdUnitFields {
+            width,
             input: Wire::several(inputs, INPUT_BITS),
             weight: Wire::several(inputs, width),
-            threshold: Wire::new(width),
             sign: sign_bit(width),
             term: Wire::several(inputs, width),
-            shortfall: Wire::new(width),
         })
         .named(name)
     }

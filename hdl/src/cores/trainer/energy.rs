@@ -24,7 +24,7 @@ pub struct Energy {
     /// The change makes a non-zero weight zero.
     pub drops_weight: Signal<In, Bit>,
     /// The energy of each non-zero weight.
-    pub weight_cost: Wire<In>,
+    pub weight_cost: Wire<In, PENALTY_BITS>,
     /// The number of wrong answers.
     pub wrong: Wire<In>,
     /// The energy of each tie.
@@ -32,14 +32,14 @@ pub struct Energy {
     /// The number of sums that equal their threshold.
     pub ties: Vec<Wire<In>>,
     /// The energy with the move.
-    pub trial: Wire<Out>,
+    pub trial: Wire<Out, width>,
     wrong_shift: Constant,
     gained: Flag,
     lost: Flag,
     /// The cost of all weights with the move.
-    trial_cost: Register,
+    trial_cost: Register<width>,
     /// The cost of all weights without it.
-    kept_cost: Register,
+    kept_cost: Register<width>,
     tie_cost: Vec<Register>,
 }
 
@@ -48,14 +48,11 @@ impl Energy {
         let width = shape.energy_bits();
         let ties = usize::from(shape.ties);
         Self::from(EnergyFields {
-            weight_cost: Wire::new(PENALTY_BITS),
+            width,
             wrong: Wire::new(bits_for(shape.patterns as u64)),
             tie_penalty: Wire::several(ties, PENALTY_BITS),
             ties: Wire::several(ties, width),
-            trial: Wire::new(width),
             wrong_shift: Constant::count(WRONG_COST.ilog2() as usize),
-            trial_cost: Register::new(width),
-            kept_cost: Register::new(width),
             tie_cost: Register::several(ties, width),
         })
     }

@@ -24,15 +24,15 @@ pub struct Lane {
     /// Goes on to the next hidden unit.
     pub next_row: Signal<In, Bit>,
     /// The input whose weight changes: 01 for +1, 10 for -1, 00 for 0.
-    pub input_value: Wire<In>,
+    pub input_value: Wire<In, INPUT_BITS>,
     /// The new weight minus the old.
-    pub change: Wire<In>,
+    pub change: Wire<In, width>,
     /// The old weight minus the new.
-    pub minus_change: Wire<In>,
+    pub minus_change: Wire<In, width>,
     /// How far the output's sum moves if the hidden unit keeps its state.
-    pub stay: Wire<In>,
+    pub stay: Wire<In, width>,
     /// How far it moves if the hidden unit flips.
-    pub flip: Wire<In>,
+    pub flip: Wire<In, width>,
     /// The output threshold changes. It acts as the weight of a unit that is always off.
     pub last_row: Signal<In, Bit>,
     /// The wanted answer: 1 for +1.
@@ -45,10 +45,10 @@ pub struct Lane {
     one: Vec<Constant>,
     on: Signal<Local, Bit>,
     was_on: Signal<Local, Bit>,
-    amount: Wire<Local>,
+    amount: Wire<Local, width>,
     hidden: TrialRing,
-    trial_output: Register,
-    kept_output: Register,
+    trial_output: Register<width>,
+    kept_output: Register<width>,
     tied: Vec<Register>,
 }
 
@@ -57,18 +57,11 @@ impl Lane {
         let width = shape.value_bits();
         let tie_bits = bits_for(shape.layout.hidden as u64 + 1);
         Self::from(LaneFields {
-            input_value: Wire::new(INPUT_BITS),
-            change: Wire::new(width),
-            minus_change: Wire::new(width),
-            stay: Wire::new(width),
-            flip: Wire::new(width),
+            width,
             ties: Wire::several(shape.ties.into(), tie_bits),
             sign: sign_bit(width),
             one: shape.ties.then(|| Constant::new(1, tie_bits)).into_iter().collect(),
-            amount: Wire::new(width),
             hidden: TrialRing::new(shape.layout.hidden, width, shape.ties),
-            trial_output: Register::new(width),
-            kept_output: Register::new(width),
             tied: Register::several(shape.ties.into(), tie_bits),
         })
     }

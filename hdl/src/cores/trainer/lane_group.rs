@@ -19,7 +19,7 @@ pub struct LaneGroup {
     /// The host writes a register.
     pub write: Signal<In, Bit>,
     /// The address of that write.
-    pub address: Wire<In>,
+    pub address: Wire<In, ADDRESS_BITS>,
     /// The word of that write, one cycle later.
     pub data: Wire<In>,
     /// The page of addresses that holds these patterns.
@@ -27,11 +27,11 @@ pub struct LaneGroup {
     /// The input whose weight is to change.
     pub place: Wire<In>,
     /// The lanes' controls, from bit 0: `clear`, `apply`, `first_change`, `keep`, `next_row` and `last_row`.
-    pub controls: Wire<In>,
+    pub controls: Wire<In, CONTROLS>,
     /// The lanes' values, in order: `change`, `minus_change`, `stay` and `flip`.
     pub amounts: Vec<Wire<In>>,
     /// The number of patterns with a wrong answer.
-    pub wrong: Wire<Out>,
+    pub wrong: Wire<Out, wrong_bits>,
     /// The number of sums that equal their threshold.
     pub ties: Vec<Wire<Out>>,
     relay: Relay,
@@ -47,13 +47,11 @@ impl LaneGroup {
         let tie_bits = bits_for(shape.most_ties() as u64);
         let lane: Vec<_> = (0..lanes).map(|_| Lane::new(shape)).collect();
         Self::from(LaneGroupFields {
-            address: Wire::new(ADDRESS_BITS),
+            wrong_bits,
             data: Wire::new(INPUT_BITS * lanes),
             own_page: Wire::new(ADDRESS_BITS - shape.place_bits()),
             place: Wire::new(shape.place_bits()),
-            controls: Wire::new(CONTROLS),
             amounts: Wire::several(AMOUNTS, shape.value_bits()),
-            wrong: Wire::new(wrong_bits),
             ties: Wire::several(shape.ties.into(), tie_bits),
             relay: Relay::new(shape.value_bits()),
             pattern_ram: PatternRam::new(shape, lanes),
@@ -101,25 +99,22 @@ impl Wired for LaneGroup {
 struct Relay {
     clock: Signal<In, Clock>,
     /// The lanes' control bits.
-    controls: Wire<In>,
+    controls: Wire<In, CONTROLS>,
     /// A signed amount that the lanes add.
     amounts: Vec<Wire<In>>,
     /// `controls`, one cycle later.
-    local_controls: Wire<Out>,
+    local_controls: Wire<Out, CONTROLS>,
     /// `amounts`, one cycle later.
     local_amounts: Vec<Wire<Out>>,
-    held_controls: Register,
+    held_controls: Register<CONTROLS>,
     held_amounts: Vec<Register>,
 }
 
 impl Relay {
     fn new(width: usize) -> Self {
         Self::from(RelayFields {
-            controls: Wire::new(CONTROLS),
             amounts: Wire::several(AMOUNTS, width),
-            local_controls: Wire::new(CONTROLS),
             local_amounts: Wire::several(AMOUNTS, width),
-            held_controls: Register::new(CONTROLS),
             held_amounts: Register::several(AMOUNTS, width),
         })
     }

@@ -9,21 +9,15 @@ pub struct LaneSum {
     /// The count of one lane.
     pub terms: Vec<Wire<In>>,
     /// The sum of the counts.
-    pub total: Wire<Out>,
-    term: Wire<Local>,
-    sum: Wire<Local>,
-    held: Register,
+    pub total: Wire<Out, width>,
+    term: Wire<Local, term_bits>,
+    sum: Wire<Local, width>,
+    held: Register<width>,
 }
 
 impl LaneSum {
     pub fn new(terms: usize, term_bits: usize, width: usize) -> Self {
-        Self::from(LaneSumFields {
-            terms: Wire::several(terms, term_bits),
-            total: Wire::new(width),
-            term: Wire::new(term_bits),
-            sum: Wire::new(width),
-            held: Register::new(width),
-        })
+        Self::from(LaneSumFields { width, term_bits, terms: Wire::several(terms, term_bits) })
     }
 }
 

@@ -15,13 +15,13 @@ pub struct Lanes {
     /// The host writes a register.
     pub write: Signal<In, Bit>,
     /// The address of that write.
-    pub address: Wire<In>,
+    pub address: Wire<In, ADDRESS_BITS>,
     /// The word of that write, one cycle later.
     pub data: Wire<In>,
     /// The input whose weight is to change.
     pub place: Wire<In>,
     /// The lanes' controls, from bit 0: `clear`, `apply`, `first_change`, `keep`, `next_row` and `last_row`.
-    pub controls: Wire<In>,
+    pub controls: Wire<In, CONTROLS>,
     /// The lanes' values, in order: `change`, `minus_change`, `stay` and `flip`.
     pub amounts: Vec<Wire<In>>,
     /// The number of patterns with a wrong answer.
@@ -39,10 +39,8 @@ impl Lanes {
         let group: Vec<_> = sizes.map(|lanes| LaneGroup::new(shape, lanes)).collect();
         let LaneGroup { wrong, ties, .. } = &group[0];
         Self::from(LanesFields {
-            address: Wire::new(ADDRESS_BITS),
             data: Wire::new(INPUT_BITS * GROUP.min(shape.patterns)),
             place: Wire::new(shape.place_bits()),
-            controls: Wire::new(CONTROLS),
             amounts: Wire::several(AMOUNTS, shape.value_bits()),
             wrong: Wire::new(wrong.width()),
             ties: ties.iter().map(|ties| Wire::new(ties.width())).collect(),

@@ -18,11 +18,11 @@ pub struct Metropolis {
     /// This is the random start, which accepts every move.
     pub random_start: Signal<In, Bit>,
     /// The temperature, times 256.
-    pub temp: Wire<In>,
+    pub temp: Wire<In, TEMP_BITS>,
     /// Random bits.
-    pub word: Wire<In>,
+    pub word: Wire<In, TABLE_BITS>,
     /// The energy with the move.
-    pub trial: Wire<In>,
+    pub trial: Wire<In, width>,
     /// Asks for the decision.
     pub decide: Signal<In, Bit>,
     /// The move is accepted.
@@ -30,18 +30,18 @@ pub struct Metropolis {
     /// The move is rejected.
     pub reject: Signal<Out, Bit>,
     /// The energy after the last accepted move.
-    pub energy: Wire<Out>,
+    pub energy: Wire<Out, width>,
     /// That energy is zero.
     pub at_zero: Signal<Out, Bit>,
     rise_shift: Constant,
     /// The quantiles of the exponential distribution.
     exponential: Rom,
-    entry: Register,
-    max_rise: Register,
-    max_energy: Register,
-    last_trial: Register,
+    entry: Register<entry_bits>,
+    max_rise: Register<wide>,
+    max_energy: Register<wide>,
+    last_trial: Register<width>,
     accepts: Flag,
-    kept: Register,
+    kept: Register<width>,
     kept_zero: Flag,
 }
 
@@ -52,21 +52,15 @@ impl Metropolis {
         // This holds the product before its shift, and so also any energy plus the largest rise.
         let wide = TEMP_BITS + entry_bits;
         Self::from(MetropolisFields {
-            temp: Wire::new(TEMP_BITS),
-            word: Wire::new(TABLE_BITS),
-            trial: Wire::new(width),
-            energy: Wire::new(width),
+            width,
+            entry_bits,
+            wide,
             rise_shift: Constant::count(RISE_SHIFT as usize),
             exponential: Rom::new(
                 TABLE_BITS,
                 entry_bits,
                 EXPONENTIAL.iter().map(|&entry| entry.into()).collect(),
             ),
-            entry: Register::new(entry_bits),
-            max_rise: Register::new(wide),
-            max_energy: Register::new(wide),
-            last_trial: Register::new(width),
-            kept: Register::new(width),
         })
     }
 }

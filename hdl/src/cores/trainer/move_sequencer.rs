@@ -63,7 +63,7 @@ pub struct MoveSequencer {
     /// Fills with ones while the proposal's pipeline fills.
     settling: Register,
     /// Carries a one while the lanes score a move.
-    scoring: Register,
+    scoring: Register<latency>,
     phase: State<Phase>,
     stops: Flag,
     row_over: Flag,
@@ -77,11 +77,11 @@ impl MoveSequencer {
     pub fn new(latency: usize) -> Self {
         assert!(latency + 1 >= SETTLING, "a move of one value never waits for its proposal");
         Self::from(MoveSequencerFields {
+            latency,
             presentations: Wire::new(2 * DATA_BITS),
             settled_bit: Constant::count(SETTLING - 2),
             decide_bit: Constant::count(latency - 1),
             settling: Register::new(SETTLING - 1),
-            scoring: Register::new(latency),
             count: Register::new(2 * DATA_BITS),
         })
     }

@@ -22,11 +22,11 @@ pub struct OutputWeight {
     /// The value that changes is this one.
     pub chosen: Signal<In, Bit>,
     /// The new value minus the old.
-    pub change: Wire<In>,
+    pub change: Wire<In, width>,
     /// The new weight minus the old, for a unit that keeps its state.
-    pub stay: Wire<Out>,
+    pub stay: Wire<Out, width>,
     /// The new weight plus the old, for a unit that flips.
-    pub flip: Wire<Out>,
+    pub flip: Wire<Out, width>,
     weight: TrialRing,
 }
 
@@ -34,9 +34,7 @@ impl OutputWeight {
     pub fn new(shape: &Shape) -> Self {
         let width = shape.value_bits();
         Self::from(OutputWeightFields {
-            change: Wire::new(width),
-            stay: Wire::new(width),
-            flip: Wire::new(width),
+            width,
             weight: TrialRing::new(shape.layout.hidden + 1, width, false),
         })
     }

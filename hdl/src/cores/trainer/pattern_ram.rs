@@ -17,28 +17,28 @@ pub struct PatternRam {
     /// The host writes a register.
     pub write: Signal<In, Bit>,
     /// The address of that write.
-    pub address: Wire<In>,
+    pub address: Wire<In, ADDRESS_BITS>,
     /// The word of that write, one cycle later.
-    pub data: Wire<In>,
+    pub data: Wire<In, width>,
     /// The page of addresses that this memory holds.
     pub own_page: Wire<In>,
     /// The input to read.
     pub place: Wire<In>,
     /// That input of each pattern: 01 for +1, 10 for -1, 00 for 0.
-    pub input_values: Wire<Out>,
+    pub input_values: Wire<Out, width>,
     /// The wanted answer of each pattern: 1 for +1.
-    pub targets: Wire<Out>,
+    pub targets: Wire<Out, lanes>,
     place_bits: Constant,
     inputs: Constant,
     all_minus: Constant,
     selected: Flag,
     write_place: Register,
     columns: Ram,
-    answers: Register,
+    answers: Register<lanes>,
     read_place: Register,
     at_input: Flag,
     at_threshold: Flag,
-    column: Register,
+    column: Register<width>,
 }
 
 impl PatternRam {
@@ -47,12 +47,10 @@ impl PatternRam {
         let width = INPUT_BITS * lanes;
         assert!(width <= DATA_BITS, "the inputs of a group share a word");
         Self::from(PatternRamFields {
-            address: Wire::new(ADDRESS_BITS),
-            data: Wire::new(width),
+            width,
+            lanes,
             own_page: Wire::new(ADDRESS_BITS - place_bits),
             place: Wire::new(place_bits),
-            input_values: Wire::new(width),
-            targets: Wire::new(lanes),
             place_bits: Constant::count(place_bits),
             inputs: Constant::new(shape.layout.inputs as u64, place_bits),
             all_minus: Constant::new(
@@ -61,9 +59,7 @@ impl PatternRam {
             ),
             write_place: Register::new(place_bits),
             columns: Ram::new(place_bits, width),
-            answers: Register::new(lanes),
             read_place: Register::new(place_bits),
-            column: Register::new(width),
         })
     }
 }

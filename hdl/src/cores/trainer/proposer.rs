@@ -16,17 +16,17 @@ pub struct Proposer {
     /// The value is a weight, not a threshold.
     pub at_weight: Signal<In, Bit>,
     /// Random bits.
-    pub word: Wire<In>,
+    pub word: Wire<In, WORD_BITS>,
     /// The value from the weight RAM.
-    pub stored: Wire<In>,
+    pub stored: Wire<In, width>,
     /// The value before the change.
-    pub old: Wire<Out>,
+    pub old: Wire<Out, width>,
     /// The value after the change.
-    pub proposed: Wire<Out>,
+    pub proposed: Wire<Out, width>,
     /// The new value minus the old.
-    pub change: Wire<Out>,
+    pub change: Wire<Out, width>,
     /// The old value minus the new.
-    pub minus_change: Wire<Out>,
+    pub minus_change: Wire<Out, width>,
     /// A zero weight becomes non-zero.
     pub adds_weight: Signal<Out, Bit>,
     /// A non-zero weight becomes zero.
@@ -35,15 +35,15 @@ pub struct Proposer {
     weight_count: Constant,
     lowest_threshold: Constant,
     threshold_count: Constant,
-    count: Wire<Local>,
+    count: Wire<Local, width>,
     draw: RandomIndex,
-    lowest: Register,
-    choices: Register,
+    lowest: Register<width>,
+    choices: Register<width>,
     skips: Flag,
-    old_value: Register,
-    new_value: Register,
-    rise: Register,
-    fall: Register,
+    old_value: Register<width>,
+    new_value: Register<width>,
+    rise: Register<width>,
+    fall: Register<width>,
 }
 
 impl Proposer {
@@ -51,24 +51,12 @@ impl Proposer {
         let layout = shape.layout;
         let width = shape.value_bits();
         Self::from(ProposerFields {
-            word: Wire::new(WORD_BITS),
-            stored: Wire::new(width),
-            old: Wire::new(width),
-            proposed: Wire::new(width),
-            change: Wire::new(width),
-            minus_change: Wire::new(width),
+            width,
             lowest_weight: Constant::new(signed(layout.weights.low, width), width),
             weight_count: Constant::new(layout.weights.count().into(), width),
             lowest_threshold: Constant::new(signed(layout.thresholds.low, width), width),
             threshold_count: Constant::new(layout.thresholds.count().into(), width),
-            count: Wire::new(width),
             draw: RandomIndex::new(WORD_BITS, width),
-            lowest: Register::new(width),
-            choices: Register::new(width),
-            old_value: Register::new(width),
-            new_value: Register::new(width),
-            rise: Register::new(width),
-            fall: Register::new(width),
         })
     }
 }

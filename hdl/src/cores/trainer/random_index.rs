@@ -11,29 +11,26 @@ pub struct RandomIndex {
     /// Uniformly random bits.
     pub word: Wire<In>,
     /// The number of indices to choose from.
-    pub choices: Wire<In>,
+    pub choices: Wire<In, width>,
     /// The index to step over.
-    pub avoid: Wire<In>,
+    pub avoid: Wire<In, width>,
     /// Adds 1 to any index from `avoid` up, so that `avoid` is never picked.
     pub skips: Signal<In, Bit>,
     /// The chosen index.
-    pub pick: Wire<Out>,
+    pub pick: Wire<Out, width>,
     word_bits: Constant,
     past: Signal<Local, Bit>,
     scaled: Register,
-    picked: Register,
+    picked: Register<width>,
 }
 
 impl RandomIndex {
     pub fn new(word_bits: usize, width: usize) -> Self {
         Self::from(RandomIndexFields {
+            width,
             word: Wire::new(word_bits),
-            choices: Wire::new(width),
-            avoid: Wire::new(width),
-            pick: Wire::new(width),
             word_bits: Constant::count(word_bits),
             scaled: Register::new(word_bits + width),
-            picked: Register::new(width),
         })
     }
 }

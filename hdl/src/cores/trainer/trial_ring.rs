@@ -19,18 +19,18 @@ pub struct TrialRing {
     /// Rotates the ring to the next row.
     pub next_row: Signal<In, Bit>,
     /// The signed amount to add.
-    pub change: Wire<In>,
+    pub change: Wire<In, width>,
     /// The current row's number with the move.
-    pub trial: Wire<Out>,
+    pub trial: Wire<Out, width>,
     /// The current row's number without the move.
-    pub kept: Wire<Out>,
+    pub kept: Wire<Out, width>,
     /// How many of `trial` and the other rows' numbers are zero.
     pub zeros: Vec<Wire<Out>>,
     one: Vec<Constant>,
-    base: Wire<Local>,
-    shifted_in: Wire<Local>,
-    trial_copy: Register,
-    current: Register,
+    base: Wire<Local, width>,
+    shifted_in: Wire<Local, width>,
+    trial_copy: Register<width>,
+    current: Register<width>,
     other_row: Vec<Register>,
 }
 
@@ -39,15 +39,9 @@ impl TrialRing {
     pub fn new(rows: usize, width: usize, counts_zeros: bool) -> Self {
         let count_bits = bits_for(rows as u64 + 1);
         Self::from(TrialRingFields {
-            change: Wire::new(width),
-            trial: Wire::new(width),
-            kept: Wire::new(width),
+            width,
             zeros: Wire::several(counts_zeros.into(), count_bits),
             one: counts_zeros.then(|| Constant::new(1, count_bits)).into_iter().collect(),
-            base: Wire::new(width),
-            shifted_in: Wire::new(width),
-            trial_copy: Register::new(width),
-            current: Register::new(width),
             other_row: Register::several(rows - 1, width),
         })
     }

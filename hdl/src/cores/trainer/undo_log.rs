@@ -10,7 +10,7 @@ pub struct UndoLog {
     /// Adds an entry.
     pub push: Signal<In, Bit>,
     /// The entry to add.
-    pub pushed: Wire<In>,
+    pub pushed: Wire<In, width>,
     /// Empties the stack.
     pub forget: Signal<In, Bit>,
     /// Starts giving back all entries, the first in this cycle.
@@ -18,7 +18,7 @@ pub struct UndoLog {
     /// `popped` is valid.
     pub pop: Signal<Out, Bit>,
     /// The entry that is given back.
-    pub popped: Wire<Out>,
+    pub popped: Wire<Out, width>,
     /// Another entry follows in the next cycle.
     pub more: Signal<Out, Bit>,
     entry: Vec<Register>,
@@ -30,8 +30,7 @@ pub struct UndoLog {
 impl UndoLog {
     pub fn new(width: usize) -> Self {
         Self::from(UndoLogFields {
-            pushed: Wire::new(width),
-            popped: Wire::new(width),
+            width,
             entry: Register::several(LARGEST_MOVE as usize, width),
             filled: Register::new(LARGEST_MOVE as usize),
         })

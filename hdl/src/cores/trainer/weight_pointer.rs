@@ -21,15 +21,15 @@ pub struct WeightPointer {
     /// This is the random start, whose moves change one value.
     pub random_start: Signal<In, Bit>,
     /// The most values that one move may change.
-    pub move_size: Wire<In>,
+    pub move_size: Wire<In, size_bits>,
     /// Random. Bit 0 says whether the move goes on, and the rest say where.
-    pub word: Wire<In>,
+    pub word: Wire<In, WORD_BITS>,
     /// Asks for a new `word`.
     pub draw: Signal<Out, Bit>,
     /// The position of the value in its row.
-    pub place: Wire<Out>,
+    pub place: Wire<Out, place_bits>,
     /// The position of the value in the whole net.
-    pub index: Wire<Out>,
+    pub index: Wire<Out, index_bits>,
     /// This is the first change of its move.
     pub first_change: Signal<Out, Bit>,
     /// The move has another change after this one.
@@ -48,13 +48,13 @@ pub struct WeightPointer {
     last_hidden_start: Constant,
     one: Constant,
     next_place: RandomIndex,
-    row_start: Register,
+    row_start: Register<index_bits>,
     /// Where the move began.
-    sweep_place: Register,
-    current_place: Register,
-    current_index: Register,
+    sweep_place: Register<place_bits>,
+    current_place: Register<place_bits>,
+    current_index: Register<index_bits>,
     /// The changes of this move, including the current one.
-    changes: Register,
+    changes: Register<size_bits>,
     in_last_row: Flag,
     has_room: Signal<Local, Bit>,
     may_grow: Flag,
@@ -70,21 +70,15 @@ impl WeightPointer {
         let index_bits = shape.index_bits();
         let size_bits = bits_for(LARGEST_MOVE.into());
         Self::from(WeightPointerFields {
-            move_size: Wire::new(size_bits),
-            word: Wire::new(WORD_BITS),
-            place: Wire::new(place_bits),
-            index: Wire::new(index_bits),
+            size_bits,
+            place_bits,
+            index_bits,
             threshold_place: Constant::new(layout.inputs as u64, place_bits),
             last_place: Constant::new(layout.row() as u64 - 1, place_bits),
             row_length: Constant::new(layout.row() as u64, index_bits),
             last_hidden_start: Constant::new(((layout.hidden - 1) * layout.row()) as u64, index_bits),
             one: Constant::count(1),
             next_place: RandomIndex::new(WORD_BITS - 1, place_bits),
-            row_start: Register::new(index_bits),
-            sweep_place: Register::new(place_bits),
-            current_place: Register::new(place_bits),
-            current_index: Register::new(index_bits),
-            changes: Register::new(size_bits),
         })
     }
 }

@@ -25,29 +25,29 @@ pub struct WeightRam {
     /// `index` is the last of a sweep.
     pub last_row: Signal<In, Bit>,
     /// The value to read or change.
-    pub index: Wire<In>,
+    pub index: Wire<In, index_bits>,
     /// The value before the change.
-    pub old: Wire<In>,
+    pub old: Wire<In, width>,
     /// The value after the change.
-    pub proposed: Wire<In>,
+    pub proposed: Wire<In, width>,
     /// The register that the host reads.
-    pub address: Wire<In>,
+    pub address: Wire<In, ADDRESS_BITS>,
     /// The value at `index`.
-    pub stored: Wire<Out>,
+    pub stored: Wire<Out, width>,
     /// Undoing goes on in the next cycle, so `stored` may be out of date.
     pub undoing: Signal<Out, Bit>,
     /// `address`, but the first address of VALUES for any value of the net.
-    pub folded_address: Wire<Out>,
+    pub folded_address: Wire<Out, ADDRESS_BITS>,
     /// The value at `address`, sign-extended.
-    pub host_value: Wire<Out>,
+    pub host_value: Wire<Out, DATA_BITS>,
     value_bits: Constant,
     first_address: Constant,
     last_address: Constant,
     sign: Constant,
     extension: Constant,
     write: Signal<Local, Bit>,
-    write_index: Wire<Local>,
-    write_value: Wire<Local>,
+    write_index: Wire<Local, index_bits>,
+    write_value: Wire<Local, width>,
     undo: UndoLog,
     blank: Flag,
     net: Ram,
@@ -60,20 +60,13 @@ impl WeightRam {
         let width = shape.value_bits();
         let address = |index: usize| Constant::new(u64::from(VALUES.address) + index as u64, ADDRESS_BITS);
         Self::from(WeightRamFields {
-            index: Wire::new(index_bits),
-            old: Wire::new(width),
-            proposed: Wire::new(width),
-            address: Wire::new(ADDRESS_BITS),
-            stored: Wire::new(width),
-            folded_address: Wire::new(ADDRESS_BITS),
-            host_value: Wire::new(DATA_BITS),
+            index_bits,
+            width,
             value_bits: Constant::count(width),
             first_address: address(0),
             last_address: address(shape.layout.values() - 1),
             sign: sign_bit(width),
             extension: Constant::new(low_bits(DATA_BITS as u32) ^ low_bits(width as u32), DATA_BITS),
-            write_index: Wire::new(index_bits),
-            write_value: Wire::new(width),
             undo: UndoLog::new(index_bits + width),
             net: Ram::new(index_bits, width),
             host_copy: Ram::new(index_bits, width),

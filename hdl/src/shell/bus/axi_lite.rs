@@ -29,35 +29,35 @@ pub struct AxiLite {
     /// Synchronous, active low. One cycle is enough.
     pub aresetn: Signal<In, Bit>,
     /// The address to write, in bytes.
-    pub s_axi_awaddr: Wire<In>,
+    pub s_axi_awaddr: Wire<In, byte_address_bits>,
     /// Offers `s_axi_awaddr`.
     pub s_axi_awvalid: Signal<In, Bit>,
     /// Takes it, once the data is on offer too.
     pub s_axi_awready: Signal<Out, Bit>,
     /// The word to write.
-    pub s_axi_wdata: Wire<In>,
+    pub s_axi_wdata: Wire<In, DATA_BITS>,
     /// The byte lanes to write: all four, or none.
-    pub s_axi_wstrb: Wire<In>,
+    pub s_axi_wstrb: Wire<In, BYTE_LANES>,
     /// Offers `s_axi_wdata`.
     pub s_axi_wvalid: Signal<In, Bit>,
     /// Takes it, together with the address.
     pub s_axi_wready: Signal<Out, Bit>,
     /// OKAY, or SLVERR for a write to a part of a word, which changes nothing.
-    pub s_axi_bresp: Wire<Out>,
+    pub s_axi_bresp: Wire<Out, RESPONSE_BITS>,
     /// The write is done.
     pub s_axi_bvalid: Signal<Out, Bit>,
     /// Takes the write's response.
     pub s_axi_bready: Signal<In, Bit>,
     /// The address to read, in bytes.
-    pub s_axi_araddr: Wire<In>,
+    pub s_axi_araddr: Wire<In, byte_address_bits>,
     /// Offers `s_axi_araddr`.
     pub s_axi_arvalid: Signal<In, Bit>,
     /// Takes it.
     pub s_axi_arready: Signal<Out, Bit>,
     /// The word that was read.
-    pub s_axi_rdata: Wire<Out>,
+    pub s_axi_rdata: Wire<Out, DATA_BITS>,
     /// Always OKAY.
-    pub s_axi_rresp: Wire<Out>,
+    pub s_axi_rresp: Wire<Out, RESPONSE_BITS>,
     /// Offers `s_axi_rdata`.
     pub s_axi_rvalid: Signal<Out, Bit>,
     /// Takes it.
@@ -69,13 +69,13 @@ pub struct AxiLite {
     lane_bits: Constant,
     okay: Constant,
     slverr: Constant,
-    byte_address: Wire<Local>,
-    first_lane: Wire<Local>,
+    byte_address: Wire<Local, byte_address_bits>,
+    first_lane: Wire<Local, LANE_BITS>,
     whole_word: Signal<Local, Bit>,
     refused: Flag,
     bvalid: Flag,
     rvalid: Flag,
-    answer: Register,
+    answer: Register<DATA_BITS>,
     core_adapter: CoreAdapter,
 }
 
@@ -83,20 +83,11 @@ impl AxiLite {
     pub fn new(core: impl Into<AnyCore>) -> Self {
         let byte_address_bits = ADDRESS_BITS + LANE_BITS;
         Self::from(AxiLiteFields {
-            s_axi_awaddr: Wire::new(byte_address_bits),
-            s_axi_wdata: Wire::new(DATA_BITS),
-            s_axi_wstrb: Wire::new(BYTE_LANES),
-            s_axi_bresp: Wire::new(RESPONSE_BITS),
-            s_axi_araddr: Wire::new(byte_address_bits),
-            s_axi_rdata: Wire::new(DATA_BITS),
-            s_axi_rresp: Wire::new(RESPONSE_BITS),
+            byte_address_bits,
             all_lanes: Constant::new(ALL_LANES, BYTE_LANES),
             lane_bits: Constant::count(LANE_BITS),
             okay: Constant::new(OKAY, RESPONSE_BITS),
             slverr: Constant::new(SLVERR, RESPONSE_BITS),
-            byte_address: Wire::new(byte_address_bits),
-            first_lane: Wire::new(LANE_BITS),
-            answer: Register::new(DATA_BITS),
             core_adapter: CoreAdapter::new(core.into()),
         })
     }

@@ -15,15 +15,15 @@ pub struct CoreAdapter {
     /// The access is a write.
     pub write: Signal<In, Bit>,
     /// The word address of the access.
-    pub address: Wire<In>,
+    pub address: Wire<In, ADDRESS_BITS>,
     /// The word to write.
-    pub write_data: Wire<In>,
+    pub write_data: Wire<In, DATA_BITS>,
     /// No access is under way, and the core is out of reset.
     pub ready: Signal<Out, Bit>,
     /// Follows `start` by one cycle more than the core's latency.
     pub done: Signal<Out, Bit>,
     /// Valid in the cycle of `done`.
-    pub read_data: Wire<Out>,
+    pub read_data: Wire<Out, DATA_BITS>,
     /// High from the end of a run until it is cleared.
     pub irq: Signal<Out, Bit>,
     transfer: Transfer,
@@ -33,14 +33,7 @@ pub struct CoreAdapter {
 
 impl CoreAdapter {
     pub fn new(core: AnyCore) -> Self {
-        Self::from(CoreAdapterFields {
-            address: Wire::new(ADDRESS_BITS),
-            write_data: Wire::new(DATA_BITS),
-            read_data: Wire::new(DATA_BITS),
-            transfer: Transfer::default(),
-            interrupt: Interrupt::default(),
-            core,
-        })
+        Self::from(CoreAdapterFields { transfer: Transfer::default(), interrupt: Interrupt::default(), core })
     }
 }
 

@@ -22,15 +22,15 @@ pub struct Interrupt {
     /// The access is a write.
     pub write: Signal<In, Bit>,
     /// The word address of the access.
-    pub address: Wire<In>,
+    pub address: Wire<In, ADDRESS_BITS>,
     /// The word that the access writes.
-    pub write_data: Wire<In>,
+    pub write_data: Wire<In, DATA_BITS>,
     /// The word that the core has read.
-    pub core_data: Wire<In>,
+    pub core_data: Wire<In, DATA_BITS>,
     /// The busy bit of STATUS.
     pub busy: Signal<In, Bit>,
     /// This register if `address` is its own, and else `core_data`.
-    pub read_data: Wire<Out>,
+    pub read_data: Wire<Out, DATA_BITS>,
     /// Rises one cycle after `busy` falls.
     pub irq: Signal<Out, Bit>,
     phase: State<Phase>,
@@ -49,10 +49,6 @@ impl Default for Interrupt {
     fn default() -> Self {
         let code = |code: u32| Constant::new(code.into(), DATA_BITS);
         Self::from(InterruptFields {
-            address: Wire::new(ADDRESS_BITS),
-            write_data: Wire::new(DATA_BITS),
-            core_data: Wire::new(DATA_BITS),
-            read_data: Wire::new(DATA_BITS),
             own_address: Constant::new(INTERRUPT.address.into(), ADDRESS_BITS),
             control_address: Constant::new(CONTROL.address.into(), ADDRESS_BITS),
             seed_code: code(CONTROL_SEED),

@@ -23,9 +23,9 @@ pub struct Transfer {
     /// The access is a write.
     pub write: Signal<In, Bit>,
     /// The word address of the access.
-    pub address: Wire<In>,
+    pub address: Wire<In, ADDRESS_BITS>,
     /// The word to write.
-    pub write_data: Wire<In>,
+    pub write_data: Wire<In, DATA_BITS>,
     /// The core's answer to `request`.
     pub ack: Signal<In, Bit>,
     /// No access is under way, and the core is out of reset.
@@ -39,29 +39,23 @@ pub struct Transfer {
     /// `write`, held until the next `start`.
     pub core_write: Signal<Out, Bit>,
     /// `address`, likewise.
-    pub core_address: Wire<Out>,
+    pub core_address: Wire<Out, ADDRESS_BITS>,
     /// `write_data`, likewise.
-    pub core_write_data: Wire<Out>,
+    pub core_write_data: Wire<Out, DATA_BITS>,
     phase: State<Phase>,
     reset_over_at: Constant,
     since_reset: Register,
     write_held: Flag,
-    address_held: Register,
-    data_held: Register,
+    address_held: Register<ADDRESS_BITS>,
+    data_held: Register<DATA_BITS>,
 }
 
 impl Default for Transfer {
     fn default() -> Self {
         let reset_over_at = RESET_CYCLES.ilog2() as usize;
         Self::from(TransferFields {
-            address: Wire::new(ADDRESS_BITS),
-            write_data: Wire::new(DATA_BITS),
-            core_address: Wire::new(ADDRESS_BITS),
-            core_write_data: Wire::new(DATA_BITS),
             reset_over_at: Constant::count(reset_over_at),
             since_reset: Register::new(reset_over_at + 1),
-            address_held: Register::new(ADDRESS_BITS),
-            data_held: Register::new(DATA_BITS),
         })
     }
 }

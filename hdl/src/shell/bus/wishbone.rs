@@ -27,13 +27,13 @@ pub struct Wishbone {
     /// The request is a write.
     pub wb_we_i: Signal<In, Bit>,
     /// Counts words, not bytes.
-    pub wb_adr_i: Wire<In>,
+    pub wb_adr_i: Wire<In, ADDRESS_BITS>,
     /// The byte lanes to write: all four, or none.
-    pub wb_sel_i: Wire<In>,
+    pub wb_sel_i: Wire<In, BYTE_LANES>,
     /// The word to write.
-    pub wb_dat_i: Wire<In>,
+    pub wb_dat_i: Wire<In, DATA_BITS>,
     /// The word that was read, with `wb_ack_o`.
-    pub wb_dat_o: Wire<Out>,
+    pub wb_dat_o: Wire<Out, DATA_BITS>,
     /// Ends an access.
     pub wb_ack_o: Signal<Out, Bit>,
     /// Ends a write to a part of a word, which changes nothing.
@@ -47,7 +47,7 @@ pub struct Wishbone {
     taken: Signal<Local, Bit>,
     whole_word: Signal<Local, Bit>,
     refused: Flag,
-    answer: Register,
+    answer: Register<DATA_BITS>,
     core_adapter: CoreAdapter,
     replying: Signal<Local, Bit>,
 }
@@ -55,12 +55,7 @@ pub struct Wishbone {
 impl Wishbone {
     pub fn new(core: impl Into<AnyCore>) -> Self {
         Self::from(WishboneFields {
-            wb_adr_i: Wire::new(ADDRESS_BITS),
-            wb_sel_i: Wire::new(BYTE_LANES),
-            wb_dat_i: Wire::new(DATA_BITS),
-            wb_dat_o: Wire::new(DATA_BITS),
             all_lanes: Constant::new(ALL_LANES, BYTE_LANES),
-            answer: Register::new(DATA_BITS),
             core_adapter: CoreAdapter::new(core.into()),
         })
     }

@@ -16,7 +16,7 @@ pub struct BaudTimer {
     phase_step: Constant,
     carry_bit: Constant,
     fraction_mask: Constant,
-    phase: Register,
+    phase: Register<width>,
 }
 
 impl BaudTimer {
@@ -27,11 +27,11 @@ impl BaudTimer {
         let width = fraction_bits + 1;
         let step = (whole as f64 / cycles_per_bit).round();
         Self::from(BaudTimerFields {
+            width,
             first_phase: Constant::new(whole - (delay * step).round() as u64, width),
             phase_step: Constant::new(step as u64, width),
             carry_bit: Constant::count(fraction_bits),
             fraction_mask: Constant::new(whole - 1, width),
-            phase: Register::new(width),
         })
     }
 }

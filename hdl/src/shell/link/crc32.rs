@@ -17,19 +17,17 @@ pub struct Crc32 {
     /// The next bit of the message.
     pub value: Signal<In, Bit>,
     /// Follows `shift` by one cycle.
-    pub remainder: Wire<Out>,
+    pub remainder: Wire<Out, 32>,
     polynomial: Constant,
     all_ones: Constant,
-    state: Register,
+    state: Register<32>,
 }
 
 impl Default for Crc32 {
     fn default() -> Self {
         Self::from(Crc32Fields {
-            remainder: Wire::new(32),
             polynomial: Constant::new(POLYNOMIAL, 32),
             all_ones: Constant::new(u32::MAX.into(), 32),
-            state: Register::new(32),
         })
     }
 }

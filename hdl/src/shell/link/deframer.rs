@@ -33,20 +33,20 @@ pub struct Deframer {
     /// The buffer is in use, so a frame that arrives is lost.
     pub hold: Signal<In, Bit>,
     /// The address to read in the buffer.
-    pub index: Wire<In>,
+    pub index: Wire<In, buffer_bits>,
     /// High for the cycle after the `boundary` that ends a sound frame.
     pub good: Signal<Out, Bit>,
     /// The number of data words, in the cycle of `good`.
-    pub length: Wire<Out>,
+    pub length: Wire<Out, buffer_bits>,
     /// Follows `index` by one cycle, or by two from a long buffer.
-    pub word: Wire<Out>,
+    pub word: Wire<Out, 32>,
     phase: State<Phase>,
     residue: Constant,
     no_words: Constant,
     most_words: Constant,
     sign_bit: Constant,
-    shifter: Register,
-    bit_count: Register,
+    shifter: Register<32>,
+    bit_count: Register<5>,
     /// Negative until the frame is long enough to have no data.
     word_count: Register,
     store: Flag,
@@ -64,15 +64,11 @@ pub struct Deframer {
 impl Deframer {
     pub fn new(buffer_bits: usize) -> Self {
         Self::from(DeframerFields {
-            index: Wire::new(buffer_bits),
-            length: Wire::new(buffer_bits),
-            word: Wire::new(32),
+            buffer_bits,
             residue: Constant::new(RESIDUE, 32),
             no_words: Constant::new((1 << buffer_bits) + capacity(buffer_bits), buffer_bits + 1),
             most_words: Constant::new(capacity(buffer_bits), buffer_bits + 1),
             sign_bit: Constant::count(buffer_bits),
-            shifter: Register::new(32),
-            bit_count: Register::new(5),
             word_count: Register::new(buffer_bits + 1),
             crc: Crc32::default(),
             buffer: Ram::uncontested(buffer_bits, 32),

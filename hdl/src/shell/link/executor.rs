@@ -39,19 +39,19 @@ pub struct Executor {
     /// A sound frame is in the buffer.
     pub frame: Signal<In, Bit>,
     /// The frame's number of data words, in the cycle of `frame`.
-    pub frame_length: Wire<In>,
+    pub frame_length: Wire<In, buffer_bits>,
     /// The buffer's word at `frame_index`, up to two cycles later.
-    pub frame_word: Wire<In>,
+    pub frame_word: Wire<In, 32>,
     /// The framer has finished what it was last told.
     pub reply_done: Signal<In, Bit>,
     /// Answers `request`, after any number of cycles.
     pub ack: Signal<In, Bit>,
     /// Taken in the cycle of a read's `ack`.
-    pub read_data: Wire<In>,
+    pub read_data: Wire<In, 32>,
     /// High from the cycle after `frame` until the reply has gone.
     pub busy: Signal<Out, Bit>,
     /// The address to read in the buffer.
-    pub frame_index: Wire<Out>,
+    pub frame_index: Wire<Out, buffer_bits>,
     /// Has the framer open the reply.
     pub reply_open: Signal<Out, Bit>,
     /// Has the framer send `data`.
@@ -63,9 +63,9 @@ pub struct Executor {
     /// The request is a write.
     pub write: Signal<Out, Bit>,
     /// The word address of the request.
-    pub address: Wire<Out>,
+    pub address: Wire<Out, ADDRESS_BITS>,
     /// The word for the core during `request`, and for the framer during `reply_send`.
-    pub data: Wire<Out>,
+    pub data: Wire<Out, 32>,
     phase: State<Phase>,
     /// Yosys makes a state register one-hot only if every test of it is an equality.
     idle: Signal<Local, Bit>,
@@ -79,39 +79,29 @@ pub struct Executor {
     fetching: Flag,
     /// There has been a greeting since reset.
     greeted: Flag,
-    last_tag: Register,
+    last_tag: Register<8>,
     repeated: Flag,
     writing: Flag,
     /// Another access is due.
     more: Flag,
-    remaining: Register,
-    index: Register,
-    next_address: Register,
+    remaining: Register<COUNT_BITS>,
+    index: Register<buffer_bits>,
+    next_address: Register<ADDRESS_BITS>,
     /// Every word passes through here, on its way from the buffer or to the reply.
-    word: Register,
+    word: Register<32>,
 }
 
 impl Executor {
     pub fn new(buffer_bits: usize) -> Self {
         let status = u64::from(INTERFACE_VERSION) | capacity(buffer_bits) << STATUS_CAPACITY_SHIFT;
         Self::from(ExecutorFields {
-            frame_length: Wire::new(buffer_bits),
-            frame_word: Wire::new(32),
-            read_data: Wire::new(32),
-            frame_index: Wire::new(buffer_bits),
-            address: Wire::new(ADDRESS_BITS),
-            data: Wire::new(32),
+            buffer_bits,
             tag_index: Constant::new(capacity(buffer_bits), buffer_bits),
             count_shift: Constant::count(COMMAND_COUNT_SHIFT),
             greeting_bit: Constant::count(COMMAND_GREETING_BIT),
             write_bit: Constant::count(COMMAND_WRITE_BIT),
             status: Constant::new(status, 32),
             refusal: Constant::new(status | 1 << STATUS_REFUSED_BIT, 32),
-            last_tag: Register::new(8),
-            remaining: Register::new(COUNT_BITS),
-            index: Register::new(buffer_bits),
-            next_address: Register::new(ADDRESS_BITS),
-            word: Register::new(32),
         })
     }
 }

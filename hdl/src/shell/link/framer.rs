@@ -25,7 +25,7 @@ pub struct Framer {
     /// Sends the checksum and the closing delimiter.
     pub close: Signal<In, Bit>,
     /// Taken in the cycle of `send`.
-    pub word: Wire<In>,
+    pub word: Wire<In, 32>,
     /// The stuffer has passed on the last byte or delimiter.
     pub byte_done: Signal<In, Bit>,
     /// Answers `open`, `send` or `close` for one cycle.
@@ -35,13 +35,13 @@ pub struct Framer {
     /// Has the stuffer send `byte_data`.
     pub byte_send: Signal<Out, Bit>,
     /// Steady until `byte_done`.
-    pub byte_data: Wire<Out>,
+    pub byte_data: Wire<Out, 8>,
     phase: State<Phase>,
     crc_bit: Signal<Local, Bit>,
     next_bit: Signal<Local, Bit>,
-    shifter: Register,
-    out_byte: Register,
-    bit_count: Register,
+    shifter: Register<32>,
+    out_byte: Register<8>,
+    bit_count: Register<5>,
     mid_word: Flag,
     /// The bytes are those of the checksum.
     closing: Flag,
@@ -50,14 +50,7 @@ pub struct Framer {
 
 impl Default for Framer {
     fn default() -> Self {
-        Self::from(FramerFields {
-            word: Wire::new(32),
-            byte_data: Wire::new(8),
-            shifter: Register::new(32),
-            out_byte: Register::new(8),
-            bit_count: Register::new(5),
-            crc: Crc32::default(),
-        })
+        Self::from(FramerFields { crc: Crc32::default() })
     }
 }
 

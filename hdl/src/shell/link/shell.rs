@@ -26,7 +26,7 @@ pub struct Shell {
     /// Answers `request`, after any number of cycles.
     pub ack: Signal<In, Bit>,
     /// Taken in the cycle of a read's `ack`.
-    pub read_data: Wire<In>,
+    pub read_data: Wire<In, 32>,
     /// The core is at work, which lights the LED.
     pub busy: Signal<In, Bit>,
     /// The serial line to the host.
@@ -40,9 +40,9 @@ pub struct Shell {
     /// The request is a write.
     pub write: Signal<Out, Bit>,
     /// The word address of the request.
-    pub address: Wire<Out>,
+    pub address: Wire<Out, ADDRESS_BITS>,
     /// The word to write.
-    pub write_data: Wire<Out>,
+    pub write_data: Wire<Out, 32>,
     /// Keeps the link's reset off the net that crosses the whole core.
     link_reset: Flag,
     power_on: PowerOnReset,
@@ -67,9 +67,6 @@ impl Shell {
         assert!(cycles_per_bit >= 4.0, "a bit must last at least 4 cycles, not {cycles_per_bit}");
         assert!((2..=COUNT_BITS).contains(&buffer_bits), "the buffer must hold 4 to 256 words");
         Self::from(ShellFields {
-            read_data: Wire::new(32),
-            address: Wire::new(ADDRESS_BITS),
-            write_data: Wire::new(32),
             power_on: PowerOnReset::default(),
             receiver: UartReceiver::new(cycles_per_bit),
             unstuffer: Unstuffer::default(),

@@ -9,16 +9,10 @@ pub struct StatusLed {
     pub activity: Signal<In, Bit>,
     /// Active high.
     pub led: Signal<Out, Bit>,
-    cycles: Register,
+    cycles: Register<26>,
     was_bit_22: Flag,
     recently_active: Flag,
     lit: Flag,
-}
-
-impl Default for StatusLed {
-    fn default() -> Self {
-        Self::from(StatusLedFields { cycles: Register::new(26) })
-    }
 }
 
 impl Logic for StatusLed {

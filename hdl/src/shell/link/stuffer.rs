@@ -29,7 +29,7 @@ pub struct Stuffer {
     /// One cycle sends a delimiter.
     pub delimit: Signal<In, Bit>,
     /// The byte to send. It must be steady until `done`.
-    pub data: Wire<In>,
+    pub data: Wire<In, 8>,
     /// The UART can take a byte.
     pub uart_ready: Signal<In, Bit>,
     /// Answers `send` or `delimit` for one cycle, once the UART has taken the last byte.
@@ -37,24 +37,21 @@ pub struct Stuffer {
     /// The UART takes `uart_data`.
     pub uart_start: Signal<Out, Bit>,
     /// The byte for the line.
-    pub uart_data: Wire<Out>,
+    pub uart_data: Wire<Out, 8>,
     symbol: State<Symbol>,
     phase: State<Phase>,
     delimiter: Constant,
     escape: Constant,
     escape_mask: Constant,
-    outgoing: Register,
+    outgoing: Register<8>,
 }
 
 impl Default for Stuffer {
     fn default() -> Self {
         Self::from(StufferFields {
-            data: Wire::new(8),
-            uart_data: Wire::new(8),
             delimiter: Constant::new(DELIMITER.into(), 8),
             escape: Constant::new(ESCAPE.into(), 8),
             escape_mask: Constant::new(ESCAPE_MASK.into(), 8),
-            outgoing: Register::new(8),
         })
     }
 }

@@ -24,24 +24,21 @@ pub struct UartReceiver {
     /// High for one cycle in the middle of the stop bit.
     pub valid: Signal<Out, Bit>,
     /// The byte. It is steady from one bit time before `valid` to one after.
-    pub data: Wire<Out>,
+    pub data: Wire<Out, 8>,
     phase: State<Phase>,
     idle: Signal<Local, Bit>,
     metastable: Flag,
     level: Flag,
-    shifter: Register,
+    shifter: Register<8>,
     received: Flag,
     timer: BaudTimer,
-    bit_count: Register,
+    bit_count: Register<3>,
 }
 
 impl UartReceiver {
     pub fn new(cycles_per_bit: f64) -> Self {
         Self::from(UartReceiverFields {
-            data: Wire::new(8),
-            shifter: Register::new(8),
             timer: BaudTimer::new(cycles_per_bit, cycles_per_bit / 2.0 - START_LAG),
-            bit_count: Register::new(3),
         })
     }
 }

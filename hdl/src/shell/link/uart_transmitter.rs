@@ -18,27 +18,22 @@ pub struct UartTransmitter {
     /// Takes `data`. It may be high for one cycle while `ready` is.
     pub start: Signal<In, Bit>,
     /// The byte to send.
-    pub data: Wire<In>,
+    pub data: Wire<In, 8>,
     /// Falls after `start` and rises as the stop bit begins, so bytes can follow without a gap.
     pub ready: Signal<Out, Bit>,
     /// The serial line.
     pub tx: Signal<Out, Bit>,
     phase: State<Phase>,
-    shifter: Register,
+    shifter: Register<8>,
     /// The inverse of the pin, so that the line is idle when the FPGA starts with its registers at zero.
     line_low: Flag,
     timer: BaudTimer,
-    bit_count: Register,
+    bit_count: Register<3>,
 }
 
 impl UartTransmitter {
     pub fn new(cycles_per_bit: f64) -> Self {
-        Self::from(UartTransmitterFields {
-            data: Wire::new(8),
-            shifter: Register::new(8),
-            timer: BaudTimer::new(cycles_per_bit, 1.0),
-            bit_count: Register::new(3),
-        })
+        Self::from(UartTransmitterFields { timer: BaudTimer::new(cycles_per_bit, 1.0) })
     }
 }
 

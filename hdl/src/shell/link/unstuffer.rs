@@ -9,7 +9,7 @@ pub struct Unstuffer {
     /// A byte has arrived.
     pub valid: Signal<In, Bit>,
     /// The byte. It must be steady from the cycle before `valid`.
-    pub data: Wire<In>,
+    pub data: Wire<In, 8>,
     /// High for the cycle after the `valid` of a delimiter.
     pub boundary: Signal<Out, Bit>,
     /// High for the eight cycles after the `valid` of a byte of a frame.
@@ -23,20 +23,17 @@ pub struct Unstuffer {
     is_escape: Flag,
     escaped: Flag,
     delimited: Flag,
-    shifter: Register,
+    shifter: Register<8>,
     /// A one for each bit still to hand on.
-    unshifted: Register,
+    unshifted: Register<8>,
 }
 
 impl Default for Unstuffer {
     fn default() -> Self {
         Self::from(UnstufferFields {
-            data: Wire::new(8),
             delimiter: Constant::new(DELIMITER.into(), 8),
             escape: Constant::new(ESCAPE.into(), 8),
             escape_mask: Constant::new(ESCAPE_MASK.into(), 8),
-            shifter: Register::new(8),
-            unshifted: Register::new(8),
         })
     }
 }

@@ -13,19 +13,19 @@ pub struct ScoreRam {
     /// The run's number within the batch.
     pub place: Wire<In>,
     /// The score to store.
-    pub score: Wire<In>,
+    pub score: Wire<In, score_bits>,
     /// The word address of the host's request.
-    pub address: Wire<In>,
+    pub address: Wire<In, ADDRESS_BITS>,
     /// The score at `address`, three cycles later; zero outside SCORE.
-    pub data: Wire<Out>,
+    pub data: Wire<Out, DATA_BITS>,
     index_bits: Constant,
     own_page: Constant,
     page: Wire<Local>,
     memory: Ram,
     addressed: Flag,
     wanted: Flag,
-    fetched: Register,
-    held: Register,
+    fetched: Register<score_bits>,
+    held: Register<score_bits>,
 }
 
 impl ScoreRam {
@@ -35,16 +35,12 @@ impl ScoreRam {
     pub fn new(score_bits: usize) -> Self {
         let index_bits = SCORE.words.ilog2() as usize;
         Self::from(ScoreRamFields {
+            score_bits,
             place: Wire::new(index_bits),
-            score: Wire::new(score_bits),
-            address: Wire::new(ADDRESS_BITS),
-            data: Wire::new(DATA_BITS),
             index_bits: Constant::count(index_bits),
             own_page: Constant::new((SCORE.address >> index_bits).into(), ADDRESS_BITS - index_bits),
             page: Wire::new(ADDRESS_BITS - index_bits),
             memory: Ram::uncontested(index_bits, score_bits),
-            fetched: Register::new(score_bits),
-            held: Register::new(score_bits),
         })
     }
 }

@@ -21,19 +21,19 @@ pub struct Scorer {
     /// High for the whole walk, and low for at least a cycle between two.
     pub run: Signal<In, Bit>,
     /// The word of states at `index`, a fixed number of cycles later.
-    pub word: Wire<In>,
+    pub word: Wire<In, DATA_BITS>,
     /// The word of states to read.
     pub index: Wire<Out>,
     /// A pulse at the end of the walk.
     pub done: Signal<Out, Bit>,
     /// The sum so far, which is whole with `done`.
-    pub score: Wire<Out>,
+    pub score: Wire<Out, score_bits>,
     last_step: Constant,
     index_bits: Constant,
     place_bits: Constant,
     worth: Vec<Constant>,
     half_level: Constant,
-    step: Register,
+    step: Register<step_bits>,
     ended: Flag,
     /// The links. From an entry's top: the weight's size, whether the ends should differ, the next unit's bit and word.
     walk: Rom,
@@ -42,15 +42,15 @@ pub struct Scorer {
     place: Wire<Local>,
     /// The word, moved down so that one bit of each level lies at its place.
     plane: Vec<Wire<Local>>,
-    picked: Wire<Local>,
-    level: Register,
+    picked: Wire<Local, value_bits>,
+    level: Register<value_bits>,
     link: Register,
     here: Flag,
     previous: Flag,
     opposed: Flag,
-    size: Register,
-    gain: Register,
-    sum: Register,
+    size: Register<size_bits>,
+    gain: Register<size_bits>,
+    sum: Register<score_bits>,
 }
 
 impl Scorer {
@@ -71,26 +71,22 @@ impl Scorer {
         let entry_bits = size_bits + 1 + place_bits;
         let score_bits = bits_for(score::highest(&plan.network));
         Self::from(ScorerFields {
-            word: Wire::new(DATA_BITS),
+            score_bits,
+            step_bits,
+            value_bits: packing.value_bits,
+            size_bits,
             index: Wire::new(index_bits),
-            score: Wire::new(score_bits),
             last_step: Constant::new(cycles as u64 - 1, step_bits),
             index_bits: Constant::count(index_bits),
             place_bits: Constant::count(place_bits),
             worth: (0..packing.value_bits).map(|bit| Constant::new(1 << bit, packing.value_bits)).collect(),
             half_level: Constant::new((plan.top_level() / 2).into(), packing.value_bits),
-            step: Register::new(step_bits),
             walk: Rom::new(step_bits, entry_bits + index_bits, walk.iter().map(entry).collect()),
             fetched: Delay::new(entry_bits + index_bits, FETCH_CYCLES - 1),
             waiting: Delay::new(entry_bits, latency),
             place: Wire::new(place_bits),
             plane: Wire::several(packing.value_bits, DATA_BITS),
-            picked: Wire::new(packing.value_bits),
-            level: Register::new(packing.value_bits),
             link: Register::new(size_bits + 1),
-            size: Register::new(size_bits),
-            gain: Register::new(size_bits),
-            sum: Register::new(score_bits),
         })
     }
 }

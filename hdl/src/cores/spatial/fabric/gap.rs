@@ -12,13 +12,13 @@ const LINKS_A_GROUP: usize = 6;
 pub struct Gap {
     pub clock: Signal<In, Clock>,
     /// The sum when every level is zero.
-    pub offset: Wire<In>,
+    pub offset: Wire<In, gap_bits>,
     /// Twice the size of a link's weight, or how far a term moves the gap.
     pub weight: Vec<Wire<In>>,
     /// The level of that link's neighbour, or the output of that term's gate.
     pub level: Vec<Wire<In>>,
     /// The gap, one cycle later, and one more for each level of the adder tree.
-    pub total: Wire<Out>,
+    pub total: Wire<Out, gap_bits>,
     group: Vec<WeightedSum>,
     adders: Optional<AdderTree>,
 }
@@ -28,10 +28,9 @@ impl Gap {
         let group =
             |index| WeightedSum::new(LINKS_A_GROUP.min(links - index * LINKS_A_GROUP), level_bits, gap_bits);
         Self::from(GapFields {
-            offset: Wire::new(gap_bits),
+            gap_bits,
             weight: Wire::several(links, gap_bits),
             level: Wire::several(links, level_bits),
-            total: Wire::new(gap_bits),
             group: (0..groups(links)).map(group).collect(),
             adders: Optional::when(groups(links) > 1, || AdderTree::new(groups(links), gap_bits)),
         })
@@ -73,23 +72,20 @@ impl Wired for Gap {
 #[circuit(inline)]
 struct WeightedSum {
     clock: Signal<In, Clock>,
-    offset: Wire<In>,
+    offset: Wire<In, width>,
     weight: Vec<Wire<In>>,
     level: Vec<Wire<In>>,
-    total: Wire<Out>,
-    sum: Wire<Local>,
-    held: Register,
+    total: Wire<Out, width>,
+    sum: Wire<Local, width>,
+    held: Register<width>,
 }
 
 impl WeightedSum {
     fn new(links: usize, level_bits: usize, width: usize) -> Self {
         Self::from(WeightedSumFields {
-            offset: Wire::new(width),
+            width,
             weight: Wire::several(links, width),
             level: Wire::several(links, level_bits),
-            total: Wire::new(width),
-            sum: Wire::new(width),
-            held: Register::new(width),
         })
     }
 }

@@ -74,24 +74,23 @@ impl Wired for LoadableUnit {
 /// Picks the outcome of a gap, which is `offset` plus the weights whose level is 1.
 #[circuit(inline)]
 struct SumSelect {
-    offset: Wire<In>,
+    offset: Wire<In, gap_bits>,
     weight: Vec<Wire<In>>,
     level: Vec<Wire<In>>,
     /// A bit for each gap, in two's complement.
     outcomes: Wire<In>,
     /// Follows the inputs in the same cycle.
     chosen: Signal<Out, Bit>,
-    gap: Wire<Local>,
+    gap: Wire<Local, gap_bits>,
 }
 
 impl SumSelect {
     fn new(links: usize, gap_bits: usize) -> Self {
         Self::from(SumSelectFields {
-            offset: Wire::new(gap_bits),
+            gap_bits,
             weight: Wire::several(links, gap_bits),
             level: Wire::several(links, 1),
             outcomes: Wire::new(1 << gap_bits),
-            gap: Wire::new(gap_bits),
         })
     }
 }

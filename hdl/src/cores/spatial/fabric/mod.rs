@@ -58,18 +58,18 @@ pub struct Fabric {
     /// The units of `colour` take a random word.
     pub draw: Signal<In, Bit>,
     /// The colour that is being probed.
-    pub colour: Wire<In>,
+    pub colour: Wire<In, colour_bits>,
     /// The units of `commit_colour` take their new levels.
     pub commit: Signal<In, Bit>,
     /// The colour that commits.
-    pub commit_colour: Wire<In>,
+    pub commit_colour: Wire<In, colour_bits>,
     /// The inverse temperature, or the threshold of each size of gap.
     pub temperature: Vec<Wire<In>>,
     pub index: Wire<In>,
     pub write_states: Signal<In, Bit>,
     pub write_clamps: Signal<In, Bit>,
     pub data: Wire<In>,
-    pub word: Wire<Out>,
+    pub word: Wire<Out, DATA_BITS>,
     pub scan: Optional<ScanDriver>,
     restarts: Broadcast,
     stirs: Broadcast,
@@ -118,12 +118,10 @@ impl Fabric {
             RandomStream::new(plan.taps, units.len(), colour_bits, in_ram.slots.contains(&slot))
         };
         Self::from(FabricFields {
-            colour: Wire::new(colour_bits),
-            commit_colour: Wire::new(colour_bits),
+            colour_bits,
             temperature: Wire::several(temperatures, temperature_bits),
             index: Wire::new(window.index.width()),
             data: Wire::new(window.data.width()),
-            word: Wire::new(DATA_BITS),
             scan: Optional(shape.weight_bits.map(|_| ScanDriver::new(units, regions, tiers))),
             restarts: broadcast(1),
             stirs: broadcast(1),

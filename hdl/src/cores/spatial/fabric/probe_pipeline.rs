@@ -20,7 +20,7 @@ pub struct ProbePipeline {
     /// The inverse temperature, the threshold of each size of gap, or a write to the memory of thresholds.
     pub temperature: Vec<Wire<In>>,
     /// The slot's random word.
-    pub word: Wire<In>,
+    pub word: Wire<In, prob_bits>,
     /// An ensemble takes `word`.
     pub draw: Optional<Signal<In, Bit>>,
     /// Ready one cycle after the last draw.
@@ -45,11 +45,11 @@ impl ProbePipeline {
         let has_ram = matches!(shape.form, Form::ThresholdRam(_));
         let (temperatures, temperature_bits) = shape.temperature();
         Self::from(ProbePipelineFields {
+            prob_bits,
             colour: Wire::new(shape.colour_bits()),
             own_colour: Wire::several(units, shape.colour_bits()),
             gap: Wire::several(units, shape.gap_bits()),
             temperature: Wire::several(temperatures, temperature_bits),
-            word: Wire::new(prob_bits),
             draw: Optional::when(ensemble, Signal::default),
             level: Wire::new(shape.level_bits),
             keyed_mux: KeyedMux::new(units, shape.colour_bits(), shape.gap_bits()),

@@ -22,7 +22,7 @@ pub struct RandomStream {
     /// The units of `colour` take a random word.
     pub draw: Signal<In, Bit>,
     /// The colour that is being probed.
-    pub colour: Wire<In>,
+    pub colour: Wire<In, colour_bits>,
     /// The colour of one of the slot's units.
     pub own_colour: Vec<Wire<In>>,
     /// Changes one cycle after a draw in one of its own colours.
@@ -38,8 +38,8 @@ pub struct RandomStream {
 impl RandomStream {
     pub fn new(taps: Taps, units: usize, colour_bits: usize, ram_backed: bool) -> Self {
         Self::from(RandomStreamFields {
+            colour_bits,
             origin: Wire::new(taps.state_bits() as usize),
-            colour: Wire::new(colour_bits),
             own_colour: Wire::several(units, colour_bits),
             word: Wire::new(taps.word_bits as usize),
             to_ram: Wire::several(ram_backed.into(), taps.word_bits as usize),

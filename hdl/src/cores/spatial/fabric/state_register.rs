@@ -11,7 +11,7 @@ pub struct StateRegister {
     /// The host writes the level.
     pub load: Signal<In, Bit>,
     /// The level that it writes.
-    pub loaded: Wire<In>,
+    pub loaded: Wire<In, level_bits>,
     /// The host writes the clamp.
     pub load_clamp: Signal<In, Bit>,
     /// 1 holds the unit at its level.
@@ -19,27 +19,20 @@ pub struct StateRegister {
     /// The units of `colour` take their new levels.
     pub commit: Signal<In, Bit>,
     /// The colour that commits.
-    pub colour: Wire<In>,
+    pub colour: Wire<In, colour_bits>,
     /// This unit's colour.
-    pub own_colour: Wire<In>,
+    pub own_colour: Wire<In, colour_bits>,
     /// This unit's new level.
-    pub probed: Wire<In>,
+    pub probed: Wire<In, level_bits>,
     /// Changes one cycle after `clear`, `load` or `commit`.
-    pub level: Wire<Out>,
-    held: Register,
+    pub level: Wire<Out, level_bits>,
+    held: Register<level_bits>,
     clamped: Flag,
 }
 
 impl StateRegister {
     pub fn new(level_bits: usize, colour_bits: usize) -> Self {
-        Self::from(StateRegisterFields {
-            loaded: Wire::new(level_bits),
-            colour: Wire::new(colour_bits),
-            own_colour: Wire::new(colour_bits),
-            probed: Wire::new(level_bits),
-            level: Wire::new(level_bits),
-            held: Register::new(level_bits),
-        })
+        Self::from(StateRegisterFields { level_bits, colour_bits })
     }
 }
 

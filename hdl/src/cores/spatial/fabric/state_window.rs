@@ -15,17 +15,17 @@ const WORDS_A_MUX: usize = 4;
 pub struct StateWindow {
     pub clock: Signal<In, Clock>,
     /// The word of states or clamps to read or write.
-    pub index: Wire<In>,
+    pub index: Wire<In, index_bits>,
     /// Writes `data` to that word of states.
     pub write_states: Signal<In, Bit>,
     /// Writes `data` to that word of clamps.
     pub write_clamps: Signal<In, Bit>,
     /// The word written, one cycle after `index`.
-    pub data: Wire<In>,
+    pub data: Wire<In, data_bits>,
     /// The levels of the units of one word.
     pub states: Vec<Wire<In>>,
     /// The states at `index`, a fixed number of cycles later; zero past the last word.
-    pub word: Wire<Out>,
+    pub word: Wire<Out, DATA_BITS>,
     /// The units of one word load their levels.
     pub load_states: Vec<Signal<Out, Bit>>,
     /// The units of one word load their clamps.
@@ -59,10 +59,9 @@ impl StateWindow {
         let keyed_mux = |first| KeyedMux::new(WORDS_A_MUX.min(words - first), index_bits, DATA_BITS);
         let inward = |width| Optional::when(patches > 1, || Broadcast::new(width, patches, tiers));
         Self::from(StateWindowFields {
-            index: Wire::new(index_bits),
-            data: Wire::new(data_bits),
+            index_bits,
+            data_bits,
             states: (0..units).step_by(packing.per_word()).map(|first| Wire::new(word_bits(first))).collect(),
-            word: Wire::new(DATA_BITS),
             load_states: (0..words).map(|_| Signal::default()).collect(),
             load_clamps: (0..clamp_words).map(|_| Signal::default()).collect(),
             patch_data: Wire::several(patches, data_bits),

@@ -7,27 +7,25 @@ use lehr_netlist::prelude::*;
 pub struct ThresholdMux {
     pub clock: Signal<In, Clock>,
     /// The size of the gap.
-    pub magnitude: Wire<In>,
+    pub magnitude: Wire<In, magnitude_bits>,
     /// The threshold of one size, smallest size first.
     pub shared: Vec<Wire<In>>,
     /// Follows the inputs by one cycle. It is one half for a gap of zero.
-    pub threshold: Wire<Out>,
+    pub threshold: Wire<Out, prob_bits>,
     half: Constant,
     size: Vec<Constant>,
-    merged: Wire<Local>,
-    held: Register,
+    merged: Wire<Local, prob_bits>,
+    held: Register<prob_bits>,
 }
 
 impl ThresholdMux {
     pub fn new(magnitudes: &[u64], magnitude_bits: usize, prob_bits: usize) -> Self {
         Self::from(ThresholdMuxFields {
-            magnitude: Wire::new(magnitude_bits),
+            magnitude_bits,
+            prob_bits,
             shared: Wire::several(magnitudes.len(), prob_bits),
-            threshold: Wire::new(prob_bits),
             half: Constant::new(1 << (prob_bits - 1), prob_bits),
             size: magnitudes.iter().map(|&size| Constant::new(size, magnitude_bits)).collect(),
-            merged: Wire::new(prob_bits),
-            held: Register::new(prob_bits),
         })
     }
 }

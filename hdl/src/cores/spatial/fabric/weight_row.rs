@@ -15,7 +15,7 @@ pub struct WeightRow {
     /// The bit that goes on to the next unit, unless the chain ends here.
     pub scan_out: Vec<Signal<Out, Bit>>,
     /// The gap when every term is zero.
-    pub offset: Wire<Out>,
+    pub offset: Wire<Out, gap_bits>,
     /// Twice the size of a link's weight.
     pub weight: Vec<Wire<Out>>,
     /// The neighbour's level, inverted if the weight is negative.
@@ -25,7 +25,7 @@ pub struct WeightRow {
     lowest_bit: Constant,
     /// The top bit of each register in turn. A chain's last unit needs none if it has no links.
     passed: Vec<Signal<Local, Bit>>,
-    held_offset: Register,
+    held_offset: Register<gap_bits>,
     /// The sign of a weight, above its size.
     link: Vec<Register>,
 }
@@ -33,16 +33,15 @@ pub struct WeightRow {
 impl WeightRow {
     pub fn new(links: usize, weight_bits: usize, level_bits: usize, gap_bits: usize, is_last: bool) -> Self {
         Self::from(WeightRowFields {
+            gap_bits,
             neighbour: Wire::several(links, level_bits),
             scan_out: (!is_last).then(Signal::default).into_iter().collect(),
-            offset: Wire::new(gap_bits),
             weight: Wire::several(links, weight_bits),
             level: Wire::several(links, level_bits),
             offset_top: Constant::count(gap_bits - 1),
             sign_at: Constant::count(weight_bits - 1),
             lowest_bit: Constant::new(1, weight_bits),
             passed: (links > 0 || !is_last).then(Signal::default).into_iter().collect(),
-            held_offset: Register::new(gap_bits),
             link: Register::several(links, weight_bits),
         })
     }
