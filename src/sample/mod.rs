@@ -63,60 +63,57 @@ impl Annealer {
     /// Boltzmann weight. With [`prob_bits`](crate::PlanOptions::prob_bits) given, every engine
     /// that takes the problem gives the same result.
     pub fn sample(&self, options: &SampleOptions, progress: &dyn Progress) -> Result<Samples> {
-        sample(self, options, progress)
+        validate(self, options)?;
+        let mut temps = options.sorted_temps()?;
+        let run = options.runs_at(temps[0], self.problem.model().variables())?;
+        let dithered = units::chooses_precision(self, options);
+        // The annealer whose units are sampled, or None to sample the assignments themselves.
+        let (by_units, run) = if units::distortion(self).is_some() {
+            (None, run)
+        } else if dithered {
+            (units::refined(self, run.order, &temps)?, run)
+        } else {
+            let (annealer, run) = connect::plan_for_engine(self, &run, TargetLimits::sampling(), progress)?;
+            // A core may have brought its own noise, or helper units.
+            validate(&annealer, options)?;
+            (Some(annealer), run)
+        };
+        let annealer = by_units.as_ref().unwrap_or(self);
+        let job = Job::new(annealer, &run)?;
+        let dithered = dithered && run.order == Order::Fixed;
+        let (record, mut mean) = if by_units.is_some() {
+            units::draw(annealer, options, (&run, &job), &mut temps, dithered, progress)?
+        } else {
+            let record = assignments::draw(&self.problem, options, &job, &mut temps, progress)?;
+            let mean = record.mean(|total, count| total as f64 / count as f64);
+            (record, mean)
+        };
+        // A cold chain keeps the sign that it fell into, so the mean of its rows would be far from the true one.
+        let is_thermal = matches!(annealer.plan.options.unit, UnitKind::Ensemble(_));
+        if is_thermal && units::distortion(annealer).is_none() && quantities::is_symmetric(annealer, &job) {
+            mean.fill(f64::from(annealer.problem.model().values().lowest() + 1) / 2.0);
+        }
+        let (mut summary, warnings) = summary::summarise(annealer, options, &temps, &record, dithered);
+        summary
+            .sort_by_key(|at| options.temps.iter().position(|&temp| temp == at.temp).unwrap_or(usize::MAX));
+        Ok(Samples {
+            format_version: RESULT_VERSION,
+            plan_version: PLAN_VERSION,
+            engine: run.engine,
+            variables: self.problem.variables(),
+            seed: job.recipe.seed,
+            temp: temps[0],
+            chains: options.chains,
+            mean,
+            interrupted: record.made
+                < u64::from(options.samples) * u64::from(options.chains) * temps.len() as u64,
+            rows_of_chains: record.rows.iter().map(Vec::len).collect(),
+            samples: record.rows.into_iter().flatten().collect(),
+            summary,
+            warnings,
+            quantisation_error: by_units.as_ref().map_or(0.0, |annealer| annealer.plan.quantisation.error),
+        })
     }
-}
-
-fn sample(given: &Annealer, options: &SampleOptions, progress: &dyn Progress) -> Result<Samples> {
-    validate(given, options)?;
-    let mut temps = options.sorted_temps()?;
-    let run = options.runs_at(temps[0], given.problem.model().variables())?;
-    let dithered = units::chooses_precision(given, options);
-    // The annealer whose units are sampled, or None to sample the assignments themselves.
-    let (by_units, run) = if units::distortion(given).is_some() {
-        (None, run)
-    } else if dithered {
-        (units::refined(given, run.order, &temps)?, run)
-    } else {
-        let (annealer, run) = connect::plan_for_engine(given, &run, TargetLimits::sampling(), progress)?;
-        // A core may have brought its own noise, or helper units.
-        validate(&annealer, options)?;
-        (Some(annealer), run)
-    };
-    let annealer = by_units.as_ref().unwrap_or(given);
-    let job = Job::new(annealer, &run)?;
-    let dithered = dithered && run.order == Order::Fixed;
-    let (record, mut mean) = if by_units.is_some() {
-        units::draw(annealer, options, (&run, &job), &mut temps, dithered, progress)?
-    } else {
-        let record = assignments::draw(&given.problem, options, &job, &mut temps, progress)?;
-        let mean = record.mean(|total, count| total as f64 / count as f64);
-        (record, mean)
-    };
-    // A cold chain keeps the sign that it fell into, so the mean of its rows would be far from the true one.
-    let is_thermal = matches!(annealer.plan.options.unit, UnitKind::Ensemble(_));
-    if is_thermal && units::distortion(annealer).is_none() && quantities::is_symmetric(annealer, &job) {
-        mean.fill(f64::from(annealer.problem.model().values().lowest() + 1) / 2.0);
-    }
-    let (mut summary, warnings) = summary::summarise(annealer, options, &temps, &record, dithered);
-    summary.sort_by_key(|at| options.temps.iter().position(|&temp| temp == at.temp).unwrap_or(usize::MAX));
-    Ok(Samples {
-        format_version: RESULT_VERSION,
-        plan_version: PLAN_VERSION,
-        engine: run.engine,
-        variables: given.problem.variables(),
-        seed: job.recipe.seed,
-        temp: temps[0],
-        chains: options.chains,
-        mean,
-        interrupted: record.made
-            < u64::from(options.samples) * u64::from(options.chains) * temps.len() as u64,
-        rows_of_chains: record.rows.iter().map(Vec::len).collect(),
-        samples: record.rows.into_iter().flatten().collect(),
-        summary,
-        warnings,
-        quantisation_error: by_units.as_ref().map_or(0.0, |annealer| annealer.plan.quantisation.error),
-    })
 }
 
 /// Refuses a plan or an engine whose samples would not follow the problem's distribution.

@@ -1,14 +1,12 @@
 //! Runs the trainer core and the golden trainer in step.
 
 use super::Trainer;
-use crate::connect::{Connection, FailedRun, SimTarget, Trace};
+use crate::connect::SimTarget;
 use crate::design::Core;
-use crate::error::{Error, ErrorKind, OrError, Result};
-use crate::options::Engine;
+use crate::error::{Error, OrError, Result};
 use crate::options::job;
-use crate::output::RESULT_VERSION;
 use crate::progress::Progress;
-use crate::verify::VerifyOptions;
+use crate::verify::{Verdict, VerifyOptions};
 use lehr_firmware_host::Bus;
 use lehr_firmware_host::cores::trainer::TrainerDriver;
 use lehr_learning::golden::GoldenTrainer;
@@ -16,39 +14,15 @@ use lehr_learning::layout::{Layout, Role};
 use lehr_learning::learner::Learner;
 use lehr_learning::plan::{Rules, TrainingPlan, real_energy};
 use lehr_learning::schedule::{self, Step};
-use lehr_model::plan::PLAN_VERSION;
 use serde::Serialize;
 use std::ops::Range;
 use std::time::Instant;
 
 /// The outcome of [`Trainer::verify`]. It serialises as `lehr verify --core trainer --json` prints it.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct TrainerVerdict {
-    format_version: u32,
-    plan_version: u32,
-    /// Whether every weight and threshold, the energy and the count of presentations agreed after every sweep.
-    #[serde(rename = "match")]
-    pub matched: bool,
-    /// What ran the circuit.
-    pub engine: Engine,
-    /// The seed that was given or drawn.
-    pub seed: u64,
-    /// Over all runs. The random starts are compared too, but not counted.
-    pub sweeps_compared: u64,
-    /// Where hardware and golden model first differ.
-    pub first_mismatch: Option<TrainerMismatch>,
-    /// How the circuit broke down, if it did so before anything differed.
-    pub fault: Option<String>,
-    /// Where a simulation that failed first goes wrong, if `mismatch_vcd` was given.
-    pub trace: Option<Trace>,
-    /// The lowest final energy of the runs that matched to their end.
-    pub objective: Option<f64>,
-    /// The clock cycles that were simulated.
-    pub cycles: u64,
-    /// The wall-clock time of simulation alone.
-    pub seconds: f64,
-}
+///
+/// The state that is compared is every weight and threshold, the energy and the count of presentations. The
+/// objective is the final energy.
+pub type TrainerVerdict = Verdict<TrainerMismatch>;
 
 /// A number that differs.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -80,48 +54,19 @@ impl Trainer {
         let steps = trainer.steps_of(run)?;
         let runs = job::run_numbers(run.first_run, run.runs.max(1))?;
         let target = target(plan, options)?;
-        let mut verdict = TrainerVerdict {
-            format_version: RESULT_VERSION,
-            plan_version: PLAN_VERSION,
-            matched: false,
-            engine: run.engine,
-            seed: job::seed(run.seed),
-            sweeps_compared: 0,
-            first_mismatch: None,
-            fault: None,
-            trace: None,
-            objective: None,
-            cycles: 0,
-            seconds: 0.0,
-        };
-        let outcome = Connection::open(|| Ok(target.clone()), run.engine, &run.hardware, progress).and_then(
-            |mut connection| {
+        let seed = job::seed(run.seed);
+        TrainerVerdict::of_circuit(
+            || Ok(target.clone()),
+            options,
+            seed,
+            progress,
+            |bus, verdict, progress| {
                 let began = Instant::now();
-                let compared = compare(connection.bus(), plan, &steps, runs.clone(), &mut verdict, progress);
-                verdict.cycles = connection.cycles();
+                let found = compare(bus, plan, &steps, runs.clone(), verdict, progress);
                 verdict.seconds = began.elapsed().as_secs_f64();
-                // The waveform of a fault is the one that is wanted most.
-                let finished = connection.finish();
-                verdict.first_mismatch = compared?;
-                finished
+                found
             },
-        );
-        match outcome {
-            Ok(()) => verdict.matched = verdict.first_mismatch.is_none(),
-            Err(error) if error.kind() == ErrorKind::Check => verdict.fault = Some(error.to_string()),
-            Err(error) => return Err(error),
-        }
-        if let Some(path) = options.mismatch_vcd.as_ref().filter(|_| !verdict.matched && verdict.cycles > 0) {
-            let again =
-                |bus: &mut dyn Bus| _ = compare(bus, plan, &steps, runs.clone(), &mut verdict.clone(), &());
-            let engine = run.engine;
-            let hardware = &run.hardware;
-            let cycles = verdict.cycles;
-            let broke_down = verdict.fault.is_some();
-            verdict.trace = FailedRun { target, engine, hardware, cycles, broke_down, again: &again }
-                .trace(path, progress);
-        }
-        Ok(verdict)
+        )
     }
 }
 

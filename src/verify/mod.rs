@@ -42,7 +42,7 @@ impl Default for VerifyOptions {
 /// The outcome of [`Annealer::verify`]. It serialises as `lehr verify --json` prints it.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct Verdict {
+pub struct Verdict<M = Mismatch> {
     format_version: u32,
     plan_version: u32,
     /// Whether every state agreed after every sweep.
@@ -55,7 +55,7 @@ pub struct Verdict {
     /// Over all runs. The random starts are compared too, but not counted.
     pub sweeps_compared: u64,
     /// Where hardware and golden model first differ.
-    pub first_mismatch: Option<Mismatch>,
+    pub first_mismatch: Option<M>,
     /// How the circuit broke down, if it did so before any state differed.
     pub fault: Option<String>,
     /// Where a simulation that failed first goes wrong, if `mismatch_vcd` was given.
@@ -68,25 +68,72 @@ pub struct Verdict {
     pub seconds: f64,
 }
 
+impl<M: Clone> Verdict<M> {
+    /// Opens the circuit and runs `compare` on it, which returns the first mismatch and fills in the sweeps, the
+    /// objective and the seconds. After a failure it is run again, for a waveform.
+    pub(crate) fn of_circuit(
+        target: impl Fn() -> Result<SimTarget>,
+        options: &VerifyOptions,
+        seed: u64,
+        progress: &dyn Progress,
+        compare: impl Fn(&mut dyn Bus, &mut Self, &dyn Progress) -> Result<Option<M>>,
+    ) -> Result<Self> {
+        let RunOptions { engine, ref hardware, .. } = options.runs;
+        let mut verdict = Self {
+            format_version: RESULT_VERSION,
+            plan_version: PLAN_VERSION,
+            matched: false,
+            engine,
+            seed,
+            sweeps_compared: 0,
+            first_mismatch: None,
+            fault: None,
+            trace: None,
+            objective: None,
+            cycles: 0,
+            seconds: 0.0,
+        };
+        let outcome = Connection::open(&target, engine, hardware, progress).and_then(|mut connection| {
+            let compared = compare(connection.bus(), &mut verdict, progress);
+            verdict.cycles = connection.cycles();
+            // The waveform of a fault is the one that is wanted most.
+            let finished = connection.finish();
+            verdict.first_mismatch = compared?;
+            finished
+        });
+        match outcome {
+            Ok(()) => verdict.matched = verdict.first_mismatch.is_none(),
+            Err(error) if error.kind() == ErrorKind::Check => verdict.fault = Some(error.to_string()),
+            Err(error) => return Err(error),
+        }
+        if let Some(path) = options.mismatch_vcd.as_ref().filter(|_| !verdict.matched && verdict.cycles > 0) {
+            let again = |bus: &mut dyn Bus| _ = compare(bus, &mut verdict.clone(), &());
+            let cycles = verdict.cycles;
+            let broke_down = verdict.fault.is_some();
+            verdict.trace =
+                FailedRun { target: target()?, engine, hardware, cycles, broke_down, again: &again }
+                    .trace(path, progress);
+        }
+        Ok(verdict)
+    }
+}
+
 impl Annealer {
     /// Compares all states after every sweep, and then repeats the first run without pauses and scores it.
     ///
     /// A circuit that differs or breaks down is no error: the verdict says so.
     pub fn verify(&self, options: &VerifyOptions, progress: &dyn Progress) -> Result<Verdict> {
-        verify(self, options, progress)
+        let Some(dir) = &options.verilog else {
+            let (annealer, runs) =
+                connect::plan_for_engine(self, &options.runs, TargetLimits::sampling(), progress)?;
+            return verify_as_planned(&annealer, &VerifyOptions { runs, ..options.clone() }, None, progress);
+        };
+        let written = SimTarget::written_in(dir, options.runs.engine, options.uart)?;
+        let limits = written.core.design().limits();
+        let limits =
+            limits.ok_or_else(|| Error::at(dir)("this Verilog trains nets, and solves no problems"))?;
+        verify_as_planned(&connect::noted(limits.plan(self)?, progress), options, Some(written), progress)
     }
-}
-
-fn verify(annealer: &Annealer, options: &VerifyOptions, progress: &dyn Progress) -> Result<Verdict> {
-    let Some(dir) = &options.verilog else {
-        let (annealer, runs) =
-            connect::plan_for_engine(annealer, &options.runs, TargetLimits::sampling(), progress)?;
-        return verify_as_planned(&annealer, &VerifyOptions { runs, ..options.clone() }, None, progress);
-    };
-    let written = SimTarget::written_in(dir, options.runs.engine, options.uart)?;
-    let limits = written.core.design().limits();
-    let limits = limits.ok_or_else(|| Error::at(dir)("this Verilog trains nets, and solves no problems"))?;
-    verify_as_planned(&connect::noted(limits.plan(annealer)?, progress), options, Some(written), progress)
 }
 
 /// `written` is the core of a folder. Without one, the engine's own core is checked.
@@ -104,49 +151,13 @@ fn verify_as_planned(
             .clone()
             .map_or_else(|| Ok(SimTarget::new(Core::new(&annealer.plan, hardware)?, options.uart)), Ok)
     };
-    let mut verdict = Verdict {
-        format_version: RESULT_VERSION,
-        plan_version: PLAN_VERSION,
-        matched: false,
-        engine,
-        seed: job.recipe.seed,
-        sweeps_compared: 0,
-        first_mismatch: None,
-        fault: None,
-        trace: None,
-        objective: None,
-        cycles: 0,
-        seconds: 0.0,
-    };
-    let outcome = Connection::open(target, engine, hardware, progress).and_then(|mut connection| {
-        let compared = connect::driver(&annealer.plan, connection.bus(), engine, &job, in_folder).and_then(
-            |mut driver| {
-                let found = compare(annealer, &mut driver, &job, &mut verdict, progress);
-                let Spent { load, anneal, read_back } = driver.spent;
-                verdict.seconds = (load + anneal + read_back).as_secs_f64();
-                found.map(|found| verdict.first_mismatch = found).or_error()
-            },
-        );
-        verdict.cycles = connection.cycles();
-        // The waveform of a fault is the one that is wanted most.
-        compared.and(connection.finish())
-    });
-    match outcome {
-        Ok(()) => verdict.matched = verdict.first_mismatch.is_none(),
-        Err(error) if error.kind() == ErrorKind::Check => verdict.fault = Some(error.to_string()),
-        Err(error) => return Err(error),
-    }
-    if let Some(path) = options.mismatch_vcd.as_ref().filter(|_| !verdict.matched && verdict.cycles > 0) {
-        let again = |bus: &mut dyn Bus| {
-            _ = connect::driver(&annealer.plan, bus, engine, &job, in_folder)
-                .map(|mut driver| compare(annealer, &mut driver, &job, &mut verdict.clone(), &()));
-        };
-        let cycles = verdict.cycles;
-        let broke_down = verdict.fault.is_some();
-        verdict.trace = FailedRun { target: target()?, engine, hardware, cycles, broke_down, again: &again }
-            .trace(path, progress);
-    }
-    Ok(verdict)
+    Verdict::of_circuit(target, options, job.recipe.seed, progress, |bus, verdict, progress| {
+        let mut driver = connect::driver(&annealer.plan, bus, engine, &job, in_folder)?;
+        let found = compare(annealer, &mut driver, &job, verdict, progress);
+        let Spent { load, anneal, read_back } = driver.spent;
+        verdict.seconds = (load + anneal + read_back).as_secs_f64();
+        found.or_error()
+    })
 }
 
 fn compare(

@@ -2,8 +2,8 @@
 
 use crate::args::{ProblemArgs, RunArgs, TrainerArgs};
 use crate::console::{Console, Exit, counted, rounded};
-use lehr::internal::TrainerVerdict;
 use lehr::{Engine, Result, Trace, Verdict, VerifyOptions, Written};
+use serde::Serialize;
 use std::fmt::Display;
 use std::path::PathBuf;
 
@@ -44,40 +44,38 @@ impl Args {
         let file = self.problem.file.as_deref();
         if let Some(trainer) = self.trainer.for_core(core, file, options.verilog.as_deref(), console)? {
             let verdict = trainer.verify(&options, console)?;
-            let TrainerVerdict { matched, sweeps_compared, objective, seed, cycles, seconds, .. } = verdict;
-            let outcome = outcome(matched, "every weight and the energy", sweeps_compared);
-            let text = || outcome + &summary("energy", objective, seed, cycles, seconds);
             let mismatch = verdict.first_mismatch.as_ref();
-            let failure =
+            let mismatch =
                 mismatch.map(|at| mismatch_text(at.run, at.sweep, &at.what, [at.expected, at.actual]));
-            let failure = with_trace(failure.or(verdict.fault.clone()), verdict.trace.as_ref());
-            return Ok(console.print_check(&verdict, text, failure));
+            return Ok(print(&verdict, "every weight and the energy", "energy", mismatch, console));
         }
         let annealer = self.problem.annealer(plan_options, console)?;
         self.runs.anneal.load(annealer.problem(), &mut options.runs, console)?;
         let verdict = annealer.verify(&options, console)?;
-        let Verdict { matched, sweeps_compared, objective, seed, cycles, seconds, .. } = verdict;
-        let outcome = outcome(matched, "every bit", sweeps_compared);
-        let text = || outcome + &summary("objective", objective, seed, cycles, seconds);
-        let failure = verdict.first_mismatch.map(|at| {
+        let mismatch = verdict.first_mismatch.map(|at| {
             mismatch_text(at.run, at.sweep, &format!("unit {}", at.unit), [at.expected, at.actual])
         });
-        let failure = with_trace(failure.or(verdict.fault.clone()), verdict.trace.as_ref());
-        Ok(console.print_check(&verdict, text, failure))
+        Ok(print(&verdict, "every bit", "objective", mismatch, console))
     }
 }
 
-fn outcome(matched: bool, compared: &str, sweeps: u64) -> String {
-    let sweeps = counted(sweeps, "sweep");
-    match matched {
-        true => format!("match: hardware and golden model agree on {compared} after each of {sweeps}\n"),
-        false => format!("no match after {sweeps}\n"),
-    }
-}
-
-fn summary(name: &str, best: Option<f64>, seed: u64, cycles: u64, seconds: f64) -> String {
-    let best = best.map_or(String::new(), |best| format!("{name} {}, ", rounded(best, 15)));
-    format!("{best}seed {seed}, {cycles} cycles in {} s", rounded(seconds, 2))
+/// `compared` says what was compared, and `objective` is the word for the verdict's objective.
+fn print(
+    verdict: &Verdict<impl Serialize>,
+    compared: &str,
+    objective: &str,
+    mismatch: Option<String>,
+    console: &Console,
+) -> Exit {
+    let Verdict { seed, cycles, seconds, .. } = *verdict;
+    let sweeps = counted(verdict.sweeps_compared, "sweep");
+    let outcome = match verdict.matched {
+        true => format!("match: hardware and golden model agree on {compared} after each of {sweeps}"),
+        false => format!("no match after {sweeps}"),
+    };
+    let best = verdict.objective.map_or(String::new(), |best| format!("{objective} {}, ", rounded(best, 15)));
+    let text = || format!("{outcome}\n{best}seed {seed}, {cycles} cycles in {} s", rounded(seconds, 2));
+    console.print_check(verdict, text, with_trace(mismatch.or(verdict.fault.clone()), verdict.trace.as_ref()))
 }
 
 fn mismatch_text(run: u32, sweep: u64, what: &str, [expected, actual]: [impl Display; 2]) -> String {
