@@ -11,8 +11,9 @@
 //! declares `<Name>Fields`, with what a constructor has to choose. A block with nothing to choose gets `Default`.
 //!
 //! - A `Signal`, `Flag` or `State` needs no choice.
-//! - `Wire<In, 8>` and `Register<DATA_BITS>` state their widths. A width in lower case is a parameter, as in
-//!   Verilog: the constructor gives it once for all the fields that have it.
+//! - `Wire<In, 8>` and `Register<{ DATA_BITS + 1 }>` state their widths. `Constant<ESCAPE, 8>` states a value and
+//!   a width, and `Constant<SIGN_AT>` is just wide enough for its value.
+//! - A name in lower case among those is a parameter, as in Verilog: the constructor gives it once for all fields.
 //! - The constructor gives any other field whole.
 //!
 //! ```

@@ -9,23 +9,17 @@ macro_rules! refusal {
         #[circuit]
         struct Trial {
             enable: Signal<In, Bit>,
-            byte: Wire<In>,
-            nibble: Wire<In>,
-            inner: Wire<Local>,
-            result: Wire<Out>,
+            byte: Wire<In, 8>,
+            nibble: Wire<In, 4>,
+            inner: Wire<Local, 8>,
+            result: Wire<Out, 8>,
         }
 
         impl Logic for Trial {
             $($update)*
         }
 
-        let trial = Trial::from(TrialFields {
-            byte: Wire::new(8),
-            nibble: Wire::new(4),
-            inner: Wire::new(8),
-            result: Wire::new(8),
-        });
-        elaborate(&trial, "").err().map(|error| error.to_string()).unwrap_or_default()
+        elaborate(&Trial::default(), "").err().map(|error| error.to_string()).unwrap_or_default()
     }};
 }
 
@@ -119,7 +113,7 @@ fn a_loop_in_a_body_is_refused() {
 
 #[circuit(wired)]
 struct Ring {
-    signal: Wire<Out>,
+    signal: Wire<Out, 1>,
 }
 
 impl Wired for Ring {
@@ -131,6 +125,6 @@ impl Wired for Ring {
 
 #[test]
 fn a_loop_in_wiring_is_refused() {
-    let ring = Ring::from(RingFields { signal: Wire::new(1) });
-    assert_eq!(elaborate(&ring, "").unwrap_err().to_string(), "in top: signal is read before it is written");
+    let error = elaborate(&Ring::default(), "").unwrap_err();
+    assert_eq!(error.to_string(), "in top: signal is read before it is written");
 }

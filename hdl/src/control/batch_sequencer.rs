@@ -51,7 +51,7 @@ pub struct BatchSequencer {
     /// The replica to score, if there are several.
     pub replica: Vec<Wire<Out>>,
     last_replica: Constant,
-    full_at: Constant,
+    full_at: Constant<{ count_bits - 1 }>,
     next_phase: Signal<Local, Phase>,
     phase: State<Phase>,
     wanted: Setting,
@@ -73,7 +73,6 @@ impl BatchSequencer {
             replica_bits,
             replica: Wire::several(usize::from(replicas > 1), replica_bits),
             last_replica: Constant::new(replicas as u64 - 1, replica_bits),
-            full_at: Constant::count(count_bits - 1),
             wanted: Setting::new(BATCH.address, DATA_BITS),
         })
     }

@@ -33,7 +33,7 @@ pub struct Commands {
     pub cycles_low: Wire<Out, DATA_BITS>,
     /// The high half, which lags by one cycle.
     pub cycles_high: Wire<Out, DATA_BITS>,
-    control_address: Constant,
+    control_address: Constant<{ CONTROL.address }, ADDRESS_BITS>,
     seed_code: Constant,
     start_code: Constant,
     resume_code: Constant,
@@ -55,7 +55,6 @@ impl Commands {
         let code = |code: u32| Constant::new(code.into(), DATA_BITS);
         Self::from(CommandsFields {
             drain_cycles,
-            control_address: Constant::new(CONTROL.address.into(), ADDRESS_BITS),
             seed_code: code(CONTROL_SEED),
             start_code: code(CONTROL_START),
             resume_code: code(CONTROL_RESUME),

@@ -26,7 +26,7 @@ pub struct Port {
     pub bus_address: Wire<Out, ADDRESS_BITS>,
     /// `write_data`, two cycles later, when the address has been decoded.
     pub bus_data: Wire<Out, DATA_BITS>,
-    oldest: Constant,
+    oldest: Constant<{ latency - 1 }>,
     in_flight: Register<latency>,
     write_held: Flag,
     address_held: Register<ADDRESS_BITS>,
@@ -37,7 +37,7 @@ pub struct Port {
 impl Port {
     /// `ack` follows `request` by `latency` cycles.
     pub fn new(latency: usize) -> Self {
-        Self::from(PortFields { latency, oldest: Constant::count(latency - 1) })
+        Self::from(PortFields { latency })
     }
 }
 

@@ -20,7 +20,7 @@ pub struct Schedule {
     /// The word written, one cycle after `write`.
     pub data: Wire<In, DATA_BITS>,
     /// The number of steps.
-    pub steps: Wire<In>,
+    pub steps: Wire<In, { index_bits + 1 }>,
     /// Goes back to the first step.
     pub rewind: Signal<In, Bit>,
     /// Makes the next step the current one.
@@ -35,18 +35,18 @@ pub struct Schedule {
     pub next_sweeps: Wire<Out, DATA_BITS>,
     /// The inverse temperature of the current step; zero before the first.
     pub beta: Wire<Out, beta_bits>,
-    index_bits: Constant,
+    index_bits: Constant<index_bits>,
     beta_page: Constant,
     sweeps_page: Constant,
     /// The cycles from a new index to `ready`.
     wait_cycles: Constant,
-    page: Wire<Local>,
+    page: Wire<Local, { ADDRESS_BITS - index_bits }>,
     beta_write: Flag,
     sweeps_write: Flag,
-    write_index: Register,
+    write_index: Register<index_bits>,
     betas: SplitRam,
     lengths: SplitRam,
-    index: Register,
+    index: Register<{ index_bits + 1 }>,
     waited: Register,
     offering: Flag,
     ended: Flag,
@@ -60,17 +60,13 @@ impl Schedule {
         let page = |address: u32| Constant::new((address >> index_bits).into(), ADDRESS_BITS - index_bits);
         Self::from(ScheduleFields {
             beta_bits,
-            steps: Wire::new(index_bits + 1),
+            index_bits,
             next_beta: Wire::several(usize::from(lead > 0), beta_bits),
-            index_bits: Constant::count(index_bits),
             beta_page: page(STEP_BETA.address),
             sweeps_page: page(STEP_SWEEPS.address),
             wait_cycles: Constant::count(FETCH_CYCLES + lead),
-            page: Wire::new(ADDRESS_BITS - index_bits),
-            write_index: Register::new(index_bits),
             betas: SplitRam::new(index_bits, beta_bits),
             lengths: SplitRam::new(index_bits, DATA_BITS),
-            index: Register::new(index_bits + 1),
             waited: Register::new(bits_for((FETCH_CYCLES + lead) as u64)),
         })
     }

@@ -24,10 +24,10 @@ pub struct Seeder {
     pub mix: Signal<Out, Bit>,
     /// The bit that this step takes in.
     pub key: Signal<Out, Bit>,
-    place_bits: Constant,
+    place_bits: Constant<place_bits>,
     last_step: Constant,
-    part: Wire<Local>,
-    next_place: Register,
+    part: Wire<Local, { step_bits - place_bits }>,
+    next_place: Register<place_bits>,
     low_bit: Flag,
     high_bit: Flag,
     run_bit: Flag,
@@ -40,13 +40,7 @@ impl Default for Seeder {
         let last_step = u64::from(SEED_STEPS + RUN_STEPS + STIR_STEPS);
         let step_bits = bits_for(last_step);
         let place_bits = DATA_BITS.ilog2() as usize;
-        Self::from(SeederFields {
-            step_bits,
-            place_bits: Constant::count(place_bits),
-            last_step: Constant::new(last_step, step_bits),
-            part: Wire::new(step_bits - place_bits),
-            next_place: Register::new(place_bits),
-        })
+        Self::from(SeederFields { step_bits, place_bits, last_step: Constant::new(last_step, step_bits) })
     }
 }
 

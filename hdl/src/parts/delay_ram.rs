@@ -17,13 +17,13 @@ pub struct DelayAddress {
     /// Any of its bits moves the lines.
     pub advance: Wire<In, advance_bits>,
     /// Where the lines read.
-    pub address: Wire<Out>,
+    pub address: Wire<Out, { RING_BITS + 1 }>,
     /// Where they write.
-    pub write_address: Wire<Out>,
+    pub write_address: Wire<Out, { RING_BITS + 1 }>,
     ring: Constant,
     first: Constant,
     length: Constant,
-    oldest: Register,
+    oldest: Register<{ RING_BITS + 1 }>,
 }
 
 impl DelayAddress {
@@ -35,12 +35,9 @@ impl DelayAddress {
         let address = |value: u64| Constant::new(value, RING_BITS + 1);
         Self::from(DelayAddressFields {
             advance_bits,
-            address: Wire::new(RING_BITS + 1),
-            write_address: Wire::new(RING_BITS + 1),
             ring: address(RING),
             first: address(RING - length as u64),
             length: address(length as u64),
-            oldest: Register::new(RING_BITS + 1),
         })
     }
 }
@@ -66,9 +63,9 @@ impl Logic for DelayAddress {
 pub struct DelayRam {
     pub clock: Signal<In, Clock>,
     /// Where to read.
-    pub address: Wire<In>,
+    pub address: Wire<In, { RING_BITS + 1 }>,
     /// Where to write.
-    pub write_address: Wire<In>,
+    pub write_address: Wire<In, { RING_BITS + 1 }>,
     /// The word that enters the line.
     pub source: Wire<In, width>,
     /// The word at its end.
@@ -82,8 +79,6 @@ impl DelayRam {
         let unused = vec![0; RING as usize - origins.len()];
         Self::from(DelayRamFields {
             width,
-            address: Wire::new(RING_BITS + 1),
-            write_address: Wire::new(RING_BITS + 1),
             words: Ram::uncontested(RING_BITS + 1, width).preset([&unused, origins].concat()),
         })
     }

@@ -11,7 +11,7 @@ pub struct Multiplier {
     /// The other.
     pub right: Wire<In, width>,
     /// Follows the factors by one cycle, and one more for each level of the tree.
-    pub product: Wire<Out>,
+    pub product: Wire<Out, { 2 * width }>,
     partial: Vec<PartialProduct>,
     adder: Vec<ShiftAdder>,
 }
@@ -24,7 +24,6 @@ impl Multiplier {
             |level| (0..digits >> (level + 1)).map(move |_| ShiftAdder::new(width, digit_bits << level));
         Self::from(MultiplierFields {
             width,
-            product: Wire::new(2 * width),
             partial: (0..digits).map(|_| PartialProduct::new(width, digit_bits)).collect(),
             adder: (0..digits.ilog2()).flat_map(of_level).collect(),
         })
@@ -60,18 +59,13 @@ struct PartialProduct {
     pub factor: Wire<In, width>,
     pub digit: Wire<In, digit_bits>,
     /// Follows the inputs by one cycle.
-    pub product: Wire<Out>,
-    held: Register,
+    pub product: Wire<Out, { width + digit_bits }>,
+    held: Register<{ width + digit_bits }>,
 }
 
 impl PartialProduct {
     fn new(width: usize, digit_bits: usize) -> Self {
-        Self::from(PartialProductFields {
-            width,
-            digit_bits,
-            product: Wire::new(width + digit_bits),
-            held: Register::new(width + digit_bits),
-        })
+        Self::from(PartialProductFields { width, digit_bits })
     }
 }
 
@@ -88,26 +82,19 @@ impl Logic for PartialProduct {
 #[circuit(inline)]
 struct ShiftAdder {
     pub clock: Signal<In, Clock>,
-    pub low: Wire<In>,
-    pub high: Wire<In>,
+    pub low: Wire<In, { width + digit_bits }>,
+    pub high: Wire<In, { width + digit_bits }>,
     /// Follows the inputs by one cycle.
-    pub sum: Wire<Out>,
-    digit_bits: Constant,
+    pub sum: Wire<Out, { width + 2 * digit_bits }>,
+    digit_bits: Constant<digit_bits>,
     /// The bits of `low` that pass the adder by.
-    passed: Register,
-    added: Register,
+    passed: Register<digit_bits>,
+    added: Register<{ width + digit_bits }>,
 }
 
 impl ShiftAdder {
     fn new(width: usize, digit_bits: usize) -> Self {
-        Self::from(ShiftAdderFields {
-            low: Wire::new(width + digit_bits),
-            high: Wire::new(width + digit_bits),
-            sum: Wire::new(width + 2 * digit_bits),
-            digit_bits: Constant::count(digit_bits),
-            passed: Register::new(digit_bits),
-            added: Register::new(width + digit_bits),
-        })
+        Self::from(ShiftAdderFields { width, digit_bits })
     }
 }
 

@@ -89,9 +89,9 @@ struct Page {
     pub earlier: Wire<In, width>,
     /// The entry, three cycles after `place` or one after `earlier`.
     pub found: Wire<Out, width>,
-    page_bits: Constant,
+    page_bits: Constant<page_bits>,
     is_here: Signal<Local, Bit>,
-    offset: Wire<Local>,
+    offset: Wire<Local, page_bits>,
     words: Ram,
     was_here: Register<2>,
     word: Register<width>,
@@ -100,13 +100,7 @@ struct Page {
 
 impl Page {
     fn new(place_bits: usize, page_bits: usize, width: usize) -> Self {
-        Self::from(PageFields {
-            place_bits,
-            width,
-            page_bits: Constant::count(page_bits),
-            offset: Wire::new(page_bits),
-            words: Ram::uncontested(page_bits, width),
-        })
+        Self::from(PageFields { place_bits, width, page_bits, words: Ram::uncontested(page_bits, width) })
     }
 }
 

@@ -14,20 +14,18 @@ pub struct RangeDecoder {
     /// Follows such a write by one cycle.
     pub selected: Signal<Out, Bit>,
     /// The write's address within the range.
-    pub offset: Wire<Out>,
-    offset_bits: Constant,
+    pub offset: Wire<Out, offset_bits>,
+    offset_bits: Constant<offset_bits>,
     page: Constant,
     hit: Flag,
-    held: Register,
+    held: Register<offset_bits>,
 }
 
 impl RangeDecoder {
     pub fn new(base: u32, offset_bits: usize) -> Self {
         Self::from(RangeDecoderFields {
-            offset: Wire::new(offset_bits),
-            offset_bits: Constant::count(offset_bits),
+            offset_bits,
             page: Constant::new((base >> offset_bits).into(), ADDRESS_BITS),
-            held: Register::new(offset_bits),
         })
     }
 }

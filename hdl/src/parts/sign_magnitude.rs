@@ -7,12 +7,12 @@ use lehr_netlist::prelude::*;
 pub struct SignMagnitude {
     pub clock: Signal<In, Clock>,
     /// The gap, in two's complement.
-    pub gap: Wire<In>,
+    pub gap: Wire<In, { magnitude_bits + 1 }>,
     /// The gap was zero or more, one cycle ago.
     pub positive: Signal<Out, Bit>,
     /// The absolute value of the gap, one cycle later.
     pub magnitude: Wire<Out, magnitude_bits>,
-    sign_at: Constant,
+    sign_at: Constant<magnitude_bits>,
     negative: Signal<Local, Bit>,
     low: Wire<Local, magnitude_bits>,
     not_negative: Flag,
@@ -21,11 +21,7 @@ pub struct SignMagnitude {
 
 impl SignMagnitude {
     pub fn new(magnitude_bits: usize) -> Self {
-        Self::from(SignMagnitudeFields {
-            magnitude_bits,
-            gap: Wire::new(magnitude_bits + 1),
-            sign_at: Constant::count(magnitude_bits),
-        })
+        Self::from(SignMagnitudeFields { magnitude_bits })
     }
 }
 

@@ -83,20 +83,15 @@ struct OutcomeMux {
     pages: Vec<Wire<In>>,
     /// Follows the inputs in the same cycle.
     chosen: Signal<Out, Bit>,
-    place_bits: Constant,
-    place: Wire<Local>,
+    place_bits: Constant<place_bits>,
+    place: Wire<Local, place_bits>,
 }
 
 impl OutcomeMux {
     fn new(choices: usize, index_bits: usize) -> Self {
         let place_bits = index_bits.min(PAGE_BITS.ilog2() as usize);
         let pages = choices.div_ceil(1 << place_bits);
-        Self::from(OutcomeMuxFields {
-            index_bits,
-            pages: Wire::several(pages, 1 << place_bits),
-            place_bits: Constant::count(place_bits),
-            place: Wire::new(place_bits),
-        })
+        Self::from(OutcomeMuxFields { index_bits, place_bits, pages: Wire::several(pages, 1 << place_bits) })
     }
 }
 

@@ -3,10 +3,10 @@
 use heck::ToSnakeCase;
 use proc_macro::TokenStream;
 use quote::{ToTokens, format_ident, quote};
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use syn::{
-    Attribute, Data, DeriveInput, Error, Expr, ExprLit, Field, GenericArgument, Lit, LitStr, Meta,
-    PathArguments, Type, parse_quote,
+    Attribute, Data, DeriveInput, Error, Expr, ExprLit, Field, Ident, Lit, LitStr, Meta, PathArguments, Type,
+    parse_quote,
 };
 
 /// The types of field that have nothing to choose, so that a constructor can leave them out.
@@ -35,24 +35,22 @@ pub fn circuit(options: TokenStream, item: TokenStream) -> TokenStream {
 
     let mut fields: Vec<_> = data.fields.into_iter().collect();
     let mut values = Vec::new();
-    // The names and types of what a constructor has to choose.
-    let mut given = BTreeMap::new();
+    let mut sizes = BTreeSet::new();
+    // The fields that a constructor gives whole.
+    let mut given = Vec::new();
     for field in &mut fields {
-        let width = take_width(&mut field.ty);
+        let value = from_arguments(&mut field.ty, &mut sizes);
         let Field { ident, ty, .. } = &*field;
-        values.push(match width {
-            Some(width) if is_parameter(&width) => {
-                given.insert(width.to_token_stream().to_string(), quote!(#width: usize));
-                quote!(#ident: <#ty>::new(fields.#width))
-            }
-            Some(width) => quote!(#ident: <#ty>::new(#width)),
+        values.push(match value {
+            Some(value) => quote!(#ident: #value),
             None if is_defaulted(field) => quote!(#ident: Default::default()),
             None => {
-                given.insert(ident.to_token_stream().to_string(), quote!(#ident: #ty));
+                given.push(quote!(#ident: #ty));
                 quote!(#ident: fields.#ident)
             }
         });
     }
+    given.extend(sizes.iter().map(|size| quote!(#size: usize)));
     let summary = doc(&attrs).join("\n");
     let docs = fields.iter().filter_map(|Field { ident, attrs, .. }| {
         let text = doc(attrs).join(" ");
@@ -75,6 +73,8 @@ pub fn circuit(options: TokenStream, item: TokenStream) -> TokenStream {
         }
     });
     let build = quote! {
+        #(let #sizes = fields.#sizes;)*
+        #[allow(unused_braces)]
         let mut block = Self {
             header: Header::documented(#name, #summary, &[#(#docs),*], Boundary::#boundary),
             #(#values,)*
@@ -87,7 +87,7 @@ pub fn circuit(options: TokenStream, item: TokenStream) -> TokenStream {
         quote!(impl #parameters Default for #ident #arguments #bounds { fn default() -> Self { #build } })
     } else {
         let given_fields = format_ident!("{ident}Fields");
-        let given = given.values();
+
         quote! {
             struct #given_fields #generics #bounds { #(#given),* }
 
@@ -112,24 +112,25 @@ pub fn circuit(options: TokenStream, item: TokenStream) -> TokenStream {
     })
 }
 
-/// Turns `Wire<In, 8>` into `Wire<In>` and `Register<8>` into `Register`, and returns the width.
-fn take_width(ty: &mut Type) -> Option<GenericArgument> {
+/// Turns a type such as `Wire<In, 8>` into `Wire<In>`, and returns the call that makes one. The names in lower case
+/// among its arguments are added to `sizes`.
+fn from_arguments(ty: &mut Type, sizes: &mut BTreeSet<Ident>) -> Option<impl ToTokens + use<>> {
     let Type::Path(path) = &*ty else { return None };
     let last = path.path.segments.last()?;
     let PathArguments::AngleBracketed(list) = &last.arguments else { return None };
-    let (plain, width) = match Vec::from_iter(&list.args)[..] {
-        [direction, width] if last.ident == "Wire" => (parse_quote!(Wire<#direction>), width.clone()),
-        [width] if last.ident == "Register" => (parse_quote!(Register), width.clone()),
+    let (plain, call) = match (last.ident.to_string().as_str(), &Vec::from_iter(&list.args)[..]) {
+        ("Wire", [direction, width]) => (parse_quote!(Wire<#direction>), quote!(new(#width))),
+        ("Register", [width]) => (parse_quote!(Register), quote!(new(#width))),
+        ("Constant", [value]) => (parse_quote!(Constant), quote!(count(#value))),
+        ("Constant", [value, width]) => (parse_quote!(Constant), quote!(new(u64::from(#value), #width))),
         _ => return None,
     };
+    let text = list.to_token_stream().to_string().replace(char::is_whitespace, "");
+    let words = text.split(|c: char| !c.is_alphanumeric() && !"_:.".contains(c));
+    let names = words.filter(|word| word.starts_with(char::is_lowercase) && !word.contains(':'));
+    sizes.extend(names.map(|name| format_ident!("{name}")));
     *ty = plain;
-    Some(width)
-}
-
-/// Whether a width is a name in lower case, and so neither a number nor a constant.
-fn is_parameter(width: &GenericArgument) -> bool {
-    let text = width.to_token_stream().to_string();
-    text.starts_with(char::is_lowercase) && !text.contains(':')
+    Some(quote!(<#ty>::#call))
 }
 
 fn is_defaulted(field: &Field) -> bool {

@@ -23,7 +23,7 @@ struct Operators {
     index: Wire<Local, 6>,
     padded: Wire<Local, 64>,
     sign: Constant,
-    top_bit: Constant,
+    top_bit: Constant<{ width - 1 }>,
 }
 
 impl Operators {
@@ -33,7 +33,6 @@ impl Operators {
             words: Wire::several(WORDS, width),
             flags: (0..FLAGS).map(|_| Signal::default()).collect(),
             sign: Constant::new(1 << (width - 1), width),
-            top_bit: Constant::count(width - 1),
         })
     }
 }

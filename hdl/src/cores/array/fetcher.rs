@@ -40,7 +40,7 @@ pub struct Fetcher {
     pub valid: Signal<Out, Bit>,
     /// What that instruction ends.
     pub ends: Wire<Out, ENDS_BITS>,
-    ends_probe: Constant,
+    ends_probe: Constant<ENDS_PROBE, ENDS_BITS>,
     next: Register<counter_bits>,
     active: Flag,
     arriving: Delay,
@@ -54,7 +54,6 @@ impl Fetcher {
     pub fn new(shape: &Shape) -> Self {
         Self::from(FetcherFields {
             counter_bits: shape.counter_bits(),
-            ends_probe: Constant::new(ENDS_PROBE.into(), ENDS_BITS),
             arriving: Delay::clearable(1, shape.fetch_latency()),
             warming: Delay::new(1, TEMPERATURE_CYCLES),
             waiting: Delay::clearable(1, shape.decode_wait()),

@@ -51,7 +51,7 @@ pub struct Issuer {
     pub store_row: Wire<Out, row_bits>,
     /// The `sum_flags` of the operation.
     pub flags: Wire<Out, 2>,
-    bank_bits: Constant,
+    bank_bits: Constant<BANK_BITS>,
     one_bank: Constant,
     held_rows: Vec<Register>,
     held_negative: Register<BANKS>,
@@ -71,7 +71,6 @@ impl Issuer {
             slot_rows: Wire::several(BANKS, row_bits),
             unit: Wire::new(shape.address_bits()),
             rows: Wire::several(BANKS, row_bits),
-            bank_bits: Constant::count(BANK_BITS),
             one_bank: Constant::new(1, BANKS),
             held_rows: Register::several(BANKS, row_bits),
         })

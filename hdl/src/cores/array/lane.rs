@@ -35,8 +35,8 @@ pub struct Lane {
     pub emit: Signal<In, Bit>,
     /// Stage 6: the new state.
     pub result: Signal<Out, Bit>,
-    top_at: Constant,
-    inject_at: Constant,
+    top_at: Constant<{ sum_bits - 1 }>,
+    inject_at: Constant<{ sum_bits - 2 }>,
     odd_pairs: Wire<Local, 2>,
     full_pairs: Wire<Local, 2>,
     twos: Signal<Local, Bit>,
@@ -53,12 +53,7 @@ pub struct Lane {
 
 impl Lane {
     pub fn new(sum_bits: usize) -> Self {
-        Self::from(LaneFields {
-            sum_bits,
-            top_at: Constant::count(sum_bits - 1),
-            inject_at: Constant::count(sum_bits - 2),
-            late_coin: Delay::new(1, 3),
-        })
+        Self::from(LaneFields { sum_bits, late_coin: Delay::new(1, 3) })
     }
 }
 

@@ -16,19 +16,19 @@ pub struct ProgramRam {
     /// The word address of the write.
     pub address: Wire<In, ADDRESS_BITS>,
     /// The two slots of a word of PROGRAM, one cycle after its address.
-    pub pair: Wire<In>,
+    pub pair: Wire<In, { 2 * slot_bits }>,
     /// The top two bits of that word.
     pub pair_ends: Wire<In, ENDS_BITS>,
     /// The instruction to read.
     pub counter: Wire<In>,
     /// For each bank, a row with a sign bit below it. Follows `counter` by three cycles, and one more for each page.
-    pub slots: Wire<Out>,
+    pub slots: Wire<Out, { BANKS * slot_bits }>,
     /// What that instruction ends.
     pub ends: Wire<Out, ENDS_BITS>,
-    pair_bits: Constant,
-    slots_bits: Constant,
+    pair_bits: Constant<{ 2 * slot_bits }>,
+    slots_bits: Constant<{ BANKS * slot_bits }>,
     decoder: RangeDecoder,
-    first_pair: Register,
+    first_pair: Register<{ 2 * slot_bits }>,
     first_ends: Register<ENDS_BITS>,
     pages: PagedRam,
 }
@@ -38,13 +38,9 @@ impl ProgramRam {
         let capacity = &shape.capacity;
         let slot_bits = shape.slot_bits();
         Self::from(ProgramRamFields {
+            slot_bits,
             counter: Wire::new(shape.counter_bits()),
-            slots: Wire::new(BANKS * slot_bits),
-            pair_bits: Constant::count(2 * slot_bits),
-            slots_bits: Constant::count(BANKS * slot_bits),
-            pair: Wire::new(2 * slot_bits),
             decoder: RangeDecoder::new(PROGRAM.address, shape.counter_bits() + 1),
-            first_pair: Register::new(2 * slot_bits),
             pages: PagedRam::new(capacity.instructions, capacity.pages, capacity.instruction_bits()),
         })
     }

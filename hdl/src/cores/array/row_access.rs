@@ -55,8 +55,8 @@ pub struct RowAccess {
     pub show: Signal<Out, Bit>,
     /// The tile that the host reads.
     pub tile: Wire<Out, tile_bits>,
-    bank_bits: Constant,
-    score_row_at: Constant,
+    bank_bits: Constant<BANK_BITS>,
+    score_row_at: Constant<{ TILE_BITS + BANK_BITS }>,
     states_bits: Constant,
     states_page: Constant,
     scores_bits: Constant,
@@ -65,7 +65,7 @@ pub struct RowAccess {
     all_banks: Constant,
     in_states: Signal<Local, Bit>,
     in_scores: Signal<Local, Bit>,
-    score_row: Wire<Local>,
+    score_row: Wire<Local, { PLANE_BITS - BANK_BITS }>,
     place: Wire<Local, address_bits>,
     bank: Wire<Local, BANKS>,
     host_reads: Flag,
@@ -97,15 +97,12 @@ impl RowAccess {
             tile_bits,
             row_bits,
             address_bits,
-            bank_bits: Constant::count(BANK_BITS),
-            score_row_at: Constant::count(TILE_BITS + BANK_BITS),
             states_bits: offset_bits(STATES),
             states_page: page(STATES),
             scores_bits: offset_bits(SCORES),
             scores_page: page(SCORES),
             one_bank: Constant::new(1, BANKS),
             all_banks: Constant::new(low_bits(BANKS as u32), BANKS),
-            score_row: Wire::new(PLANE_BITS - BANK_BITS),
         })
     }
 }

@@ -52,8 +52,8 @@ pub struct Scorer {
     pub add_halves: Signal<Out, Bit>,
     /// The bit of the scores that is next.
     pub plane: Wire<Out, PLANE_BITS>,
-    control_address: Constant,
-    score_code: Constant,
+    control_address: Constant<{ CONTROL.address }, ADDRESS_BITS>,
+    score_code: Constant<CONTROL_SCORE, DATA_BITS>,
     selected: Flag,
     phase: State<Phase>,
     working: Flag,
@@ -69,11 +69,7 @@ pub struct Scorer {
 
 impl Scorer {
     pub fn new(shape: &Shape) -> Self {
-        Self::from(ScorerFields {
-            counter_bits: shape.counter_bits(),
-            control_address: Constant::new(CONTROL.address.into(), ADDRESS_BITS),
-            score_code: Constant::new(CONTROL_SCORE.into(), DATA_BITS),
-        })
+        Self::from(ScorerFields { counter_bits: shape.counter_bits() })
     }
 }
 

@@ -38,7 +38,7 @@ pub struct SeedSequencer {
     pub coin_control: Wire<Out, RandomSource::CONTROL_BITS>,
     /// The commands for the sources of sizes, one cycle after `draw_size`.
     pub size_control: Wire<Out, RandomSource::CONTROL_BITS>,
-    pass_at: Constant,
+    pass_at: Constant<PASS_BITS>,
     other_than_pass: Constant,
     before_hash: Constant,
     before_run: Constant,
@@ -69,7 +69,6 @@ impl SeedSequencer {
         Self::from(SeedSequencerFields {
             cycle_bits,
             row: Wire::new(shape.row_bits()),
-            pass_at: Constant::count(PASS_BITS),
             other_than_pass: cycle(last - (1 << PASS_BITS)),
             before_hash: cycle(HASH_AT - 1),
             before_run: cycle(HASH_AT + u64::from(SEED_STEPS)),

@@ -18,15 +18,15 @@ pub struct Threshold {
     /// The operation ends a probe.
     pub last: Signal<In, Bit>,
     /// With `first`: the low bits of the unit's total.
-    pub total: Wire<In>,
+    pub total: Wire<In, sum_bits>,
     /// With `halve`: the next bit of the unit's total.
     pub total_bit: Signal<In, Bit>,
     /// With `first`: the size of the noise.
     pub reach: Wire<In>,
     /// The lanes' `start`, with `inject` and `load` above it, three cycles later.
-    pub controls: Wire<Out>,
-    sum_bits: Constant,
-    gap_bits: Constant,
+    pub controls: Wire<Out, { sum_bits + 2 }>,
+    sum_bits: Constant<sum_bits>,
+    gap_bits: Constant<gap_bits>,
     all_ones: Constant,
     carry_in: Signal<Local, Bit>,
     half_sum: Signal<Local, Bit>,
@@ -36,17 +36,17 @@ pub struct Threshold {
     was_first: Register<2>,
     was_halve: Register<2>,
     was_last: Register<2>,
-    low: Register,
+    low: Register<{ sum_bits + 1 }>,
     /// The bits of the reach that are still to be added.
-    rest: Register,
+    rest: Register<{ gap_bits - sum_bits }>,
     beyond_any_gap: Flag,
     carry: Flag,
     next_bit: Register<2>,
-    late_low: Register,
+    late_low: Register<sum_bits>,
     bits_left: Flag,
     load: Flag,
     inject: Flag,
-    start: Register,
+    start: Register<sum_bits>,
 }
 
 impl Threshold {
@@ -54,16 +54,10 @@ impl Threshold {
         let sum_bits = shape.capacity.sum_bits;
         let gap_bits = shape.capacity.gap_bits;
         Self::from(ThresholdFields {
-            total: Wire::new(sum_bits),
+            sum_bits,
+            gap_bits,
             reach: Wire::new(shape.reach_bits()),
-            controls: Wire::new(sum_bits + 2),
-            sum_bits: Constant::count(sum_bits),
-            gap_bits: Constant::count(gap_bits),
             all_ones: Constant::new(low_bits(sum_bits as u32), sum_bits),
-            low: Register::new(sum_bits + 1),
-            rest: Register::new(gap_bits - sum_bits),
-            late_low: Register::new(sum_bits),
-            start: Register::new(sum_bits),
         })
     }
 }

@@ -25,12 +25,12 @@ pub struct Tile {
     /// The controls of the coins, the lanes and the writes, each in the cycle of its own stage.
     pub steering: Wire<In, steering_bits>,
     /// The lanes' `start`, with `inject` and `load` above it, four cycles after `rows`.
-    pub threshold: Wire<In>,
+    pub threshold: Wire<In, { sum_bits + 2 }>,
     /// The lanes' results, eight cycles after `rows`, if this tile is to show them; else zero.
     pub shown: Wire<Out, TILE_LANES>,
     held_rows: Register<rows_bits>,
     held_steering: Register<steering_bits>,
-    held_threshold: Register,
+    held_threshold: Register<{ sum_bits + 1 }>,
     load: Vec<Relay>,
     bank: Vec<Ram>,
     fetched: Vec<Register>,
@@ -52,9 +52,8 @@ impl Tile {
         Self::from(TileFields {
             rows_bits: shape.rows_bits(),
             steering_bits,
+            sum_bits,
             number: Wire::new(shape.tile_bits()),
-            threshold: Wire::new(sum_bits + 2),
-            held_threshold: Register::new(sum_bits + 1),
             load: (0..TILE_LANES / LANES_A_LOAD).map(|_| Relay::new(1)).collect(),
             bank: (0..BANKS).map(|_| Ram::uncontested(shape.row_bits(), TILE_LANES)).collect(),
             fetched: Register::several(BANKS, TILE_LANES),

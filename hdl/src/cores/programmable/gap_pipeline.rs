@@ -15,7 +15,7 @@ pub struct GapPipeline {
     /// The sum of one lane, in two's complement.
     pub head: Wire<In, sum_bits>,
     /// The bias, or zero. It comes one cycle before its `head`.
-    pub addend: Wire<In>,
+    pub addend: Wire<In, { sum_bits + 1 }>,
     /// Comes with each `head` of a turn but the last.
     pub more: Signal<In, Bit>,
     /// 1 / T, as a mantissa above a right shift.
@@ -24,18 +24,18 @@ pub struct GapPipeline {
     pub positive: Signal<Out, Bit>,
     /// The chance of going against that sign, 14 cycles after a turn's last `head`.
     pub threshold: Wire<Out>,
-    head_sign_at: Constant,
-    addend_sign_at: Constant,
-    term_sign_at: Constant,
+    head_sign_at: Constant<{ sum_bits - 1 }>,
+    addend_sign_at: Constant<sum_bits>,
+    term_sign_at: Constant<{ sum_bits + 1 }>,
     extension: Constant,
     /// The inverse temperature that leaves an argument as it is.
     unity: Constant,
-    bias: Register,
-    term: Register,
+    bias: Register<{ sum_bits + 1 }>,
+    term: Register<{ sum_bits + 2 }>,
     continues: Flag,
-    total: Wire<Local>,
-    doubled: Register,
-    gap: Register,
+    total: Wire<Local, { gap_bits + 1 }>,
+    doubled: Register<{ gap_bits + 1 }>,
+    gap: Register<{ gap_bits + 1 }>,
     beta_multiplier: BetaMultiplier,
     sigmoid: Sigmoid,
     sign: Delay,
@@ -51,22 +51,14 @@ impl GapPipeline {
         let gap_bits = capacity.gap_bits;
         Self::from(GapPipelineFields {
             sum_bits,
-            addend: Wire::new(sum_bits + 1),
+            gap_bits,
             beta: Wire::new(curve.beta_bits() as usize),
             threshold: Wire::new(capacity.prob_bits),
-            head_sign_at: Constant::count(sum_bits - 1),
-            addend_sign_at: Constant::count(sum_bits),
-            term_sign_at: Constant::count(sum_bits + 1),
             extension: Constant::new(
                 low_bits(gap_bits as u32 + 1) ^ low_bits(sum_bits as u32 + 2),
                 gap_bits + 1,
             ),
             unity: Constant::new(1 << SHIFT_BITS, curve.beta_bits() as usize),
-            bias: Register::new(sum_bits + 1),
-            term: Register::new(sum_bits + 2),
-            total: Wire::new(gap_bits + 1),
-            doubled: Register::new(gap_bits + 1),
-            gap: Register::new(gap_bits + 1),
             beta_multiplier: BetaMultiplier::new(curve, gap_bits),
             sigmoid: Sigmoid::new(curve, curve.argument_bits() as usize + 1),
             sign: Delay::new(1, BetaMultiplier::LATENCY + Sigmoid::LATENCY),

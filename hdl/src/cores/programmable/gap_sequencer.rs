@@ -36,7 +36,7 @@ pub struct GapSequencer {
     pub more: Signal<Out, Bit>,
     /// The token, with a turn's last `shift`.
     pub passed: Wire<Out, token::BITS>,
-    closes_at: Constant,
+    closes_at: Constant<token::CLOSES_AT>,
     arriving: Delay,
     planes: BurstCounter,
     biases: RowRam,
@@ -56,7 +56,6 @@ impl GapSequencer {
         Self::from(GapSequencerFields {
             bias_bits,
             top_level: Wire::new(capacity.level_bits()),
-            closes_at: Constant::count(token::CLOSES_AT),
             arriving: Delay::clearable(token::BITS, Self::lead(capacity)),
             planes: BurstCounter::new(token::BITS, PLANE_BITS, true),
             biases: RowRam::new(BIASES, capacity.row_bits(), bias_bits),

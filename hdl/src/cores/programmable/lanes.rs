@@ -73,7 +73,7 @@ struct LaneGroup {
     pub behind: Wire<In, sum_bits>,
     /// The front of the queue.
     pub head: Wire<Out, sum_bits>,
-    sign_at: Constant,
+    sign_at: Constant<{ WEIGHT_BITS - 1 }>,
     extension: Constant,
     lane_at: Vec<Constant>,
     on: Register<GROUP_LANES>,
@@ -90,7 +90,6 @@ impl LaneGroup {
     fn new(sum_bits: usize) -> Self {
         Self::from(LaneGroupFields {
             sum_bits,
-            sign_at: Constant::count(WEIGHT_BITS - 1),
             extension: Constant::new(low_bits(sum_bits as u32) ^ low_bits(WEIGHT_BITS as u32), sum_bits),
             lane_at: (0..GROUP_LANES).rev().map(Constant::count).collect(),
             sum: Register::several(GROUP_LANES, sum_bits),

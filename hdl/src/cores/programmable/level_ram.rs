@@ -13,7 +13,7 @@ pub struct LevelRam {
     /// The next bit of the new word.
     pub placed: Signal<In, Bit>,
     /// The lanes that take it. It comes one cycle before `placed`.
-    pub mask: Wire<In>,
+    pub mask: Wire<In, lanes>,
     /// Comes with the last `placed` of a word, so that the next starts from zero.
     pub complete: Signal<In, Bit>,
     /// Writes the new word.
@@ -21,21 +21,21 @@ pub struct LevelRam {
     /// The row to write.
     pub row: Wire<In, row_bits>,
     /// The bank that the host reads.
-    pub bank: Wire<In>,
+    pub bank: Wire<In, bank_bits>,
     /// This bank's number.
-    pub number: Wire<In>,
+    pub number: Wire<In, bank_bits>,
     /// Follows `neighbour` by three cycles.
-    pub word: Wire<Out>,
+    pub word: Wire<Out, lanes>,
     /// `word` one cycle later if the host reads this bank, and else zero.
-    pub shown: Wire<Out>,
+    pub shown: Wire<Out, lanes>,
     words: Ram,
     read_row: Register<row_bits>,
     write_row: Register<row_bits>,
-    fetched: Register,
-    gated: Register,
-    lanes: Register,
-    placed_bits: Wire<Local>,
-    assembled: Register,
+    fetched: Register<lanes>,
+    gated: Register<lanes>,
+    lanes: Register<lanes>,
+    placed_bits: Wire<Local, lanes>,
+    assembled: Register<lanes>,
     completed: Flag,
     stored: Flag,
     chosen: Flag,
@@ -49,17 +49,9 @@ impl LevelRam {
         let lanes = capacity.lanes;
         Self::from(LevelRamFields {
             row_bits,
-            mask: Wire::new(lanes),
-            bank: Wire::new(bank_bits(capacity)),
-            number: Wire::new(bank_bits(capacity)),
-            word: Wire::new(lanes),
-            shown: Wire::new(lanes),
+            lanes,
+            bank_bits: bank_bits(capacity),
             words: Ram::uncontested(row_bits, lanes),
-            fetched: Register::new(lanes),
-            gated: Register::new(lanes),
-            lanes: Register::new(lanes),
-            placed_bits: Wire::new(lanes),
-            assembled: Register::new(lanes),
         })
     }
 }

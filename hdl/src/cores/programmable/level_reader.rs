@@ -24,8 +24,8 @@ pub struct LevelReader {
     page: Constant,
     of_levels: Delay,
     waiting: Delay,
-    any_bank: Wire<Local>,
-    levels: Register,
+    any_bank: Wire<Local, lanes>,
+    levels: Register<lanes>,
     answer: Register<DATA_BITS>,
 }
 
@@ -36,13 +36,12 @@ impl LevelReader {
     /// `register` follows `address` by `register_latency` cycles.
     pub fn new(capacity: &Capacity, register_latency: usize) -> Self {
         Self::from(LevelReaderFields {
+            lanes: capacity.lanes,
             shown: Wire::several(capacity.banks, capacity.lanes),
             row_bits: Constant::count(capacity.row_bits()),
             page: Constant::new((LEVELS.address >> capacity.row_bits()).into(), ADDRESS_BITS),
             of_levels: Delay::new(1, Self::LATENCY - 1),
             waiting: Delay::new(DATA_BITS, Self::LATENCY - 1 - register_latency),
-            any_bank: Wire::new(capacity.lanes),
-            levels: Register::new(capacity.lanes),
         })
     }
 }

@@ -17,13 +17,13 @@ pub struct LevelWriter {
     /// The word address of the write.
     pub address: Wire<In, ADDRESS_BITS>,
     /// A word of LEVELS, one cycle after its address.
-    pub data: Wire<In>,
+    pub data: Wire<In, lanes>,
     /// Abandons the run, and clears every row.
     pub halt: Signal<In, Bit>,
     /// A sweep is under way.
     pub sweeping: Signal<In, Bit>,
     /// A turn whose level is ready. Bit 3 marks the last turn of a row that is not clamped.
-    pub token: Wire<In>,
+    pub token: Wire<In, { token::BITS + 1 }>,
     /// The bits of a level, less one.
     pub last_plane: Wire<In, PLANE_BITS>,
     /// Asks the units for a bit of the level. It rises two cycles after `token`.
@@ -33,7 +33,7 @@ pub struct LevelWriter {
     /// The host writes a word.
     pub forced: Signal<Out, Bit>,
     /// The lanes that take the bit, one cycle after `placing`.
-    pub mask: Wire<Out>,
+    pub mask: Wire<Out, lanes>,
     /// The word is whole, and the next starts afresh.
     pub complete: Signal<Out, Bit>,
     /// Has the banks write their words.
@@ -44,9 +44,9 @@ pub struct LevelWriter {
     pub settled: Signal<Out, Bit>,
     /// The rows are being cleared.
     pub clearing: Signal<Out, Bit>,
-    closes_at: Constant,
-    settles_at: Constant,
-    writes_at: Constant,
+    closes_at: Constant<token::CLOSES_AT>,
+    settles_at: Constant<token::SETTLES_AT>,
+    writes_at: Constant<token::WRITES_AT>,
     last_row: Constant,
     decoder: RangeDecoder,
     arriving: Delay,
@@ -56,7 +56,7 @@ pub struct LevelWriter {
     addressing: Delay,
     closes: Signal<Local, Bit>,
     first_bit: Flag,
-    lanes: Register,
+    lanes: Register<lanes>,
     next_row: Register<row_bits>,
     in_clear: Flag,
     has_settled: Flag,
@@ -68,12 +68,7 @@ impl LevelWriter {
         let lanes = capacity.lanes;
         Self::from(LevelWriterFields {
             row_bits,
-            data: Wire::new(lanes),
-            token: Wire::new(token::BITS + 1),
-            mask: Wire::new(lanes),
-            closes_at: Constant::count(token::CLOSES_AT),
-            settles_at: Constant::count(token::SETTLES_AT),
-            writes_at: Constant::count(token::WRITES_AT),
+            lanes,
             last_row: Constant::new(capacity.units as u64 - 1, row_bits),
             decoder: RangeDecoder::new(LEVELS.address, row_bits),
             arriving: Delay::clearable(token::BITS + 1, 1),
@@ -81,7 +76,6 @@ impl LevelWriter {
             completing: Delay::new(1, 2),
             storing: Delay::new(1, 2),
             addressing: Delay::new(row_bits, 2),
-            lanes: Register::new(lanes),
         })
     }
 }

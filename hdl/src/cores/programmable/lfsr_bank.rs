@@ -21,7 +21,7 @@ pub struct LfsrBank {
     /// Shifts in `origin_word` in place of the feedback.
     pub fill: Signal<In, Bit>,
     /// A word of the state that seeding starts from.
-    pub origin_word: Wire<In>,
+    pub origin_word: Wire<In, word_bits>,
     /// The step takes in `key` through the seeding hash.
     pub mix: Signal<In, Bit>,
     /// A bit of the seed or of RUN.
@@ -33,8 +33,8 @@ pub struct LfsrBank {
     /// This bank's number.
     pub number: Wire<In, replica_bits>,
     /// The random word. The first comes two cycles after `take`.
-    pub word: Wire<Out>,
-    word_bits: Constant,
+    pub word: Wire<Out, word_bits>,
+    word_bits: Constant<word_bits>,
     states: Ram,
     step: LfsrStep,
     read_address: Register<slot_bits>,
@@ -45,7 +45,7 @@ pub struct LfsrBank {
     mixed: Flag,
     keyed: Flag,
     carry: Flag,
-    origin: Register,
+    origin: Register<word_bits>,
     replica: Register<replica_bits>,
     fetched: Register<state_bits>,
     state: Register<state_bits>,
@@ -65,12 +65,9 @@ impl LfsrBank {
             slot_bits,
             replica_bits,
             state_bits,
-            origin_word: Wire::new(word_bits),
-            word: Wire::new(word_bits),
-            word_bits: Constant::count(word_bits),
+            word_bits,
             states: Ram::uncontested(slot_bits, state_bits),
             step: LfsrStep::new(taps),
-            origin: Register::new(word_bits),
         })
     }
 }

@@ -17,7 +17,7 @@ pub struct LfsrScheduler {
     /// The word address of the write.
     pub address: Wire<In, ADDRESS_BITS>,
     /// A row's slot above whether it is clamped, one cycle after its address.
-    pub data: Wire<In>,
+    pub data: Wire<In, { slot_bits + 1 }>,
     /// Abandons the run.
     pub halt: Signal<In, Bit>,
     /// A sweep is under way.
@@ -39,9 +39,9 @@ pub struct LfsrScheduler {
     /// High for each draw after `take`, and for an LFSR that has been seeded.
     pub store: Signal<Out, Bit>,
     /// The token, with the last draw. Bit 3 marks the last turn of a row that is not clamped.
-    pub passed: Wire<Out>,
-    closes_at: Constant,
-    writes_at: Constant,
+    pub passed: Wire<Out, { token::BITS + 1 }>,
+    closes_at: Constant<token::CLOSES_AT>,
+    writes_at: Constant<token::WRITES_AT>,
     arriving: Delay,
     slots: RowRam,
     fetching: Delay,
@@ -57,10 +57,6 @@ impl LfsrScheduler {
         let slot_bits = slot_bits(capacity);
         Self::from(LfsrSchedulerFields {
             slot_bits,
-            data: Wire::new(slot_bits + 1),
-            passed: Wire::new(token::BITS + 1),
-            closes_at: Constant::count(token::CLOSES_AT),
-            writes_at: Constant::count(token::WRITES_AT),
             arriving: Delay::clearable(token::BITS, GapPipeline::LATENCY + 2 - LfsrBank::FETCH_CYCLES),
             slots: RowRam::new(ROWS, capacity.row_bits(), slot_bits + 1),
             fetching: Delay::clearable(token::BITS + 1, LfsrBank::FETCH_CYCLES),

@@ -19,7 +19,7 @@ pub struct LinkDecoder {
     /// A row's sums are whole.
     pub capture: Signal<In, Bit>,
     /// A neighbour above a digit of its weight.
-    pub entry: Wire<In>,
+    pub entry: Wire<In, { row_bits + DIGIT_BITS }>,
     /// The row that the host reads.
     pub asked: Wire<In, row_bits>,
     /// Follows `entry` by one cycle. With no entry, it is `asked`.
@@ -28,9 +28,9 @@ pub struct LinkDecoder {
     pub weight: Wire<Out, WEIGHT_BITS>,
     /// `capture`, delayed to meet the lanes. Between sweeps it stays high, which empties them.
     pub hand_over: Signal<Out, Bit>,
-    digit_bits: Constant,
-    sign_at: Constant,
-    escape: Constant,
+    digit_bits: Constant<DIGIT_BITS>,
+    sign_at: Constant<{ DIGIT_BITS - 1 }>,
+    escape: Constant<DIGIT_ESCAPE, DIGIT_BITS>,
     all_ones: Constant,
     fetched: Delay,
     captured: Delay,
@@ -52,10 +52,6 @@ impl LinkDecoder {
         let latency = LinkRam::latency(capacity);
         Self::from(LinkDecoderFields {
             row_bits,
-            entry: Wire::new(row_bits + DIGIT_BITS),
-            digit_bits: Constant::count(DIGIT_BITS),
-            sign_at: Constant::count(DIGIT_BITS - 1),
-            escape: Constant::new(DIGIT_ESCAPE.into(), DIGIT_BITS),
             all_ones: Constant::new((1 << DIGIT_BITS) - 1, DIGIT_BITS),
             fetched: Delay::clearable(1, latency),
             captured: Delay::new(1, latency + 2),

@@ -22,8 +22,8 @@ pub struct ReplicaScheduler {
     pub token: Wire<Out, token::BITS>,
     /// High from the cycle after `capture` to the end of the last turn.
     pub probing: Signal<Out, Bit>,
-    closes_at: Constant,
-    settles_at: Constant,
+    closes_at: Constant<token::CLOSES_AT>,
+    settles_at: Constant<token::SETTLES_AT>,
     ticks: BurstCounter,
     turns: Countdown,
     begins: Signal<Local, Bit>,
@@ -33,8 +33,6 @@ pub struct ReplicaScheduler {
 impl Default for ReplicaScheduler {
     fn default() -> Self {
         Self::from(ReplicaSchedulerFields {
-            closes_at: Constant::count(token::CLOSES_AT),
-            settles_at: Constant::count(token::SETTLES_AT),
             ticks: BurstCounter::new(2, DRAW_BITS, false),
             turns: Countdown::new(TURN_BITS),
         })

@@ -24,7 +24,7 @@ pub struct RowSequencer {
     /// The word address of the write.
     pub address: Wire<In, ADDRESS_BITS>,
     /// A row's count of entries below whether it ends its colour and the sweep, a cycle after its address.
-    pub data: Wire<In>,
+    pub data: Wire<In, { count_bits + 2 }>,
     /// Abandons the run.
     pub halt: Signal<In, Bit>,
     /// Starts a sweep. It may only come while `sweeping` is low.
@@ -43,8 +43,8 @@ pub struct RowSequencer {
     pub draining: Signal<Out, Bit>,
     phase: State<Phase>,
     idle: Signal<Local, Bit>,
-    ends_colour_at: Constant,
-    ends_sweep_at: Constant,
+    ends_colour_at: Constant<count_bits>,
+    ends_sweep_at: Constant<{ count_bits + 1 }>,
     rows: RowRam,
     entries: Countdown,
     summed: Signal<Local, Bit>,
@@ -64,9 +64,7 @@ impl RowSequencer {
     pub fn new(capacity: &Capacity) -> Self {
         let count_bits = Self::count_bits(capacity);
         Self::from(RowSequencerFields {
-            data: Wire::new(count_bits + 2),
-            ends_colour_at: Constant::count(count_bits),
-            ends_sweep_at: Constant::count(count_bits + 1),
+            count_bits,
             rows: RowRam::new(ROWS, capacity.row_bits(), count_bits + 2),
             entries: Countdown::new(count_bits),
         })

@@ -40,7 +40,7 @@ pub struct SeedSequencer {
     /// Has the banks shift in `origin_word`.
     pub fill: Signal<Out, Bit>,
     /// A word of the state that seeding starts from, the oldest first.
-    pub origin_word: Wire<Out>,
+    pub origin_word: Wire<Out, word_bits>,
     /// Has the banks take in `key` through the hash.
     pub mix: Signal<Out, Bit>,
     /// A bit of the seed or of RUN.
@@ -59,8 +59,8 @@ pub struct SeedSequencer {
     idle: Signal<Local, Bit>,
     first_origin: Constant,
     last_word: Constant,
-    word_bits: Constant,
-    oldest_at: Constant,
+    word_bits: Constant<word_bits>,
+    oldest_at: Constant<{ state_bits - word_bits }>,
     before_run: Constant,
     end_of_run: Constant,
     banks: Constant,
@@ -79,7 +79,7 @@ pub struct SeedSequencer {
     keyed: Flag,
     was_on_run: Flag,
     ended: Flag,
-    word: Register,
+    word: Register<word_bits>,
 }
 
 impl SeedSequencer {
@@ -90,19 +90,16 @@ impl SeedSequencer {
         Self::from(SeedSequencerFields {
             replica_bits,
             state_bits,
+            word_bits,
             last_slot: Wire::new(slot_bits(capacity)),
-            origin_word: Wire::new(word_bits),
             first_origin: Constant::new(taps.origin(0), state_bits),
             last_word: Constant::new(u64::from(taps.words) - 1, STEP_BITS),
-            word_bits: Constant::count(word_bits),
-            oldest_at: Constant::count(state_bits - word_bits),
             before_run: Constant::new(u64::from(SEED_STEPS) - 1, STEP_BITS),
             end_of_run: Constant::new(u64::from(SEED_STEPS + RUN_STEPS) - 1, STEP_BITS),
             banks: Constant::new(capacity.banks as u64, replica_bits),
             seeder: Seeder::default(),
             slots: Countdown::new(slot_bits(capacity)),
             turns: Countdown::new(TURN_BITS),
-            word: Register::new(word_bits),
         })
     }
 }

@@ -14,12 +14,12 @@ pub struct ReplicaReader {
     /// The scorer reads, and not the host.
     pub scoring: Signal<In, Bit>,
     /// The replica that is being scored.
-    pub scored: Wire<In>,
+    pub scored: Wire<In, replica_bits>,
     /// A word of states of one replica.
     pub words: Vec<Wire<In>>,
     /// The chosen replica's word, a fixed number of cycles later.
     pub word: Wire<Out, DATA_BITS>,
-    replica_bits: Constant,
+    replica_bits: Constant<replica_bits>,
     none: Constant,
     replica: Delay,
     readback: Readback,
@@ -30,9 +30,8 @@ impl ReplicaReader {
     pub fn new(replicas: usize, window_latency: usize) -> Self {
         let replica_bits = bits_for(replicas as u64);
         Self::from(ReplicaReaderFields {
-            scored: Wire::new(replica_bits),
+            replica_bits,
             words: Wire::several(replicas, DATA_BITS),
-            replica_bits: Constant::count(replica_bits),
             none: Constant::new(replicas as u64, replica_bits),
             // A write to REPLICA must reach the read just after it, and none of those before it.
             replica: Delay::new(replica_bits, window_latency - 2),

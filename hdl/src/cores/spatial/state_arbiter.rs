@@ -31,7 +31,7 @@ pub struct StateArbiter {
     /// The scorer has the path, and the host cannot reach states or clamps.
     pub scoring: Signal<In, Bit>,
     /// The word of states that the scorer wants.
-    pub scorer_index: Wire<In>,
+    pub scorer_index: Wire<In, index_bits>,
     /// The register at `address`, or zero.
     pub register: Wire<In, DATA_BITS>,
     /// The word of states at `index`.
@@ -39,17 +39,17 @@ pub struct StateArbiter {
     /// The score or the word of the graph at `address`, or zero.
     pub score: Wire<In, DATA_BITS>,
     /// The word of states or clamps to read or write, in the same cycle.
-    pub index: Wire<Out>,
+    pub index: Wire<Out, index_bits>,
     /// The host writes to STATE.
     pub write_states: Signal<Out, Bit>,
     /// The host writes to CLAMP.
     pub write_clamps: Signal<Out, Bit>,
     /// The answer to a read, valid with `ack`.
     pub read_data: Wire<Out, DATA_BITS>,
-    index_bits: Constant,
+    index_bits: Constant<index_bits>,
     states_page: Constant,
     clamps_page: Constant,
-    page: Wire<Local>,
+    page: Wire<Local, { ADDRESS_BITS - index_bits }>,
     in_states: Signal<Local, Bit>,
     merged: Wire<Local, DATA_BITS>,
     wanted: Delay,
@@ -64,12 +64,9 @@ impl StateArbiter {
         let page = |address: u32| Constant::new((address >> index_bits).into(), ADDRESS_BITS - index_bits);
         let slowest = latencies.answer() - 1;
         Self::from(StateArbiterFields {
-            scorer_index: Wire::new(index_bits),
-            index: Wire::new(index_bits),
-            index_bits: Constant::count(index_bits),
+            index_bits,
             states_page: page(STATE.address),
             clamps_page: page(CLAMP.address),
-            page: Wire::new(ADDRESS_BITS - index_bits),
             wanted: Delay::new(1, slowest),
             late_register: Delay::new(DATA_BITS, slowest - latencies.register),
             late_states: Delay::new(DATA_BITS, slowest - latencies.states),

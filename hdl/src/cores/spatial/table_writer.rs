@@ -27,7 +27,7 @@ pub struct TableWriter {
     pub magnitude: Wire<Out, magnitude_bits>,
     /// The chance of going against such a gap.
     pub threshold: Wire<Out>,
-    first_count: Constant,
+    first_count: Constant<LATENCY, count_bits>,
     last_count: Constant,
     sigmoid_latency: Constant,
     filling: Flag,
@@ -46,7 +46,6 @@ impl TableWriter {
             count_bits,
             beta: Wire::new(curve.beta_bits() as usize),
             threshold: Wire::new(curve.prob_bits() as usize),
-            first_count: Constant::new(LATENCY, count_bits),
             last_count: Constant::new(largest + LATENCY, count_bits),
             sigmoid_latency: Constant::new((LATENCY - 1) % (1 << magnitude_bits), magnitude_bits),
             sigmoid: Sigmoid::in_halves(curve, magnitude_bits),

@@ -14,14 +14,14 @@ pub struct Thresholds {
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
     /// The inverse temperature of the next step. It must stand until every size has had its turn.
-    pub next_beta: Wire<In>,
+    pub next_beta: Wire<In, beta_bits>,
     /// The next step begins.
     pub take: Signal<In, Bit>,
     /// The threshold of one size of gap, smallest size first. Changes one cycle after `take`.
     pub threshold: Vec<Wire<Out>>,
     last_turn: Constant,
     arrival: Vec<Constant>,
-    beta: Register,
+    beta: Register<beta_bits>,
     turn: Register<turn_bits>,
     sizes: Rom,
     sigmoid: Sigmoid,
@@ -37,11 +37,10 @@ impl Thresholds {
         let turn = |turn: usize| Constant::new((turn % count) as u64, turn_bits);
         Self::from(ThresholdsFields {
             turn_bits,
-            next_beta: Wire::new(curve.beta_bits() as usize),
+            beta_bits: curve.beta_bits() as usize,
             threshold: Wire::several(count, prob_bits),
             last_turn: turn(count - 1),
             arrival: (0..count).map(|index| turn(index + LATENCY)).collect(),
-            beta: Register::new(curve.beta_bits() as usize),
             sizes: Rom::new(turn_bits, magnitude_bits, magnitudes.into()),
             // It must keep up with the fastest fabric, even where it is made without hard multipliers.
             sigmoid: Sigmoid::in_halves(curve, magnitude_bits),

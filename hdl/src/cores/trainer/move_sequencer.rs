@@ -56,12 +56,12 @@ pub struct MoveSequencer {
     /// The run has stopped at an energy of zero.
     pub stopped: Signal<Out, Bit>,
     /// The number of moves since `clear`.
-    pub presentations: Wire<Out>,
-    settled_bit: Constant,
-    decide_bit: Constant,
+    pub presentations: Wire<Out, { 2 * DATA_BITS }>,
+    settled_bit: Constant<{ SETTLING - 2 }>,
+    decide_bit: Constant<{ latency - 1 }>,
     move_complete: Signal<Local, Bit>,
     /// Fills with ones while the proposal's pipeline fills.
-    settling: Register,
+    settling: Register<{ SETTLING - 1 }>,
     /// Carries a one while the lanes score a move.
     scoring: Register<latency>,
     phase: State<Phase>,
@@ -69,21 +69,14 @@ pub struct MoveSequencer {
     row_over: Flag,
     sweep_over: Flag,
     counts: Flag,
-    count: Register,
+    count: Register<{ 2 * DATA_BITS }>,
 }
 
 impl MoveSequencer {
     /// `decide` comes `latency` cycles after the last `apply` of a move.
     pub fn new(latency: usize) -> Self {
         assert!(latency + 1 >= SETTLING, "a move of one value never waits for its proposal");
-        Self::from(MoveSequencerFields {
-            latency,
-            presentations: Wire::new(2 * DATA_BITS),
-            settled_bit: Constant::count(SETTLING - 2),
-            decide_bit: Constant::count(latency - 1),
-            settling: Register::new(SETTLING - 1),
-            count: Register::new(2 * DATA_BITS),
-        })
+        Self::from(MoveSequencerFields { latency })
     }
 }
 

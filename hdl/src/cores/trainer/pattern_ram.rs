@@ -21,21 +21,21 @@ pub struct PatternRam {
     /// The word of that write, one cycle later.
     pub data: Wire<In, width>,
     /// The page of addresses that this memory holds.
-    pub own_page: Wire<In>,
+    pub own_page: Wire<In, { ADDRESS_BITS - place_bits }>,
     /// The input to read.
-    pub place: Wire<In>,
+    pub place: Wire<In, place_bits>,
     /// That input of each pattern: 01 for +1, 10 for -1, 00 for 0.
     pub input_values: Wire<Out, width>,
     /// The wanted answer of each pattern: 1 for +1.
     pub targets: Wire<Out, lanes>,
-    place_bits: Constant,
+    place_bits: Constant<place_bits>,
     inputs: Constant,
     all_minus: Constant,
     selected: Flag,
-    write_place: Register,
+    write_place: Register<place_bits>,
     columns: Ram,
     answers: Register<lanes>,
-    read_place: Register,
+    read_place: Register<place_bits>,
     at_input: Flag,
     at_threshold: Flag,
     column: Register<width>,
@@ -49,17 +49,13 @@ impl PatternRam {
         Self::from(PatternRamFields {
             width,
             lanes,
-            own_page: Wire::new(ADDRESS_BITS - place_bits),
-            place: Wire::new(place_bits),
-            place_bits: Constant::count(place_bits),
+            place_bits,
             inputs: Constant::new(shape.layout.inputs as u64, place_bits),
             all_minus: Constant::new(
                 (0..lanes).fold(0, |word, _| word << INPUT_BITS | u64::from(code(-1))),
                 width,
             ),
-            write_place: Register::new(place_bits),
             columns: Ram::new(place_bits, width),
-            read_place: Register::new(place_bits),
         })
     }
 }

@@ -9,7 +9,7 @@ use lehr_netlist::prelude::*;
 pub struct RandomIndex {
     pub clock: Signal<In, Clock>,
     /// Uniformly random bits.
-    pub word: Wire<In>,
+    pub word: Wire<In, word_bits>,
     /// The number of indices to choose from.
     pub choices: Wire<In, width>,
     /// The index to step over.
@@ -18,20 +18,15 @@ pub struct RandomIndex {
     pub skips: Signal<In, Bit>,
     /// The chosen index.
     pub pick: Wire<Out, width>,
-    word_bits: Constant,
+    word_bits: Constant<word_bits>,
     past: Signal<Local, Bit>,
-    scaled: Register,
+    scaled: Register<{ word_bits + width }>,
     picked: Register<width>,
 }
 
 impl RandomIndex {
     pub fn new(word_bits: usize, width: usize) -> Self {
-        Self::from(RandomIndexFields {
-            width,
-            word: Wire::new(word_bits),
-            word_bits: Constant::count(word_bits),
-            scaled: Register::new(word_bits + width),
-        })
+        Self::from(RandomIndexFields { width, word_bits })
     }
 }
 

@@ -40,7 +40,7 @@ pub struct WeightRam {
     pub folded_address: Wire<Out, ADDRESS_BITS>,
     /// The value at `address`, sign-extended.
     pub host_value: Wire<Out, DATA_BITS>,
-    value_bits: Constant,
+    value_bits: Constant<width>,
     first_address: Constant,
     last_address: Constant,
     sign: Constant,
@@ -62,7 +62,6 @@ impl WeightRam {
         Self::from(WeightRamFields {
             index_bits,
             width,
-            value_bits: Constant::count(width),
             first_address: address(0),
             last_address: address(shape.layout.values() - 1),
             sign: sign_bit(width),

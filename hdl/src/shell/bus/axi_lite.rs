@@ -65,10 +65,10 @@ pub struct AxiLite {
     /// High from the end of a run until it is cleared.
     pub irq: Signal<Out, Bit>,
     phase: State<Phase>,
-    all_lanes: Constant,
-    lane_bits: Constant,
-    okay: Constant,
-    slverr: Constant,
+    all_lanes: Constant<ALL_LANES, BYTE_LANES>,
+    lane_bits: Constant<LANE_BITS>,
+    okay: Constant<OKAY, RESPONSE_BITS>,
+    slverr: Constant<SLVERR, RESPONSE_BITS>,
     byte_address: Wire<Local, byte_address_bits>,
     first_lane: Wire<Local, LANE_BITS>,
     whole_word: Signal<Local, Bit>,
@@ -82,14 +82,7 @@ pub struct AxiLite {
 impl AxiLite {
     pub fn new(core: impl Into<AnyCore>) -> Self {
         let byte_address_bits = ADDRESS_BITS + LANE_BITS;
-        Self::from(AxiLiteFields {
-            byte_address_bits,
-            all_lanes: Constant::new(ALL_LANES, BYTE_LANES),
-            lane_bits: Constant::count(LANE_BITS),
-            okay: Constant::new(OKAY, RESPONSE_BITS),
-            slverr: Constant::new(SLVERR, RESPONSE_BITS),
-            core_adapter: CoreAdapter::new(core.into()),
-        })
+        Self::from(AxiLiteFields { byte_address_bits, core_adapter: CoreAdapter::new(core.into()) })
     }
 }
 

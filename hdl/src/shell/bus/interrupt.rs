@@ -34,8 +34,8 @@ pub struct Interrupt {
     /// Rises one cycle after `busy` falls.
     pub irq: Signal<Out, Bit>,
     phase: State<Phase>,
-    own_address: Constant,
-    control_address: Constant,
+    own_address: Constant<{ INTERRUPT.address }, ADDRESS_BITS>,
+    control_address: Constant<{ CONTROL.address }, ADDRESS_BITS>,
     seed_code: Constant,
     start_code: Constant,
     resume_code: Constant,
@@ -49,8 +49,6 @@ impl Default for Interrupt {
     fn default() -> Self {
         let code = |code: u32| Constant::new(code.into(), DATA_BITS);
         Self::from(InterruptFields {
-            own_address: Constant::new(INTERRUPT.address.into(), ADDRESS_BITS),
-            control_address: Constant::new(CONTROL.address.into(), ADDRESS_BITS),
             seed_code: code(CONTROL_SEED),
             start_code: code(CONTROL_START),
             resume_code: code(CONTROL_RESUME),

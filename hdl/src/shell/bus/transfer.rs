@@ -43,8 +43,8 @@ pub struct Transfer {
     /// `write_data`, likewise.
     pub core_write_data: Wire<Out, DATA_BITS>,
     phase: State<Phase>,
-    reset_over_at: Constant,
-    since_reset: Register,
+    reset_over_at: Constant<reset_over_at>,
+    since_reset: Register<{ reset_over_at + 1 }>,
     write_held: Flag,
     address_held: Register<ADDRESS_BITS>,
     data_held: Register<DATA_BITS>,
@@ -53,10 +53,7 @@ pub struct Transfer {
 impl Default for Transfer {
     fn default() -> Self {
         let reset_over_at = RESET_CYCLES.ilog2() as usize;
-        Self::from(TransferFields {
-            reset_over_at: Constant::count(reset_over_at),
-            since_reset: Register::new(reset_over_at + 1),
-        })
+        Self::from(TransferFields { reset_over_at })
     }
 }
 

@@ -43,7 +43,7 @@ pub struct Wishbone {
     /// High from the end of a run until it is cleared.
     pub irq: Signal<Out, Bit>,
     phase: State<Phase>,
-    all_lanes: Constant,
+    all_lanes: Constant<ALL_LANES, BYTE_LANES>,
     taken: Signal<Local, Bit>,
     whole_word: Signal<Local, Bit>,
     refused: Flag,
@@ -54,10 +54,7 @@ pub struct Wishbone {
 
 impl Wishbone {
     pub fn new(core: impl Into<AnyCore>) -> Self {
-        Self::from(WishboneFields {
-            all_lanes: Constant::new(ALL_LANES, BYTE_LANES),
-            core_adapter: CoreAdapter::new(core.into()),
-        })
+        Self::from(WishboneFields { core_adapter: CoreAdapter::new(core.into()) })
     }
 }
 

@@ -18,17 +18,14 @@ pub struct Crc32 {
     pub value: Signal<In, Bit>,
     /// Follows `shift` by one cycle.
     pub remainder: Wire<Out, 32>,
-    polynomial: Constant,
+    polynomial: Constant<POLYNOMIAL, 32>,
     all_ones: Constant,
     state: Register<32>,
 }
 
 impl Default for Crc32 {
     fn default() -> Self {
-        Self::from(Crc32Fields {
-            polynomial: Constant::new(POLYNOMIAL, 32),
-            all_ones: Constant::new(u32::MAX.into(), 32),
-        })
+        Self::from(Crc32Fields { all_ones: Constant::new(u32::MAX.into(), 32) })
     }
 }
 

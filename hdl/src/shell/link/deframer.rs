@@ -41,14 +41,14 @@ pub struct Deframer {
     /// Follows `index` by one cycle, or by two from a long buffer.
     pub word: Wire<Out, 32>,
     phase: State<Phase>,
-    residue: Constant,
+    residue: Constant<RESIDUE, 32>,
     no_words: Constant,
     most_words: Constant,
-    sign_bit: Constant,
+    sign_bit: Constant<buffer_bits>,
     shifter: Register<32>,
     bit_count: Register<5>,
     /// Negative until the frame is long enough to have no data.
-    word_count: Register,
+    word_count: Register<{ buffer_bits + 1 }>,
     store: Flag,
     full: Flag,
     whole_words: Flag,
@@ -65,11 +65,8 @@ impl Deframer {
     pub fn new(buffer_bits: usize) -> Self {
         Self::from(DeframerFields {
             buffer_bits,
-            residue: Constant::new(RESIDUE, 32),
             no_words: Constant::new((1 << buffer_bits) + capacity(buffer_bits), buffer_bits + 1),
             most_words: Constant::new(capacity(buffer_bits), buffer_bits + 1),
-            sign_bit: Constant::count(buffer_bits),
-            word_count: Register::new(buffer_bits + 1),
             crc: Crc32::default(),
             buffer: Ram::uncontested(buffer_bits, 32),
             fetched: Delay::new(32, usize::from(buffer_bits >= LONG_BUFFER_BITS)),

@@ -70,9 +70,9 @@ pub struct Executor {
     /// Yosys makes a state register one-hot only if every test of it is an equality.
     idle: Signal<Local, Bit>,
     tag_index: Constant,
-    count_shift: Constant,
-    greeting_bit: Constant,
-    write_bit: Constant,
+    count_shift: Constant<COMMAND_COUNT_SHIFT>,
+    greeting_bit: Constant<COMMAND_GREETING_BIT>,
+    write_bit: Constant<COMMAND_WRITE_BIT>,
     status: Constant,
     refusal: Constant,
     /// `word` takes the buffer's next word.
@@ -97,9 +97,6 @@ impl Executor {
         Self::from(ExecutorFields {
             buffer_bits,
             tag_index: Constant::new(capacity(buffer_bits), buffer_bits),
-            count_shift: Constant::count(COMMAND_COUNT_SHIFT),
-            greeting_bit: Constant::count(COMMAND_GREETING_BIT),
-            write_bit: Constant::count(COMMAND_WRITE_BIT),
             status: Constant::new(status, 32),
             refusal: Constant::new(status | 1 << STATUS_REFUSED_BIT, 32),
         })

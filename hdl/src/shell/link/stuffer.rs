@@ -40,20 +40,10 @@ pub struct Stuffer {
     pub uart_data: Wire<Out, 8>,
     symbol: State<Symbol>,
     phase: State<Phase>,
-    delimiter: Constant,
-    escape: Constant,
-    escape_mask: Constant,
+    delimiter: Constant<DELIMITER, 8>,
+    escape: Constant<ESCAPE, 8>,
+    escape_mask: Constant<ESCAPE_MASK, 8>,
     outgoing: Register<8>,
-}
-
-impl Default for Stuffer {
-    fn default() -> Self {
-        Self::from(StufferFields {
-            delimiter: Constant::new(DELIMITER.into(), 8),
-            escape: Constant::new(ESCAPE.into(), 8),
-            escape_mask: Constant::new(ESCAPE_MASK.into(), 8),
-        })
-    }
 }
 
 impl Logic for Stuffer {

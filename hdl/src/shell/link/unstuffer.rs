@@ -16,9 +16,9 @@ pub struct Unstuffer {
     pub shift: Signal<Out, Bit>,
     /// That byte, lowest bit first.
     pub value: Signal<Out, Bit>,
-    delimiter: Constant,
-    escape: Constant,
-    escape_mask: Constant,
+    delimiter: Constant<DELIMITER, 8>,
+    escape: Constant<ESCAPE, 8>,
+    escape_mask: Constant<ESCAPE_MASK, 8>,
     is_delimiter: Flag,
     is_escape: Flag,
     escaped: Flag,
@@ -26,16 +26,6 @@ pub struct Unstuffer {
     shifter: Register<8>,
     /// A one for each bit still to hand on.
     unshifted: Register<8>,
-}
-
-impl Default for Unstuffer {
-    fn default() -> Self {
-        Self::from(UnstufferFields {
-            delimiter: Constant::new(DELIMITER.into(), 8),
-            escape: Constant::new(ESCAPE.into(), 8),
-            escape_mask: Constant::new(ESCAPE_MASK.into(), 8),
-        })
-    }
 }
 
 impl Logic for Unstuffer {

@@ -10,9 +10,8 @@ pub const MEMORY_WORDS: usize = 1 << MEMORY_BITS;
 /// The one address outside the memory. It reads as the number of writes since reset.
 pub const WRITE_COUNT: u32 = (1 << ADDRESS_BITS) - 1;
 
-#[derive(LogicBlock)]
+#[circuit]
 pub struct Board {
-    header: Header,
     pub clock: Signal<In, Clock>,
     pub locked: Signal<In, Bit>,
     pub rx: Signal<In, Bit>,
@@ -20,15 +19,15 @@ pub struct Board {
     pub led: Signal<Out, Bit>,
     pub reset: Signal<Out, Bit>,
     /// Undefined if any bit of the shell's register port is.
-    pub port_digest: Wire<Out>,
-    count_address: Constant,
-    ack_stage: Constant,
-    requests: Register,
+    pub port_digest: Wire<Out, 32>,
+    count_address: Constant<WRITE_COUNT, ADDRESS_BITS>,
+    ack_stage: Constant<{ latency - 1 }>,
+    requests: Register<latency>,
     acked: Signal<Local, Bit>,
     fetched: Flag,
     counting: Flag,
-    answer: Register,
-    writes: Register,
+    answer: Register<32>,
+    writes: Register<32>,
     memory: Ram,
     shell: Shell,
 }
@@ -36,26 +35,7 @@ pub struct Board {
 impl Board {
     /// `ack` comes `latency` cycles after `request`, at least 2.
     pub fn new(shell: Shell, latency: usize) -> Self {
-        Self {
-            header: Header::new("board", "The shell and a memory that counts its writes."),
-            clock: Signal::default(),
-            locked: Signal::default(),
-            rx: Signal::default(),
-            tx: Signal::default(),
-            led: Signal::default(),
-            reset: Signal::default(),
-            port_digest: Wire::new(32),
-            count_address: Constant::new(WRITE_COUNT.into(), ADDRESS_BITS),
-            ack_stage: Constant::count(latency - 1),
-            requests: Register::new(latency),
-            acked: Signal::default(),
-            fetched: Flag::default(),
-            counting: Flag::default(),
-            answer: Register::new(32),
-            writes: Register::new(32),
-            memory: Ram::new(MEMORY_BITS, 32),
-            shell,
-        }
+        Self::from(BoardFields { latency, memory: Ram::new(MEMORY_BITS, 32), shell })
     }
 }
 

@@ -11,16 +11,16 @@ pub struct ScoreRam {
     /// Writes `score` at `place`.
     pub store: Signal<In, Bit>,
     /// The run's number within the batch.
-    pub place: Wire<In>,
+    pub place: Wire<In, index_bits>,
     /// The score to store.
     pub score: Wire<In, score_bits>,
     /// The word address of the host's request.
     pub address: Wire<In, ADDRESS_BITS>,
     /// The score at `address`, three cycles later; zero outside SCORE.
     pub data: Wire<Out, DATA_BITS>,
-    index_bits: Constant,
+    index_bits: Constant<index_bits>,
     own_page: Constant,
-    page: Wire<Local>,
+    page: Wire<Local, { ADDRESS_BITS - index_bits }>,
     memory: Ram,
     addressed: Flag,
     wanted: Flag,
@@ -36,10 +36,8 @@ impl ScoreRam {
         let index_bits = SCORE.words.ilog2() as usize;
         Self::from(ScoreRamFields {
             score_bits,
-            place: Wire::new(index_bits),
-            index_bits: Constant::count(index_bits),
+            index_bits,
             own_page: Constant::new((SCORE.address >> index_bits).into(), ADDRESS_BITS - index_bits),
-            page: Wire::new(ADDRESS_BITS - index_bits),
             memory: Ram::uncontested(index_bits, score_bits),
         })
     }

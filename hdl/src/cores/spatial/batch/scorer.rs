@@ -23,14 +23,14 @@ pub struct Scorer {
     /// The word of states at `index`, a fixed number of cycles later.
     pub word: Wire<In, DATA_BITS>,
     /// The word of states to read.
-    pub index: Wire<Out>,
+    pub index: Wire<Out, index_bits>,
     /// A pulse at the end of the walk.
     pub done: Signal<Out, Bit>,
     /// The sum so far, which is whole with `done`.
     pub score: Wire<Out, score_bits>,
     last_step: Constant,
-    index_bits: Constant,
-    place_bits: Constant,
+    index_bits: Constant<index_bits>,
+    place_bits: Constant<place_bits>,
     worth: Vec<Constant>,
     half_level: Constant,
     step: Register<step_bits>,
@@ -39,12 +39,12 @@ pub struct Scorer {
     walk: Rom,
     fetched: Delay,
     waiting: Delay,
-    place: Wire<Local>,
+    place: Wire<Local, place_bits>,
     /// The word, moved down so that one bit of each level lies at its place.
     plane: Vec<Wire<Local>>,
     picked: Wire<Local, value_bits>,
     level: Register<value_bits>,
-    link: Register,
+    link: Register<{ size_bits + 1 }>,
     here: Flag,
     previous: Flag,
     opposed: Flag,
@@ -75,18 +75,15 @@ impl Scorer {
             step_bits,
             value_bits: packing.value_bits,
             size_bits,
-            index: Wire::new(index_bits),
+            index_bits,
+            place_bits,
             last_step: Constant::new(cycles as u64 - 1, step_bits),
-            index_bits: Constant::count(index_bits),
-            place_bits: Constant::count(place_bits),
             worth: (0..packing.value_bits).map(|bit| Constant::new(1 << bit, packing.value_bits)).collect(),
             half_level: Constant::new((plan.top_level() / 2).into(), packing.value_bits),
             walk: Rom::new(step_bits, entry_bits + index_bits, walk.iter().map(entry).collect()),
             fetched: Delay::new(entry_bits + index_bits, FETCH_CYCLES - 1),
             waiting: Delay::new(entry_bits, latency),
-            place: Wire::new(place_bits),
             plane: Wire::several(packing.value_bits, DATA_BITS),
-            link: Register::new(size_bits + 1),
         })
     }
 }

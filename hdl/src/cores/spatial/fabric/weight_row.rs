@@ -20,7 +20,7 @@ pub struct WeightRow {
     pub weight: Vec<Wire<Out>>,
     /// The neighbour's level, inverted if the weight is negative.
     pub level: Vec<Wire<Out>>,
-    offset_top: Constant,
+    offset_top: Constant<{ gap_bits - 1 }>,
     sign_at: Constant,
     lowest_bit: Constant,
     /// The top bit of each register in turn. A chain's last unit needs none if it has no links.
@@ -38,7 +38,6 @@ impl WeightRow {
             scan_out: (!is_last).then(Signal::default).into_iter().collect(),
             weight: Wire::several(links, weight_bits),
             level: Wire::several(links, level_bits),
-            offset_top: Constant::count(gap_bits - 1),
             sign_at: Constant::count(weight_bits - 1),
             lowest_bit: Constant::new(1, weight_bits),
             passed: (links > 0 || !is_last).then(Signal::default).into_iter().collect(),
