@@ -33,12 +33,13 @@ mod train;
 mod verify;
 
 pub use connect::Trace;
-pub use design::build::{BuildOptions, Built, CriticalPath};
+pub use design::build::{BuildOptions, Built};
 pub use design::fit::{Estimate, Fit, Refusal};
 pub use design::ip::BusKind;
 pub use design::verilog::{VerilogOptions, Written};
-pub use design::{Design, Load, Unit};
+pub use design::{Design, Unit};
 pub use error::{Error, ErrorKind, Result};
+pub use lehr_constraints::{CriticalPath, Load};
 pub use lehr_engine::methods::SearchMethod;
 pub use lehr_engine::verify::Mismatch;
 pub use lehr_model::plan::{Encoding, Noise, PlanOptions, UnitKind};
@@ -59,7 +60,6 @@ pub mod internal {
     #[cfg(unix)]
     pub use crate::connect::emulator::{Emulator, EmulatorOptions};
     pub use crate::design::boards::{BoardInfo, boards};
-    pub use crate::design::tools::{Tool, tools};
     pub use crate::message::spell_options;
     pub use crate::options::{Budget, ports};
     pub use crate::sample::Chains;
@@ -69,4 +69,5 @@ pub mod internal {
         TrainingEnergy, TrainingMethod, TrainingRun,
     };
     pub use crate::verify::SelfTest;
+    pub use lehr_constraints::tools::{ToolStatus as Tool, survey as tools};
 }

@@ -27,7 +27,7 @@ mod top;
 
 pub use board::{Advice, Board, BoardError, Family, Level, Pin, Pins};
 pub use error::FlowError;
-pub use loader::{Loaded, Memory};
+pub use loader::{Load, Loaded};
 pub use pll::Pll;
 pub use project::Project;
 pub use report::{CriticalPath, Report};

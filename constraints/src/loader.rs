@@ -4,6 +4,7 @@ use crate::error::{FlowError, io_at};
 use crate::paths::BUILD_FOLDER;
 use crate::project::Project;
 use crate::tools::Tool;
+use serde::Serialize;
 use std::io::Read;
 use std::path::Path;
 
@@ -14,11 +15,14 @@ pub(crate) const FAILURE_WORDS: [&str; 7] =
 const FALSE_ALARM: &str = "CRC check : FAIL";
 const FALSE_ALARM_DIE: &str = "GW1N-9";
 
-/// Where a bitstream is loaded to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Memory {
-    /// The design runs at once, and is lost at power-off.
+/// Where on a board a bitstream goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Load {
+    /// It runs at once, and is lost at power-off.
     Sram,
+    /// It runs at every power-on.
     Flash,
 }
 
@@ -40,12 +44,12 @@ impl Project {
                 self.board.name
             )));
         }
-        self.loader(Memory::Sram)?;
+        self.loader(Load::Sram)?;
         Ok(Tool::LOADER.check()?)
     }
 
     /// Sends the bitstream that was built in `dir` to the board.
-    pub fn load(&self, dir: &Path, memory: Memory) -> Result<Loaded, FlowError> {
+    pub fn load(&self, dir: &Path, memory: Load) -> Result<Loaded, FlowError> {
         let (mut child, mut printed) = Tool::LOADER.start(dir, BUILD_FOLDER, self.loader(memory)?)?;
         let mut bytes = Vec::new();
         let status = printed.read_to_end(&mut bytes).and(child.wait()).map_err(io_at(dir))?;
@@ -60,13 +64,13 @@ impl Project {
     }
 
     /// The arguments of openFPGALoader, if it knows the board.
-    pub(crate) fn loader_arguments(&self, memory: Memory) -> Option<[&str; 4]> {
+    pub(crate) fn loader_arguments(&self, memory: Load) -> Option<[&str; 4]> {
         // By default it writes the flash of some boards and the SRAM of others.
-        let option = if memory == Memory::Flash { "--write-flash" } else { "--write-sram" };
+        let option = if memory == Load::Flash { "--write-flash" } else { "--write-sram" };
         Some(["-b", self.board.loader.as_ref()?, option, &self.paths.bitstream])
     }
 
-    fn loader(&self, memory: Memory) -> Result<[&str; 4], FlowError> {
+    fn loader(&self, memory: Load) -> Result<[&str; 4], FlowError> {
         self.loader_arguments(memory).ok_or_else(|| {
             FlowError::Refused(format!(
                 "the file of the {} has no `loader`; add its name from `openFPGALoader --list-boards`",

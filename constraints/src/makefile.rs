@@ -1,6 +1,6 @@
 //! The Makefile with which a project's folder builds without lehr.
 
-use crate::loader::{FAILURE_WORDS, Memory};
+use crate::loader::{FAILURE_WORDS, Load};
 use crate::paths::{BUILD_FOLDER, SEED_FILE};
 use crate::pll::spell_mhz;
 use crate::project::Project;
@@ -91,7 +91,7 @@ fn loader_rules(project: &Project) -> String {
          ! printf '%s\\n' \"$$said\" | sed 's/.\\[[0-9;]*m//g; /^[[:blank:]]/d' | grep -qiwE '{}'\n",
         FAILURE_WORDS.join("|")
     );
-    for (target, memory) in [("program", Memory::Sram), ("flash", Memory::Flash)] {
+    for (target, memory) in [("program", Load::Sram), ("flash", Load::Flash)] {
         let recipe = match project.loader_arguments(memory) {
             Some(arguments) => {
                 format!("$(call loaded,{} \\\n\t  {})", call(Tool::LOADER), arguments.join(" "))

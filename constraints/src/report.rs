@@ -2,7 +2,7 @@
 
 use crate::error::FlowError;
 use crate::family::{Cells, Export, FlipFlops};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -26,12 +26,17 @@ pub struct Report {
     pub bitstream: Option<PathBuf>,
 }
 
-/// The slowest way from one register to another, between cells as synthesis named them.
-#[derive(Clone, Debug, PartialEq)]
+/// The slowest way from one register to another.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct CriticalPath {
+    /// The cell at its start, as synthesis named it.
     pub from: String,
+    /// The cell at its end.
     pub to: String,
+    /// The delay in cells.
     pub logic_ns: f64,
+    /// The delay between them.
     pub routing_ns: f64,
 }
 

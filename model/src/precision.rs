@@ -1,11 +1,10 @@
 //! How wide weights are: 16 bits, unless rounding to those would matter.
 
-use crate::bits_for;
 use crate::network::Network;
-use crate::pilot;
 use crate::quantise::{Coefficients, Quantisation};
 use crate::request::{Choices, MAX_GAP_BITS, USUAL_WEIGHT_BITS};
 use crate::temp_range::TempRange;
+use crate::{bits_for, pilot};
 
 /// Rounding matters once it moves a gap by this share of the coldest temperature, or of the gap's own size.
 const FAIR_PART: f64 = 0.25;

@@ -1,12 +1,12 @@
 //! From a core to a bitstream.
 
 use crate::design::Design;
-use crate::design::load::{self, Link, Load};
+use crate::design::load::{self, Link};
 use crate::design::verilog::VerilogOptions;
 use crate::error::{Error, OrError, Result};
 use crate::output::RESULT_VERSION;
 use crate::progress::Progress;
-use lehr_constraints::{Board, Project, Report};
+use lehr_constraints::{Board, CriticalPath, Load, Project, Report};
 use lehr_files::FolderLock;
 use lehr_model::plan::PLAN_VERSION;
 use serde::Serialize;
@@ -78,20 +78,6 @@ pub struct Built {
     pub confirmed_on: Option<PathBuf>,
 }
 
-/// The slowest way from one register to another.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct CriticalPath {
-    /// The cell at its start, as synthesis named it.
-    pub from: String,
-    /// The cell at its end.
-    pub to: String,
-    /// The delay in cells.
-    pub logic_ns: f64,
-    /// The delay between them.
-    pub routing_ns: f64,
-}
-
 impl Design {
     /// Writes the Verilog, synthesises, places and routes it, and packs a bitstream.
     ///
@@ -159,14 +145,7 @@ impl Design {
             replicas: throughput.replicas,
             cycles_per_sweep: throughput.cycles_per_sweep,
             probes_per_ns: throughput.probes_per_ns(clock_mhz),
-            critical_path: critical_path.map(
-                |lehr_constraints::CriticalPath { from, to, logic_ns, routing_ns }| CriticalPath {
-                    from,
-                    to,
-                    logic_ns,
-                    routing_ns,
-                },
-            ),
+            critical_path,
             placement_seed: seed,
             bitstream,
             loaded,

@@ -3,9 +3,8 @@
 use crate::error::{Error, OrError, Result};
 use crate::options::{BoardLink, ports};
 use crate::progress::Progress;
-use lehr_constraints::{Board, FlowError, Loaded, Memory, Project};
+use lehr_constraints::{Board, FlowError, Load, Loaded, Project};
 use lehr_firmware_host::{Access, Bus, Script};
-use serde::Serialize;
 use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -13,17 +12,6 @@ use std::time::{Duration, Instant};
 /// A bridge that also programs the FPGA loses its serial port meanwhile, and may take this long to bring it back.
 const PORT_RETURNS_WITHIN: Duration = Duration::from_secs(3);
 const BETWEEN_TRIES: Duration = Duration::from_millis(100);
-
-/// Where on a board a bitstream goes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Load {
-    /// It runs at once, and is lost at power-off.
-    Sram,
-    /// It runs at every power-on.
-    Flash,
-}
 
 /// What the board's file says to whoever loads it in this way.
 pub(super) fn advice(board: &Board, load: Load) -> Option<String> {
@@ -54,8 +42,7 @@ pub(super) fn load(
     };
     let port = link.port.or_else(only_port);
     progress.begin("loading the board", None);
-    let memory = if load == Load::Flash { Memory::Flash } else { Memory::Sram };
-    let Loaded { words, doubtful } = project.load(dir, memory).or_error().map_err(advised)?;
+    let Loaded { words, doubtful } = project.load(dir, load).or_error().map_err(advised)?;
     let Some(port) = port.or_else(only_port) else {
         if doubtful {
             let failure = FlowError::NotLoaded(words);

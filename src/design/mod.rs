@@ -10,14 +10,12 @@ pub(crate) mod ip;
 mod limits;
 mod load;
 mod ready;
-pub(crate) mod tools;
 mod unit;
 pub(crate) mod verilog;
 
 pub(crate) use cores::Core;
 pub(crate) use elaborate::{PREFIX, netlist};
 pub(crate) use limits::{Planned, TargetLimits};
-pub use load::Load;
 pub use ready::Design;
 pub(crate) use ready::plan_for_new_core;
 pub use unit::Unit;

@@ -25,12 +25,16 @@ impl Annealer {
     ///
     /// The core itself takes any seed and schedule at run time.
     pub fn design(&self, run: &RunOptions) -> Result<Design> {
-        design(self, run, run.sweeps)
+        self.design_with_driver(run, run.sweeps)
     }
 
     /// Like [`Self::design`], but the C driver makes runs of so many sweeps, so that the test bench's can be short.
     pub fn design_with_driver(&self, run: &RunOptions, driver_sweeps: u32) -> Result<Design> {
-        design(self, run, driver_sweeps)
+        let Planned { annealer, note } = plan_for_new_core(self, &run.hardware)?;
+        // Options that are wrong count for more than a problem that is too large.
+        Job::new(&annealer, run)?;
+        let core = Core::new(&annealer.plan, &run.hardware)?;
+        Ok(Design { note, ..with_scripts(&annealer, core, run, driver_sweeps)? })
     }
 }
 
@@ -67,14 +71,6 @@ impl Design {
 /// A problem as the core that the options would make can take it.
 pub(crate) fn plan_for_new_core(annealer: &Annealer, options: &HardwareOptions) -> Result<Planned> {
     (cores::definition(options.core.unwrap_or_default())?.limits_when_new)(options).plan(annealer)
-}
-
-fn design(annealer: &Annealer, run: &RunOptions, driver_sweeps: u32) -> Result<Design> {
-    let Planned { annealer, note } = plan_for_new_core(annealer, &run.hardware)?;
-    // Options that are wrong count for more than a problem that is too large.
-    Job::new(&annealer, run)?;
-    let core = Core::new(&annealer.plan, &run.hardware)?;
-    Ok(Design { note, ..with_scripts(&annealer, core, run, driver_sweeps)? })
 }
 
 fn with_scripts(annealer: &Annealer, core: Core, run: &RunOptions, driver_sweeps: u32) -> Result<Design> {

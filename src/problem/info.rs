@@ -1,11 +1,9 @@
 //! What a problem became.
 
 use crate::output::RESULT_VERSION;
-use crate::problem::Annealer;
-use crate::problem::{Format, Kind, Sense};
+use crate::problem::{Annealer, Format, Kind, Sense};
 use lehr_model::loadable::Capacity;
-use lehr_model::plan::Encoding;
-use lehr_model::plan::PLAN_VERSION;
+use lehr_model::plan::{Encoding, PLAN_VERSION};
 use serde::Serialize;
 
 /// The outcome of [`Annealer::info`]. It serialises as `lehr info --json` prints it.

@@ -1,15 +1,12 @@
 //! The page of samples.
 
-use super::Report;
 use super::chart::{Bar, MOST_POINTS, Moment, TraceChart, bars};
-use super::drawing;
 use super::histogram::histogram;
 use super::ink::figure;
 use super::page::{Page, Tile, describe, facts, name_of, objective_name, or_none, section};
-use super::temperatures;
+use super::{Report, drawing, temperatures};
 use crate::error::Result;
-use crate::problem::Annealer;
-use crate::problem::Problem;
+use crate::problem::{Annealer, Problem};
 use crate::sample::Samples;
 use lehr_problems::encodings::Values;
 use lehr_problems::words::{counted, rounded};

@@ -1,13 +1,11 @@
 //! The page of a solution.
 
-use super::Report;
-use super::drawing;
 use super::history::History;
 use super::page::{Page, Spread, Tile, describe, facts, listing, name_of, objective_name, or_none, section};
+use super::{Report, drawing};
 use crate::error::Result;
 use crate::options::RunOptions;
-use crate::problem::Annealer;
-use crate::problem::{Kind, Problem, Sense};
+use crate::problem::{Annealer, Kind, Problem, Sense};
 use crate::progress::Progress;
 use crate::solve::Solution;
 use lehr_problems::words::{counted, rounded};

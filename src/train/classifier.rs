@@ -3,8 +3,7 @@
 use super::data::{in_file, read_table};
 use super::{Net, export};
 use crate::error::{Error, Result};
-use crate::output::RESULT_VERSION;
-use crate::output::write_atomically;
+use crate::output::{RESULT_VERSION, write_atomically};
 use crate::progress::Progress;
 use lehr_learning::confusion::Confusion;
 use lehr_learning::drawing;

@@ -3,8 +3,7 @@
 use crate::design::cores;
 use crate::error::{Error, OrError, Result};
 use crate::options::{BoardLink, CoreKind, Engine};
-use crate::problem::Annealer;
-use crate::problem::{Problem, Vartype};
+use crate::problem::{Annealer, Problem, Vartype};
 use crate::progress::Progress;
 use crate::verify::VerifyOptions;
 use lehr_firmware_host::{Bus, Identity};

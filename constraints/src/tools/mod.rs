@@ -2,6 +2,7 @@
 
 mod catalogue;
 
+use serde::Serialize;
 use std::env;
 use std::ffi::{OsStr, OsString};
 use std::io;
@@ -35,14 +36,19 @@ pub struct MissingTool {
     advice: String,
 }
 
-/// What `lehr doctor` says of a tool.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// What `lehr doctor` says of an outside program that some engine or build needs.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct ToolStatus {
+    /// The program's usual name.
     pub name: &'static str,
+    /// What needs it.
     pub purpose: &'static str,
+    /// Where it was found.
     pub path: Option<PathBuf>,
-    /// The line in which the tool names its version. With a path, none means that it does not run.
+    /// The line in which it names its version. With a path, none means that it does not run.
     pub version: Option<String>,
+    /// How to install it.
     pub install: String,
 }
 

@@ -1,6 +1,6 @@
 //! Replicas, and batches that the core scores, against the golden model.
 
-use crate::golden::{anneal, assert_matches, netlist, open_driver};
+use crate::golden::{anneal, assert_matches, open_driver, port_of};
 use crate::plans::{every_plan, plan, plan_of_each_form, torus};
 use lehr_engine::Replicas;
 use lehr_firmware_host::Bus;
@@ -10,12 +10,12 @@ use lehr_model::plan::{Plan, UnitKind};
 use lehr_model::recipe::Recipe;
 use lehr_model::registers as map;
 use lehr_model::score::score;
-use lehr_sim::{PortBus, Simulator};
+use lehr_sim::PortBus;
 use std::ops::Range;
 
 fn simulated(plan: &Plan, replicas: usize, scoring: bool) -> PortBus {
     let core = SpatialCore::with(plan, SpatialOptions { replicas, scoring, lfsr_rams: 0 });
-    PortBus::new(Box::new(Simulator::new(&netlist(&core)).unwrap())).unwrap()
+    port_of(&core)
 }
 
 /// Ends hot, so that runs differ in their scores.

@@ -1,12 +1,12 @@
 //! The register file and the sequencer serve a core that has nothing else: its datapath counts its sweeps.
 
-use crate::golden::netlist;
+use crate::golden::port_of;
 use lehr_firmware_host::Bus;
 use lehr_hdl::control::{Feedback, NativePort, RegisterFile, RegisterMap, Sequencer, SequencerOptions};
 use lehr_hdl::parts::WrapCounter;
 use lehr_model::registers::{self as map, Access, Register};
 use lehr_netlist::prelude::*;
-use lehr_sim::{PortBus, Simulator};
+use lehr_sim::PortBus;
 
 const fn own(name: &'static str, address: u32, access: Access) -> Register {
     Register { name, address, words: 1, access, meaning: "" }
@@ -53,7 +53,7 @@ fn bare_core() -> PortBus {
         sequencer: Sequencer::new(SequencerOptions { registered: true, ..SequencerOptions::new(8) }),
         sweeps: WrapCounter::new(8),
     });
-    PortBus::new(Box::new(Simulator::new(&netlist(&core)).unwrap())).unwrap()
+    port_of(&core)
 }
 
 #[test]

@@ -27,8 +27,12 @@ pub fn netlist(block: &dyn Block) -> Netlist {
     elaborate(block, "lehr_").unwrap_or_else(|error| panic!("{error}"))
 }
 
-fn simulated_core(plan: &Plan) -> PortBus {
-    PortBus::new(Box::new(Simulator::new(&netlist(&SpatialCore::new(plan))).unwrap())).unwrap()
+pub fn port_of(core: &dyn Block) -> PortBus {
+    PortBus::new(Box::new(Simulator::new(&netlist(core)).unwrap())).unwrap()
+}
+
+pub fn simulated_core(plan: &Plan) -> PortBus {
+    port_of(&SpatialCore::new(plan))
 }
 
 pub fn link_to(mut machine: Box<dyn Device>) -> Link<UartLine> {
@@ -132,7 +136,7 @@ fn sources_that_are_kept_in_block_ram_match() {
             assert!(LfsrRamSlots::new(&plan, lfsr_rams).rams() > 0);
             let core =
                 SpatialCore::with(&plan, SpatialOptions { lfsr_rams, ..SpatialOptions::default_for(&plan) });
-            let mut bus = PortBus::new(Box::new(Simulator::new(&netlist(&core)).unwrap())).unwrap();
+            let mut bus = port_of(&core);
             assert_matches(
                 &format!("{} {unit} units, {bits} bits", plan.units()),
                 &mut bus,

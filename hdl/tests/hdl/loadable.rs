@@ -1,14 +1,13 @@
 //! One loadable core against the golden model, with one set of weights after another.
 
-use crate::golden::{anneal, assert_matches, jumpy, netlist, open_driver};
+use crate::golden::{anneal, assert_matches, jumpy, open_driver, simulated_core};
 use crate::plans::UNIT_KINDS;
 use lehr_firmware_host::cores::spatial::{loadable_capacity, read_graph};
 use lehr_firmware_host::{DriverError, Identity};
-use lehr_hdl::cores::spatial::{Form, Shape, SpatialCore};
+use lehr_hdl::cores::spatial::{Form, Shape};
 use lehr_model::energy::Energy;
 use lehr_model::loadable::{Capacity, CapacityError};
 use lehr_model::plan::{Plan, PlanOptions, UnitKind};
-use lehr_sim::{PortBus, Simulator};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -43,15 +42,11 @@ impl Ring {
     }
 }
 
-fn simulated(plan: &Plan) -> PortBus {
-    PortBus::new(Box::new(Simulator::new(&netlist(&SpatialCore::new(plan))).unwrap())).unwrap()
-}
-
 /// Returns the form of the core.
 fn assert_takes_any_weights(ring: Ring) -> Form {
     let built = ring.plan(|| Some(0));
     let top = (1 << (ring.options.weight_bits.unwrap() - 1)) - 1;
-    let mut bus = simulated(&built);
+    let mut bus = simulated_core(&built);
     let capacity = loadable_capacity(&Identity::read(&mut bus).unwrap()).unwrap().unwrap();
     let graph = read_graph(&mut bus, capacity).unwrap();
     assert_eq!((Some(capacity), Some(&graph)), (Capacity::of(&built), built.graph.as_ref()));
@@ -104,7 +99,7 @@ fn a_large_fabric_takes_any_weights() {
 #[test]
 fn the_driver_refuses_what_the_core_cannot_hold() {
     let ring = Ring::new(7, 2, UnitKind::BOLTZMANN, 3);
-    let mut bus = simulated(&ring.plan(|| Some(1)));
+    let mut bus = simulated_core(&ring.plan(|| Some(1)));
     let mut refusal = |ring: Ring, weight| match open_driver(&mut bus, &ring.plan(|| Some(weight))) {
         Err(DriverError::TooLarge(error)) => Some(error),
         other => other.map(|_| None).unwrap(),

@@ -1,6 +1,6 @@
 //! The programmable core and its driver against the golden model.
 
-use crate::golden::{CYCLES_PER_BIT, anneal, assert_matches, link_to, netlist, open_driver};
+use crate::golden::{CYCLES_PER_BIT, anneal, assert_matches, link_to, netlist, open_driver, port_of};
 use crate::plans::{UNIT_KINDS, every_plan, plan, random_graph, torus};
 use crate::twin::core_twin;
 use lehr_engine::Replicas;
@@ -30,8 +30,7 @@ const SMALL: Capacity = Capacity {
 };
 
 fn simulated(capacity: Capacity) -> PortBus {
-    let netlist = netlist(&ProgrammableCore::new(&capacity));
-    PortBus::new(Box::new(Simulator::new(&netlist).unwrap())).unwrap()
+    port_of(&ProgrammableCore::new(&capacity))
 }
 
 /// Makes a run in every replica at full speed, and returns how many there were.

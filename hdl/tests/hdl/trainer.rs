@@ -1,6 +1,6 @@
 //! The trainer core against the golden trainer, and its blocks in both simulators.
 
-use crate::golden::netlist;
+use crate::golden::port_of;
 use crate::twin::{core_twin, twin};
 use lehr_firmware_host::cores::trainer::TrainerDriver;
 use lehr_firmware_host::{Bus, DriverError};
@@ -14,7 +14,7 @@ use lehr_learning::registers as map;
 use lehr_learning::schedule::{Cooling, Step, Temperature};
 use lehr_learning::shape::Shape;
 use lehr_model::registers::CONTROL_START;
-use lehr_sim::{PortBus, Simulator};
+use lehr_sim::PortBus;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -48,7 +48,7 @@ fn small(rules: Rules) -> TrainingPlan {
 }
 
 fn core_for(plan: &TrainingPlan) -> PortBus {
-    PortBus::new(Box::new(Simulator::new(&netlist(&TrainerCore::new(&Shape::of(plan)))).unwrap())).unwrap()
+    port_of(&TrainerCore::new(&Shape::of(plan)))
 }
 
 #[track_caller]
