@@ -65,6 +65,7 @@
 //! | option of `#[circuit(..)]` | effect |
 //! |---|---|
 //! | `name = "x"` | names the module, which otherwise takes the struct's name in snake case |
+//! | `new(a, b)` | declares `new(a: usize, b: usize)`, for a block that has only these parameters to choose |
 //! | `wired` | implements `Logic` from the block's [`Wired`](prelude::Wired) connections |
 //! | `keep` | synthesis keeps each instance apart, where it would merge equal ones |
 //! | `inline` | the block is printed inside its parent and gets no file |

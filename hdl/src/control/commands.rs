@@ -34,9 +34,9 @@ pub struct Commands {
     /// The high half, which lags by one cycle.
     pub cycles_high: Wire<Out, DATA_BITS>,
     control_address: Constant<{ CONTROL.address }, ADDRESS_BITS>,
-    seed_code: Constant,
-    start_code: Constant,
-    resume_code: Constant,
+    seed_code: Constant<CONTROL_SEED, DATA_BITS>,
+    start_code: Constant<CONTROL_START, DATA_BITS>,
+    resume_code: Constant<CONTROL_RESUME, DATA_BITS>,
     working: Signal<Local, Bit>,
     selected: Flag,
     seed_pulse: Flag,
@@ -52,14 +52,7 @@ pub struct Commands {
 impl Commands {
     /// States may change until `drain_cycles` after `seeding` or `running`.
     pub fn new(drain_cycles: usize) -> Self {
-        let code = |code: u32| Constant::new(code.into(), DATA_BITS);
-        Self::from(CommandsFields {
-            drain_cycles,
-            seed_code: code(CONTROL_SEED),
-            start_code: code(CONTROL_START),
-            resume_code: code(CONTROL_RESUME),
-            wraps: WrapCounter::new(DATA_BITS),
-        })
+        Self::from(CommandsFields { drain_cycles, wraps: WrapCounter::new(DATA_BITS) })
     }
 }
 

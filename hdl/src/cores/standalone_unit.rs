@@ -17,37 +17,36 @@ const TO_COMPARISON: usize = 1 + Sigmoid::LATENCY;
 
 /// A unit that launches one draw a cycle, so probes overlap. `valid` follows `probe` by
 /// [`StandaloneUnit::latency`] cycles.
-#[derive(LogicBlock)]
+#[circuit(name = "unit")]
 pub struct StandaloneUnit {
-    header: Header,
     pub clock: Signal<In, Clock>,
     pub reset: Signal<In, Bit>,
-    pub seed: Wire<In>,
-    pub stream: Wire<In>,
+    pub seed: Wire<In, { 2 * DATA_BITS }>,
+    pub stream: Wire<In, DATA_BITS>,
     pub beta: Wire<In>,
     pub probe: Signal<In, Bit>,
-    /// The gap, in two's complement.
-    pub gap: Wire<In>,
+    // The gap, in two's complement.
+    pub gap: Wire<In, gap_bits>,
     pub ready: Signal<Out, Bit>,
     pub valid: Signal<Out, Bit>,
-    pub level: Wire<Out>,
+    pub level: Wire<Out, level_bits>,
     constituents: Constant,
     origin: Constant,
-    seed_high_at: Constant,
-    sign_at: Constant,
+    seed_high_at: Constant<DATA_BITS>,
+    sign_at: Constant<{ gap_bits - 1 }>,
     sign_copy: Constant,
-    sign_compared_at: Constant,
-    compared_at: Constant,
-    counted_at: Constant,
-    sum: Wire<Local>,
+    sign_compared_at: Constant<{ Sigmoid::LATENCY - 1 }>,
+    compared_at: Constant<{ TO_COMPARISON - 1 }>,
+    counted_at: Constant<TO_COMPARISON>,
+    sum: Wire<Local, level_bits>,
     // One bit wider than `gap`, so that the most negative gap has a size.
-    gap_held: Register,
-    draws_left: Register,
-    signs: Register,
-    draws: Register,
-    last_draws: Register,
-    tally: Register,
-    total: Register,
+    gap_held: Register<{ gap_bits + 1 }>,
+    draws_left: Register<level_bits>,
+    signs: Register<Sigmoid::LATENCY>,
+    draws: Register<{ TO_COMPARISON + 1 }>,
+    last_draws: Register<{ TO_COMPARISON + 1 }>,
+    tally: Register<level_bits>,
+    total: Register<level_bits>,
     finished: Flag,
     seeder: Seeder,
     lfsr: Lfsr,
@@ -60,41 +59,20 @@ impl StandaloneUnit {
     pub fn new(constituents: u32, gap_bits: usize, taps: Taps) -> Self {
         let curve = sigmoid::Sigmoid::new(taps.word_bits);
         let level_bits = bits_for(constituents.into());
-        Self {
-            header: Header::new("unit", SUMMARY),
-            clock: Signal::default(),
-            reset: Signal::default(),
-            seed: Wire::new(2 * DATA_BITS),
-            stream: Wire::new(DATA_BITS),
+        Self::from(StandaloneUnitFields {
+            gap_bits,
+            level_bits,
             beta: Wire::new(curve.beta_bits() as usize),
-            probe: Signal::default(),
-            gap: Wire::new(gap_bits),
-            ready: Signal::default(),
-            valid: Signal::default(),
-            level: Wire::new(level_bits),
             constituents: Constant::new(constituents.into(), level_bits),
             origin: Constant::new(taps.origin(0), taps.state_bits() as usize),
-            seed_high_at: Constant::count(DATA_BITS),
-            sign_at: Constant::count(gap_bits - 1),
             sign_copy: Constant::new(1 << gap_bits, gap_bits + 1),
-            sign_compared_at: Constant::count(Sigmoid::LATENCY - 1),
-            compared_at: Constant::count(TO_COMPARISON - 1),
-            counted_at: Constant::count(TO_COMPARISON),
-            sum: Wire::new(level_bits),
-            gap_held: Register::new(gap_bits + 1),
-            draws_left: Register::new(level_bits),
-            signs: Register::new(Sigmoid::LATENCY),
-            draws: Register::new(TO_COMPARISON + 1),
-            last_draws: Register::new(TO_COMPARISON + 1),
-            tally: Register::new(level_bits),
-            total: Register::new(level_bits),
-            finished: Flag::default(),
             seeder: Seeder::default(),
             lfsr: Lfsr::new(taps),
             sign_magnitude: SignMagnitude::new(gap_bits),
             sigmoid: Sigmoid::new(&curve, gap_bits),
             constituent: BoltzmannUnit::new(taps.word_bits as usize),
-        }
+        })
+        .described(SUMMARY)
     }
 
     pub fn latency(constituents: u32) -> u64 {

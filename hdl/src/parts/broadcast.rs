@@ -100,7 +100,7 @@ impl Wired for RelayTree {
 }
 
 /// A register that synthesis must not merge with its twins.
-#[circuit(keep)]
+#[circuit(keep, new(width))]
 pub struct Relay {
     pub clock: Signal<In, Clock>,
     /// The value to pass on.
@@ -108,12 +108,6 @@ pub struct Relay {
     /// Follows `source` by one cycle.
     pub copy: Wire<Out, width>,
     held: Register<width>,
-}
-
-impl Relay {
-    pub fn new(width: usize) -> Self {
-        Self::from(RelayFields { width })
-    }
 }
 
 impl Logic for Relay {

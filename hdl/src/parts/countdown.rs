@@ -3,7 +3,7 @@
 use lehr_netlist::prelude::*;
 
 /// Counts down from `value` and says when nothing is left.
-#[circuit]
+#[circuit(new(width))]
 pub struct Countdown {
     pub clock: Signal<In, Clock>,
     /// Empties the counter. It overrides `load`.
@@ -18,12 +18,6 @@ pub struct Countdown {
     pub empty: Signal<Out, Bit>,
     left: Register<width>,
     at_zero: Flag,
-}
-
-impl Countdown {
-    pub fn new(width: usize) -> Self {
-        Self::from(CountdownFields { width })
-    }
 }
 
 impl Logic for Countdown {

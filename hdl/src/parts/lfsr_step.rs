@@ -23,20 +23,19 @@ pub struct LfsrStep {
     rotated_right: Constant,
     shifted_at: Constant,
     shifted_left: Constant,
-    oldest: Wire<Local>,
-    rotated: Wire<Local>,
-    shifted: Wire<Local>,
-    feedback: Wire<Local>,
+    oldest: Wire<Local, width>,
+    rotated: Wire<Local, width>,
+    shifted: Wire<Local, width>,
+    feedback: Wire<Local, width>,
     flip: Signal<Local, Bit>,
 }
 
 impl LfsrStep {
     pub fn new(taps: Taps) -> Self {
-        let word_bits = taps.word_bits as usize;
-        let state_bits = taps.state_bits() as usize;
         let count = |value: u32| Constant::count(value as usize);
         Self::from(LfsrStepFields {
-            state_bits,
+            state_bits: taps.state_bits() as usize,
+            width: taps.word_bits as usize,
             word_bits: count(taps.word_bits),
             oldest_at: count((taps.words - 1) * taps.word_bits),
             oldest_left: count(taps.oldest_rotation),
@@ -46,10 +45,6 @@ impl LfsrStep {
             rotated_right: count(taps.word_bits - taps.rotation),
             shifted_at: count(taps.shifted_tap * taps.word_bits),
             shifted_left: count(taps.shift),
-            oldest: Wire::new(word_bits),
-            rotated: Wire::new(word_bits),
-            shifted: Wire::new(word_bits),
-            feedback: Wire::new(word_bits),
         })
     }
 }

@@ -53,7 +53,7 @@ impl Wired for Multiplier {
 }
 
 /// Multiplies by one digit.
-#[circuit(inline)]
+#[circuit(inline, new(width, digit_bits))]
 struct PartialProduct {
     pub clock: Signal<In, Clock>,
     pub factor: Wire<In, width>,
@@ -61,12 +61,6 @@ struct PartialProduct {
     /// Follows the inputs by one cycle.
     pub product: Wire<Out, { width + digit_bits }>,
     held: Register<{ width + digit_bits }>,
-}
-
-impl PartialProduct {
-    fn new(width: usize, digit_bits: usize) -> Self {
-        Self::from(PartialProductFields { width, digit_bits })
-    }
 }
 
 impl Logic for PartialProduct {
@@ -79,7 +73,7 @@ impl Logic for PartialProduct {
 }
 
 /// Joins the products of two neighbouring digits.
-#[circuit(inline)]
+#[circuit(inline, new(width, digit_bits))]
 struct ShiftAdder {
     pub clock: Signal<In, Clock>,
     pub low: Wire<In, { width + digit_bits }>,
@@ -90,12 +84,6 @@ struct ShiftAdder {
     /// The bits of `low` that pass the adder by.
     passed: Register<digit_bits>,
     added: Register<{ width + digit_bits }>,
-}
-
-impl ShiftAdder {
-    fn new(width: usize, digit_bits: usize) -> Self {
-        Self::from(ShiftAdderFields { width, digit_bits })
-    }
 }
 
 impl Logic for ShiftAdder {

@@ -3,7 +3,7 @@
 use lehr_netlist::prelude::*;
 
 /// Splits a gap into its sign and its magnitude.
-#[circuit(inline)]
+#[circuit(inline, new(magnitude_bits))]
 pub struct SignMagnitude {
     pub clock: Signal<In, Clock>,
     /// The gap, in two's complement.
@@ -17,12 +17,6 @@ pub struct SignMagnitude {
     low: Wire<Local, magnitude_bits>,
     not_negative: Flag,
     held: Register<magnitude_bits>,
-}
-
-impl SignMagnitude {
-    pub fn new(magnitude_bits: usize) -> Self {
-        Self::from(SignMagnitudeFields { magnitude_bits })
-    }
 }
 
 impl Logic for SignMagnitude {

@@ -3,7 +3,7 @@
 use lehr_netlist::prelude::*;
 
 /// Counts how often another counter has wrapped round, so that no carry has to cross both.
-#[circuit(inline)]
+#[circuit(inline, new(width))]
 pub struct WrapCounter {
     pub clock: Signal<In, Clock>,
     /// The other counter's clear.
@@ -14,12 +14,6 @@ pub struct WrapCounter {
     pub wraps: Wire<Out, width>,
     was_high: Flag,
     count: Register<width>,
-}
-
-impl WrapCounter {
-    pub fn new(width: usize) -> Self {
-        Self::from(WrapCounterFields { width })
-    }
 }
 
 impl Logic for WrapCounter {

@@ -22,16 +22,12 @@ pub struct BoardTop {
 
 impl BoardTop {
     pub fn new(core: impl Into<AnyCore>, cycles_per_bit: f64) -> Self {
-        Self::with_shell(core.into(), Shell::new(cycles_per_bit))
+        Self::from(BoardTopFields { shell: Shell::new(cycles_per_bit), core: core.into() })
     }
 
     /// A top for a core that loads much data: a block RAM buys frames of 256 words, and so fewer waits for a reply.
     pub fn with_long_frames(core: impl Into<AnyCore>, cycles_per_bit: f64) -> Self {
-        Self::with_shell(core.into(), Shell::with_buffer(cycles_per_bit, 8))
-    }
-
-    fn with_shell(core: AnyCore, shell: Shell) -> Self {
-        Self::from(BoardTopFields { shell, core })
+        Self::from(BoardTopFields { shell: Shell::with_buffer(cycles_per_bit, 8), core: core.into() })
     }
 }
 
@@ -43,12 +39,10 @@ impl Wired for BoardTop {
             clock: &self.clock, locked: &self.locked, rx: &self.rx,
             ack: &core.ack, read_data: &core.read_data, busy: &core.busy,
         });
-        wiring.drive(&mut core.clock, &self.clock);
-        wiring.drive(&mut core.reset, &shell.reset);
-        wiring.drive(&mut core.request, &shell.request);
-        wiring.drive(&mut core.write, &shell.write);
-        wiring.drive(&mut core.address, &shell.address);
-        wiring.drive(&mut core.write_data, &shell.write_data);
+        connect!(wiring, core => {
+            clock: &self.clock, reset: &shell.reset, request: &shell.request, write: &shell.write,
+            address: &shell.address, write_data: &shell.write_data,
+        });
         connect!(wiring, self => { tx: &self.shell.tx, led: &self.shell.led });
     }
 }

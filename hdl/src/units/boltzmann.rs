@@ -3,7 +3,7 @@
 use lehr_netlist::prelude::*;
 
 /// A Boltzmann unit: follows the sign of its gap unless the random word is below the threshold.
-#[circuit]
+#[circuit(new(prob_bits))]
 pub struct BoltzmannUnit {
     pub clock: Signal<In, Clock>,
     /// The gap is zero or more.
@@ -15,12 +15,6 @@ pub struct BoltzmannUnit {
     /// The new state, one cycle after the inputs.
     pub level: Signal<Out, Bit>,
     on: Flag,
-}
-
-impl BoltzmannUnit {
-    pub fn new(prob_bits: usize) -> Self {
-        Self::from(BoltzmannUnitFields { prob_bits })
-    }
 }
 
 impl Logic for BoltzmannUnit {

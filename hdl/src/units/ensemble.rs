@@ -3,7 +3,7 @@
 use lehr_netlist::prelude::*;
 
 /// An ensemble unit: counts how many of its constituents are on.
-#[circuit]
+#[circuit(new(prob_bits, level_bits))]
 pub struct EnsembleUnit {
     pub clock: Signal<In, Clock>,
     /// High for one cycle for each constituent, without a break.
@@ -18,12 +18,6 @@ pub struct EnsembleUnit {
     pub level: Wire<Out, level_bits>,
     on: Signal<Local, Bit>,
     count: Register<level_bits>,
-}
-
-impl EnsembleUnit {
-    pub fn new(prob_bits: usize, level_bits: usize) -> Self {
-        Self::from(EnsembleUnitFields { prob_bits, level_bits })
-    }
 }
 
 impl Logic for EnsembleUnit {

@@ -21,13 +21,17 @@ pub fn circuit(options: TokenStream, item: TokenStream) -> TokenStream {
     let mut name = ident.to_string().to_snake_case();
     let mut boundary = quote!(Plain);
     let mut wired = false;
+    let mut arguments_of_new = Vec::new();
     let parser = syn::meta::parser(|option| {
         match option.path.require_ident()?.to_string().as_str() {
             "name" => name = option.value()?.parse::<LitStr>()?.value(),
             "keep" => boundary = quote!(Kept),
             "inline" => boundary = quote!(Inline),
             "wired" => wired = true,
-            _ => return Err(option.error("expected name, keep, inline or wired")),
+            "new" => option.parse_nested_meta(|size| {
+                size.path.require_ident().map(|size| arguments_of_new.push(size.clone()))
+            })?,
+            _ => return Err(option.error("expected name, keep, inline, wired or new")),
         }
         Ok(())
     });
@@ -88,8 +92,18 @@ pub fn circuit(options: TokenStream, item: TokenStream) -> TokenStream {
     } else {
         let given_fields = format_ident!("{ident}Fields");
 
+        let new = (!arguments_of_new.is_empty()).then(|| {
+            quote! {
+                impl #parameters #ident #arguments #bounds {
+                    #vis fn new(#(#arguments_of_new: usize),*) -> Self {
+                        Self::from(#given_fields { #(#arguments_of_new),* })
+                    }
+                }
+            }
+        });
         quote! {
             struct #given_fields #generics #bounds { #(#given),* }
+            #new
 
             impl #parameters From<#given_fields #arguments> for #ident #arguments #bounds {
                 fn from(fields: #given_fields #arguments) -> Self { #build }

@@ -113,7 +113,7 @@ impl Wired for Tile {
 }
 
 /// Shows the results of one tile, so that the OR of all tiles is that one's.
-#[circuit(inline)]
+#[circuit(inline, new(tile_bits))]
 struct Outlet {
     pub clock: Signal<In, Clock>,
     pub number: Wire<In, tile_bits>,
@@ -124,12 +124,6 @@ struct Outlet {
     pub shown: Wire<Out, TILE_LANES>,
     selected: Flag,
     held: Register<TILE_LANES>,
-}
-
-impl Outlet {
-    fn new(tile_bits: usize) -> Self {
-        Self::from(OutletFields { tile_bits })
-    }
 }
 
 impl Logic for Outlet {

@@ -5,7 +5,7 @@ use lehr_netlist::prelude::*;
 /// Scales a random word to an index from 0 to `choices` - 1, and can step over one index.
 ///
 /// `pick` follows `word` and `choices` by two cycles, and `avoid` and `skips` by one.
-#[circuit]
+#[circuit(new(word_bits, width))]
 pub struct RandomIndex {
     pub clock: Signal<In, Clock>,
     /// Uniformly random bits.
@@ -22,12 +22,6 @@ pub struct RandomIndex {
     past: Signal<Local, Bit>,
     scaled: Register<{ word_bits + width }>,
     picked: Register<width>,
-}
-
-impl RandomIndex {
-    pub fn new(word_bits: usize, width: usize) -> Self {
-        Self::from(RandomIndexFields { width, word_bits })
-    }
 }
 
 impl Logic for RandomIndex {

@@ -50,12 +50,10 @@ impl Wired for CoreAdapter {
             address: &transfer.core_address, write_data: &transfer.core_write_data,
             core_data: &core.read_data, busy: &core.busy,
         });
-        wiring.drive(&mut core.clock, &self.clock);
-        wiring.drive(&mut core.reset, &transfer.core_reset);
-        wiring.drive(&mut core.request, &transfer.request);
-        wiring.drive(&mut core.write, &transfer.core_write);
-        wiring.drive(&mut core.address, &transfer.core_address);
-        wiring.drive(&mut core.write_data, &transfer.core_write_data);
+        connect!(wiring, core => {
+            clock: &self.clock, reset: &transfer.core_reset, request: &transfer.request,
+            write: &transfer.core_write, address: &transfer.core_address, write_data: &transfer.core_write_data,
+        });
         connect!(wiring, self => {
             ready: &self.transfer.ready, done: &self.transfer.done,
             read_data: &self.interrupt.read_data, irq: &self.interrupt.irq,

@@ -36,24 +36,13 @@ pub struct Interrupt {
     phase: State<Phase>,
     own_address: Constant<{ INTERRUPT.address }, ADDRESS_BITS>,
     control_address: Constant<{ CONTROL.address }, ADDRESS_BITS>,
-    seed_code: Constant,
-    start_code: Constant,
-    resume_code: Constant,
+    seed_code: Constant<CONTROL_SEED, DATA_BITS>,
+    start_code: Constant<CONTROL_START, DATA_BITS>,
+    resume_code: Constant<CONTROL_RESUME, DATA_BITS>,
     commanded: Signal<Local, Bit>,
     begun: Signal<Local, Bit>,
     abandoned: Signal<Local, Bit>,
     cleared: Signal<Local, Bit>,
-}
-
-impl Default for Interrupt {
-    fn default() -> Self {
-        let code = |code: u32| Constant::new(code.into(), DATA_BITS);
-        Self::from(InterruptFields {
-            seed_code: code(CONTROL_SEED),
-            start_code: code(CONTROL_START),
-            resume_code: code(CONTROL_RESUME),
-        })
-    }
 }
 
 impl Logic for Interrupt {

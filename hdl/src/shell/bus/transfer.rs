@@ -5,6 +5,7 @@ use lehr_model::registers::ADDRESS_BITS;
 use lehr_netlist::prelude::*;
 
 const RESET_CYCLES: usize = 16;
+const RESET_OVER_AT: usize = RESET_CYCLES.ilog2() as usize;
 
 #[derive(Clone, Copy, Debug, PartialEq, LogicState)]
 enum Phase {
@@ -43,18 +44,11 @@ pub struct Transfer {
     /// `write_data`, likewise.
     pub core_write_data: Wire<Out, DATA_BITS>,
     phase: State<Phase>,
-    reset_over_at: Constant<reset_over_at>,
-    since_reset: Register<{ reset_over_at + 1 }>,
+    reset_over_at: Constant<RESET_OVER_AT>,
+    since_reset: Register<{ RESET_OVER_AT + 1 }>,
     write_held: Flag,
     address_held: Register<ADDRESS_BITS>,
     data_held: Register<DATA_BITS>,
-}
-
-impl Default for Transfer {
-    fn default() -> Self {
-        let reset_over_at = RESET_CYCLES.ilog2() as usize;
-        Self::from(TransferFields { reset_over_at })
-    }
 }
 
 impl Logic for Transfer {

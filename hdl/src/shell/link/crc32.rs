@@ -19,14 +19,8 @@ pub struct Crc32 {
     /// Follows `shift` by one cycle.
     pub remainder: Wire<Out, 32>,
     polynomial: Constant<POLYNOMIAL, 32>,
-    all_ones: Constant,
+    all_ones: Constant<{ u32::MAX }, 32>,
     state: Register<32>,
-}
-
-impl Default for Crc32 {
-    fn default() -> Self {
-        Self::from(Crc32Fields { all_ones: Constant::new(u32::MAX.into(), 32) })
-    }
 }
 
 impl Logic for Crc32 {

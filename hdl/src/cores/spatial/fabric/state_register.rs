@@ -3,7 +3,7 @@
 use lehr_netlist::prelude::*;
 
 /// The level of one unit. It takes `probed` when its colour commits, unless it is clamped.
-#[circuit]
+#[circuit(new(level_bits, colour_bits))]
 pub struct StateRegister {
     pub clock: Signal<In, Clock>,
     /// Makes the level zero and frees the clamp.
@@ -28,12 +28,6 @@ pub struct StateRegister {
     pub level: Wire<Out, level_bits>,
     held: Register<level_bits>,
     clamped: Flag,
-}
-
-impl StateRegister {
-    pub fn new(level_bits: usize, colour_bits: usize) -> Self {
-        Self::from(StateRegisterFields { level_bits, colour_bits })
-    }
 }
 
 impl Logic for StateRegister {
