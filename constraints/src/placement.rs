@@ -6,10 +6,9 @@ use crate::paths::{BUILD_FOLDER, Paths, SEED_FILE};
 use crate::project::Project;
 use crate::report::{Report, shortage};
 use crate::step::Step;
+use rayon::prelude::*;
 use std::fs;
 use std::path::Path;
-use std::sync::atomic::{AtomicU32, Ordering};
-use std::thread;
 
 /// A placement, with the files that it writes.
 struct Trial {
@@ -34,10 +33,9 @@ impl Project {
         let scratch = tempfile::TempDir::with_prefix_in("seeds-", &build).map_err(io_at(&build))?;
         let name = scratch.path().file_name().unwrap_or_default().display();
         let trial = |seed| self.trial_in(flow, &format!("{BUILD_FOLDER}/{name}"), seed);
+        let place = |index: usize| self.place(flow, dir, &trial(index as u32 + 1));
         let (reports, errors): (Vec<_>, Vec<_>) =
-            side_by_side(seeds, |seed| self.place(flow, dir, &trial(seed)))
-                .into_iter()
-                .partition(Result::is_ok);
+            (0..seeds as usize).into_par_iter().with_max_len(1).map(place).partition(Result::is_ok);
         // Some seeds fail to route a crowded design that others manage.
         let fastest = reports
             .into_iter()
@@ -92,20 +90,4 @@ impl Trial {
     fn files(&self) -> [&String; 3] {
         [&self.step.output, &self.step.log, &self.report]
     }
-}
-
-/// Does the work for each seed from 1, as many at a time as there are processors. The results are in order.
-fn side_by_side<T: Send>(seeds: u32, work: impl Fn(u32) -> T + Sync) -> Vec<T> {
-    let next = AtomicU32::new(1);
-    let worker = || {
-        let taken = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        taken.take_while(|&seed| seed <= seeds).map(|seed| (seed, work(seed))).collect::<Vec<_>>()
-    };
-    let threads = thread::available_parallelism().map_or(1, usize::from).min(seeds as usize);
-    let mut results: Vec<_> = thread::scope(|scope| {
-        let workers: Vec<_> = (0..threads).map(|_| scope.spawn(worker)).collect();
-        workers.into_iter().flat_map(|worker| worker.join().expect("no placement panicked")).collect()
-    });
-    results.sort_by_key(|&(seed, _)| seed);
-    results.into_iter().map(|(_, result)| result).collect()
 }

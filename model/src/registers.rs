@@ -88,6 +88,15 @@ register_table! {
     STATE, 0x20_0000, 0x20_0000, ReadWrite, "The level of each unit, lowest first, as many whole levels a word as fit.";
 }
 
+/// A core's own registers and those that every annealing core has, in the order of their addresses.
+pub(crate) fn with_those_of_every_annealer(own: &[Register]) -> Vec<Register> {
+    let identity = [ID, VERSION, SCRATCH, REPLICAS];
+    let runs = [SEED_LOW, SEED_HIGH, STEPS, STEP_SWEEPS, PAUSE_AFTER, STATUS, CYCLES_LOW, CYCLES_HIGH];
+    let mut all = [&identity[..], &runs, own].concat();
+    all.sort_by_key(|register| register.address);
+    all
+}
+
 /// What [`CHOICES`] reads as in the core of a plan.
 pub fn encode_choices(choices: Choices) -> u32 {
     let is_native = choices.encoding == Encoding::Native;

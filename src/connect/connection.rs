@@ -191,9 +191,6 @@ fn external(
             other => other.or_error()?,
         };
     }
-    let external = match target.replayed.as_ref().zip(vcd) {
-        Some((cycles, vcd)) => External::replay(tool, &sources, netlist.top(), vcd, *cycles.start()),
-        None => External::start(tool, &sources, netlist.top(), vcd),
-    };
-    Ok(Box::new(external.or_error()?))
+    let replayed_from = vcd.and(target.replayed.as_ref()).map(|cycles| *cycles.start());
+    Ok(Box::new(External::launch(tool, &sources, netlist.top(), vcd, replayed_from).or_error()?))
 }

@@ -50,32 +50,28 @@ pub struct Info {
 impl Annealer {
     /// The size of the net, what rounding did to it, and its default temperatures.
     pub fn info(&self) -> Info {
-        info(self)
-    }
-}
-
-fn info(annealer: &Annealer) -> Info {
-    let network = annealer.plan.wiring();
-    let temp = annealer.default_temp();
-    Info {
-        format_version: RESULT_VERSION,
-        plan_version: PLAN_VERSION,
-        encoding: annealer.plan.encoding(),
-        format: annealer.problem.format(),
-        kind: annealer.problem.kind(),
-        sense: annealer.problem.sense(),
-        variable_count: annealer.problem.model().variables(),
-        units: network.units(),
-        links: network.link_count(),
-        rows: annealer.plan.rows.rows.len(),
-        max_degree: (0..network.units()).map(|unit| network.degree(unit)).max().unwrap_or(0),
-        colours: annealer.plan.colours.len(),
-        weight_bits: Capacity::of(&annealer.plan).map_or(annealer.plan.weight_bits(), |core| core.weight_bits)
-            as usize,
-        quantisation_error: annealer.plan.quantisation.error,
-        lost_couplings: annealer.lost_couplings(),
-        penalty: annealer.problem.penalty(),
-        temp: [temp.hot, temp.cold],
-        steered: annealer.plan.has_rows(),
+        let network = self.plan.wiring();
+        let temp = self.default_temp();
+        Info {
+            format_version: RESULT_VERSION,
+            plan_version: PLAN_VERSION,
+            encoding: self.plan.encoding(),
+            format: self.problem.format(),
+            kind: self.problem.kind(),
+            sense: self.problem.sense(),
+            variable_count: self.problem.model().variables(),
+            units: network.units(),
+            links: network.link_count(),
+            rows: self.plan.rows.rows.len(),
+            max_degree: (0..network.units()).map(|unit| network.degree(unit)).max().unwrap_or(0),
+            colours: self.plan.colours.len(),
+            weight_bits: Capacity::of(&self.plan).map_or(self.plan.weight_bits(), |core| core.weight_bits)
+                as usize,
+            quantisation_error: self.plan.quantisation.error,
+            lost_couplings: self.lost_couplings(),
+            penalty: self.problem.penalty(),
+            temp: [temp.hot, temp.cold],
+            steered: self.plan.has_rows(),
+        }
     }
 }

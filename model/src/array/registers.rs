@@ -54,25 +54,5 @@ pub const SETTINGS: [Register; 3] = [LAST_INSTRUCTION, FIRST_ROW, LAST_PLANE];
 
 /// Every register of the array core, in the order of their addresses.
 pub fn all() -> Vec<Register> {
-    use common::{
-        CYCLES_HIGH, CYCLES_LOW, ID, PAUSE_AFTER, REPLICAS, SCRATCH, SEED_HIGH, SEED_LOW, STATUS,
-        STEP_SWEEPS, STEPS, VERSION,
-    };
-    let shared = [
-        ID,
-        VERSION,
-        SCRATCH,
-        STATUS,
-        SEED_LOW,
-        SEED_HIGH,
-        STEPS,
-        PAUSE_AFTER,
-        CYCLES_LOW,
-        CYCLES_HIGH,
-        REPLICAS,
-        STEP_SWEEPS,
-    ];
-    let mut all = [&shared, TABLE].concat();
-    all.sort_by_key(|register| register.address);
-    all
+    common::with_those_of_every_annealer(TABLE)
 }

@@ -56,26 +56,6 @@ pub const SETTINGS: [Register; 7] = [TOP_LEVEL, RULE, LAST_PLANE, LAST_DRAW, LAS
 
 /// Every register of the programmable core, in the order of their addresses.
 pub fn all() -> Vec<Register> {
-    use common::*;
-    let shared = [
-        ID,
-        VERSION,
-        SCRATCH,
-        CONTROL,
-        STATUS,
-        SEED_LOW,
-        SEED_HIGH,
-        RUN,
-        STEPS,
-        PAUSE_AFTER,
-        BETA,
-        CYCLES_LOW,
-        CYCLES_HIGH,
-        REPLICAS,
-        STEP_BETA,
-        STEP_SWEEPS,
-    ];
-    let mut all = [&shared, self::TABLE].concat();
-    all.sort_by_key(|register| register.address);
-    all
+    let shared = [common::CONTROL, common::RUN, common::BETA, common::STEP_BETA];
+    common::with_those_of_every_annealer(&[&shared, TABLE].concat())
 }

@@ -54,20 +54,10 @@ impl External {
         Self::launch(tool, sources, top, vcd, None)
     }
 
-    /// Like [`Self::start`], for a waveform from `first_cycle` on that is to be compared with another's.
+    /// Like [`Self::start`]. With `replayed_from`, the waveform begins at that cycle and is to be compared with another's.
     ///
     /// Verilator's state then starts at zero, since any edit would change its pseudo-random values.
-    pub fn replay(
-        tool: Tool,
-        sources: &[PathBuf],
-        top: &Module,
-        vcd: &Path,
-        first_cycle: u64,
-    ) -> Result<Self, SimError> {
-        Self::launch(tool, sources, top, Some(vcd), Some(first_cycle))
-    }
-
-    fn launch(
+    pub fn launch(
         tool: Tool,
         sources: &[PathBuf],
         top: &Module,
