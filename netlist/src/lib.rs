@@ -13,6 +13,7 @@
 //! - A `Signal`, `Flag` or `State` needs no choice.
 //! - `Wire<In, 8>` and `Register<{ DATA_BITS + 1 }>` state their widths. `Constant<ESCAPE, 8>` states a value and
 //!   a width, and `Constant<SIGN_AT>` is just wide enough for its value.
+//! - A child such as `Delay<8, 2>` is made by `Delay::new(8, 2)`, and `[Wire<In, 8>; 4]` is a `Vec` of four wires.
 //! - A name in lower case among those is a parameter, as in Verilog: the constructor gives it once for all fields.
 //! - The constructor gives any other field whole.
 //!

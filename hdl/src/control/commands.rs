@@ -46,13 +46,13 @@ pub struct Commands {
     draining: Register<drain_cycles>,
     is_busy: Flag,
     count: Register<DATA_BITS>,
-    wraps: WrapCounter,
+    wraps: WrapCounter<DATA_BITS>,
 }
 
 impl Commands {
     /// States may change until `drain_cycles` after `seeding` or `running`.
     pub fn new(drain_cycles: usize) -> Self {
-        Self::from(CommandsFields { drain_cycles, wraps: WrapCounter::new(DATA_BITS) })
+        Self::from(CommandsFields { drain_cycles })
     }
 }
 

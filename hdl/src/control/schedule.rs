@@ -44,8 +44,8 @@ pub struct Schedule {
     beta_write: Flag,
     sweeps_write: Flag,
     write_index: Register<index_bits>,
-    betas: SplitRam,
-    lengths: SplitRam,
+    betas: SplitRam<index_bits, beta_bits>,
+    lengths: SplitRam<index_bits, DATA_BITS>,
     index: Register<{ index_bits + 1 }>,
     waited: Register,
     offering: Flag,
@@ -65,8 +65,6 @@ impl Schedule {
             beta_page: page(STEP_BETA.address),
             sweeps_page: page(STEP_SWEEPS.address),
             wait_cycles: Constant::count(FETCH_CYCLES + lead),
-            betas: SplitRam::new(index_bits, beta_bits),
-            lengths: SplitRam::new(index_bits, DATA_BITS),
             waited: Register::new(bits_for((FETCH_CYCLES + lead) as u64)),
         })
     }

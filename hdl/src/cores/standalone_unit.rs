@@ -34,7 +34,7 @@ pub struct StandaloneUnit {
     origin: Constant,
     seed_high_at: Constant<DATA_BITS>,
     sign_at: Constant<{ gap_bits - 1 }>,
-    sign_copy: Constant,
+    sign_copy: Constant<{ 1u64 << gap_bits }, { gap_bits + 1 }>,
     sign_compared_at: Constant<{ Sigmoid::LATENCY - 1 }>,
     compared_at: Constant<{ TO_COMPARISON - 1 }>,
     counted_at: Constant<TO_COMPARISON>,
@@ -42,7 +42,7 @@ pub struct StandaloneUnit {
     // One bit wider than `gap`, so that the most negative gap has a size.
     gap_held: Register<{ gap_bits + 1 }>,
     draws_left: Register<level_bits>,
-    signs: Register<Sigmoid::LATENCY>,
+    signs: Register<{ Sigmoid::LATENCY }>,
     draws: Register<{ TO_COMPARISON + 1 }>,
     last_draws: Register<{ TO_COMPARISON + 1 }>,
     tally: Register<level_bits>,
@@ -50,7 +50,7 @@ pub struct StandaloneUnit {
     finished: Flag,
     seeder: Seeder,
     lfsr: Lfsr,
-    sign_magnitude: SignMagnitude,
+    sign_magnitude: SignMagnitude<gap_bits>,
     sigmoid: Sigmoid,
     constituent: BoltzmannUnit,
 }
@@ -65,10 +65,8 @@ impl StandaloneUnit {
             beta: Wire::new(curve.beta_bits() as usize),
             constituents: Constant::new(constituents.into(), level_bits),
             origin: Constant::new(taps.origin(0), taps.state_bits() as usize),
-            sign_copy: Constant::new(1 << gap_bits, gap_bits + 1),
             seeder: Seeder::default(),
             lfsr: Lfsr::new(taps),
-            sign_magnitude: SignMagnitude::new(gap_bits),
             sigmoid: Sigmoid::new(&curve, gap_bits),
             constituent: BoltzmannUnit::new(taps.word_bits as usize),
         })

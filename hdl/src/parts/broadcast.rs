@@ -15,10 +15,10 @@ pub struct Broadcast {
     /// The value to copy.
     pub source: Wire<In, width>,
     /// Follows `source` by two cycles, and one more for each tier of the relay tree.
-    pub copy: Vec<Wire<Out>>,
+    pub copy: [Wire<Out, width>; copies],
     root: Register<width>,
     relay_tree: Optional<RelayTree>,
-    relay: Vec<Relay>,
+    relay: [Relay<width>; copies],
 }
 
 impl Broadcast {
@@ -27,9 +27,8 @@ impl Broadcast {
     pub fn new(width: usize, copies: usize, tiers: usize) -> Self {
         Self::from(BroadcastFields {
             width,
-            copy: Wire::several(copies, width),
+            copies,
             relay_tree: Optional::when(tiers > 0, || RelayTree::new(width, copies, tiers)),
-            relay: (0..copies).map(|_| Relay::new(width)).collect(),
         })
     }
 }

@@ -3,32 +3,20 @@
 use lehr_netlist::prelude::*;
 
 /// A pipelined multiplexer, which passes on the value whose label equals `key`, or zero.
-#[circuit(inline)]
+#[circuit(inline, new(choices, key_bits, width))]
 pub struct KeyedMux {
     pub clock: Signal<In, Clock>,
     /// The label to choose.
     pub key: Wire<In, key_bits>,
     /// The label of each value.
-    pub labels: Vec<Wire<In>>,
+    pub labels: [Wire<In, key_bits>; choices],
     /// The values to choose from.
-    pub values: Vec<Wire<In>>,
+    pub values: [Wire<In, width>; choices],
     /// Follows `values` by one cycle and `key` by two.
     pub chosen: Wire<Out, width>,
-    selected: Vec<Flag>,
+    selected: [Flag; choices],
     merged: Wire<Local, width>,
     held: Register<width>,
-}
-
-impl KeyedMux {
-    pub fn new(choices: usize, key_bits: usize, width: usize) -> Self {
-        Self::from(KeyedMuxFields {
-            key_bits,
-            width,
-            labels: Wire::several(choices, key_bits),
-            values: Wire::several(choices, width),
-            selected: (0..choices).map(|_| Flag::default()).collect(),
-        })
-    }
 }
 
 impl Logic for KeyedMux {

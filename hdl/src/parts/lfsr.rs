@@ -31,9 +31,9 @@ pub struct Lfsr {
     /// The newest word. It changes one cycle after `advance` or `restart`.
     pub word: Wire<Out, word_bits>,
     /// The word that enters a run of untapped words, if those are kept in block RAM.
-    pub to_ram: Vec<Wire<Out>>,
+    pub to_ram: [Wire<Out, word_bits>; ports],
     /// The word at the end of that run.
-    pub from_ram: Vec<Wire<In>>,
+    pub from_ram: [Wire<In, word_bits>; ports],
     to_ram_at: Constant,
     from_ram_place: Constant,
     kept: Constant,
@@ -48,7 +48,6 @@ impl Lfsr {
 
     /// Nothing reads the flip-flops of words that are kept in RAM, so synthesis drops them.
     pub fn with(taps: Taps, ram_backed: bool) -> Self {
-        let word_bits = taps.word_bits as usize;
         let state_bits = taps.state_bits() as usize;
         let idle = idle_ages(taps);
         let ports = usize::from(ram_backed);
@@ -56,9 +55,8 @@ impl Lfsr {
         let kept = low_bits(taps.state_bits()) & !(low_bits(taps.word_bits) << from_ram_at);
         Self::from(LfsrFields {
             state_bits,
-            word_bits,
-            to_ram: Wire::several(ports, word_bits),
-            from_ram: Wire::several(ports, word_bits),
+            word_bits: taps.word_bits as usize,
+            ports,
             to_ram_at: Constant::count(to_ram_at as usize),
             from_ram_place: Constant::new(1 << from_ram_at, state_bits),
             kept: Constant::new(kept, state_bits),

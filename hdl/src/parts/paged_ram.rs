@@ -17,9 +17,9 @@ pub struct PagedRam {
     /// Follows `place` by three cycles, and one more for each page.
     pub entry: Wire<Out, width>,
     number: Vec<Constant>,
-    asked: Vec<Register>,
-    writing: Vec<Flag>,
-    written: Vec<Register>,
+    asked: [Register<place_bits>; pages],
+    writing: [Flag; pages],
+    written: [Register<width>; pages],
     page: Vec<Page>,
     answer: Wire<Local, width>,
 }
@@ -35,10 +35,8 @@ impl PagedRam {
         Self::from(PagedRamFields {
             place_bits,
             width,
+            pages,
             number: (0..pages as u64).map(|page| Constant::new(page, place_bits)).collect(),
-            asked: Register::several(pages, place_bits),
-            writing: (0..pages).map(|_| Flag::default()).collect(),
-            written: Register::several(pages, width),
             page: (0..pages).map(|_| Page::new(place_bits, page_bits, width)).collect(),
         })
     }

@@ -3,7 +3,7 @@
 use lehr_netlist::prelude::*;
 
 /// A Hopfield unit: on unless its gap is negative.
-#[circuit]
+#[circuit(new(prob_bits, gap_bits, beta_bits))]
 pub struct HopfieldUnit {
     pub clock: Signal<In, Clock>,
     /// The gap, in two's complement.
@@ -14,22 +14,10 @@ pub struct HopfieldUnit {
     pub word: Wire<In, prob_bits>,
     /// The new state, one cycle after the inputs.
     pub level: Signal<Out, Bit>,
-    most_negative: Constant,
-    half: Constant,
+    most_negative: Constant<{ 1u64 << (gap_bits - 1) }, gap_bits>,
+    half: Constant<{ 1u64 << (prob_bits - 1) }, prob_bits>,
     against: Signal<Local, Bit>,
     on: Flag,
-}
-
-impl HopfieldUnit {
-    pub fn new(prob_bits: usize, gap_bits: usize, beta_bits: usize) -> Self {
-        Self::from(HopfieldUnitFields {
-            gap_bits,
-            beta_bits,
-            prob_bits,
-            most_negative: Constant::new(1 << (gap_bits - 1), gap_bits),
-            half: Constant::new(1 << (prob_bits - 1), prob_bits),
-        })
-    }
 }
 
 impl Logic for HopfieldUnit {

@@ -13,15 +13,13 @@ struct Comparator {
     threshold: Wire<In, prob_bits>,
     /// `word` < `threshold`, in the same cycle.
     below: Signal<Out, Bit>,
-    half: Constant,
+    half: Constant<{ 1u64 << (prob_bits - 1) }, prob_bits>,
     margin: Wire<Local, prob_bits>,
 }
 
 impl Comparator {
     fn several(count: usize, prob_bits: usize) -> Vec<Self> {
-        let one = |_| {
-            Self::from(ComparatorFields { prob_bits, half: Constant::new(1 << (prob_bits - 1), prob_bits) })
-        };
+        let one = |_| Self::from(ComparatorFields { prob_bits });
         (0..count).map(one).collect()
     }
 }
@@ -42,14 +40,14 @@ pub struct Lookahead {
     /// A uniform random word.
     pub word: Wire<In, prob_bits>,
     /// The threshold of one magnitude of gap.
-    pub threshold: Vec<Wire<In>>,
+    pub threshold: [Wire<In, prob_bits>; sizes],
     /// `word` was below that threshold one cycle ago.
-    pub below: Vec<Signal<Out, Bit>>,
+    pub below: [Signal<Out, Bit>; sizes],
     /// The same for a gap of zero, whose threshold is one half, if there can be one.
     pub below_half: Vec<Signal<Out, Bit>>,
-    half: Constant,
+    half: Constant<{ 1u64 << (prob_bits - 1) }, prob_bits>,
     comparator: Vec<Comparator>,
-    compared: Vec<Flag>,
+    compared: [Flag; sizes],
     in_lower_half: Vec<Flag>,
 }
 
@@ -58,13 +56,10 @@ impl Lookahead {
     pub fn new(prob_bits: usize, sizes: usize, has_zero: bool) -> Self {
         Self::from(LookaheadFields {
             prob_bits,
+            sizes,
             below_half: has_zero.then(Signal::default).into_iter().collect(),
             in_lower_half: has_zero.then(Flag::default).into_iter().collect(),
-            threshold: Wire::several(sizes, prob_bits),
-            below: (0..sizes).map(|_| Signal::default()).collect(),
-            half: Constant::new(1 << (prob_bits - 1), prob_bits),
             comparator: Comparator::several(sizes, prob_bits),
-            compared: (0..sizes).map(|_| Flag::default()).collect(),
         })
     }
 
@@ -105,7 +100,7 @@ pub struct RankEncoder {
     pub threshold: Vec<Wire<In>>,
     /// That count, one cycle after the inputs.
     pub rank: Wire<Out, rank_bits>,
-    half: Constant,
+    half: Constant<{ 1u64 << (prob_bits - 1) }, prob_bits>,
     /// The bits that change as the rank passes each size.
     flips: Vec<Constant>,
     comparator: Vec<Comparator>,
@@ -120,7 +115,6 @@ impl RankEncoder {
             prob_bits,
             rank_bits,
             threshold: Wire::several(sizes, prob_bits),
-            half: Constant::new(1 << (prob_bits - 1), prob_bits),
             flips: (1..=sizes as u64).map(|rank| Constant::new(rank ^ (rank + 1), rank_bits)).collect(),
             comparator: Comparator::several(sizes, prob_bits),
         })

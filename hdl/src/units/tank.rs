@@ -14,8 +14,8 @@ pub struct TankUnit {
     pub word: Wire<In, prob_bits>,
     /// The new level, one cycle after the inputs.
     pub level: Wire<Out, level_bits>,
-    half: Constant,
-    fully_on: Constant,
+    half: Constant<{ 1u64 << (prob_bits - 1) }, prob_bits>,
+    fully_on: Constant<{ 1u64 << prob_bits }, level_bits>,
     against: Wire<Local, level_bits>,
     held: Register<level_bits>,
 }
@@ -23,12 +23,7 @@ pub struct TankUnit {
 impl TankUnit {
     pub fn new(prob_bits: usize) -> Self {
         let level_bits = prob_bits + 1;
-        Self::from(TankUnitFields {
-            prob_bits,
-            level_bits,
-            half: Constant::new(1 << (prob_bits - 1), prob_bits),
-            fully_on: Constant::new(1 << prob_bits, level_bits),
-        })
+        Self::from(TankUnitFields { prob_bits, level_bits })
     }
 }
 

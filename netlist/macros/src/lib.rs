@@ -5,8 +5,8 @@ use proc_macro::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use std::collections::BTreeSet;
 use syn::{
-    Attribute, Data, DeriveInput, Error, Expr, ExprLit, Field, Ident, Lit, LitStr, Meta, PathArguments, Type,
-    parse_quote,
+    Attribute, Data, DeriveInput, Error, Expr, ExprLit, Field, Ident, Lit, LitStr, Meta, PathArguments,
+    PathSegment, Type, TypeArray, parse_quote,
 };
 
 /// The types of field that have nothing to choose, so that a constructor can leave them out.
@@ -43,7 +43,9 @@ pub fn circuit(options: TokenStream, item: TokenStream) -> TokenStream {
     // The fields that a constructor gives whole.
     let mut given = Vec::new();
     for field in &mut fields {
-        let value = from_arguments(&mut field.ty, &mut sizes);
+        // rust-hdl takes a field whose name begins with an underscore for plain data.
+        let is_data = field.ident.as_ref().is_some_and(|name| name.to_string().starts_with('_'));
+        let value = if is_data { None } else { from_arguments(&mut field.ty, &mut sizes) };
         let Field { ident, ty, .. } = &*field;
         values.push(match value {
             Some(value) => quote!(#ident: #value),
@@ -126,25 +128,50 @@ pub fn circuit(options: TokenStream, item: TokenStream) -> TokenStream {
     })
 }
 
-/// Turns a type such as `Wire<In, 8>` into `Wire<In>`, and returns the call that makes one. The names in lower case
-/// among its arguments are added to `sizes`.
-fn from_arguments(ty: &mut Type, sizes: &mut BTreeSet<Ident>) -> Option<impl ToTokens + use<>> {
+/// Turns a type with sizes, such as `Wire<In, 8>`, into the plain `Wire<In>`, and returns the call that makes one.
+/// The parameters among the sizes are added to `sizes`.
+fn from_arguments(ty: &mut Type, sizes: &mut BTreeSet<Ident>) -> Option<proc_macro2::TokenStream> {
+    if let Type::Array(array) = ty {
+        let one = from_arguments(&mut array.elem, sizes).unwrap_or(quote!(Default::default()));
+        let TypeArray { elem: element, len: count, .. } = &*array;
+        sizes.extend(parameters_in(count));
+        let call = quote!(Vec::from_iter(std::iter::repeat_with(|| #one).take(#count)));
+        *ty = parse_quote!(Vec<#element>);
+        return Some(call);
+    }
     let Type::Path(path) = &*ty else { return None };
-    let last = path.path.segments.last()?;
-    let PathArguments::AngleBracketed(list) = &last.arguments else { return None };
-    let (plain, call) = match (last.ident.to_string().as_str(), &Vec::from_iter(&list.args)[..]) {
+    let PathSegment { ident, arguments: PathArguments::AngleBracketed(list), .. } =
+        path.path.segments.last()?
+    else {
+        return None;
+    };
+    let (plain, call) = match (ident.to_string().as_str(), &Vec::from_iter(&list.args)[..]) {
         ("Wire", [direction, width]) => (parse_quote!(Wire<#direction>), quote!(new(#width))),
-        ("Register", [width]) => (parse_quote!(Register), quote!(new(#width))),
         ("Constant", [value]) => (parse_quote!(Constant), quote!(count(#value))),
         ("Constant", [value, width]) => (parse_quote!(Constant), quote!(new(u64::from(#value), #width))),
+        (_, arguments) if arguments.iter().all(is_size) => {
+            (parse_quote!(#ident), quote!(new(#(#arguments),*)))
+        }
         _ => return None,
     };
-    let text = list.to_token_stream().to_string().replace(char::is_whitespace, "");
-    let words = text.split(|c: char| !c.is_alphanumeric() && !"_:.".contains(c));
-    let names = words.filter(|word| word.starts_with(char::is_lowercase) && !word.contains(':'));
-    sizes.extend(names.map(|name| format_ident!("{name}")));
+    sizes.extend(parameters_in(list));
     *ty = plain;
     Some(quote!(<#ty>::#call))
+}
+
+/// Whether an argument is a number, a sum in braces, a constant or a parameter, and so no type.
+fn is_size(argument: &impl ToTokens) -> bool {
+    let text = argument.to_token_stream().to_string();
+    let is_constant = text.len() > 1 && !text.contains(char::is_lowercase);
+    is_constant || !text.starts_with(char::is_uppercase)
+}
+
+/// The names in lower case, which are neither constants nor types.
+fn parameters_in(tokens: &impl ToTokens) -> Vec<Ident> {
+    let text = tokens.to_token_stream().to_string().replace(char::is_whitespace, "");
+    let words = text.split(|c: char| !c.is_alphanumeric() && !"_:.".contains(c));
+    let names = words.filter(|word| word.starts_with(char::is_lowercase) && !word.contains(':'));
+    names.map(|name| format_ident!("{name}")).collect()
 }
 
 fn is_defaulted(field: &Field) -> bool {

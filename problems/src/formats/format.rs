@@ -4,8 +4,9 @@ use serde::Serialize;
 use std::path::Path;
 
 /// The layout of a problem file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::IntoStaticStr, strum::VariantArray)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Format {
     /// A weighted graph, as Gset and rudy write it.
@@ -46,47 +47,11 @@ pub enum Format {
 
 impl Format {
     /// Every format.
-    pub const ALL: &[Self] = &[
-        Self::Maxcut,
-        Self::Biqmac,
-        Self::Orlib,
-        Self::Qubo,
-        Self::Coo,
-        Self::Bqm,
-        Self::Mtx,
-        Self::Col,
-        Self::Cnf,
-        Self::Tsp,
-        Self::Opb,
-        Self::Lp,
-        Self::Qaplib,
-        Self::Wcnf,
-        Self::Mqlib,
-        Self::Matrix,
-        Self::Edges,
-    ];
+    pub const ALL: &[Self] = <Self as strum::VariantArray>::VARIANTS;
 
     /// The name by which options choose this format.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Maxcut => "maxcut",
-            Self::Biqmac => "biqmac",
-            Self::Orlib => "orlib",
-            Self::Qubo => "qubo",
-            Self::Coo => "coo",
-            Self::Bqm => "bqm",
-            Self::Mtx => "mtx",
-            Self::Col => "col",
-            Self::Cnf => "cnf",
-            Self::Tsp => "tsp",
-            Self::Opb => "opb",
-            Self::Lp => "lp",
-            Self::Qaplib => "qaplib",
-            Self::Wcnf => "wcnf",
-            Self::Mqlib => "mqlib",
-            Self::Matrix => "matrix",
-            Self::Edges => "edges",
-        }
+        self.into()
     }
 
     /// The format of this name, in any letter case.

@@ -44,7 +44,7 @@ pub struct Fetcher {
     next: Register<counter_bits>,
     active: Flag,
     arriving: Delay,
-    warming: Delay,
+    warming: Delay<1, TEMPERATURE_CYCLES>,
     waiting: Delay,
     waiting_ends: Delay,
     held_temperature: Register<TEMPERATURE_BITS>,
@@ -55,7 +55,6 @@ impl Fetcher {
         Self::from(FetcherFields {
             counter_bits: shape.counter_bits(),
             arriving: Delay::clearable(1, shape.fetch_latency()),
-            warming: Delay::new(1, TEMPERATURE_CYCLES),
             waiting: Delay::clearable(1, shape.decode_wait()),
             waiting_ends: Delay::new(ENDS_BITS, shape.decode_wait()),
         })

@@ -28,7 +28,7 @@ pub struct InstructionDecoder {
     /// What the instruction ends.
     pub ends: Wire<In, ENDS_BITS>,
     /// The row that each bank reads, three cycles after `valid`.
-    pub rows: Vec<Wire<In>>,
+    pub rows: [Wire<In, row_bits>; BANKS],
     /// The banks whose slots count.
     pub live: Wire<Out, BANKS>,
     /// The instruction is part of a probe.
@@ -65,7 +65,7 @@ pub struct InstructionDecoder {
     late_valid: Delay,
     late_ends: Delay,
     previous_ends: Register<ENDS_BITS>,
-    next_row: Vec<Register>,
+    next_row: [Register<row_bits>; BANKS],
     held_live: Register<BANKS>,
     is_annealing: Flag,
     is_first: Flag,
@@ -89,13 +89,11 @@ impl InstructionDecoder {
             row_bits,
             sum_bits,
             address_bits: shape.address_bits(),
-            rows: Wire::several(BANKS, row_bits),
             idle_row: Constant::new(low_bits(row_bits as u32), row_bits),
             bank_number: (0..BANKS as u64).map(|bank| Constant::new(bank, BANK_BITS)).collect(),
             probes: RowRam::new(PROBES, shape.address_bits(), probe_bits),
             late_valid: Delay::new(1, Self::LATENCY - 1),
             late_ends: Delay::new(ENDS_BITS, Self::LATENCY - 1),
-            next_row: Register::several(BANKS, row_bits),
         })
     }
 }

@@ -10,7 +10,7 @@ use lehr_netlist::prelude::*;
 pub struct Issuer {
     pub clock: Signal<In, Clock>,
     /// The instruction's row for each bank.
-    pub slot_rows: Vec<Wire<In>>,
+    pub slot_rows: [Wire<In, row_bits>; BANKS],
     /// The banks whose digits are negative.
     pub slot_negative: Wire<In, BANKS>,
     /// The banks whose slots count.
@@ -36,7 +36,7 @@ pub struct Issuer {
     /// The access writes ones, if it reads nothing.
     pub access_sets: Signal<In, Bit>,
     /// The row that each bank reads.
-    pub rows: Vec<Wire<Out>>,
+    pub rows: [Wire<Out, row_bits>; BANKS],
     /// The banks whose states are turned round.
     pub negative: Wire<Out, BANKS>,
     /// The banks that count.
@@ -53,7 +53,7 @@ pub struct Issuer {
     pub flags: Wire<Out, 2>,
     bank_bits: Constant<BANK_BITS>,
     one_bank: Constant,
-    held_rows: Vec<Register>,
+    held_rows: [Register<row_bits>; BANKS],
     held_negative: Register<BANKS>,
     held_live: Register<BANKS>,
     held_coin: Register<COIN_BITS>,
@@ -65,14 +65,10 @@ pub struct Issuer {
 
 impl Issuer {
     pub fn new(shape: &Shape) -> Self {
-        let row_bits = shape.row_bits();
         Self::from(IssuerFields {
-            row_bits,
-            slot_rows: Wire::several(BANKS, row_bits),
+            row_bits: shape.row_bits(),
             unit: Wire::new(shape.address_bits()),
-            rows: Wire::several(BANKS, row_bits),
             one_bank: Constant::new(1, BANKS),
-            held_rows: Register::several(BANKS, row_bits),
         })
     }
 }

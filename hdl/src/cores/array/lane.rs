@@ -10,7 +10,7 @@ const COUNT_BITS: usize = 3;
 /// Counts the digits that pull a unit the way of this run's coin, four a cycle, on top of a start that the
 /// whole group shares. If the sum reaches its top bit the unit follows the coin, and otherwise goes against it.
 /// Stages are counted from the cycle in which the banks are addressed.
-#[circuit]
+#[circuit(new(sum_bits))]
 pub struct Lane {
     pub clock: Signal<In, Clock>,
     /// Stage 1: a random bit.
@@ -44,17 +44,11 @@ pub struct Lane {
     base: Wire<Local, sum_bits>,
     own: Flag,
     coin: Flag,
-    late_coin: Delay,
+    late_coin: Delay<1, 3>,
     pulls: Register<BANKS>,
     count: Register<COUNT_BITS>,
     sum: Register<sum_bits>,
     decided: Flag,
-}
-
-impl Lane {
-    pub fn new(sum_bits: usize) -> Self {
-        Self::from(LaneFields { sum_bits, late_coin: Delay::new(1, 3) })
-    }
 }
 
 impl Logic for Lane {

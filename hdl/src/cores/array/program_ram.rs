@@ -36,9 +36,8 @@ pub struct ProgramRam {
 impl ProgramRam {
     pub fn new(shape: &Shape) -> Self {
         let capacity = &shape.capacity;
-        let slot_bits = shape.slot_bits();
         Self::from(ProgramRamFields {
-            slot_bits,
+            slot_bits: shape.slot_bits(),
             counter: Wire::new(shape.counter_bits()),
             decoder: RangeDecoder::new(PROGRAM.address, shape.counter_bits() + 1),
             pages: PagedRam::new(capacity.instructions, capacity.pages, capacity.instruction_bits()),

@@ -43,9 +43,8 @@ impl ReachPipeline {
 
     pub fn new(shape: &Shape) -> Self {
         let digits = shape.multiplier_digits();
-        let reach_bits = shape.reach_bits();
         Self::from(ReachPipelineFields {
-            reach_bits,
+            reach_bits: shape.reach_bits(),
             tail_bits: Constant::count(TAIL_WORDS.ilog2() as usize),
             body_entries: Constant::new(SIZES.len() as u64 / 2, ENTRY_BITS),
             product_shift: Constant::count(shape.capacity.product_shift()),

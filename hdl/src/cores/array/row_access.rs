@@ -88,15 +88,12 @@ impl RowAccess {
     pub const HOST_LATENCY: usize = 2;
 
     pub fn new(shape: &Shape) -> Self {
-        let row_bits = shape.row_bits();
-        let address_bits = shape.address_bits();
-        let tile_bits = shape.tile_bits();
         let offset_bits = |window: Window| Constant::count(window.words.ilog2() as usize);
         let page = |window: Window| Constant::new((window.address / window.words).into(), ADDRESS_BITS);
         Self::from(RowAccessFields {
-            tile_bits,
-            row_bits,
-            address_bits,
+            tile_bits: shape.tile_bits(),
+            row_bits: shape.row_bits(),
+            address_bits: shape.address_bits(),
             states_bits: offset_bits(STATES),
             states_page: page(STATES),
             scores_bits: offset_bits(SCORES),

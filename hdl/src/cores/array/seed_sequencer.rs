@@ -52,7 +52,7 @@ pub struct SeedSequencer {
     first_source: Register<DATA_BITS>,
     seeder: Seeder,
     /// The bits of a control that both kinds of source share.
-    common: Register<RandomSource::CONTROL_BITS>,
+    common: Register<{ RandomSource::CONTROL_BITS }>,
     advance_coins: Flag,
     advance_sizes: Flag,
 }

@@ -52,10 +52,9 @@ pub struct Threshold {
 impl Threshold {
     pub fn new(shape: &Shape) -> Self {
         let sum_bits = shape.capacity.sum_bits;
-        let gap_bits = shape.capacity.gap_bits;
         Self::from(ThresholdFields {
             sum_bits,
-            gap_bits,
+            gap_bits: shape.capacity.gap_bits,
             reach: Wire::new(shape.reach_bits()),
             all_ones: Constant::new(low_bits(sum_bits as u32), sum_bits),
         })

@@ -31,12 +31,12 @@ pub struct Tile {
     held_rows: Register<rows_bits>,
     held_steering: Register<steering_bits>,
     held_threshold: Register<{ sum_bits + 1 }>,
-    load: Vec<Relay>,
+    load: [Relay<1>; TILE_LANES / LANES_A_LOAD],
     bank: Vec<Ram>,
-    fetched: Vec<Register>,
+    fetched: [Register<TILE_LANES>; BANKS],
     numbering: Numbering,
     coins: Vec<RandomSource>,
-    lane: Vec<Lane>,
+    lane: [Lane<sum_bits>; TILE_LANES],
     results: Wire<Local, TILE_LANES>,
     outlet: Outlet,
     _shape: Shape,
@@ -46,20 +46,16 @@ impl Tile {
     pub const LATENCY: usize = 8;
 
     pub fn new(shape: &Shape) -> Self {
-        let sum_bits = shape.capacity.sum_bits;
         let steering_bits = Field::bus_bits(shape);
         let coins = || RandomSource::new(COIN_SLOT, shape.tile_bits() + 1).named("coin_source");
         Self::from(TileFields {
             rows_bits: shape.rows_bits(),
             steering_bits,
-            sum_bits,
+            sum_bits: shape.capacity.sum_bits,
             number: Wire::new(shape.tile_bits()),
-            load: (0..TILE_LANES / LANES_A_LOAD).map(|_| Relay::new(1)).collect(),
             bank: (0..BANKS).map(|_| Ram::uncontested(shape.row_bits(), TILE_LANES)).collect(),
-            fetched: Register::several(BANKS, TILE_LANES),
             numbering: Numbering::new(shape.tile_bits(), TILE_LANES / COIN_LANES, shape.tile_bits() + 1),
             coins: (0..TILE_LANES / COIN_LANES).map(|_| coins()).collect(),
-            lane: (0..TILE_LANES).map(|_| Lane::new(sum_bits)).collect(),
             outlet: Outlet::new(shape.tile_bits()),
             _shape: *shape,
         })

@@ -60,7 +60,7 @@ pub struct Comparison {
     /// The values to compare, unsigned.
     pub sum: Vec<Wire<In>>,
     /// The class whose sum that is.
-    pub index: Vec<Wire<In>>,
+    pub index: [Wire<In, index_bits>; 2],
     /// The larger sum, which the last comparison has no need of.
     pub larger: Vec<Wire<Out>>,
     /// The index of the larger sum.
@@ -75,7 +75,6 @@ impl Comparison {
         Self::from(ComparisonFields {
             index_bits,
             sum: Wire::several(2, width),
-            index: Wire::several(2, index_bits),
             larger: Wire::several(usize::from(!is_last), width),
             held_sum: Register::several(usize::from(!is_last), width),
         })

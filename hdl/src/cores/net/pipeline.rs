@@ -127,19 +127,10 @@ impl Wired for PipelinedNet {
 }
 
 /// The inputs whose weights are all zero. Lint accepts a signal that nothing reads if it is called unused.
-#[circuit(inline)]
+#[circuit(inline, new(inputs))]
 struct Ignored {
-    value: Vec<Wire<In>>,
-    unused: Vec<Wire<Local>>,
-}
-
-impl Ignored {
-    fn new(inputs: usize) -> Self {
-        Self::from(IgnoredFields {
-            value: Wire::several(inputs, INPUT_BITS),
-            unused: Wire::several(inputs, INPUT_BITS),
-        })
-    }
+    value: [Wire<In, INPUT_BITS>; inputs],
+    unused: [Wire<Local, INPUT_BITS>; inputs],
 }
 
 impl Logic for Ignored {

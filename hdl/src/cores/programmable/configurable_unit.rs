@@ -39,8 +39,8 @@ pub struct ConfigurableUnit {
     taken: Flag,
     held_positive: Flag,
     held_threshold: Register<prob_bits>,
-    boltzmann: BoltzmannUnit,
-    hopfield_tank: TankUnit,
+    boltzmann: BoltzmannUnit<prob_bits>,
+    hopfield_tank: TankUnit<prob_bits>,
     drawing: Flag,
     ending: Flag,
     counting: Flag,
@@ -48,7 +48,7 @@ pub struct ConfigurableUnit {
     total: Wire<Local, level_bits>,
     count: Register<level_bits>,
     level: Register<level_bits>,
-    planes: Wire<Local>,
+    planes: Wire<Local, { 1 << PLANE_BITS }>,
     is_placing: Flag,
     is_forced: Flag,
     picked_plane: Register<PLANE_BITS>,
@@ -59,13 +59,7 @@ impl ConfigurableUnit {
     pub fn new(capacity: &Capacity) -> Self {
         let prob_bits = capacity.prob_bits;
         let level_bits = capacity.level_bits();
-        Self::from(ConfigurableUnitFields {
-            prob_bits,
-            level_bits,
-            boltzmann: BoltzmannUnit::new(prob_bits),
-            hopfield_tank: TankUnit::new(prob_bits),
-            planes: Wire::new(1 << PLANE_BITS),
-        })
+        Self::from(ConfigurableUnitFields { prob_bits, level_bits })
     }
 }
 

@@ -38,8 +38,8 @@ pub struct GapPipeline {
     gap: Register<{ gap_bits + 1 }>,
     beta_multiplier: BetaMultiplier,
     sigmoid: Sigmoid,
-    sign: Delay,
-    sign_magnitude: SignMagnitude,
+    sign: Delay<1, { BetaMultiplier::LATENCY + Sigmoid::LATENCY }>,
+    sign_magnitude: SignMagnitude<gap_bits>,
 }
 
 impl GapPipeline {
@@ -61,8 +61,6 @@ impl GapPipeline {
             unity: Constant::new(1 << SHIFT_BITS, curve.beta_bits() as usize),
             beta_multiplier: BetaMultiplier::new(curve, gap_bits),
             sigmoid: Sigmoid::new(curve, curve.argument_bits() as usize + 1),
-            sign: Delay::new(1, BetaMultiplier::LATENCY + Sigmoid::LATENCY),
-            sign_magnitude: SignMagnitude::new(gap_bits),
         })
     }
 }

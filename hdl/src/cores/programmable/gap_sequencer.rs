@@ -40,8 +40,8 @@ pub struct GapSequencer {
     arriving: Delay,
     planes: BurstCounter,
     biases: RowRam,
-    continuing: Delay,
-    top_planes: Wire<Local>,
+    continuing: Delay<1, 2>,
+    top_planes: Wire<Local, { 1 << PLANE_BITS }>,
     gated_bias: Register<bias_bits>,
 }
 
@@ -59,8 +59,6 @@ impl GapSequencer {
             arriving: Delay::clearable(token::BITS, Self::lead(capacity)),
             planes: BurstCounter::new(token::BITS, PLANE_BITS, true),
             biases: RowRam::new(BIASES, capacity.row_bits(), bias_bits),
-            continuing: Delay::new(1, 2),
-            top_planes: Wire::new(1 << PLANE_BITS),
         })
     }
 }

@@ -82,8 +82,8 @@ struct LaneGroup {
     moving: Flag,
     extended: Wire<Local, sum_bits>,
     queued: Wire<Local, sum_bits>,
-    sum: Vec<Register>,
-    queue: Vec<Register>,
+    sum: [Register<sum_bits>; GROUP_LANES],
+    queue: [Register<sum_bits>; GROUP_LANES],
 }
 
 impl LaneGroup {
@@ -92,8 +92,6 @@ impl LaneGroup {
             sum_bits,
             extension: Constant::new(low_bits(sum_bits as u32) ^ low_bits(WEIGHT_BITS as u32), sum_bits),
             lane_at: (0..GROUP_LANES).rev().map(Constant::count).collect(),
-            sum: Register::several(GROUP_LANES, sum_bits),
-            queue: Register::several(GROUP_LANES, sum_bits),
         })
     }
 }

@@ -51,9 +51,9 @@ pub struct LevelWriter {
     decoder: RangeDecoder,
     arriving: Delay,
     planes: BurstCounter,
-    completing: Delay,
-    storing: Delay,
-    addressing: Delay,
+    completing: Delay<1, 2>,
+    storing: Delay<1, 2>,
+    addressing: Delay<row_bits, 2>,
     closes: Signal<Local, Bit>,
     first_bit: Flag,
     lanes: Register<lanes>,
@@ -65,17 +65,13 @@ pub struct LevelWriter {
 impl LevelWriter {
     pub fn new(capacity: &Capacity) -> Self {
         let row_bits = capacity.row_bits();
-        let lanes = capacity.lanes;
         Self::from(LevelWriterFields {
             row_bits,
-            lanes,
+            lanes: capacity.lanes,
             last_row: Constant::new(capacity.units as u64 - 1, row_bits),
             decoder: RangeDecoder::new(LEVELS.address, row_bits),
             arriving: Delay::clearable(token::BITS + 1, 1),
             planes: BurstCounter::new(token::BITS + 1, PLANE_BITS, true),
-            completing: Delay::new(1, 2),
-            storing: Delay::new(1, 2),
-            addressing: Delay::new(row_bits, 2),
         })
     }
 }

@@ -57,15 +57,13 @@ impl LfsrBank {
     pub const FETCH_CYCLES: usize = 3;
 
     pub fn new(capacity: &Capacity, taps: Taps) -> Self {
-        let word_bits = taps.word_bits as usize;
         let state_bits = taps.state_bits() as usize;
         let slot_bits = slot_bits(capacity);
-        let replica_bits = replica_bits(capacity);
         Self::from(LfsrBankFields {
             slot_bits,
-            replica_bits,
+            replica_bits: replica_bits(capacity),
             state_bits,
-            word_bits,
+            word_bits: taps.word_bits as usize,
             states: Ram::uncontested(slot_bits, state_bits),
             step: LfsrStep::new(taps),
         })

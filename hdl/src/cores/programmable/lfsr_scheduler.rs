@@ -45,7 +45,7 @@ pub struct LfsrScheduler {
     arriving: Delay,
     slots: RowRam,
     fetching: Delay,
-    returning: Delay,
+    returning: Delay<slot_bits, { LfsrBank::FETCH_CYCLES }>,
     draws: BurstCounter,
     closes: Signal<Local, Bit>,
     first_turn: Flag,
@@ -60,7 +60,6 @@ impl LfsrScheduler {
             arriving: Delay::clearable(token::BITS, GapPipeline::LATENCY + 2 - LfsrBank::FETCH_CYCLES),
             slots: RowRam::new(ROWS, capacity.row_bits(), slot_bits + 1),
             fetching: Delay::clearable(token::BITS + 1, LfsrBank::FETCH_CYCLES),
-            returning: Delay::new(slot_bits, LfsrBank::FETCH_CYCLES),
             draws: BurstCounter::new(token::BITS + 1, DRAW_BITS, false),
         })
     }

@@ -34,7 +34,7 @@ pub struct LinkDecoder {
     all_ones: Constant,
     fetched: Delay,
     captured: Delay,
-    waiting: Delay,
+    waiting: Delay<WEIGHT_BITS, 2>,
     valid: Signal<Local, Bit>,
     digit: Wire<Local, DIGIT_BITS>,
     high: Wire<Local, DIGIT_BITS>,
@@ -48,14 +48,12 @@ pub struct LinkDecoder {
 
 impl LinkDecoder {
     pub fn new(capacity: &Capacity) -> Self {
-        let row_bits = capacity.row_bits();
         let latency = LinkRam::latency(capacity);
         Self::from(LinkDecoderFields {
-            row_bits,
+            row_bits: capacity.row_bits(),
             all_ones: Constant::new((1 << DIGIT_BITS) - 1, DIGIT_BITS),
             fetched: Delay::clearable(1, latency),
             captured: Delay::new(1, latency + 2),
-            waiting: Delay::new(WEIGHT_BITS, 2),
         })
     }
 }

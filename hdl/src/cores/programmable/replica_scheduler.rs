@@ -25,17 +25,14 @@ pub struct ReplicaScheduler {
     closes_at: Constant<token::CLOSES_AT>,
     settles_at: Constant<token::SETTLES_AT>,
     ticks: BurstCounter,
-    turns: Countdown,
+    turns: Countdown<TURN_BITS>,
     begins: Signal<Local, Bit>,
     closes: Signal<Local, Bit>,
 }
 
 impl Default for ReplicaScheduler {
     fn default() -> Self {
-        Self::from(ReplicaSchedulerFields {
-            ticks: BurstCounter::new(2, DRAW_BITS, false),
-            turns: Countdown::new(TURN_BITS),
-        })
+        Self::from(ReplicaSchedulerFields { ticks: BurstCounter::new(2, DRAW_BITS, false) })
     }
 }
 

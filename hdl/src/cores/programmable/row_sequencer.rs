@@ -46,7 +46,7 @@ pub struct RowSequencer {
     ends_colour_at: Constant<count_bits>,
     ends_sweep_at: Constant<{ count_bits + 1 }>,
     rows: RowRam,
-    entries: Countdown,
+    entries: Countdown<count_bits>,
     summed: Signal<Local, Bit>,
     take: Signal<Local, Bit>,
     ends_colour: Flag,
@@ -66,7 +66,6 @@ impl RowSequencer {
         Self::from(RowSequencerFields {
             count_bits,
             rows: RowRam::new(ROWS, capacity.row_bits(), count_bits + 2),
-            entries: Countdown::new(count_bits),
         })
     }
 }

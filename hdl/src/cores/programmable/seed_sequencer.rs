@@ -66,7 +66,7 @@ pub struct SeedSequencer {
     banks: Constant,
     seeder: Seeder,
     slots: Countdown,
-    turns: Countdown,
+    turns: Countdown<TURN_BITS>,
     new_turn: Signal<Local, Bit>,
     origin: Register<state_bits>,
     /// Counts the words of the origin, and then the steps of the hash.
@@ -84,13 +84,12 @@ pub struct SeedSequencer {
 
 impl SeedSequencer {
     pub fn new(capacity: &Capacity, taps: Taps) -> Self {
-        let word_bits = taps.word_bits as usize;
         let state_bits = taps.state_bits() as usize;
         let replica_bits = replica_bits(capacity);
         Self::from(SeedSequencerFields {
             replica_bits,
             state_bits,
-            word_bits,
+            word_bits: taps.word_bits as usize,
             last_slot: Wire::new(slot_bits(capacity)),
             first_origin: Constant::new(taps.origin(0), state_bits),
             last_word: Constant::new(u64::from(taps.words) - 1, STEP_BITS),
@@ -99,7 +98,6 @@ impl SeedSequencer {
             banks: Constant::new(capacity.banks as u64, replica_bits),
             seeder: Seeder::default(),
             slots: Countdown::new(slot_bits(capacity)),
-            turns: Countdown::new(TURN_BITS),
         })
     }
 }

@@ -18,34 +18,32 @@ pub struct Thresholds {
     /// The next step begins.
     pub take: Signal<In, Bit>,
     /// The threshold of one size of gap, smallest size first. Changes one cycle after `take`.
-    pub threshold: Vec<Wire<Out>>,
+    pub threshold: [Wire<Out, prob_bits>; count],
     last_turn: Constant,
     arrival: Vec<Constant>,
     beta: Register<beta_bits>,
     turn: Register<turn_bits>,
     sizes: Rom,
     sigmoid: Sigmoid,
-    upcoming: Vec<Register>,
-    current: Vec<Register>,
+    upcoming: [Register<prob_bits>; count],
+    current: [Register<prob_bits>; count],
 }
 
 impl Thresholds {
     pub fn new(curve: &lehr_model::sigmoid::Sigmoid, magnitudes: &[u64], magnitude_bits: usize) -> Self {
         let count = magnitudes.len();
-        let prob_bits = curve.prob_bits() as usize;
         let turn_bits = bits_for(count as u64 - 1);
         let turn = |turn: usize| Constant::new((turn % count) as u64, turn_bits);
         Self::from(ThresholdsFields {
             turn_bits,
             beta_bits: curve.beta_bits() as usize,
-            threshold: Wire::several(count, prob_bits),
+            count,
+            prob_bits: curve.prob_bits() as usize,
             last_turn: turn(count - 1),
             arrival: (0..count).map(|index| turn(index + LATENCY)).collect(),
             sizes: Rom::new(turn_bits, magnitude_bits, magnitudes.into()),
             // It must keep up with the fastest fabric, even where it is made without hard multipliers.
             sigmoid: Sigmoid::in_halves(curve, magnitude_bits),
-            upcoming: Register::several(count, prob_bits),
-            current: Register::several(count, prob_bits),
         })
     }
 

@@ -59,15 +59,15 @@ impl Wired for Classifier {
 #[circuit]
 pub struct ThresholdUnit {
     /// 01 for +1, 10 for -1, and 00 for 0.
-    pub input: Vec<Wire<In>>,
+    pub input: [Wire<In, INPUT_BITS>; inputs],
     /// The signed weight of the input with this number.
-    pub weight: Vec<Wire<In>>,
+    pub weight: [Wire<In, width>; inputs],
     /// The signed threshold.
     pub threshold: Wire<In, width>,
     /// High for +1.
     pub on: Signal<Out, Bit>,
     sign: Constant,
-    term: Vec<Wire<Local>>,
+    term: [Wire<Local, width>; inputs],
     /// The threshold minus the weighted sum.
     shortfall: Wire<Local, width>,
 }
@@ -76,14 +76,7 @@ impl ThresholdUnit {
     /// `bound` is at least the sum of the absolute values of the weights and the threshold.
     pub fn new(name: &'static str, inputs: usize, bound: u64) -> Self {
         let width = 1 + bits_for(bound);
-        Self::from(ThresholdUnitFields {
-            width,
-            input: Wire::several(inputs, INPUT_BITS),
-            weight: Wire::several(inputs, width),
-            sign: sign_bit(width),
-            term: Wire::several(inputs, width),
-        })
-        .named(name)
+        Self::from(ThresholdUnitFields { width, inputs, sign: sign_bit(width) }).named(name)
     }
 
     fn load(&mut self, wiring: &mut Wiring, weights: &[i32], threshold: i32) {

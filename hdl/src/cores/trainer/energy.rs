@@ -28,9 +28,9 @@ pub struct Energy {
     /// The number of wrong answers.
     pub wrong: Wire<In>,
     /// The energy of each tie.
-    pub tie_penalty: Vec<Wire<In>>,
+    pub tie_penalty: [Wire<In, PENALTY_BITS>; ties],
     /// The number of sums that equal their threshold.
-    pub ties: Vec<Wire<In>>,
+    pub ties: [Wire<In, width>; ties],
     /// The energy with the move.
     pub trial: Wire<Out, width>,
     wrong_shift: Constant,
@@ -40,20 +40,17 @@ pub struct Energy {
     trial_cost: Register<width>,
     /// The cost of all weights without it.
     kept_cost: Register<width>,
-    tie_cost: Vec<Register>,
+    tie_cost: [Register<width>; ties],
 }
 
 impl Energy {
     pub fn new(shape: &Shape) -> Self {
-        let width = shape.energy_bits();
         let ties = usize::from(shape.ties);
         Self::from(EnergyFields {
-            width,
+            width: shape.energy_bits(),
+            ties,
             wrong: Wire::new(bits_for(shape.patterns as u64)),
-            tie_penalty: Wire::several(ties, PENALTY_BITS),
-            ties: Wire::several(ties, width),
             wrong_shift: Constant::count(WRONG_COST.ilog2() as usize),
-            tie_cost: Register::several(ties, width),
         })
     }
 }

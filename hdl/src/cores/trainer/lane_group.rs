@@ -95,29 +95,19 @@ impl Wired for LaneGroup {
 
 /// Registers the signals that all lanes share. Each group has a copy, which synthesis must not merge with the
 /// others, so that the wires to its lanes stay short.
-#[circuit(name = "group_relay", keep)]
+#[circuit(name = "group_relay", keep, new(width))]
 struct Relay {
     clock: Signal<In, Clock>,
     /// The lanes' control bits.
     controls: Wire<In, CONTROLS>,
     /// A signed amount that the lanes add.
-    amounts: Vec<Wire<In>>,
+    amounts: [Wire<In, width>; AMOUNTS],
     /// `controls`, one cycle later.
     local_controls: Wire<Out, CONTROLS>,
     /// `amounts`, one cycle later.
-    local_amounts: Vec<Wire<Out>>,
+    local_amounts: [Wire<Out, width>; AMOUNTS],
     held_controls: Register<CONTROLS>,
-    held_amounts: Vec<Register>,
-}
-
-impl Relay {
-    fn new(width: usize) -> Self {
-        Self::from(RelayFields {
-            amounts: Wire::several(AMOUNTS, width),
-            local_amounts: Wire::several(AMOUNTS, width),
-            held_amounts: Register::several(AMOUNTS, width),
-        })
-    }
+    held_amounts: [Register<width>; AMOUNTS],
 }
 
 impl Logic for Relay {

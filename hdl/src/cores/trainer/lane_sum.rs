@@ -3,22 +3,16 @@
 use lehr_netlist::prelude::*;
 
 /// Adds up one small count from each lane of a group. Latency 1.
-#[circuit]
+#[circuit(new(terms, term_bits, width))]
 pub struct LaneSum {
     pub clock: Signal<In, Clock>,
     /// The count of one lane.
-    pub terms: Vec<Wire<In>>,
+    pub terms: [Wire<In, term_bits>; terms],
     /// The sum of the counts.
     pub total: Wire<Out, width>,
     term: Wire<Local, term_bits>,
     sum: Wire<Local, width>,
     held: Register<width>,
-}
-
-impl LaneSum {
-    pub fn new(terms: usize, term_bits: usize, width: usize) -> Self {
-        Self::from(LaneSumFields { width, term_bits, terms: Wire::several(terms, term_bits) })
-    }
 }
 
 impl Logic for LaneSum {

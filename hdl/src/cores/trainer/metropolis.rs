@@ -47,12 +47,11 @@ pub struct Metropolis {
 
 impl Metropolis {
     pub fn new(shape: &Shape) -> Self {
-        let width = shape.energy_bits();
         let entry_bits = bits_for(EXPONENTIAL[0].into());
         // This holds the product before its shift, and so also any energy plus the largest rise.
         let wide = TEMP_BITS + entry_bits;
         Self::from(MetropolisFields {
-            width,
+            width: shape.energy_bits(),
             entry_bits,
             wide,
             rise_shift: Constant::count(RISE_SHIFT as usize),

@@ -33,7 +33,7 @@ pub struct PatternRam {
     all_minus: Constant,
     selected: Flag,
     write_place: Register<place_bits>,
-    columns: Ram,
+    columns: Ram<place_bits, width>,
     answers: Register<lanes>,
     read_place: Register<place_bits>,
     at_input: Flag,
@@ -55,7 +55,6 @@ impl PatternRam {
                 (0..lanes).fold(0, |word, _| word << INPUT_BITS | u64::from(code(-1))),
                 width,
             ),
-            columns: Ram::new(place_bits, width),
         })
     }
 }

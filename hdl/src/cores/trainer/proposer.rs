@@ -36,7 +36,7 @@ pub struct Proposer {
     lowest_threshold: Constant,
     threshold_count: Constant,
     count: Wire<Local, width>,
-    draw: RandomIndex,
+    draw: RandomIndex<WORD_BITS, width>,
     lowest: Register<width>,
     choices: Register<width>,
     skips: Flag,
@@ -56,7 +56,6 @@ impl Proposer {
             weight_count: Constant::new(layout.weights.count().into(), width),
             lowest_threshold: Constant::new(signed(layout.thresholds.low, width), width),
             threshold_count: Constant::new(layout.thresholds.count().into(), width),
-            draw: RandomIndex::new(WORD_BITS, width),
         })
     }
 }

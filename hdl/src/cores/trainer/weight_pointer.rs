@@ -47,7 +47,7 @@ pub struct WeightPointer {
     row_length: Constant,
     last_hidden_start: Constant,
     one: Constant<1>,
-    next_place: RandomIndex,
+    next_place: RandomIndex<{ WORD_BITS - 1 }, place_bits>,
     row_start: Register<index_bits>,
     /// Where the move began.
     sweep_place: Register<place_bits>,
@@ -77,7 +77,6 @@ impl WeightPointer {
             last_place: Constant::new(layout.row() as u64 - 1, place_bits),
             row_length: Constant::new(layout.row() as u64, index_bits),
             last_hidden_start: Constant::new(((layout.hidden - 1) * layout.row()) as u64, index_bits),
-            next_place: RandomIndex::new(WORD_BITS - 1, place_bits),
         })
     }
 }

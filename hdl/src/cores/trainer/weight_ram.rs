@@ -48,27 +48,23 @@ pub struct WeightRam {
     write: Signal<Local, Bit>,
     write_index: Wire<Local, index_bits>,
     write_value: Wire<Local, width>,
-    undo: UndoLog,
+    undo: UndoLog<{ index_bits + width }>,
     blank: Flag,
-    net: Ram,
-    host_copy: Ram,
+    net: Ram<index_bits, width>,
+    host_copy: Ram<index_bits, width>,
 }
 
 impl WeightRam {
     pub fn new(shape: &Shape) -> Self {
-        let index_bits = shape.index_bits();
         let width = shape.value_bits();
         let address = |index: usize| Constant::new(u64::from(VALUES.address) + index as u64, ADDRESS_BITS);
         Self::from(WeightRamFields {
-            index_bits,
+            index_bits: shape.index_bits(),
             width,
             first_address: address(0),
             last_address: address(shape.layout.values() - 1),
             sign: sign_bit(width),
             extension: Constant::new(low_bits(DATA_BITS as u32) ^ low_bits(width as u32), DATA_BITS),
-            undo: UndoLog::new(index_bits + width),
-            net: Ram::new(index_bits, width),
-            host_copy: Ram::new(index_bits, width),
         })
     }
 }

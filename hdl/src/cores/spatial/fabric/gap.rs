@@ -69,25 +69,15 @@ impl Wired for Gap {
 }
 
 /// `offset` plus the sum of weight times level. Latency 1.
-#[circuit(inline)]
+#[circuit(inline, new(links, level_bits, width))]
 struct WeightedSum {
     clock: Signal<In, Clock>,
     offset: Wire<In, width>,
-    weight: Vec<Wire<In>>,
-    level: Vec<Wire<In>>,
+    weight: [Wire<In, width>; links],
+    level: [Wire<In, level_bits>; links],
     total: Wire<Out, width>,
     sum: Wire<Local, width>,
     held: Register<width>,
-}
-
-impl WeightedSum {
-    fn new(links: usize, level_bits: usize, width: usize) -> Self {
-        Self::from(WeightedSumFields {
-            width,
-            weight: Wire::several(links, width),
-            level: Wire::several(links, level_bits),
-        })
-    }
 }
 
 impl Logic for WeightedSum {

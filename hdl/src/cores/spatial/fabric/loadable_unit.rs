@@ -72,27 +72,16 @@ impl Wired for LoadableUnit {
 }
 
 /// Picks the outcome of a gap, which is `offset` plus the weights whose level is 1.
-#[circuit(inline)]
+#[circuit(inline, new(links, gap_bits))]
 struct SumSelect {
     offset: Wire<In, gap_bits>,
-    weight: Vec<Wire<In>>,
-    level: Vec<Wire<In>>,
+    weight: [Wire<In, gap_bits>; links],
+    level: [Wire<In, 1>; links],
     /// A bit for each gap, in two's complement.
-    outcomes: Wire<In>,
+    outcomes: Wire<In, { 1 << gap_bits }>,
     /// Follows the inputs in the same cycle.
     chosen: Signal<Out, Bit>,
     gap: Wire<Local, gap_bits>,
-}
-
-impl SumSelect {
-    fn new(links: usize, gap_bits: usize) -> Self {
-        Self::from(SumSelectFields {
-            gap_bits,
-            weight: Wire::several(links, gap_bits),
-            level: Wire::several(links, 1),
-            outcomes: Wire::new(1 << gap_bits),
-        })
-    }
 }
 
 impl Logic for SumSelect {

@@ -29,7 +29,7 @@ pub struct StateWindow {
     /// The units of one word load their levels.
     pub load_states: Vec<Signal<Out, Bit>>,
     /// The units of one word load their clamps.
-    pub load_clamps: Vec<Signal<Out, Bit>>,
+    pub load_clamps: [Signal<Out, Bit>; clamp_words],
     /// One patch's copy of `data`, in the cycle of its loads.
     pub patch_data: Vec<Wire<Out>>,
     indices: Broadcast,
@@ -37,7 +37,7 @@ pub struct StateWindow {
     clamp_writes: Optional<Broadcast>,
     words: Optional<Broadcast>,
     state_word: Vec<AddressDecoder>,
-    clamp_word: Vec<AddressDecoder>,
+    clamp_word: [AddressDecoder; clamp_words],
     keyed_mux: Vec<KeyedMux>,
     merge: OrTree,
     /// The registers from the middle of a large fabric to its control, which may lie in a corner.
@@ -61,16 +61,15 @@ impl StateWindow {
         Self::from(StateWindowFields {
             index_bits,
             data_bits,
+            clamp_words,
             states: (0..units).step_by(packing.per_word()).map(|first| Wire::new(word_bits(first))).collect(),
             load_states: (0..words).map(|_| Signal::default()).collect(),
-            load_clamps: (0..clamp_words).map(|_| Signal::default()).collect(),
             patch_data: Wire::several(patches, data_bits),
             indices: Broadcast::new(index_bits, patches, tiers),
             state_writes: inward(1),
             clamp_writes: inward(1),
             words: inward(data_bits),
             state_word: (0..words).map(|_| AddressDecoder::default()).collect(),
-            clamp_word: (0..clamp_words).map(|_| AddressDecoder::default()).collect(),
             keyed_mux: (0..words).step_by(WORDS_A_MUX).map(keyed_mux).collect(),
             merge: OrTree::new(words.div_ceil(WORDS_A_MUX), DATA_BITS),
             way_back: Optional::when(tiers > 0, || Delay::new(DATA_BITS, tiers)),

@@ -12,7 +12,7 @@ pub struct ThresholdMux {
     pub shared: Vec<Wire<In>>,
     /// Follows the inputs by one cycle. It is one half for a gap of zero.
     pub threshold: Wire<Out, prob_bits>,
-    half: Constant,
+    half: Constant<{ 1u64 << (prob_bits - 1) }, prob_bits>,
     size: Vec<Constant>,
     merged: Wire<Local, prob_bits>,
     held: Register<prob_bits>,
@@ -24,7 +24,6 @@ impl ThresholdMux {
             magnitude_bits,
             prob_bits,
             shared: Wire::several(magnitudes.len(), prob_bits),
-            half: Constant::new(1 << (prob_bits - 1), prob_bits),
             size: magnitudes.iter().map(|&size| Constant::new(size, magnitude_bits)).collect(),
         })
     }

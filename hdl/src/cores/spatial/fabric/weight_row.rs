@@ -11,15 +11,15 @@ pub struct WeightRow {
     /// The bit that enters the offset.
     pub scan_in: Signal<In, Bit>,
     /// The level of a neighbour.
-    pub neighbour: Vec<Wire<In>>,
+    pub neighbour: [Wire<In, level_bits>; links],
     /// The bit that goes on to the next unit, unless the chain ends here.
     pub scan_out: Vec<Signal<Out, Bit>>,
     /// The gap when every term is zero.
     pub offset: Wire<Out, gap_bits>,
     /// Twice the size of a link's weight.
-    pub weight: Vec<Wire<Out>>,
+    pub weight: [Wire<Out, weight_bits>; links],
     /// The neighbour's level, inverted if the weight is negative.
-    pub level: Vec<Wire<Out>>,
+    pub level: [Wire<Out, level_bits>; links],
     offset_top: Constant<{ gap_bits - 1 }>,
     sign_at: Constant,
     lowest_bit: Constant,
@@ -27,21 +27,20 @@ pub struct WeightRow {
     passed: Vec<Signal<Local, Bit>>,
     held_offset: Register<gap_bits>,
     /// The sign of a weight, above its size.
-    link: Vec<Register>,
+    link: [Register<weight_bits>; links],
 }
 
 impl WeightRow {
     pub fn new(links: usize, weight_bits: usize, level_bits: usize, gap_bits: usize, is_last: bool) -> Self {
         Self::from(WeightRowFields {
             gap_bits,
-            neighbour: Wire::several(links, level_bits),
+            level_bits,
+            links,
+            weight_bits,
             scan_out: (!is_last).then(Signal::default).into_iter().collect(),
-            weight: Wire::several(links, weight_bits),
-            level: Wire::several(links, level_bits),
             sign_at: Constant::count(weight_bits - 1),
             lowest_bit: Constant::new(1, weight_bits),
             passed: (links > 0 || !is_last).then(Signal::default).into_iter().collect(),
-            link: Register::several(links, weight_bits),
         })
     }
 }
