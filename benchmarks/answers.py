@@ -1,24 +1,38 @@
-"""How soon `lehr solve FILE --time-limit S` reaches the best known values of public files.
+"""How good the answers of a search are, and how soon they come, on one thread.
 
-The files are below the folder that LEHR_DATA names. `--target` only ends each search once it has succeeded.
+The public files are below the folder that LEHR_DATA names. `--target` only ends each search once it has succeeded.
+With `--beside`, another build of lehr makes each search too, right after this one.
 """
 
 import argparse
 import csv
-import json
+import math
 import os
+import re
 import statistics
-import subprocess
-import time
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
-from measure import table
+import generated
+from measure import CONFIDENCE, Lehr, table
 
 DATA = Path(os.environ.get("LEHR_DATA", "."))
-GRAPHS = ["G1", "G3", "G7", "G10", "G11", "G16", "G19", "G20", "G22", "G43", "G45"]
-FAMILIES = ["cnf/uf", "maxsat/", "wcnf/", "opb/", "lp/", "clique/", "qap/", "spinglass/"]
+FAMILIES = ["cnf/uf", "maxsat/", "wcnf/", "opb/", "lp/", "clique/", "qap/", "spinglass/", "biqmac/"]
 FORMATS = {"qap/": "qaplib", "spinglass/": "maxcut"}
 COLOURS = {"col/queen8_8.col": 9, "col/le450_5a.col": 5, "col/DSJC125.5.col": 18}
+LARGE_GRAPHS = ["G55", "G67", "G70", "G81"]
+#: A graph gets no further seeds once a build has spent so many seconds on it.
+SECONDS_A_GRAPH = 20
+
+
+@dataclass
+class Search:
+    seconds: float
+    objective: float
+    #: How far the answer is from the target, as a share of that.
+    shortfall: float
 
 
 def listed(name: str, key: str, value: str) -> dict[str, str]:
@@ -26,72 +40,116 @@ def listed(name: str, key: str, value: str) -> dict[str, str]:
         return {row[key]: row[value] for row in csv.DictReader(file, delimiter="\t")}
 
 
-def search(
-    lehr: str, path: str, target: float, seconds: float, seed: int, *more: object
-) -> tuple[float, float]:
-    """The time of the whole command, and how far its answer is from the target, as a share of that."""
-    options = ["--time-limit", seconds, "--target", target, "--seed", seed, "--json", *more]
-    began = time.perf_counter()
-    printed = subprocess.run(
-        [lehr, "solve", DATA / path, *map(str, options)], capture_output=True, check=True
-    )
-    took = time.perf_counter() - began
-    result = json.loads(printed.stdout)
+def search(lehr: str, path: Path, target: float | None, seconds: float, seed: int, *more: object) -> Search:
+    aim = [] if target is None else ["--target", target]
+    measured = Lehr(lehr, 1, seed).once("solve", path, "--time-limit", seconds, "--threads", 1, *aim, *more)
+    result = measured.result
     if not (result["valid"] or result["kind"] in ("formula", "colouring")):
-        return took, float("inf")
-    short = (result["objective"] - target) * (1 if result["sense"] == "min" else -1)
-    return took, max(0.0, short) / max(abs(target), 1)
+        return Search(measured.wall_seconds, math.nan, math.inf)
+    short = (result["objective"] - (target or 0)) * (1 if result["sense"] == "min" else -1)
+    return Search(measured.wall_seconds, result["objective"], max(0.0, short) / max(abs(target or 0), 1))
 
 
-def row(name: str, tries: list[tuple[float, float]]) -> dict[str, object]:
-    return {
-        "files": name,
-        "reached": f"{sum(short == 0 for _, short in tries)} of {len(tries)}",
-        "worst shortfall": f"{max(short for _, short in tries):.2%}",
-        "median time, s": statistics.median(took for took, _ in tries),
-        "longest": max(took for took, _ in tries),
-    }
+def mean_time(searches: list[Search]) -> float:
+    """The time of all searches for each that succeeded, and for one if none did."""
+    return sum(each.seconds for each in searches) / max(1, sum(each.shortfall == 0 for each in searches))
 
 
-def families(lehr: str, seeds: range) -> None:
+def families(builds: list[str], seeds: range) -> None:
     known = listed("MANIFEST.tsv", "path", "best_known")
-    rows = []
+    jobs: dict[str, list[tuple[str, float, float, list[object]]]] = {}
     for family in FAMILIES:
-        named = ["--format", FORMATS[family]] if family in FORMATS else []
-        # The manifest counts the satisfied clauses of a satisfiable formula.
-        targets = {
-            path: 0 if family == "cnf/uf" else float(known[path]) for path in known if path.startswith(family)
-        }
-        rows.append(
-            row(family, [search(lehr, *each, 2, seed, *named) for each in targets.items() for seed in seeds])
-        )
+        named: list[object] = ["--format", FORMATS[family]] if family in FORMATS else []
+        # The manifest gives no one value for a collection, and counts the satisfied clauses of a formula.
+        paths = [path for path in known if path.startswith(family) and re.fullmatch(r"-?[\d.]+", known[path])]
+        jobs[family] = [(path, 0 if family == "cnf/uf" else float(known[path]), 2, named) for path in paths]
     for path, colours in COLOURS.items():
-        tries = [search(lehr, path, 0, 10, seed, "--colors", colours) for seed in seeds]
-        rows.append(row(f"{path}, {colours} colours", tries))
+        jobs[f"{path}, {colours} colours"] = [(path, 0, 10, ["--colors", colours])]
+    rows: list[dict[str, object]] = []
+    for name, files in jobs.items():
+        made = [
+            [search(build, DATA / path, target, limit, seed, *more) for build in builds]
+            for path, target, limit, more in files
+            for seed in seeds
+        ]
+        for build, searches in zip(builds, zip(*made, strict=True), strict=True):
+            rows.append(
+                {
+                    "files": name,
+                    "build": build,
+                    "reached": f"{sum(each.shortfall == 0 for each in searches)} of {len(searches)}",
+                    "worst shortfall": f"{max(each.shortfall for each in searches):.2%}",
+                    "median time, s": statistics.median(each.seconds for each in searches),
+                    "longest": max(each.seconds for each in searches),
+                }
+            )
     table("Within 2 s, or 10 s for a colouring", rows)
 
 
-def cuts(lehr: str, seeds: range) -> None:
+def cuts(builds: list[str], seeds: range) -> None:
     best, published = (listed("gset-times.tsv", "graph", column) for column in ("best_known", "dsb_ms"))
-    rows = []
-    ratios = []
-    for graph in GRAPHS:
-        tries = [search(lehr, f"gset/{graph}", float(best[graph]), 10, seed) for seed in seeds]
-        ratios.append(statistics.mean(took for took, _ in tries) * 1e3 / float(published[graph]))
-        rows.append(row(graph, tries) | {"mean time over the published": ratios[-1]})
-    table(
-        f"Best known cuts; the geometric mean of the ratios is {statistics.geometric_mean(ratios):.2f}", rows
-    )
+    rows: list[dict[str, object]] = []
+    for graph in (graph for graph in best if (DATA / "gset" / graph).exists()):
+        made: list[list[Search]] = [[] for _ in builds]
+        for seed in seeds:
+            for build, searches in zip(builds, made, strict=True):
+                if sum(each.seconds for each in searches) < SECONDS_A_GRAPH:
+                    searches.append(
+                        search(build, DATA / "gset" / graph, float(best[graph]), SECONDS_A_GRAPH, seed)
+                    )
+        ours, *others = (1e3 * mean_time(searches) for searches in made)
+        rows.append(
+            {
+                "graph": graph,
+                "reached": f"{sum(each.shortfall == 0 for each in made[0])} of {len(made[0])}",
+                "mean, ms": ours,
+                # The time of a search that begins afresh is close to exponential.
+                "99%, ms": -math.log(1 - CONFIDENCE) * ours,
+                "dSB, ms": float(published[graph]),
+            }
+            | ({"the other build's mean over ours": others[0] / ours} if others else {})
+        )
+    columns = {key: [row[key] for row in rows] for key in rows[0]}
+    means = {
+        key: statistics.geometric_mean(numbers)
+        if (numbers := [v for v in values if isinstance(v, float)])
+        else ""
+        for key, values in columns.items()
+    }
+    table("The time to the best known cut", [*rows, means | {"graph": "geometric mean"}])
+
+
+def large(builds: list[str], seeds: range) -> None:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        jobs = [(DATA / "gset" / graph, 10) for graph in LARGE_GRAPHS]
+        jobs += [(generated.torus(folder, 316, 316, generated.sign), 10)]
+        jobs += [(generated.torus(folder, 100, 100, generated.gaussian), limit) for limit in (1, 10)]
+        rows: list[dict[str, object]] = [
+            {"graph": path.name, "seconds": limit}
+            | {
+                build: " ".join(f"{search(build, path, None, limit, seed).objective:,.8g}" for seed in seeds)
+                for build in builds
+            }
+            for path, limit in jobs
+        ]
+    table("The cut with each seed", rows)
 
 
 def main() -> None:
+    parts: dict[str, Callable[[list[str], range], None]] = {
+        "families": families,
+        "cuts": cuts,
+        "large": large,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["families", "cuts"])
+    parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--lehr", default="target/release/lehr")
+    parser.add_argument("--beside", help="the command of another build, to compare with")
     parser.add_argument("--seeds", type=int, default=5)
     arguments = parser.parse_args()
     for part in arguments.parts:
-        {"families": families, "cuts": cuts}[part](arguments.lehr, range(1, arguments.seeds + 1))
+        parts[part]([arguments.lehr, *filter(None, [arguments.beside])], range(1, arguments.seeds + 1))
 
 
 if __name__ == "__main__":

@@ -43,6 +43,7 @@ pub use lehr_constraints::{CriticalPath, Load};
 pub use lehr_engine::methods::SearchMethod;
 pub use lehr_engine::verify::Mismatch;
 pub use lehr_model::plan::{Encoding, Noise, PlanOptions, UnitKind};
+pub use lehr_model::rule::Rule;
 pub use options::{BoardLink, CoreKind, Engine, HardwareOptions, Order, Replicas, RunOptions, Schedule};
 pub use problem::{
     Annealer, ConstrainedModel, ConvertOptions, Converted, Format, GraphProblem, Info, Kind, Label, Problem,

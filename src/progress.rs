@@ -10,6 +10,9 @@ pub trait Progress: Sync {
     /// So many more steps of the stage are done.
     fn advance(&self, _steps: u64) {}
 
+    /// Solving has found a better answer than any before, with this objective.
+    fn improved(&self, _objective: f64) {}
+
     /// Something that the user should know, and that does not stop the work.
     fn note(&self, _message: &str) {}
 

@@ -1,4 +1,4 @@
-//! Takes a batch of runs through its schedule.
+//! Takes a batch of runs through its schedule and its rounds.
 
 use crate::{Replicas, Result, Watcher};
 use lehr_model::plan::UnitKind;
@@ -18,7 +18,14 @@ pub fn anneal(
     if replicas.plan().options.unit == UnitKind::Hopfield {
         return settle(replicas, count, sweeps, watcher);
     }
-    Ok(advance(replicas, count, sweeps, watcher)?.then(|| vec![sweeps; count]))
+    let mut ended = advance(replicas, count, sweeps, watcher)?;
+    for _ in 0..recipe.rounds {
+        if !ended {
+            break;
+        }
+        ended = replicas.round(watcher)?.is_some();
+    }
+    Ok(ended.then(|| vec![sweeps; count]))
 }
 
 /// Makes so many sweeps of `count` runs, a stride at a time. Returns false if the watcher cut them short.

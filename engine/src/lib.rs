@@ -10,6 +10,7 @@ mod random;
 mod replicas;
 mod rows;
 pub mod sample;
+mod shared;
 mod simd;
 pub mod slices;
 pub mod software;

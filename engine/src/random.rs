@@ -6,11 +6,11 @@ pub struct Random(u64);
 
 impl Random {
     pub fn new(seed: u64, run: u32) -> Self {
-        Self(Self(Self(seed).next() ^ u64::from(run)).next())
+        Self(Self(Self(seed).word() ^ u64::from(run)).word())
     }
 
     #[inline]
-    fn next(&mut self) -> u64 {
+    pub fn word(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
         let word = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
         let word = (word ^ (word >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
@@ -19,26 +19,26 @@ impl Random {
 
     #[inline]
     pub fn coin(&mut self) -> bool {
-        self.next() >> 63 == 1
+        self.word() >> 63 == 1
     }
 
     /// One of `0..count`, which is at most 2^32.
     #[inline]
     pub fn below(&mut self, count: usize) -> usize {
-        (((self.next() >> 32) * count as u64) >> 32) as usize
+        (((self.word() >> 32) * count as u64) >> 32) as usize
     }
 
     /// From 0 up to, but not including, 1.
     #[inline]
     pub fn uniform(&mut self) -> f64 {
-        (self.next() >> 11) as f64 / (1u64 << 53) as f64
+        (self.word() >> 11) as f64 / (1u64 << 53) as f64
     }
 
     /// About `-ln(u)` for a uniform `u`. The bits of a float are its logarithm, in straight pieces.
     #[inline]
     pub fn exponential(&mut self) -> f64 {
         const ONE: f64 = (1u64 << 52) as f64;
-        let uniform = ((self.next() >> 12) as i64 + 1) as f64;
+        let uniform = ((self.word() >> 12) as i64 + 1) as f64;
         (ONE.to_bits() - uniform.to_bits()) as i64 as f64 * (std::f64::consts::LN_2 / ONE)
     }
 

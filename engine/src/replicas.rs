@@ -48,6 +48,25 @@ pub trait Replicas {
     /// returns fewer, and the next call goes on from there.
     fn sweep(&mut self, sweeps: u64) -> Result<u64>;
 
+    /// After the schedule, makes the next round of a method that has rounds. Returns how many the runs have then had,
+    /// or None if the watcher abandoned it.
+    fn round(&mut self, _watcher: Watcher) -> Result<Option<u32>> {
+        unreachable!("only an engine with rounds is asked for one")
+    }
+
+    /// After the schedule, whether the runs show that rounds would gain nothing.
+    fn rounds_are_futile(&mut self) -> bool {
+        false
+    }
+
+    /// After a round, another engine that makes further rounds of the same runs on another thread, if one can help.
+    fn partner<'s>(&self) -> Option<Box<dyn Replicas + Send + 's>>
+    where
+        Self: 's,
+    {
+        None
+    }
+
     fn levels(&mut self, replica: u32) -> Result<Vec<u32>>;
 
     /// Replaces a replica's levels, and leaves its random sources as they are.

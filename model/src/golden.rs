@@ -5,6 +5,7 @@
 use crate::lfsr::Lfsr;
 use crate::plan::{Noise, Plan, UnitKind};
 use crate::recipe::Recipe;
+use crate::schedule::Step;
 use crate::shared::{SharedNoise, Temperature};
 use crate::sigmoid::{Beta, Sigmoid};
 use crate::term::Term;
@@ -53,7 +54,7 @@ impl<'a> Golden<'a> {
     /// The levels at the end of a whole run.
     pub fn finish(plan: &'a Plan, recipe: &Recipe, run: u32) -> Vec<u32> {
         let mut golden = Self::start(plan, recipe, run);
-        recipe.betas().for_each(|beta| golden.sweep(beta));
+        golden.anneal(&recipe.steps);
         golden.levels
     }
 
@@ -63,6 +64,21 @@ impl<'a> Golden<'a> {
 
     pub fn set_levels(&mut self, levels: &[u32]) {
         self.levels.copy_from_slice(levels);
+    }
+
+    pub fn anneal(&mut self, steps: &[Step]) {
+        steps.iter().for_each(|step| (0..step.sweeps).for_each(|_| self.sweep(step.beta)));
+    }
+
+    /// Draws a coin of shared noise for every unit, and gives it to those that are chosen and not clamped.
+    pub(crate) fn randomise(&mut self, is_chosen: impl Fn(usize) -> bool) {
+        let noise = self.shared.as_mut().expect("the plan has shared noise");
+        for &unit in &self.order {
+            let coin = noise.draw_coin();
+            if is_chosen(unit) && !self.clamped[unit] {
+                self.levels[unit] = coin.into();
+            }
+        }
     }
 
     /// Probes every unit once.
@@ -82,7 +98,10 @@ impl<'a> Golden<'a> {
     pub fn probe(&mut self, unit: usize, beta: Beta) {
         let gap = self.gap(unit);
         let level = match &mut self.shared {
-            Some(noise) => noise.probe(gap, Temperature::of(&self.sigmoid, beta)).into(),
+            Some(noise) => {
+                let temperature = Temperature::of(&self.sigmoid, beta);
+                noise.probe(self.plan.rule(), self.levels[unit] == 1, gap, temperature).into()
+            }
             None => self.private_level(unit, gap, beta),
         };
         if !self.clamped[unit] {
@@ -91,7 +110,8 @@ impl<'a> Golden<'a> {
     }
 
     fn private_level(&mut self, unit: usize, gap: i64, beta: Beta) -> u32 {
-        let threshold = self.sigmoid.threshold(gap.unsigned_abs(), beta);
+        let of_magnitude = |magnitude| self.sigmoid.threshold(magnitude, beta);
+        let threshold = self.sigmoid.against(gap, self.levels[unit] > 0, beta, of_magnitude);
         let half = 1 << (self.plan.options.prob_bits - 1);
         let source = &mut self.sources[self.plan.slot_of[unit] as usize];
         // How much of the unit goes against the sign of its gap.

@@ -9,6 +9,7 @@
 pub mod array;
 mod bit;
 pub mod energy;
+pub mod generations;
 pub mod golden;
 mod graph;
 pub mod lfsr;
@@ -26,6 +27,7 @@ pub mod registers;
 mod request;
 mod resolution;
 pub mod rows;
+pub mod rule;
 pub mod schedule;
 pub mod score;
 pub mod shared;

@@ -20,8 +20,8 @@ pub struct Network {
 }
 
 impl Network {
-    /// Builds the rows from one entry a pair.
-    pub(crate) fn new(links: &[(u32, u32, i32)], fields: Vec<i64>) -> Self {
+    /// Builds the rows from one entry a pair. [`Self::weight`] needs the entries sorted, each with its lower end first.
+    pub fn new(links: &[(u32, u32, i32)], fields: Vec<i64>) -> Self {
         let mut row_starts = vec![0u32; fields.len() + 1];
         for &(i, j, _) in links {
             row_starts[i as usize + 1] += 1;

@@ -2,12 +2,14 @@
 
 use crate::network::Network;
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 
 /// With no more links a unit, a graph can lie flat enough on a chip for nearness to matter.
 const FEW_LINKS: usize = 6;
-/// A graph with a link for so many ordered pairs of units is coloured as a dense one, to the same colours.
-const PAIRS_A_LINK: usize = 16;
+/// No circuit holds a larger net, so its slots need suit software alone.
+const MOST_UNITS_ON_A_CHIP: usize = 100_000;
+/// The number of a unit, and so its degree, fits so many bits.
+const UNIT_BITS: u32 = 23;
+const MOST_UNITS: usize = (1 << UNIT_BITS) - 1;
 
 /// Splits the units into colours of even size, with no link inside a colour.
 pub(crate) fn colour(network: &Network) -> Vec<Vec<u32>> {
@@ -24,35 +26,67 @@ pub(crate) fn colour(network: &Network) -> Vec<Vec<u32>> {
 /// Brélaz's DSATUR: always colour the unit that sees the most colours. It gives a bipartite graph two.
 fn dsatur(network: &Network) -> Vec<usize> {
     let units = network.units();
-    // A unit never needs a colour above its degree, so it need not remember one.
-    let mut taken: Vec<_> = (0..units).map(|unit| vec![false; network.degree(unit) + 1]).collect();
-    let mut saturation = vec![0u32; units];
-    let mut colour_of = vec![None; units];
-    let rank = |unit: usize, saturation: u32| (saturation, network.degree(unit) as u32, Reverse(unit as u32));
-    // Among many links, looking through all units for the next is quicker than a heap with an entry for each link.
-    let scans = units * units <= PAIRS_A_LINK * network.link_count();
-    let mut waiting: BinaryHeap<_> = (0..units).filter(|_| !scans).map(|unit| rank(unit, 0)).collect();
+    // A flag for each colour that a unit sees. It never needs one above its degree, so it need not remember those.
+    let mut first_flags = vec![0];
+    (0..units).for_each(|unit| first_flags.push(first_flags[unit] + network.degree(unit) + 1));
+    let flags = |unit: usize| first_flags[unit]..first_flags[unit + 1];
+    let mut taken = vec![false; first_flags[units]];
+    let mut colour_of = vec![0; units];
+    // A rank holds the colours that a unit sees, its degree and its number, in that order of importance.
+    let rank = |unit: usize| (network.degree(unit) << UNIT_BITS | (MOST_UNITS - unit)) as u64;
+    let mut waiting = Tournament::new((0..units).map(rank));
     for _ in 0..units {
-        let is_open = |&unit: &usize| colour_of[unit].is_none();
-        let unit = if scans {
-            (0..units).filter(is_open).max_by_key(|&unit| rank(unit, saturation[unit]))
-        } else {
-            std::iter::from_fn(|| waiting.pop()).map(|(_, _, Reverse(unit))| unit as usize).find(is_open)
-        };
-        let unit = unit.expect("a unit is left");
-        let colour = taken[unit].iter().take_while(|&&taken| taken).count();
-        colour_of[unit] = Some(colour);
-        for (neighbour, _) in network.links(unit).filter(|link| colour_of[link.0].is_none()) {
-            if let Some(flag @ false) = taken[neighbour].get_mut(colour) {
+        let unit = MOST_UNITS - (waiting.highest() as usize & MOST_UNITS);
+        waiting.remove(unit);
+        let colour = taken[flags(unit)].iter().take_while(|&&taken| taken).count();
+        colour_of[unit] = colour;
+        for (neighbour, _) in network.links(unit) {
+            if let Some(flag @ false) = taken[flags(neighbour)].get_mut(colour) {
                 *flag = true;
-                saturation[neighbour] += 1;
-                if !scans {
-                    waiting.push(rank(neighbour, saturation[neighbour]));
-                }
+                waiting.raise(neighbour, 1 << (2 * UNIT_BITS));
             }
         }
     }
-    colour_of.into_iter().flatten().collect()
+    colour_of
+}
+
+/// A binary tree of ranks in which each node holds the highest below it. A rank of 0 has been removed.
+struct Tournament {
+    /// The root is node 1, the children of node `n` are `2n` and `2n + 1`, and the second half are the leaves.
+    nodes: Vec<u64>,
+}
+
+impl Tournament {
+    fn new(ranks: impl ExactSizeIterator<Item = u64>) -> Self {
+        let leaves = ranks.len();
+        let mut nodes: Vec<_> = std::iter::repeat_n(0, leaves).chain(ranks).collect();
+        (1..leaves).rev().for_each(|node| nodes[node] = nodes[2 * node].max(nodes[2 * node + 1]));
+        Self { nodes }
+    }
+
+    fn highest(&self) -> u64 {
+        self.nodes[1]
+    }
+
+    /// Does nothing to a leaf that has been removed.
+    fn raise(&mut self, leaf: usize, by: u64) {
+        let mut node = self.nodes.len() / 2 + leaf;
+        let rank = if self.nodes[node] == 0 { 0 } else { self.nodes[node] + by };
+        while node > 0 && self.nodes[node] < rank {
+            self.nodes[node] = rank;
+            node /= 2;
+        }
+    }
+
+    fn remove(&mut self, leaf: usize) {
+        let mut node = self.nodes.len() / 2 + leaf;
+        let mut highest = 0;
+        while node > 0 {
+            self.nodes[node] = highest;
+            highest = highest.max(self.nodes[node ^ 1]);
+            node /= 2;
+        }
+    }
 }
 
 /// Moves units out of the large colours, since the largest sets the number of random sources.
@@ -91,11 +125,22 @@ pub(crate) fn for_shared_noise(network: &Network, colours: &mut [Vec<u32>]) -> V
 
 /// Gives each unit a slot, with at most one unit of each colour in a slot.
 pub(crate) fn share_slots(network: &Network, colours: &[Vec<u32>]) -> Vec<u32> {
-    if (0..network.units()).all(|unit| network.degree(unit) <= FEW_LINKS) {
+    if network.units() > MOST_UNITS_ON_A_CHIP {
+        slots_in_order(network, colours)
+    } else if (0..network.units()).all(|unit| network.degree(unit) <= FEW_LINKS) {
         slots_by_nearness(network, colours)
     } else {
         slots_by_gaps(network, colours)
     }
+}
+
+/// The units of each colour take the slots in order, so that software passes through both in order.
+fn slots_in_order(network: &Network, colours: &[Vec<u32>]) -> Vec<u32> {
+    let mut slot_of = vec![0; network.units()];
+    for (&unit, slot) in colours.iter().flat_map(|members| members.iter().zip(0..)) {
+        slot_of[unit as usize] = slot;
+    }
+    slot_of
 }
 
 /// Units whose gaps take the same sizes share a slot, since hardware has a comparator for each size in a slot.

@@ -7,6 +7,7 @@ use crate::network::Network;
 use crate::precision::{self, Quantised};
 use crate::quantise::{Coefficients, Quantisation};
 use crate::rows::Rows;
+use crate::rule::Rule;
 use crate::sigmoid::Sigmoid;
 use crate::temp_range::TempRange;
 use crate::{bits_for, low_bits, order};
@@ -110,10 +111,12 @@ impl Plan {
     /// What [`Self::new`] would make with other choices, if it can share this plan's weights. That is far quicker.
     pub fn adapted_to(&self, wanted: Choices) -> Option<Self> {
         let own = self.options;
-        let has_same_weights = Choices { noise: own.noise, ..wanted } == own;
+        let has_same_weights = Choices { noise: own.noise, rule: own.rule, ..wanted } == own;
         let may_share = own.unit == UnitKind::BOLTZMANN && own.encoding == Encoding::Pairwise;
         let plan = match (own.noise, wanted.noise) {
-            _ if !has_same_weights => return None,
+            _ if !has_same_weights || (own.rule != wanted.rule && own.unit != UnitKind::BOLTZMANN) => {
+                return None;
+            }
             (own, wanted) if own == wanted => self.clone(),
             (Noise::Private, Noise::Shared) if may_share => self.with_shared_noise(),
             _ => return None,
@@ -196,6 +199,10 @@ impl Plan {
         self.options.noise
     }
 
+    pub fn rule(&self) -> Rule {
+        self.options.rule
+    }
+
     pub fn units(&self) -> usize {
         self.network.units()
     }
@@ -250,7 +257,7 @@ impl Plan {
     }
 
     pub fn sigmoid(&self) -> Sigmoid {
-        Sigmoid::new(self.options.prob_bits)
+        Sigmoid::of_rule(self.options.prob_bits, self.rule())
     }
 
     /// A checksum of what hardware is built from, by which a driver knows that it has the right machine.

@@ -16,6 +16,10 @@ pub struct Recipe {
     pub shuffled: bool,
     /// Runs of a plan with rows steer their own temperature, in every step but a quench.
     pub steered: bool,
+    /// The rounds that follow the schedule in a method that has them, such as [generations](crate::generations).
+    pub rounds: u32,
+    /// The schedule of each round.
+    pub round_steps: Vec<Step>,
 }
 
 impl Recipe {
@@ -26,6 +30,11 @@ impl Recipe {
     /// The sweeps of the schedule.
     pub fn sweeps(&self) -> u64 {
         self.steps.iter().map(|step| u64::from(step.sweeps)).sum()
+    }
+
+    /// The sweeps of one round.
+    pub fn round_sweeps(&self) -> u64 {
+        self.round_steps.iter().map(|step| u64::from(step.sweeps)).sum()
     }
 
     /// The inverse temperature of each sweep of the schedule.

@@ -1,6 +1,7 @@
 //! What a user asks of a plan, and what a plan was made with.
 
 use crate::lfsr::Taps;
+use crate::rule::Rule;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -106,6 +107,8 @@ pub struct PlanOptions {
     pub prob_bits: Option<u32>,
     /// When left out it is private, unless the core has shared noise. That is for Boltzmann units alone.
     pub noise: Option<Noise>,
+    /// When left out it is Boltzmann's, unless a search chooses. Metropolis's is for two-state units in software.
+    pub rule: Option<Rule>,
     /// When left out it is native, wherever the units, the noise and the core allow.
     pub encoding: Option<Encoding>,
     /// A spatial core then has only the graph built in, and holds weights and fields of `weight_bits` in
@@ -120,6 +123,7 @@ impl Default for PlanOptions {
             weight_bits: None,
             prob_bits: None,
             noise: None,
+            rule: None,
             encoding: None,
             loadable: false,
         }
@@ -135,6 +139,8 @@ pub struct Choices {
     pub prob_bits: u32,
     #[serde(default)]
     pub noise: Noise,
+    #[serde(default)]
+    pub rule: Rule,
     #[serde(default = "pairwise")]
     pub encoding: Encoding,
     #[serde(default)]
@@ -153,6 +159,7 @@ impl Choices {
             weight_bits: options.weight_bits,
             prob_bits: options.prob_bits.unwrap_or(USUAL_PROB_BITS),
             noise: options.noise.unwrap_or_default(),
+            rule: options.rule.unwrap_or_default(),
             encoding,
             loadable: options.loadable,
         }
@@ -165,6 +172,7 @@ impl Choices {
             weight_bits: self.weight_bits,
             prob_bits: Some(self.prob_bits),
             noise: Some(self.noise),
+            rule: Some(self.rule),
             encoding: Some(self.encoding),
             loadable: self.loadable,
         }
@@ -209,8 +217,8 @@ pub enum PlanError {
         "a gap would need {0} bits and the limit is {MAX_GAP_BITS}; use fewer weight or probability bits"
     )]
     GapTooWide(usize),
-    #[error("shared noise is for Boltzmann units, not for {0}")]
-    NotBoltzmann(UnitKind),
+    #[error("{0} is for Boltzmann units, not for {1}")]
+    NotBoltzmann(&'static str, UnitKind),
 }
 
 /// Refuses options that are out of range, and returns the random source for the rest.
@@ -226,7 +234,10 @@ pub fn check(options: PlanOptions) -> Result<Taps, PlanError> {
         return Err(PlanError::EnsembleSize(size));
     }
     if options.noise == Some(Noise::Shared) && options.unit != UnitKind::BOLTZMANN {
-        return Err(PlanError::NotBoltzmann(options.unit));
+        return Err(PlanError::NotBoltzmann("shared noise", options.unit));
+    }
+    if options.rule == Some(Rule::Metropolis) && options.unit != UnitKind::BOLTZMANN {
+        return Err(PlanError::NotBoltzmann("the Metropolis rule", options.unit));
     }
     Ok(taps)
 }

@@ -7,9 +7,13 @@
 //! on = if coin { gap > reach } else { gap >= -reach }
 //! ```
 //!
-//! Every source advances once a probe, in the plan's order of probes and for clamped units too.
+//! Under the Metropolis rule the coin is the unit's own state, and the size is exponential.
+//!
+//! A source advances once for each probe that uses it, in the plan's order of probes and for clamped units too. At
+//! infinite temperature both rules draw coins.
 
 use crate::lfsr::{Lfsr, Taps};
+use crate::rule::{Rule, TIES_A_REFUSAL};
 use crate::sigmoid::{Beta, Sigmoid};
 use std::sync::LazyLock;
 
@@ -29,13 +33,31 @@ pub const SIZE_FRACTION_BITS: u32 = 12;
 pub const TAIL_WORDS: u32 = 1 << 12;
 
 /// The inverse sigmoid `ln((1 - q) / q)` for `q = word / 2^17`, at the middle of the words of each entry.
-pub static SIZES: LazyLock<[u16; 512]> = LazyLock::new(|| {
+pub static SIZES: LazyLock<[u16; 512]> = LazyLock::new(|| size_table(|share| libm::log(2.0 / share - 1.0)));
+
+/// The sizes of the Metropolis rule: `-ln(q)` for `q = word / 2^16`, likewise.
+static METROPOLIS_SIZES: LazyLock<[u16; 512]> = LazyLock::new(|| size_table(|share| -libm::log(share)));
+
+/// `size` takes a word as a share of all words.
+fn size_table(size: fn(f64) -> f64) -> [u16; 512] {
     std::array::from_fn(|entry| {
         let words_an_entry = if entry < 256 { 16.0 } else { 256.0 };
-        let chance = ((entry % 256) as f64 + 0.5) * words_an_entry / f64::from(1 << 17);
-        (libm::log((1.0 - chance) / chance) * f64::from(1 << SIZE_FRACTION_BITS)).round() as u16
+        let share = ((entry % 256) as f64 + 0.5) * words_an_entry / f64::from(1 << 16);
+        (size(share) * f64::from(1 << SIZE_FRACTION_BITS)).round() as u16
     })
-});
+}
+
+/// The table of sizes of a rule.
+pub fn sizes(rule: Rule) -> &'static [u16; 512] {
+    if rule == Rule::Metropolis { &METROPOLIS_SIZES } else { &SIZES }
+}
+
+/// Whether a word turns a reach of 0 into -1 under the Metropolis rule, so that a tie leaves its unit as it is. It
+/// looks at bits that [`entry`] does not.
+#[inline(always)]
+pub fn refuses_ties(word: u32) -> bool {
+    word.is_multiple_of(TIES_A_REFUSAL)
+}
 
 /// The entry of [`SIZES`] that a random word picks.
 #[inline(always)]
@@ -68,7 +90,11 @@ impl Temperature {
 
     /// The nearest one to the inverse temperature of a step.
     pub fn of(sigmoid: &Sigmoid, beta: Beta) -> Self {
-        let temperature = sigmoid.temperature(beta);
+        Self::nearest(sigmoid.temperature(beta))
+    }
+
+    /// The nearest one to a temperature in steps of a gap.
+    pub fn nearest(temperature: f64) -> Self {
         let nearest = |exponent: u32| {
             let mantissa = libm::scalbn(temperature, 16 - exponent as i32).round();
             (mantissa <= u16::MAX.into()).then_some(Self { mantissa: mantissa as u16, exponent })
@@ -96,9 +122,20 @@ impl SharedNoise {
         Self { coins: coin_source(seed, run), lane: run % COIN_RUNS, sizes: size_source(seed, run) }
     }
 
-    /// Draws a coin and a size, and says whether a unit with this gap turns on.
-    pub fn probe(&mut self, gap: i64, temperature: Temperature) -> bool {
-        let reach = temperature.reach(SIZES[entry(self.sizes.draw())]);
-        if self.coins.draw() >> self.lane & 1 == 1 { gap > reach } else { gap >= -reach }
+    pub fn draw_coin(&mut self) -> bool {
+        self.coins.draw() >> self.lane & 1 == 1
+    }
+
+    /// Draws a size and perhaps a coin, and says whether a unit with this gap is on after its probe.
+    pub fn probe(&mut self, rule: Rule, is_on: bool, gap: i64, temperature: Temperature) -> bool {
+        let word = self.sizes.draw();
+        let reach = temperature.reach(sizes(rule)[entry(word)]);
+        let (coin, reach) = match rule {
+            Rule::Metropolis if temperature != Temperature::INFINITE => {
+                (is_on, reach - i64::from(reach == 0 && refuses_ties(word)))
+            }
+            _ => (self.draw_coin(), reach),
+        };
+        if coin { gap > reach } else { gap >= -reach }
     }
 }

@@ -1,6 +1,7 @@
 //! The fixed-point sigmoid: from the size of a gap to the chance of going against it.
 
 use crate::low_bits;
+use crate::rule::{Rule, TIES_A_REFUSAL};
 
 /// The table covers `|gap| / T` below 2 to this power; beyond it the chance is zero at any precision.
 pub const RANGE_BITS: u32 = 4;
@@ -35,27 +36,41 @@ pub struct Segment {
 
 /// `2^b / (1 + exp(|gap| / T))` to within one last bit, by linear interpolation in a table.
 ///
-/// The table is folded at zero, which halves it and treats the two states of a unit exactly alike.
+/// The table is folded at zero, which halves it and treats the two states of a unit exactly alike. Under the
+/// Metropolis rule it holds `2^b exp(-|gap| / T)` instead, to within two last bits.
 #[derive(Clone, Debug)]
 pub struct Sigmoid {
     prob_bits: u32,
+    rule: Rule,
     segments: Vec<Segment>,
 }
 
 impl Sigmoid {
+    /// The table of Boltzmann units.
     pub fn new(prob_bits: u32) -> Self {
-        // The error of a chord falls fourfold each time that the segments are halved.
-        let per_unit = 1u32 << (prob_bits - 4).div_ceil(2);
+        Self::of_rule(prob_bits, Rule::Boltzmann)
+    }
+
+    pub fn of_rule(prob_bits: u32, rule: Rule) -> Self {
+        // The error of a chord falls fourfold each time that the segments are halved. An exponential bends
+        // ten times as sharply as the sigmoid.
+        let per_unit = 1u32 << ((prob_bits - 4).div_ceil(2) + if rule == Rule::Metropolis { 2 } else { 0 });
         let height = |point: u32| {
-            let chance = 1.0 / (1.0 + libm::exp(f64::from(point) / f64::from(per_unit)));
+            let chance = rule.chance(f64::from(point) / f64::from(per_unit));
             (chance * f64::from(1 << (prob_bits + GUARD_BITS))).round() as u32
         };
         let segment = |point| Segment { height: height(point), fall: height(point) - height(point + 1) };
-        Self { prob_bits, segments: (0..per_unit << RANGE_BITS).map(segment).collect() }
+        Self { prob_bits, rule, segments: (0..per_unit << RANGE_BITS).map(segment).collect() }
     }
 
     pub fn prob_bits(&self) -> u32 {
         self.prob_bits
+    }
+
+    /// Whether a unit's own state has a say at this temperature. At an infinite one, every unit is a fair coin.
+    #[inline(always)]
+    pub fn is_metropolis(&self, beta: Beta) -> bool {
+        self.rule == Rule::Metropolis && beta != Beta::ZERO
     }
 
     pub fn segments(&self) -> &[Segment] {
@@ -102,7 +117,27 @@ impl Sigmoid {
         libm::scalbn(1.0 / beta.mantissa() as f64, (self.fraction_bits() + beta.shift()) as i32)
     }
 
-    /// A random word below this threshold makes a unit go against a gap of this magnitude.
+    /// A random word below this makes a unit go against its gap, where a gap of zero counts as positive.
+    /// `threshold` is [`Self::threshold`] at this temperature, or as good.
+    #[inline(always)]
+    pub fn against(&self, gap: i64, is_on: bool, beta: Beta, threshold: impl FnOnce(u64) -> u32) -> u32 {
+        let words = 1 << self.prob_bits;
+        let refused_ties = words / TIES_A_REFUSAL;
+        match self.rule {
+            Rule::Boltzmann => threshold(gap.unsigned_abs()),
+            Rule::Metropolis if beta == Beta::ZERO => words / 2,
+            Rule::Metropolis if gap == 0 => {
+                if is_on {
+                    words - refused_ties
+                } else {
+                    refused_ties
+                }
+            }
+            Rule::Metropolis => u32::from(is_on == (gap > 0)) * threshold(gap.unsigned_abs()),
+        }
+    }
+
+    /// The chance of going against a gap of this magnitude, in random words.
     #[inline]
     pub fn threshold(&self, magnitude: u64, beta: Beta) -> u32 {
         let argument = (magnitude * beta.mantissa()) >> beta.shift();
@@ -111,6 +146,6 @@ impl Sigmoid {
         let offset = argument & low_bits(offset_bits);
         let exact = (u64::from(segment.height) << offset_bits) - u64::from(segment.fall) * offset;
         let dropped = offset_bits + GUARD_BITS;
-        ((exact + (1 << (dropped - 1))) >> dropped) as u32
+        ((exact + (1 << (dropped - 1))) >> dropped).min(low_bits(self.prob_bits)) as u32
     }
 }

@@ -34,6 +34,8 @@ class Machine:
     weight_bits: int | None = None
     prob_bits: int | None = None
     noise: str | None = None
+    #: From `proposal_acceptance_criteria`, which only `sample` takes.
+    metropolis: bool | None = None
     engine: str = "software"
     core: str | None = None
     port: str | None = None

@@ -131,7 +131,7 @@ class LehrSampler(dimod.Sampler, dimod.PolySampler, dimod.Initialized):
                 first beta melts them, so give a `beta_range` for a warm start. A search starts warm.
             initial_states_generator: For reads beyond those: "random", "tile", or "none" for an error.
             randomize_order: Shuffles the variables for each sweep, on the software engine alone.
-            proposal_acceptance_criteria: Updates are always "Gibbs". "Metropolis" gives a warning.
+            proposal_acceptance_criteria: "Gibbs" unless a search chooses, or "Metropolis" in software.
             clamp: Variables that keep a value, by label.
             time_limit: Seconds. Without `num_sweeps`, lehr chooses how to spend them, and returns the best
                 `num_reads` states that it found. With it, lehr returns the reads that fit the time.
@@ -148,7 +148,11 @@ class LehrSampler(dimod.Sampler, dimod.PolySampler, dimod.Initialized):
         """
         began = time.perf_counter_ns()
         chosen = self._machine.changed(cast(MachineParameters, self.remove_unknown_kwargs(**machine)))
-        _check_criteria(proposal_acceptance_criteria)
+        if proposal_acceptance_criteria is not None:
+            rule = one_of(
+                "proposal_acceptance_criteria", proposal_acceptance_criteria, ("Gibbs", "Metropolis")
+            )
+            chosen = replace(chosen, metropolis=rule == "Metropolis")
         if interrupt_function is not None and not callable(interrupt_function):
             raise TypeError(f"interrupt_function is a function, not {interrupt_function!r}")
         seed = whole("seed", np.random.randint(2**31) if seed is None else seed, 0, 2**64 - 1)
@@ -270,14 +274,6 @@ def _temperatures(beta_range: list[float]) -> list[float]:
     if min(beta_range) == 0:
         raise ValueError("with a time_limit and no num_sweeps, beta_range holds no 0")
     return [1 / beta for beta in beta_range]
-
-
-def _check_criteria(criteria: str | None) -> None:
-    rule = one_of("proposal_acceptance_criteria", criteria or "Gibbs", ("Gibbs", "Metropolis"))
-    if rule == "Metropolis":
-        warnings.warn(
-            "lehr makes Gibbs updates, which have the same equilibrium as Metropolis's", stacklevel=3
-        )
 
 
 def _sampleset(

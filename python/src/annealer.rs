@@ -4,7 +4,7 @@ use crate::constrained::{self, Row, Terms, Variable};
 use crate::error::raise;
 use crate::interrupt::interruptible;
 use crate::reads::Reads;
-use lehr::{Kind, Noise, PlanOptions, Problem, RunOptions, Solution, UnitKind, Vartype};
+use lehr::{Kind, Noise, PlanOptions, Problem, Rule, RunOptions, Solution, UnitKind, Vartype};
 use pyo3::buffer::PyBuffer;
 use pyo3::prelude::*;
 
@@ -102,6 +102,7 @@ struct Machine {
     weight_bits: Option<u32>,
     prob_bits: Option<u32>,
     noise: Option<String>,
+    metropolis: Option<bool>,
 }
 
 impl Machine {
@@ -110,6 +111,7 @@ impl Machine {
         options.unit = self.ensemble.map_or(UnitKind::HopfieldTank, UnitKind::Ensemble);
         options.weight_bits = self.weight_bits;
         options.prob_bits = self.prob_bits;
+        options.rule = self.metropolis.map(|it| if it { Rule::Metropolis } else { Rule::Boltzmann });
         options.noise = Noise::ALL.iter().copied().find(|noise| Some(noise.name()) == self.noise.as_deref());
         options
     }

@@ -23,6 +23,7 @@ pub fn raise(error: Error) -> PyErr {
 fn keyword(option: &str, value: Option<&str>) -> Option<String> {
     let name = match option {
         "order" => return Some("randomize_order".into()),
+        "rule" => return Some("proposal_acceptance_criteria".into()),
         "first_run" => "first_read",
         "temp" => "beta_range",
         "baud" | "core" | "energy" | "engine" | "ensemble" | "noise" | "port" | "prob_bits"

@@ -171,6 +171,10 @@ def test_the_same_mistakes_are_refused(sample, error, parameters):
         sample(MAGNET, **parameters)
 
 
-def test_asking_for_metropolis_gives_a_warning():
-    with pytest.warns(UserWarning, match="Gibbs"):
-        LehrSampler().sample(MAGNET, proposal_acceptance_criteria="Metropolis")
+def test_metropolis_flips_against_a_field_as_often_as_it_should():
+    field = dimod.BinaryQuadraticModel.from_ising({"a": -0.5}, {})
+    one_sweep = {"beta_schedule_type": "custom", "beta_schedule": [1.0], "num_reads": 20_000, "seed": 1}
+    one_sweep |= {"initial_states": {"a": 1}, "initial_states_generator": "tile"}
+    for criteria, chance in (("Metropolis", np.exp(-1)), ("Gibbs", 1 / (1 + np.exp(1)))):
+        reads = LehrSampler().sample(field, proposal_acceptance_criteria=criteria, **one_sweep)
+        assert np.mean(reads.record.sample == -1) == pytest.approx(chance, abs=0.015)

@@ -3,6 +3,7 @@
 use crate::error::{Error, Result};
 use crate::problem::Annealer;
 use lehr_model::plan::{Encoding, Noise, Plan, PlanOptions, UnitKind};
+use lehr_model::rule::Rule;
 
 /// A problem with the plan that a target takes.
 pub(crate) struct Planned {
@@ -25,6 +26,8 @@ pub(crate) struct TargetLimits {
     pub takes_terms: bool,
     /// Whether it takes linear rows.
     pub takes_rows: bool,
+    /// Whether it has the Metropolis rule beside Boltzmann's.
+    pub has_metropolis: bool,
     /// The only noise that it has.
     pub noise: Option<Noise>,
     /// Whether its plans are loadable, unless the user may choose.
@@ -44,6 +47,7 @@ impl TargetLimits {
             name: "the software engine",
             takes_terms: true,
             takes_rows: true,
+            has_metropolis: true,
             noise: None,
             loadable: None,
             weight_bits: None,
@@ -66,6 +70,7 @@ impl TargetLimits {
         Self {
             name,
             takes_terms: false,
+            has_metropolis: false,
             noise: Some(noise),
             loadable: Some(false),
             finish: Box::new(move |annealer| narrowed(annealer, name, &too_wide)),
@@ -78,6 +83,12 @@ impl TargetLimits {
     /// A plan that no open choice can mend comes back as it is, for the core to refuse by its own limits.
     pub fn plan(&self, annealer: &Annealer) -> Result<Planned> {
         let mut options = annealer.options;
+        if options.rule == Some(Rule::Metropolis) && !self.has_metropolis {
+            return Err(Error::input(format!(
+                "{} has the Boltzmann rule alone; leave ‹rule› out",
+                self.name
+            )));
+        }
         options.weight_bits = options.weight_bits.or(self.weight_bits);
         options.prob_bits = options.prob_bits.or(self.prob_bits);
         options.noise = self.noise_for(options)?;

@@ -2,6 +2,7 @@
 
 use super::{Engine, RunOptions, Schedule};
 use lehr_model::plan::UnitKind;
+use lehr_model::shared::GROUP_RUNS;
 use std::time::Duration;
 
 /// A target may be out of reach, so runs of a given length end after this many unless the user says otherwise.
@@ -24,6 +25,7 @@ impl Budget {
         // Hopfield units and a listed schedule set the length of a run themselves.
         let is_sized = options.runs > 0
             || options.sweeps > 0
+            || options.rounds > 0
             || unit == UnitKind::Hopfield
             || matches!(options.schedule, Schedule::Temperatures(_));
         let searches = options.engine == Engine::Software && !is_sized;
@@ -33,6 +35,7 @@ impl Budget {
             _ if options.runs > 0 => Self::Runs(options.runs),
             Some(_) => Self::Runs(RunOptions::MOST_RUNS.min(u32::MAX - options.first_run)),
             None if options.target.is_some() => Self::Runs(RUNS_FOR_A_TARGET),
+            None if options.rounds > 0 => Self::Runs(GROUP_RUNS),
             None => Self::Runs(1),
         }
     }

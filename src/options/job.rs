@@ -7,6 +7,7 @@ use lehr_engine::Replicas;
 use lehr_engine::methods::SearchMethod;
 use lehr_engine::software::Software;
 use lehr_engine::threads::{self, BatchSizes};
+use lehr_model::generations;
 use lehr_model::recipe::Recipe;
 use lehr_model::schedule::{self, Step, TempRange};
 use std::collections::{BTreeMap, BTreeSet};
@@ -37,14 +38,20 @@ impl Job {
             ));
         }
         let method = options.method.unwrap_or_default();
-        check_method(method, annealer, options.engine)?;
+        check_method(method, annealer, options)?;
         let runs = run_numbers(options.first_run, options.runs.max(1))?;
         let (temp, steps) = steps(annealer, options)?;
         let starts = options.starts.iter().map(|start| levels_of(annealer, start)).collect::<Result<_>>()?;
         let clamps = clamped_units(annealer, &options.clamps)?;
         let listed = matches!(options.schedule, Schedule::Temperatures(_));
         let steered = annealer.plan.has_rows() && options.temp.is_none() && !listed;
-        let recipe = Recipe { seed: seed(options.seed), steps, starts, clamps, shuffled, steered };
+        let mut recipe =
+            Recipe { starts, clamps, shuffled, steered, ..Recipe::new(seed(options.seed), steps) };
+        if method.definition().rounds.is_some() {
+            let range = if listed { annealer.default_temp() } else { temp };
+            recipe.rounds = options.rounds;
+            recipe.round_steps = generations::cooling(&annealer.plan, range, recipe.sweeps() as u32);
+        }
         Ok(Self { method, recipe, runs, temp })
     }
 
@@ -58,15 +65,28 @@ impl Job {
         threads::batches(self.runs.clone(), 1, move |_| BatchSizes::fixed(size))
     }
 
-    /// The sweeps of all runs.
+    /// The sweeps of all runs, with those of their rounds.
     pub fn sweeps(&self) -> u64 {
-        self.recipe.sweeps() * self.runs.len() as u64
+        let of_rounds = u64::from(self.recipe.rounds) * self.recipe.round_sweeps();
+        (self.recipe.sweeps() + of_rounds).saturating_mul(self.runs.len() as u64)
     }
 }
 
-fn check_method(method: SearchMethod, annealer: &Annealer, engine: Engine) -> Result<()> {
+fn check_method(method: SearchMethod, annealer: &Annealer, options: &RunOptions) -> Result<()> {
     let definition = method.definition();
-    let lacks_software = engine != Engine::Software && !definition.in_hardware;
+    match definition.rounds {
+        None if options.rounds > 0 => {
+            return Err(Error::input(format!("the {} method has no rounds", definition.name)));
+        }
+        Some(_) if options.order == Order::Random => {
+            return Err(Error::input(format!(
+                "‹method={}› probes in a fixed order; leave ‹order› out",
+                definition.name
+            )));
+        }
+        _ => {}
+    }
+    let lacks_software = options.engine != Engine::Software && !definition.in_hardware;
     match lacks_software.then_some("‹engine=software›").or((definition.lacks)(&annealer.plan)) {
         Some(need) => Err(Error::input(format!("‹method={}› needs {need}", definition.name))),
         None => Ok(()),
@@ -101,7 +121,9 @@ fn steps(annealer: &Annealer, options: &RunOptions) -> Result<(TempRange, Vec<St
             return Ok((ends_of(list, options)?, schedule::listed(&annealer.plan, list)));
         }
     };
-    let sweeps = if options.sweeps == 0 { RunOptions::USUAL_SWEEPS } else { options.sweeps };
+    let rounds = options.method.and_then(|method| method.definition().rounds);
+    let usual = rounds.map_or(RunOptions::USUAL_SWEEPS, |rounds| rounds.usual_sweeps);
+    let sweeps = if options.sweeps == 0 { usual } else { options.sweeps };
     let temp = match options.temp {
         Some(ends) => checked(ends, &options.schedule)?,
         None if options.starts.is_empty() => annealer.default_temp(),

@@ -53,6 +53,9 @@ pub struct RunOptions {
     pub time_limit: Option<Duration>,
     /// The only method that solving may use. When left out, a search chooses, and other runs anneal.
     pub method: Option<SearchMethod>,
+    /// The generations, or the rounds of renormalisation, that follow each anneal of such a `method`. With 0, the
+    /// default, a search chooses.
+    pub rounds: u32,
     /// Solving returns the assignment of every run, and not only that of the best.
     pub all_assignments: bool,
     /// Solving returns only the best so many runs, the best first, each with its assignment.
@@ -86,6 +89,7 @@ impl Default for RunOptions {
             target: None,
             time_limit: None,
             method: None,
+            rounds: 0,
             all_assignments: false,
             keep_best: None,
             threads: None,

@@ -37,7 +37,9 @@ impl History {
         let recipe = &job.recipe;
         let sigmoid = plan.sigmoid();
         let stride = run.sweeps.div_ceil(MOST_POINTS as u64);
-        let framed: Vec<_> = (0..FRAMES).map(|frame| frame * run.sweeps / (FRAMES - 1)).collect();
+        let all_sweeps = run.sweeps + u64::from(recipe.rounds) * recipe.round_sweeps();
+        let mut framed: Vec<_> = (0..FRAMES).map(|frame| frame * run.sweeps / (FRAMES - 1)).collect();
+        framed[FRAMES as usize - 1] = all_sweeps;
         let mut history = Self::default();
         let mut record = |sweep: u64, temperature: f64, levels: &[u32]| {
             let (assignment, score) = annealer.decode(levels);
@@ -46,13 +48,13 @@ impl History {
             history.moments.push(moment);
             history.frames.extend(framed.contains(&sweep).then_some((moment, assignment)));
         };
-        progress.begin("drawing the report", Some(run.sweeps));
+        progress.begin("drawing the report", Some(all_sweeps));
         let software = connect::software(annealer)?;
         let mut replicas = job.replicas(&software);
         replicas.begin(recipe, run.run..run.run + 1).or_error()?;
         let mut shown = 0;
         for (sweep, beta) in (0..=run.sweeps).zip([Beta::ZERO].into_iter().chain(recipe.betas())) {
-            if framed.contains(&sweep) || (sweep - 1) % stride == 0 {
+            if framed.contains(&sweep) || sweep == run.sweeps || (sweep - 1) % stride == 0 {
                 if !advance(&mut *replicas, 1, sweep - shown, &mut watcher(progress)).or_error()?
                     || progress.cancelled()
                 {
@@ -65,6 +67,16 @@ impl History {
                     &replicas.levels(0).or_error()?,
                 );
                 shown = sweep;
+            }
+        }
+        // Each round adds its sweeps to the curve, and the last gives the final frame.
+        for round in 1..=recipe.rounds {
+            if replicas.round(&mut watcher(progress)).or_error()?.is_none() {
+                return Ok(None);
+            }
+            if (recipe.rounds - round).is_multiple_of(recipe.rounds.div_ceil(MOST_POINTS as u32)) {
+                let sweep = run.sweeps + u64::from(round) * recipe.round_sweeps();
+                record(sweep, 0.0, &replicas.levels(0).or_error()?);
             }
         }
         Ok(Some(history))

@@ -7,6 +7,7 @@ mod chart;
 mod drawing;
 mod histogram;
 mod history;
+mod improvements;
 mod ink;
 mod page;
 mod sample;

@@ -44,6 +44,7 @@ impl Report {
                 (listing("Broken constraints", solution.broken.iter().map(|name| (name.clone(), "broken".into()))))
             }
             (section("The best solution", &drawing.caption(), &picture))
+            @if let Some(improvements) = super::improvements::section_of(solution, name) { (improvements) }
             (spread.section(name))
             (settings(annealer, solution))
             (assignment(problem, solution))

@@ -54,7 +54,7 @@ impl<'a> Quantities<'a> {
                 .map(|all_off| Objective::new(plan, instructions, real, problem.sense().sign(), all_off)),
             symmetric: is_symmetric(annealer, job),
             real,
-            sigmoid: plan.sigmoid(),
+            sigmoid: Sigmoid::new(plan.options.prob_bits),
             clamped: job.recipe.clamped(plan.units()),
         }
     }

@@ -19,8 +19,11 @@ use crate::error::{Error, Result};
 use crate::options::{Budget, Engine, Job, RunOptions};
 use crate::problem::{Annealer, Score};
 use crate::progress::Progress;
+use lehr_model::plan::Noise;
+use lehr_model::shared::GROUP_RUNS;
 use results::Results;
 use solver::Solver;
+use std::collections::BTreeSet;
 
 impl Annealer {
     /// Looks for the best assignment, and returns it with the score of each run.
@@ -33,6 +36,9 @@ fn solve(annealer: &Annealer, options: &RunOptions, progress: &dyn Progress) -> 
     if options.target.is_some_and(|target| !target.is_finite()) {
         return Err(Error::input("a target is a finite number"));
     }
+    let has_rounds = options.method.is_some_and(|method| method.definition().rounds.is_some());
+    let annealer =
+        &annealer.changed(|plan| plan.noise = plan.noise.or(has_rounds.then_some(Noise::Shared)))?;
     let (annealer, mut options) =
         connect::plan_for_engine(annealer, options, TargetLimits::solving(), progress)?;
     let budget = Budget::of(&options, annealer.plan.options.unit);
@@ -73,13 +79,28 @@ fn make_runs(
         },
     };
     let interrupted = results.interrupted();
-    let (runs, (assignment, score)) = results.finish()?;
-    let is_best = |run: &&Run| (run.objective, run.valid) == (score.objective, score.valid);
-    let best_run = runs.iter().find(is_best).map(|best| best.run);
-    let probes = runs.iter().map(|run| run.sweeps).sum::<u64>().saturating_mul(annealer.plan.units() as u64);
-    let solution = Solution::of_run(annealer, options, job, best_run, assignment)?;
-    let sweeps = runs.iter().map(|run| run.sweeps).max().unwrap_or(solution.sweeps);
-    Ok(Solution { runs, sweeps, probes, interrupted, seconds: timing.anneal, timing, cycles, ..solution })
+    let (runs, (assignment, score), improvements) = results.finish()?;
+    let best_runs = || runs.iter().filter(|run| (run.objective, run.valid) == (score.objective, score.valid));
+    let solution =
+        Solution::of_run(annealer, options, job, best_runs().next().map(|best| best.run), assignment)?;
+    // Runs that share their noise are not independent, so a group counts once.
+    let together = if solution.noise == Noise::Shared { GROUP_RUNS } else { 1 };
+    let independent: BTreeSet<_> = best_runs().map(|run| run.run / together).collect();
+    let of_rounds = u64::from(job.recipe.rounds) * job.recipe.round_sweeps();
+    let all_sweeps = runs.iter().map(|run| run.sweeps + of_rounds).fold(0, u64::saturating_add);
+    Ok(Solution {
+        sweeps: runs.iter().map(|run| run.sweeps).max().unwrap_or(solution.sweeps),
+        probes: all_sweeps.saturating_mul(annealer.plan.units() as u64),
+        found_after: improvements.last().map_or(timing.anneal, |best| best.seconds),
+        found_times: independent.len() as u32,
+        seconds: timing.anneal,
+        runs,
+        improvements,
+        interrupted,
+        timing,
+        cycles,
+        ..solution
+    })
 }
 
 /// The best of the assignments that the runs start from, with the clamps applied.

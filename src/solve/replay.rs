@@ -3,6 +3,7 @@
 use crate::options::{Job, Order, RunOptions, Schedule};
 use lehr_engine::methods::SearchMethod;
 use lehr_model::plan::{Plan, USUAL_PROB_BITS, UnitKind};
+use lehr_model::rule::Rule;
 
 /// It leaves out what only a command line knows: how the file is read, and other files.
 pub(super) fn arguments(plan: &Plan, options: &RunOptions, job: &Job, run: u32) -> Vec<String> {
@@ -16,9 +17,14 @@ pub(super) fn arguments(plan: &Plan, options: &RunOptions, job: &Job, run: u32) 
     let sweeps = job.recipe.sweeps();
     let has_temperature = chosen.unit != UnitKind::Hopfield && job.method.definition().has_temperature;
     let cools = has_temperature && job.temp.hot != job.temp.cold;
+    let method = match job.method.definition().rounds {
+        Some(_) => (job.recipe.rounds > 0).then(|| format!("--{} {}", job.method.name(), job.recipe.rounds)),
+        None => (job.method != SearchMethod::Anneal).then(|| format!("--{}", job.method.name())),
+    };
     let arguments = [
         Some(format!("--seed {seed} --first-run {run} --runs 1 --sweeps {sweeps}")),
         Some(format!("--noise {} --encoding {}", chosen.noise.name(), chosen.encoding.name())),
+        (chosen.rule != Rule::Boltzmann).then(|| format!("--rule {}", chosen.rule.name())),
         unit,
         chosen.weight_bits.map(|bits| format!("--weight-bits {bits}")),
         (chosen.prob_bits != USUAL_PROB_BITS).then(|| format!("--prob-bits {}", chosen.prob_bits)),
@@ -28,7 +34,7 @@ pub(super) fn arguments(plan: &Plan, options: &RunOptions, job: &Job, run: u32) 
         // Only the board knows the links that the file lacks.
         (plan.added_links > 0).then(|| "--engine board".into()),
         (options.order == Order::Random).then(|| "--order random".into()),
-        (job.method != SearchMethod::Anneal).then(|| format!("--{}", job.method.name())),
+        method,
     ];
     arguments.iter().flatten().flat_map(|words| words.split(' ')).map(String::from).collect()
 }

@@ -1,6 +1,6 @@
 //! Puts batches of runs in order, in whatever order they end, and says when to stop.
 
-use super::Run;
+use super::solution::{Improvement, Run};
 use crate::error::{Error, Result};
 use crate::options::{Job, RunOptions};
 use crate::output::MOST_VALUES;
@@ -32,6 +32,7 @@ struct Collected {
     early: BTreeMap<u32, Batch>,
     /// The best state of the runs that were cut short.
     unfinished: Option<(Vec<u32>, Score)>,
+    improvements: Vec<Improvement>,
 }
 
 pub(super) struct Results<'a> {
@@ -82,9 +83,12 @@ impl<'a> Results<'a> {
             return false;
         }
         let grace = if run == self.job.runs.start { GRACE } else { Duration::ZERO };
-        let in_time =
-            |limit: Duration| self.began.get_or_init(Instant::now).elapsed() < limit.saturating_add(grace);
-        self.options.time_limit.is_none_or(in_time)
+        let elapsed = self.elapsed();
+        self.options.time_limit.is_none_or(|limit| elapsed < limit.saturating_add(grace))
+    }
+
+    fn elapsed(&self) -> Duration {
+        self.began.get_or_init(Instant::now).elapsed()
     }
 
     /// Whether fewer runs than all may be wanted.
@@ -145,6 +149,14 @@ impl<'a> Results<'a> {
     pub fn add(&self, batch: Batch) {
         let Some(first) = batch.runs.first() else { return };
         let collected = &mut *self.collected.lock().expect("no run panicked");
+        let sense = self.annealer.problem.sense();
+        let record = collected.improvements.last().map(|it| it.score);
+        let best = batch.best.as_ref().map(|best| best.1);
+        if let Some(score) = best.filter(|&best| record.is_none_or(|record| sense.ranks_above(best, record)))
+        {
+            collected.improvements.push(Improvement { seconds: self.elapsed().as_secs_f64(), score });
+            score.attained().inspect(|&objective| self.progress.improved(objective));
+        }
         collected.early.insert(first.run, batch);
         loop {
             let next = self.job.runs.start + collected.done.runs.len() as u32;
@@ -163,9 +175,9 @@ impl<'a> Results<'a> {
         }
     }
 
-    /// The runs and the best assignment.
-    pub fn finish(&self) -> Result<(Vec<Run>, Scored)> {
-        let Collected { mut done, early, unfinished } =
+    /// The runs, the best assignment, and the improvements up to it.
+    pub fn finish(&self) -> Result<(Vec<Run>, Scored, Vec<Improvement>)> {
+        let Collected { mut done, early, unfinished, mut improvements } =
             std::mem::take(&mut *self.collected.lock().expect("no run panicked"));
         if self.interrupted() {
             early.into_values().for_each(|batch| self.append(&mut done, batch));
@@ -177,7 +189,13 @@ impl<'a> Results<'a> {
                 super::quench::best_so_far(self.annealer, self.job, levels, self.progress)?
             }
         };
-        Ok((done.runs, best))
+        // Another thread may have done better in a run past the one that reached the target.
+        let sense = self.annealer.problem.sense();
+        if let Some(last) = improvements.iter().position(|it| !sense.ranks_above(best.1, it.score)) {
+            improvements.truncate(last + 1);
+            improvements[last].score = best.1;
+        }
+        Ok((done.runs, best, improvements))
     }
 
     fn append(&self, done: &mut Batch, mut batch: Batch) {

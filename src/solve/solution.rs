@@ -7,6 +7,7 @@ use crate::output::RESULT_VERSION;
 use crate::problem::{Annealer, Format, Kind, Label, Problem, Score, Sense};
 use lehr_engine::methods::SearchMethod;
 use lehr_model::plan::{Encoding, Noise, PLAN_VERSION, PlanOptions};
+use lehr_model::rule::Rule;
 use serde::Serialize;
 
 /// The outcome of [`Annealer::solve`](crate::Annealer::solve). It serialises as `lehr solve --json` prints it.
@@ -29,6 +30,8 @@ pub struct Solution {
     pub engine: Engine,
     /// Whether the runs drew their noise alone or in groups.
     pub noise: Noise,
+    /// How the units were updated.
+    pub rule: Rule,
     /// Native if the plan held clauses, parities, products or rows as they are.
     pub encoding: Encoding,
     /// The units of the net.
@@ -68,6 +71,13 @@ pub struct Solution {
     pub method: SearchMethod,
     /// Whether the best run was a tabu search, and not an anneal.
     pub tabu: bool,
+    /// The seconds until the best objective was first reached.
+    pub found_after: f64,
+    /// How many independent attempts reached it: the attempts of a search, and otherwise runs or groups of runs.
+    pub found_times: u32,
+    /// Each objective that beat all before it, with the seconds until then.
+    #[serde(skip)]
+    pub(crate) improvements: Vec<Improvement>,
     /// Whether [`Progress::cancelled`](crate::Progress::cancelled) cut the work short.
     pub interrupted: bool,
     /// The largest change that rounding made to a coefficient, as a share of the largest coefficient.
@@ -93,6 +103,7 @@ impl Solution {
     ) -> Result<Self> {
         let Annealer { problem, plan, .. } = annealer;
         let score = problem.evaluate(&assignment)?;
+        let is_first_anneal = job.method.definition().rounds.is_some() && job.recipe.rounds == 0;
         Ok(Self {
             format_version: RESULT_VERSION,
             plan_version: PLAN_VERSION,
@@ -102,6 +113,7 @@ impl Solution {
             sense: problem.sense(),
             engine: options.engine,
             noise: plan.noise(),
+            rule: plan.rule(),
             encoding: plan.encoding(),
             units: plan.units(),
             variables: problem.variables(),
@@ -117,8 +129,11 @@ impl Solution {
             replay: run.map(|run| replay::arguments(plan, options, job, run)),
             best_run: run,
             job: job.clone(),
-            method: job.method,
+            method: if is_first_anneal { SearchMethod::Anneal } else { job.method },
             tabu: job.method == SearchMethod::Tabu,
+            found_after: 0.0,
+            found_times: 0,
+            improvements: Vec::new(),
             interrupted: false,
             quantisation_error: plan.quantisation.error,
             probes: 0,
@@ -136,6 +151,8 @@ impl Solution {
             self.broken = problem.broken(&start)?;
             self.assignment = start;
             self.best_run = None;
+            self.found_after = 0.0;
+            self.found_times = 0;
         }
         Ok(())
     }
@@ -168,6 +185,13 @@ impl Solution {
     pub fn best_run(&self) -> Option<&Run> {
         self.runs.iter().find(|run| Some(run.run) == self.best_run)
     }
+}
+
+/// A score that beat all before it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Improvement {
+    pub seconds: f64,
+    pub score: Score,
 }
 
 /// How one run ended.

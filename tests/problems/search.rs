@@ -1,7 +1,8 @@
 //! A time limit with no other option, tabu search, and making the best run again.
 
-use crate::models::{TORUS, read};
+use crate::models::{TORUS, read, rng};
 use crate::support::Desk;
+use rand::RngExt;
 use serde_json::Value;
 use std::collections::BTreeSet;
 
@@ -33,7 +34,7 @@ fn assert_replays(desk: &Desk, file: &str, options: &str) -> Value {
     let replay = read::<Vec<String>>(&found["replay"]).join(" ");
     let again = desk.json(&format!("solve {file} {replay}"));
     assert_eq!(again["runs"].as_array().unwrap().len(), 1, "{replay}");
-    for key in ["objective", "assignment", "noise", "encoding"] {
+    for key in ["objective", "assignment", "noise", "encoding", "rule", "method"] {
         assert_eq!(again[key], found[key], "{key} of {options}, replayed as {replay}");
     }
     found
@@ -54,11 +55,72 @@ fn the_replay_makes_the_best_run_again() {
         "--runs 3 --sweeps 1 --tabu",
         "",
         "--tabu",
+        "--generations 5 --sweeps 4 --runs 100 --first-run 200 --clamp 1=1",
+        "--generations 3 --sweeps 4 --rule metropolis --start start.json",
+        "--renormalise 11 --sweeps 3 --runs 300 --first-run 256",
+        "--runs 9 --sweeps 3 --rule metropolis",
         "--order random --noise shared",
         "--ensemble 4 --temp 3:1",
         "--time-limit 0.2 --clamp 1=1,2=1",
     ] {
         assert_replays(&desk, "torus", options);
+    }
+}
+
+/// A spin glass on a square lattice that wraps round, with whole weights up to 9.
+fn lattice(side: usize) -> String {
+    let mut rng = rng(1);
+    let onward = |unit: usize| [unit / side * side + (unit + 1) % side, (unit + side) % (side * side)];
+    let ends = (0..side * side).flat_map(|unit| onward(unit).map(|other| (unit + 1, other + 1)));
+    let lines: String = ends.map(|(i, j)| format!("{i} {j} {}\n", rng.random_range(-9..=9))).collect();
+    format!("{} {}\n{lines}", side * side, 2 * side * side)
+}
+
+#[test]
+fn a_search_of_a_lattice_learns_to_renormalise_and_its_answer_replays() {
+    let desk = Desk::with("lattice", lattice(60));
+    let alone = assert_replays(&desk, "lattice", "");
+    assert_eq!([&alone["method"], &alone["rule"]], ["renormalise", "metropolis"]);
+    let together =
+        format!("--time-limit 60 --threads 3 --target {}", read::<f64>(&alone["objective"]) - 20.0);
+    assert_eq!(assert_replays(&desk, "lattice", &together)["method"], "renormalise");
+}
+
+#[test]
+fn methods_exclude_each_other_and_what_they_cannot_do() {
+    let desk = Desk::with("torus", TORUS);
+    for (options, causes) in [
+        ("--tabu --generations 2", ["--tabu", "--generations"]),
+        ("--generations 2 --renormalise 2", ["--generations", "--renormalise"]),
+        ("--generations 2 --noise private", ["--generations", "--noise shared"]),
+        ("--renormalise 2 --order random", ["--renormalise", "--order"]),
+        ("--renormalise 2 --engine sim --core array", ["--renormalise", "--engine software"]),
+        ("--generations 0", ["--generations", "0"]),
+        ("--rule metropolis --ensemble 4", ["Metropolis", "ensembles of 4"]),
+        ("--rule metropolis --engine sim", ["spatial core", "--rule"]),
+        ("--rule metropolis --engine sim --core array", ["array core", "--rule"]),
+    ] {
+        desk.lehr(&format!("solve torus {options}")).fails(2, &causes);
+    }
+}
+
+#[test]
+fn a_result_says_when_and_how_often_its_best_was_found() {
+    let desk = Desk::with("torus", TORUS);
+    for (options, together) in
+        [("", 1), ("--runs 200 --sweeps 50", 1), ("--runs 1000 --sweeps 50 --noise shared", 256)]
+    {
+        let result = desk.json(&format!("solve torus {options}"));
+        let best =
+            result["runs"].as_array().unwrap().iter().filter(|run| run["objective"] == result["objective"]);
+        let independent: BTreeSet<_> = best.map(|run| read::<u32>(&run["run"]) / together).collect();
+        assert!(independent.len() > 1 && result["found_times"] == independent.len(), "{options}");
+        assert!(
+            (1e-9..=read(&result["seconds"])).contains(&read::<f64>(&result["found_after"])),
+            "{options}"
+        );
+        let line = format!("s, and {} times in all", independent.len());
+        assert!(desk.lehr(&format!("solve torus {options}")).out.contains(&line), "{options}");
     }
 }
 

@@ -1,10 +1,13 @@
 //! The table of search methods. Each method has a file of its own, with its [`Definition`].
 
 mod anneal;
+mod costs;
 mod definition;
+mod generations;
+mod renormalise;
 mod tabu;
 
-pub use definition::{Definition, Request, Strategy};
+pub use definition::{Definition, Growth, Request, Rounds, Strategy};
 
 macro_rules! search_methods {
     ($($(#[$attribute:meta])* $method:ident => $definition:expr,)*) => {
@@ -36,6 +39,10 @@ search_methods! {
     Anneal => anneal::DEFINITION,
     /// Always the best flip, which may not be undone for a while.
     Tabu => tabu::DEFINITION,
+    /// After an anneal, runs are crossed with each other, and the children annealed briefly.
+    Generations => generations::DEFINITION,
+    /// After an anneal, units that move together in several runs are annealed as blocks.
+    Renormalise => renormalise::DEFINITION,
 }
 
 impl SearchMethod {

@@ -3,12 +3,13 @@
 //! It crosses the penalty barriers that freeze an anneal. A sweep is as many flips as there are units, and the
 //! levels of a run are the best that it saw. Temperatures mean nothing to it.
 
+use super::costs::Costs;
 use super::definition::{Definition, Request, Strategy};
 use crate::software::Instructions;
 use crate::{Replicas, Result};
 use fearless_simd::dispatch;
 use lehr_model::lfsr::Lfsr;
-use lehr_model::plan::{Encoding, Plan};
+use lehr_model::plan::{Encoding, Noise, Plan};
 use lehr_model::recipe::Recipe;
 use lehr_model::schedule::Step;
 use lehr_model::shared::TAPS;
@@ -27,30 +28,27 @@ const MOST_SEARCHED_UNITS: usize = 4096;
 
 pub(super) const DEFINITION: Definition = Definition {
     name: "tabu",
+    help: "Make tabu searches in place of anneals, in which a sweep is one flip for each unit",
     has_temperature: false,
     in_hardware: false,
-    lacks: |plan| {
-        let is_plain = plan.top_level() == 1 && plan.encoding() == Encoding::Pairwise;
-        (!is_plain).then_some("two-state units and, for clauses or rows, ‹encoding=pairwise›")
-    },
+    rounds: None,
+    lacks,
     replicas: |software, _| Box::new(TabuSearch::new(software.plan(), software.instructions())),
     strategies,
 };
 
+fn lacks(plan: &Plan) -> Option<&'static str> {
+    let is_plain = plan.top_level() == 1 && plan.encoding() == Encoding::Pairwise;
+    (!is_plain).then_some("two-state units and, for clauses or rows, ‹encoding=pairwise›")
+}
+
 fn strategies(plan: &Plan, request: Request) -> Vec<Strategy> {
-    if !request.is_named && plan.units() > MOST_SEARCHED_UNITS {
-        return Vec::new();
-    }
+    let is_open =
+        plan.units() <= MOST_SEARCHED_UNITS && request.rule.is_none() && request.noise != Some(Noise::Shared);
     let units = plan.units() as f64;
     let nanoseconds = units * (60.0 + 0.6 * units) + 2.0 * plan.network.link_count() as f64;
-    vec![Strategy {
-        noise: plan.noise(),
-        encoding: Encoding::Pairwise,
-        runs: 1,
-        share: Strategy::MINOR_SHARE,
-        setup_seconds: 0.0,
-        sweep_seconds: nanoseconds * 1e-9,
-    }]
+    let strategy = Strategy { setup_seconds: 0.0, ..Costs::of(plan).strategy(1, nanoseconds) }.minor();
+    Vec::from_iter(((request.is_named || is_open) && lacks(plan).is_none()).then_some(strategy))
 }
 
 struct TabuSearch<'a> {

@@ -50,7 +50,7 @@ impl Instructions {
         matches!(self.name, "avx512" | "avx2")
     }
 
-    pub(crate) fn has_512_bits(self) -> bool {
+    pub fn has_512_bits(self) -> bool {
         self.name == "avx512"
     }
 

@@ -25,6 +25,13 @@ pub(crate) trait Plane: SimdInt<Self::Simd, Element = u64> {
         Self::splat(simd, u64::from(bit).wrapping_neg())
     }
 
+    /// Each run takes the bit of the run so many places on among its 32, for 1 to 31 places.
+    #[inline(always)]
+    fn rotate_halves(self, places: u32) -> Self {
+        let staying = u64::from(u32::MAX >> places) * (1 << 32 | 1);
+        self >> places & staying | self << (32 - places) & !staying
+    }
+
     /// Returns the sum and the carry.
     #[inline(always)]
     fn full_add(held: Self, a: Self, b: Self) -> (Self, Self) {

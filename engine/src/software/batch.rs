@@ -11,11 +11,6 @@ pub(super) trait Batch: Send {
     fn levels(&self, lane: usize) -> Vec<u32>;
     fn set_levels(&mut self, lane: usize, levels: &[u32]);
 
-    /// Gives the first so many lanes the same levels.
-    fn set_all_levels(&mut self, lanes: usize, levels: &[u32]) {
-        (0..lanes).for_each(|lane| self.set_levels(lane, levels));
-    }
-
     /// As [`crate::Replicas::states`].
     fn states(&self, lanes: u32) -> States {
         (0..lanes as usize).map(|lane| self.levels(lane)).collect()

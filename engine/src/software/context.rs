@@ -19,6 +19,8 @@ pub(super) struct Context<'a> {
     pub sigmoid: Sigmoid,
     pub largest_gap: u64,
     sigmoid_table: OnceLock<Vec<u16>>,
+    /// The table of an infinite temperature.
+    fair_coin: [u16; 1],
 }
 
 impl<'a> Context<'a> {
@@ -30,19 +32,23 @@ impl<'a> Context<'a> {
             sigmoid: plan.sigmoid(),
             largest_gap: plan.largest_gap(),
             sigmoid_table: OnceLock::new(),
+            fair_coin: [1 << (plan.options.prob_bits - 1)],
         }
     }
 
     pub fn thresholds(&self, beta: Beta, dither: Option<Dither>) -> Thresholds<'_> {
+        if beta == Beta::ZERO {
+            return Thresholds { table: &self.fair_coin, sigmoid: &self.sigmoid, beta, dither: None };
+        }
         if dither.is_some() {
-            return Thresholds { table: &[], beta, dither };
+            return Thresholds { table: &[], sigmoid: &self.sigmoid, beta, dither };
         }
         let table = self.sigmoid_table.get_or_init(|| {
             let thresholds = (0..).map(|argument| self.sigmoid.threshold(argument, UNSCALED) as u16);
             thresholds.take_while(|&threshold| threshold > 0).chain([0]).collect()
         });
         // A Hopfield unit's only use for chance is the random start.
-        let certain = self.plan.options.unit == UnitKind::Hopfield && beta != Beta::ZERO;
-        Thresholds { table: if certain { &[0] } else { table }, beta, dither }
+        let certain = self.plan.options.unit == UnitKind::Hopfield;
+        Thresholds { table: if certain { &[0] } else { table }, sigmoid: &self.sigmoid, beta, dither }
     }
 }

@@ -4,6 +4,7 @@
 //! its mean over sweeps is exact, even for a chance far below the last bit, and a probe costs no more. No circuit does
 //! this.
 
+use lehr_model::rule::Rule;
 use lehr_model::sigmoid::Beta;
 use std::sync::LazyLock;
 
@@ -20,13 +21,16 @@ const REACH: u32 = 29;
 const GOLDEN_STEP: u64 = 0x9E37_79B9_7F4A_7C15;
 
 /// The threshold at the start of each piece, with its fraction.
-static CURVE: LazyLock<Vec<u64>> = LazyLock::new(|| {
+static BOLTZMANN_CURVE: LazyLock<Vec<u64>> = LazyLock::new(|| curve(Rule::Boltzmann));
+static METROPOLIS_CURVE: LazyLock<Vec<u64>> = LazyLock::new(|| curve(Rule::Metropolis));
+
+fn curve(rule: Rule) -> Vec<u64> {
     let height = |point: u32| {
-        let chance = 1.0 / (1.0 + libm::exp(f64::from(point) / f64::from(1 << PIECE_BITS)));
+        let chance = rule.chance(f64::from(point) / f64::from(1 << PIECE_BITS));
         libm::scalbn(chance, (DITHERED_BITS + FRACTION_BITS) as i32).round() as u64
     };
     (0..=REACH << PIECE_BITS).map(height).collect()
-});
+}
 
 /// The fraction that one sweep adds to its thresholds, in the high bits.
 #[derive(Clone, Copy, Debug)]
@@ -37,13 +41,14 @@ pub(super) struct Dither {
 
 impl Dither {
     /// All runs of a seed share their dithers, so that batches change no bit.
-    pub fn first(seed: u64) -> Self {
-        Self { phase: (crate::Random::new(seed, u32::MAX).uniform() * u64::MAX as f64) as u64, curve: &CURVE }
+    pub fn first(seed: u64, rule: Rule) -> Self {
+        let curve = if rule == Rule::Metropolis { &METROPOLIS_CURVE } else { &BOLTZMANN_CURVE };
+        Self { phase: (crate::Random::new(seed, u32::MAX).uniform() * u64::MAX as f64) as u64, curve }
     }
 
-    /// Those that give the lowest and the highest thresholds.
+    /// Those that give the lowest and the highest thresholds of Boltzmann units.
     pub fn extremes() -> [Self; 2] {
-        [0, u64::MAX].map(|phase| Self { phase, curve: &CURVE })
+        [0, u64::MAX].map(|phase| Self { phase, curve: &BOLTZMANN_CURVE })
     }
 
     pub fn next(self) -> Self {
@@ -57,6 +62,6 @@ impl Dither {
         let piece = (argument >> OFFSET_BITS).min(self.curve.len() as u64 - 2) as usize;
         let fall = (self.curve[piece] - self.curve[piece + 1]) * (argument % (1 << OFFSET_BITS));
         let exact = self.curve[piece] - (fall >> OFFSET_BITS);
-        ((exact + (self.phase >> (u64::BITS - FRACTION_BITS))) >> FRACTION_BITS) as u16
+        ((exact + (self.phase >> (u64::BITS - FRACTION_BITS))) >> FRACTION_BITS).min(u16::MAX.into()) as u16
     }
 }

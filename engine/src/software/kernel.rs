@@ -2,11 +2,12 @@
 
 use super::batch::Batch;
 use super::context::Context;
-use super::{dense, lanes, shared, sliced, solo, terms};
+use super::wavefront::Wavefront;
+use super::{dense, lanes, sliced, solo, terms};
 use crate::threads::BatchSizes;
 use lehr_model::plan::{Noise, UnitKind};
 use lehr_model::recipe::Recipe;
-use lehr_model::shared::GROUP_RUNS;
+use lehr_model::rule::Rule;
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -17,7 +18,7 @@ const CACHED_SLOTS: f64 = 1024.0;
 /// Lanes take so much longer where their vector fills more than one register.
 const SPLIT_VECTORS: f64 = 1.3;
 
-/// An inner loop that makes runs. All that serve a plan give the same bits.
+/// An inner loop that makes runs with private noise. All that serve a plan give the same bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kernel {
     /// One run, which keeps every gap.
@@ -28,15 +29,12 @@ pub enum Kernel {
     Lanes,
     /// A bit a run, for two-state units with small weights.
     Sliced,
-    /// A bit a run, for shared noise.
-    Shared,
     /// A whole number a run, for native terms.
     Terms,
 }
 
 impl Kernel {
-    pub const ALL: [Self; 6] =
-        [Self::Solo, Self::Dense, Self::Lanes, Self::Sliced, Self::Shared, Self::Terms];
+    pub const ALL: [Self; 5] = [Self::Solo, Self::Dense, Self::Lanes, Self::Sliced, Self::Terms];
 }
 
 /// The kernels of one plan. Each makes its table when it is first used.
@@ -52,7 +50,7 @@ pub(super) struct Kernels<'a> {
 struct Tables {
     /// None if the plan cannot be sliced.
     sliced: OnceLock<Option<sliced::Sums>>,
-    shared: OnceLock<shared::Program>,
+    lanes: OnceLock<Wavefront>,
     dense: OnceLock<dense::Matrix>,
     terms: OnceLock<terms::Program>,
 }
@@ -69,7 +67,9 @@ impl<'a> Kernels<'a> {
         let seed = recipe.seed;
         match self.fastest(recipe, runs.len() as u32, true) {
             Kernel::Solo => solo::batch(context, seed, runs.start),
-            Kernel::Lanes => lanes::batch(context, seed, runs.start),
+            Kernel::Lanes => {
+                lanes::batch(context, tables.lanes.get_or_init(|| Wavefront::new(plan)), seed, runs.start)
+            }
             Kernel::Dense => {
                 let matrix = tables.dense.get_or_init(|| dense::Matrix::new(plan, largest_gap));
                 dense::batch(context, matrix, seed, runs.start)
@@ -79,9 +79,6 @@ impl<'a> Kernels<'a> {
             }
             Kernel::Terms => {
                 terms::batch(context, tables.terms.get_or_init(|| terms::Program::new(plan)), seed, runs)
-            }
-            Kernel::Shared => {
-                shared::batch(context, tables.shared.get_or_init(|| shared::Program::new(plan)), seed, runs)
             }
         }
     }
@@ -99,12 +96,12 @@ impl<'a> Kernels<'a> {
     pub fn serves(&self, kernel: Kernel, recipe: &Recipe) -> bool {
         let plan = self.context.plan;
         match kernel {
-            _ if plan.noise() == Noise::Shared => kernel == Kernel::Shared,
+            _ if plan.noise() == Noise::Shared => false,
             _ if plan.has_terms() => kernel == Kernel::Terms,
             Kernel::Solo | Kernel::Lanes => true,
             Kernel::Dense => plan.options.unit == UnitKind::BOLTZMANN && dense::is_dense(plan),
-            Kernel::Sliced => self.sums(recipe).is_some(),
-            Kernel::Shared | Kernel::Terms => false,
+            Kernel::Sliced => plan.rule() == Rule::Boltzmann && self.sums(recipe).is_some(),
+            Kernel::Terms => false,
         }
     }
 
@@ -114,11 +111,6 @@ impl<'a> Kernels<'a> {
             Kernel::Lanes => BatchSizes::fixed(lanes::RUNS as u32),
             Kernel::Terms => BatchSizes::fixed(terms::RUNS as u32),
             Kernel::Sliced => BatchSizes::fixed(sliced::RUNS as u32),
-            Kernel::Shared => BatchSizes {
-                least: GROUP_RUNS,
-                most: shared::most_runs(self.context.instructions),
-                aligned: true,
-            },
         }
     }
 
@@ -128,7 +120,7 @@ impl<'a> Kernels<'a> {
         let time_a_run = |kernel| self.probe_time(kernel) / f64::from(taken(kernel).max(1));
         let mut kernels = Kernel::ALL;
         kernels.sort_by(|&one, &other| time_a_run(one).total_cmp(&time_a_run(other)));
-        let holds = |kernel| !at_once || kernel == Kernel::Shared || taken(kernel) == runs;
+        let holds = |kernel| !at_once || taken(kernel) == runs;
         match self.only {
             Some(kernel) => kernel,
             // Runs of Hopfield units end after a few sweeps, each at its own time.
@@ -160,8 +152,8 @@ impl<'a> Kernels<'a> {
                 let digits = (self.context.largest_gap as f64 / degree.max(1.0)).log(4.0).max(1.0);
                 sources + 0.7 * degree * digits + 2.0 * (self.context.largest_gap.min(128) as f64).sqrt()
             }
-            // No other kernel serves their plans.
-            Kernel::Shared | Kernel::Terms => 0.0,
+            // No other kernel serves its plans.
+            Kernel::Terms => 0.0,
         }
     }
 }

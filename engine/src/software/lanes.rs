@@ -7,6 +7,7 @@ use super::dither::Dither;
 use super::draws::Draws;
 use super::sources::Sources;
 use super::thresholds::Thresholds;
+use super::wavefront::Wavefront;
 use crate::States;
 use fearless_simd::{dispatch, i16x32, i32x16, i64x8, prelude::*, u16x32};
 use lehr_model::plan::UnitKind;
@@ -56,6 +57,7 @@ struct Lanes<'a, S: Simd, V, const PARTS: usize> {
     context: &'a Context<'a>,
     /// `2 * level - top` of each unit, which is what its neighbours' gaps need.
     spins: Vec<[V; PARTS]>,
+    order: &'a Wavefront,
     sources: Sources<S>,
 }
 
@@ -68,21 +70,31 @@ pub(super) fn gap_bytes(context: &Context) -> u32 {
     }
 }
 
-pub(super) fn batch<'a>(context: &'a Context<'a>, seed: u64, first_run: u32) -> Box<dyn Batch + 'a> {
+pub(super) fn batch<'a>(
+    context: &'a Context<'a>,
+    order: &'a Wavefront,
+    seed: u64,
+    first_run: u32,
+) -> Box<dyn Batch + 'a> {
     dispatch!(context.instructions.level(), simd => {
-        let sources = Sources::seed(simd, context.plan, seed, first_run);
+        let sources = Sources::seed(simd, context.plan.taps, order.slots.iter().copied(), seed, first_run);
         match gap_bytes(context) {
-            2 => Lanes::<_, i16x32<_>, 1>::boxed(simd, context, sources),
-            4 => Lanes::<_, i32x16<_>, 2>::boxed(simd, context, sources),
-            _ => Lanes::<_, i64x8<_>, 4>::boxed(simd, context, sources),
+            2 => Lanes::<_, i16x32<_>, 1>::boxed(simd, context, order, sources),
+            4 => Lanes::<_, i32x16<_>, 2>::boxed(simd, context, order, sources),
+            _ => Lanes::<_, i64x8<_>, 4>::boxed(simd, context, order, sources),
         }
     })
 }
 
 impl<'a, S: Simd, V: Part<S, PARTS>, const PARTS: usize> Lanes<'a, S, V, PARTS> {
-    fn boxed(simd: S, context: &'a Context<'a>, sources: Sources<S>) -> Box<dyn Batch + 'a> {
+    fn boxed(
+        simd: S,
+        context: &'a Context<'a>,
+        order: &'a Wavefront,
+        sources: Sources<S>,
+    ) -> Box<dyn Batch + 'a> {
         let off = V::splat(simd, V::truncate(-i64::from(context.plan.top_level())));
-        Box::new(Self { simd, context, spins: vec![[off; PARTS]; context.plan.units()], sources })
+        Box::new(Self { simd, context, spins: vec![[off; PARTS]; context.plan.units()], order, sources })
     }
 
     #[inline(always)]
@@ -103,14 +115,32 @@ impl<'a, S: Simd, V: Part<S, PARTS>, const PARTS: usize> Lanes<'a, S, V, PARTS> 
     }
 
     #[inline(always)]
-    fn probe_boltzmann(&mut self, unit: usize, gaps: [V; PARTS], rule: Boltzmann, clamped: bool) {
-        let on = rule.turn_on(&gaps, self.sources.draw(self.context.plan.slot_of[unit] as usize));
+    fn probe_boltzmann(
+        &mut self,
+        unit: usize,
+        slot: usize,
+        gaps: [V; PARTS],
+        rule: Boltzmann,
+        clamped: bool,
+    ) {
+        let was_on = if rule.is_metropolis { self.runs_on(unit) as u32 } else { 0 };
+        let on = rule.turn_on(&gaps, was_on, self.sources.draw(slot));
         if !clamped {
             self.set_unit(unit, on.into());
         }
     }
 
-    /// Of a two-state unit, from a bit a run.
+    /// A bit for each run in which a two-state unit is on.
+    #[inline(always)]
+    fn runs_on(&self, unit: usize) -> u64 {
+        let mut on = 0;
+        for (part, spins) in self.spins[unit].iter().enumerate() {
+            on |= spins.simd_gt(V::splat(self.simd, 0.into())).to_bitmask() << (part * V::LEN);
+        }
+        on
+    }
+
+    /// Sets a two-state unit, from a bit a run.
     #[inline(always)]
     fn set_unit(&mut self, unit: usize, on: u64) {
         let [up, down] = [V::splat(self.simd, V::truncate(1)), V::splat(self.simd, V::truncate(-1))];
@@ -121,7 +151,14 @@ impl<'a, S: Simd, V: Part<S, PARTS>, const PARTS: usize> Lanes<'a, S, V, PARTS> 
 
     /// For the other kinds of unit, which need each threshold itself.
     #[inline(always)]
-    fn probe_by_table(&mut self, unit: usize, gaps: [V; PARTS], curve: Thresholds, clamped: bool) {
+    fn probe_by_table(
+        &mut self,
+        unit: usize,
+        slot: usize,
+        gaps: [V; PARTS],
+        curve: Thresholds,
+        clamped: bool,
+    ) {
         let simd = self.simd;
         let plan = self.context.plan;
         let top = i64::from(plan.top_level());
@@ -132,7 +169,6 @@ impl<'a, S: Simd, V: Part<S, PARTS>, const PARTS: usize> Lanes<'a, S, V, PARTS> 
                 *threshold = curve.at(magnitude.into() as u64);
             }
         }
-        let slot = plan.slot_of[unit] as usize;
         let against = V::widen_all(Draws::of(plan).against(
             thresholds.simd_into(simd),
             #[inline(always)]
@@ -164,11 +200,13 @@ impl<S: Simd, V: Part<S, PARTS>, const PARTS: usize> Batch for Lanes<'_, S, V, P
             #[inline(always)]
             || {
                 for _ in 0..sweeps {
-                    for unit in plan.probe_order() {
+                    for &(unit, slot) in &self.order.probes {
+                        let unit = unit as usize;
+                        let slot = slot as usize;
                         let gaps = self.gaps(unit);
                         match curve {
-                            None => self.probe_boltzmann(unit, gaps, rule, clamped[unit]),
-                            Some(curve) => self.probe_by_table(unit, gaps, curve, clamped[unit]),
+                            None => self.probe_boltzmann(unit, slot, gaps, rule, clamped[unit]),
+                            Some(curve) => self.probe_by_table(unit, slot, gaps, curve, clamped[unit]),
                         }
                     }
                 }
@@ -185,15 +223,12 @@ impl<S: Simd, V: Part<S, PARTS>, const PARTS: usize> Batch for Lanes<'_, S, V, P
     }
 
     fn states(&self, runs: u32) -> States {
-        let zero = V::splat(self.simd, 0.into());
         let mut on = vec![0; self.spins.len()];
         self.simd.vectorize(
             #[inline(always)]
             || {
-                for (on, spins) in on.iter_mut().zip(&self.spins) {
-                    for (part, spins) in spins.iter().enumerate() {
-                        *on |= spins.simd_gt(zero).to_bitmask() << (part * V::LEN);
-                    }
+                for (unit, on) in on.iter_mut().enumerate() {
+                    *on = self.runs_on(unit);
                 }
             },
         );

@@ -1,4 +1,5 @@
-//! The software engine: the bits of the golden model, made fast by whichever [`Kernel`] suits a batch.
+//! The software engine: the bits of the golden model, made fast by bit-sliced groups for shared noise, and for
+//! private noise by whichever [`Kernel`] suits a batch.
 
 mod batch;
 mod boltzmann;
@@ -9,36 +10,43 @@ mod draws;
 mod kernel;
 mod lanes;
 mod replicas;
-mod shared;
 mod sliced;
 mod solo;
 mod sources;
 mod terms;
 mod thresholds;
+mod wavefront;
 
 pub use crate::simd::Instructions;
 pub use dither::DITHERED_BITS;
 pub use kernel::Kernel;
 
 use crate::rows::{RowReplicas, TableCache};
+use crate::shared::{Program, SharedReplicas};
 use crate::threads::BatchSizes;
 use crate::{GoldenReplicas, Replicas};
 use context::Context;
 use kernel::Kernels;
-use lehr_model::plan::Plan;
+use lehr_model::plan::{Noise, Plan};
 use lehr_model::recipe::Recipe;
 use replicas::SoftwareReplicas;
+use std::sync::OnceLock;
 
 /// The tables of a plan, which all threads share.
 #[derive(Debug)]
 pub struct Software<'a> {
     kernels: Kernels<'a>,
+    shared: OnceLock<Program>,
     rows: TableCache,
 }
 
 impl<'a> Software<'a> {
     pub fn new(plan: &'a Plan, instructions: Instructions) -> Self {
-        Self { kernels: Kernels::new(Context::new(plan, instructions)), rows: TableCache::default() }
+        Self {
+            kernels: Kernels::new(Context::new(plan, instructions)),
+            shared: OnceLock::new(),
+            rows: TableCache::default(),
+        }
     }
 
     /// Makes any number of runs with one kernel. None if that cannot serve the plan and the recipe.
@@ -68,9 +76,18 @@ impl<'a> Software<'a> {
             Box::new(RowReplicas::new(self.plan(), &self.rows))
         } else if recipe.shuffled {
             Box::new(GoldenReplicas::new(self.plan()))
+        } else if self.plan().noise() == Noise::Shared {
+            Box::new(self.shared())
         } else {
             Box::new(SoftwareReplicas::new(&self.kernels))
         }
+    }
+
+    /// The engine for a plan with shared noise.
+    pub(crate) fn shared(&self) -> SharedReplicas<'_> {
+        let Context { plan, instructions, ref sigmoid, .. } = self.kernels.context;
+        let program = self.shared.get_or_init(|| Program::new(&plan.network, &plan.colours.concat()));
+        SharedReplicas::new(plan, program, instructions, sigmoid)
     }
 
     /// The batches in which one thread makes so many runs soonest.

@@ -58,15 +58,12 @@ impl Replicas for SoftwareReplicas<'_> {
         // The last batch makes room first.
         self.batch = None;
         let batch = self.batch.insert(self.kernels.seeded(recipe, runs.clone()));
-        if recipe.starts.len() > 1 {
-            runs.enumerate()
-                .for_each(|(lane, run)| batch.set_levels(lane, &recipe.initial_levels(units, run)));
-        } else if recipe.sets_levels() {
-            batch.set_all_levels(runs.len(), &recipe.initial_levels(units, runs.start));
+        for (lane, run) in runs.enumerate().filter(|_| recipe.sets_levels()) {
+            batch.set_levels(lane, &recipe.initial_levels(units, run));
         }
         self.clamped = recipe.clamped(units);
         self.steps = StepQueue::new(&recipe.steps);
-        self.dither = context.dithered.then(|| Dither::first(recipe.seed));
+        self.dither = context.dithered.then(|| Dither::first(recipe.seed, context.plan.rule()));
         recipe.random_start().into_iter().for_each(|step| batch.sweep(step, self.dither, &self.clamped));
         Ok(())
     }

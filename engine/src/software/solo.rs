@@ -104,7 +104,8 @@ impl<S: Simd> Solo<'_, S> {
         for Group { bank, units, drawing } in &self.groups {
             let mut thresholds = [0; BANK];
             for &(unit, lane) in units {
-                thresholds[usize::from(lane) % BANK] = curve.at(net.gaps[unit as usize].unsigned_abs());
+                thresholds[usize::from(lane) % BANK] =
+                    curve.against(net.gaps[unit as usize], net.levels[unit as usize] > 0);
             }
             let words = &mut self.words[bank * taps.words as usize..][..taps.words as usize];
             let idle = u16x16::from_slice(simd, drawing).simd_eq(0);

@@ -3,7 +3,6 @@
 use crate::simd::fresh_word;
 use fearless_simd::{prelude::*, u16x32};
 use lehr_model::lfsr::{Lfsr, RUN_STEPS, STIR_STEPS, Taps};
-use lehr_model::plan::Plan;
 
 /// Each slot's words sit in a ring, so that a draw overwrites the oldest instead of moving them all.
 pub struct Sources<S: Simd> {
@@ -14,20 +13,28 @@ pub struct Sources<S: Simd> {
 }
 
 impl<S: Simd> Sources<S> {
-    /// The sources of the runs from `first_run` on.
+    /// The sources of the runs from `first_run` on, for these slots. A source is then known by its place among them.
     #[inline(always)]
-    pub fn seed(simd: S, plan: &Plan, seed: u64, first_run: u32) -> Self {
-        let taps = plan.taps;
-        let slots = plan.slots();
-        let mut sources = Self { taps, rings: Vec::new(), newest: vec![0; slots] };
+    pub fn seed(
+        simd: S,
+        taps: Taps,
+        slots: impl ExactSizeIterator<Item = u32>,
+        seed: u64,
+        first_run: u32,
+    ) -> Self {
+        let mut sources = Self {
+            taps,
+            rings: Vec::with_capacity(slots.len() * taps.words as usize),
+            newest: vec![0; slots.len()],
+        };
         let mut keys = [u16x32::splat(simd, 0); (RUN_STEPS + STIR_STEPS) as usize];
         for (bit, key) in (0..RUN_STEPS).zip(&mut keys) {
             for (lane, key) in (0..).zip(key.as_mut_slice()) {
                 *key = (first_run.wrapping_add(lane) >> bit & 1) as u16;
             }
         }
-        for slot in 0..slots {
-            let lfsr = Lfsr::half_seeded(taps, seed, slot);
+        for (slot, number) in slots.enumerate() {
+            let lfsr = Lfsr::half_seeded(taps, seed, number as usize);
             for age in 0..taps.words {
                 sources.rings.push(u16x32::splat(simd, lfsr.word(age) as u16));
             }

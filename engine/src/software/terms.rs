@@ -124,7 +124,7 @@ pub(super) fn batch<'a>(
     runs: Range<u32>,
 ) -> Box<dyn Batch + 'a> {
     dispatch!(context.instructions.level(), simd => {
-        let sources = Sources::seed(simd, context.plan, seed, runs.start);
+        let sources = Sources::seed(simd, context.plan.taps, 0..context.plan.slots() as u32, seed, runs.start);
         match context.largest_gap {
             largest if largest <= i16::MAX as u64 => Lanes::<_, i16x32<_>, 1>::boxed(simd, context, program, sources, runs.len()),
             largest if largest <= i32::MAX as u64 => Lanes::<_, i32x16<_>, 2>::boxed(simd, context, program, sources, runs.len()),
@@ -237,7 +237,16 @@ impl<'a, S: Simd, V: SimdInt<S, Element: Lane>, const PARTS: usize> Lanes<'a, S,
             }
             let words = self.sources.draw(probe.slot as usize);
             let unit = probe.unit as usize;
-            let off = self.runs_where(&gaps, true, 0) ^ self.against(gaps, words, curve, few);
+            let negative = self.runs_where(&gaps, true, 0);
+            let mut against = self.against(gaps, words, curve, few);
+            if curve.sigmoid.is_metropolis(curve.beta) {
+                let was_on = self.states[2 * unit];
+                let ties = self.runs_where(&gaps, false, 0);
+                let if_on = words.simd_lt(curve.against(0, true)).to_bitmask() as u32;
+                let if_off = words.simd_lt(curve.against(0, false)).to_bitmask() as u32;
+                against = against & (was_on ^ negative) & !ties | ties & (was_on & if_on | !was_on & if_off);
+            }
+            let off = negative ^ against;
             if !clamped[unit] {
                 self.states[2 * unit] = !off;
                 self.states[2 * unit + 1] = off;

@@ -1,12 +1,13 @@
 //! Shared noise in the fast engine, against the golden model and against enumeration.
 
 use crate::nets::{Net, beta, rng};
-use crate::software::random_recipe;
+use crate::software::{final_levels, random_recipe};
 use lehr_engine::slices::{Gate, Term, sums};
 use lehr_engine::software::{Instructions, Software};
 use lehr_model::golden::Golden;
 use lehr_model::plan::{Noise, Plan, PlanOptions};
 use lehr_model::recipe::Recipe;
+use lehr_model::rule::Rule;
 use lehr_model::schedule::Step;
 use lehr_model::score::score;
 use lehr_model::shared::GROUP_RUNS;
@@ -14,9 +15,10 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 use std::ops::Range;
 
-fn shared(net: &Net) -> Plan {
+pub fn planned(net: &Net, noise: Noise, rule: Rule) -> Plan {
     let mut options = PlanOptions::default();
-    options.noise = Some(Noise::Shared);
+    options.noise = Some(noise);
+    options.rule = Some(rule);
     Plan::new(net.terms(), options).unwrap()
 }
 
@@ -51,7 +53,8 @@ fn any_weights_starts_and_runs_give_the_golden_bits() {
         for units in [1, 2, 5, 9, 20, 45] {
             for runs in [1, 256, 300, 512] {
                 let density = rng.random();
-                let plan = shared(&Net::random(&mut rng, units, density, largest));
+                let rule = *Rule::ALL.choose(&mut rng).unwrap();
+                let plan = planned(&Net::random(&mut rng, units, density, largest), Noise::Shared, rule);
                 let mut recipe = random_recipe(&mut rng, &plan, largest.into());
                 if runs == 300 {
                     recipe.starts =
@@ -68,11 +71,11 @@ fn any_weights_starts_and_runs_give_the_golden_bits() {
 /// its counter, and the degrees lie on both sides of each width.
 #[test]
 fn stars_fill_every_width_of_counter() {
-    let degrees = [3, 4, 5, 6, 13, 14, 15, 16, 29, 30, 61, 62, 253, 254, 255, 256, 4094, 4095, 4096];
+    let degrees = [3, 4, 5, 6, 7, 8, 14, 15, 16, 31, 32, 63, 64, 127, 128, 254, 255, 256, 4095, 4096];
     for (leaves, cost) in degrees.into_iter().flat_map(|leaves| [1.0, -1.0, 3.0].map(|cost| (leaves, cost))) {
         let cost_of = |leaf| if leaf == 1 { f64::signum(cost) } else { cost };
         let pairs = (1..=leaves).map(|leaf| (0, leaf, cost_of(leaf))).collect();
-        let plan = shared(&Net { pairs, singles: vec![0.0; leaves + 1] });
+        let plan = planned(&Net { pairs, singles: vec![0.0; leaves + 1] }, Noise::Shared, Rule::Boltzmann);
         for level in [0, 1] {
             let temperature = leaves as f64 * cost.abs();
             let mut recipe =
@@ -83,36 +86,41 @@ fn stars_fill_every_width_of_counter() {
     }
 }
 
+/// The total variation between the final states of many runs and the Boltzmann distribution, at the temperature of the
+/// runs and at one that is a quarter higher.
+fn variations(net: &Net, plan: &Plan, temperature: f64, runs: u32) -> [f64; 2] {
+    let units = plan.units();
+    let recipe = Recipe::new(13, vec![Step { beta: beta(plan, temperature), sweeps: 200 }]);
+    let mut shares = vec![0.0; 1 << units];
+    for levels in final_levels(&Software::new(plan, Instructions::best()), &recipe, 0..runs) {
+        shares[levels.iter().rev().fold(0, |state, on| state << 1 | on) as usize] += 1.0 / f64::from(runs);
+    }
+    [temperature, 1.25 * temperature].map(|temperature| {
+        let on = |state: usize| (0..units).map(|unit| (state >> unit & 1) as f64).collect::<Vec<_>>();
+        let weights: Vec<_> =
+            (0..1 << units).map(|state| (-net.energy(&on(state)) / temperature).exp()).collect();
+        let total: f64 = weights.iter().sum();
+        weights.iter().zip(&shares).map(|(weight, share)| (weight / total - share).abs()).sum::<f64>() / 2.0
+    })
+}
+
 #[test]
-fn final_states_follow_the_boltzmann_distribution() {
-    const UNITS: usize = 5;
-    const RUNS: u32 = 2000 * GROUP_RUNS;
-    for (largest, temperature) in [(1, 1.5), (1000, 1200.0)] {
-        let net = Net::random(&mut rng(12), UNITS, 0.8, largest);
-        let plan = shared(&net);
-        let recipe = Recipe::new(13, vec![Step { beta: beta(&plan, temperature), sweeps: 40 }]);
-        let software = Software::new(&plan, Instructions::best());
-        let mut shares = [0.0; 1 << UNITS];
-        let mut replicas = software.replicas(&recipe);
-        for first in (0..RUNS).step_by(GROUP_RUNS as usize) {
-            replicas.begin(&recipe, first..first + GROUP_RUNS).unwrap();
-            replicas.sweep(u64::MAX).unwrap();
-            for replica in 0..GROUP_RUNS {
-                let state =
-                    replicas.levels(replica).unwrap().iter().rev().fold(0, |state, on| state << 1 | on);
-                shares[state as usize] += 1.0 / f64::from(RUNS);
-            }
+fn final_states_follow_the_boltzmann_distribution_under_either_rule() {
+    // Every gap of this ring is zero in four of its states, among which ties that are always taken would circle.
+    let ring =
+        Net { pairs: vec![(0, 1, -1.0), (1, 2, -1.0), (2, 3, -1.0), (0, 3, -1.0)], singles: vec![0.0; 4] };
+    let random = |largest| Net::random(&mut rng(12), 5, 0.8, largest);
+    for (net, temperature) in [(random(1), 1.5), (random(1000), 1200.0), (ring, 2.0)] {
+        // The runs of a group are not independent, and under the Metropolis rule they soon all agree.
+        for (noise, rule, runs) in [
+            (Noise::Shared, Rule::Boltzmann, 2000 * GROUP_RUNS),
+            (Noise::Shared, Rule::Metropolis, 8000 * GROUP_RUNS),
+            (Noise::Private, Rule::Metropolis, 50_000),
+        ] {
+            let [right, wrong] = variations(&net, &planned(&net, noise, rule), temperature, runs);
+            assert!(right < 0.02, "{right} with {noise:?} and {rule:?} at {temperature}");
+            assert!(wrong > 0.04, "a wrong temperature would be noticed");
         }
-        let variation_from = |temperature: f64| {
-            let on = |state: usize| (0..UNITS).map(|unit| (state >> unit & 1) as f64).collect::<Vec<_>>();
-            let weights: Vec<_> =
-                (0..1 << UNITS).map(|state| (-net.energy(&on(state)) / temperature).exp()).collect();
-            let total: f64 = weights.iter().sum();
-            weights.iter().zip(shares).map(|(weight, share)| (weight / total - share).abs()).sum::<f64>()
-                / 2.0
-        };
-        assert!(variation_from(temperature) < 0.02, "{}", variation_from(temperature));
-        assert!(variation_from(1.25 * temperature) > 0.04, "a wrong temperature would be noticed");
     }
 }
 

@@ -5,8 +5,9 @@ use lehr_engine::anneal::anneal;
 use lehr_engine::software::{Instructions, Kernel, Software};
 use lehr_engine::{GoldenReplicas, Replicas};
 use lehr_model::golden::Golden;
-use lehr_model::plan::{MAX_ENSEMBLE, Plan, UnitKind};
+use lehr_model::plan::{MAX_ENSEMBLE, Plan, PlanOptions, UnitKind};
 use lehr_model::recipe::Recipe;
+use lehr_model::rule::Rule;
 use lehr_model::schedule::Step;
 use lehr_model::score::score;
 use rand::RngExt;
@@ -87,6 +88,36 @@ fn random_problems_give_the_golden_bits() {
         }
     }
     assert_eq!(lane_widths.len(), 3, "gaps of 16, 32 and 64 bits were all tried");
+}
+
+/// Such nets have more probes than are sorted by colour at once.
+#[test]
+fn large_sparse_nets_give_the_golden_bits_in_the_order_that_suits_the_cache() {
+    let mut rng = rng(4);
+    for links_a_unit in [2.0, 9.0] {
+        let plan = Net::random(&mut rng, 1500, links_a_unit / 1500.0, 3).plan(UnitKind::BOLTZMANN);
+        let recipe = Recipe::new(6, vec![Step { beta: beta(&plan, 4.0), sweeps: 3 }]);
+        assert!(assert_same_bits(&plan, &recipe, 0..3).contains(&Kernel::Lanes));
+    }
+}
+
+#[test]
+fn the_metropolis_rule_gives_the_golden_bits() {
+    let mut rng = rng(3);
+    let mut served = HashSet::new();
+    for prob_bits in 6..=16 {
+        for (largest, units) in [(1, 8), (1, 70), (5, 40), (30_000, 12), (1 << 30, 33)] {
+            let mut options = PlanOptions::default();
+            options.rule = Some(Rule::Metropolis);
+            options.prob_bits = Some(prob_bits);
+            let density = rng.random();
+            let plan = Plan::new(Net::random(&mut rng, units, density, largest).terms(), options).unwrap();
+            let mut recipe = random_recipe(&mut rng, &plan, largest.into());
+            recipe.steps.push(Step { beta: beta(&plan, 4.0 * f64::from(largest)), sweeps: 10 });
+            served.extend(assert_same_bits(&plan, &recipe, 5..9));
+        }
+    }
+    assert_eq!(served, [Kernel::Solo, Kernel::Dense, Kernel::Lanes].into());
 }
 
 #[test]

@@ -4,7 +4,9 @@ use crate::nets::{plan_of_terms, random_terms, rng};
 use crate::software::{final_levels, random_recipe};
 use lehr_engine::software::{Instructions, Kernel, Software};
 use lehr_model::golden::Golden;
+use lehr_model::rule::Rule;
 use rand::RngExt;
+use rand::seq::IndexedRandom;
 use std::collections::HashSet;
 
 #[test]
@@ -20,7 +22,8 @@ fn terms_of_any_kind_length_and_weight_give_the_golden_bits() {
                 term.bits = vec![units.into()];
                 term
             }));
-            let plan = plan_of_terms(units + 1, &terms, prob_bits);
+            let mut plan = plan_of_terms(units + 1, &terms, prob_bits);
+            plan.options.rule = *Rule::ALL.choose(&mut rng).unwrap();
             lane_widths.insert([15, 31].map(|bits| plan.largest_gap() >> bits == 0));
             let recipe = random_recipe(&mut rng, &plan, largest.into());
             let runs = 250..285;

@@ -48,13 +48,20 @@ impl<'a> Fields<'a> {
         let number = field.bytes().all(|byte| byte.is_ascii_digit() || b"+-.,eE".contains(&byte));
         (number && !field.ends_with(',') && !(alone(before) && alone(after))).then_some(field)
     }
-}
 
-impl<'a> Iterator for Fields<'a> {
-    type Item = &'a str;
+    /// Nearly every field of a large file is a number between spaces, which needs none of the rules of the others.
+    #[inline(always)]
+    fn plain_number(&mut self) -> Option<&'a str> {
+        let bytes = self.line.as_bytes();
+        let start = self.at + usize::from(*bytes.get(self.at)? == b' ');
+        let end = start + bytes[start..].iter().take_while(|byte| matches!(byte, b'-'..=b'9')).count();
+        (end > start && matches!(bytes.get(end), None | Some(b' '))).then(|| {
+            self.at = end;
+            &self.line[start..end]
+        })
+    }
 
-    #[inline]
-    fn next(&mut self) -> Option<&'a str> {
+    fn any_field(&mut self) -> Option<&'a str> {
         let bytes = self.line.as_bytes();
         while let Some(length) = self.separator(*bytes.get(self.at)?) {
             self.at += length;
@@ -72,6 +79,15 @@ impl<'a> Iterator for Fields<'a> {
         }
         let field = &self.line[start..self.at];
         Some(if bytes[start] == b'\'' { unquoted(field) } else { field })
+    }
+}
+
+impl<'a> Iterator for Fields<'a> {
+    type Item = &'a str;
+
+    #[inline]
+    fn next(&mut self) -> Option<&'a str> {
+        self.plain_number().or_else(|| self.any_field())
     }
 }
 

@@ -73,7 +73,9 @@ pub struct Line<'a> {
 /// The lines of a text that have fields, without `#` comments and the fences of Markdown.
 pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
     let uncommented = all_lines(text).map(|line| Line { text: uncommented(line.text), ..line });
-    uncommented.filter(|line| line.fields().next().is_some_and(|first| !first.starts_with("```")))
+    let begins_with_digit = |line: &Line| line.text.as_bytes().first().is_some_and(u8::is_ascii_digit);
+    let has_fields = |line: &Line| line.fields().next().is_some_and(|first| !first.starts_with("```"));
+    uncommented.filter(move |line| begins_with_digit(line) || has_fields(line))
 }
 
 fn uncommented(line: &str) -> &str {
@@ -101,8 +103,14 @@ pub fn title_note<'a>(mut titles: impl Iterator<Item = Line<'a>>) -> Option<Stri
 }
 
 /// Every line of a text, as it stands.
-pub fn all_lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
-    text.lines().flat_map(|line| line.split('\r')).zip(1..).map(|(text, number)| Line { number, text })
+pub fn all_lines(mut text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
+    let lines = std::iter::from_fn(move || {
+        let end = text.bytes().position(|byte| matches!(byte, b'\n' | b'\r'));
+        let (line, rest) = text.split_at(end.or((!text.is_empty()).then_some(text.len()))?);
+        text = rest.strip_prefix("\r\n").or(rest.get(1..)).unwrap_or_default();
+        Some(line)
+    });
+    lines.zip(1..).map(|(text, number)| Line { number, text })
 }
 
 /// The fault of a text that ends before it has `wanted`.

@@ -12,8 +12,8 @@ use std::time::Duration;
 
 pub use lehr_problems::words::{counted, rounded};
 
-const BAR: &str = "{msg} {wide_bar} {percent}% ({eta} left)";
-const SPINNER: &str = "{spinner} {msg} ({elapsed})";
+const BAR: &str = "{msg} {wide_bar} {percent}% ({eta} left){prefix}";
+const SPINNER: &str = "{spinner} {msg} ({elapsed}){prefix}";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Exit {
@@ -127,6 +127,7 @@ impl Progress for Console {
         let template = if steps.is_some() { BAR } else { SPINNER };
         self.bar.set_style(ProgressStyle::with_template(template).expect("the templates are valid"));
         self.bar.set_message(stage.to_owned());
+        self.bar.set_prefix("");
         self.bar.set_length(steps.unwrap_or(0));
         self.bar.reset();
         if !self.bar.is_hidden() {
@@ -136,6 +137,10 @@ impl Progress for Console {
 
     fn advance(&self, steps: u64) {
         self.bar.inc(steps);
+    }
+
+    fn improved(&self, objective: f64) {
+        self.bar.set_prefix(format!(", best so far {}", rounded(objective, 10)));
     }
 
     fn note(&self, message: &str) {

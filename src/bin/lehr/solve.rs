@@ -1,10 +1,10 @@
 //! `lehr solve`.
 
-use crate::args::{ProblemArgs, ReportArgs, RunArgs, title};
+use crate::args::{MethodArgs, ProblemArgs, ReportArgs, RunArgs, title};
 use crate::console::{Console, Exit, counted, printable, rounded, table};
 use clap::{ArgMatches, Command, parser::ValueSource};
 use lehr::internal::Budget;
-use lehr::{Kind, PlanOptions, Report, Result, RunOptions, Schedule, SearchMethod, Solution};
+use lehr::{Kind, PlanOptions, Report, Result, RunOptions, Schedule, Solution};
 use std::time::Duration;
 
 const MOST_BROKEN_SHOWN: usize = 20;
@@ -19,9 +19,6 @@ pub struct Args {
     /// Find the best answer in this time. With --sweeps or --runs, make as many of those runs as fit
     #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
     time_limit: Option<Duration>,
-    /// Make tabu searches in place of anneals; a search tries them by itself
-    #[arg(long)]
-    tabu: bool,
     /// Print the assignment of every run
     #[arg(long)]
     all: bool,
@@ -29,6 +26,8 @@ pub struct Args {
     problem: ProblemArgs,
     #[command(flatten)]
     runs: RunArgs,
+    #[command(flatten)]
+    method: MethodArgs,
     #[command(flatten)]
     report: ReportArgs,
 }
@@ -40,7 +39,7 @@ impl Args {
         options.target = self.target;
         options.time_limit = self.time_limit;
         options.all_assignments = self.all;
-        options.method = self.tabu.then_some(SearchMethod::Tabu);
+        self.method.apply(&mut options);
         self.runs.apply(&mut options);
         options
     }
@@ -122,12 +121,23 @@ fn text(solution: &Solution) -> String {
     let rows = [
         (objective, objective_text(solution, solution.objective, solution.valid)),
         ("runs", run_summary(solution)),
+        ("progress", progress(solution)),
         ("temperature", temperature),
         ("seed", solution.seed.to_string()),
         (assignment, values(solution, &solution.assignment)),
     ];
     let verdict = (!solution.valid).then(|| ("not valid", why_invalid(solution)));
     table(verdict.into_iter().chain(rows).map(|(heading, text)| (heading.to_owned(), text)).chain(each_run))
+}
+
+/// An answer that many attempts reach is more likely to be the best there is.
+fn progress(solution: &Solution) -> String {
+    let after = rounded(solution.found_after, 2);
+    match solution.found_times {
+        0 => "no run that ended reached this".into(),
+        1 => format!("best found after {after} s, and only once"),
+        times => format!("best found after {after} s, and {times} times in all"),
+    }
 }
 
 fn why_invalid(solution: &Solution) -> String {

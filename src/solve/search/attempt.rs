@@ -1,8 +1,8 @@
-//! One attempt of a search: a batch of runs from start to end, of which the best few are decoded.
+//! One attempt of a search: a batch of runs, which is annealed and may go on in rounds.
 
 use crate::connect;
 use crate::error::{OrError, Result};
-use crate::options::Job;
+use crate::options::{Job, RunOptions};
 use crate::problem::{Annealer, Score};
 use crate::solve::real_terms::RealTerms;
 use lehr_engine::anneal::anneal;
@@ -10,6 +10,7 @@ use lehr_engine::software::Software;
 use lehr_engine::{Replicas, Watcher};
 use lehr_model::score;
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 /// Where a penalty is too weak, the lowest energy is not valid. So many runs are decoded in search of a valid one.
 const MOST_DECODED_RUNS: usize = 16;
@@ -24,22 +25,6 @@ pub(super) struct Prepared<'a> {
     perfect_score: Option<u64>,
 }
 
-/// How one run ended.
-#[derive(Clone)]
-pub(super) struct Find {
-    pub run: u32,
-    pub sweeps: u64,
-    pub assignment: Vec<i32>,
-    pub score: Score,
-}
-
-pub(super) enum Outcome {
-    /// The best runs, the best first, and whether nothing can beat the first. The engine may have counted its work.
-    Ended { finds: Vec<Find>, is_optimal: bool, nominal_seconds: Option<f64> },
-    /// The levels of the run that was ahead when the attempt was abandoned.
-    CutShort(Vec<u32>),
-}
-
 impl<'a> Prepared<'a> {
     pub fn new(annealer: &'a Annealer) -> Result<Self> {
         let software = connect::software(annealer)?;
@@ -49,43 +34,123 @@ impl<'a> Prepared<'a> {
         let perfect_score = is_exact.then(|| score::highest(&annealer.plan.network));
         Ok(Self { annealer, software, real_terms: real_terms.flatten(), perfect_score })
     }
+}
 
-    /// Makes the runs of a job, and decodes the best `wanted` of them.
-    pub fn attempt(&self, job: &Job, wanted: usize, watcher: Watcher) -> Result<Outcome> {
-        let mut replicas = job.replicas(&self.software);
-        let ended = anneal(&mut *replicas, &job.recipe, job.runs.clone(), watcher).or_error()?.is_some();
-        let scores = replicas.scores(job.runs.len() as u32).or_error()?;
-        let ranking = self.ranking(&*replicas, &scores);
-        if !ended {
-            return Ok(Outcome::CutShort(replicas.levels(ranking[0]).or_error()?));
+/// What an attempt was asked for, which with its rounds makes any of its runs again.
+pub(super) struct Order {
+    pub annealer: Annealer,
+    pub options: RunOptions,
+    pub job: Job,
+}
+
+/// How one run stands.
+#[derive(Clone)]
+pub(super) struct Find {
+    pub order: Arc<Order>,
+    pub run: u32,
+    pub rounds: u32,
+    pub assignment: Vec<i32>,
+    pub score: Score,
+    /// Whether nothing can beat it.
+    pub is_optimal: bool,
+}
+
+pub(super) struct Attempt<'a> {
+    prepared: &'a Prepared<'a>,
+    pub order: Arc<Order>,
+    replicas: Box<dyn Replicas + Send + 'a>,
+    /// None until the anneal has ended.
+    rounds: Option<u32>,
+    /// The highest score of its runs, and the round that first gave that.
+    pub best: Option<(u64, u32)>,
+}
+
+impl<'a> Attempt<'a> {
+    pub fn new(prepared: &'a Prepared<'a>, options: RunOptions) -> Result<Self> {
+        let job = Job::new(prepared.annealer, &options)?;
+        let replicas = job.replicas(&prepared.software);
+        let order = Order { annealer: prepared.annealer.clone(), options, job }.into();
+        Ok(Self { prepared, order, replicas, rounds: None, best: None })
+    }
+
+    /// The same attempt for one more worker, if its method lets several make its rounds.
+    pub fn partner(&self) -> Option<Self> {
+        Some(Self { order: self.order.clone(), replicas: self.replicas.partner()?, ..*self })
+    }
+
+    /// Makes the anneal, or else the next round. Returns the sweeps of all runs, or None if it was abandoned.
+    pub fn advance(&mut self, watcher: Watcher) -> Result<Option<u64>> {
+        let Job { recipe, runs, .. } = &self.order.job;
+        let sweeps = if self.rounds.is_none() { recipe.sweeps() } else { recipe.round_sweeps() };
+        self.rounds = match self.rounds {
+            None => anneal(&mut *self.replicas, recipe, runs.clone(), watcher).or_error()?.map(|_| 0),
+            Some(_) => self.replicas.round(watcher).or_error()?,
+        };
+        Ok(self.rounds.map(|_| sweeps * runs.len() as u64))
+    }
+
+    /// The nominal seconds of the anneal, if the engine counts them.
+    pub fn counted_seconds(&self) -> Option<f64> {
+        self.replicas.nominal_seconds()
+    }
+
+    /// Whether the anneal that has just ended shows that rounds would gain nothing.
+    pub fn is_futile(&mut self) -> bool {
+        self.rounds == Some(0) && self.replicas.rounds_are_futile()
+    }
+
+    /// Whether another round is worth making.
+    pub fn goes_on(&self) -> bool {
+        let method = self.order.job.method.definition().rounds;
+        let standing = method.zip(self.rounds).zip(self.best);
+        standing.is_some_and(|((method, rounds), (_, found_in))| rounds < 2 * found_in + method.patience)
+    }
+
+    /// The best `wanted` runs, the best first; or none if the attempt is no further than when this was last called.
+    pub fn news(&mut self, wanted: usize, watcher: Watcher) -> Result<Vec<Find>> {
+        let Prepared { annealer, perfect_score, .. } = *self.prepared;
+        let rounds = self.rounds.unwrap_or(0);
+        let scores = self.replicas.scores(self.order.job.runs.len() as u32).or_error()?;
+        let highest = scores.iter().copied().max().unwrap_or(0);
+        if self.best.is_some_and(|(best, _)| highest <= best) {
+            return Ok(Vec::new());
         }
-        let sense = self.annealer.problem.sense();
+        self.best = Some((highest, rounds));
         let mut finds: Vec<Find> = Vec::new();
-        for (rank, &replica) in ranking.iter().enumerate() {
-            if rank >= wanted
-                && (rank >= MOST_DECODED_RUNS || finds[0].score.attained().is_some() || !watcher(0))
-            {
+        for (rank, replica) in self.ranking(&scores).into_iter().enumerate() {
+            let has_enough = || finds[0].score.attained().is_some() || rank >= MOST_DECODED_RUNS;
+            if rank >= wanted && (has_enough() || !watcher(0)) {
                 break;
             }
-            let (assignment, score) = self.annealer.decode(&replicas.levels(replica).or_error()?);
-            let place = finds.partition_point(|find| !sense.ranks_above(score, find.score));
-            let run = job.runs.start + replica;
-            finds.insert(place, Find { run, sweeps: job.recipe.sweeps(), assignment, score });
+            let (assignment, score) = annealer.decode(&self.replicas.levels(replica).or_error()?);
+            let is_perfect = score.valid && Some(scores[replica as usize]) == perfect_score;
+            let is_optimal = is_perfect || annealer.problem.is_unbeatable(score);
+            let place =
+                finds.partition_point(|find| !annealer.problem.sense().ranks_above(score, find.score));
+            let run = self.order.job.runs.start + replica;
+            finds.insert(
+                place,
+                Find { order: self.order.clone(), run, rounds, assignment, score, is_optimal },
+            );
         }
         finds.truncate(wanted);
-        let best = &finds[0];
-        let is_perfect = Some(scores[(best.run - job.runs.start) as usize]) == self.perfect_score;
-        let is_optimal = (is_perfect && best.score.valid) || self.annealer.problem.is_unbeatable(best.score);
-        Ok(Outcome::Ended { finds, is_optimal, nominal_seconds: replicas.nominal_seconds() })
+        Ok(finds)
+    }
+
+    /// The levels of the run that is ahead.
+    pub fn best_levels(&mut self) -> Result<Vec<u32>> {
+        let scores = self.replicas.scores(self.order.job.runs.len() as u32).or_error()?;
+        let best = (0..scores.len()).max_by_key(|&replica| scores[replica]).unwrap_or(0);
+        self.replicas.levels(best as u32).or_error()
     }
 
     /// The replicas from the lowest energy to the highest, and equal ones in the order of their numbers.
-    fn ranking(&self, replicas: &dyn Replicas, scores: &[u64]) -> Vec<u32> {
+    fn ranking(&self, scores: &[u64]) -> Vec<u32> {
         let mut ranking: Vec<_> = (0..scores.len() as u32).collect();
-        match self.real_terms.as_ref().and_then(|terms| Some((terms, replicas.slices()?))) {
+        match self.prepared.real_terms.as_ref().and_then(|terms| Some((terms, self.replicas.slices()?))) {
             Some((terms, on)) => {
                 let objectives = terms.objectives(&on, scores.len() as u32);
-                let sign = self.annealer.problem.sense().sign();
+                let sign = self.prepared.annealer.problem.sense().sign();
                 let energy = |&replica: &u32| sign * objectives[replica as usize];
                 ranking.sort_by(|one, other| energy(one).total_cmp(&energy(other)));
             }

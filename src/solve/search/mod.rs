@@ -10,9 +10,10 @@ use crate::error::{Error, OrError, Result};
 use crate::options::{Budget, Job, RunOptions};
 use crate::problem::{Annealer, Score};
 use crate::progress::Progress;
-use attempt::{Outcome, Prepared};
+use attempt::{Attempt, Prepared};
 use findings::Findings;
 use lehr_engine::methods::{SearchMethod, Strategy};
+use lehr_engine::software::Instructions;
 use lehr_engine::threads;
 use lehr_model::plan::Noise;
 use lehr_model::shared::GROUP_RUNS;
@@ -36,14 +37,17 @@ const LEAST_WORK: f64 = 0.02;
 const PATIENCE: f64 = 64.0;
 
 /// What the workers change.
-struct Shared {
+struct Shared<'a> {
     portfolio: Portfolio,
     findings: Findings,
+    /// For each strategy, the attempts that wait for their next round.
+    waiting: Vec<Vec<Attempt<'a>>>,
     next_run: u32,
-    /// The nominal seconds of the attempts that have ended.
+    /// The nominal seconds of the tasks that have ended, and of those up to the best answer.
     work: f64,
-    /// The first attempt that was abandoned: its strategy, its job and its best levels.
-    cut_short: Option<(usize, Job, Vec<u32>)>,
+    work_to_best: f64,
+    /// The first attempt that was abandoned before any had ended.
+    cut_short: Option<Attempt<'a>>,
     failure: Option<Error>,
 }
 
@@ -51,16 +55,23 @@ struct Search<'a> {
     annealer: &'a Annealer,
     options: &'a RunOptions,
     budget: Budget,
+    workers: usize,
     /// Whether a start reaches the target already.
     starts_at_target: bool,
     progress: &'a dyn Progress,
     strategies: Vec<(SearchMethod, Strategy)>,
-    /// The plan of each strategy and its tables, which the first attempt makes.
+    /// The plan of each strategy and its tables, which the first attempt that needs them makes.
     plans: &'a [OnceLock<Annealer>],
-    prepared: Vec<OnceLock<Result<Prepared<'a>>>>,
+    prepared: &'a [OnceLock<Result<Prepared<'a>>>],
     began: Instant,
     done: AtomicBool,
-    shared: Mutex<Shared>,
+    shared: Mutex<Shared<'a>>,
+}
+
+/// How a task begins: with a new attempt from this run on, or with one that has rounds to make.
+enum Work<'a> {
+    New(u32),
+    Round(Attempt<'a>),
 }
 
 /// `options` are checked and hold the seed. `start` is the score of the best assignment that runs start from.
@@ -73,28 +84,34 @@ pub(super) fn search(
 ) -> Result<Solution> {
     let began = Instant::now();
     let sense = annealer.problem.sense();
-    let strategies = strategies::open_to(annealer, options);
+    let has_wide_vectors =
+        budget != Budget::Work && Instructions::chosen().is_ok_and(Instructions::has_512_bits);
+    let strategies = strategies::open_to(annealer, options, has_wide_vectors);
     // The order in which attempts end steers a search, so only one worker gives the same answer every time.
     let (limit, workers) = match budget {
         Budget::Time(limit) => (limit.as_secs_f64(), threads::count(options.threads)),
         _ => (work(annealer, options), 1),
     };
+    let plans: Vec<_> = strategies.iter().map(|_| OnceLock::new()).collect();
+    let prepared: Vec<_> = strategies.iter().map(|_| OnceLock::new()).collect();
     let shared = Shared {
         portfolio: Portfolio::new(strategies.iter().map(|it| it.1), sense, limit),
         findings: Findings::new(sense, options),
         next_run: options.first_run,
+        waiting: strategies.iter().map(|_| Vec::new()).collect(),
         work: 0.0,
+        work_to_best: 0.0,
         cut_short: None,
         failure: None,
     };
-    let plans: Vec<_> = strategies.iter().map(|_| OnceLock::new()).collect();
     let search = Search {
         annealer,
         options,
         budget,
+        workers,
         starts_at_target: start.is_some_and(|start| reaches_target(annealer, options, start)),
         progress,
-        prepared: strategies.iter().map(|_| OnceLock::new()).collect(),
+        prepared: &prepared,
         strategies,
         plans: &plans,
         began,
@@ -122,14 +139,14 @@ fn reaches_target(annealer: &Annealer, options: &RunOptions, score: Score) -> bo
 }
 
 impl<'a> Search<'a> {
-    fn shared(&self) -> MutexGuard<'_, Shared> {
+    fn shared(&self) -> MutexGuard<'_, Shared<'a>> {
         self.shared.lock().expect("no worker panicked")
     }
 
     /// One worker's part.
     fn work(&self) {
-        while let Some((task, first_run)) = self.next_task() {
-            if let Err(error) = self.attempt(task, first_run) {
+        while let Some((task, work)) = self.next_task() {
+            if let Err(error) = self.carry_out(task, work) {
                 self.shared().failure.get_or_insert(error);
                 self.done.store(true, Relaxed);
             }
@@ -147,108 +164,138 @@ impl<'a> Search<'a> {
         is_late || self.done.load(Relaxed) || self.progress.cancelled()
     }
 
-    /// The next attempt, with the number of its first run.
-    fn next_task(&self) -> Option<(Task, u32)> {
+    fn next_task(&self) -> Option<(Task, Work<'a>)> {
         let shared = &mut *self.shared();
         if shared.next_run > self.options.first_run && self.is_over() {
             return None;
         }
         let now = self.now(shared);
-        let task = shared.portfolio.next_task(now)?;
+        let task = shared.portfolio.next_task(now, |strategy| !shared.waiting[strategy].is_empty())?;
+        let waiting = &mut shared.waiting[task.strategy];
+        if let Some(best) = (0..waiting.len()).max_by_key(|&index| waiting[index].best) {
+            let attempt = waiting.swap_remove(best);
+            waiting.extend((self.workers > 1).then(|| attempt.partner()).flatten());
+            return Some((task, Work::Round(attempt)));
+        }
         let strategy = self.strategies[task.strategy].1;
         let alignment = if strategy.noise == Noise::Shared { GROUP_RUNS } else { 1 };
         let first_run = shared.next_run.checked_next_multiple_of(alignment)?;
         shared.next_run = first_run.checked_add(strategy.runs)?;
-        Some((task, first_run))
+        Some((task, Work::New(first_run)))
     }
 
-    fn prepared(&self, index: usize) -> Result<&Prepared<'a>> {
-        let Strategy { noise, encoding, .. } = self.strategies[index].1;
+    /// The plan and the tables of a strategy, which it shares with those that make the same choices.
+    fn prepared(&self, strategy: Strategy) -> Result<&'a Prepared<'a>> {
+        let choices = |it: Strategy| (it.noise, it.rule, it.encoding);
+        let index = self.strategies.iter().position(|it| choices(it.1) == choices(strategy)).unwrap_or(0);
         let plan = || {
-            let is_own = (noise, encoding) == (self.annealer.plan.noise(), self.annealer.plan.encoding());
-            let changed = (!is_own).then(|| self.annealer.changed(|options| options.noise = Some(noise)));
+            let changed = self.annealer.changed(|options| {
+                options.noise = Some(strategy.noise);
+                options.rule = Some(strategy.rule);
+            });
             // A pairwise encoding may be past the limits. The strategy then makes its runs with the problem's own plan.
-            changed.and_then(Result::ok).unwrap_or_else(|| self.annealer.clone())
+            changed.unwrap_or_else(|_| self.annealer.clone())
         };
         let prepared =
             self.prepared[index].get_or_init(|| Prepared::new(self.plans[index].get_or_init(plan)));
         prepared.as_ref().map_err(Error::clone)
     }
 
-    fn attempt(&self, task: Task, first_run: u32) -> Result<()> {
-        let began = Instant::now();
-        let prepared = self.prepared(task.strategy)?;
+    fn new_attempt(&self, task: Task, first_run: u32) -> Result<Attempt<'a>> {
         let (method, strategy) = self.strategies[task.strategy];
+        let prepared = self.prepared(strategy)?;
         let runs = if prepared.annealer.plan.has_rows() { 1 } else { strategy.runs };
         let options =
             RunOptions { method: Some(method), sweeps: task.sweeps, first_run, runs, ..self.options.clone() };
-        let job = Job::new(prepared.annealer, &options)?;
+        Attempt::new(prepared, options)
+    }
+
+    /// Makes an anneal or a round, and tells the others what came of it.
+    fn carry_out(&self, task: Task, work: Work<'a>) -> Result<()> {
+        let began = Instant::now();
+        let mut attempt = match work {
+            Work::New(first_run) => self.new_attempt(task, first_run)?,
+            Work::Round(attempt) => attempt,
+        };
         let mut watcher = |sweeps| {
             self.progress.advance(sweeps);
             !self.is_over()
         };
-        let outcome = prepared.attempt(&job, self.options.keep_best.unwrap_or(1).max(1), &mut watcher)?;
+        let Some(sweeps) = attempt.advance(&mut watcher)? else {
+            let shared = &mut *self.shared();
+            if shared.findings.best.is_none() {
+                shared.cut_short.get_or_insert(attempt);
+            }
+            return Ok(());
+        };
+        let finds = attempt.news(self.options.keep_best.unwrap_or(1).max(1), &mut watcher)?;
+        let best = finds.first().map(|find| (find.score, find.is_optimal));
+        let is_futile = self.options.method.is_none() && attempt.is_futile();
+        let work = attempt.counted_seconds().map_or(task.nominal, |counted| counted + task.setup);
 
         let shared = &mut *self.shared();
-        let work = match outcome {
-            Outcome::Ended { nominal_seconds: Some(counted), .. } => counted + task.setup,
-            _ => task.nominal,
-        };
-        shared.work += work;
         let took = if self.budget == Budget::Work { work } else { began.elapsed().as_secs_f64() };
-        match outcome {
-            Outcome::CutShort(levels) => {
-                shared.portfolio.record(task, took, None);
-                shared.cut_short.get_or_insert((task.strategy, job, levels));
-            }
-            Outcome::Ended { finds, is_optimal, .. } => {
-                let score = finds[0].score;
-                shared.portfolio.record(task, took, Some(score));
-                shared.findings.probes += job.sweeps() * prepared.annealer.plan.units() as u64;
-                let now = self.now(shared);
-                shared.findings.add(finds, task.strategy, job, now);
-                let has_target = self.starts_at_target || reaches_target(self.annealer, self.options, score);
-                self.done.fetch_or(is_optimal || has_target || self.is_confirmed(shared), Relaxed);
-            }
+        shared.work += work;
+        shared.portfolio.record(task, took, best.map(|best| best.0));
+        shared.findings.probes += sweeps * attempt.order.annealer.plan.units() as u64;
+        if shared.findings.add(finds, self.began.elapsed().as_secs_f64()) {
+            shared.work_to_best = shared.work;
+            best.and_then(|best| best.0.attained()).inspect(|&objective| self.progress.improved(objective));
         }
+        if is_futile {
+            shared.portfolio.retire(task.strategy);
+        } else if attempt.goes_on() {
+            shared.waiting[task.strategy].push(attempt);
+        }
+        let is_enough =
+            |(score, is_optimal)| is_optimal || reaches_target(self.annealer, self.options, score);
+        self.done.fetch_or(
+            self.starts_at_target || best.is_some_and(is_enough) || self.is_confirmed(shared),
+            Relaxed,
+        );
         Ok(())
     }
 
     /// Whether the problem is so easy that a search with no time limit can leave the rest of its work.
     fn is_confirmed(&self, shared: &Shared) -> bool {
-        let may_end = self.budget == Budget::Work && self.options.target.is_none();
-        shared.findings.best.as_ref().filter(|_| may_end).is_some_and(|best| {
-            best.find.score.attained().is_some()
-                && best.found_times >= CONFIRMATIONS
-                && shared.work >= LEAST_WORK.max(PATIENCE * best.found_after)
-        })
+        self.budget == Budget::Work
+            && self.options.target.is_none()
+            && shared.findings.best.as_ref().is_some_and(|best| best.score.attained().is_some())
+            && shared.findings.found_times() >= CONFIRMATIONS
+            && shared.work >= LEAST_WORK.max(PATIENCE * shared.work_to_best)
     }
 
     fn finish(&self) -> Result<Solution> {
-        let shared = &mut *self.shared();
-        shared.failure.take().map_or(Ok(()), Err)?;
-        let solution = match (shared.findings.best.take(), shared.cut_short.take()) {
+        let Shared { findings, cut_short, failure, .. } = &mut *self.shared();
+        failure.take().map_or(Ok(()), Err)?;
+        let solution = match (findings.best.take(), cut_short) {
             (Some(best), _) => {
-                let annealer = self.prepared(best.strategy)?.annealer;
+                let mut job = Job::clone(&best.order.job);
+                job.recipe.rounds = best.rounds;
                 Solution::of_run(
-                    annealer,
-                    self.options,
-                    &best.job,
-                    Some(best.find.run),
-                    best.find.assignment,
+                    &best.order.annealer,
+                    &best.order.options,
+                    &job,
+                    Some(best.run),
+                    best.assignment,
                 )?
             }
-            (None, Some((strategy, job, levels))) => {
-                let annealer = self.prepared(strategy)?.annealer;
-                let (assignment, _) = quench::best_so_far(annealer, &job, Some(levels), self.progress)?;
-                Solution::of_run(annealer, self.options, &job, None, assignment)?
+            (None, Some(attempt)) => {
+                let levels = attempt.best_levels()?;
+                let order = &attempt.order;
+                let (assignment, _) =
+                    quench::best_so_far(&order.annealer, &order.job, Some(levels), self.progress)?;
+                Solution::of_run(&order.annealer, &order.options, &order.job, None, assignment)?
             }
             (None, None) => return Err(Error::input(format!("runs are numbered below {}", u32::MAX))),
         };
         let seconds = self.began.elapsed().as_secs_f64();
         Ok(Solution {
-            runs: shared.findings.take_runs(),
-            probes: shared.findings.probes,
+            runs: findings.take_runs(),
+            probes: findings.probes,
+            found_after: findings.improvements.last().map_or(seconds, |best| best.seconds),
+            found_times: findings.found_times(),
+            improvements: std::mem::take(&mut findings.improvements),
             seconds,
             timing: Timing { anneal: seconds, ..Timing::default() },
             interrupted: self.progress.cancelled(),

@@ -1,26 +1,23 @@
-//! Which strategy makes the next attempt of a search, and for how many sweeps. All times are in seconds.
+//! Which strategy gets the next task of a search: an anneal of so many sweeps, or a round. All times are in seconds.
 //!
 //! Attempts grow longer, so an easy answer comes early, and the last long one is stretched to the end of the time.
 //! A strategy gains time by reaching scores in less time of its own than the others need.
 
 use crate::problem::{Score, Sense};
-use lehr_engine::methods::Strategy;
+use lehr_engine::methods::{Growth, Strategy};
 
-const FIRST_SWEEPS: f64 = 16.0;
 /// No attempt is shorter, except a first one for which there is no more time.
 const FEWEST_SWEEPS: f64 = 8.0;
 const MOST_SWEEPS: f64 = 1e9;
-/// Each attempt of a strategy is so many times as long as the one before.
-const GROWTH: f64 = 1.2;
-/// An attempt that beats its strategy's best score makes the next so many times longer still.
-const GROWTH_AFTER_A_RECORD: f64 = 2.0;
+/// A strategy whose anneals cannot be this long within the budget begins with a smaller share.
+const USEFUL_SWEEPS: f64 = 4000.0;
 /// Seeding, the random start and scoring take about as long as so many sweeps, and then this long.
 const OVERHEAD_SWEEPS: f64 = 4.0;
 const OVERHEAD: f64 = 5e-5;
 /// A strategy that is far behind keeps this part of its first share.
 const LEAST_PART: f64 = 1.0 / 16.0;
 /// An attempt plans for this share of the time that is left, since speeds wander.
-const MARGIN: f64 = 0.9;
+const MARGIN: f64 = 0.85;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Task {
@@ -31,6 +28,7 @@ pub(super) struct Task {
     /// The part of that time that comes before and after its sweeps.
     pub setup: f64,
     expected: f64,
+    is_round: bool,
 }
 
 /// What a strategy has had and what it has found.
@@ -43,6 +41,10 @@ struct Account {
     /// The time of the latest attempt, as a multiple of its nominal time.
     slowness: f64,
     next_sweeps: f64,
+    /// The sweeps of its latest anneal, from which the time of a round follows.
+    sweeps: f64,
+    /// The time of the latest round, as a multiple of its nominal time.
+    round_slowness: f64,
     /// Each score that beat the strategy's earlier ones, with the time that the strategy had spent by then.
     records: Vec<(Score, f64)>,
 }
@@ -60,6 +62,10 @@ impl Account {
         self.slowness * self.nominal(sweeps)
     }
 
+    fn nominal_round(&self) -> f64 {
+        (self.strategy.round_share * self.sweeps + OVERHEAD_SWEEPS) * self.strategy.sweep_seconds
+    }
+
     fn sweeps_within(&self, time: f64) -> f64 {
         (time / self.slowness - self.setup()) / self.strategy.sweep_seconds - OVERHEAD_SWEEPS
     }
@@ -74,47 +80,79 @@ pub(super) struct Portfolio {
 
 impl Portfolio {
     pub fn new(strategies: impl Iterator<Item = Strategy>, sense: Sense, limit: f64) -> Self {
-        let account = |strategy| Account {
-            strategy,
+        let usefulness =
+            |strategy: Strategy| (limit / (USEFUL_SWEEPS * strategy.sweep_seconds)).clamp(LEAST_PART, 1.0);
+        let account = |strategy: Strategy| Account {
+            strategy: Strategy { share: strategy.share * usefulness(strategy), ..strategy },
             spent: 0.0,
             running: 0.0,
             slowness: 1.0,
-            next_sweeps: FIRST_SWEEPS,
+            next_sweeps: strategy.first_sweeps.into(),
+            sweeps: 0.0,
+            round_slowness: 1.0,
             records: Vec::new(),
         };
         Self { accounts: strategies.map(account).collect(), sense, limit, begun: false }
     }
 
-    /// The attempt of the strategy that will then have had least of its share. None if no attempt fits the time
-    /// that is left, but there is always a first one, so that there is an answer.
-    pub fn next_task(&mut self, now: f64) -> Option<Task> {
+    /// The task of the strategy that will then have had least of its share: a round if it `has_waiting` attempts.
+    /// None if no task fits the time that is left, but there is always a first one, so that there is an answer.
+    pub fn next_task(&mut self, now: f64, has_waiting: impl Fn(usize) -> bool) -> Option<Task> {
         let left = (self.limit - now) * MARGIN;
-        let all = 0..self.accounts.len();
-        let shortest = |&index: &usize| self.accounts[index].expected(FEWEST_SWEEPS);
-        let had = |&index: &usize| {
+        let time = |index: usize, sweeps: f64| {
             let account = &self.accounts[index];
-            (account.spent + account.running + account.expected(account.next_sweeps)) / self.share(index)
+            if has_waiting(index) {
+                account.round_slowness * account.nominal_round()
+            } else {
+                account.expected(sweeps)
+            }
         };
-        let fitting = all.clone().filter(|index| shortest(index) < left);
-        let quickest = all.min_by(|a, b| shortest(a).total_cmp(&shortest(b))).filter(|_| !self.begun);
-        let index = fitting.min_by(|a, b| had(a).total_cmp(&had(b))).or(quickest)?;
+        let had = |index: usize| {
+            let account = &self.accounts[index];
+            (account.spent + account.running + time(index, account.next_sweeps)) / self.share(index)
+        };
+        let open = (0..self.accounts.len()).filter(|&index| self.accounts[index].strategy.share > 0.0);
+        let fitting = open.clone().filter(|&index| time(index, FEWEST_SWEEPS) < left);
+        let quickest = || least(open, |index| time(index, FEWEST_SWEEPS)).filter(|_| !self.begun);
+        let index = least(fitting, had).or_else(quickest)?;
         self.begun = true;
 
-        let leads = self.share(index) >= 1.0;
-        let account = &mut self.accounts[index];
-        let room = account.sweeps_within(left);
-        let is_last = leads && account.next_sweeps * (1.0 + GROWTH * GROWTH_AFTER_A_RECORD) > room;
+        let task = if has_waiting(index) { self.round(index) } else { self.anneal(index, left) };
+        self.accounts[index].running += task.expected;
+        Some(task)
+    }
+
+    fn round(&self, strategy: usize) -> Task {
+        let account = &self.accounts[strategy];
+        let nominal = account.nominal_round();
+        Task {
+            strategy,
+            sweeps: 0,
+            nominal,
+            setup: 0.0,
+            expected: account.round_slowness * nominal,
+            is_round: true,
+        }
+    }
+
+    fn anneal(&mut self, strategy: usize, left: f64) -> Task {
+        let leads = self.share(strategy) >= 1.0;
+        let account = &mut self.accounts[strategy];
+        let Growth { always, after_a_record } = account.strategy.growth;
+        let has_rounds = account.strategy.round_share > 0.0;
+        let room = account.sweeps_within(if has_rounds { left / 2.0 } else { left });
+        let is_last = leads && !has_rounds && account.next_sweeps * (1.0 + always * after_a_record) > room;
         let sweeps = if is_last { room } else { account.next_sweeps.min(room) }.max(2.0).floor();
-        account.next_sweeps = (account.next_sweeps * GROWTH).min(MOST_SWEEPS);
-        let expected = account.expected(sweeps);
-        account.running += expected;
-        Some(Task {
-            strategy: index,
+        account.sweeps = sweeps;
+        account.next_sweeps = (account.next_sweeps * always).min(MOST_SWEEPS);
+        Task {
+            strategy,
             sweeps: sweeps as u32,
             nominal: account.nominal(sweeps),
             setup: account.nominal(0.0),
-            expected,
-        })
+            expected: account.expected(sweeps),
+            is_round: false,
+        }
     }
 
     /// A strategy that is behind compares the time that it has had with the time in which another passed it.
@@ -122,34 +160,51 @@ impl Portfolio {
         let account = &self.accounts[index];
         let first_share = account.strategy.share;
         let Some(&(best, found_after)) = account.records.last() else { return first_share };
-        let records = || self.accounts.iter().flat_map(|account| &account.records);
-        let passed = records().filter(|record| self.sense.ranks_above(record.0, best)).map(|record| record.1);
+        // A strategy that has retired can no longer do better than another.
+        let rivals = || self.accounts.iter().filter(|it| it.strategy.share > 0.0).flat_map(|it| &it.records);
+        let passed = rivals().filter(|record| self.sense.ranks_above(record.0, best)).map(|record| record.1);
         match passed.reduce(f64::min).map(|time| time / account.spent) {
             Some(pace) if pace > 1.0 => (first_share * pace).min(first_share.max(0.5)),
-            Some(pace) => first_share * pace.sqrt().max(LEAST_PART),
-            None if records().any(|record| record.0 == best && record.1 < found_after) => first_share,
+            // A small lag may be luck, so it counts for less than a large one.
+            Some(pace) => first_share * pace.sqrt().min(2.0 * pace).max(LEAST_PART),
+            None if rivals().any(|record| record.0 == best && record.1 < found_after) => first_share,
             None => 1.0,
         }
     }
 
-    /// An attempt has ended, with this best score unless it was cut short.
+    /// A task has ended, with this best score if its attempt has a new one.
     pub fn record(&mut self, task: Task, took: f64, score: Option<Score>) {
         let account = &mut self.accounts[task.strategy];
-        account.slowness = took / task.nominal;
+        *(if task.is_round { &mut account.round_slowness } else { &mut account.slowness }) =
+            took / task.nominal;
         account.spent += took;
         account.running -= task.expected;
         let best = account.records.last().map(|record| record.0);
         if let Some(score) = score.filter(|&it| best.is_none_or(|best| self.sense.ranks_above(it, best))) {
             account.records.push((score, account.spent));
-            account.next_sweeps = (account.next_sweeps * GROWTH_AFTER_A_RECORD).min(MOST_SWEEPS);
+            account.next_sweeps =
+                (account.next_sweeps * account.strategy.growth.after_a_record).min(MOST_SWEEPS);
         }
     }
+
+    /// Gives a strategy no more time.
+    pub fn retire(&mut self, strategy: usize) {
+        self.accounts[strategy].strategy.share = 0.0;
+    }
+}
+
+/// The first of the indices with the least key.
+fn least(indices: impl Iterator<Item = usize>, key: impl Fn(usize) -> f64) -> Option<usize> {
+    indices
+        .map(|index| (key(index), index))
+        .min_by(|one, other| one.0.total_cmp(&other.0))
+        .map(|least| least.1)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Problem, Vartype};
+    use crate::{Problem, Rule, Vartype};
     use lehr_model::plan::{Encoding, Noise};
 
     /// Plays ten seconds on one thread, in which a strategy's energy falls with its `gain` times the length of an
@@ -157,6 +212,10 @@ mod tests {
     fn play(gains: [f64; 2], slowness: f64) -> ([f64; 2], [f64; 2], f64) {
         let strategy = |share| Strategy {
             noise: Noise::Private,
+            rule: Rule::Boltzmann,
+            first_sweeps: 16,
+            growth: Growth { always: 1.2, after_a_record: 2.0 },
+            round_share: 0.0,
             encoding: Encoding::Pairwise,
             runs: 1,
             share,
@@ -166,7 +225,7 @@ mod tests {
         let mut portfolio = Portfolio::new([1.0, 0.125].map(strategy).into_iter(), Sense::Min, 10.0);
         let [mut spent, mut longest] = [[0.0f64; 2]; 2];
         let mut now = 0.0;
-        while let Some(task) = portfolio.next_task(now) {
+        while let Some(task) = portfolio.next_task(now, |_| false) {
             let took = task.nominal * slowness;
             let problem = Problem::quadratic(Vartype::Spin, &[], [], -gains[task.strategy] * took).unwrap();
             portfolio.record(task, took, problem.evaluate(&[]).ok());

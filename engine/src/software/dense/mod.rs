@@ -135,7 +135,7 @@ impl<'a, S: Simd, W: Weight, V: Gaps<S, W>, const PARTS: usize> Dense<'a, S, W, 
         loop {
             self.update(first / BLOCK);
             let gaps = &self.blocks[first / BLOCK].gaps[first % BLOCK / V::LEN..][..UNITS / V::LEN];
-            let mut flips = (rule.turn_on(gaps, words) ^ self.on[vector]) & free;
+            let mut flips = (rule.turn_on(gaps, self.on[vector], words) ^ self.on[vector]) & free;
             if flips == 0 {
                 return;
             }

@@ -2,6 +2,7 @@
 
 mod design;
 mod hardware;
+mod method;
 mod problem;
 mod report;
 mod run;
@@ -9,6 +10,7 @@ mod trainer;
 
 pub use design::DesignArgs;
 pub use hardware::{CoreArgs, HardwareArgs};
+pub use method::MethodArgs;
 pub use problem::{ProblemArgs, ReadArgs, one_of};
 pub use report::{ReportArgs, title};
 pub use run::{AnnealArgs, EngineArgs, RunArgs, StartArgs, runs, sweeps, temperatures};

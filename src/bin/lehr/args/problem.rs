@@ -3,7 +3,7 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use lehr::{
     Annealer, Encoding, Error, Format, GraphProblem, Noise, PlanOptions, Problem, Progress, ReadOptions,
-    Result, Sense, UnitKind, Vartype, WeightColumn,
+    Result, Rule, Sense, UnitKind, Vartype, WeightColumn,
 };
 use std::path::{Path, PathBuf};
 
@@ -32,6 +32,9 @@ pub struct ProblemArgs {
     /// Shared noise is faster, but the 256 runs of a group are not independent [default: private]
     #[arg(long, ignore_case = true, value_parser = one_of(Noise::ALL, Noise::name), help_heading = "Units")]
     noise: Option<Noise>,
+    /// How a two-state unit is updated; Metropolis's rule is for software [default: a search chooses; else boltzmann]
+    #[arg(long, ignore_case = true, value_parser = one_of(Rule::ALL, Rule::name), help_heading = "Units")]
+    rule: Option<Rule>,
     /// Clauses, products and rows as they are, or as links with helper units [default: native where it can be]
     #[arg(long, ignore_case = true, value_parser = one_of(Encoding::ALL, Encoding::name), help_heading = "Units")]
     encoding: Option<Encoding>,
@@ -45,6 +48,7 @@ impl ProblemArgs {
         options.prob_bits = self.prob_bits.or(options.prob_bits);
         options.loadable |= self.loadable;
         options.noise = self.noise.or(options.noise);
+        options.rule = self.rule.or(options.rule);
         options.encoding = self.encoding.or(options.encoding);
         options
     }

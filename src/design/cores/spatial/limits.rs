@@ -13,7 +13,12 @@ use lehr_model::registers::{CHOICES, decode_choices};
 use std::sync::Arc;
 
 pub(super) fn when_new() -> TargetLimits {
-    TargetLimits { name: "the spatial core", noise: Some(Noise::Private), ..TargetLimits::sampling() }
+    TargetLimits {
+        name: "the spatial core",
+        has_metropolis: false,
+        noise: Some(Noise::Private),
+        ..TargetLimits::sampling()
+    }
 }
 
 /// The board says how it was planned. Its driver then compares the plan's fingerprint with the board's.

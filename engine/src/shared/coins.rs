@@ -1,22 +1,22 @@
-//! The sources of coins or of sizes, one in each 16-bit lane of a vector.
+//! The sources of coins, one in each 16-bit lane of a vector.
 
 use crate::simd::fresh_word;
 use fearless_simd::prelude::*;
 use lehr_model::lfsr::{Lfsr, RUN_STEPS, STIR_STEPS};
-use lehr_model::shared::TAPS;
+use lehr_model::shared::{COIN_SLOT, TAPS};
 
 /// The words of each source, the newest first.
 #[derive(Clone, Copy)]
-pub struct Sources<W>([W; TAPS.words as usize]);
+pub struct Coins<W>([W; TAPS.words as usize]);
 
-impl<W> Sources<W> {
+impl<W> Coins<W> {
     /// The sources with the numbers from `first` on.
     #[inline(always)]
-    pub fn seeded<S: Simd>(simd: S, seed: u64, slot: usize, first: u32) -> Self
+    pub fn seeded<S: Simd>(simd: S, seed: u64, first: u32) -> Self
     where
         W: SimdInt<S, Element = u16>,
     {
-        let lfsr = Lfsr::half_seeded(TAPS, seed, slot);
+        let lfsr = Lfsr::half_seeded(TAPS, seed, COIN_SLOT);
         let mut sources = Self([W::splat(simd, 0); TAPS.words as usize]);
         for (age, word) in (0..).zip(&mut sources.0) {
             *word = W::splat(simd, lfsr.word(age) as u16);
