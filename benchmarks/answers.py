@@ -1,6 +1,6 @@
 """How good the answers of a search are, and how soon they come, on one thread.
 
-The public files are below the folder that LEHR_DATA names. `--target` only ends each search once it has succeeded.
+The public files are in the folder that LEHR_DATA names. `--target` only ends a search that has succeeded.
 With `--beside`, another build of lehr makes each search too, right after this one.
 """
 

@@ -1,7 +1,7 @@
 """The cuts that lehr and its peers reach in equal time on complete graphs, on one core.
 
-It needs dwave-samplers, and simulated-bifurcation with PyTorch. A peer finishes every call that it begins in time,
-so it gets somewhat more. Reading the file is left out of every time.
+It needs dwave-samplers, and simulated-bifurcation with PyTorch. A peer finishes every call that it begins in
+time, so it gets somewhat more. Reading the file is left out of every time.
 """
 
 import argparse
