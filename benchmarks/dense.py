@@ -49,9 +49,11 @@ def peers(graph: Path, seconds: float) -> dict[str, float]:
         options = {"agents": 8, "max_steps": 1000, "mode": "discrete", "best_only": False, "verbose": False}
         return bifurcation.minimize(matrix, domain="spin", **options)[0]
 
+    annealer = SimulatedAnnealingSampler()  # type: ignore[no-untyped-call]
+    tabu = TabuSampler()  # type: ignore[no-untyped-call]
     runs: dict[str, Callable[[int], Any]] = {
-        "annealer": lambda seed: spins(SimulatedAnnealingSampler().sample(model, seed=seed, num_reads=4)),
-        "tabu search": lambda seed: spins(TabuSampler().sample(model, seed=seed, timeout=int(1e3 * seconds))),
+        "annealer": lambda seed: spins(annealer.sample(model, seed=seed, num_reads=4)),
+        "tabu search": lambda seed: spins(tabu.sample(model, seed=seed, timeout=int(1e3 * seconds))),
         "bifurcation": bifurcate,
     }
     return {name: best_in(seconds, run, weights) for name, run in runs.items()}

@@ -48,7 +48,7 @@ pub(crate) fn temperatures(network: &Network) -> Option<TempRange> {
     let mut lowest = u64::MAX;
     let mut highest = 0;
     for _ in 0..(GAPS / network.units()).clamp(*QUENCHES.start(), *QUENCHES.end()) {
-        let minimum = Quench::settled(network, &mut random);
+        let mut minimum = Quench::settled(network, &mut random);
         let sizes = (0..network.units()).map(|unit| minimum.gap(unit).unsigned_abs());
         for size in sizes.filter(|&size| size > 0) {
             let dropped = size.ilog2().saturating_sub(SIZE_BITS - 1);
@@ -89,6 +89,8 @@ struct Quench<'a> {
     on: Vec<bool>,
     /// The part of each gap that comes from the field and the links.
     linear: Vec<i64>,
+    /// The part that comes from native terms. None until it is needed, and again once one of their units has flipped.
+    of_terms: Vec<Option<i64>>,
 }
 
 impl<'a> Quench<'a> {
@@ -98,7 +100,7 @@ impl<'a> Quench<'a> {
         let pull = |(other, weight): (usize, i32)| i64::from(weight) * (2 * i64::from(on[other]) - 1);
         let linear =
             (0..on.len()).map(|unit| network.field(unit) + network.links(unit).map(pull).sum::<i64>());
-        let mut quench = Self { network, linear: linear.collect(), on };
+        let mut quench = Self { network, linear: linear.collect(), of_terms: vec![None; on.len()], on };
         for _ in 0..MOST_SWEEPS {
             let mut moved = false;
             for unit in 0..network.units() {
@@ -119,9 +121,12 @@ impl<'a> Quench<'a> {
         self.on[unit] ^= true;
         let change = if self.on[unit] { 2 } else { -2 };
         self.network.links(unit).for_each(|(other, weight)| self.linear[other] += change * i64::from(weight));
+        for bit in self.network.terms_of(unit).flat_map(|term| term.others(unit)) {
+            self.of_terms[bit.unit as usize] = None;
+        }
     }
 
-    fn gap(&self, unit: usize) -> i64 {
+    fn gap(&mut self, unit: usize) -> i64 {
         let pulls = self.network.terms_of(unit).map(|term| {
             let mut others = term.others(unit).map(|bit| self.on[bit.unit as usize] != bit.negated);
             let stepped = match term.kind {
@@ -131,6 +136,6 @@ impl<'a> Quench<'a> {
             let pull = term.pull(term.bit_of(unit));
             pull.base + pull.step * i64::from(stepped)
         });
-        self.linear[unit] + pulls.sum::<i64>()
+        self.linear[unit] + *self.of_terms[unit].get_or_insert_with(|| pulls.sum())
     }
 }

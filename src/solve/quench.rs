@@ -29,9 +29,11 @@ pub(super) fn best_so_far(
     }
     let starts = levels.map_or_else(|| job.recipe.starts.clone(), |levels| vec![levels]);
     let quench = Recipe { starts, steps: schedule::quench(plan), shuffled: false, ..job.recipe.clone() };
-    let software = connect::software(annealer)?;
-    let mut replicas: Box<dyn Replicas> =
-        if plan.has_rows() { software.replicas(&quench) } else { Box::new(GoldenReplicas::new(plan)) };
+    let software = plan.has_rows().then(|| connect::software(annealer)).transpose()?;
+    let mut replicas: Box<dyn Replicas> = match &software {
+        Some(software) => software.replicas(&quench),
+        None => Box::new(GoldenReplicas::new(plan)),
+    };
     let began = Instant::now();
     let run = job.runs.start;
     anneal(&mut *replicas, &quench, run..run + 1, &mut |_| began.elapsed() < LONGEST).or_error()?;

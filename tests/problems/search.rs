@@ -67,23 +67,31 @@ fn the_replay_makes_the_best_run_again() {
     }
 }
 
-/// A spin glass on a square lattice that wraps round, with whole weights up to 9.
-fn lattice(side: usize) -> String {
+/// A spin glass on a square lattice that wraps round, with whole weights up to `largest`.
+fn lattice(side: usize, largest: i32) -> String {
     let mut rng = rng(1);
     let onward = |unit: usize| [unit / side * side + (unit + 1) % side, (unit + side) % (side * side)];
     let ends = (0..side * side).flat_map(|unit| onward(unit).map(|other| (unit + 1, other + 1)));
-    let lines: String = ends.map(|(i, j)| format!("{i} {j} {}\n", rng.random_range(-9..=9))).collect();
+    let lines: String =
+        ends.map(|(i, j)| format!("{i} {j} {}\n", rng.random_range(-largest..=largest))).collect();
     format!("{} {}\n{lines}", side * side, 2 * side * side)
 }
 
 #[test]
 fn a_search_of_a_lattice_learns_to_renormalise_and_its_answer_replays() {
-    let desk = Desk::with("lattice", lattice(60));
+    let desk = Desk::with("lattice", lattice(60, 9));
     let alone = assert_replays(&desk, "lattice", "");
     assert_eq!([&alone["method"], &alone["rule"]], ["renormalise", "metropolis"]);
     let together =
         format!("--time-limit 60 --threads 3 --target {}", read::<f64>(&alone["objective"]) - 20.0);
     assert_eq!(assert_replays(&desk, "lattice", &together)["method"], "renormalise");
+}
+
+/// A sweep of a group is then so slow that one long run is far ahead of every first anneal.
+#[test]
+fn a_large_lattice_with_wide_weights_is_renormalised_too() {
+    let desk = Desk::with("lattice", lattice(100, 30_000));
+    assert_eq!(assert_replays(&desk, "lattice", "")["method"], "renormalise");
 }
 
 #[test]

@@ -11,6 +11,8 @@ const PRIVATE_RUNS: u32 = 32;
 /// A first attempt lasts about this long, within these numbers of sweeps.
 const FIRST_SECONDS: f64 = 0.001;
 const FIRST_SWEEPS: [u32; 2] = [16, 64];
+/// An anneal of fewer sweeps is seldom worth making many times over.
+const USEFUL_SWEEPS: f64 = 4000.0;
 /// A net is dense if a sweep of a group takes as long as so many of a single run. Groups then begin with this share.
 const SINGLE_SWEEPS_OF_A_DENSE_GROUP: f64 = 25.0;
 const SHARE_OF_A_DENSE_GROUP: f64 = 0.1;
@@ -102,6 +104,7 @@ impl<'a> Costs<'a> {
             runs,
             share: 1.0,
             first_sweeps: ((FIRST_SECONDS / sweep_seconds) as u32).clamp(FIRST_SWEEPS[0], FIRST_SWEEPS[1]),
+            useful_sweeps: USEFUL_SWEEPS,
             setup_seconds: (50.0 * self.units + 10.0 * self.inputs) * NANOSECOND,
             growth: Growth::USUAL,
             sweep_seconds,

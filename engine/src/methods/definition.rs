@@ -75,6 +75,8 @@ pub struct Strategy {
     /// Its share of the time until results say otherwise, where 1 is that of a strategy that is likely to win.
     pub share: f64,
     pub first_sweeps: u32,
+    /// It begins with a smaller share if the budget does not hold so many of its sweeps.
+    pub useful_sweeps: f64,
     pub growth: Growth,
     /// The seconds that its first attempt spends on tables.
     pub setup_seconds: f64,

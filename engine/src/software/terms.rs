@@ -12,7 +12,7 @@ use fearless_simd::{dispatch, i16x32, i32x16, i64x8, prelude::*, u16x32};
 use lehr_model::energy::Bit;
 use lehr_model::plan::Plan;
 use lehr_model::schedule::Step;
-use lehr_model::term::{Pull, TermKind};
+use lehr_model::term::{Pull, Term, TermKind};
 use std::marker::PhantomData;
 use std::ops::Range;
 
@@ -53,38 +53,85 @@ fn place(bit: Bit) -> u32 {
     2 * bit.unit + u32::from(bit.negated)
 }
 
+/// Where the next input of a unit goes while a program is filled in, and the gap that the earlier ones leave.
+#[derive(Clone, Copy, Default)]
+struct Cursor {
+    step: usize,
+    other: usize,
+    base: i64,
+}
+
 impl Program {
+    /// Takes the terms in their own order and scatters them, since a large net's terms are slow to visit unit by unit.
     pub fn new(plan: &Plan) -> Self {
         let network = &plan.network;
-        let mut program = Self::default();
-        for unit in plan.probe_order() {
-            let links = network.links(unit).map(|(other, weight)| {
+        let mut terms: Vec<_> = network.terms().iter().collect();
+        terms.sort_by_key(|term| (term.kind, term.bits.len()));
+        let mut cursors = Self::first_places(plan, &terms);
+        let total = cursors.pop().expect("the totals come last");
+        let first_steps: Vec<_> = cursors.iter().map(|cursor| cursor.step).collect();
+        let mut program =
+            Self { others: vec![0; total.other], steps: vec![0; total.step], ..Self::default() };
+        let mut shapes = vec![(TermKind::Product, 1); total.step];
+        for (unit, cursor) in cursors.iter_mut().enumerate() {
+            for (other, weight) in network.links(unit) {
                 let pull = Pull { base: -i64::from(weight), step: 2 * i64::from(weight) };
-                (TermKind::Product, vec![Bit::from(other as u32)], pull)
-            });
-            let terms = network
-                .terms_of(unit)
-                .map(|it| (it.kind, it.others(unit).collect(), it.pull(it.bit_of(unit))));
-            let mut inputs: Vec<_> = links.chain(terms).collect();
-            inputs.sort_by_key(|(kind, others, _)| (*kind, others.len()));
-            let before = program.groups.len();
-            for alike in inputs.chunk_by(|one, next| one.0 == next.0 && one.1.len() == next.1.len()) {
-                program.groups.push(Group {
-                    kind: alike[0].0,
-                    others: alike[0].1.len() as u32,
-                    terms: alike.len() as u32,
-                });
+                program.put(cursor, pull, [Bit::from(other as u32)]);
             }
-            program.others.extend(inputs.iter().flat_map(|input| &input.1).copied().map(place));
-            program.steps.extend(inputs.iter().map(|input| input.2.step));
+        }
+        for term in terms {
+            for &bit in &term.bits {
+                let cursor = &mut cursors[bit.unit as usize];
+                shapes[cursor.step] = (term.kind, term.bits.len() as u32 - 1);
+                program.put(cursor, term.pull(bit), term.others(bit.unit as usize));
+            }
+        }
+        for unit in plan.probe_order() {
+            let before = program.groups.len();
+            let alike = shapes[first_steps[unit]..cursors[unit].step].chunk_by(|one, next| one == next);
+            program.groups.extend(alike.map(|it| Group {
+                kind: it[0].0,
+                others: it[0].1,
+                terms: it.len() as u32,
+            }));
             program.probes.push(Probe {
                 unit: unit as u32,
                 slot: plan.slot_of[unit],
                 groups: (program.groups.len() - before) as u32,
-                base: network.field(unit) + inputs.iter().map(|input| input.2.base).sum::<i64>(),
+                base: network.field(unit) + cursors[unit].base,
             });
         }
         program
+    }
+
+    /// Where the inputs of each unit begin, and last where those of all end.
+    fn first_places(plan: &Plan, terms: &[&Term]) -> Vec<Cursor> {
+        let links = (0..plan.units()).map(|unit| plan.network.degree(unit));
+        let mut cursors: Vec<_> = links.map(|links| Cursor { step: links, other: links, base: 0 }).collect();
+        for term in terms {
+            for bit in &term.bits {
+                cursors[bit.unit as usize].step += 1;
+                cursors[bit.unit as usize].other += term.bits.len() - 1;
+            }
+        }
+        let mut next = Cursor::default();
+        for unit in plan.probe_order() {
+            let counts = std::mem::replace(&mut cursors[unit], next);
+            next.step += counts.step;
+            next.other += counts.other;
+        }
+        cursors.push(next);
+        cursors
+    }
+
+    fn put(&mut self, cursor: &mut Cursor, pull: Pull, others: impl IntoIterator<Item = Bit>) {
+        self.steps[cursor.step] = pull.step;
+        cursor.step += 1;
+        cursor.base += pull.base;
+        for bit in others {
+            self.others[cursor.other] = place(bit);
+            cursor.other += 1;
+        }
     }
 }
 

@@ -9,8 +9,6 @@ use lehr_engine::methods::{Growth, Strategy};
 /// No attempt is shorter, except a first one for which there is no more time.
 const FEWEST_SWEEPS: f64 = 8.0;
 const MOST_SWEEPS: f64 = 1e9;
-/// A strategy whose anneals cannot be this long within the budget begins with a smaller share.
-const USEFUL_SWEEPS: f64 = 4000.0;
 /// Seeding, the random start and scoring take about as long as so many sweeps, and then this long.
 const OVERHEAD_SWEEPS: f64 = 4.0;
 const OVERHEAD: f64 = 5e-5;
@@ -45,6 +43,7 @@ struct Account {
     sweeps: f64,
     /// The time of the latest round, as a multiple of its nominal time.
     round_slowness: f64,
+    has_had_a_round: bool,
     /// Each score that beat the strategy's earlier ones, with the time that the strategy had spent by then.
     records: Vec<(Score, f64)>,
 }
@@ -80,8 +79,9 @@ pub(super) struct Portfolio {
 
 impl Portfolio {
     pub fn new(strategies: impl Iterator<Item = Strategy>, sense: Sense, limit: f64) -> Self {
-        let usefulness =
-            |strategy: Strategy| (limit / (USEFUL_SWEEPS * strategy.sweep_seconds)).clamp(LEAST_PART, 1.0);
+        let usefulness = |strategy: Strategy| {
+            (limit / (strategy.useful_sweeps * strategy.sweep_seconds)).clamp(LEAST_PART, 1.0)
+        };
         let account = |strategy: Strategy| Account {
             strategy: Strategy { share: strategy.share * usefulness(strategy), ..strategy },
             spent: 0.0,
@@ -90,6 +90,7 @@ impl Portfolio {
             next_sweeps: strategy.first_sweeps.into(),
             sweeps: 0.0,
             round_slowness: 1.0,
+            has_had_a_round: false,
             records: Vec::new(),
         };
         Self { accounts: strategies.map(account).collect(), sense, limit, begun: false }
@@ -109,6 +110,10 @@ impl Portfolio {
         };
         let had = |index: usize| {
             let account = &self.accounts[index];
+            // A short anneal says nothing about what rounds gain, so the first round does not wait for its turn.
+            if has_waiting(index) && !account.has_had_a_round {
+                return 0.0;
+            }
             (account.spent + account.running + time(index, account.next_sweeps)) / self.share(index)
         };
         let open = (0..self.accounts.len()).filter(|&index| self.accounts[index].strategy.share > 0.0);
@@ -119,6 +124,7 @@ impl Portfolio {
 
         let task = if has_waiting(index) { self.round(index) } else { self.anneal(index, left) };
         self.accounts[index].running += task.expected;
+        self.accounts[index].has_had_a_round |= task.is_round;
         Some(task)
     }
 
@@ -214,6 +220,7 @@ mod tests {
             noise: Noise::Private,
             rule: Rule::Boltzmann,
             first_sweeps: 16,
+            useful_sweeps: 4000.0,
             growth: Growth { always: 1.2, after_a_record: 2.0 },
             round_share: 0.0,
             encoding: Encoding::Pairwise,

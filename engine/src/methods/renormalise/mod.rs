@@ -23,6 +23,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 const USUAL_SWEEPS: u32 = 100;
+/// Where blocks form, so few rounds beat an anneal of any length.
+const USEFUL_ROUNDS: u32 = 4;
 /// Its first share of a search, as a part of that of generations.
 const PART: f64 = 0.4;
 /// Blocks form if two runs differ in no more than this share of their links. In a square lattice they differ in a
@@ -46,6 +48,7 @@ fn strategies(plan: &Plan, request: Request) -> Vec<Strategy> {
         runs: GROUP_RUNS,
         growth: Growth::WITH_ROUNDS,
         first_sweeps: USUAL_SWEEPS,
+        useful_sweeps: f64::from(USEFUL_ROUNDS * USUAL_SWEEPS),
         round_share: 1.0,
         ..shared.with_part(PART)
     };
