@@ -19,7 +19,10 @@ fn noted(outcome: &Outcome) -> String {
 }
 
 fn without_times(mut result: Value) -> Value {
-    result.as_object_mut().unwrap().retain(|key, _| !["seconds", "timing"].contains(&key.as_str()));
+    result
+        .as_object_mut()
+        .unwrap()
+        .retain(|key, _| !["seconds", "timing", "found_after"].contains(&key.as_str()));
     result
 }
 

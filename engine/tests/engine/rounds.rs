@@ -80,25 +80,43 @@ fn generations_give_the_golden_bits() {
     }
 }
 
+/// The scores of a group after its rounds, and after a plain anneal of `long` sweeps. No run may lose by its rounds, or
+/// leave its clamps.
+fn beside_an_anneal(net: &Net, method: SearchMethod, [sweeps, rounds, long]: [u32; 3]) -> [Vec<u64>; 2] {
+    let plan = planned(net, Noise::Shared, Rule::Metropolis);
+    let software = Software::new(&plan, Instructions::best());
+    let has_fields = net.singles.iter().any(|&field| field != 0.0);
+    let clamps = if has_fields { vec![(7, 1), (8, 0), (400, 1)] } else { Vec::new() };
+    let run = |method, sweeps, rounds| {
+        let recipe = Recipe { clamps: clamps.clone(), ..with_rounds(&plan, sweeps, rounds) };
+        let runs = finish(method, &software, &recipe, 0..256);
+        assert!(runs.iter().all(|levels| clamps.iter().all(|&(unit, level)| levels[unit] == level)));
+        scores(&plan, &runs)
+    };
+    let before = run(SearchMethod::Anneal, sweeps, 0);
+    let after = run(method, sweeps, rounds);
+    assert!(after.iter().zip(&before).all(|(after, before)| after >= before));
+    [after, run(SearchMethod::Anneal, long, 0)]
+}
+
 #[test]
-fn rounds_lose_nothing_keep_clamps_and_beat_an_anneal_of_four_times_their_sweeps() {
+fn on_a_lattice_renormalisation_beats_an_anneal_of_four_times_its_sweeps() {
     for (largest, field) in [(1, 0), (1000, 0), (1000, 300), (i32::MAX, 1 << 20)] {
-        let plan = planned(&lattice(50, largest, field), Noise::Shared, Rule::Metropolis);
-        let software = Software::new(&plan, Instructions::best());
-        let clamps = if field > 0 { vec![(7, 1), (8, 0), (400, 1)] } else { Vec::new() };
-        let run = |method, sweeps, rounds| {
-            let recipe = Recipe { clamps: clamps.clone(), ..with_rounds(&plan, sweeps, rounds) };
-            let runs = finish(method, &software, &recipe, 0..256);
-            assert!(runs.iter().all(|levels| clamps.iter().all(|&(unit, level)| levels[unit] == level)));
-            scores(&plan, &runs)
-        };
-        let before = run(SearchMethod::Anneal, 50, 0);
-        let long = run(SearchMethod::Anneal, 2000, 0);
-        for (method, rounds) in [(SearchMethod::Generations, 30), (SearchMethod::Renormalise, 10)] {
-            let after = run(method, 50, rounds);
-            assert!(after.iter().zip(&before).all(|(after, before)| after >= before), "{method:?}");
-            assert!(after.iter().max() > long.iter().max(), "{method:?} with weights up to {largest}");
-        }
+        let [rounds, anneal] =
+            beside_an_anneal(&lattice(50, largest, field), SearchMethod::Renormalise, [50, 10, 2200]);
+        assert!(rounds.iter().max() > anneal.iter().max(), "weights up to {largest}");
+    }
+}
+
+/// The best runs of both often tie, so all runs are compared.
+#[test]
+fn on_a_random_graph_generations_beat_an_anneal_of_four_times_their_sweeps() {
+    let mut rng = rng(3);
+    for largest in [1, 1000] {
+        let net = Net::random(&mut rng, 500, 0.024, largest);
+        let totals = beside_an_anneal(&net, SearchMethod::Generations, [160, 30, 6400]);
+        let [rounds, anneal] = totals.map(|scores| scores.iter().sum::<u64>());
+        assert!(rounds > anneal, "{rounds} and {anneal} with weights up to {largest}");
     }
 }
 

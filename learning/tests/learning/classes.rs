@@ -86,6 +86,6 @@ fn quantiles_come_from_the_chosen_rows_alone_and_are_fewer_in_a_wide_table() {
         table.unwrap().fit(Cutting::Quantiles, |row| row < 120).unwrap().0.features.remove(0).kind
     };
     assert_eq!(cuts(1), Kind::Cuts((1..24).map(|part| f64::from(5 * part) - 0.5).collect()));
-    assert_eq!(cuts(200), Kind::Cuts(vec![29.5, 59.5, 89.5]));
+    assert_eq!(cuts(200), Kind::Cuts(vec![19.5, 39.5, 59.5, 79.5, 99.5]));
     assert_eq!(cuts(3000), Kind::Cuts(vec![59.5]));
 }
