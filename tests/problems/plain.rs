@@ -51,6 +51,12 @@ fn small_problems_get_their_optima() {
     assert_optima(0..100);
 }
 
+/// In this model, most descents end where every move breaks a quadratic equation further.
+#[test]
+fn a_run_leaves_a_trap_in_which_no_price_mends_a_row() {
+    assert_optima(311..312);
+}
+
 #[test]
 #[ignore = "slow"]
 fn a_thousand_more_small_problems_get_their_optima() {

@@ -11,12 +11,16 @@ const CEILING: f64 = 1e12;
 const SLOWEST_RATE: f64 = 0.2;
 /// The largest share by which a multiplier shrinks in a sweep.
 const FASTEST_DECAY: f64 = 0.3;
+/// A row has trapped its run once it has been broken for so many sweeps, and one more for each unit.
+const TRAPPED_SWEEPS: usize = 64;
 
 pub struct Multipliers {
     first: Vec<f64>,
     rate: f64,
     /// The sweeps in a row that have ended with no row broken.
     feasible_sweeps: f64,
+    /// For each row, the sweeps that have ended since it last held or the run was last trapped.
+    broken_sweeps: Vec<usize>,
 }
 
 impl Multipliers {
@@ -31,7 +35,23 @@ impl Multipliers {
         let first: Vec<_> = first.collect();
         state.rows.iter_mut().zip(&first).for_each(|(row, &first)| row.multiplier = first);
         // A short run has to find its prices sooner.
-        Self { first, rate: (3.0 / (sweeps as f64).sqrt()).clamp(SLOWEST_RATE, 1.0), feasible_sweeps: 0.0 }
+        let rate = (3.0 / (sweeps as f64).sqrt()).clamp(SLOWEST_RATE, 1.0);
+        Self { broken_sweeps: vec![0; first.len()], first, rate, feasible_sweeps: 0.0 }
+    }
+
+    /// After each sweep: whether a row has stayed broken for so long that no price will mend it, because every move
+    /// breaks it further.
+    pub fn is_trapped(&mut self, state: &State) -> bool {
+        let mut longest = 0;
+        for (row, sweeps) in state.rows.iter().zip(&mut self.broken_sweeps) {
+            *sweeps = if row.violation(0.0) > 0.0 { *sweeps + 1 } else { 0 };
+            longest = longest.max(*sweeps);
+        }
+        let is_trapped = longest >= TRAPPED_SWEEPS + state.network.units();
+        if is_trapped {
+            self.broken_sweeps.fill(0);
+        }
+        is_trapped
     }
 
     /// After each sweep.

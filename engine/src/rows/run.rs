@@ -40,6 +40,8 @@ pub struct Run<'a> {
     /// Where in `order` the sweep goes on.
     place: usize,
     forced_sweeps: usize,
+    /// Whether this sweep melts the state, to leave a trap: it takes half of all first steps, whatever they cost.
+    melts: bool,
     nanoseconds: usize,
 }
 
@@ -70,6 +72,7 @@ impl<'a> Run<'a> {
             allowance: 0,
             place: 0,
             forced_sweeps: 0,
+            melts: false,
             nanoseconds: 0,
         }
     }
@@ -120,6 +123,7 @@ impl<'a> Run<'a> {
         }
         self.nanoseconds += ENTRY_NANOSECONDS * (self.state.work + self.state.rows.len());
         self.multipliers.adapt(&mut self.state);
+        self.melts = self.multipliers.is_trapped(&self.state) && self.thermostat.temperature > 0.0;
         // A short run may end before its prices are high enough.
         let is_forced = is_last_sweep && self.best.broken > 0 && self.forced_sweeps < FORCING_SWEEPS;
         if is_forced {
@@ -136,6 +140,13 @@ impl<'a> Run<'a> {
         self.nanoseconds += (STEP_NANOSECONDS + tables.weights.nanoseconds_a_move) * places.len();
         for place in places {
             let Some(step) = self.state.first_step(self.order[place], &mut self.random) else { continue };
+            if self.melts {
+                if self.random.below(2) == 0 {
+                    self.state.take(step);
+                    self.best.commit(&mut self.state);
+                }
+                continue;
+            }
             let limit = self.thermostat.temperature * self.random.exponential();
             if plain && self.state.plain_cost(step).is_some_and(|cost| cost as f64 > limit) {
                 self.thermostat.note_uphill(false);
