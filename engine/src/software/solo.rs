@@ -103,9 +103,17 @@ impl<S: Simd> Solo<'_, S> {
         let draws = Draws::of(context.plan);
         for Group { bank, units, drawing } in &self.groups {
             let mut thresholds = [0; BANK];
-            for &(unit, lane) in units {
-                thresholds[usize::from(lane) % BANK] =
-                    curve.against(net.gaps[unit as usize], net.levels[unit as usize] > 0);
+            // The usual case has a loop with no branch in it.
+            if curve.dither.is_some() || curve.sigmoid.is_metropolis(curve.beta) {
+                for &(unit, lane) in units {
+                    thresholds[usize::from(lane) % BANK] =
+                        curve.against(net.gaps[unit as usize], net.levels[unit as usize] > 0);
+                }
+            } else {
+                for &(unit, lane) in units {
+                    thresholds[usize::from(lane) % BANK] =
+                        curve.in_table(net.gaps[unit as usize].unsigned_abs());
+                }
             }
             let words = &mut self.words[bank * taps.words as usize..][..taps.words as usize];
             let idle = u16x16::from_slice(simd, drawing).simd_eq(0);

@@ -24,9 +24,15 @@ impl Thresholds<'_> {
     /// As [`Sigmoid::threshold`].
     #[inline(always)]
     pub fn at(self, magnitude: u64) -> u16 {
-        if let Some(dither) = self.dither {
-            return dither.threshold(magnitude, self.beta);
+        match self.dither {
+            Some(dither) => dither.threshold(magnitude, self.beta),
+            None => self.in_table(magnitude),
         }
+    }
+
+    /// The threshold without dither.
+    #[inline(always)]
+    pub fn in_table(self, magnitude: u64) -> u16 {
         let argument = magnitude.wrapping_mul(self.beta.mantissa()) >> self.beta.shift();
         self.table[argument.min(self.table.len() as u64 - 1) as usize]
     }
