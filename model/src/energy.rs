@@ -21,7 +21,7 @@ impl Edge {
 
     /// Sorts edges by their ends, adds up repeats and drops zeros.
     pub fn merge(edges: &mut Vec<Self>) {
-        edges.sort_by_key(|edge| edge.ends);
+        edges.sort_by_key(|edge| u64::from(edge.ends.0) << 32 | u64::from(edge.ends.1));
         edges.dedup_by(|repeat, kept| {
             let same = repeat.ends == kept.ends;
             if same {

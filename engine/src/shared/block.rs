@@ -2,8 +2,8 @@
 
 use super::coins::Coins;
 use super::probe;
-use super::program::Program;
-use super::reaches::{Scale, Sizes};
+use super::program::{CHUNK, Program, Shape};
+use super::reaches::{Reaches, Scale, Sizes};
 use crate::simd::{Accumulator, NARROW_RUNS, Plane, numbers};
 use fearless_simd::prelude::*;
 use lehr_model::network::Network;
@@ -11,14 +11,12 @@ use lehr_model::shared::{COIN_RUNS, GROUP_RUNS};
 
 const _: () = assert!(GROUP_RUNS as usize == NARROW_RUNS && COIN_RUNS == u16::BITS);
 
-/// The probes whose reaches are drawn at once.
-const CHUNK: usize = 128;
-
 pub struct Block<V: Plane> {
     /// As [`Program`] lays them out.
     pub planes: Vec<V>,
     coins: Coins<V::Words>,
     sizes: [Sizes; 2],
+    reaches: Box<Reaches>,
     /// The bits of each run's score, lowest first. Empty once the planes have changed.
     scores: Vec<V>,
     /// While a generation is under way, the runs in which each unit of the parents is off, and their scores.
@@ -32,12 +30,13 @@ impl<V: Plane> Block<V> {
     #[inline(always)]
     pub fn seeded(simd: V::Simd, program: &Program, seed: u64, first_run: u32) -> Self {
         let mut planes = Vec::with_capacity(program.zero_plane() + 1);
-        planes.resize(program.probes.len(), V::all(simd, true));
+        planes.resize(program.places.len(), V::all(simd, true));
         planes.resize(program.zero_plane() + 1, V::all(simd, false));
         Self {
             planes,
             coins: Coins::seeded(simd, seed, first_run / COIN_RUNS),
             sizes: [0, GROUP_RUNS].map(|offset| Sizes::seeded(seed, first_run.wrapping_add(offset))),
+            reaches: Reaches::NONE.into(),
             scores: Vec::new(),
             parents: Vec::new(),
             parent_scores: Vec::new(),
@@ -55,22 +54,59 @@ impl<V: Plane> Block<V> {
         self.scores.clear();
         let planes = &mut self.planes[..];
         let mut terms = &program.terms[..];
-        let mut reaches = [[0; CHUNK]; 2];
-        for (first, probes) in (0..).step_by(CHUNK).zip(program.probes.chunks(CHUNK)) {
-            for (sizes, reaches) in self.sizes.iter_mut().zip(&mut reaches).take(V::RUNS / NARROW_RUNS) {
-                sizes.draw(scale, &mut reaches[..probes.len()]);
+        let mut coins = self.coins;
+        for (first, chunk) in (0..).step_by(CHUNK).zip(&program.chunks) {
+            self.reaches.draw(&mut self.sizes, V::RUNS / NARROW_RUNS, scale, chunk);
+            let reaches = &*self.reaches;
+            let mut serial_probes = chunk.serial.iter();
+            let mut offsets = 0..0usize;
+            // Each shape has a loop of its own, in which the constants of its probes stay in registers.
+            macro_rules! probes {
+                (whole $bits:literal) => {
+                    probes!(|offset, tails| {
+                        probe::whole::<V, $bits>(reaches.starts[offset], tails, &mut terms, planes)
+                    })
+                };
+                (serial $bits:literal) => {
+                    probes!(|offset, tails| {
+                        let probe = serial_probes.next().expect("each serial shape has its probe");
+                        probe::serial::<V, $bits>(
+                            probe,
+                            reaches.wide(scale, offset),
+                            tails,
+                            &mut terms,
+                            planes,
+                        )
+                    })
+                };
+                (|$offset:ident, $tails:ident| $off:block) => {
+                    for $offset in offsets.clone() {
+                        let place = first + $offset;
+                        let $tails =
+                            if scale.is_metropolis { planes[place] } else { !coins.draw().bitcast::<V>() };
+                        let off = $off;
+                        if clamped.get(place) != Some(&true) {
+                            store(planes, program, place, off);
+                        }
+                    }
+                };
             }
-            for (offset, probe) in (0..CHUNK).zip(probes) {
-                let place = first + offset;
-                let tails =
-                    if scale.is_metropolis { planes[place] } else { !self.coins.draw().bitcast::<V>() };
-                let off =
-                    probe::off(probe, tails, [reaches[0][offset], reaches[1][offset]], &mut terms, planes);
-                if clamped.get(place) != Some(&true) {
-                    store(planes, program, place, off);
+            for &(shape, count) in &chunk.shapes {
+                offsets = offsets.end..CHUNK.min(offsets.end + count);
+                match shape {
+                    Shape::Whole3 => probes!(whole 3),
+                    Shape::Whole4 => probes!(whole 4),
+                    Shape::Whole5 => probes!(whole 5),
+                    Shape::Whole6 => probes!(whole 6),
+                    Shape::Whole7 => probes!(whole 7),
+                    Shape::Whole8 => probes!(whole 8),
+                    Shape::Serial4 => probes!(serial 4),
+                    Shape::Serial8 => probes!(serial 8),
+                    Shape::Serial24 => probes!(serial 24),
                 }
             }
         }
+        self.coins = coins;
     }
 
     /// The [score](lehr_model::score) of each run.
@@ -110,7 +146,7 @@ impl<V: Plane> Block<V> {
         self.rate(program, network);
         self.parent_scores = std::mem::take(&mut self.scores);
         self.parents.clear();
-        self.parents.extend_from_slice(&self.planes[..program.probes.len()]);
+        self.parents.extend_from_slice(&self.planes[..program.places.len()]);
         let mut flipped = V::all(self.planes[0].token(), false);
         if let Some(unit) = reference {
             let off = self.planes[program.places[unit] as usize];
@@ -147,6 +183,6 @@ impl<V: Plane> Block<V> {
 fn store<V: Plane>(planes: &mut [V], program: &Program, place: usize, off: V) {
     planes[place] = off;
     if program.has_on_planes {
-        planes[program.probes.len() + place] = !off;
+        planes[program.places.len() + place] = !off;
     }
 }

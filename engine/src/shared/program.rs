@@ -8,6 +8,10 @@ use crate::simd::PAIR;
 use lehr_model::bits_for;
 use lehr_model::network::Network;
 
+/// The probes whose reaches are drawn at once.
+pub const CHUNK: usize = 256;
+/// The thresholds of a whole count are worked out in 16 bits, from a reach of at most this. Its field is less than half.
+pub const NARROW_REACH: i64 = 1 << 14;
 /// A column of a serial count costs about as much as so many terms.
 const TERMS_A_COLUMN: u64 = 2;
 /// The columns of a unit with so few links are padded to one length, which costs less than mispredicting each.
@@ -39,13 +43,43 @@ const WHOLE: [(usize, Shape); 6] = [
 ];
 const SERIAL: [(usize, Shape); 3] = [(4, Shape::Serial4), (8, Shape::Serial8), (24, Shape::Serial24)];
 
+/// Consecutive probes of a sweep.
 #[derive(Debug)]
-pub struct Probe {
+pub struct Chunk {
+    pub probes: usize,
+    /// The shapes of the probes, each with the number of those in a row that have it.
+    pub shapes: Vec<(Shape, usize)>,
+    /// For each whole count, what a [`SerialProbe`] has under these names.
+    pub least: [i16; CHUNK],
+    pub beyond: [i16; CHUNK],
+    pub serial: Vec<SerialProbe>,
+}
+
+impl Chunk {
+    const EMPTY: Self =
+        Self { probes: 0, shapes: Vec::new(), least: [0; CHUNK], beyond: [0; CHUNK], serial: Vec::new() };
+
+    fn push(&mut self, shape: Shape, probe: SerialProbe) {
+        if WHOLE.iter().any(|whole| whole.1 == shape) {
+            self.least[self.probes] = probe.least as i16;
+            self.beyond[self.probes] = probe.beyond as i16;
+        } else {
+            self.serial.push(probe);
+        }
+        match self.shapes.last_mut() {
+            Some((last, count)) if *last == shape => *count += 1,
+            _ => self.shapes.push((shape, 1)),
+        }
+        self.probes += 1;
+    }
+}
+
+#[derive(Debug)]
+pub struct SerialProbe {
     /// The gap at a count of zero.
     pub least: i64,
     /// One more than the highest count.
     pub beyond: i64,
-    pub shape: Shape,
     /// The columns of a serial count that have terms, and the bits of the whole count.
     pub columns: u8,
     pub bits: u8,
@@ -56,7 +90,7 @@ pub struct Probe {
 #[derive(Debug)]
 pub struct Program {
     /// In the order of a sweep.
-    pub probes: Vec<Probe>,
+    pub chunks: Vec<Chunk>,
     /// For each column of each probe: the number of its terms, and the plane of each.
     pub terms: Vec<u32>,
     /// Where each unit is in the order of a sweep.
@@ -72,13 +106,17 @@ impl Program {
         order.iter().zip(0..).for_each(|(&unit, place)| places[unit as usize] = place);
         let pulls_on = |(_, weight): (usize, i32)| digits(weight.into()).any(|digit| digit.1);
         let mut program = Self {
-            probes: Vec::with_capacity(order.len()),
+            chunks: Vec::with_capacity(order.len().div_ceil(CHUNK)),
             terms: Vec::with_capacity(2 * network.link_count() + 2 * order.len()),
             places,
             has_on_planes: (0..order.len()).any(|unit| network.links(unit).any(pulls_on)),
         };
         let mut columns = vec![Vec::new(); 64];
-        order.iter().for_each(|&unit| program.add(network, unit as usize, &mut columns));
+        for units in order.chunks(CHUNK) {
+            let mut chunk = Chunk::EMPTY;
+            units.iter().for_each(|&unit| program.add(&mut chunk, network, unit as usize, &mut columns));
+            program.chunks.push(chunk);
+        }
         program
     }
 
@@ -92,10 +130,11 @@ impl Program {
     }
 
     /// `columns` is empty room to work in.
-    fn add(&mut self, network: &Network, unit: usize, columns: &mut [Vec<u32>]) {
+    fn add(&mut self, chunk: &mut Chunk, network: &Network, unit: usize, columns: &mut [Vec<u32>]) {
         let swing = network.swing(unit) as u64;
         let serial_cost = network.degree(unit) as u64 + TERMS_A_COLUMN * bits_for(swing) as u64;
-        let whole = WHOLE.into_iter().find(|&(bits, _)| bits_for(swing) < bits && swing <= serial_cost);
+        let is_narrow = swing <= serial_cost && network.field(unit).abs() < NARROW_REACH / 2;
+        let whole = WHOLE.into_iter().find(|&(bits, _)| bits_for(swing) < bits).filter(|_| is_narrow);
         let mut most = 0;
         let mut used = 1;
         for (neighbour, weight) in network.links(unit) {
@@ -111,13 +150,16 @@ impl Program {
                 used = used.max(column + 1);
             }
         }
-        self.probes.push(Probe {
-            least: network.field(unit) - most,
-            beyond: most + 1,
-            shape: whole.map_or_else(|| serial_shape(&columns[..used]), |(_, shape)| shape),
-            columns: used as u8,
-            bits: bits_for(most as u64 + 1) as u8,
-        });
+        let shape = whole.map_or_else(|| serial_shape(&columns[..used]), |(_, shape)| shape);
+        chunk.push(
+            shape,
+            SerialProbe {
+                least: network.field(unit) - most,
+                beyond: most + 1,
+                columns: used as u8,
+                bits: bits_for(most as u64 + 1) as u8,
+            },
+        );
         let zero = self.zero_plane() as u32;
         let shortest = if used > 1 && network.degree(unit) <= FEW_LINKS { network.degree(unit) } else { 0 };
         for terms in &mut columns[..used] {

@@ -1,6 +1,6 @@
 //! A vector that holds one bit of a number for each of many runs, and the gates that work on it.
 
-use fearless_simd::{prelude::*, u16x16, u16x32, u64x4, u64x8};
+use fearless_simd::{prelude::*, u8x32, u8x64, u16x16, u16x32, u32x8, u32x16, u64x4, u64x8};
 
 /// The runs of a narrow plane. A wide one is two of these.
 pub(crate) const NARROW_RUNS: usize = 256;
@@ -12,6 +12,12 @@ pub(crate) trait Plane: SimdInt<Self::Simd, Element = u64> {
 
     /// The same bits, in lanes of 16.
     type Words: SimdInt<Self::Simd, Element = u16, ByteVector = Self::ByteVector>;
+
+    /// The same bits, in bytes.
+    type Octets: SimdInt<Self::Simd, Element = u8, ByteVector = Self::ByteVector>;
+
+    /// The same bits, in lanes of 32.
+    type Halves: SimdInt<Self::Simd, Element = u32, ByteVector = Self::ByteVector>;
 
     /// A number in every lane of each narrow part.
     fn of_parts(simd: Self::Simd, number: impl Fn(usize) -> u64) -> Self;
@@ -78,6 +84,8 @@ macro_rules! ternary {
 impl<S: Simd> Plane for u64x4<S> {
     type Simd = S;
     type Words = u16x16<S>;
+    type Octets = u8x32<S>;
+    type Halves = u32x8<S>;
 
     #[inline(always)]
     fn of_parts(simd: S, number: impl Fn(usize) -> u64) -> Self {
@@ -93,6 +101,8 @@ impl<S: Simd> Plane for u64x4<S> {
 impl<S: Simd> Plane for u64x8<S> {
     type Simd = S;
     type Words = u16x32<S>;
+    type Octets = u8x64<S>;
+    type Halves = u32x16<S>;
 
     #[inline(always)]
     fn of_parts(simd: S, number: impl Fn(usize) -> u64) -> Self {
