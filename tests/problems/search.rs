@@ -87,6 +87,21 @@ fn a_search_of_a_lattice_learns_to_renormalise_and_its_answer_replays() {
     assert_eq!(assert_replays(&desk, "lattice", &together)["method"], "renormalise");
 }
 
+/// A search asks for no number of generations, and still has to flip partners as its replay does.
+#[test]
+fn generations_that_a_search_made_on_a_cut_replay() {
+    let desk = Desk::with("lattice", lattice(30, 9));
+    let problem = lehr::Problem::read(desk.path("lattice"), None).unwrap();
+    let mut options = lehr::RunOptions::default();
+    options.seed = Some(1);
+    options.method = Some(lehr::SearchMethod::Generations);
+    let found =
+        lehr::Annealer::new(problem, lehr::PlanOptions::default()).unwrap().solve(&options, &()).unwrap();
+    assert_eq!(found.method, lehr::SearchMethod::Generations);
+    let again = desk.json(&format!("solve lattice {}", found.replay.unwrap().join(" ")));
+    assert_eq!(read::<Vec<i32>>(&again["assignment"]), found.assignment);
+}
+
 /// A sweep of a group is then so slow that one long run is far ahead of every first anneal.
 #[test]
 fn a_large_lattice_with_wide_weights_is_renormalised_too() {

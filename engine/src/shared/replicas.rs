@@ -95,7 +95,7 @@ impl Replicas for SharedReplicas<'_> {
         self.steps = StepQueue::new(&recipe.steps);
         self.round_steps = recipe.round_steps.clone();
         self.reference_unit =
-            (recipe.rounds > 0).then(|| generations::reference_unit(plan, recipe)).flatten();
+            generations::reference_unit(plan, recipe).filter(|_| !recipe.round_steps.is_empty());
         self.generations = 0;
         Ok(())
     }
