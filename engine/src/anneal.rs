@@ -18,14 +18,11 @@ pub fn anneal(
     if replicas.plan().options.unit == UnitKind::Hopfield {
         return settle(replicas, count, sweeps, watcher);
     }
-    let mut ended = advance(replicas, count, sweeps, watcher)?;
-    for _ in 0..recipe.rounds {
-        if !ended {
-            break;
-        }
-        ended = replicas.round(watcher)?.is_some();
+    let mut made = advance(replicas, count, sweeps, watcher)?.then_some(0);
+    while let Some(rounds) = made.filter(|&rounds| rounds < recipe.rounds) {
+        made = replicas.round(recipe.rounds - rounds, watcher)?;
     }
-    Ok(ended.then(|| vec![sweeps; count]))
+    Ok(made.map(|_| vec![sweeps; count]))
 }
 
 /// Makes so many sweeps of `count` runs, a stride at a time. Returns false if the watcher cut them short.

@@ -48,9 +48,9 @@ pub trait Replicas {
     /// returns fewer, and the next call goes on from there.
     fn sweep(&mut self, sweeps: u64) -> Result<u64>;
 
-    /// After the schedule, makes the next round of a method that has rounds. Returns how many the runs have then had,
-    /// or None if the watcher abandoned it.
-    fn round(&mut self, _watcher: Watcher) -> Result<Option<u32>> {
+    /// After the schedule, makes the next round of a method that has rounds. A circuit may make up to `most` at once.
+    /// Returns how many the runs have then had, or None if the watcher abandoned them.
+    fn round(&mut self, _most: u32, _watcher: Watcher) -> Result<Option<u32>> {
         unreachable!("only an engine with rounds is asked for one")
     }
 

@@ -12,7 +12,7 @@ use std::ops::Range;
 pub struct Mismatch {
     /// The number of the run.
     pub run: u32,
-    /// From 1; sweep 0 is the random start.
+    /// From 1; sweep 0 is the random start. The sweeps of generations count on from those of the first anneal.
     pub sweep: u64,
     /// From 0, as in the Verilog. Of those that differ, this is the first that the sweep probed.
     pub unit: usize,
@@ -28,6 +28,8 @@ pub struct Comparison<'a> {
     tested: &'a mut dyn Replicas,
     runs: Range<u32>,
     sweep: u64,
+    round_sweeps: u64,
+    generations: u32,
 }
 
 impl<'a> Comparison<'a> {
@@ -40,13 +42,30 @@ impl<'a> Comparison<'a> {
         let mut golden = GoldenReplicas::new(plan);
         golden.begin(recipe, runs.clone())?;
         tested.begin(recipe, runs.clone())?;
-        Ok(Self { golden, tested, runs, sweep: 0 })
+        Ok(Self { golden, tested, runs, sweep: 0, round_sweeps: recipe.round_sweeps(), generations: 0 })
     }
 
     /// Makes so many sweeps without a pause, and finds the first state that then differs.
     pub fn after(&mut self, sweeps: u64) -> Result<Option<Mismatch>> {
         self.tested.sweep(sweeps)?;
         self.sweep += self.golden.sweep(sweeps)?;
+        self.first_mismatch()
+    }
+
+    /// Makes so many generations with as few pauses as the engine can, and finds the first state that then differs.
+    pub fn after_generations(&mut self, count: u32) -> Result<Option<Mismatch>> {
+        let wanted = self.generations + count;
+        while self.generations < wanted {
+            self.generations = self.tested.round(wanted - self.generations, &mut |_| true)?.unwrap_or(wanted);
+        }
+        for _ in 0..count {
+            self.golden.round(1, &mut |_| true)?;
+            self.sweep += self.round_sweeps;
+        }
+        self.first_mismatch()
+    }
+
+    fn first_mismatch(&mut self) -> Result<Option<Mismatch>> {
         for (replica, run) in (0..).zip(self.runs.clone()) {
             let expected = self.golden.levels(replica)?;
             let actual = self.tested.levels(replica)?;

@@ -28,6 +28,11 @@ pub trait Host {
     /// Writes words from a register's address up.
     fn put(&mut self, register: Register, words: &[u32]) -> Result<()>;
 
+    /// Fills memories and settings, for which neither the order nor a repeat matters.
+    fn fill(&mut self, blocks: &[(Register, &[u32])]) -> Result<()> {
+        blocks.iter().try_for_each(|&(register, words)| self.put(register, words))
+    }
+
     fn wait_until_idle(&mut self, busy: Busy) -> Result<()>;
 
     /// Says what the next accesses are for.
@@ -57,9 +62,7 @@ pub trait Host {
     ) -> Result<()> {
         let (words, sweeps): (Vec<_>, Vec<_>) = steps.unzip();
         self.remark("Run the schedule. Unless the states were set, its first step is the random start.");
-        self.put(temperatures, &words)?;
-        self.put(map::STEP_SWEEPS, &sweeps)?;
-        self.put(map::STEPS, &[words.len() as u32])
+        self.fill(&[(temperatures, &words), (map::STEP_SWEEPS, &sweeps), (map::STEPS, &[words.len() as u32])])
     }
 }
 
@@ -81,6 +84,12 @@ impl LiveHost<'_> {
 impl Host for LiveHost<'_> {
     fn put(&mut self, register: Register, words: &[u32]) -> Result<()> {
         self.0.write(register.address, words)
+    }
+
+    fn fill(&mut self, blocks: &[(Register, &[u32])]) -> Result<()> {
+        self.0.write_blocks(
+            &blocks.iter().map(|&(register, words)| (register.address, words)).collect::<Vec<_>>(),
+        )
     }
 
     fn wait_until_idle(&mut self, Busy { expected, most, open_ended }: Busy) -> Result<()> {

@@ -18,7 +18,7 @@ use std::cmp::Reverse;
 /// Run `k` is on island `k / ISLAND_RUNS`.
 pub const ISLAND_RUNS: u32 = 32;
 /// How many places on the partner is, in one generation after another.
-const DISTANCES: [u32; 4] = [1, 3, 8, 14];
+pub const DISTANCES: [u32; 4] = [1, 3, 8, 14];
 /// Children are annealed from this share of the first anneal's first temperature, for this share of its sweeps.
 const TEMPERATURE_SHARE: f64 = 0.38;
 pub const SWEEPS_SHARE: f64 = 0.3;
@@ -41,25 +41,18 @@ pub fn cooling(plan: &Plan, range: TempRange, sweeps: u32) -> Vec<Step> {
     schedule::linear_cooling(plan, range, (SWEEPS_SHARE * f64::from(sweeps)).ceil() as u32)
 }
 
-/// The levels of each run of an island, after the recipe's schedule and all its rounds as generations.
-pub fn finish(plan: &Plan, recipe: &Recipe, island: u32) -> Vec<Vec<u32>> {
-    let start = |place| Golden::start(plan, recipe, island * ISLAND_RUNS + place);
-    let mut runs: Vec<_> = (0..ISLAND_RUNS).map(start).collect();
-    let states = |runs: &[Golden]| runs.iter().map(|run| run.levels().to_vec()).collect::<Vec<_>>();
+/// Makes one generation, counted from 0, of the runs of an island.
+pub fn breed(plan: &Plan, recipe: &Recipe, island: &mut [Golden], generation: u32) {
     let rate = |levels: &[u32]| score(&plan.network, &plan.round(levels));
     let reference = reference_unit(plan, recipe);
-    runs.iter_mut().for_each(|run| run.anneal(&recipe.steps));
-    for generation in 0..recipe.rounds {
-        let parents = states(&runs);
-        for (place, (run, parent)) in (0..).zip(runs.iter_mut().zip(&parents)) {
-            let partner = &parents[((place + distance(generation)) % ISLAND_RUNS) as usize];
-            let flip = reference.map_or(0, |unit| parent[unit] ^ partner[unit]);
-            run.randomise(|unit| parent[unit] != partner[unit] ^ flip);
-            run.anneal(&recipe.round_steps);
-            if rate(run.levels()) < rate(parent) {
-                run.set_levels(parent);
-            }
+    let parents: Vec<_> = island.iter().map(|run| run.levels().to_vec()).collect();
+    for (place, (run, parent)) in (0..).zip(island.iter_mut().zip(&parents)) {
+        let partner = &parents[((place + distance(generation)) % ISLAND_RUNS) as usize];
+        let flip = reference.map_or(0, |unit| parent[unit] ^ partner[unit]);
+        run.randomise(|unit| parent[unit] != partner[unit] ^ flip);
+        run.anneal(&recipe.round_steps);
+        if rate(run.levels()) < rate(parent) {
+            run.set_levels(parent);
         }
     }
-    states(&runs)
 }

@@ -73,6 +73,9 @@ pub(crate) fn driver<'a>(
         DriverError::TooLarge(limit) => cores::too_large(&limit, plan),
         error => engine.to_error(error),
     })?;
+    if job.method.definition().rounds.is_some() {
+        driver.core.check_generations(&job.recipe).map_err(Error::input)?;
+    }
     driver.core.trim_to(driver.batch_size(&job.recipe, job.runs.len() as u32));
     Ok(driver)
 }

@@ -98,6 +98,8 @@ pub struct HardwareOptions {
     pub board: Option<String>,
     /// The copies of a spatial core's fabric, one when left out; or an array core's lanes, in place of the board's.
     pub replicas: Option<Replicas>,
+    /// The units that an array core or a programmable core holds, in place of the board's or the problem's.
+    pub units: Option<usize>,
     /// Where a simulated engine writes its waveform.
     pub vcd: Option<PathBuf>,
     /// The serial port of [`Engine::Board`]. Left out, it is the only USB serial port.

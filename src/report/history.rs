@@ -71,7 +71,7 @@ impl History {
         }
         // Each round adds its sweeps to the curve, and the last gives the final frame.
         for round in 1..=recipe.rounds {
-            if replicas.round(&mut watcher(progress)).or_error()?.is_none() {
+            if replicas.round(1, &mut watcher(progress)).or_error()?.is_none() {
                 return Ok(None);
             }
             if (recipe.rounds - round).is_multiple_of(recipe.rounds.div_ceil(MOST_POINTS as u32)) {

@@ -119,7 +119,7 @@ impl<M: Clone> Verdict<M> {
 }
 
 impl Annealer {
-    /// Compares all states after every sweep, and then repeats the first run without pauses and scores it.
+    /// Compares all states after every sweep and generation, and then repeats the first run without pauses and scores it.
     ///
     /// A circuit that differs or breaks down is no error: the verdict says so.
     pub fn verify(&self, options: &VerifyOptions, progress: &dyn Progress) -> Result<Verdict> {
@@ -183,6 +183,14 @@ fn compare(
                 return Ok(found);
             }
         }
+        for _ in 0..recipe.rounds {
+            let found = comparison.after_generations(1)?;
+            verdict.sweeps_compared += recipe.round_sweeps() * runs.len() as u64;
+            progress.advance(recipe.round_sweeps() * runs.len() as u64);
+            if found.is_some() {
+                return Ok(found);
+            }
+        }
         for replica in 0..runs.len() as u32 {
             let objective = annealer.decode(&comparison.golden.levels(replica)?).1.objective;
             if annealer.problem.sense().prefers(objective, verdict.objective) {
@@ -194,6 +202,9 @@ fn compare(
     progress.begin("repeating a run at full speed", None);
     let runs = tested.next_batch(recipe, job.runs.clone());
     let mut comparison = Comparison::begin(&annealer.plan, tested, recipe, runs)?;
-    let found = comparison.after(u64::MAX)?;
+    let mut found = comparison.after(u64::MAX)?;
+    if found.is_none() && recipe.rounds > 0 {
+        found = comparison.after_generations(recipe.rounds)?;
+    }
     found.map_or_else(|| comparison.check_scores().map(|()| None), |found| Ok(Some(found)))
 }

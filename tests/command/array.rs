@@ -37,6 +37,7 @@ fn gives_the_runs_of_software(desk: &Desk, job: &str, core: &str) {
     let software = desk.json(&format!("solve {job} --noise shared"));
     let hardware = desk.json(&format!("solve {job} --engine sim --core array {core}"));
     assert_eq!(objectives(&hardware), objectives(&software), "{job} {core}");
+    assert_eq!(hardware["runs"], software["runs"], "{job} {core}");
     assert_eq!((&hardware["assignment"], &hardware["noise"]), (&software["assignment"], &"shared".into()));
 }
 
@@ -61,6 +62,74 @@ fn runs_and_their_scores_are_those_of_the_software_engine() {
 }
 
 #[test]
+fn both_rules_and_generations_give_the_runs_of_the_software_engine() {
+    let desk = Desk::with("torus", graphs::torus(12, 9, 1));
+    desk.write("weighted", graphs::random(14, 0.5, -500..=500, 1));
+    desk.write("awkward.coo", awkward());
+    desk.write("star", star(300));
+    desk.write("lone", graphs::ONE_VERTEX);
+    desk.write("start.json", desk.json("solve torus --sweeps 1").to_string());
+    for method in ["--rule metropolis", "--generations 5", "--rule metropolis --generations 5"] {
+        for file in ["torus", "weighted", "awkward.coo", "star", "lone"] {
+            let job = format!("{file} {method} --sweeps 6 --runs 70 --first-run 245 --all");
+            gives_the_runs_of_software(&desk, &job, "");
+        }
+        for (job, core) in [
+            ("awkward.coo --sweeps 5 --runs 40 --clamp 0=-1 --clamp 9=1", ""),
+            ("torus --sweeps 4 --runs 40 --start start.json --clamp 7=1", "--board hx8k-breakout"),
+            ("weighted --sweeps 4 --runs 700 --first-run 65500", "--replicas 512"),
+            ("torus --sweeps 2 --runs 300", "--board ulx3s-25f"),
+        ] {
+            gives_the_runs_of_software(&desk, &format!("{job} {method}"), core);
+        }
+    }
+}
+
+#[test]
+fn a_generation_costs_at_most_six_sweeps_beyond_its_anneal() {
+    let desk = Desk::with("torus", graphs::torus(20, 20, 1));
+    desk.write("sparse", graphs::random(200, 0.06, -1..=1, 1));
+    desk.write("weighted", graphs::random(60, 0.2, -5000..=5000, 1));
+    for file in ["torus", "sparse", "weighted"] {
+        for rule in ["boltzmann", "metropolis"] {
+            let cycles = |options: &str| {
+                let job = format!("{file} --rule {rule} --temp 1 --runs 32 {options}");
+                let core = "--engine sim --core array --board ulx3s-25f --replicas 32";
+                desk.json(&format!("solve {job} {core}"))["cycles"].as_f64().unwrap()
+            };
+            let sweep = (cycles("--sweeps 20") - cycles("--sweeps 10")) / 10.0;
+            let [one, two] = [1, 2].map(|count| cycles(&format!("--sweeps 3 --generations {count}")));
+            let beyond = (two - one) / sweep - 1.0;
+            assert!((2.0..=6.0).contains(&beyond), "{file}, {rule}: {beyond}");
+        }
+    }
+}
+
+#[test]
+fn more_units_take_the_place_of_lanes() {
+    let desk = Desk::with("2000", graphs::torus(50, 40, 1));
+    desk.write("5000", graphs::torus(100, 50, 1));
+    let sizes = |units: &str| {
+        desk.json(&format!("verilog --core array --board ulx3s-85f {units} --out out"));
+        let manifest: Value = serde_json::from_str(&desk.read("out/lehr.json")).unwrap();
+        ["replicas", "rows"].map(|key| manifest["core"]["array"]["capacity"][key].as_u64().unwrap())
+    };
+    assert_eq!(["", "--units 2000", "--units 5000"].map(sizes), [[1024, 512], [512, 1024], [256, 2048]]);
+    let core = "--board ulx3s-85f --replicas 32";
+    gives_the_runs_of_software(
+        &desk,
+        "2000 --generations 1 --sweeps 2 --runs 32",
+        &format!("{core} --units 2000"),
+    );
+    gives_the_runs_of_software(&desk, "5000 --sweeps 2 --runs 32", &format!("{core} --units 5000"));
+    let without_copies = format!("solve 2000 --generations 1 --sweeps 2 --engine sim --core array {core}");
+    desk.lehr(&without_copies).fails(2, &["kept copies", "--units 2000"]);
+    desk.lehr("verilog --core array --units 0 --out out").fails(2, &["1 to 65532 units"]);
+    desk.lehr("verilog --core array --board icebreaker --units 50000 --out out").fails(1, &["block RAMs"]);
+    desk.lehr("verilog 2000 --units 2000 --out out").fails(2, &["--units", "--core array"]);
+}
+
+#[test]
 fn a_warm_start_reaches_every_lane() {
     let desk = Desk::with("graph", graphs::random(20, 0.3, -9..=9, 2));
     desk.write("start.json", desk.json("solve graph --sweeps 1").to_string());
@@ -76,7 +145,7 @@ fn every_temperature_gives_the_golden_states() {
     let desk = Desk::with("graph", graphs::random(12, 0.6, -3000..=3000, 3));
     let ladder: String = (-6..24).rev().map(|power| format!("{}\n", 5f64.powi(power))).collect();
     desk.write("ladder", ladder + "0\n");
-    for core in ["", "--board icebreaker", "--board ulx3s-25f"] {
+    for core in ["", "--board icebreaker", "--board ulx3s-25f", "--board icebreaker --rule metropolis"] {
         assert_eq!(
             desk.json(&format!("verify graph --core array --schedule ladder --runs 32 {core}"))["match"],
             true
@@ -88,11 +157,14 @@ fn every_temperature_gives_the_golden_states() {
 fn icarus_and_verilator_give_the_golden_states() {
     let desk = Desk::with("awkward.coo", awkward());
     for engine in ["icarus", "verilator"] {
-        let job = "--sweeps 3 --runs 20 --first-run 250 --clamp 2=1";
-        assert_eq!(
-            desk.json(&format!("verify awkward.coo --core array --engine {engine} {job}"))["match"],
-            true
-        );
+        for rule in ["boltzmann", "metropolis"] {
+            let job =
+                format!("--rule {rule} --sweeps 3 --generations 2 --runs 20 --first-run 250 --clamp 2=1");
+            assert_eq!(
+                desk.json(&format!("verify awkward.coo --core array --engine {engine} {job}"))["match"],
+                true
+            );
+        }
     }
 }
 
@@ -127,7 +199,7 @@ fn the_verilog_of_every_board_is_clean() {
 fn planted_faults_are_caught() {
     for (module, old, new, cause) in [
         ("lane", "sum >> 1", "sum << 1", "unit"),
-        ("lane", "own <= count[0]", "own <= count[1]", "scores run"),
+        ("row_access", "will_save <= saving", "will_save <= !saving", "scores run"),
         ("coin_source", "addend <= number", "addend <= ~number", "unit"),
         ("threshold", "rest >> 1'b1", "rest >> 2'd2", "unit"),
         ("reach_pipeline", "word[15:8]", "word[14:7]", "unit"),
@@ -138,6 +210,27 @@ fn planted_faults_are_caught() {
         desk.edit(&format!("out/rtl/lehr_{module}.v"), old, new);
         let outcome = desk.lehr("verify graph --verilog out --sweeps 4 --runs 32 --clamp 3=1 --json");
         assert_eq!(outcome.fails(1, &[cause]).json()["match"], false, "{module}: {old}");
+    }
+}
+
+#[test]
+fn planted_faults_in_the_metropolis_rule_and_in_crossing_and_keeping_are_caught() {
+    for (module, old, new) in [
+        ("threshold", "is_negative <= refuses_ties", "is_negative <= !refuses_ties"),
+        ("coin_pipeline", "? states_3 :", "? states_2 :"),
+        ("coin_pipeline", "<= partners ^ saved", "<= partners"),
+        ("coin_pipeline", "PLACES_ON_2 = 4'd8", "PLACES_ON_2 = 4'd9"),
+        ("coin_pipeline", "(random & (kept", "(~random & (kept"),
+        ("coin_pipeline", "(saved & kept) | (~saved & chosen)", "chosen"),
+        ("row_access", "will_invert <= compare && of_children", "will_invert <= compare && !of_children"),
+        ("generation_sequencer", "turn + 2'd1", "turn + 2'd3"),
+    ] {
+        let desk = Desk::with("graph", graphs::random(16, 0.3, -2..=2, 1));
+        desk.json("verilog graph --core array --out out --sweeps 1");
+        desk.edit(&format!("out/rtl/lehr_{module}.v"), old, new);
+        let job = "--rule metropolis --sweeps 2 --temp 9:1 --generations 3 --runs 32 --seed 1";
+        let outcome = desk.lehr(&format!("verify graph --verilog out {job} --json"));
+        assert_eq!(outcome.fails(1, &["mismatch"]).json()["match"], false, "{module}: {old}");
     }
 }
 
@@ -209,13 +302,13 @@ fn info_says_whether_software_or_the_board_is_faster() {
     let desk = Desk::with("graph", graphs::torus(20, 20, 1));
     let text = desk.lehr("info graph --board icebreaker --runs 100000 --sweeps 1").exits(0).out;
     assert!(text.contains("software is faster"), "{text}");
-    let fit = &desk.json("info graph --board ulx3s-85f --runs 2560 --sweeps 1000000")["fit"];
+    let fit = &desk.json("info graph --board ulx3s-85f --runs 2048 --sweeps 1000000")["fit"];
     let core = array_of(fit);
     let seconds =
         2.0 * 1e6 * core["cycles_per_sweep"].as_f64().unwrap() / 1e6 / core["clock_mhz"].as_f64().unwrap();
     let job = core["job_seconds"].as_f64().unwrap();
     assert!(seconds < job && job < seconds + 0.5 && fit["software_seconds"].as_f64().unwrap() > 0.0, "{fit}");
-    assert_eq!((&core["replicas"], &core["baud"]), (&1280.into(), &3_000_000.into()));
+    assert_eq!((&core["replicas"], &core["baud"]), (&1024.into(), &3_000_000.into()));
     for core in fit["cores"].as_array().unwrap() {
         assert!(["luts", "ffs"].iter().all(|&key| core[key].as_u64().unwrap() > 1000), "{core}");
     }
@@ -249,8 +342,13 @@ fn info_recommends_no_core_that_takes_a_model_as_penalties() {
 #[ignore = "slow"]
 fn gates_give_the_golden_states() {
     let desk = Desk::with("awkward.coo", awkward());
-    let job = "--core array --engine gates --sweeps 2 --runs 8 --first-run 20 --clamp 2=1";
-    assert_eq!(desk.json(&format!("verify awkward.coo {job}"))["match"], true);
+    for rule in ["boltzmann", "metropolis"] {
+        let job = format!("--rule {rule} --sweeps 2 --generations 1 --runs 8 --first-run 20 --clamp 2=1");
+        assert_eq!(
+            desk.json(&format!("verify awkward.coo --core array --engine gates {job}"))["match"],
+            true
+        );
+    }
 }
 
 #[test]

@@ -121,7 +121,7 @@ fn methods_exclude_each_other_and_what_they_cannot_do() {
         ("--generations 0", ["--generations", "0"]),
         ("--rule metropolis --ensemble 4", ["Metropolis", "ensembles of 4"]),
         ("--rule metropolis --engine sim", ["spatial core", "--rule"]),
-        ("--rule metropolis --engine sim --core array", ["array core", "--rule"]),
+        ("--generations 2 --engine sim --core array --board icebreaker", ["no generations", "logic"]),
     ] {
         desk.lehr(&format!("solve torus {options}")).fails(2, &causes);
     }

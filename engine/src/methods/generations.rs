@@ -11,7 +11,7 @@ pub(super) const DEFINITION: Definition = Definition {
     name: "generations",
     help: "After the first anneal, make so many generations: cross each run with another, anneal the child, and keep the better",
     has_temperature: true,
-    in_hardware: false,
+    in_hardware: true,
     rounds: Some(Rounds { usual_sweeps: USUAL_SWEEPS, patience: 8 }),
     lacks: lacks_shared_noise,
     replicas: |software, recipe| software.replicas(recipe),

@@ -112,7 +112,7 @@ impl Replicas for SharedReplicas<'_> {
     }
 
     /// A generation that is abandoned still keeps the better of each parent and child.
-    fn round(&mut self, watcher: Watcher) -> Result<Option<u32>> {
+    fn round(&mut self, _: u32, watcher: Watcher) -> Result<Option<u32>> {
         let distance = generations::distance(self.generations);
         let reference = self.reference_unit;
         self.groups().cross(distance, reference);

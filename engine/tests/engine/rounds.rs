@@ -3,11 +3,11 @@
 use crate::nets::{Net, rng};
 use crate::shared::planned;
 use crate::software::random_recipe;
-use lehr_engine::Replicas;
 use lehr_engine::anneal::anneal;
 use lehr_engine::methods::SearchMethod;
 use lehr_engine::software::{Instructions, Software};
-use lehr_model::generations::{self, ISLAND_RUNS};
+use lehr_engine::{GoldenReplicas, Replicas};
+use lehr_model::generations;
 use lehr_model::plan::{Noise, Plan};
 use lehr_model::recipe::Recipe;
 use lehr_model::rule::Rule;
@@ -64,9 +64,9 @@ fn generations_give_the_golden_bits() {
             recipe.rounds = 5;
             recipe.round_steps = random_recipe(&mut rng, &plan, largest.into()).steps;
             let first: u32 = *[0, 250, 777_777].choose(&mut rng).unwrap();
-            let islands = first / ISLAND_RUNS..(first + runs).div_ceil(ISLAND_RUNS);
-            let golden = islands.flat_map(|island| generations::finish(&plan, &recipe, island));
-            let golden: Vec<_> = golden.skip((first % ISLAND_RUNS) as usize).take(runs as usize).collect();
+            let mut model = GoldenReplicas::new(&plan);
+            anneal(&mut model, &recipe, first..first + runs, &mut |_| true).unwrap().unwrap();
+            let golden = checked_levels(&mut model, runs);
             for set in Instructions::available() {
                 let found = finish(
                     SearchMethod::Generations,
@@ -130,7 +130,7 @@ fn partners_make_the_rounds_of_one_thread() {
     let partners = [first.partner().unwrap(), first.partner().unwrap(), first];
     let ends = std::thread::scope(|scope| {
         let work = |mut replicas: Box<dyn Replicas + Send + '_>| {
-            let rounds = (0..5).map(|_| replicas.round(&mut |_| true).unwrap().unwrap()).max().unwrap();
+            let rounds = (0..5).map(|_| replicas.round(1, &mut |_| true).unwrap().unwrap()).max().unwrap();
             (rounds, checked_levels(&mut *replicas, 8))
         };
         partners.map(|replicas| scope.spawn(move || work(replicas))).map(|thread| thread.join().unwrap())

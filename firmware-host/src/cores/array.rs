@@ -6,7 +6,10 @@ use crate::error::DriverError;
 use crate::host::{Busy, Host, LiveHost};
 use crate::identity::Identity;
 use lehr_engine::Result;
-use lehr_model::array::registers::{self as map, CONTROL_SCORE, LAYOUT_VERSION, TILE_BITS};
+use lehr_model::array::registers::{
+    self as map, CONTROL_GENERATIONS, CONTROL_SCORE, GENERATION_COUNT_AT, KEPT_SCORES_AT, LAYOUT_VERSION,
+    TILE_BITS,
+};
 use lehr_model::array::{BANKS, Capacity, CapacityError, Program, TILE_LANES};
 use lehr_model::golden::Golden;
 use lehr_model::plan::{Noise, Plan};
@@ -20,8 +23,10 @@ use std::ops::Range;
 const SEEDING_CYCLES: u64 = 512;
 /// No command takes longer to pass through the pipeline.
 const PIPELINE_CYCLES: u64 = 64;
-/// About the cycles that scoring waits after each place, beside one for each page.
-const REFETCH_CYCLES: usize = 16;
+/// About the cycles in which scoring fetches an instruction again, beside one for each page.
+const REFETCH_CYCLES: usize = 10;
+/// About the cycles between the phases of a generation, in all.
+const PAUSE_CYCLES: u64 = 120;
 
 /// The sizes that a core reports.
 pub fn capacity(identity: &Identity) -> std::result::Result<Capacity, DriverError> {
@@ -33,6 +38,8 @@ pub struct ArrayDriver<'a> {
     program: Program,
     /// What PROBES holds, which changes with the clamps.
     probes: Vec<u32>,
+    /// Generations have been made since the last seed command, so the runs are their kept copies.
+    shows_copies: bool,
 }
 
 impl<'a> ArrayDriver<'a> {
@@ -40,7 +47,7 @@ impl<'a> ArrayDriver<'a> {
         if plan.noise() != Noise::Shared {
             return Err(CapacityError::Noise);
         }
-        Ok(Self { plan, program: Program::new(plan, capacity)?, probes: Vec::new() })
+        Ok(Self { plan, program: Program::new(plan, capacity)?, probes: Vec::new(), shows_copies: false })
     }
 
     pub fn open(plan: &'a Plan, identity: &Identity) -> std::result::Result<Self, DriverError> {
@@ -85,15 +92,17 @@ impl CoreDriver for ArrayDriver<'_> {
         host.remark("Load the program.");
         // So a load that is cut short is never taken for a whole one.
         host.put(map::PLAN, &[0])?;
-        host.put(map::PROGRAM, &self.program.words)?;
+        host.fill(&[(map::PROGRAM, &self.program.words)])?;
         host.put(map::PLAN, &[self.fingerprint()])
     }
 
     fn prepare(&mut self, host: &mut dyn Host, recipe: &Recipe) -> Result<()> {
         let probes = self.program.probes(&recipe.clamped(self.plan.units()));
+        self.shows_copies = false;
         if probes != self.probes {
-            host.put(map::PROBES, &probes)?;
-            host.put_each(&map::SETTINGS, &self.program.settings())?;
+            let words = self.program.settings(self.plan, recipe);
+            let settings = map::SETTINGS.into_iter().zip(words.chunks(1));
+            host.fill(&[(map::PROBES, &probes[..])].into_iter().chain(settings).collect::<Vec<_>>())?;
             self.probes = probes;
         }
         Ok(())
@@ -101,13 +110,17 @@ impl CoreDriver for ArrayDriver<'_> {
 
     fn load_steps(&self, host: &mut dyn Host, steps: &[Step]) -> Result<()> {
         let sigmoid = self.plan.sigmoid();
-        let word = |step: &Step| self.program.capacity.temperature_word(Temperature::of(&sigmoid, step.beta));
+        let word = |step: &Step| {
+            self.program.capacity.temperature_word(self.plan.rule(), Temperature::of(&sigmoid, step.beta))
+        };
         host.load_steps(map::STEP_TEMPERATURE, &mut steps.iter().map(|step| (word(step), step.sweeps)))
     }
 
     fn window(&self, replica: u32) -> Window {
         let select = Some((map::TILE, replica / TILE_LANES as u32));
-        Window { select, register: map::STATES, words: self.program.state_words() }
+        let offset = if self.shows_copies { self.program.capacity.copy_offset() } else { 0 };
+        let register = Register { address: map::STATES.address + offset as u32, ..map::STATES };
+        Window { select, register, words: self.program.state_words() }
     }
 
     fn pack(&self, levels: &[u32]) -> Vec<u32> {
@@ -145,22 +158,51 @@ impl CoreDriver for ArrayDriver<'_> {
         vec![(self.window(self.replica_of(first_run)), words)]
     }
 
+    fn generation_cycles(&self) -> std::result::Result<u64, String> {
+        let Program { capacity, has_copies, .. } = self.program;
+        match self.scoring().filter(|_| has_copies) {
+            Some(scoring) => Ok(scoring.cycles + self.program.breeding_cycles() + PAUSE_CYCLES),
+            None if !capacity.has_generations() => {
+                Err("this array core makes no generations, since its chip has too little logic".into())
+            }
+            None => Err(format!(
+                "this array core has room for the kept copies of about {} units, and this problem has {}; \
+                 for generations, build it with ‹units={}›",
+                capacity.units_with_copies(),
+                self.plan.units(),
+                self.plan.units().max(capacity.units_with_copies() + 1),
+            )),
+        }
+    }
+
+    fn make_generations(&mut self, host: &mut dyn Host, count: u16, annealing: Busy) -> Result<()> {
+        let beside = self.generation_cycles().expect("the core was found to have generations");
+        let times = u64::from(count);
+        let busy =
+            Busy::between(times * (annealing.expected + beside), (times + 1) * (annealing.most + 2 * beside));
+        self.shows_copies = true;
+        host.command(CONTROL_GENERATIONS | u32::from(count) << GENERATION_COUNT_AT, busy)
+    }
+
     fn scoring(&self) -> Option<Scoring> {
         let program = &self.program;
-        let scores = self.program.score_planes?;
-        let waits = program.places() * (program.capacity.pages + REFETCH_CYCLES);
         Some(Scoring {
-            cycles: (program.instructions() + waits + self.plan.units() * scores.planes) as u64,
-            words: scores.rows() * BANKS * program.capacity.tiles(),
+            cycles: program.scoring_cycles(program.capacity.pages + REFETCH_CYCLES)?,
+            words: program.score_planes?.rows() * BANKS * program.capacity.tiles(),
         })
     }
 
     fn scores(&self, host: &mut LiveHost, replicas: Range<u32>) -> Result<Option<Vec<u64>>> {
         let Some((scores, scoring)) = self.program.score_planes.zip(self.scoring()) else { return Ok(None) };
-        host.put(map::STATES, &vec![0; scores.planes])?;
-        host.command(CONTROL_SCORE, Busy::between(scoring.cycles / 2, 2 * scoring.cycles + PIPELINE_CYCLES))?;
+        if !self.shows_copies {
+            host.command(
+                CONTROL_SCORE,
+                Busy::between(scoring.cycles / 2, 2 * scoring.cycles + PIPELINE_CYCLES),
+            )?;
+        }
+        let first_address = map::SCORES.address + (u32::from(self.shows_copies) << KEPT_SCORES_AT);
         let words = BANKS * (replicas.end as usize).div_ceil(TILE_LANES);
-        let address = |row: usize| map::SCORES.address + ((row * BANKS) << TILE_BITS) as u32;
+        let address = |row: usize| first_address + ((row * BANKS) << TILE_BITS) as u32;
         let rows = (0..scores.rows()).map(|row| Page { select: None, address: address(row), count: words });
         let rows = host.0.read_pages(&rows.collect::<Vec<_>>())?;
         let score = |replica: u32| {

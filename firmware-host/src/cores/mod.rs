@@ -137,6 +137,17 @@ pub trait CoreDriver {
         (0..replicas).map(|replica| (self.window(replica), self.pack(&finish(replica)))).collect()
     }
 
+    /// The cycles of a generation beside those of its anneal, or why the core cannot make generations of its plan.
+    fn generation_cycles(&self) -> std::result::Result<u64, String> {
+        Err("this core makes no generations; ‹core=array› does".into())
+    }
+
+    /// Makes so many generations with the steps that are loaded, each of whose anneals takes `annealing`. Windows and
+    /// scores then show the runs that were kept.
+    fn make_generations(&mut self, _: &mut dyn Host, _count: u16, _annealing: Busy) -> Result<()> {
+        unreachable!("only a core with generations is asked for them")
+    }
+
     /// None unless [`Self::scores`] gives them.
     fn scoring(&self) -> Option<Scoring> {
         None
@@ -211,6 +222,14 @@ impl dyn CoreDriver + '_ {
             script.command(map::CONTROL_START, self.sweeping(sweeps, steps.len()))?;
         }
         Ok(())
+    }
+
+    /// Says why the core cannot make the generations of a recipe, if it cannot.
+    pub fn check_generations(&self, recipe: &Recipe) -> std::result::Result<(), String> {
+        if !starts_alike(recipe) {
+            return Err("the runs of a core share one start, so it makes no generations from several".into());
+        }
+        self.generation_cycles().map(drop)
     }
 
     /// The words that load the plan, and those that hold the levels of all replicas.

@@ -9,7 +9,7 @@ use crate::cores::{self, CoreDriver, STEPS_HELD};
 use crate::error::DriverError;
 use crate::host::{Host, LiveHost};
 use crate::identity::Identity;
-use lehr_engine::{Replicas, Result, scores_one_by_one};
+use lehr_engine::{Replicas, Result, Watcher, scores_one_by_one};
 use lehr_model::plan::Plan;
 use lehr_model::recipe::Recipe;
 use lehr_model::registers as map;
@@ -46,6 +46,9 @@ pub struct Driver<'a> {
     pages: HashMap<u32, Vec<u32>>,
     /// The core has scored this batch, so only the best state is likely to be wanted, and not all.
     scored: bool,
+    /// The schedule of a generation, and how many this batch has had.
+    round_steps: Vec<Step>,
+    generations: u32,
 }
 
 impl<'a> Driver<'a> {
@@ -75,6 +78,8 @@ impl<'a> Driver<'a> {
             pause_after: None,
             pages: HashMap::new(),
             scored: false,
+            round_steps: Vec::new(),
+            generations: 0,
         })
     }
 
@@ -128,6 +133,8 @@ impl Replicas for Driver<'_> {
         let began = Instant::now();
         self.pages.clear();
         self.scored = false;
+        self.round_steps = recipe.round_steps.clone();
+        self.generations = 0;
         self.core.begin(&mut self.host, recipe, runs.start)?;
         let first = self.core.replica_of(runs.start);
         self.runs = first..first + runs.len() as u32;
@@ -164,6 +171,25 @@ impl Replicas for Driver<'_> {
             self.spent.anneal += began.elapsed();
         }
         Ok(done - start)
+    }
+
+    /// It makes as many generations as fit between two pauses.
+    fn round(&mut self, most: u32, watcher: Watcher) -> Result<Option<u32>> {
+        self.sweep(u64::MAX)?;
+        self.pending = self.round_steps.clone().into();
+        self.load_steps()?;
+        let began = Instant::now();
+        let sweeps = std::mem::take(&mut self.left);
+        let annealing = self.core.sweeping(sweeps, self.loaded.len());
+        let each = annealing.expected + self.core.generation_cycles().map_err(BusError::Circuit)?;
+        let count = (self.cycles_between_pauses() / each).clamp(1, most.min(u16::MAX.into()).into());
+        self.set_pause(0)?;
+        self.pages.clear();
+        self.core.make_generations(&mut self.host, count as u16, annealing)?;
+        self.generations += count as u32;
+        self.spent.anneal += began.elapsed();
+        let goes_on = watcher(count * sweeps * self.runs.len() as u64);
+        Ok((goes_on || count == u64::from(most)).then_some(self.generations))
     }
 
     fn levels(&mut self, replica: u32) -> Result<Vec<u32>> {

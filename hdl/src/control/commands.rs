@@ -17,6 +17,8 @@ pub struct Commands {
     pub address: Wire<In, ADDRESS_BITS>,
     /// The word written, one cycle after `write`.
     pub data: Wire<In, DATA_BITS>,
+    /// Acts as a start command, from the core itself.
+    pub restart: Signal<In, Bit>,
     /// The random sources are being seeded.
     pub seeding: Signal<In, Bit>,
     /// A schedule or a batch is running.
@@ -64,7 +66,8 @@ impl Logic for Commands {
         self.selected.d.next = self.write.val() && (self.address.val() == self.control_address.val());
         self.seed_pulse.d.next =
             self.reset.val() || (self.selected.q.val() && (self.data.val() == self.seed_code.val()));
-        self.start_pulse.d.next = self.selected.q.val() && (self.data.val() == self.start_code.val());
+        self.start_pulse.d.next = !self.seed_pulse.q.val() && self.restart.val()
+            || (self.selected.q.val() && (self.data.val() == self.start_code.val()));
         self.resume_pulse.d.next = self.selected.q.val() && (self.data.val() == self.resume_code.val());
         self.seed.next = self.seed_pulse.q.val();
         self.start.next = self.start_pulse.q.val();

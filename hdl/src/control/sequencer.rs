@@ -32,6 +32,8 @@ pub struct Feedback {
     pub seeding: Tap,
     /// High from the cycle after `launch` until the datapath can take another.
     pub sweeping: Tap,
+    /// Runs the schedule again, as a start command does.
+    pub restart: Option<Tap>,
     /// Ends the run early.
     pub stop: Option<Tap>,
     /// The replica that the batch asked for has been scored.
@@ -40,7 +42,13 @@ pub struct Feedback {
 
 impl Feedback {
     pub fn new(seeding: impl Into<Tap>, sweeping: impl Into<Tap>) -> Self {
-        Self { seeding: seeding.into(), sweeping: sweeping.into(), stop: None, score_done: None }
+        Self {
+            seeding: seeding.into(),
+            sweeping: sweeping.into(),
+            restart: None,
+            stop: None,
+            score_done: None,
+        }
     }
 }
 
@@ -99,7 +107,7 @@ impl Sequencer {
         }
         connect!(wiring, commands => {
             clock: clock, reset: &port.reset, write: write, address: address, data: data,
-            seeding: feedback.seeding, running: running,
+            seeding: feedback.seeding, running: running, restart: feedback.restart.unwrap_or(Tap::low()),
         });
         connect!(wiring, schedule => {
             clock: clock, write: write, address: address, data: data,

@@ -1,16 +1,21 @@
 //! How much an array core holds.
 
-use super::registers::{self as map, SHIFT_BITS, SLOT_BITS, TILE_BITS};
+use super::registers::{self as map, OWN_COINS_AT, SHIFT_BITS, SLOT_BITS, TILE_BITS};
 use super::{BANKS, TILE_LANES};
 use crate::registers::{REPLICAS, Register};
+use crate::rule::Rule;
 use crate::shared::{GROUP_RUNS, SIZE_FRACTION_BITS, Temperature};
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
 
-/// At an exponent this far above the width of a gap, even the least reach is beyond every gap.
+/// At an exponent this far above the width of a gap, and with the largest mantissa, even the least reach
+/// is beyond every gap.
 const EXPONENT_HEADROOM: usize = 9;
 /// The bits below the point in the product of a size and a mantissa.
 const PRODUCT_FRACTION_BITS: usize = 16 + SIZE_FRACTION_BITS as usize;
+
+/// The rows of a bank that hold no units: four for scores of 16 bits, one of zeros for fields, and the last.
+const SPARE_ROWS: usize = 6;
 
 /// The sizes that are fixed when a core is built. Each is in the register of its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,6 +27,9 @@ pub struct Capacity {
     pub pages: usize,
     pub sum_bits: usize,
     pub gap_bits: usize,
+    /// 1 if it can keep a copy of each run and make generations, and else 0.
+    #[serde(default)]
+    pub copies: usize,
 }
 
 /// The first limit of a core that a plan is beyond.
@@ -72,8 +80,8 @@ impl Capacity {
     }
 
     /// Each size with the register that reports it.
-    pub fn by_register(&mut self) -> [(Register, &mut usize); 6] {
-        let Self { replicas, rows, instructions, pages, sum_bits, gap_bits } = self;
+    pub fn by_register(&mut self) -> [(Register, &mut usize); 7] {
+        let Self { replicas, rows, instructions, pages, sum_bits, gap_bits, copies } = self;
         [
             (REPLICAS, replicas),
             (map::ROWS, rows),
@@ -81,6 +89,7 @@ impl Capacity {
             (map::PAGES, pages),
             (map::SUM_BITS, sum_bits),
             (map::GAP_BITS, gap_bits),
+            (map::COPIES, copies),
         ]
     }
 
@@ -97,7 +106,7 @@ impl Capacity {
     pub fn largest(replicas: usize) -> Self {
         let [rows, instructions, sum_bits, gap_bits] =
             [Self::ROWS, Self::INSTRUCTIONS, Self::SUM_BITS, Self::GAP_BITS].map(|range| *range.end());
-        Self { replicas, rows, instructions, pages: 1, sum_bits, gap_bits }
+        Self { replicas, rows, instructions, pages: 1, sum_bits, gap_bits, copies: 1 }
     }
 
     /// Whether a core of these sizes can be made.
@@ -111,6 +120,32 @@ impl Capacity {
             && (self.instructions / self.pages).is_power_of_two()
             && Self::SUM_BITS.contains(&self.sum_bits)
             && Self::GAP_BITS.contains(&self.gap_bits)
+            && self.copies <= 1
+    }
+
+    pub fn has_generations(&self) -> bool {
+        self.copies > 0
+    }
+
+    /// The rows that hold so many units, with the planes of a usual score, a row for fields and perhaps a kept copy.
+    pub fn rows_for(units: usize, with_copies: bool) -> usize {
+        let rows = (units.div_ceil(BANKS) + SPARE_ROWS) << usize::from(with_copies);
+        rows.next_power_of_two().max(*Self::ROWS.start())
+    }
+
+    /// The most units that have room for kept copies, if their scores are of the usual width.
+    pub fn units_with_copies(&self) -> usize {
+        self.copies * BANKS * (self.rows / 2 - SPARE_ROWS)
+    }
+
+    /// How far the address of a kept copy lies beyond that of its state.
+    pub fn copy_offset(&self) -> usize {
+        BANKS * self.rows / 2
+    }
+
+    /// While scoring, a lane's sum has room for so many instructions beside those of any one unit.
+    pub fn instructions_between_ripples(&self) -> usize {
+        self.highest_count() / BANKS
     }
 
     /// The most units of a problem that has no fields.
@@ -161,18 +196,21 @@ impl Capacity {
     }
 
     /// The word of [`map::STEP_TEMPERATURE`] that gives the same states as a temperature.
-    pub fn temperature_word(&self, temperature: Temperature) -> u32 {
-        let shift = self.largest_exponent().saturating_sub(temperature.exponent as usize);
-        u32::from(temperature.mantissa) << SHIFT_BITS | shift as u32
+    pub fn temperature_word(&self, rule: Rule, temperature: Temperature) -> u32 {
+        let shift = self.largest_exponent().checked_sub(temperature.exponent as usize);
+        let mantissa = if shift.is_some() { temperature.mantissa } else { u16::MAX };
+        let own_coins = rule == Rule::Metropolis && temperature != Temperature::INFINITE;
+        u32::from(own_coins) << OWN_COINS_AT | u32::from(mantissa) << SHIFT_BITS | shift.unwrap_or(0) as u32
     }
 
     /// What such a word stands for, in steps of a gap. Those that are beyond every gap are infinite.
     pub fn temperature_of(&self, word: u32) -> f64 {
         match word % (1 << SHIFT_BITS) {
             0 => f64::INFINITY,
-            shift => {
-                libm::scalbn((word >> SHIFT_BITS).into(), self.largest_exponent() as i32 - 16 - shift as i32)
-            }
+            shift => libm::scalbn(
+                ((word >> SHIFT_BITS) as u16).into(),
+                self.largest_exponent() as i32 - 16 - shift as i32,
+            ),
         }
     }
 

@@ -11,7 +11,8 @@ use std::path::{Path, PathBuf};
 
 const READING: &str = "format maximize minimize vartype instance problem colors penalty";
 const TABLE: &str = "label ignore header no-header spellings";
-const ISING: &str = "ensemble hopfield weight-bits loadable prob-bits encoding schedule start clamp replicas";
+const ISING: &str =
+    "ensemble hopfield weight-bits loadable prob-bits encoding schedule start clamp replicas units";
 const NET: &str =
     "task energy margin hidden weights thresholds weight-cost tie-penalty move-size cooling sweeps-per-step";
 
@@ -21,7 +22,7 @@ type Rule = (&'static [&'static str], fn(&Call) -> bool, &'static str);
 /// A flag gets the note of the first rule that applies to it.
 #[rustfmt::skip]
 const RULES: &[Rule] = &[
-    (&[TABLE, "core board replicas port baud"], |call| call.has("paper"), "on the paper's fixed experiments"),
+    (&[TABLE, "core board replicas units port baud"], |call| call.has("paper"), "on the paper's fixed experiments"),
     (&[TABLE, NET], |call| call.has("unit"), "on a lone unit, which is no part of the trainer"),
     (&[READING, ISING], Call::is_trainer, "on the trainer, which learns a net and solves no problem"),
     (&[READING], |call| !call.has("file"), "without the FILE of a problem"),
@@ -31,11 +32,11 @@ const RULES: &[Rule] = &[
     (&["loadable"], |call| call.has("verilog"), "with --verilog, whose folder has its own core"),
     (&["loadable"], Call::has_weights_in_ram, "on this core, which loads any problem"),
 
-    (&["core board replicas"], |call| call.runs_only_on("software"), "on the software engine; add --engine sim to run a circuit"),
+    (&["core board replicas units"], |call| call.runs_only_on("software"), "on the software engine; add --engine sim to run a circuit"),
     (&["threads"], |call| !call.runs_on("software") && !call.has("folds"), "on a circuit; only the software engine has threads"),
-    (&["board replicas uart mismatch-vcd"], |call| call.runs_only_on("board"), "with --engine board, which runs the bitstream that is loaded"),
+    (&["board replicas units uart mismatch-vcd"], |call| call.runs_only_on("board"), "with --engine board, which runs the bitstream that is loaded"),
     (&["core"], |call| call.runs_only_on("board") && !call.is_trainer(), "with --engine board, which runs the bitstream that is loaded"),
-    (&["core replicas"], |call| call.has("verilog"), "with --verilog, whose folder has its own core"),
+    (&["core replicas units"], |call| call.has("verilog"), "with --verilog, whose folder has its own core"),
     (&["board"], |call| call.has("verilog") && !call.runs_on("gates"), "with --verilog, except with --engine gates"),
     (&["board"], |call| call.is_trainer() && !call.has("out") && !call.runs_on("gates"), "on a simulated trainer, except with --engine gates"),
     (&["seeds"], Call::only_exports, "on a board with no open flow, for which nothing is placed"),

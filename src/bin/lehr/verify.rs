@@ -2,7 +2,7 @@
 
 use crate::args::{ProblemArgs, RunArgs, TrainerArgs};
 use crate::console::{Console, Exit, counted, rounded};
-use lehr::{Engine, Result, Trace, Verdict, VerifyOptions, Written};
+use lehr::{Engine, Result, SearchMethod, Trace, Verdict, VerifyOptions, Written};
 use serde::Serialize;
 use std::fmt::Display;
 use std::path::PathBuf;
@@ -25,6 +25,9 @@ pub struct Args {
     mismatch_vcd: Option<PathBuf>,
     #[command(flatten)]
     runs: RunArgs,
+    /// Go on with so many generations, and compare the states that each keeps
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..), help_heading = "Runs")]
+    generations: Option<u32>,
     #[command(flatten)]
     trainer: TrainerArgs,
 }
@@ -37,6 +40,8 @@ impl Args {
             options.runs.engine = Engine::Icarus;
         }
         self.runs.apply(&mut options.runs);
+        options.runs.method = self.generations.map(|_| SearchMethod::Generations);
+        options.runs.rounds = self.generations.unwrap_or(0);
         options.verilog = self.verilog;
         options.uart = self.uart;
         options.mismatch_vcd = self.mismatch_vcd.or(Some("mismatch.vcd".into()));

@@ -17,7 +17,7 @@ pub struct Args {
     #[arg(long, ignore_case = true, conflicts_with_all = ["clock", "baud"])]
     bus: Option<BusKind>,
     /// Write one unit alone; its gap is as wide as FILE needs, or else as --weight-bits
-    #[arg(long, conflicts_with_all = ["bus", "board", "core", "replicas"])]
+    #[arg(long, conflicts_with_all = ["bus", "board", "core", "replicas", "units"])]
     #[arg(conflicts_with_all = ["sweeps", "seed", "temp", "schedule", "start", "clamp"])]
     unit: bool,
     #[command(flatten)]

@@ -105,6 +105,11 @@ pub(crate) fn too_large(limit: &str, plan: &Plan) -> Error {
 impl Core {
     /// The annealing core that the options ask for, made to hold a plan.
     pub fn new(plan: &Arc<Plan>, options: &HardwareOptions) -> Result<Self> {
+        if options.units.is_some() && !options.core.unwrap_or_default().takes_any_problem() {
+            return Err(Error::input(
+                "‹units› is for ‹core=array› and ‹core=programmable›; the others hold one problem",
+            ));
+        }
         Self::sized_for(plan, options).map_err(|error| match error {
             SizingError::TooLarge(limit) => too_large(&limit, plan),
             SizingError::Other(error) => error,

@@ -84,7 +84,7 @@ impl<'a> Attempt<'a> {
         let sweeps = if self.rounds.is_none() { recipe.sweeps() } else { recipe.round_sweeps() };
         self.rounds = match self.rounds {
             None => anneal(&mut *self.replicas, recipe, runs.clone(), watcher).or_error()?.map(|_| 0),
-            Some(_) => self.replicas.round(watcher).or_error()?,
+            Some(_) => self.replicas.round(1, watcher).or_error()?,
         };
         Ok(self.rounds.map(|_| sweeps * runs.len() as u64))
     }

@@ -117,7 +117,7 @@ impl Replicas for Renormalisation<'_> {
         self.annealed.sweep(sweeps)
     }
 
-    fn round(&mut self, watcher: Watcher) -> Result<Option<u32>> {
+    fn round(&mut self, _: u32, watcher: Watcher) -> Result<Option<u32>> {
         let runs = self.runs.len() as u64;
         let (pool, members) = self.pool();
         let Some((rounds, improved)) = pool.round(&mut || watcher(0)) else { return Ok(None) };

@@ -20,7 +20,7 @@ pub struct Fetcher {
     pub target: Wire<In, counter_bits>,
     /// Stops, and drops the instructions that are on their way.
     pub flush: Signal<In, Bit>,
-    /// The instructions are read for a score, which draws nothing.
+    /// The instructions are read for a score, which draws nothing and takes one in every other cycle.
     pub scoring: Signal<In, Bit>,
     /// The number of the program's last instruction.
     pub last_instruction: Wire<In, counter_bits>,
@@ -43,6 +43,7 @@ pub struct Fetcher {
     ends_probe: Constant<ENDS_PROBE, ENDS_BITS>,
     next: Register<counter_bits>,
     active: Flag,
+    resting: Flag,
     arriving: Delay,
     warming: Delay<1, TEMPERATURE_CYCLES>,
     waiting: Delay,
@@ -65,13 +66,14 @@ impl Logic for Fetcher {
     #[hdl_gen]
     fn update(&mut self) {
         dff_setup!(self, clock, next, active, held_temperature);
-        clock!(self, clock, arriving, warming, waiting, waiting_ends);
-        if self.active.q.val() {
-            self.next.d.next = self.next.q.val() + 1;
-            self.active.d.next = self.next.q.val() != self.last_instruction.val();
-        } else {
+        clock!(self, clock, resting, arriving, warming, waiting, waiting_ends);
+        self.resting.d.next = self.scoring.val() && self.active.q.val() && !self.resting.q.val();
+        if !self.active.q.val() {
             self.next.d.next = self.target.val() * self.jump.val();
             self.active.d.next = self.launch.val() || self.jump.val();
+        } else if !self.resting.q.val() {
+            self.next.d.next = self.next.q.val() + 1;
+            self.active.d.next = self.next.q.val() != self.last_instruction.val();
         }
         if self.flush.val() {
             self.active.d.next = false;
@@ -80,7 +82,7 @@ impl Logic for Fetcher {
         self.fetching.next = self.active.q.val();
 
         self.arriving.clear[0].next = self.flush.val();
-        self.arriving.source.next = bits(self.active.q.val(), 1);
+        self.arriving.source.next = bits(self.active.q.val() && !self.resting.q.val(), 1);
         self.draw_size.next = self.arriving.delayed.val().any()
             && !self.scoring.val()
             && (self.early_ends.val() == self.ends_probe.val());

@@ -25,8 +25,8 @@ pub struct Group {
     pub number: Wire<In, number_bits>,
     /// Seeds and advances the source of sizes, well ahead of the other inputs.
     pub size_control: Wire<In, RandomSource::CONTROL_BITS>,
-    /// A mantissa above a right shift, four cycles after `size_control`.
-    pub temperature: Wire<In, TEMPERATURE_BITS>,
+    /// A mantissa above a right shift, four cycles after `size_control`. Above them, a bit for the Metropolis rule.
+    pub temperature: Wire<In, { TEMPERATURE_BITS + 1 }>,
     /// The operation's flags, from bit 0: first, halve, annealing, last, total_bit, total. One cycle after `rows`.
     pub probe: Wire<In, probe_bits>,
     pub rows: Wire<In, rows_bits>,
@@ -58,7 +58,7 @@ impl Group {
         let probe_bits = Self::probe_bits(shape);
         let rows_bits = shape.rows_bits();
         let steering_bits = Field::bus_bits(shape);
-        let inputs = [RandomSource::CONTROL_BITS, TEMPERATURE_BITS, probe_bits, rows_bits, steering_bits];
+        let inputs = [RandomSource::CONTROL_BITS, TEMPERATURE_BITS + 1, probe_bits, rows_bits, steering_bits];
         let relays = |width| (0..shape.relays() * tiles / TILES_A_RELAY).map(|_| Relay::new(width)).collect();
         Self::from(GroupFields {
             number_bits,
@@ -90,11 +90,15 @@ impl Wired for Group {
         let [size_control, temperature, probe, rows, steering] =
             std::array::from_fn(|index| &self.inlet[index].delayed);
         connect!(wiring, self.sizes => { clock: clock, control: size_control, number: &self.number });
-        connect!(wiring, self.reach_pipeline => { clock: clock, word: &self.sizes.word, temperature: temperature });
+        connect!(wiring, self.reach_pipeline => {
+            clock: clock, word: &self.sizes.word, temperature: Tap::from(temperature).slice(0, TEMPERATURE_BITS),
+            metropolis: Tap::from(temperature).slice(TEMPERATURE_BITS, 1),
+        });
         let flag = |at| Tap::from(probe).slice(at, 1);
         connect!(wiring, self.threshold => {
             clock: clock, first: flag(0), halve: flag(1), annealing: flag(2), last: flag(3), total_bit: flag(4),
             total: Tap::from(probe).slice(PROBE_FLAGS, self.threshold.total.width()), reach: &self.reach_pipeline.reach,
+            refuses_ties: &self.reach_pipeline.refuses_ties,
         });
 
         let threshold = &self.threshold.controls;

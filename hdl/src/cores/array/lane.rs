@@ -1,7 +1,5 @@
 //! The arithmetic of one run.
 
-use super::steering::COIN_BITS;
-use crate::parts::Delay;
 use lehr_model::array::BANKS;
 use lehr_netlist::prelude::*;
 
@@ -13,24 +11,22 @@ const COUNT_BITS: usize = 3;
 #[circuit(new(sum_bits))]
 pub struct Lane {
     pub clock: Signal<In, Clock>,
-    /// Stage 1: a random bit.
-    pub random: Signal<In, Bit>,
-    /// Stage 1: the coin is 0 `random`, 1 the captured state, 2 low, 3 high.
-    pub coin_choice: Wire<In, COIN_BITS>,
+    /// Stage 2: the coin.
+    pub coin: Signal<In, Bit>,
     /// Stage 2: the state that each bank read.
     pub neighbours: Wire<In, BANKS>,
     /// Stage 2: the banks whose digit is negative.
     pub negative: Wire<In, BANKS>,
     /// Stage 2: the banks that count.
     pub live: Wire<In, BANKS>,
-    /// Stage 4: keeps the lowest bit of the count, as the unit's own state for scoring.
-    pub capture: Signal<In, Bit>,
     /// Stage 4: the sum starts again from `start`.
     pub load: Signal<In, Bit>,
     /// Stage 4. Without `load`, all ones halve the sum and all zeros keep it, so each bit takes one LUT.
     pub start: Wire<In, sum_bits>,
     /// Stage 4: the next bit of the threshold, which is added just below the top of the sum.
     pub inject: Signal<In, Bit>,
+    /// Stage 5: the coin again.
+    pub late_coin: Signal<In, Bit>,
     /// Stage 5: the result is the lowest bit of the sum, and not a decision.
     pub emit: Signal<In, Bit>,
     /// Stage 6: the new state.
@@ -42,9 +38,6 @@ pub struct Lane {
     twos: Signal<Local, Bit>,
     fours: Signal<Local, Bit>,
     base: Wire<Local, sum_bits>,
-    own: Flag,
-    coin: Flag,
-    late_coin: Delay<1, 3>,
     pulls: Register<BANKS>,
     count: Register<COUNT_BITS>,
     sum: Register<sum_bits>,
@@ -54,17 +47,8 @@ pub struct Lane {
 impl Logic for Lane {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, own);
-        clock!(self, clock, coin, late_coin, pulls, count, sum, decided);
-        if self.coin_choice.val().get_bit(1) {
-            self.coin.d.next = self.coin_choice.val().get_bit(0);
-        } else if self.coin_choice.val().get_bit(0) {
-            self.coin.d.next = self.own.q.val();
-        } else {
-            self.coin.d.next = self.random.val();
-        }
-        self.late_coin.source.next = bits(self.coin.q.val(), 1);
-        if self.coin.q.val() {
+        clock!(self, clock, pulls, count, sum, decided);
+        if self.coin.val() {
             self.pulls.d.next = (self.neighbours.val() ^ self.negative.val()) & self.live.val();
         } else {
             self.pulls.d.next = (self.neighbours.val() ^ !self.negative.val()) & self.live.val();
@@ -78,9 +62,6 @@ impl Logic for Lane {
         self.count.d.next = (bits(self.fours.val(), COUNT_BITS) << 2)
             | (bits(self.twos.val(), COUNT_BITS) << 1)
             | bits(self.odd_pairs.val().get_bit(0) ^ self.odd_pairs.val().get_bit(1), COUNT_BITS);
-        if self.capture.val() {
-            self.own.d.next = self.count.q.val().get_bit(0);
-        }
 
         if self.load.val() {
             self.base.next = self.start.val();
@@ -95,8 +76,7 @@ impl Logic for Lane {
         if self.emit.val() {
             self.decided.d.next = self.sum.q.val().get_bit(0);
         } else {
-            self.decided.d.next =
-                self.sum.q.val().get_bit(self.top_at.val()) == self.late_coin.delayed.val().any();
+            self.decided.d.next = self.sum.q.val().get_bit(self.top_at.val()) == self.late_coin.val();
         }
         self.result.next = self.decided.q.val();
     }

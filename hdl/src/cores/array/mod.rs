@@ -3,7 +3,8 @@
 //! ```text
 //! Fetcher -> ProgramRam -> InstructionDecoder --+
 //!    ^                                          +-> Issuer -> Group: ReachPipeline -> Threshold
-//! Scorer, SeedSequencer, host -> RowAccess -----+               '-> relays -> Tile: 4 banks -> 32 Lanes
+//! Scorer, GenerationSequencer, --> RowAccess ---+               '-> relays -> Tile: 4 banks -> CoinPipeline
+//! SeedSequencer, HostAccess                                                           '-> 32 Lanes <-'
 //! ```
 //!
 //! Everything that a tile does is one *operation* a cycle: an instruction of the program, or an access to one
@@ -11,9 +12,12 @@
 //! Synthesis keeps groups and tiles apart, and each registers its inputs, so that long wires carry no logic.
 //! `lehr_model::array` has the arithmetic.
 
+mod coin_pipeline;
 mod core;
 mod fetcher;
+mod generation_sequencer;
 mod group;
+mod host_access;
 mod instruction_decoder;
 mod issuer;
 mod lane;
@@ -32,4 +36,4 @@ mod tile;
 mod wiring;
 
 pub use self::core::ArrayCore;
-pub use shape::{Shape, TEMPERATURE_BITS};
+pub use shape::{STEP_BITS, Shape};

@@ -1,103 +1,127 @@
 //! The operations that touch a single row.
 
 use super::shape::{PLANE_BITS, Shape};
-use lehr_model::array::registers::{SCORES, STATES, TILE_BITS};
 use lehr_model::array::{BANK_BITS, BANKS};
 use lehr_model::low_bits;
-use lehr_model::registers::{ADDRESS_BITS, Register as Window};
 use lehr_netlist::prelude::*;
 
-/// Makes the operations that clear a row, that read or write one for the host, and that score. Each passes
-/// through the lanes like any other, so a tile needs no second way to its banks. The outputs follow the
-/// inputs by one cycle, and `address` by two.
+/// Turns what the host, the seed sequencer, the scorer and the generation sequencer ask for into operations, one cycle
+/// later. Each passes through the lanes like any other, so a tile needs no second way to its banks.
+///
+/// An address has the row in its high bits and the bank in the low two. Its top bit picks the kept copy.
 #[circuit]
 pub struct RowAccess {
     pub clock: Signal<In, Clock>,
-    /// The core is at work, and the host has no access.
-    pub busy: Signal<In, Bit>,
-    /// The host writes.
-    pub write: Signal<In, Bit>,
-    /// The word address of the host's request.
-    pub address: Wire<In, ADDRESS_BITS>,
-    /// The state to write, one cycle after its address.
+    /// Shows `host_place`.
+    pub host_reads: Signal<In, Bit>,
+    /// Writes `value` to `host_place`.
+    pub host_writes: Signal<In, Bit>,
+    /// The address of the host's access.
+    pub host_place: Wire<In, address_bits>,
+    /// The state that the host writes.
     pub value: Signal<In, Bit>,
-    /// The TILE register.
-    pub chosen_tile: Wire<In, tile_bits>,
-    /// Clears `cleared_row` in every bank.
+    /// Clears `cleared_row` in every bank. It overrides all other requests.
     pub clear: Signal<In, Bit>,
     /// The row to clear.
     pub cleared_row: Wire<In, row_bits>,
-    /// Has the lanes capture the state of `unit`.
-    pub peek: Signal<In, Bit>,
-    /// Address of a state: the row in the high bits, the bank in the low two.
-    pub unit: Wire<In, address_bits>,
-    /// Has the lanes add `plane` to their sums, and store the lowest bit there.
+    /// Clears `plane` and the sums.
+    pub wipe: Signal<In, Bit>,
+    /// Adds `plane` to the sums, stores their lowest bit there, and then halves them.
     pub add: Signal<In, Bit>,
-    pub add_halves: Signal<In, Bit>,
+    /// The number of a bit of the scores.
     pub plane: Wire<In, PLANE_BITS>,
+    /// Captures and saves the states of `unit`, unless there is a `wipe` or an `add`.
+    pub peek: Signal<In, Bit>,
+    /// Crosses the kept copy of `unit`.
+    pub crossing: Signal<In, Bit>,
+    /// The address of the unit whose turn it is.
+    pub unit: Wire<In, address_bits>,
+    /// That unit is not clamped, so a crossing stores its child.
+    pub is_free: Signal<In, Bit>,
+    /// Adds a bit of the parents' scores, or the inverse of one of the children's and then halves the sums.
+    pub compare: Signal<In, Bit>,
+    /// Stores what is left in the sums.
+    pub judge: Signal<In, Bit>,
+    /// Saves a word.
+    pub recall: Signal<In, Bit>,
+    /// Saves the lanes in which a word differs from their partners'.
+    pub align: Signal<In, Bit>,
+    /// Captures a word of the parents, or one of the children, which then replaces it in the lanes that are not saved.
+    pub keep: Signal<In, Bit>,
+    /// The address for those five requests.
+    pub generation_place: Wire<In, address_bits>,
     /// There is an operation.
     pub active: Signal<Out, Bit>,
-    /// The row of the operation.
-    pub row: Wire<Out, row_bits>,
-    /// The bank that the operation reads, if any.
-    pub live: Wire<Out, BANKS>,
+    /// The address that the operation reads.
+    pub place: Wire<Out, address_bits>,
+    /// The operation adds what it reads to the sums.
+    pub adds: Signal<Out, Bit>,
+    /// The operation adds the inverse of what it reads.
+    pub inverts: Signal<Out, Bit>,
+    /// The operation starts the sums.
+    pub starts: Signal<Out, Bit>,
+    /// The next operation halves the sums.
+    pub carries: Signal<Out, Bit>,
+    /// The operation captures what it reads.
+    pub captures: Signal<Out, Bit>,
+    /// The operation saves what it captures.
+    pub saves: Signal<Out, Bit>,
+    /// The operation, or the one before, crosses what it captures.
+    pub crosses: Signal<Out, Bit>,
+    /// The operation keeps what was captured before in the saved lanes.
+    pub keeps: Signal<Out, Bit>,
+    /// The operation is a crossing, which takes random bits.
+    pub draws_coins: Signal<Out, Bit>,
+    /// The result of the operation is its coins, and not the lowest bit of the sums.
+    pub passes: Signal<Out, Bit>,
     /// The banks that the operation writes.
     pub store: Wire<Out, BANKS>,
-    /// The operation starts the sums from zero.
-    pub first: Signal<Out, Bit>,
-    /// The operation halves the sums.
-    pub halve: Signal<Out, Bit>,
-    /// The lanes keep what the operation reads.
-    pub capture: Signal<Out, Bit>,
-    /// The operation writes ones, if it reads nothing.
-    pub sets: Signal<Out, Bit>,
-    /// `tile` shows what the operation reads.
+    /// The row that the operation writes.
+    pub store_row: Wire<Out, row_bits>,
+    /// A tile shows what the operation reads.
     pub show: Signal<Out, Bit>,
-    /// The tile that the host reads.
-    pub tile: Wire<Out, tile_bits>,
     bank_bits: Constant<BANK_BITS>,
-    score_row_at: Constant<{ TILE_BITS + BANK_BITS }>,
-    states_bits: Constant,
-    states_page: Constant,
-    scores_bits: Constant,
-    scores_page: Constant,
+    copy_at: Constant<{ address_bits - 1 }>,
+    copy: Constant,
     one_bank: Constant,
     all_banks: Constant,
-    in_states: Signal<Local, Bit>,
-    in_scores: Signal<Local, Bit>,
-    score_row: Wire<Local, { PLANE_BITS - BANK_BITS }>,
-    place: Wire<Local, address_bits>,
-    bank: Wire<Local, BANKS>,
-    host_reads: Flag,
-    host_writes: Flag,
-    host_place: Register<address_bits>,
-    host_tile: Register<tile_bits>,
+    scores: Signal<Local, Bit>,
+    peeks: Signal<Local, Bit>,
+    saving: Signal<Local, Bit>,
+    starting: Signal<Local, Bit>,
+    of_children: Signal<Local, Bit>,
+    for_generation: Signal<Local, Bit>,
+    source: Wire<Local, address_bits>,
+    target: Wire<Local, address_bits>,
     is_active: Flag,
-    held_row: Register<row_bits>,
-    held_live: Register<BANKS>,
+    held_place: Register<address_bits>,
+    will_add: Flag,
+    will_invert: Flag,
+    will_start: Flag,
+    will_carry: Flag,
+    will_capture: Flag,
+    will_save: Flag,
+    will_cross: Flag,
+    will_keep: Flag,
+    has_crossed: Flag,
+    /// What the last operation captured is this one's result, which goes to the other copy of its address.
+    moves: Flag,
+    will_pass: Flag,
     held_store: Register<BANKS>,
-    is_first: Flag,
-    halves: Flag,
-    captures: Flag,
-    writes_ones: Flag,
+    held_store_row: Register<row_bits>,
     shows: Flag,
-    held_tile: Register<tile_bits>,
 }
 
 impl RowAccess {
+    /// The cycles from the host's address to its operation, with those of the decoder before this block.
     pub const HOST_LATENCY: usize = 2;
 
     pub fn new(shape: &Shape) -> Self {
-        let offset_bits = |window: Window| Constant::count(window.words.ilog2() as usize);
-        let page = |window: Window| Constant::new((window.address / window.words).into(), ADDRESS_BITS);
+        let address_bits = shape.address_bits();
         Self::from(RowAccessFields {
-            tile_bits: shape.tile_bits(),
             row_bits: shape.row_bits(),
-            address_bits: shape.address_bits(),
-            states_bits: offset_bits(STATES),
-            states_page: page(STATES),
-            scores_bits: offset_bits(SCORES),
-            scores_page: page(SCORES),
+            address_bits,
+            copy: Constant::new(1 << (address_bits - 1), address_bits),
             one_bank: Constant::new(1, BANKS),
             all_banks: Constant::new(low_bits(BANKS as u32), BANKS),
         })
@@ -107,61 +131,94 @@ impl RowAccess {
 impl Logic for RowAccess {
     #[hdl_gen]
     fn update(&mut self) {
-        clock!(self, clock, host_reads, host_writes, host_place, host_tile, is_active, held_row, held_live);
-        clock!(self, clock, held_store, is_first, halves, captures, writes_ones, shows, held_tile);
-        self.in_states.next = (self.address.val() >> self.states_bits.val()) == self.states_page.val();
-        self.in_scores.next = (self.address.val() >> self.scores_bits.val()) == self.scores_page.val();
-        self.host_reads.d.next =
-            !self.busy.val() && !self.write.val() && (self.in_states.val() || self.in_scores.val());
-        self.host_writes.d.next = !self.busy.val() && self.write.val() && self.in_states.val();
-        self.score_row.next = bits(self.address.val() >> self.score_row_at.val(), self.score_row.width());
-        if self.in_states.val() {
-            self.host_place.d.next = bits(self.address.val(), self.place.width());
-            self.host_tile.d.next = self.chosen_tile.val();
-        } else {
-            self.host_place.d.next = (bits(self.score_row.val(), self.place.width()) << self.bank_bits.val())
-                | bits(bits(self.address.val(), BANK_BITS), self.place.width());
-            self.host_tile.d.next = bits(self.address.val() >> self.bank_bits.val(), self.tile.width());
-        }
+        clock!(
+            self,
+            clock,
+            is_active,
+            held_place,
+            will_add,
+            will_invert,
+            will_start,
+            will_carry,
+            will_capture
+        );
+        clock!(self, clock, will_save, will_cross, will_keep, has_crossed, moves, will_pass, held_store);
+        clock!(self, clock, held_store_row, shows);
+        self.scores.next = self.wipe.val() || self.add.val();
+        self.peeks.next = self.peek.val() && !self.scores.val();
+        self.of_children.next = !self.generation_place.val().get_bit(self.copy_at.val());
+        self.for_generation.next = self.compare.val()
+            || self.judge.val()
+            || self.recall.val()
+            || self.align.val()
+            || self.keep.val();
 
-        if self.peek.val() {
-            self.place.next = self.unit.val();
-        } else if self.add.val() {
-            self.place.next = bits(self.plane.val(), self.place.width());
+        // Only the host's writes, the scorer and a judgement store where they read.
+        if self.scores.val() {
+            self.target.next = bits(self.plane.val(), self.place.width());
+        } else if self.for_generation.val() {
+            self.target.next = self.generation_place.val();
         } else {
-            self.place.next = self.host_place.q.val();
+            self.target.next = self.host_place.val();
         }
-        self.bank.next = self.one_bank.val() << bits(self.place.val(), BANK_BITS);
-        self.held_row.d.next = bits(self.place.val() >> self.bank_bits.val(), self.row.width());
-        self.held_live.d.next =
-            self.bank.val() * (self.peek.val() || self.add.val() || self.host_reads.q.val());
-        self.held_store.d.next = self.bank.val() * (self.add.val() || self.host_writes.q.val());
-        if self.clear.val() {
-            self.held_row.d.next = self.cleared_row.val();
-            self.held_live.d.next = 0.into();
-            self.held_store.d.next = self.all_banks.val();
+        self.source.next = self.target.val();
+        if self.crossing.val() {
+            self.source.next = self.unit.val() | self.copy.val();
+        } else if self.peeks.val() {
+            self.source.next = self.unit.val();
         }
-        self.is_first.d.next = self.clear.val() || self.host_reads.q.val() || self.host_writes.q.val();
-        self.is_active.d.next = self.clear.val()
-            || self.host_reads.q.val()
-            || self.host_writes.q.val()
+        self.held_place.d.next = self.source.val();
+        if self.moves.q.val() {
+            self.target.next = self.held_place.q.val() ^ self.copy.val();
+        }
+        self.held_store_row.d.next = bits(self.target.val() >> self.bank_bits.val(), self.store_row.width());
+        self.held_store.d.next = (self.one_bank.val() << bits(self.target.val(), BANK_BITS))
+            * (self.scores.val() || self.judge.val() || self.host_writes.val() || self.moves.q.val());
+
+        self.will_add.d.next = self.add.val() || self.compare.val() || self.host_reads.val();
+        self.will_invert.d.next = self.compare.val() && self.of_children.val();
+        self.will_carry.d.next = self.add.val() || (self.compare.val() && self.of_children.val());
+        self.saving.next = self.peeks.val() || self.recall.val() || self.align.val();
+        self.will_save.d.next = self.saving.val();
+        self.will_capture.d.next = self.saving.val() || self.crossing.val() || self.keep.val();
+        self.has_crossed.d.next = self.crossing.val();
+        self.will_cross.d.next = self.align.val() || self.crossing.val() || self.has_crossed.q.val();
+        self.will_keep.d.next = self.keep.val() && self.of_children.val();
+        self.moves.d.next =
+            (self.keep.val() && self.of_children.val()) || (self.crossing.val() && self.is_free.val());
+        self.will_pass.d.next = self.moves.q.val() || (self.host_writes.val() && self.value.val());
+        self.starting.next =
+            self.wipe.val() || self.host_reads.val() || self.host_writes.val() || self.moves.q.val();
+        self.will_start.d.next = self.starting.val();
+        self.is_active.d.next = self.starting.val()
+            || self.add.val()
             || self.peek.val()
-            || self.add.val();
-        self.halves.d.next = self.add.val() && self.add_halves.val();
-        self.captures.d.next = self.peek.val();
-        self.writes_ones.d.next = self.host_writes.q.val() && self.value.val();
-        self.shows.d.next = self.host_reads.q.val();
-        self.held_tile.d.next = self.host_tile.q.val();
+            || self.crossing.val()
+            || self.for_generation.val();
+        self.shows.d.next = self.host_reads.val();
+        if self.clear.val() {
+            self.is_active.d.next = true;
+            self.will_add.d.next = false;
+            self.will_start.d.next = true;
+            self.will_pass.d.next = false;
+            self.held_store.d.next = self.all_banks.val();
+            self.held_store_row.d.next = self.cleared_row.val();
+        }
 
         self.active.next = self.is_active.q.val();
-        self.row.next = self.held_row.q.val();
-        self.live.next = self.held_live.q.val();
+        self.place.next = self.held_place.q.val();
+        self.adds.next = self.will_add.q.val();
+        self.inverts.next = self.will_invert.q.val();
+        self.starts.next = self.will_start.q.val();
+        self.carries.next = self.will_carry.q.val();
+        self.captures.next = self.will_capture.q.val();
+        self.saves.next = self.will_save.q.val();
+        self.crosses.next = self.will_cross.q.val();
+        self.keeps.next = self.will_keep.q.val();
+        self.draws_coins.next = self.has_crossed.q.val();
+        self.passes.next = self.will_pass.q.val();
         self.store.next = self.held_store.q.val();
-        self.first.next = self.is_first.q.val();
-        self.halve.next = self.halves.q.val();
-        self.capture.next = self.captures.q.val();
-        self.sets.next = self.writes_ones.q.val();
+        self.store_row.next = self.held_store_row.q.val();
         self.show.next = self.shows.q.val();
-        self.tile.next = self.held_tile.q.val();
     }
 }

@@ -24,13 +24,17 @@ pub struct SeedSequencer {
     pub run: Wire<In, DATA_BITS>,
     /// A probe has used its coins.
     pub draw_coins: Signal<In, Bit>,
+    /// A crossing has used its coins.
+    pub draw_for_crossing: Signal<In, Bit>,
     /// A probe has used its size.
     pub draw_size: Signal<In, Bit>,
     /// The core is scoring.
     pub scoring: Signal<In, Bit>,
+    /// The core is making generations.
+    pub in_generations: Signal<In, Bit>,
     /// High from the cycle after `halt`, for 512 cycles or one for each row.
     pub seeding: Signal<Out, Bit>,
-    /// `seeding` or `scoring`: the core is at work outside its schedule.
+    /// `seeding`, `scoring` or `in_generations`: the core is at work outside its schedule.
     pub occupied: Signal<Out, Bit>,
     /// The row to clear.
     pub row: Wire<Out>,
@@ -93,7 +97,7 @@ impl Logic for SeedSequencer {
             self.cycle.d.next = self.cycle.q.val() + 1;
         }
         self.seeding.next = self.active.q.val();
-        self.occupied.next = self.active.q.val() || self.scoring.val();
+        self.occupied.next = self.active.q.val() || self.scoring.val() || self.in_generations.val();
         self.row.next = bits(self.cycle.q.val(), self.row.width());
 
         self.for_sizes.next = self.cycle.q.val().get_bit(self.pass_at.val());
@@ -115,8 +119,9 @@ impl Logic for SeedSequencer {
                 (self.cycle.q.val() & self.other_than_pass.val()) == self.before_run.val(),
                 self.common.d.width(),
             ) << 4);
-        self.advance_coins.d.next =
-            self.draw_coins.val() || (self.seeder.stir.val() && !self.for_sizes.val());
+        self.advance_coins.d.next = self.draw_coins.val()
+            || self.draw_for_crossing.val()
+            || (self.seeder.stir.val() && !self.for_sizes.val());
         self.advance_sizes.d.next = self.draw_size.val() || (self.seeder.stir.val() && self.for_sizes.val());
         self.coin_control.next =
             self.common.q.val() | (bits(self.advance_coins.q.val(), self.common.d.width()) << 1);

@@ -1,13 +1,16 @@
 //! The widths and stages that follow from a core's sizes.
 
 use crate::parts::PagedRam;
-use lehr_model::array::registers::SHIFT_BITS;
+use lehr_model::array::registers::{OWN_COINS_AT, SHIFT_BITS};
 use lehr_model::array::{BANK_BITS, BANKS, Capacity, TILE_LANES};
 use lehr_model::bits_for;
 
 /// The width of a size, and of the mantissa of a temperature.
 pub(super) const SIZE_BITS: usize = 16;
-pub const TEMPERATURE_BITS: usize = SIZE_BITS + SHIFT_BITS;
+pub(super) const TEMPERATURE_BITS: usize = SIZE_BITS + SHIFT_BITS;
+/// The width of a word of STEP_TEMPERATURE, whose top bit says that units take their own states for coins.
+pub const STEP_BITS: usize = TEMPERATURE_BITS + 1;
+const _: () = assert!(TEMPERATURE_BITS == OWN_COINS_AT);
 pub(super) const ENDS_BITS: usize = 2;
 pub(super) const PLANE_BITS: usize = 6;
 /// The most tiles that lie near enough to the controller to need no relays.

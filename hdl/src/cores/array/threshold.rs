@@ -9,7 +9,7 @@ use lehr_netlist::prelude::*;
 #[circuit]
 pub struct Threshold {
     pub clock: Signal<In, Clock>,
-    /// The operation is part of a probe. Any other starts the sum from zero.
+    /// The operation is part of a probe. Any other starts the sum from zero, but with `last` at its top bit.
     pub annealing: Signal<In, Bit>,
     /// The operation starts a sum.
     pub first: Signal<In, Bit>,
@@ -23,13 +23,18 @@ pub struct Threshold {
     pub total_bit: Signal<In, Bit>,
     /// With `first`: the size of the noise.
     pub reach: Wire<In>,
+    /// With `first`: a reach of 0 counts as -1.
+    pub refuses_ties: Signal<In, Bit>,
     /// The lanes' `start`, with `inject` and `load` above it, three cycles later.
     pub controls: Wire<Out, { sum_bits + 2 }>,
     sum_bits: Constant<sum_bits>,
     gap_bits: Constant<gap_bits>,
+    top_at: Constant<{ sum_bits - 1 }>,
     all_ones: Constant,
     carry_in: Signal<Local, Bit>,
     half_sum: Signal<Local, Bit>,
+    inverse: Wire<Local, sum_bits>,
+    doubled: Wire<Local, { sum_bits + 1 }>,
     from_zero: Signal<Local, Bit>,
     /// The flags of the operation, one and two cycles ago.
     was_annealing: Register<2>,
@@ -42,7 +47,9 @@ pub struct Threshold {
     beyond_any_gap: Flag,
     carry: Flag,
     next_bit: Register<2>,
-    late_low: Register<sum_bits>,
+    /// The reach is -1, which is one more in the complement.
+    is_negative: Flag,
+    complement: Register<sum_bits>,
     bits_left: Flag,
     load: Flag,
     inject: Flag,
@@ -66,7 +73,7 @@ impl Logic for Threshold {
     fn update(&mut self) {
         dff_setup!(self, clock, rest, beyond_any_gap);
         clock!(self, clock, was_annealing, was_first, was_halve, was_last, low, carry, next_bit);
-        clock!(self, clock, late_low, bits_left, load, inject, start);
+        clock!(self, clock, is_negative, complement, bits_left, load, inject, start);
         self.was_annealing.d.next = (self.was_annealing.q.val() << 1) | bits(self.annealing.val(), 2);
         self.was_first.d.next = (self.was_first.q.val() << 1) | bits(self.first.val(), 2);
         self.was_halve.d.next = (self.was_halve.q.val() << 1) | bits(self.halve.val(), 2);
@@ -92,7 +99,11 @@ impl Logic for Threshold {
             self.rest.d.next = self.rest.q.val() >> 1;
         }
 
-        self.late_low.d.next = bits(self.low.q.val(), self.late_low.d.width());
+        self.is_negative.d.next = self.refuses_ties.val() && !self.reach.val().any();
+        self.inverse.next = !bits(self.low.q.val(), self.total.width());
+        self.doubled.next = bits(self.inverse.val(), self.doubled.width())
+            + bits(self.is_negative.q.val(), self.doubled.width());
+        self.complement.d.next = bits(self.doubled.val() >> 1, self.total.width());
         self.bits_left.d.next = self.carry_in.val() || self.beyond_any_gap.q.val() || self.rest.q.val().any();
 
         if self.was_annealing.q.val().get_bit(1) {
@@ -103,14 +114,16 @@ impl Logic for Threshold {
         self.load.d.next = self.from_zero.val() || self.was_first.q.val().get_bit(1);
         self.inject.d.next = false;
         self.start.d.next = 0.into();
-        if !self.from_zero.val() {
-            if self.was_first.q.val().get_bit(1) {
-                self.start.d.next = !self.late_low.q.val() >> 1;
-            } else if self.was_halve.q.val().get_bit(1) {
-                self.start.d.next = self.all_ones.val();
-                self.inject.d.next =
-                    self.was_annealing.q.val().get_bit(1) && !self.next_bit.q.val().get_bit(1);
-            }
+        if self.from_zero.val() {
+            self.start.d.next = bits(
+                !self.was_annealing.q.val().get_bit(1) && self.was_last.q.val().get_bit(1),
+                self.total.width(),
+            ) << self.top_at.val();
+        } else if self.was_first.q.val().get_bit(1) {
+            self.start.d.next = self.complement.q.val();
+        } else if self.was_halve.q.val().get_bit(1) {
+            self.start.d.next = self.all_ones.val();
+            self.inject.d.next = self.was_annealing.q.val().get_bit(1) && !self.next_bit.q.val().get_bit(1);
         }
         self.controls.next = bits(self.start.q.val(), self.controls.width())
             | (((bits(self.load.q.val(), self.controls.width()) << 1)

@@ -1,5 +1,6 @@
 //! Four banks of states, and the lanes that share their words.
 
+use super::coin_pipeline::CoinPipeline;
 use super::lane::Lane;
 use super::numbering::Numbering;
 use super::random_source::RandomSource;
@@ -36,6 +37,7 @@ pub struct Tile {
     fetched: [Register<TILE_LANES>; BANKS],
     numbering: Numbering,
     coins: Vec<RandomSource>,
+    coin_pipeline: CoinPipeline,
     lane: [Lane<sum_bits>; TILE_LANES],
     results: Wire<Local, TILE_LANES>,
     outlet: Outlet,
@@ -56,6 +58,7 @@ impl Tile {
             bank: (0..BANKS).map(|_| Ram::uncontested(shape.row_bits(), TILE_LANES)).collect(),
             numbering: Numbering::new(shape.tile_bits(), TILE_LANES / COIN_LANES, shape.tile_bits() + 1),
             coins: (0..TILE_LANES / COIN_LANES).map(|_| coins()).collect(),
+            coin_pipeline: CoinPipeline::default(),
             outlet: Outlet::new(shape.tile_bits()),
             _shape: *shape,
         })
@@ -80,13 +83,21 @@ impl Wired for Tile {
 
         wiring.drive(&mut self.numbering.whole, &self.number);
         for (coins, number) in self.coins.iter_mut().zip(&self.numbering.part) {
-            connect!(wiring, coins => { clock: clock, control: field(Field::Source), number: number });
+            connect!(wiring, coins => { clock: clock, control: field(Field::Random), number: number });
         }
+        let pipeline = &mut self.coin_pipeline;
+        connect!(wiring, pipeline => {
+            clock: clock, change: field(Field::CoinChange), source: field(Field::CoinSource),
+            bank: field(Field::CapturedBank), save: field(Field::Save),
+            crossing: field(Field::Cross), keep: field(Field::Keep), distance: field(Field::Distance),
+        });
+        wiring.pack(&mut pipeline.random, self.coins.iter().map(|coins| Tap::from(&coins.word)));
+        wiring.drive_each(&mut pipeline.states, self.fetched.iter().map(|fetched| &fetched.q));
         for (index, lane) in self.lane.iter_mut().enumerate() {
             connect!(wiring, lane => {
-                clock: clock, random: part(&self.coins[index / COIN_LANES].word, index % COIN_LANES, 1),
-                coin_choice: field(Field::Coin), negative: field(Field::Negative), live: field(Field::Live),
-                capture: field(Field::Capture), emit: field(Field::Emit), load: &self.load[index / LANES_A_LOAD].copy,
+                clock: clock, coin: part(&pipeline.coins, index, 1), late_coin: part(&pipeline.late_coins, index, 1),
+                negative: field(Field::Negative), live: field(Field::Live),
+                emit: field(Field::Emit), load: &self.load[index / LANES_A_LOAD].copy,
                 start: part(&self.held_threshold.q, 0, sum_bits), inject: part(&self.held_threshold.q, sum_bits, 1),
             });
             wiring.pack(&mut lane.neighbours, self.fetched.iter().map(|fetched| part(&fetched.q, index, 1)));

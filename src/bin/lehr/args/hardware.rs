@@ -16,6 +16,9 @@ pub struct CoreArgs {
     /// Runs side by side; max fills the --board [default: 1 spatial core, or an array core that fills it]
     #[arg(long, value_name = "N|max")]
     replicas: Option<lehr::Replicas>,
+    /// The units that an array or programmable core holds; more leave room for fewer runs [default: from the --board]
+    #[arg(long, value_name = "N")]
+    units: Option<usize>,
 }
 
 impl CoreArgs {
@@ -23,6 +26,7 @@ impl CoreArgs {
         let mut options = HardwareOptions::default();
         options.core = self.core;
         options.replicas = self.replicas;
+        options.units = self.units;
         options.board = self.board.clone();
         options
     }

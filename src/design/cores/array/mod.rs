@@ -64,35 +64,46 @@ fn shape(options: &HardwareOptions) -> Result<Shape> {
             Capacity::MOST_REPLICAS
         )));
     }
-    match (board, count) {
-        (Some(board), Some(count)) => sizing::with_lanes(&board, count),
-        (Some(board), None) => sizing::fullest(&board),
-        (None, _) => {
-            Ok(Shape { capacity: Capacity::largest(count.unwrap_or(TILE_LANES)), hard_multiplier: true })
+    let largest = Capacity::largest(count.unwrap_or(TILE_LANES));
+    if let Some(units) = options.units.filter(|units| !(1..=largest.units()).contains(units)) {
+        return Err(Error::input(format!("an array core holds 1 to {} units, not {units}", largest.units())));
+    }
+    match (board, options.units) {
+        (Some(board), units) => sizing::for_board(&board, count, units),
+        (None, None) => Ok(Shape { capacity: largest, hard_multiplier: true }),
+        (None, Some(units)) => {
+            let rows = Capacity::rows_for(units, true).min(largest.rows);
+            let instructions = sizing::INSTRUCTIONS_A_ROW * rows;
+            let capacity = Capacity { rows, instructions, sum_bits: 10, gap_bits: 44, ..largest };
+            Ok(Shape { capacity, hard_multiplier: true })
         }
     }
 }
 
 /// The limits of a core. It has no capacity if its options are wrong, and is then refused whatever its plan.
 fn limits(capacity: Option<Capacity>) -> TargetLimits {
-    TargetLimits::of_weights_in_ram("the array core", Noise::Shared, move |plan| {
+    let too_wide = move |plan: &Plan| {
         let too_long = |core| Program::new(plan, core).is_err_and(|error| error.is_of_width());
         plan.weight_bits() < FEWEST_WEIGHT_BITS || capacity.is_some_and(too_long)
-    })
+    };
+    TargetLimits {
+        has_metropolis: true,
+        ..TargetLimits::of_weights_in_ram("the array core", Noise::Shared, too_wide)
+    }
 }
 
 fn holds(plan: &Plan, board: &Board) -> bool {
     plan.options.unit == UnitKind::BOLTZMANN
-        && sizing::fullest(board).is_ok_and(|shape| Program::new(plan, shape.capacity).is_ok())
+        && sizing::for_board(board, None, None).is_ok_and(|shape| Program::new(plan, shape.capacity).is_ok())
 }
 
 impl Array {
     /// The core of the board, or with no board one that is just large enough.
     pub fn new(plan: &Plan, options: &HardwareOptions) -> std::result::Result<Self, SizingError> {
         let Shape { capacity, hard_multiplier } = shape(options)?;
-        let program = match options.board {
-            Some(_) => Program::new(plan, capacity),
-            None => Program::snug(plan, capacity.replicas),
+        let program = match (&options.board, options.units) {
+            (None, None) => Program::snug(plan, capacity.replicas),
+            _ => Program::new(plan, capacity),
         };
         let program = program.map_err(|error| SizingError::TooLarge(error.advice(plan.weight_bits())))?;
         Ok(Self {
@@ -153,9 +164,9 @@ impl CoreDesign for Array {
         Some(limits(Some(self.capacity)))
     }
 
-    /// With no board, the core then holds about 2,000 units.
+    /// With no board and no number of units, the core then holds about 2,000 units.
     fn forget_problem(&mut self, options: &HardwareOptions) {
-        if options.board.is_none() {
+        if options.board.is_none() && options.units.is_none() {
             self.capacity =
                 Capacity { rows: 512, instructions: 16_384, sum_bits: 10, gap_bits: 44, ..self.capacity };
         }
