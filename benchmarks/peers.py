@@ -9,11 +9,10 @@ import shutil
 from pathlib import Path
 
 import simulators
-import time_to_solution
 import writing
 from measure import BEST_KNOWN, Lehr
 
-PARTS = ["verilog", "simulator", "solution", "shared", "software", "reads", "threads"]
+PARTS = ["verilog", "simulator", "shared", "software", "reads", "threads"]
 
 
 def arguments() -> argparse.Namespace:
@@ -29,8 +28,6 @@ def arguments() -> argparse.Namespace:
     add("--sweeps", type=int, default=1000)
     add("--repeats", type=int, default=5, help="short measurements give the median of so many")
     add("--cores", nargs="+", choices=simulators.WORK, default=list(simulators.WORK))
-    add("--hits", type=Path, help="keeps the counts of the time to solution; those in it are not made again")
-    add("--no-board", action="store_true", help="the time to solution of software alone")
     options = parser.parse_args()
     options.gset = Path(os.environ.get("LEHR_DATA", "")).resolve() / "gset"
     if not options.gset.is_dir():
@@ -55,8 +52,6 @@ def main() -> None:
     import few_reads
     import shared_noise
 
-    if "solution" in options.parts:
-        time_to_solution.compare(lehr, options.gset.parent, options.hits, not options.no_board)
     if "shared" in options.parts:
         shared_noise.compare(lehr, graphs)
     if "software" in options.parts:

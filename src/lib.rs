@@ -34,7 +34,7 @@ mod verify;
 
 pub use connect::Trace;
 pub use design::build::{BuildOptions, Built};
-pub use design::fit::{Estimate, Fit, Refusal};
+pub use design::fit::{Answer, Estimate, Fit, Refusal};
 pub use design::ip::BusKind;
 pub use design::verilog::{VerilogOptions, Written};
 pub use design::{Design, Unit};
@@ -52,7 +52,7 @@ pub use problem::{
 pub use progress::Progress;
 pub use report::Report;
 pub use sample::{SampleOptions, Samples, Summary};
-pub use solve::{Run, Solution, Timing};
+pub use solve::{BoardWork, Run, Solution, Timing};
 pub use verify::{Verdict, VerifyOptions};
 
 /// What only the command and the Python module need. It may change in any release.

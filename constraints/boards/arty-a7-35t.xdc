@@ -14,3 +14,10 @@ create_clock -name oscillator -period 10.000 [get_ports oscillator]
 # The serial line and the LED have no clock.
 set_false_path -from [get_ports rx]
 set_false_path -to [get_ports {tx led}]
+
+# The bank that configures the chip has 3.3 V. For 1.8 V or less, these are GND and that voltage.
+set_property CFGBVS VCCO [current_design]
+set_property CONFIG_VOLTAGE 3.3 [current_design]
+
+# These flip-flops synchronise the serial line and the lock of the PLL.
+set_property ASYNC_REG TRUE [get_cells -hierarchical -regexp {.*(receiver/metastable|receiver/level|synchroniser)_reg.*}]

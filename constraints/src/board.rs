@@ -31,6 +31,8 @@ pub struct Board {
     pub multipliers: u32,
     /// The highest speed of the USB bridge, if that is known.
     pub fastest_baud: Option<u32>,
+    /// The speed that every core is built for by default, if that is not lehr's choice.
+    pub baud: Option<u32>,
     /// The clock that the array core meets, if that is not what the family's speed suggests.
     pub array_mhz: Option<f64>,
     /// The name that `openFPGALoader -b` knows it by.

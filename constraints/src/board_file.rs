@@ -20,6 +20,7 @@ const BUILT_IN: &[&str] = &[
     include_str!("../boards/ulx3s-25f-v3.1.toml"),
     include_str!("../boards/colorlight-i5.toml"),
     include_str!("../boards/ecpix5.toml"),
+    include_str!("../boards/ecpix5-r03.toml"),
     include_str!("../boards/tangnano20k.toml"),
     include_str!("../boards/arty-a7-35t.toml"),
     include_str!("../boards/arty-a7-100t.toml"),
@@ -73,7 +74,7 @@ impl Board {
         for (key, word) in words.into_iter().chain(self.loader.iter().map(|word| ("loader", word))) {
             plain::check_word(key, word)?;
         }
-        self.pins.check()?;
+        self.pins.check(self.family)?;
         self.advice.check()?;
         self.check_numbers()?;
         for (key, given, family) in [
@@ -97,10 +98,13 @@ impl Board {
                 return Err(format!("`{key}`: no FPGA has none"));
             }
         }
-        match self.fastest_baud {
-            Some(baud @ ..SLOWEST_BAUD) => {
-                Err(format!("`fastest_baud`: the link needs {SLOWEST_BAUD} baud or more, not {baud}"))
+        for (key, baud) in [("fastest_baud", self.fastest_baud), ("baud", self.baud)] {
+            if let Some(baud @ ..SLOWEST_BAUD) = baud {
+                return Err(format!("`{key}`: the link needs {SLOWEST_BAUD} baud or more, not {baud}"));
             }
+        }
+        match self.baud.zip(self.fastest_baud) {
+            Some((baud, fastest)) if baud > fastest => Err(format!("`baud`: {baud} is above `fastest_baud`")),
             _ => Ok(()),
         }
     }
@@ -117,7 +121,7 @@ impl Advice {
 }
 
 impl Pins {
-    fn check(&self) -> Result<(), String> {
+    fn check(&self, family: Family) -> Result<(), String> {
         if let Some(name) = self.held.keys().find(|name| !plain::is_identifier(name)) {
             return Err(format!("`pins.held`: {name:?} is not a plain name of letters, digits and `_`"));
         }
@@ -126,7 +130,10 @@ impl Pins {
         let mut taken = BTreeMap::new();
         for (key, pin) in own.into_iter().chain(held) {
             plain::check_word(&format!("{key}.site"), &pin.site)?;
-            plain::check_word(&format!("{key}.standard"), &pin.standard)?;
+            // Intel's standards have several words, as in `3.3-V LVTTL`. They go into a comment alone.
+            let words = if family == Family::Generic { usize::MAX } else { 1 };
+            let mut standard = pin.standard.splitn(words, ' ');
+            standard.try_for_each(|word| plain::check_word(&format!("{key}.standard"), word))?;
             let site = pin.site.trim_start_matches('0').to_ascii_uppercase();
             if let Some(other) = taken.insert(site, key.clone()) {
                 return Err(format!("`{other}` and `{key}` are both on pin {}", pin.site));

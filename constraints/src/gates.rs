@@ -2,7 +2,7 @@
 
 use crate::board::{Board, Family};
 use crate::error::{FlowError, io_at};
-use crate::family::ice40;
+use crate::family::{ecp5_block_ram, ice40};
 use crate::paths::BUILD_FOLDER;
 use crate::plain;
 use crate::step::Step;
@@ -10,19 +10,16 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 const NETLIST: &str = "gates.v";
-const MEMORIES: &str = "memories.v";
 const MODELS: &str = "cells.v";
-/// The most words of a memory that is made of LUTs. Deeper ones go to block RAM.
-const DEEPEST_LUT_RAM: u32 = 64;
+/// An ECP5 is synthesised as for this clock, at which block RAMs take in their output registers and multipliers are
+/// made of LUTs.
+const FAST_CLOCK_MHZ: f64 = 150.0;
 /// The models would otherwise give their inputs default values, which Verilog-2005 does not allow.
 const DEFINES: &str = "`define NO_ICE40_DEFAULT_ASSIGNMENTS\n";
 
 impl Board {
     /// Synthesises the module `top` as a build for this board would. Writes the netlist and Yosys's models of its
     /// cells in the empty folder `dir`, and returns their paths.
-    ///
-    /// Only the iCE40's block RAMs and multipliers have models. For an ECP5, deep memories stay as they were
-    /// written and multipliers are made of LUTs.
     pub fn gates(&self, sources: &[PathBuf], top: &str, dir: &Path) -> Result<Vec<PathBuf>, FlowError> {
         if !plain::is_identifier(top) {
             return Err(FlowError::Refused(format!("{top:?} is not a plain Verilog identifier")));
@@ -41,31 +38,22 @@ impl Board {
             fs::copy(source, dir.join(format!("source_{index}.v"))).map_err(io_at(source))?;
             script += &format!("read_verilog source_{index}.v\n");
         }
-        let synthesis = format!("{} -top {top}", self.family.backend().synthesis(self));
-        let mut files = vec![MODELS, NETLIST];
+        let mut own_models = String::new();
         if self.family == Family::Ice40 {
             script += &ice40::stages(self, top, "check");
         } else {
-            files.push(MEMORIES);
-            script += &format!(
-                "{synthesis} -nodsp -run :map_ram
-                setattr -set submod \"block_ram\" t:$mem_v2 r:SIZE>{DEEPEST_LUT_RAM} %i
-                submod
-                select *_block_ram
-                write_verilog -noattr -selected {MEMORIES}
-                blackbox
-                select -clear
-                {synthesis} -nodsp -run map_ram:check"
-            );
+            script += &self.family.backend().script(self, FAST_CLOCK_MHZ, top, "netlist.json");
+            own_models = ecp5_block_ram::model();
         }
         // In a bitstream, what is left open is zero. A simulator wakes every reader of a vector when any bit changes.
         script += &format!(
-            "\nsetundef -zero -params\nsplitnets\nopt_clean -purge\nwrite_verilog -noattr {NETLIST}"
+            "\nsetundef -zero -params\nsplitnets\nopt_clean -purge\nchtype -map DP16KD {}\nwrite_verilog -noattr {NETLIST}",
+            ecp5_block_ram::MODULE
         );
         self.yosys(dir, &script, NETLIST)?;
-        let models = DEFINES.to_owned() + &self.library_file(dir, "cells_sim.v")?;
+        let models = DEFINES.to_owned() + &self.library_file(dir, "cells_sim.v")? + &own_models;
         fs::write(dir.join(MODELS), models).map_err(io_at(dir))?;
-        Ok(files.iter().map(|file| dir.join(file)).collect())
+        Ok([MODELS, NETLIST].iter().map(|file| dir.join(file)).collect())
     }
 
     /// A file of Yosys's library for the family, with those that it includes. Only Yosys knows where it is.

@@ -7,6 +7,7 @@
 
 mod board;
 mod board_file;
+mod chip;
 mod clock;
 mod error;
 mod family;

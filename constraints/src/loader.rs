@@ -1,5 +1,6 @@
 //! Sends a bitstream to a board with openFPGALoader, whose exit code says nothing of most failures.
 
+use crate::board::Board;
 use crate::error::{FlowError, io_at};
 use crate::paths::BUILD_FOLDER;
 use crate::project::Project;
@@ -11,6 +12,11 @@ use std::path::Path;
 /// A line with one of these words, in any letter case, tells of a failure.
 pub(crate) const FAILURE_WORDS: [&str; 7] =
     ["fail", "failed", "fails", "error", "timeout", "aborting", "unable"];
+/// What later versions print before they reach a CMSIS-DAP probe in its older way, as on a Colorlight's board.
+pub(crate) const HARMLESS_FAILURES: [&str; 2] =
+    ["try USB bulk init but failed", "compatible CMSIS-DAP v2 device"];
+/// How `--list-boards` begins.
+const LIST_HEADING: &str = "board name";
 /// A failure that openFPGALoader 0.10 also prints after loading a GW1N-9 well.
 const FALSE_ALARM: &str = "CRC check : FAIL";
 const FALSE_ALARM_DIE: &str = "GW1N-9";
@@ -35,6 +41,24 @@ pub struct Loaded {
     pub doubtful: bool,
 }
 
+impl Board {
+    /// Refuses a `loader` that the installed openFPGALoader does not list.
+    pub(crate) fn check_loader_name(&self) -> Result<(), FlowError> {
+        let Some(name) = &self.loader else { return Ok(()) };
+        let listed = Tool::LOADER.run(".".as_ref(), ".", &["--list-boards"])?.stdout;
+        let listed = as_on_a_terminal(&String::from_utf8_lossy(&listed));
+        let mut names = listed.lines().filter_map(|line| line.split_whitespace().next());
+        if !listed.contains(LIST_HEADING) || names.any(|listed| listed == name) {
+            return Ok(());
+        }
+        Err(FlowError::Refused(format!(
+            "`loader`: this openFPGALoader knows no board {name:?}, so it cannot load the {}; update it, or take a \
+             name from `openFPGALoader --list-boards`",
+            self.name
+        )))
+    }
+}
+
 impl Project {
     /// Checks for what [`Project::load`] needs, so that a lack shows before a long build.
     pub fn check_loader(&self) -> Result<(), FlowError> {
@@ -45,7 +69,8 @@ impl Project {
             )));
         }
         self.loader(Load::Sram)?;
-        Ok(Tool::LOADER.check()?)
+        Tool::LOADER.check()?;
+        self.board.check_loader_name()
     }
 
     /// Sends the bitstream that was built in `dir` to the board.
@@ -83,7 +108,10 @@ impl Project {
 /// Indented lines list the bits of a status register, which may be left from before the load.
 fn tells_of_failure(line: &str) -> bool {
     let mut words = line.split(|c: char| !c.is_alphanumeric() && c != '_');
-    !line.starts_with('\t') && words.any(|word| FAILURE_WORDS.contains(&word.to_lowercase().as_str()))
+    let is_harmless = HARMLESS_FAILURES.iter().any(|text| line.contains(text));
+    !line.starts_with('\t')
+        && !is_harmless
+        && words.any(|word| FAILURE_WORDS.contains(&word.to_lowercase().as_str()))
 }
 
 /// Printed text without its colours, and with only the last state of each progress bar.

@@ -1,6 +1,6 @@
 //! The Makefile with which a project's folder builds without lehr.
 
-use crate::loader::{FAILURE_WORDS, Load};
+use crate::loader::{FAILURE_WORDS, HARMLESS_FAILURES, Load};
 use crate::paths::{BUILD_FOLDER, SEED_FILE};
 use crate::pll::spell_mhz;
 use crate::project::Project;
@@ -88,7 +88,8 @@ fn loader_rules(project: &Project) -> String {
     let mut text = format!(
         "\n# openFPGALoader exits with 0 after most failures, so its words are searched for one.\n\
          loaded = said=$$($(1) 2>&1); code=$$?; printf '%s\\n' \"$$said\"; test $$code = 0 && \\\n  \
-         ! printf '%s\\n' \"$$said\" | sed 's/.\\[[0-9;]*m//g; /^[[:blank:]]/d' | grep -qiwE '{}'\n",
+         ! printf '%s\\n' \"$$said\" | sed 's/.\\[[0-9;]*m//g; /^[[:blank:]]/d{}' | grep -qiwE '{}'\n",
+        HARMLESS_FAILURES.map(|text| format!("; /{text}/d")).concat(),
         FAILURE_WORDS.join("|")
     );
     for (target, memory) in [("program", Load::Sram), ("flash", Load::Flash)] {

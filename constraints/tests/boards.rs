@@ -85,6 +85,22 @@ fn a_faulty_board_file_is_refused_with_its_name_and_the_cause() {
 }
 
 #[test]
+fn a_generic_board_takes_the_pin_standards_of_intel() {
+    let text = ULX3S
+        .replace("\"ecp5\"", "\"generic\"")
+        .replace("speed_grade = 6", "")
+        .replace("array_mhz = 130.0", "");
+    let folder = tempfile::tempdir().unwrap();
+    let read = |standard| {
+        let path = folder.path().join("intel.toml");
+        fs::write(&path, text.replace("LVCMOS33", standard)).unwrap();
+        Board::named(path.to_str().unwrap())
+    };
+    assert!(file(read("3.3-V LVTTL").unwrap(), ".sdc").contains("rx on M1, 3.3-V LVTTL"));
+    assert!(read("3.3-V [exit]").is_err());
+}
+
+#[test]
 fn only_an_active_low_led_is_inverted() {
     assert!(file(edited("\"high\"", "\"low\"").unwrap(), "_top.v").contains("led = ~machine_led;"));
     assert!(!file(Board::named("ulx3s-85f").unwrap(), "_top.v").contains('~'));

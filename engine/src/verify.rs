@@ -80,6 +80,11 @@ impl<'a> Comparison<'a> {
         Ok(None)
     }
 
+    /// The clock cycles for which a circuit has been busy with the batch.
+    pub fn cycles(&mut self) -> Result<u64> {
+        self.tested.cycles()
+    }
+
     /// Fails if the engine gives a run another score than the golden model does.
     pub fn check_scores(&mut self) -> Result<()> {
         let count = self.runs.len() as u32;

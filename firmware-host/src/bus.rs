@@ -16,7 +16,7 @@ pub trait Bus {
     /// Writes to consecutive addresses.
     fn write(&mut self, address: u32, words: &[u32]) -> Result<(), BusError>;
 
-    /// Writes each block of words from its address up. The pieces of a block start at even offsets, and may land in any
+    /// Writes each block of words from its address up. Pieces of a block, which start at even offsets, may land in any
     /// order and more than once, so that a link need not wait for each reply.
     fn write_blocks(&mut self, blocks: &[(u32, &[u32])]) -> Result<(), BusError> {
         blocks.iter().try_for_each(|&(address, words)| self.write(address, words))

@@ -14,5 +14,6 @@ mod script;
 pub use bus::{Bus, BusError, Line, Page};
 pub use driver::{Driver, RunningBatch, Spent};
 pub use error::DriverError;
+pub use host::Busy;
 pub use identity::Identity;
 pub use script::{Access, Script};

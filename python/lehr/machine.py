@@ -3,7 +3,8 @@
 import math
 import os
 import threading
-from collections.abc import Iterator
+import warnings
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal, Self, TypedDict
@@ -21,7 +22,7 @@ class MachineParameters(TypedDict, total=False):
     noise: str | None
     engine: str | None
     core: str | None
-    port: str | os.PathLike[str] | None
+    port: str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | None
     baud: int | None
     num_threads: int | None
 
@@ -38,7 +39,8 @@ class Machine:
     metropolis: bool | None = None
     engine: str = "software"
     core: str | None = None
-    port: str | None = None
+    #: None stands for the only USB serial port.
+    port: tuple[str | None, ...] = (None,)
     baud: int | None = None
     num_threads: int | None = None
 
@@ -61,7 +63,9 @@ def _checked(name: str, value: object) -> Any:
         case "core":
             return one_of(name, value, CORES)
         case "port" if isinstance(value, str | os.PathLike):
-            return os.fspath(value)
+            return (os.fspath(value),)
+        case "port" if isinstance(value, list | tuple) and value:
+            return tuple(dict.fromkeys(path for each in value for path in _checked(name, each)))
         case "port":
             raise TypeError(f"port is the path of a serial device, not {value!r}")
         case "weight_bits" | "prob_bits" | "baud" | "num_threads":
@@ -80,16 +84,24 @@ class Boards:
         return type(self), ()
 
     @contextmanager
-    def link(self, machine: Machine) -> Iterator[BoardLink | None]:
-        """The machine's link, if it has one. After a failure, the next call opens the port anew."""
-        if machine.engine != "board":
-            yield None
-            return
-        link = self._open(machine.port, machine.baud)
+    def links(self, machine: Machine) -> Iterator[list[BoardLink]]:
+        """The machine's links, if it has any. After a failure, the next call opens the ports anew."""
+        links: list[BoardLink] = []
+        failures: list[HardwareError] = []
+        for port in machine.port if machine.engine == "board" else ():
+            try:
+                links.append(self._open(port, machine.baud))
+            except HardwareError as failure:
+                failures.append(failure)
+        if failures and not links:
+            raise failures[0]
+        for cause in failures:
+            warnings.warn(f"the search goes on without one of its boards: {cause}", stacklevel=4)
         try:
-            yield link
+            yield links
         except HardwareError:
-            self._close(machine.port)
+            for port in machine.port:
+                self._close(port)
             raise
 
     def close(self) -> None:

@@ -32,7 +32,7 @@ class Reads:
     threads: int | None
     engine: str
     core: str | None
-    link: BoardLink | None
+    links: list[BoardLink]
     count: int | None
     first: int = 0
     #: Read `k` starts from row `k % len(starts)`.

@@ -57,7 +57,7 @@ class LehrSampler(dimod.Sampler, dimod.PolySampler, dimod.Initialized):
         noise: "shared" is several times faster than "private", but groups of 256 reads are not independent.
         engine: "software" (the default), "board", or a simulator from `properties["engines"]`.
         core: The circuit that a simulator runs, "spatial", "array" or "programmable".
-        port: The serial device of a board. It stays open until `close`.
+        port: The serial device of a board, or a list of those that share a search. They stay open until `close`.
         baud: The speed of that port.
         num_threads: The threads of the software engine, all cores by default. They never change a sample.
 
@@ -131,7 +131,7 @@ class LehrSampler(dimod.Sampler, dimod.PolySampler, dimod.Initialized):
                 first beta melts them, so give a `beta_range` for a warm start. A search starts warm.
             initial_states_generator: For reads beyond those: "random", "tile", or "none" for an error.
             randomize_order: Shuffles the variables for each sweep, on the software engine alone.
-            proposal_acceptance_criteria: "Gibbs" unless a search chooses, or "Metropolis" in software.
+            proposal_acceptance_criteria: "Gibbs" unless a search chooses, or "Metropolis".
             clamp: Variables that keep a value, by label.
             time_limit: Seconds. Without `num_sweeps`, lehr chooses how to spend them, and returns the best
                 `num_reads` states that it found. With it, lehr returns the reads that fit the time.
@@ -182,7 +182,7 @@ class LehrSampler(dimod.Sampler, dimod.PolySampler, dimod.Initialized):
         leaves_temp = beta_range is None and not begins_hot
 
         prepared = time.perf_counter_ns()
-        with self._boards.link(chosen) as link:
+        with self._boards.links(chosen) as links:
             reads = Reads(
                 seed=seed,
                 count=None if leaves_count or keeps_best else count,
@@ -195,7 +195,7 @@ class LehrSampler(dimod.Sampler, dimod.PolySampler, dimod.Initialized):
                 threads=chosen.num_threads,
                 engine=chosen.engine,
                 core=chosen.core,
-                link=link,
+                links=links,
                 first=whole("first_read", first_read, 0),
                 time_limit=None if time_limit is None else real("time_limit", time_limit),
                 target=None if target is None else real("target", target) - float(getattr(bqm, "offset", 0)),

@@ -53,7 +53,7 @@ pub struct Reads {
     threads: Option<usize>,
     engine: String,
     core: Option<String>,
-    link: Option<Py<BoardLink>>,
+    links: Vec<Py<BoardLink>>,
     time_limit: Option<f64>,
     target: Option<f64>,
     keep_best: Option<usize>,
@@ -85,7 +85,9 @@ impl Reads {
         options.threads = self.threads;
         options.engine = named(&self.engine)?;
         options.hardware.core = self.core.as_deref().map(named).transpose()?;
-        options.hardware.link = self.link.map(|link| link.get().share()).transpose()?;
+        let mut links = self.links.iter().map(|link| link.get().share());
+        options.hardware.link = links.next().transpose()?;
+        options.hardware.more_links = links.collect::<PyResult<_>>()?;
         Ok(options)
     }
 }

@@ -45,6 +45,21 @@ def states(sampler, bqm=GLASS, **parameters):
     return sampler.sample(bqm, **SHORT | parameters).record.sample.tolist()
 
 
+def test_boards_share_a_search_that_outlasts_a_missing_one(tmp_path):
+    with (
+        emulated(tmp_path / "one", "--core", "array") as one,
+        emulated(tmp_path / "other", "--core", "array") as other,
+        LehrSampler(engine="board", port=[one, tmp_path / "absent", other]) as sampler,
+    ):
+        with pytest.warns(UserWarning, match="goes on without one of its boards"):
+            found = sampler.sample(GLASS, time_limit=0.5, seed=1)
+        assert found.first.energy == dimod.ExactSolver().sample(GLASS).first.energy
+        assert handles_on(one)
+        assert handles_on(other)
+        with pytest.raises(ValueError, match="several boards"):
+            sampler.sample(GLASS, port=[one, other], **SHORT)
+
+
 def handles_on(port):
     """The file descriptors of this process that lead to the port."""
     return [handle.name for handle in Path("/proc/self/fd").iterdir() if os.path.realpath(handle) == port]

@@ -65,13 +65,13 @@ impl<'a> Connection<'a> {
         }
     }
 
-    /// All simulated cycles so far, the host's accesses included.
-    pub fn cycles(&self) -> u64 {
+    /// All simulated cycles so far, the host's accesses included. None on a board.
+    pub fn cycles(&self) -> Option<u64> {
         match self {
-            Self::Port(bus) => bus.cycles(),
-            Self::Wrapper(bus) => bus.cycles(),
-            Self::Uart(link) => link.line().cycles(),
-            Self::Board(_) => 0,
+            Self::Port(bus) => Some(bus.cycles()),
+            Self::Wrapper(bus) => Some(bus.cycles()),
+            Self::Uart(link) => Some(link.line().cycles()),
+            Self::Board(_) => None,
         }
     }
 
@@ -89,6 +89,11 @@ impl<'a> Connection<'a> {
 
 /// The link that the options hold, or else a new one to the port that they name.
 pub(super) fn open_link(options: &HardwareOptions, progress: &dyn Progress) -> Result<BoardLink> {
+    if options.has_more_boards() {
+        return Err(Error::input(
+            "several boards share only a search; solve with ‹time_limit› and with no ‹runs› or ‹sweeps›, or name one",
+        ));
+    }
     progress.begin("greeting the board", None);
     if let Some(link) = &options.link {
         return Ok(link.clone());

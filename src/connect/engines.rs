@@ -3,12 +3,13 @@
 use super::connection::{Connection, open_link};
 use super::target::SimTarget;
 use crate::design::{Core, Planned, TargetLimits, cores, plan_for_new_core};
-use crate::error::{Error, Result};
+use crate::error::{Error, OrError, Result};
 use crate::options::{BoardLink, Engine, Job, RunOptions};
 use crate::problem::Annealer;
 use crate::progress::Progress;
 use lehr_engine::Replicas;
 use lehr_engine::software::{Instructions, Software};
+use lehr_firmware_host::cores::CoreDriver;
 use lehr_firmware_host::{Bus, Driver, DriverError, Identity};
 use lehr_model::plan::Plan;
 
@@ -39,7 +40,7 @@ pub(crate) fn plan_for_engine(
     Ok((noted(planned?, progress), options))
 }
 
-fn limits_of_board(link: &BoardLink) -> Result<TargetLimits> {
+pub(super) fn limits_of_board(link: &BoardLink) -> Result<TargetLimits> {
     let identity = Identity::read(&mut *link.take_turn()?);
     let limits =
         identity.and_then(|identity| (cores::identify(&identity)?.1.limits_on_board)(&identity, link));
@@ -52,9 +53,34 @@ pub(crate) fn noted(planned: Planned, progress: &dyn Progress) -> Annealer {
     planned.annealer
 }
 
-/// The driver of whatever core is on the bus, with a plan in it and the replicas that the job needs.
+/// The driver of the core whose registers read so, if that can take the plan and the job's method.
 ///
 /// A manifest vouches for the plan of a core `in_folder`, whose fingerprint may be that of another release.
+pub(super) fn core_driver<'a>(
+    plan: &'a Plan,
+    identity: &Identity,
+    engine: Engine,
+    job: &Job,
+    in_folder: bool,
+) -> Result<Box<dyn CoreDriver + 'a>> {
+    let open = || {
+        let core = (cores::identify(identity)?.1.open)(plan, identity)?;
+        if !in_folder {
+            core.check_built_in(identity)?;
+        }
+        Ok(core)
+    };
+    let core = open().map_err(|error| match error {
+        DriverError::TooLarge(limit) => cores::too_large(&limit, plan),
+        error => engine.to_error(error),
+    })?;
+    if job.method.definition().rounds.is_some() {
+        core.check_generations(&job.recipe).map_err(Error::input)?;
+    }
+    Ok(core)
+}
+
+/// The driver of whatever core is on the bus, with a plan in it and the replicas that the job needs.
 pub(crate) fn driver<'a>(
     plan: &'a Plan,
     bus: &'a mut dyn Bus,
@@ -62,20 +88,9 @@ pub(crate) fn driver<'a>(
     job: &Job,
     in_folder: bool,
 ) -> Result<Driver<'a>> {
-    let opened = Driver::open(bus, |identity| {
-        let core = (cores::identify(identity)?.1.open)(plan, identity)?;
-        if !in_folder {
-            core.check_built_in(identity)?;
-        }
-        Ok(core)
-    });
-    let mut driver = opened.map_err(|error| match error {
-        DriverError::TooLarge(limit) => cores::too_large(&limit, plan),
-        error => engine.to_error(error),
-    })?;
-    if job.method.definition().rounds.is_some() {
-        driver.core.check_generations(&job.recipe).map_err(Error::input)?;
-    }
+    let identity = Identity::read(bus).map_err(|error| engine.to_error(error))?;
+    let core = core_driver(plan, &identity, engine, job, in_folder)?;
+    let mut driver = Driver::open(bus, &identity, core).or_error()?;
     driver.core.trim_to(driver.batch_size(&job.recipe, job.runs.len() as u32));
     Ok(driver)
 }

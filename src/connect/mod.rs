@@ -1,5 +1,6 @@
 //! Opens an engine: software, or a bus to a circuit on a board or in any simulator.
 
+mod boards;
 mod connection;
 #[cfg(unix)]
 pub(crate) mod emulator;
@@ -8,6 +9,7 @@ mod target;
 mod trace;
 mod waveform;
 
+pub(crate) use boards::{PlannedBoard, plan_for_boards};
 pub(crate) use connection::Connection;
 pub(crate) use engines::{driver, noted, plan_for_engine, software, with_driver};
 pub(crate) use target::SimTarget;

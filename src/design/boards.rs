@@ -1,6 +1,7 @@
 //! The boards that lehr knows.
 
-use crate::error::{OrError, Result};
+use crate::error::{Error, OrError, Result};
+use crate::progress::Progress;
 use lehr_constraints::Board;
 use serde::Serialize;
 
@@ -34,6 +35,17 @@ impl BoardInfo {
     /// A built-in board, or the board in a `.toml` file.
     pub fn named(name: &str) -> Result<Self> {
         Board::named(name).map(Self::of).or_error()
+    }
+
+    /// Like [`Self::named`], but a file is also checked against its chip, with the tools that are installed.
+    pub fn checked(name: &str, progress: &dyn Progress) -> Result<Self> {
+        let board = Board::named(name).or_error()?;
+        if !Board::all().contains(&board) {
+            progress.begin("checking the board against its chip", None);
+            let unchecked = board.check_against_chip().map_err(Error::at(name.as_ref()))?;
+            unchecked.iter().for_each(|note| progress.note(note));
+        }
+        Ok(Self::of(board))
     }
 
     fn of(board: Board) -> Self {

@@ -3,16 +3,18 @@
 use crate::design::cores::Logic;
 use crate::design::{Core, Planned, plan_for_new_core};
 use crate::error::{Error, ErrorKind, OrError, Result};
-use crate::options::{CoreKind, HardwareOptions};
+use crate::options::{CoreKind, HardwareOptions, usual_baud};
 use crate::problem::Annealer;
 use clap::ValueEnum;
 use lehr_constraints::{Board, Pll};
 use lehr_firmware_host::cores::Scoring;
 use serde::Serialize;
 
-/// The most words in one frame of the serial link, and the bytes that a request and its reply add to them.
-const WORDS_A_FRAME: usize = 253;
-const BYTES_A_FRAME: usize = 28;
+/// The most words in one frame of the serial link, and the bytes that a request and its reply add to them, with
+/// escapes and padding.
+const WORDS_A_FRAME: usize = 252;
+const BYTES_A_FRAME: usize = 22;
+const PERCENT_ON_THE_WIRE: usize = 109;
 /// The bits of a byte on the wire, with the start and stop bits.
 const BITS_A_BYTE: f64 = 10.0;
 /// About the short requests that seed a batch, start it and see it end.
@@ -36,6 +38,20 @@ pub struct Fit {
     pub sweeps: u64,
     /// What that job should take in software on this machine. Only [`Annealer::forecast`] times it.
     pub software_seconds: Option<f64>,
+    /// The best answer of a brief search on all of this machine's cores. Only [`Annealer::forecast`] makes one.
+    pub answer: Option<Answer>,
+}
+
+/// An answer by which software and the cores are compared.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Answer {
+    /// Its objective.
+    pub objective: f64,
+    /// The time that software took to find it.
+    pub software_seconds: f64,
+    /// The threads that software had.
+    pub threads: usize,
 }
 
 /// What a core should do with a problem. Only a build settles the clock, and whether a spatial core fits.
@@ -44,6 +60,8 @@ pub struct Fit {
 pub struct Estimate {
     /// The kind of circuit.
     pub core: CoreKind,
+    /// The `--units` that a build needs, if the default one does not hold the problem.
+    pub build_units: Option<usize>,
     /// The clock that a build tries first.
     pub clock_mhz: f64,
     /// The runs that it makes side by side.
@@ -70,6 +88,14 @@ pub struct Estimate {
     pub results_seconds: f64,
     /// The whole job, without the build and without the delays of a USB bridge.
     pub job_seconds: f64,
+    /// The time to [`Fit::answer`], with loading. None if the core's methods did not reach it in a brief trial.
+    pub answer_seconds: Option<f64>,
+    /// How many times as fast the core makes its runs as all of this machine's cores make the same ones.
+    pub speed_up: Option<f64>,
+    /// The `--units` that give this core room for generations of the problem, if the default build has none.
+    pub units_for_generations: Option<usize>,
+    /// The cycles of a generation beside its anneal. None if the core cannot make generations of the problem.
+    pub generation_cycles: Option<u64>,
     /// Whether the core takes as penalties the rows, clauses or products that software keeps as they are.
     /// Its answers are then usually worse, so its times cannot be compared with software's.
     pub penalties: bool,
@@ -94,12 +120,13 @@ pub(crate) struct Workload {
     pub sweeps: u64,
 }
 
-/// Tries each annealing core against a board.
+/// Tries each annealing core against a board. Those that take any problem are built for so many `units`, if given.
 ///
 /// `scorable` says whether a core's scores would give a problem's objective exactly.
 pub(crate) fn fit(
     annealer: &Annealer,
     board: &str,
+    units: Option<usize>,
     work: Workload,
     scorable: fn(&Annealer) -> bool,
 ) -> Result<Fit> {
@@ -109,8 +136,22 @@ pub(crate) fn fit(
     let mut refused = Vec::new();
     for &core in CoreKind::value_variants().iter().filter(|&&core| core != CoreKind::Trainer) {
         options.core = Some(core);
-        match estimate(annealer, &options, &board, work, scorable) {
-            Ok(estimate) => cores.push(estimate),
+        options.units = units.filter(|_| core.takes_any_problem());
+        let units = annealer.plan.units();
+        let sized = HardwareOptions { units: Some(units), ..options.clone() };
+        let with_units = || {
+            (core.takes_any_problem() && options.units.is_none())
+                .then(|| estimate(annealer, &sized, &board, work, scorable).ok())
+                .flatten()
+        };
+        match estimate(annealer, &options, &board, work, scorable).or_else(|error| with_units().ok_or(error))
+        {
+            Ok(mut estimate) => {
+                let would_have_them = estimate.generation_cycles.is_none()
+                    && with_units().is_some_and(|sized| sized.generation_cycles.is_some());
+                estimate.units_for_generations = would_have_them.then_some(units);
+                cores.push(estimate);
+            }
             Err(error) if error.kind() == ErrorKind::Check => {
                 refused.push(Refusal { core, reason: error.to_string() });
             }
@@ -125,6 +166,7 @@ pub(crate) fn fit(
         runs: work.runs,
         sweeps: work.sweeps,
         software_seconds: None,
+        answer: None,
     })
 }
 
@@ -141,7 +183,7 @@ fn estimate(
     let design = core.design();
     design.might_fit(board)?;
     let throughput = design.throughput();
-    let baud = design.usual_baud(board);
+    let baud = usual_baud(board, design.loads_long_frames(), design.usual_mhz(board));
     let clock_mhz = Pll::near(board, design.usual_mhz(board)).or_error()?.mhz();
     let (mut driver, Logic { luts, ffs }) =
         design.driver(&annealer.plan).zip(design.logic(board)).expect("the core anneals");
@@ -165,6 +207,7 @@ fn estimate(
     };
     Ok(Estimate {
         core: options.core.unwrap_or_default(),
+        build_units: options.units,
         clock_mhz,
         replicas: throughput.replicas,
         luts,
@@ -178,12 +221,17 @@ fn estimate(
         anneal_seconds,
         results_seconds,
         job_seconds: load_seconds + on_the_wire(SCHEDULE_WORDS) + anneal_seconds + results_seconds,
+        answer_seconds: None,
+        speed_up: None,
+        units_for_generations: None,
+        generation_cycles: driver.generation_cycles().ok(),
         penalties: annealer.plan.encoding() != asked_encoding,
         note,
     })
 }
 
 fn seconds_on_the_wire(words: usize, baud: u32) -> f64 {
-    let bytes = words * size_of::<u32>() + words.div_ceil(WORDS_A_FRAME) * BYTES_A_FRAME;
+    let bytes =
+        words * size_of::<u32>() * PERCENT_ON_THE_WIRE / 100 + words.div_ceil(WORDS_A_FRAME) * BYTES_A_FRAME;
     bytes as f64 * BITS_A_BYTE / f64::from(baud)
 }

@@ -105,7 +105,15 @@ impl Design {
 
     /// The speed of the UART that suits this core on a board, for [`VerilogOptions::baud`]. A host finds it unaided.
     pub fn usual_baud(&self, board: &str) -> Result<u32> {
-        Ok(self.core.design().usual_baud(&Board::named(board).or_error()?))
+        self.usual_baud_at(board, None)
+    }
+
+    /// Like [`Self::usual_baud`], for a [clock](VerilogOptions::clock_mhz) that may be slower than the usual one.
+    pub fn usual_baud_at(&self, board: &str, clock_mhz: Option<f64>) -> Result<u32> {
+        let board = Board::named(board).or_error()?;
+        let design = self.core.design();
+        let clock_mhz = clock_mhz.unwrap_or_else(|| design.usual_mhz(&board));
+        Ok(crate::options::usual_baud(&board, design.loads_long_frames(), clock_mhz))
     }
 
     /// What a folder holds, and how to build it if it is for a board.

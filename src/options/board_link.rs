@@ -1,19 +1,28 @@
 //! A connection to a board that outlasts one call.
 
 use crate::error::{Error, OrError, Result};
-use lehr_firmware_host::link::{SerialBoard, candidates};
+use lehr_constraints::Board;
+use lehr_firmware_host::link::{Cancel, SerialBoard, candidates};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// The default baud rate, which divides the oscillator of every built-in board.
 pub(crate) const USUAL_BAUD: u32 = 1_000_000;
 /// The baud rates that a host tries, in this order, when it is told none.
-pub(crate) const TRIED_BAUDS: [u32; 2] = [USUAL_BAUD, 3_000_000];
+pub(crate) const TRIED_BAUDS: [u32; 4] = [USUAL_BAUD, 3_000_000, 12_000_000, 115_200];
 pub(crate) const SLOWEST_BAUD: u32 = 300;
 
-/// The fastest speed that a host finds unaided, and that a bridge with this limit can do. Failing that, the limit.
-pub(crate) fn fastest_baud_up_to(limit: Option<u32>) -> u32 {
-    TRIED_BAUDS.into_iter().filter(|&baud| Some(baud) <= limit).max().or(limit).unwrap_or(USUAL_BAUD)
+/// A default speed leaves a bit so many clock cycles, so that a build can still lower its clock.
+const FEWEST_CYCLES_A_BIT: f64 = 7.0;
+
+/// The speed of a link to a board. If it is to be `fast`, it is the fastest that a host finds unaided and that the bridge
+/// and the clock allow.
+pub(crate) fn usual_baud(board: &Board, fast: bool, clock_mhz: f64) -> u32 {
+    let limit = board.fastest_baud.unwrap_or(USUAL_BAUD);
+    let suits =
+        |&baud: &u32| fast && baud <= limit && f64::from(baud) * FEWEST_CYCLES_A_BIT <= clock_mhz * 1e6;
+    let fastest = TRIED_BAUDS.into_iter().filter(suits).max().unwrap_or(0);
+    board.baud.unwrap_or(fastest.max(USUAL_BAUD.min(limit)))
 }
 
 /// An open and locked serial port with a board behind it.
@@ -29,7 +38,7 @@ pub struct BoardLink {
 
 impl BoardLink {
     /// Opens the port, or else the only USB serial port, and greets the board. With no speed, it tries
-    /// 1,000,000 and 3,000,000 baud in turn.
+    /// 1,000,000, 3,000,000, 12,000,000 and 115,200 baud in turn.
     pub fn open(port: Option<&Path>, baud: Option<u32>) -> Result<Self> {
         if let Some(baud @ ..SLOWEST_BAUD) = baud {
             return Err(Error::input(format!(
@@ -65,6 +74,7 @@ impl BoardLink {
     pub(crate) fn take_turn(&self) -> Result<MutexGuard<'_, SerialBoard>> {
         // The link recovers from a request that was broken off, whatever the cause.
         let mut board = self.board.lock().unwrap_or_else(PoisonError::into_inner);
+        board.set_cancel(Cancel::default());
         board.greet().or_error()?;
         Ok(board)
     }

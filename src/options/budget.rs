@@ -15,7 +15,7 @@ pub enum Budget {
     Runs(u32),
     /// A search with an amount of work that follows from the problem, so that a seed gives one answer everywhere.
     Work,
-    /// A search for this long.
+    /// A search for this long, which boards may join.
     Time(Duration),
 }
 
@@ -29,8 +29,9 @@ impl Budget {
             || unit == UnitKind::Hopfield
             || matches!(options.schedule, Schedule::Temperatures(_));
         let searches = options.engine == Engine::Software && !is_sized;
+        let searches_with_boards = options.engine == Engine::Board && !is_sized;
         match options.time_limit {
-            Some(limit) if searches => Self::Time(limit),
+            Some(limit) if searches || searches_with_boards => Self::Time(limit),
             None if searches => Self::Work,
             _ if options.runs > 0 => Self::Runs(options.runs),
             Some(_) => Self::Runs(RunOptions::MOST_RUNS.min(u32::MAX - options.first_run)),

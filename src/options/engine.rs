@@ -104,13 +104,21 @@ pub struct HardwareOptions {
     pub vcd: Option<PathBuf>,
     /// The serial port of [`Engine::Board`]. Left out, it is the only USB serial port.
     pub port: Option<PathBuf>,
-    /// The speed that the board's UART was built for. Left out, 1,000,000 and 3,000,000 are tried.
+    /// The speed that the board's UART was built for. Left out, the usual speeds are tried.
     pub baud: Option<u32>,
     /// A board that is open already, in place of `port` and `baud`.
     pub link: Option<BoardLink>,
+    /// The serial ports of further boards, each of which is one more worker of a search.
+    pub more_ports: Vec<PathBuf>,
+    /// Further boards that are open already.
+    pub more_links: Vec<BoardLink>,
 }
 
 impl HardwareOptions {
+    pub(crate) fn has_more_boards(&self) -> bool {
+        !(self.more_ports.is_empty() && self.more_links.is_empty())
+    }
+
     /// Refuses what the engine would ignore.
     pub(crate) fn validate(&self, engine: Engine) -> Result<()> {
         let names_a_port = self.port.is_some() || self.baud.is_some();
@@ -121,7 +129,9 @@ impl HardwareOptions {
                 "an open link takes no other port or baud rate"
             }
             Engine::Board => return Ok(()),
-            _ if names_a_port || self.link.is_some() => "a port is for a board; add ‹engine=board›",
+            _ if names_a_port || self.link.is_some() || self.has_more_boards() => {
+                "a port is for a board; add ‹engine=board›"
+            }
             _ => return Ok(()),
         }))
     }

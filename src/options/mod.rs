@@ -6,7 +6,7 @@ mod engine;
 pub(crate) mod job;
 
 pub use board_link::{BoardLink, ports};
-pub(crate) use board_link::{SLOWEST_BAUD, TRIED_BAUDS, USUAL_BAUD, fastest_baud_up_to};
+pub(crate) use board_link::{SLOWEST_BAUD, TRIED_BAUDS, USUAL_BAUD, usual_baud};
 pub use budget::Budget;
 pub use engine::{CoreKind, Engine, HardwareOptions, Replicas};
 pub(crate) use job::Job;
@@ -20,7 +20,8 @@ use std::time::Duration;
 /// How to anneal.
 ///
 /// If `sweeps` and `runs` are both left out, solving in software is a search: it chooses the methods and the runs,
-/// and spends the `time_limit` or else a fixed amount of work.
+/// and spends the `time_limit` or else a fixed amount of work. With a `time_limit`, [`Engine::Board`] searches too,
+/// beside the host's threads.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct RunOptions {

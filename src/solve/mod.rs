@@ -11,7 +11,7 @@ mod search;
 mod solution;
 mod solver;
 
-pub use solution::{Run, Solution, Timing};
+pub use solution::{BoardWork, Run, Solution, Timing};
 
 use crate::connect;
 use crate::design::TargetLimits;
@@ -39,9 +39,15 @@ fn solve(annealer: &Annealer, options: &RunOptions, progress: &dyn Progress) -> 
     let has_rounds = options.method.is_some_and(|method| method.definition().rounds.is_some());
     let annealer =
         &annealer.changed(|plan| plan.noise = plan.noise.or(has_rounds.then_some(Noise::Shared)))?;
-    let (annealer, mut options) =
-        connect::plan_for_engine(annealer, options, TargetLimits::solving(), progress)?;
-    let budget = Budget::of(&options, annealer.plan.options.unit);
+    let budget = Budget::of(options, annealer.plan.options.unit);
+    let mut boards = Vec::new();
+    let (annealer, mut options) = match (budget, options.engine) {
+        (Budget::Time(_), Engine::Board) => {
+            boards = connect::plan_for_boards(annealer, options, progress)?;
+            (connect::noted(TargetLimits::solving().plan(annealer)?, progress), options.clone())
+        }
+        _ => connect::plan_for_engine(annealer, options, TargetLimits::solving(), progress)?,
+    };
     if let Budget::Runs(count) = budget {
         options.runs = count;
         options.all_assignments |= options.keep_best.is_some();
@@ -51,7 +57,14 @@ fn solve(annealer: &Annealer, options: &RunOptions, progress: &dyn Progress) -> 
     let start = best_start(&annealer, &job);
     let mut solution = match budget {
         Budget::Runs(_) => make_runs(&annealer, &options, &job, progress)?,
-        _ => search::search(&annealer, &options, budget, start.as_ref().map(|start| start.1), progress)?,
+        _ => search::search(
+            &annealer,
+            &options,
+            budget,
+            start.as_ref().map(|start| start.1),
+            &boards,
+            progress,
+        )?,
     };
     if let Some(count) = options.keep_best {
         solution.keep_best(count);

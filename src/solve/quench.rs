@@ -28,7 +28,12 @@ pub(super) fn best_so_far(
         return Ok(annealer.decode(levels));
     }
     let starts = levels.map_or_else(|| job.recipe.starts.clone(), |levels| vec![levels]);
-    let quench = Recipe { starts, steps: schedule::quench(plan), shuffled: false, ..job.recipe.clone() };
+    let quench = Recipe {
+        starts,
+        clamps: job.recipe.clamps.clone(),
+        steered: job.recipe.steered,
+        ..Recipe::new(job.recipe.seed, schedule::quench(plan))
+    };
     let software = plan.has_rows().then(|| connect::software(annealer)).transpose()?;
     let mut replicas: Box<dyn Replicas> = match &software {
         Some(software) => software.replicas(&quench),

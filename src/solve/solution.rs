@@ -9,6 +9,7 @@ use lehr_engine::methods::SearchMethod;
 use lehr_model::plan::{Encoding, Noise, PLAN_VERSION, PlanOptions};
 use lehr_model::rule::Rule;
 use serde::Serialize;
+use std::path::PathBuf;
 
 /// The outcome of [`Annealer::solve`](crate::Annealer::solve). It serialises as `lehr solve --json` prints it.
 #[derive(Clone, Debug, Serialize)]
@@ -90,6 +91,9 @@ pub struct Solution {
     pub timing: Timing,
     /// The cycles for which hardware was busy, seeding included.
     pub cycles: Option<u64>,
+    /// What each board did in a search.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub boards: Vec<BoardWork>,
 }
 
 impl Solution {
@@ -140,6 +144,7 @@ impl Solution {
             seconds: 0.0,
             timing: Timing::default(),
             cycles: None,
+            boards: Vec::new(),
         })
     }
 
@@ -210,6 +215,22 @@ pub struct Run {
     /// Its final state, if all were asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub assignment: Option<Vec<i32>>,
+}
+
+/// A board's part in a search.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct BoardWork {
+    /// The board's serial port.
+    pub port: PathBuf,
+    /// The batches of runs that it annealed to their end.
+    pub attempts: u32,
+    /// The cycles for which it was busy with the attempts that it finished.
+    pub cycles: u64,
+    /// The best objective that it found.
+    pub objective: Option<f64>,
+    /// Why the search went on without it, if it did.
+    pub failure: Option<String>,
 }
 
 /// Seconds of wall-clock time.

@@ -107,6 +107,7 @@ fn compare(
                 return Ok(found);
             }
         }
+        verdict.cycles += driver.cycles().or_error()?;
         let Ok(end) = golden.follow(&[]);
         verdict.objective = verdict.objective.into_iter().chain([real_energy(end.energy)]).reduce(f64::min);
     }

@@ -62,7 +62,7 @@ pub struct Verdict<M = Mismatch> {
     pub trace: Option<Trace>,
     /// The best objective of the runs that matched to their end.
     pub objective: Option<f64>,
-    /// The clock cycles that were simulated.
+    /// The clock cycles that were simulated, or for which a board was busy.
     pub cycles: u64,
     /// The wall-clock time of simulation alone.
     pub seconds: f64,
@@ -95,7 +95,7 @@ impl<M: Clone> Verdict<M> {
         };
         let outcome = Connection::open(&target, engine, hardware, progress).and_then(|mut connection| {
             let compared = compare(connection.bus(), &mut verdict, progress);
-            verdict.cycles = connection.cycles();
+            verdict.cycles = connection.cycles().unwrap_or(verdict.cycles);
             // The waveform of a fault is the one that is wanted most.
             let finished = connection.finish();
             verdict.first_mismatch = compared?;
@@ -106,7 +106,8 @@ impl<M: Clone> Verdict<M> {
             Err(error) if error.kind() == ErrorKind::Check => verdict.fault = Some(error.to_string()),
             Err(error) => return Err(error),
         }
-        if let Some(path) = options.mismatch_vcd.as_ref().filter(|_| !verdict.matched && verdict.cycles > 0) {
+        let is_simulated = engine != Engine::Board && verdict.cycles > 0;
+        if let Some(path) = options.mismatch_vcd.as_ref().filter(|_| !verdict.matched && is_simulated) {
             let again = |bus: &mut dyn Bus| _ = compare(bus, &mut verdict.clone(), &());
             let cycles = verdict.cycles;
             let broke_down = verdict.fault.is_some();
@@ -191,6 +192,7 @@ fn compare(
                 return Ok(found);
             }
         }
+        verdict.cycles += comparison.cycles()?;
         for replica in 0..runs.len() as u32 {
             let objective = annealer.decode(&comparison.golden.levels(replica)?).1.objective;
             if annealer.problem.sense().prefers(objective, verdict.objective) {

@@ -315,6 +315,24 @@ fn info_says_whether_software_or_the_board_is_faster() {
 }
 
 #[test]
+fn info_names_the_build_that_suits_a_problem_and_compares_the_time_to_an_answer() {
+    let desk = Desk::with("small", graphs::random(30, 0.3, -1..=1, 1));
+    desk.write("2000", graphs::torus(50, 40, 1));
+    desk.write("5000", graphs::torus(100, 50, 1));
+    let fit = &desk.json("info small --board ulx3s-85f")["fit"];
+    assert_eq!(fit["answer"]["objective"], desk.json("solve small")["objective"]);
+    assert!(array_of(fit)["answer_seconds"].as_f64() > array_of(fit)["load_seconds"].as_f64(), "{fit}");
+    for (file, advice) in [
+        ("small", "fits, with generations"),
+        ("2000", "fits, and with generations if built with --units 2000"),
+        ("5000", "fits if built with --units 5000"),
+    ] {
+        let text = desk.lehr(&format!("info {file} --board ulx3s-85f")).exits(0).out;
+        assert!(text.contains(advice) && text.lines().last().unwrap().contains("software reaches"), "{text}");
+    }
+}
+
+#[test]
 fn info_recommends_no_core_that_takes_a_model_as_penalties() {
     let desk = Desk::with("rows.opb", "min: -3 x1 -2 x2 -4 x3 -1 x4 ;\n+2 x1 +3 x2 +4 x3 +1 x4 <= 6 ;\n");
     desk.write("cities.csv", "name,x,y\nA,0,0\nB,0,3\nC,4,0\nD,4,4\n");
@@ -342,8 +360,10 @@ fn info_recommends_no_core_that_takes_a_model_as_penalties() {
 #[ignore = "slow"]
 fn gates_give_the_golden_states() {
     let desk = Desk::with("awkward.coo", awkward());
-    for rule in ["boltzmann", "metropolis"] {
-        let job = format!("--rule {rule} --sweeps 2 --generations 1 --runs 8 --first-run 20 --clamp 2=1");
+    // The ECP5's block RAMs have taken in their output registers.
+    for (rule, core) in [("boltzmann", ""), ("metropolis", "--board ulx3s-25f --replicas 32")] {
+        let job =
+            format!("{core} --rule {rule} --sweeps 2 --generations 1 --runs 8 --first-run 20 --clamp 2=1");
         assert_eq!(
             desk.json(&format!("verify awkward.coo --core array --engine gates {job}"))["match"],
             true

@@ -130,3 +130,19 @@ fn a_slow_bridge_sets_the_baud_rate_of_every_core() {
         assert!(desk.read("out/lehr.json").contains("\"baud\":115200"), "{core}");
     }
 }
+
+#[test]
+fn the_file_of_a_board_is_checked_against_its_chip() {
+    let file = include_str!("../../constraints/boards/icebreaker.toml");
+    for (old, new, cause) in [
+        ("luts = 5280", "luts = 52800", "`luts`: the iCE40UP5K has 5280"),
+        ("block_rams = 30", "block_rams = 32", "`block_rams`"),
+        ("SG48", "CT256", "`package`"),
+        ("site = \"6\"", "site = \"66\"", "66"),
+        ("ice40_generic", "ice40_genric", "`loader`"),
+    ] {
+        Desk::with("mine.toml", file.replace(old, new))
+            .lehr("boards mine.toml")
+            .fails(2, &["mine.toml", cause]);
+    }
+}

@@ -15,9 +15,9 @@ use lehr_sim::{PortBus, Simulator};
 #[test]
 fn the_largest_graphs_that_fit_match_in_every_lane() {
     for graph in ["G1", "G14", "G22", "G32"] {
-        let job = "--core array --board ulx3s-85f --runs 1280 --sweeps 1";
+        let job = "--core array --board ulx3s-85f --runs 1024 --sweeps 1";
         let verdict = desk_with(&format!("gset/{graph}")).json(&format!("verify {graph} {job}"));
-        assert_eq!(verdict["sweeps_compared"], 1280, "{graph}");
+        assert_eq!(verdict["sweeps_compared"], 1024, "{graph}");
     }
 }
 
@@ -56,20 +56,28 @@ fn the_link_adds_under_a_quarter_to_ten_seconds_of_g22() {
     options.noise = Some(Noise::Shared);
     let plan = Plan::new(problem.energy(), options).unwrap();
     let recipe = Recipe::new(1, cooling(&plan, TempRange::default_for(&plan), PAUSES));
-    let capacity =
-        Capacity { replicas: 1280, rows: 512, instructions: 14_336, pages: 7, sum_bits: 10, gap_bits: 44 };
+    let capacity = Capacity {
+        replicas: 1024,
+        rows: 512,
+        instructions: 16_384,
+        pages: 8,
+        sum_bits: 10,
+        gap_bits: 44,
+        copies: 1,
+    };
     let netlist =
         lehr_netlist::elaborate(&ArrayCore::new(&Shape { capacity, hard_multiplier: false }), "lehr_");
     let mut bus = Metered(PortBus::new(Box::new(Simulator::new(&netlist.unwrap()).unwrap())).unwrap(), 0);
 
     // What `solve` does, with a pause after every sweep.
-    let mut driver =
-        Driver::open(&mut bus, |identity| Ok(Box::new(ArrayDriver::open(&plan, identity)?))).unwrap();
-    driver.begin(&recipe, 0..1280).unwrap();
+    let identity = lehr_firmware_host::Identity::read(&mut bus).unwrap();
+    let core = Box::new(ArrayDriver::open(&plan, &identity).unwrap());
+    let mut driver = Driver::open(&mut bus, &identity, core).unwrap();
+    driver.begin(&recipe, 0..1024).unwrap();
     for _ in 0..recipe.sweeps() {
         assert_eq!(driver.sweep(1).unwrap(), 1);
     }
-    let (best, replica) = driver.scores(1280).unwrap().into_iter().zip(0..).max().unwrap();
+    let (best, replica) = driver.scores(1024).unwrap().into_iter().zip(0..).max().unwrap();
     let state = plan.round(&driver.levels(replica).unwrap());
     assert_eq!(lehr_model::score::score(&plan.network, &state), best);
     drop(driver);

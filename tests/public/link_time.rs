@@ -2,9 +2,9 @@
 
 use crate::desk_with;
 use lehr_engine::Replicas;
-use lehr_firmware_host::Driver;
 use lehr_firmware_host::cores::spatial::SpatialDriver;
 use lehr_firmware_host::link::Link;
+use lehr_firmware_host::{Driver, Identity};
 use lehr_hdl::cores::spatial::SpatialCore;
 use lehr_hdl::shell::BoardTop;
 use lehr_model::plan::{Plan, PlanOptions};
@@ -32,8 +32,9 @@ fn a_thousand_runs_of_g11_take_little_more_than_their_sweeps() {
     let mut link = Link::open_with_tag(UartLine::new(Box::new(machine), CYCLES_PER_BIT), 0).unwrap();
 
     // What `solve` does, with a board's patience.
-    let mut driver =
-        Driver::open(&mut link, |identity| Ok(Box::new(SpatialDriver::open(&plan, identity)?))).unwrap();
+    let identity = Identity::read(&mut link).unwrap();
+    let core = Box::new(SpatialDriver::open(&plan, &identity).unwrap());
+    let mut driver = Driver::open(&mut link, &identity, core).unwrap();
     assert!(driver.batch_limit(&recipe).unwrap() >= RUNS);
     let mut batch = driver.begin_batch(&recipe, 0..SAMPLE).unwrap();
     let mut scores = Vec::new();

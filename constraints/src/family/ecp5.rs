@@ -17,6 +17,9 @@ const BEST_VCO_MHZ: f64 = 600.0;
 const DIVIDERS: RangeInclusive<u32> = 1..=128;
 const FEEDBACK_DIVIDERS: RangeInclusive<u32> = 1..=80;
 
+/// How fast the chip reads its flash. At its own 2.4 MHz, an 85F would take seconds to boot.
+const FLASH_MHZ: &str = "38.8";
+
 /// Each device, and the option that selects it in nextpnr.
 const DEVICES: [(&str, &str); 10] = [
     ("LFE5U-12F", "--12k"),
@@ -195,6 +198,9 @@ impl OpenFlow for Ecp5 {
     }
 
     fn pack(&self, _board: &Board, paths: &Paths) -> (Tool, Vec<String>) {
-        (Tool::ECPPACK, ["--compress", &paths.routed, &paths.packed].map(String::from).into())
+        (
+            Tool::ECPPACK,
+            ["--compress", "--freq", FLASH_MHZ, &paths.routed, &paths.packed].map(String::from).into(),
+        )
     }
 }

@@ -3,6 +3,7 @@
 mod backend;
 mod common;
 mod ecp5;
+pub(crate) mod ecp5_block_ram;
 mod ecp5_script;
 mod generic;
 mod gowin;

@@ -17,6 +17,16 @@ const VCO_MHZ: RangeInclusive<f64> = 600.0..=1200.0;
 /// The top is that of a global clock buffer.
 const OUTPUT_MHZ: RangeInclusive<f64> = 5.0..=464.0;
 
+/// What Vivado wants to know beside pins and clocks.
+const CONFIGURATION: &str = "
+# The bank that configures the chip has 3.3 V. For 1.8 V or less, these are GND and that voltage.
+set_property CFGBVS VCCO [current_design]
+set_property CONFIG_VOLTAGE 3.3 [current_design]
+
+# These flip-flops synchronise the serial line and the lock of the PLL.
+set_property ASYNC_REG TRUE [get_cells -hierarchical -regexp {.*(receiver/metastable|receiver/level|synchroniser)_reg.*}]
+";
+
 pub(super) struct Xilinx7;
 
 /// Rounded up, so that the VCO's frequency as Vivado works it out stays below its limit.
@@ -103,7 +113,7 @@ impl Backend for Xilinx7 {
                 text += &format!("set_property PULLUP true [get_ports {port}]\n");
             }
         }
-        text + &common::clock_constraints(&period_ns(board))
+        text + &common::clock_constraints(&period_ns(board)) + CONFIGURATION
     }
 
     fn synthesis(&self, _board: &Board) -> String {

@@ -33,6 +33,12 @@ pub fn capacity(identity: &Identity) -> std::result::Result<Capacity, DriverErro
     Capacity::read(|register| identity.word(register)).ok_or(DriverError::Capacity)
 }
 
+/// The time that a seed command takes.
+pub fn seeding(capacity: Capacity) -> Busy {
+    let cycles = SEEDING_CYCLES.max(capacity.rows as u64);
+    Busy::between(cycles, cycles + PIPELINE_CYCLES)
+}
+
 pub struct ArrayDriver<'a> {
     plan: &'a Plan,
     program: Program,
@@ -53,6 +59,20 @@ impl<'a> ArrayDriver<'a> {
     pub fn open(plan: &'a Plan, identity: &Identity) -> std::result::Result<Self, DriverError> {
         Self::new(plan, capacity(identity)?)
             .map_err(|error| DriverError::TooLarge(error.advice(plan.weight_bits())))
+    }
+
+    /// Writes what changes with the clamps, unless the core has it; and `with_program`, the instructions before that.
+    fn describe_units(&mut self, host: &mut dyn Host, recipe: &Recipe, with_program: bool) -> Result<()> {
+        let probes = self.program.probes(&recipe.clamped(self.plan.units()));
+        if with_program || probes != self.probes {
+            let settings = self.program.settings(self.plan, recipe);
+            let mut blocks = Vec::from_iter(with_program.then_some((map::PROGRAM, &self.program.words[..])));
+            blocks.push((map::PROBES, &probes));
+            blocks.extend(map::SETTINGS.into_iter().zip(settings.chunks(1)));
+            host.fill(&blocks)?;
+            self.probes = probes;
+        }
+        Ok(())
     }
 }
 
@@ -84,28 +104,20 @@ impl CoreDriver for ArrayDriver<'_> {
     }
 
     fn seeding(&self) -> Busy {
-        let cycles = SEEDING_CYCLES.max(self.program.capacity.rows as u64);
-        Busy::between(cycles, cycles + PIPELINE_CYCLES)
+        seeding(self.program.capacity)
     }
 
-    fn load(&self, host: &mut dyn Host) -> Result<()> {
+    fn load(&mut self, host: &mut dyn Host) -> Result<()> {
         host.remark("Load the program.");
         // So a load that is cut short is never taken for a whole one.
         host.put(map::PLAN, &[0])?;
-        host.fill(&[(map::PROGRAM, &self.program.words)])?;
+        self.describe_units(host, &Recipe::default(), true)?;
         host.put(map::PLAN, &[self.fingerprint()])
     }
 
     fn prepare(&mut self, host: &mut dyn Host, recipe: &Recipe) -> Result<()> {
-        let probes = self.program.probes(&recipe.clamped(self.plan.units()));
         self.shows_copies = false;
-        if probes != self.probes {
-            let words = self.program.settings(self.plan, recipe);
-            let settings = map::SETTINGS.into_iter().zip(words.chunks(1));
-            host.fill(&[(map::PROBES, &probes[..])].into_iter().chain(settings).collect::<Vec<_>>())?;
-            self.probes = probes;
-        }
-        Ok(())
+        self.describe_units(host, recipe, false)
     }
 
     fn load_steps(&self, host: &mut dyn Host, steps: &[Step]) -> Result<()> {

@@ -20,7 +20,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 /// No core takes longer to move to a new step.
-const STEP_CYCLES: u64 = 320;
+pub const STEP_CYCLES: u64 = 320;
 /// The steps that a core holds at a time.
 pub(crate) const STEPS_HELD: usize = map::STEP_BETA.words as usize;
 
@@ -97,7 +97,7 @@ pub trait CoreDriver {
     fn seeding(&self) -> Busy;
 
     /// Loads the plan, unless it is built in.
-    fn load(&self, _: &mut dyn Host) -> Result<()> {
+    fn load(&mut self, _: &mut dyn Host) -> Result<()> {
         Ok(())
     }
 

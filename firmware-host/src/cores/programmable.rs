@@ -65,7 +65,7 @@ impl CoreDriver for ProgrammableDriver<'_> {
         Busy::between(cycles, cycles.max(SEEDING_CYCLES))
     }
 
-    fn load(&self, host: &mut dyn Host) -> Result<()> {
+    fn load(&mut self, host: &mut dyn Host) -> Result<()> {
         host.remark("Load the problem.");
         // So a load that is cut short is never taken for a whole one.
         host.put(map::PLAN, &[0])?;

@@ -79,7 +79,7 @@ impl CoreDriver for SpatialDriver<'_> {
         Busy::between(SEEDING_CYCLES * 3 / 4, SEEDING_CYCLES)
     }
 
-    fn load(&self, host: &mut dyn Host) -> Result<()> {
+    fn load(&mut self, host: &mut dyn Host) -> Result<()> {
         let Some(capacity) = self.capacity else { return Ok(()) };
         host.remark("Load the weights and fields.");
         // So a load that is cut short is never taken for a whole one.

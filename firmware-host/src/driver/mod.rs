@@ -6,7 +6,6 @@ pub use batch::RunningBatch;
 
 use crate::bus::{Bus, BusError};
 use crate::cores::{self, CoreDriver, STEPS_HELD};
-use crate::error::DriverError;
 use crate::host::{Host, LiveHost};
 use crate::identity::Identity;
 use lehr_engine::{Replicas, Result, Watcher, scores_one_by_one};
@@ -52,15 +51,13 @@ pub struct Driver<'a> {
 }
 
 impl<'a> Driver<'a> {
-    /// Asks the core on the bus what it is, and loads the plan with the driver that `core_for` makes for it.
-    /// Nothing is written if that refuses.
+    /// Loads the plan into the core that gave this identity, unless that holds it already.
     pub fn open(
         bus: &'a mut dyn Bus,
-        core_for: impl FnOnce(&Identity) -> std::result::Result<Box<dyn CoreDriver + 'a>, DriverError>,
-    ) -> std::result::Result<Self, DriverError> {
+        identity: &Identity,
+        mut core: Box<dyn CoreDriver + 'a>,
+    ) -> Result<Self> {
         let began = Instant::now();
-        let identity = Identity::read(bus)?;
-        let core = core_for(&identity)?;
         let mut host = LiveHost(bus);
         // An empty core reads 0, which a fingerprint may be too.
         if identity.word(map::PLAN) != core.fingerprint() || identity.word(map::PLAN) == 0 {

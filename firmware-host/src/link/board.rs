@@ -2,7 +2,7 @@
 
 use super::port_error::{PortError, PortFault};
 use super::ports::other_users;
-use super::serial::SerialLine;
+use super::serial::{Cancel, SerialLine};
 use super::{Link, LinkError};
 use crate::{Bus, BusError, Page};
 use lehr_model::registers::{CYCLES_LOW, STATUS, STATUS_BUSY};
@@ -58,6 +58,11 @@ impl SerialBoard {
         self.link.greet().map_err(|error| explain(&self.path, error))
     }
 
+    /// Lets another thread cut the board's work short. The next request works again once this is replaced.
+    pub fn set_cancel(&mut self, cancel: Cancel) {
+        self.link.line_mut().cancel = cancel;
+    }
+
     pub fn path(&self) -> &Path {
         &self.path
     }
@@ -85,6 +90,10 @@ fn explain(path: &Path, error: BusError) -> BusError {
 impl Bus for SerialBoard {
     fn write(&mut self, address: u32, words: &[u32]) -> Result<(), BusError> {
         self.link.write(address, words).map_err(|error| explain(&self.path, error))
+    }
+
+    fn write_blocks(&mut self, blocks: &[(u32, &[u32])]) -> Result<(), BusError> {
+        self.link.write_blocks(blocks).map_err(|error| explain(&self.path, error))
     }
 
     fn read(&mut self, address: u32, count: usize) -> Result<Vec<u32>, BusError> {

@@ -7,6 +7,8 @@ use lehr_model::registers::ADDRESS_BITS;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum LinkError {
+    #[error("the host cut the board's work short")]
+    Cancelled,
     #[error(
         "the port is silent: no reply to {attempts} attempts; check the cable and the baud rate, and that the \
          board holds a lehr bitstream"

@@ -16,6 +16,15 @@ pub(super) enum Request<'a> {
 }
 
 impl Request<'_> {
+    /// The words that it reads or writes.
+    pub fn data_words(self) -> usize {
+        match self {
+            Self::Greeting => 0,
+            Self::Read { count, .. } => count,
+            Self::Write { words, .. } => words.len(),
+        }
+    }
+
     pub fn words(self, tag: u32) -> Vec<u32> {
         match self {
             Self::Greeting => vec![tag, GREETING],

@@ -4,6 +4,8 @@ mod board;
 mod bus;
 mod error;
 mod frame;
+#[cfg(target_os = "linux")]
+mod latency;
 mod message;
 mod port_error;
 mod ports;
@@ -15,6 +17,7 @@ pub use error::LinkError;
 pub use frame::DELIMITER;
 pub use port_error::{PortError, PortFault};
 pub use ports::candidates;
+pub use serial::Cancel;
 
 use crate::{BusError, Line};
 use lehr_model::registers::INTERFACE_VERSION;
@@ -37,6 +40,8 @@ pub struct Link<L> {
     write_capacity: usize,
     /// Words a frame. It shrinks on a noisy line, where long frames rarely get through.
     burst: usize,
+    /// Writes that were sent ahead have been lost, so the board may need longer for them than is usual.
+    writes_slowly: bool,
     retries: u64,
 }
 
@@ -72,7 +77,15 @@ impl<L: Line> Link<L> {
     }
 
     fn new(line: L, next_tag: u32) -> Self {
-        Self { line, next_tag, in_step: false, write_capacity: 1, burst: LONGEST_READ, retries: 0 }
+        Self {
+            line,
+            next_tag,
+            in_step: false,
+            write_capacity: 1,
+            burst: LONGEST_READ,
+            writes_slowly: false,
+            retries: 0,
+        }
     }
 
     /// After a reset, the board does nothing until it is greeted.
@@ -92,6 +105,10 @@ impl<L: Line> Link<L> {
 
     pub fn line_mut(&mut self) -> &mut L {
         &mut self.line
+    }
+
+    fn is_noisy(&self) -> bool {
+        self.burst < LONGEST_READ
     }
 
     /// Waits for each reply, and asks again for one that is lost.

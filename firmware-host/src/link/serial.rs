@@ -1,18 +1,26 @@
 //! A serial port of this computer.
 
+use super::LinkError;
 use super::frame::DELIMITER;
 use super::port_error::{PortError, PortFault};
 use crate::{BusError, Line};
 use serial2::{KeepSettings, SerialPort};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 /// Far longer than a USB bridge holds a reply back, and short enough for all attempts to end in three seconds.
 const PATIENCE: Duration = Duration::from_millis(250);
 /// Still well over what a bridge and a board take.
 const HURRIED_PATIENCE: Duration = Duration::from_millis(60);
+/// More than the replies to all requests that a host sends ahead.
+const MOST_EARLY_BYTES: usize = 16_000;
 const BITS_A_CHARACTER: f64 = 10.0;
+
+/// Once it is set, from any thread, a line fails soon at whatever it is doing.
+pub type Cancel = Arc<AtomicBool>;
 
 /// 8 data bits, no parity, one stop bit and no flow control. No other program that locks ports can share it.
 #[derive(Debug)]
@@ -26,6 +34,9 @@ pub struct SerialLine {
     framed: bool,
     /// Silence is soon taken for an answer.
     pub(super) hurried: bool,
+    /// What arrived while the port took no more bytes.
+    early: Vec<u8>,
+    pub(super) cancel: Cancel,
 }
 
 impl SerialLine {
@@ -35,8 +46,18 @@ impl SerialLine {
         let port =
             SerialPort::open(path, KeepSettings).map_err(|cause| fail(PortFault::opening(path, cause)))?;
         lock(&port, path).map_err(fail)?;
-        let mut line =
-            Self { port, path: path.into(), baud, deadline: Instant::now(), framed: false, hurried: false };
+        #[cfg(target_os = "linux")]
+        super::latency::shorten(&port);
+        let mut line = Self {
+            port,
+            path: path.into(),
+            baud,
+            deadline: Instant::now(),
+            framed: false,
+            hurried: false,
+            early: Vec::new(),
+            cancel: Cancel::default(),
+        };
         line.set_baud(baud).map_err(|cause| fail(PortFault::Baud { baud, cause }))?;
         Ok(line)
     }
@@ -61,6 +82,10 @@ impl SerialLine {
 
     fn fail(&self, fault: PortFault) -> BusError {
         PortError { path: self.path.clone(), fault }.into()
+    }
+
+    fn check_cancel(&self) -> Result<(), BusError> {
+        if self.cancel.load(Relaxed) { Err(LinkError::Cancelled.into()) } else { Ok(()) }
     }
 
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
@@ -88,19 +113,47 @@ fn lock(_port: &SerialPort, _path: &Path) -> Result<(), PortFault> {
 }
 
 impl Line for SerialLine {
-    fn send(&mut self, bytes: &[u8]) -> Result<(), BusError> {
+    fn send(&mut self, mut bytes: &[u8]) -> Result<(), BusError> {
         self.framed = false;
         let time = self.time_for(bytes.len());
-        let sent = self.port.set_write_timeout(time).and_then(|()| self.port.write_all(bytes));
-        self.deadline = Instant::now() + time;
-        match sent {
-            // A port that takes nothing will bring no reply either, which the link reports.
-            Err(cause) if cause.kind() != ErrorKind::TimedOut => Err(self.fail(PortFault::Unplugged)),
-            _ => Ok(()),
+        while !bytes.is_empty() {
+            self.check_cancel()?;
+            match self
+                .port
+                .set_write_timeout(time)
+                .and_then(|()| self.port.write(bytes))
+                .map_err(|it| it.kind())
+            {
+                Ok(count) => bytes = &bytes[count..],
+                Err(ErrorKind::WouldBlock | ErrorKind::Interrupted) => {}
+                // A board that still answers is only slow. One that takes nothing and says nothing will bring no
+                // reply either, which the link reports.
+                Err(ErrorKind::TimedOut) => {
+                    let mut buffer = [0; 4096];
+                    self.deadline = Instant::now();
+                    match self.read(&mut buffer) {
+                        Ok(count)
+                            if buffer[..count].contains(&DELIMITER)
+                                && self.early.len() < MOST_EARLY_BYTES =>
+                        {
+                            self.early.extend(&buffer[..count]);
+                        }
+                        _ => break,
+                    }
+                }
+                Err(_) => return Err(self.fail(PortFault::Unplugged)),
+            }
         }
+        self.deadline = Instant::now() + time;
+        Ok(())
     }
 
     fn receive(&mut self, bytes: &mut Vec<u8>) -> Result<(), BusError> {
+        self.check_cancel()?;
+        if !self.early.is_empty() {
+            bytes.append(&mut self.early);
+            return Ok(());
+        }
         let mut buffer = [0; 4096];
         let arrived = loop {
             match self.read(&mut buffer).map_err(|cause| cause.kind()) {

@@ -6,7 +6,7 @@ use lehr_firmware_host::cores::CoreDriver;
 use lehr_firmware_host::cores::programmable::ProgrammableDriver;
 use lehr_firmware_host::cores::spatial::SpatialDriver;
 use lehr_firmware_host::link::Link;
-use lehr_firmware_host::{Bus, Driver, DriverError};
+use lehr_firmware_host::{Bus, Driver, DriverError, Identity};
 use lehr_hdl::cores::spatial::fabric::LfsrRamSlots;
 use lehr_hdl::cores::spatial::{Form, Shape, SpatialCore, SpatialOptions};
 use lehr_hdl::parts::WrapCounter;
@@ -42,15 +42,15 @@ pub fn link_to(mut machine: Box<dyn Device>) -> Link<UartLine> {
 
 /// The driver of the spatial or programmable core on the bus.
 pub fn open_driver<'a>(bus: &'a mut dyn Bus, plan: &'a Plan) -> Result<Driver<'a>, DriverError> {
-    Driver::open(bus, |identity| {
-        let core: Box<dyn CoreDriver> = match identity.layout() {
-            lehr_model::programmable::registers::LAYOUT_VERSION => {
-                Box::new(ProgrammableDriver::open(plan, identity)?)
-            }
-            _ => Box::new(SpatialDriver::open(plan, identity)?),
-        };
-        core.check_built_in(identity).map(|()| core)
-    })
+    let identity = Identity::read(bus)?;
+    let core: Box<dyn CoreDriver> = match identity.layout() {
+        lehr_model::programmable::registers::LAYOUT_VERSION => {
+            Box::new(ProgrammableDriver::open(plan, &identity)?)
+        }
+        _ => Box::new(SpatialDriver::open(plan, &identity)?),
+    };
+    core.check_built_in(&identity)?;
+    Ok(Driver::open(bus, &identity, core)?)
 }
 
 pub fn anneal(plan: &Plan, sweeps: u32) -> Recipe {

@@ -16,7 +16,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Exit> {
-        let named = self.boards.iter().map(|name| BoardInfo::named(name)).collect::<Result<Vec<_>>>()?;
+        let named =
+            self.boards.iter().map(|name| BoardInfo::checked(name, console)).collect::<Result<Vec<_>>>()?;
         let boards = if named.is_empty() { lehr::internal::boards() } else { named };
         Ok(console.print(&json!({ "boards": boards }), || table(&boards), Exit::Done))
     }

@@ -33,7 +33,7 @@ const RULES: &[Rule] = &[
     (&["loadable"], Call::has_weights_in_ram, "on this core, which loads any problem"),
 
     (&["core board replicas units"], |call| call.runs_only_on("software"), "on the software engine; add --engine sim to run a circuit"),
-    (&["threads"], |call| !call.runs_on("software") && !call.has("folds"), "on a circuit; only the software engine has threads"),
+    (&["threads"], |call| !call.runs_on("software") && !call.has("folds") && !call.is_timed_search(), "on a circuit; only the software engine has threads"),
     (&["board replicas units uart mismatch-vcd"], |call| call.runs_only_on("board"), "with --engine board, which runs the bitstream that is loaded"),
     (&["core"], |call| call.runs_only_on("board") && !call.is_trainer(), "with --engine board, which runs the bitstream that is loaded"),
     (&["core replicas units"], |call| call.has("verilog"), "with --verilog, whose folder has its own core"),
@@ -118,6 +118,10 @@ impl Call {
 
     fn runs_only_on(&self, engine: &str) -> bool {
         !self.engines_named(engine).contains(&false)
+    }
+
+    fn is_timed_search(&self) -> bool {
+        matches!(self.budget, Some(Budget::Time(_)))
     }
 
     fn is_trainer(&self) -> bool {

@@ -11,7 +11,7 @@ use lehr::{CoreKind, Estimate, Fit, Info, PlanOptions, Result, RunOptions, Sense
 pub struct Args {
     #[command(flatten)]
     problem: ProblemArgs,
-    /// Say which cores can hold it on this board, and how long a job should take there and in software
+    /// Say which cores can hold it on this board, and how long a job and a good answer should take there and in software
     #[arg(long, value_name = "B")]
     board: Option<String>,
     /// The runs of the job to estimate
@@ -22,6 +22,9 @@ pub struct Args {
     #[arg(long, value_name = "S", requires = "board", default_value_t = RunOptions::USUAL_SWEEPS)]
     #[arg(value_parser = crate::args::sweeps)]
     sweeps: u32,
+    /// The units that the array and programmable cores are built for [default: from the board]
+    #[arg(long, value_name = "N", requires = "board")]
+    units: Option<usize>,
 }
 
 #[derive(serde::Serialize)]
@@ -39,6 +42,7 @@ impl Args {
         let mut job = RunOptions::default();
         job.runs = self.runs;
         job.sweeps = self.sweeps;
+        job.hardware.units = self.units;
         let mut fit = self.board.map(|board| annealer.forecast(&board, &job)).transpose()?;
         if let Some(Fit { cores, refused, .. }) = &mut fit {
             let notes = cores.iter_mut().filter_map(|estimate| estimate.note.as_mut());
@@ -86,7 +90,8 @@ fn fit_rows(fit: &Fit) -> Vec<(&'static str, String)> {
         rows.push(("job", format!("{} of {}", counted(fit.runs, "run"), counted(fit.sweeps, "sweep"))));
         rows.extend(fit.cores.iter().map(|estimate| (estimate.core.name(), job_time(estimate))));
         rows.push(("software", format!("about {} s on this machine", rounded(software, 2))));
-        rows.push(("verdict", verdict(&fit.cores, software)));
+        rows.extend(job_verdict(&fit.cores, software).map(|verdict| ("for this job", verdict)));
+        rows.push(("verdict", verdict(fit)));
     }
     rows
 }
@@ -99,21 +104,48 @@ fn job_time(estimate: &Estimate) -> String {
 }
 
 /// Only a core that solves the model as software does can be recommended.
-fn verdict(cores: &[Estimate], software_seconds: f64) -> String {
+fn job_verdict(cores: &[Estimate], software_seconds: f64) -> Option<String> {
     let comparable = cores.iter().filter(|estimate| !estimate.penalties);
-    let Some(quickest) = comparable.min_by(|a, b| a.job_seconds.total_cmp(&b.job_seconds)) else {
-        return "use software: this board takes the model as penalties, which gives worse answers".into();
-    };
+    let quickest = comparable.min_by(|a, b| a.job_seconds.total_cmp(&b.job_seconds))?;
     let core = quickest.core.name();
     let ratio = software_seconds / quickest.job_seconds;
-    if ratio > 1.0 {
+    Some(if ratio > 1.0 {
         format!("the {core} core is faster than software, about {} times", rounded(ratio, 2))
     } else if quickest.anneal_seconds < software_seconds {
-        format!(
-            "software is faster for this job; the {core} core anneals faster, but its link takes the gain"
-        )
+        format!("software is faster; the {core} core anneals faster, but its link takes the gain")
     } else {
         format!("software is faster than the {core} core")
+    })
+}
+
+/// Compares the time to a good answer, and says from what length of search on a board would repay its loading.
+fn verdict(fit: &Fit) -> String {
+    let comparable = || fit.cores.iter().filter(|estimate| !estimate.penalties);
+    let Some(fastest) = comparable().next() else {
+        return "use software: this board takes the model as penalties, which gives worse answers".into();
+    };
+    let Some(answer) = fit.answer else { return "a brief search found no answer to compare by".into() };
+    let timed = comparable().filter_map(|estimate| Some((estimate, estimate.answer_seconds?)));
+    let quickest = timed.min_by(|a, b| a.1.total_cmp(&b.1));
+    let core = quickest.map_or(fastest, |quickest| quickest.0);
+    let name = core.core.name();
+    let in_software = format!(
+        "software reaches {} in {} s on {}",
+        rounded(answer.objective, 15),
+        rounded(answer.software_seconds, 2),
+        counted(answer.threads, "thread")
+    );
+    let Some((_, seconds)) = quickest else {
+        return format!("use software: {in_software}, and the methods of the {name} core fall short of that");
+    };
+    let both = format!("{in_software}, and the {name} core in about {} s with loading", rounded(seconds, 2));
+    match core.speed_up {
+        _ if seconds < answer.software_seconds => format!("the board pays: {both}"),
+        Some(speed_up) if speed_up > 1.0 => {
+            let even = core.load_seconds * speed_up / (speed_up - 1.0);
+            format!("the board pays only in searches of over {} s: {both}", rounded(even, 2))
+        }
+        _ => format!("use software: {both}"),
     }
 }
 
@@ -127,5 +159,11 @@ fn speed(estimate: &Estimate) -> String {
     );
     let fits = if estimate.core == CoreKind::Spatial { "should fit" } else { "fits" };
     let form = if estimate.penalties { ", as penalties" } else { "" };
-    format!("{fits}{form}; {speed}")
+    let build = estimate.build_units.map_or(String::new(), |units| format!(" if built with --units {units}"));
+    let generations = match estimate.units_for_generations {
+        Some(units) => format!(", and with generations if built with --units {units}"),
+        None if estimate.generation_cycles.is_some() => ", with generations".into(),
+        None => String::new(),
+    };
+    format!("{fits}{build}{form}{generations}; {speed}")
 }

@@ -2,10 +2,10 @@
 
 use crate::design::limits::TargetLimits;
 use crate::error::{Error, Result};
-use crate::options::{BoardLink, HardwareOptions, USUAL_BAUD};
+use crate::options::{BoardLink, HardwareOptions};
 use lehr_constraints::Board;
-use lehr_firmware_host::cores::{CoreDriver, Scoring};
-use lehr_firmware_host::{DriverError, Identity};
+use lehr_firmware_host::cores::{CoreDriver, STEP_CYCLES, Scoring};
+use lehr_firmware_host::{Busy, DriverError, Identity};
 use lehr_hdl::control::AnyCore;
 use lehr_model::plan::{Plan, PlanOptions};
 use lehr_model::registers::Register;
@@ -86,19 +86,19 @@ pub(crate) trait CoreDesign {
     /// Makes a core that takes any problem forget the one that it was made with.
     fn forget_problem(&mut self, _: &HardwareOptions) {}
 
+    /// Rows of its data sheet beside those that every core has: a property and its value.
+    fn facts(&self) -> Vec<(&'static str, String)> {
+        Vec::new()
+    }
+
     /// What scoring takes, in a core that makes batches of runs unattended.
     fn batch_scoring(&self) -> Option<Scoring> {
         None
     }
 
-    /// Whether so much is loaded into it that its serial link should take long frames.
+    /// Whether so much is loaded into it that its serial link should take long frames, and be as fast as it can.
     fn loads_long_frames(&self) -> bool {
         false
-    }
-
-    /// The speed of its serial link, unless the user names one.
-    fn usual_baud(&self, board: &Board) -> u32 {
-        USUAL_BAUD.min(board.fastest_baud.unwrap_or(USUAL_BAUD))
     }
 
     /// The clock that it can be expected to reach.
@@ -139,6 +139,16 @@ impl Throughput {
     pub fn probes_per_ns(self, clock_mhz: f64) -> f64 {
         self.units as f64 * f64::from(self.replicas) * clock_mhz / 1e3 / self.cycles_per_sweep as f64
     }
+}
+
+/// A data sheet's row on the time of a run, from what a driver waits for.
+pub(super) fn latency_of_a_run(seeding: Busy, sweep_cycles: u64) -> (&'static str, String) {
+    let most = seeding.most + STEP_CYCLES;
+    let formula = format!(
+        "from {sweep_cycles} * (S + 1) up to {sweep_cycles} * (S + 1) + {STEP_CYCLES} * K + {most}, for seeding, the \
+         random start and S sweeps in K steps; CYCLES_LOW has the exact count"
+    );
+    ("clock cycles a run", formula)
 }
 
 /// The temperature in the units of the objective, from the signal that holds its inverse.

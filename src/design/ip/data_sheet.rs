@@ -37,6 +37,7 @@ fn facts(package: &Package) -> String {
             ("what PLAN reads as", format!("{:#010x}", plan.fingerprint())),
         ]);
     }
+    facts.extend(package.core.design().facts());
     facts.iter().map(|(property, value)| format!("| {property} | {value} |\n")).collect()
 }
 

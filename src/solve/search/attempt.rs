@@ -2,12 +2,13 @@
 
 use crate::connect;
 use crate::error::{OrError, Result};
-use crate::options::{Job, RunOptions};
+use crate::options::{Engine, Job, RunOptions};
 use crate::problem::{Annealer, Score};
 use crate::solve::real_terms::RealTerms;
 use lehr_engine::anneal::anneal;
 use lehr_engine::software::Software;
 use lehr_engine::{Replicas, Watcher};
+use lehr_firmware_host::Driver;
 use lehr_model::score;
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -55,10 +56,29 @@ pub(super) struct Find {
     pub is_optimal: bool,
 }
 
-pub(super) struct Attempt<'a> {
+/// What makes the runs of an attempt: an engine of its own in software, or a board that is lent to it.
+pub(super) trait Maker {
+    fn replicas(&mut self) -> &mut dyn Replicas;
+}
+
+pub(super) type InSoftware<'a> = Box<dyn Replicas + Send + 'a>;
+
+impl Maker for InSoftware<'_> {
+    fn replicas(&mut self) -> &mut dyn Replicas {
+        &mut **self
+    }
+}
+
+impl Maker for &mut Driver<'_> {
+    fn replicas(&mut self) -> &mut dyn Replicas {
+        &mut **self
+    }
+}
+
+pub(super) struct Attempt<'a, M = InSoftware<'a>> {
     prepared: &'a Prepared<'a>,
     pub order: Arc<Order>,
-    replicas: Box<dyn Replicas + Send + 'a>,
+    maker: M,
     /// None until the anneal has ended.
     rounds: Option<u32>,
     /// The highest score of its runs, and the round that first gave that.
@@ -66,51 +86,71 @@ pub(super) struct Attempt<'a> {
 }
 
 impl<'a> Attempt<'a> {
-    pub fn new(prepared: &'a Prepared<'a>, options: RunOptions) -> Result<Self> {
-        let job = Job::new(prepared.annealer, &options)?;
-        let replicas = job.replicas(&prepared.software);
-        let order = Order { annealer: prepared.annealer.clone(), options, job }.into();
-        Ok(Self { prepared, order, replicas, rounds: None, best: None })
+    pub fn in_software(prepared: &'a Prepared<'a>, options: RunOptions) -> Result<Self> {
+        Self::new(prepared, options, |job| job.replicas(&prepared.software))
     }
 
     /// The same attempt for one more worker, if its method lets several make its rounds.
     pub fn partner(&self) -> Option<Self> {
-        Some(Self { order: self.order.clone(), replicas: self.replicas.partner()?, ..*self })
+        Some(Self { order: self.order.clone(), maker: self.maker.partner()?, ..*self })
+    }
+}
+
+impl<'a, M: Maker> Attempt<'a, M> {
+    pub fn new(
+        prepared: &'a Prepared<'a>,
+        options: RunOptions,
+        maker: impl FnOnce(&Job) -> M,
+    ) -> Result<Self> {
+        let job = Job::new(prepared.annealer, &options)?;
+        let maker = maker(&job);
+        let order = Order { annealer: prepared.annealer.clone(), options, job }.into();
+        Ok(Self { prepared, order, maker, rounds: None, best: None })
     }
 
-    /// Makes the anneal, or else the next round. Returns the sweeps of all runs, or None if it was abandoned.
+    /// Makes the anneal, or else one round or more. Returns the sweeps of all runs, or None if it was abandoned.
     pub fn advance(&mut self, watcher: Watcher) -> Result<Option<u64>> {
+        let worth_making = self.rounds_worth_making().max(1);
         let Job { recipe, runs, .. } = &self.order.job;
-        let sweeps = if self.rounds.is_none() { recipe.sweeps() } else { recipe.round_sweeps() };
-        self.rounds = match self.rounds {
-            None => anneal(&mut *self.replicas, recipe, runs.clone(), watcher).or_error()?.map(|_| 0),
-            Some(_) => self.replicas.round(1, watcher).or_error()?,
+        let replicas = self.maker.replicas();
+        let before = self.rounds;
+        self.rounds = match before {
+            None => anneal(replicas, recipe, runs.clone(), watcher).or_error()?.map(|_| 0),
+            Some(_) => replicas.round(worth_making, watcher).or_error()?,
         };
-        Ok(self.rounds.map(|_| sweeps * runs.len() as u64))
+        let sweeps = |rounds: u32| match before {
+            None => recipe.sweeps(),
+            // The count of an attempt with partners has theirs too.
+            Some(_) if self.order.options.engine == Engine::Software => recipe.round_sweeps(),
+            Some(before) => u64::from(rounds - before) * recipe.round_sweeps(),
+        };
+        Ok(self.rounds.map(|rounds| sweeps(rounds) * runs.len() as u64))
     }
 
     /// The nominal seconds of the anneal, if the engine counts them.
-    pub fn counted_seconds(&self) -> Option<f64> {
-        self.replicas.nominal_seconds()
+    pub fn counted_seconds(&mut self) -> Option<f64> {
+        self.maker.replicas().nominal_seconds()
     }
 
     /// Whether the anneal that has just ended shows that rounds would gain nothing.
     pub fn is_futile(&mut self) -> bool {
-        self.rounds == Some(0) && self.replicas.rounds_are_futile()
+        self.rounds == Some(0) && self.maker.replicas().rounds_are_futile()
     }
 
-    /// Whether another round is worth making.
-    pub fn goes_on(&self) -> bool {
+    /// How many more rounds are worth making, unless one of them finds something better.
+    pub fn rounds_worth_making(&self) -> u32 {
         let method = self.order.job.method.definition().rounds;
         let standing = method.zip(self.rounds).zip(self.best);
-        standing.is_some_and(|((method, rounds), (_, found_in))| rounds < 2 * found_in + method.patience)
+        standing.map_or(0, |((method, rounds), (_, found_in))| {
+            (2 * found_in + method.patience).saturating_sub(rounds)
+        })
     }
 
     /// The best `wanted` runs, the best first; or none if the attempt is no further than when this was last called.
     pub fn news(&mut self, wanted: usize, watcher: Watcher) -> Result<Vec<Find>> {
         let Prepared { annealer, perfect_score, .. } = *self.prepared;
         let rounds = self.rounds.unwrap_or(0);
-        let scores = self.replicas.scores(self.order.job.runs.len() as u32).or_error()?;
+        let scores = self.maker.replicas().scores(self.order.job.runs.len() as u32).or_error()?;
         let highest = scores.iter().copied().max().unwrap_or(0);
         if self.best.is_some_and(|(best, _)| highest <= best) {
             return Ok(Vec::new());
@@ -122,7 +162,7 @@ impl<'a> Attempt<'a> {
             if rank >= wanted && (has_enough() || !watcher(0)) {
                 break;
             }
-            let (assignment, score) = annealer.decode(&self.replicas.levels(replica).or_error()?);
+            let (assignment, score) = annealer.decode(&self.maker.replicas().levels(replica).or_error()?);
             let is_perfect = score.valid && Some(scores[replica as usize]) == perfect_score;
             let is_optimal = is_perfect || annealer.problem.is_unbeatable(score);
             let place =
@@ -139,15 +179,20 @@ impl<'a> Attempt<'a> {
 
     /// The levels of the run that is ahead.
     pub fn best_levels(&mut self) -> Result<Vec<u32>> {
-        let scores = self.replicas.scores(self.order.job.runs.len() as u32).or_error()?;
+        let scores = self.maker.replicas().scores(self.order.job.runs.len() as u32).or_error()?;
         let best = (0..scores.len()).max_by_key(|&replica| scores[replica]).unwrap_or(0);
-        self.replicas.levels(best as u32).or_error()
+        self.maker.replicas().levels(best as u32).or_error()
     }
 
     /// The replicas from the lowest energy to the highest, and equal ones in the order of their numbers.
-    fn ranking(&self, scores: &[u64]) -> Vec<u32> {
+    fn ranking(&mut self, scores: &[u64]) -> Vec<u32> {
         let mut ranking: Vec<_> = (0..scores.len() as u32).collect();
-        match self.prepared.real_terms.as_ref().and_then(|terms| Some((terms, self.replicas.slices()?))) {
+        match self
+            .prepared
+            .real_terms
+            .as_ref()
+            .and_then(|terms| Some((terms, self.maker.replicas().slices()?)))
+        {
             Some((terms, on)) => {
                 let objectives = terms.objectives(&on, scores.len() as u32);
                 let sign = self.prepared.annealer.problem.sense().sign();

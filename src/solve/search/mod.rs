@@ -1,20 +1,23 @@
 //! A search: workers make ever longer attempts with the strategies that pay, and the best run is kept.
 
 mod attempt;
+mod boards;
 mod findings;
 mod portfolio;
 mod strategies;
 
 use super::{Solution, Timing, quench};
+use crate::connect::PlannedBoard;
 use crate::error::{Error, OrError, Result};
-use crate::options::{Budget, Job, RunOptions};
+use crate::options::{Budget, Engine, HardwareOptions, Job, RunOptions};
 use crate::problem::{Annealer, Score};
 use crate::progress::Progress;
-use attempt::{Attempt, Prepared};
+use attempt::{Attempt, Find, Maker, Prepared};
 use findings::Findings;
 use lehr_engine::methods::{SearchMethod, Strategy};
 use lehr_engine::software::Instructions;
 use lehr_engine::threads;
+use lehr_firmware_host::link::Cancel;
 use lehr_model::plan::Noise;
 use lehr_model::shared::GROUP_RUNS;
 use portfolio::{Portfolio, Task};
@@ -43,6 +46,8 @@ struct Shared<'a> {
     /// For each strategy, the attempts that wait for their next round.
     waiting: Vec<Vec<Attempt<'a>>>,
     next_run: u32,
+    /// Whether a thread has had a task, which makes sure of an answer.
+    has_begun: bool,
     /// The nominal seconds of the tasks that have ended, and of those up to the best answer.
     work: f64,
     work_to_best: f64,
@@ -51,10 +56,35 @@ struct Shared<'a> {
     failure: Option<Error>,
 }
 
+impl Shared<'_> {
+    /// The first of the run numbers of a new attempt. None if they have run out.
+    fn take_runs(&mut self, strategy: Strategy) -> Option<u32> {
+        let alignment = if strategy.noise == Noise::Shared { GROUP_RUNS } else { 1 };
+        let first_run = self.next_run.checked_next_multiple_of(alignment)?;
+        self.next_run = first_run.checked_add(strategy.runs)?;
+        Some(first_run)
+    }
+}
+
+/// What came of an anneal or a round.
+struct Outcome {
+    /// The attempt's best runs, the best first, if they are better than before.
+    finds: Vec<Find>,
+    probes: u64,
+}
+
+impl Outcome {
+    fn best(&self) -> Option<Score> {
+        self.finds.first().map(|find| find.score)
+    }
+}
+
 struct Search<'a> {
     annealer: &'a Annealer,
     options: &'a RunOptions,
     budget: Budget,
+    /// The seconds that it may take, on its own clock.
+    limit: f64,
     workers: usize,
     /// Whether a start reaches the target already.
     starts_at_target: bool,
@@ -74,12 +104,14 @@ enum Work<'a> {
     Round(Attempt<'a>),
 }
 
-/// `options` are checked and hold the seed. `start` is the score of the best assignment that runs start from.
+/// `options` are checked and hold the seed. `start` is the score of the best assignment that runs start from. The
+/// `boards` work beside the threads.
 pub(super) fn search(
     annealer: &Annealer,
     options: &RunOptions,
     budget: Budget,
     start: Option<Score>,
+    boards: &[PlannedBoard],
     progress: &dyn Progress,
 ) -> Result<Solution> {
     let began = Instant::now();
@@ -98,6 +130,7 @@ pub(super) fn search(
         portfolio: Portfolio::new(strategies.iter().map(|it| it.1), sense, limit),
         findings: Findings::new(sense, options),
         next_run: options.first_run,
+        has_begun: false,
         waiting: strategies.iter().map(|_| Vec::new()).collect(),
         work: 0.0,
         work_to_best: 0.0,
@@ -108,6 +141,7 @@ pub(super) fn search(
         annealer,
         options,
         budget,
+        limit,
         workers,
         starts_at_target: start.is_some_and(|start| reaches_target(annealer, options, start)),
         progress,
@@ -123,8 +157,18 @@ pub(super) fn search(
         search.work();
         Ok(())
     };
-    threads::spread(0..workers, Some(workers), worker).or_error()?;
-    search.finish()
+    let cancel = Cancel::default();
+    let (outcome, boards) = std::thread::scope(|scope| {
+        let working: Vec<_> =
+            boards.iter().map(|board| scope.spawn(|| search.work_on(board, &cancel))).collect();
+        let outcome = threads::spread(0..workers, Some(workers), worker);
+        cancel.store(true, Relaxed);
+        let boards = working.into_iter().map(|thread| thread.join().expect("no worker panicked"));
+        (outcome, boards.collect::<Vec<_>>())
+    });
+    outcome.or_error()?;
+    let cycles = boards.iter().map(|board| board.cycles).reduce(u64::saturating_add);
+    Ok(Solution { engine: options.engine, cycles, boards, ..search.finish()? })
 }
 
 /// The nominal seconds of a search with no time limit.
@@ -166,7 +210,7 @@ impl<'a> Search<'a> {
 
     fn next_task(&self) -> Option<(Task, Work<'a>)> {
         let shared = &mut *self.shared();
-        if shared.next_run > self.options.first_run && self.is_over() {
+        if std::mem::replace(&mut shared.has_begun, true) && self.is_over() {
             return None;
         }
         let now = self.now(shared);
@@ -177,11 +221,7 @@ impl<'a> Search<'a> {
             waiting.extend((self.workers > 1).then(|| attempt.partner()).flatten());
             return Some((task, Work::Round(attempt)));
         }
-        let strategy = self.strategies[task.strategy].1;
-        let alignment = if strategy.noise == Noise::Shared { GROUP_RUNS } else { 1 };
-        let first_run = shared.next_run.checked_next_multiple_of(alignment)?;
-        shared.next_run = first_run.checked_add(strategy.runs)?;
-        Some((task, Work::New(first_run)))
+        Some((task, Work::New(shared.take_runs(self.strategies[task.strategy].1)?)))
     }
 
     /// The plan and the tables of a strategy, which it shares with those that make the same choices.
@@ -205,9 +245,16 @@ impl<'a> Search<'a> {
         let (method, strategy) = self.strategies[task.strategy];
         let prepared = self.prepared(strategy)?;
         let runs = if prepared.annealer.plan.has_rows() { 1 } else { strategy.runs };
-        let options =
-            RunOptions { method: Some(method), sweeps: task.sweeps, first_run, runs, ..self.options.clone() };
-        Attempt::new(prepared, options)
+        let options = RunOptions {
+            engine: Engine::Software,
+            hardware: HardwareOptions::default(),
+            method: Some(method),
+            sweeps: task.sweeps,
+            first_run,
+            runs,
+            ..self.options.clone()
+        };
+        Attempt::in_software(prepared, options)
     }
 
     /// Makes an anneal or a round, and tells the others what came of it.
@@ -217,43 +264,52 @@ impl<'a> Search<'a> {
             Work::New(first_run) => self.new_attempt(task, first_run)?,
             Work::Round(attempt) => attempt,
         };
-        let mut watcher = |sweeps| {
-            self.progress.advance(sweeps);
-            !self.is_over()
-        };
-        let Some(sweeps) = attempt.advance(&mut watcher)? else {
+        let Some(outcome) = self.advance(&mut attempt)? else {
             let shared = &mut *self.shared();
             if shared.findings.best.is_none() {
                 shared.cut_short.get_or_insert(attempt);
             }
             return Ok(());
         };
-        let finds = attempt.news(self.options.keep_best.unwrap_or(1).max(1), &mut watcher)?;
-        let best = finds.first().map(|find| (find.score, find.is_optimal));
         let is_futile = self.options.method.is_none() && attempt.is_futile();
         let work = attempt.counted_seconds().map_or(task.nominal, |counted| counted + task.setup);
 
         let shared = &mut *self.shared();
         let took = if self.budget == Budget::Work { work } else { began.elapsed().as_secs_f64() };
         shared.work += work;
-        shared.portfolio.record(task, took, best.map(|best| best.0));
-        shared.findings.probes += sweeps * attempt.order.annealer.plan.units() as u64;
-        if shared.findings.add(finds, self.began.elapsed().as_secs_f64()) {
-            shared.work_to_best = shared.work;
-            best.and_then(|best| best.0.attained()).inspect(|&objective| self.progress.improved(objective));
-        }
+        shared.portfolio.record(task, took, outcome.best());
+        self.share(shared, outcome);
         if is_futile {
             shared.portfolio.retire(task.strategy);
-        } else if attempt.goes_on() {
+        } else if attempt.rounds_worth_making() > 0 {
             shared.waiting[task.strategy].push(attempt);
         }
-        let is_enough =
-            |(score, is_optimal)| is_optimal || reaches_target(self.annealer, self.options, score);
-        self.done.fetch_or(
-            self.starts_at_target || best.is_some_and(is_enough) || self.is_confirmed(shared),
-            Relaxed,
-        );
         Ok(())
+    }
+
+    /// Takes an attempt one step further. None if the search was over first.
+    fn advance(&self, attempt: &mut Attempt<impl Maker>) -> Result<Option<Outcome>> {
+        let mut watcher = |sweeps| {
+            self.progress.advance(sweeps);
+            !self.is_over()
+        };
+        let Some(sweeps) = attempt.advance(&mut watcher)? else { return Ok(None) };
+        let finds = attempt.news(self.options.keep_best.unwrap_or(1).max(1), &mut watcher)?;
+        Ok(Some(Outcome { finds, probes: sweeps * attempt.order.annealer.plan.units() as u64 }))
+    }
+
+    /// Adds an outcome to the findings, and ends the search if that is enough.
+    fn share(&self, shared: &mut Shared, outcome: Outcome) {
+        let objective = outcome.best().and_then(|best| best.attained());
+        let is_enough =
+            |find: &Find| find.is_optimal || reaches_target(self.annealer, self.options, find.score);
+        let is_enough = outcome.finds.first().is_some_and(is_enough);
+        shared.findings.probes += outcome.probes;
+        if shared.findings.add(outcome.finds, self.began.elapsed().as_secs_f64()) {
+            shared.work_to_best = shared.work;
+            objective.inspect(|&objective| self.progress.improved(objective));
+        }
+        self.done.fetch_or(self.starts_at_target || is_enough || self.is_confirmed(shared), Relaxed);
     }
 
     /// Whether the problem is so easy that a search with no time limit can leave the rest of its work.

@@ -122,23 +122,17 @@ impl Portfolio {
         let index = least(fitting, had).or_else(quickest)?;
         self.begun = true;
 
-        let task = if has_waiting(index) { self.round(index) } else { self.anneal(index, left) };
-        self.accounts[index].running += task.expected;
-        self.accounts[index].has_had_a_round |= task.is_round;
-        Some(task)
+        Some(if has_waiting(index) { self.round(index) } else { self.anneal(index, left) })
     }
 
-    fn round(&self, strategy: usize) -> Task {
-        let account = &self.accounts[strategy];
+    /// The task of a strategy's next round.
+    pub fn round(&mut self, strategy: usize) -> Task {
+        let account = &mut self.accounts[strategy];
         let nominal = account.nominal_round();
-        Task {
-            strategy,
-            sweeps: 0,
-            nominal,
-            setup: 0.0,
-            expected: account.round_slowness * nominal,
-            is_round: true,
-        }
+        let expected = account.round_slowness * nominal;
+        account.running += expected;
+        account.has_had_a_round = true;
+        Task { strategy, sweeps: 0, nominal, setup: 0.0, expected, is_round: true }
     }
 
     fn anneal(&mut self, strategy: usize, left: f64) -> Task {
@@ -150,6 +144,7 @@ impl Portfolio {
         let is_last = leads && !has_rounds && account.next_sweeps * (1.0 + always * after_a_record) > room;
         let sweeps = if is_last { room } else { account.next_sweeps.min(room) }.max(2.0).floor();
         account.sweeps = sweeps;
+        account.running += account.expected(sweeps);
         account.next_sweeps = (account.next_sweeps * always).min(MOST_SWEEPS);
         Task {
             strategy,

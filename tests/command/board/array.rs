@@ -34,13 +34,18 @@ fn the_host_finds_the_speed_and_the_noise_of_the_board() {
 }
 
 #[test]
-fn only_an_array_core_on_a_fast_bridge_leaves_one_megabaud() {
-    let desk = Desk::new();
+fn only_a_core_that_loads_problems_gets_a_fast_link() {
+    let desk = Desk::with("graph", graphs::ONE_VERTEX);
     for (options, baud) in [
         ("--core array --board ulx3s-25f", 3_000_000),
         ("--core array --board ulx3s-25f --baud 115200", 115_200),
-        ("--core array --board tangnano9k", 1_000_000),
-        ("--core programmable --board ulx3s-25f", 1_000_000),
+        ("--core array --board hx8k-breakout", 12_000_000),
+        ("--core array --board hx8k-breakout --clock 40", 3_000_000),
+        ("--core array --board tangnano20k", 1_000_000),
+        ("--core array --board tangnano9k", 115_200),
+        ("--core array --board tangnano9k --baud 1000000", 1_000_000),
+        ("--core programmable --board ulx3s-25f", 3_000_000),
+        ("graph --board hx8k-breakout", 1_000_000),
     ] {
         desk.json(&format!("verilog {options} --out out"));
         let manifest: serde_json::Value = serde_json::from_str(&desk.read("out/lehr.json")).unwrap();

@@ -10,6 +10,7 @@ use std::process::Command;
 const MOCK_TOOL: &str = r#"#!/bin/sh
 case "$*" in
   -b*) echo "$@" > loaded; printf "$SAYS"; exit ${CODE:-0} ;;
+  --list-boards) printf '%s\n' 'board name' ulx3s ice40_generic colorlight-i5 ecpix5 tangnano9k tangprimer20k ;;
   -V) echo Yosys 0.71 ;;
   *.ys) touch build/lehr_board.netlist.json ;;
   *--report*)
@@ -82,6 +83,25 @@ fn a_failed_load_exits_3_with_the_words_of_the_loader_whatever_its_exit_code() {
         make(&variables).exits(2);
         make(&[("SAYS", r"Parse fail_board.fs\n\tCRC Error\nDONE\n")]).exits(0);
     }
+}
+
+#[test]
+fn a_probe_that_is_reached_at_the_second_try_is_no_failure() {
+    let desk = desk();
+    let says = [(
+        "SAYS",
+        r"cmsisDAP: failed to find compatible CMSIS-DAP v2 device\ntry USB bulk init but failed\nDone\n",
+    )];
+    build(&desk, "colorlight-i5 --flash", &says).exits(0);
+    mocked(&desk, Command::new("make").arg("flash").current_dir(desk.path("out")), &says).exits(0);
+    assert!(desk.read("out/Makefile").contains("--compress --freq 38.8"));
+}
+
+#[test]
+fn a_board_that_the_loader_does_not_know_is_refused_before_the_build() {
+    let desk = desk();
+    build(&desk, "ecpix5-r03 --flash", &[]).fails(2, &["knows no board", "ecpix5_r03", "update"]);
+    assert!(!desk.path("out").exists());
 }
 
 #[test]

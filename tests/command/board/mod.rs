@@ -9,6 +9,7 @@ mod loadable;
 mod loading;
 mod partial;
 mod programmable;
+mod search;
 
 use crate::graphs;
 use crate::support::Desk;
@@ -34,7 +35,8 @@ fn one_emulator_serves_solve_verify_and_doctor_in_turn() {
     let (desk, _emulator, port) = torus_on_a_board();
     desk.solves_on(&port, BRIEFLY);
     desk.solves_on(&port, "graph --seed 6 --sweeps 20000 --clamp 3=1");
-    assert_eq!(desk.json(&format!("verify {BRIEFLY} --engine board --port {port}"))["sweeps_compared"], 60);
+    let verdict = desk.json(&format!("verify {BRIEFLY} --engine board --port {port}"));
+    assert!(verdict["sweeps_compared"] == 60 && verdict["cycles"].as_u64() > Some(60), "{verdict}");
     let test = desk.json(&format!("doctor --port {port}"));
     assert_eq!((&test["version"], &test["port"]), (&1.into(), &port.into()));
 }

@@ -1,16 +1,25 @@
-//! Reading back through a USB bridge, timed in the board's own cycles.
+//! Loading and reading back through a USB bridge, timed in the board's own cycles.
 
 use super::board::MEMORY_WORDS;
 use super::cable::Cable;
+use lehr_engine::Replicas;
+use lehr_firmware_host::cores::array::ArrayDriver;
 use lehr_firmware_host::link::Link;
-use lehr_firmware_host::{Bus, BusError, Line, Page};
+use lehr_firmware_host::{Bus, BusError, Driver, Identity, Line, Page};
+use lehr_hdl::cores::array::{ArrayCore, Shape};
+use lehr_hdl::shell::BoardTop;
 use lehr_hdl::shell::link::Shell;
+use lehr_model::array::Capacity;
+use lehr_model::energy::Energy;
+use lehr_model::golden::Golden;
+use lehr_model::plan::{Noise, Plan, PlanOptions};
+use lehr_model::rule::Rule;
+use lehr_sim::{Device, Simulator, Stimulus, UartLine};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use std::collections::VecDeque;
 
 const CYCLES_PER_BIT: f64 = 4.0;
-const CYCLES_A_BYTE: u64 = 40;
 const HOLD_SECONDS: f64 = 0.016;
 /// The test's board has no register that selects, so a page's first word is the selection itself.
 const SELECT: u32 = 0;
@@ -19,6 +28,7 @@ const SELECT: u32 = 0;
 struct Bridge {
     cable: Cable,
     packet_bytes: usize,
+    cycles_a_byte: u64,
     hold_cycles: u64,
     outgoing: VecDeque<u8>,
     /// Each byte with the cycle in which it came.
@@ -32,11 +42,12 @@ impl Line for Bridge {
     }
 
     fn receive(&mut self, bytes: &mut Vec<u8>) -> Result<(), BusError> {
-        let give_up = self.cable.uart.cycles() + 4 * self.hold_cycles;
+        let give_up =
+            self.cable.uart.cycles() + 4 * self.hold_cycles + self.outgoing.len() as u64 * self.cycles_a_byte;
         while bytes.is_empty() && self.cable.uart.cycles() < give_up {
             match self.outgoing.pop_front() {
                 Some(byte) => (&mut self.cable).send(&[byte])?,
-                None => self.cable.uart.wait(CYCLES_A_BYTE)?,
+                None => self.cable.uart.wait(self.cycles_a_byte)?,
             }
             let now = self.cable.uart.cycles();
             self.held.extend(self.cable.uart.take_received().into_iter().map(|byte| (now, byte)));
@@ -55,9 +66,18 @@ impl Line for Bridge {
 fn link_to(memory: &[u32], baud: f64, packet_bytes: usize) -> Link<Bridge> {
     let mut cable = Cable::to_shell(Shell::with_buffer(CYCLES_PER_BIT, 8), 8, CYCLES_PER_BIT);
     Link::open_with_tag(&mut cable, 1000).unwrap().write(0, memory).unwrap();
-    let hold_cycles = (HOLD_SECONDS * baud * CYCLES_PER_BIT) as u64;
-    let bridge =
-        Bridge { cable, packet_bytes, hold_cycles, outgoing: VecDeque::new(), held: VecDeque::new() };
+    bridged(cable, CYCLES_PER_BIT, baud, packet_bytes)
+}
+
+fn bridged(cable: Cable, cycles_per_bit: f64, baud: f64, packet_bytes: usize) -> Link<Bridge> {
+    let bridge = Bridge {
+        cable,
+        packet_bytes,
+        cycles_a_byte: (10.0 * cycles_per_bit) as u64,
+        hold_cycles: (HOLD_SECONDS * baud * cycles_per_bit) as u64,
+        outgoing: VecDeque::new(),
+        held: VecDeque::new(),
+    };
     Link::open_with_tag(bridge, 0).unwrap()
 }
 
@@ -67,7 +87,7 @@ fn read_back(link: &mut Link<Bridge>, memory: &[u32], pages: u32) -> f64 {
     let began = link.line().cable.uart.cycles();
     let read = link.read_pages(&(0..pages).map(page).collect::<Vec<_>>()).unwrap();
     assert_eq!(read, (0..pages).map(|number| [&[number], &memory[1..]].concat()).collect::<Vec<_>>());
-    let wire = u64::from(pages) * size_of_val(memory) as u64 * CYCLES_A_BYTE;
+    let wire = u64::from(pages) * size_of_val(memory) as u64 * link.line().cycles_a_byte;
     (link.line().cable.uart.cycles() - began) as f64 / wire as f64
 }
 
@@ -107,4 +127,69 @@ fn a_lost_selection_never_gives_the_words_of_another_page() {
     link.line_mut().cable.send_faults = 0.01;
     read_back(&mut link, &memory, 200);
     assert!(link.retries() > 20);
+}
+
+#[test]
+fn blocks_arrive_whole_over_a_bad_cable_and_at_a_board_that_writes_slowly() {
+    for (latency, faults) in [(3, 0.0), (30, 0.0), (3, 0.001)] {
+        let cable = Cable::to_shell(Shell::with_buffer(CYCLES_PER_BIT, 5), latency, CYCLES_PER_BIT);
+        let mut link = bridged(cable, CYCLES_PER_BIT, 1e5, 62);
+        link.line_mut().cable.send_faults = faults;
+        link.line_mut().cable.receive_faults = faults;
+        let memory = random_words(MEMORY_WORDS);
+        link.write_blocks(&[(301, &memory[301..]), (0, &memory[..300]), (300, &memory[300..301])]).unwrap();
+        assert_eq!(link.retries() > 0, latency > 3 || faults > 0.0);
+        assert_eq!(link.read(0, MEMORY_WORDS).unwrap(), memory);
+    }
+}
+
+/// The graph has the size of G22. A word takes as long to write, in bits on the line, as on an ECP5-85F at 12 Mbaud.
+#[test]
+#[ignore = "slow"]
+fn twenty_thousand_links_load_in_little_more_than_their_time_on_the_wire() {
+    const SHORT_BIT: f64 = 7.0;
+    let mut random = ChaCha8Rng::seed_from_u64(6);
+    let mut energy = Energy::new(2000);
+    let mut pairs = std::collections::BTreeSet::new();
+    while pairs.len() < 19_990 {
+        let [one, other] = [(); 2].map(|()| random.random_range(0..2000));
+        pairs.extend((one < other).then_some((one, other)));
+    }
+    pairs.into_iter().for_each(|(one, other)| energy.add_spin_pair(one, other, 1.0));
+    let mut options = PlanOptions::default();
+    options.noise = Some(Noise::Shared);
+    options.rule = Some(Rule::Metropolis);
+    let plan = Plan::new(energy, options).unwrap();
+    let capacity = Capacity {
+        replicas: 32,
+        rows: 512,
+        instructions: 16_384,
+        pages: 8,
+        sum_bits: 10,
+        gap_bits: 44,
+        copies: 1,
+    };
+    let top =
+        BoardTop::with_long_frames(ArrayCore::new(&Shape { capacity, hard_multiplier: true }), SHORT_BIT);
+    let netlist = lehr_netlist::elaborate(&top, "lehr_").unwrap();
+    for (baud, packet_bytes, limit) in [(12e6, 510, 0.15), (3e6, 62, 0.45)] {
+        let mut board = Simulator::new(&netlist).unwrap();
+        board.run(&[Stimulus { inputs: vec![("locked", 1), ("rx", 1)], cycles: 100 }], &[]).unwrap();
+        let cable = Cable::to_line(UartLine::new(Box::new(board), SHORT_BIT));
+        let mut link = bridged(cable, SHORT_BIT, baud, packet_bytes);
+        let identity = Identity::read(&mut link).unwrap();
+        let core = || Box::new(ArrayDriver::open(&plan, &identity).unwrap());
+        let began = link.line().cable.uart.cycles();
+        Driver::open(&mut link, &identity, core()).unwrap();
+        let seconds = (link.line().cable.uart.cycles() - began) as f64 / SHORT_BIT / baud;
+        println!("{seconds:.3} s at {baud} baud");
+        assert!(seconds <= limit && link.retries() == 0, "{seconds} s, with {} retries", link.retries());
+
+        let loaded = Identity::read(&mut link).unwrap();
+        let mut driver = Driver::open(&mut link, &loaded, core()).unwrap();
+        let recipe = crate::golden::anneal(&plan, 2);
+        driver.begin(&recipe, 0..1).unwrap();
+        driver.sweep(u64::MAX).unwrap();
+        assert_eq!(driver.levels(0).unwrap(), Golden::finish(&plan, &recipe, 0));
+    }
 }

@@ -60,6 +60,11 @@ impl Cable {
         let locked = Arc::new(AtomicBool::new(true));
         let mut uart = UartLine::new(Box::new(Powered { device, locked: locked.clone() }), cycles_per_bit);
         uart.wait(16).unwrap();
+        Self { locked, ..Self::to_line(uart) }
+    }
+
+    /// A cable to a board that is running already.
+    pub fn to_line(uart: UartLine) -> Self {
         Self {
             uart,
             send_faults: 0.0,
@@ -67,7 +72,7 @@ impl Cable {
             deaf: false,
             bytes_left: usize::MAX,
             frames_sent: 0,
-            locked,
+            locked: Arc::default(),
             random: ChaCha8Rng::seed_from_u64(1),
         }
     }

@@ -71,8 +71,8 @@ fn a_wrong_baud_rate_is_an_error() {
     assert!(matches!(cause(Link::open_with_tag(&mut cable, 0)), LinkError::Silent { .. }));
 }
 
-/// Runs a thousand transactions against a copy of the memory. Returns how many failed, and the frames sent.
-fn soak(fault_chance: f64, longest: usize) -> (usize, usize) {
+/// Runs so many transactions against a copy of the memory. Returns how many failed, and the frames sent.
+fn soak(transactions: usize, fault_chance: f64, longest: usize) -> (usize, usize) {
     let mut random = ChaCha8Rng::seed_from_u64(3);
     let mut cable = Cable::to_shell(Shell::new(4.0), 3, 4.0);
     let mut link = Link::open_with_tag(&mut cable, u32::MAX - 500).unwrap();
@@ -81,7 +81,7 @@ fn soak(fault_chance: f64, longest: usize) -> (usize, usize) {
     let mut written = memory.len();
     let mut failures = 0;
     let mut frames = 0;
-    for _ in 0..1000 {
+    for _ in 0..transactions {
         let count = random.random_range(1..=longest);
         let start = random.random_range(0..=memory.len() - count);
         let words = random.random_bool(0.5).then(|| awkward_words(&mut random, count));
@@ -117,13 +117,20 @@ fn soak(fault_chance: f64, longest: usize) -> (usize, usize) {
 
 #[test]
 fn a_noisy_line_costs_only_retries() {
-    let (failures, frames) = soak(0.003, 20);
+    let (failures, frames) = soak(1000, 0.003, 20);
     assert!(failures == 0 && frames > 1200, "{failures} failures in {frames} frames");
 }
 
 #[test]
+#[ignore = "slow"]
+fn a_million_transactions_over_a_noisy_line_give_no_wrong_word() {
+    let (_, frames) = soak(1_000_000, 0.002, 2);
+    assert!(frames > 1_030_000, "{frames} frames");
+}
+
+#[test]
 fn a_terrible_line_gives_errors_but_no_wrong_result() {
-    let (failures, _) = soak(0.05, 3);
+    let (failures, _) = soak(1000, 0.05, 3);
     assert!((20..500).contains(&failures), "{failures} failures");
 }
 

@@ -20,7 +20,7 @@ pub struct DesignArgs {
     /// The board's clock [default: from the core]
     #[arg(long, value_name = "MHZ", requires = "board", help_heading = "Hardware")]
     clock: Option<f64>,
-    /// The speed of the board's UART [default: 1000000; for an array or a loadable core, 3000000 if the board has it]
+    /// The speed of the board's UART [default: 1000000; for a core that loads problems, up to 12000000 if the board has it]
     #[arg(long, value_name = "B", requires = "board", help_heading = "Hardware")]
     baud: Option<u32>,
     #[command(flatten)]
@@ -61,7 +61,7 @@ impl DesignArgs {
     pub fn options_for(&self, design: &Design) -> Result<VerilogOptions> {
         let mut options = self.options();
         if let (None, Some(board)) = (self.baud, &self.core.board) {
-            options.baud = design.usual_baud(board)?;
+            options.baud = design.usual_baud_at(board, self.clock)?;
         }
         Ok(options)
     }

@@ -41,10 +41,10 @@ pub struct HardwareArgs {
     /// Write the waveform of a simulated engine
     #[arg(long, value_name = "FILE")]
     vcd: Option<PathBuf>,
-    /// The serial port of --engine board [default: the only USB serial port]
+    /// The serial port of --engine board; give it again for each further board of a search [default: the only USB serial port]
     #[arg(long, value_name = "PATH")]
-    port: Option<PathBuf>,
-    /// The speed that the board was built for [default: 1000000 and 3000000 are tried]
+    port: Vec<PathBuf>,
+    /// The speed that the board was built for [default: the usual speeds are tried]
     #[arg(long, value_name = "B")]
     baud: Option<u32>,
 }
@@ -53,7 +53,8 @@ impl HardwareArgs {
     pub fn options(&self) -> HardwareOptions {
         let mut options = self.core.options();
         options.vcd = self.vcd.clone();
-        options.port = self.port.clone();
+        options.port = self.port.first().cloned();
+        options.more_ports = self.port.iter().skip(1).cloned().collect();
         options.baud = self.baud;
         options
     }

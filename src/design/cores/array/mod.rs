@@ -2,7 +2,9 @@
 
 mod sizing;
 
-use super::interface::{CoreDesign, Definition, Logic, Sizes, SizingError, Throughput, finite_temperature};
+use super::interface::{
+    CoreDesign, Definition, Logic, Sizes, SizingError, Throughput, finite_temperature, latency_of_a_run,
+};
 use crate::design::limits::TargetLimits;
 use crate::error::{Error, OrError, Result};
 use crate::options::{HardwareOptions, Replicas};
@@ -177,12 +179,15 @@ impl CoreDesign for Array {
         Some(Box::new(ArrayDriver::new(plan, self.capacity).expect("the core was made for this plan")))
     }
 
-    fn loads_long_frames(&self) -> bool {
-        true
+    fn facts(&self) -> Vec<(&'static str, String)> {
+        vec![
+            ("units with room for generations", self.capacity.units_with_copies().to_string()),
+            latency_of_a_run(driver::seeding(self.capacity), self.cycles_per_sweep),
+        ]
     }
 
-    fn usual_baud(&self, board: &Board) -> u32 {
-        crate::options::fastest_baud_up_to(board.fastest_baud)
+    fn loads_long_frames(&self) -> bool {
+        true
     }
 
     fn usual_mhz(&self, board: &Board) -> f64 {

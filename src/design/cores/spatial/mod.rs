@@ -4,10 +4,12 @@ mod limits;
 mod loadable;
 mod size;
 
-use super::interface::{CoreDesign, Definition, Logic, SizingError, Throughput, temperature};
+use super::interface::{
+    CoreDesign, Definition, Logic, SizingError, Throughput, latency_of_a_run, temperature,
+};
 use crate::design::limits::TargetLimits;
 use crate::error::{Error, OrError, Result};
-use crate::options::{HardwareOptions, Replicas, USUAL_BAUD, fastest_baud_up_to};
+use crate::options::{HardwareOptions, Replicas};
 use lehr_constraints::{Board, Family};
 use lehr_firmware_host::cores::spatial::SpatialDriver;
 use lehr_firmware_host::cores::{CoreDriver, Scoring};
@@ -201,6 +203,20 @@ impl CoreDesign for Spatial {
         Some(Box::new(SpatialDriver { plan, replicas, sweep_cycles, capacity: self.capacity() }))
     }
 
+    fn facts(&self) -> Vec<(&'static str, String)> {
+        let driver = self.driver(&self.plan).expect("the core anneals");
+        let sigmoid = self.plan.sigmoid();
+        let beta = format!(
+            "64 * m + s, for the temperature {:?} * 2^(s + {}) / m in the units of the objective. m has {} bits; 0 is \
+             infinitely hot, and {:#x} is frozen",
+            self.plan.gap_step(),
+            sigmoid.prob_bits() + 1,
+            sigmoid.argument_bits(),
+            sigmoid.frozen().0
+        );
+        vec![("a word of STEP_BETA", beta), latency_of_a_run(driver.seeding(), driver.sweep_cycles())]
+    }
+
     fn batch_scoring(&self) -> Option<Scoring> {
         let words = self.replicas as usize;
         let terms = self.plan.network.link_count() + self.plan.units();
@@ -209,10 +225,6 @@ impl CoreDesign for Spatial {
 
     fn loads_long_frames(&self) -> bool {
         self.plan.graph.is_some()
-    }
-
-    fn usual_baud(&self, board: &Board) -> u32 {
-        if self.plan.graph.is_some() { fastest_baud_up_to(board.fastest_baud) } else { USUAL_BAUD }
     }
 
     fn usual_mhz(&self, board: &Board) -> f64 {
