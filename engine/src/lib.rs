@@ -5,6 +5,7 @@
 pub mod anneal;
 mod error;
 mod golden;
+mod members;
 pub mod methods;
 mod random;
 mod replicas;

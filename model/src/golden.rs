@@ -21,6 +21,8 @@ pub struct Golden<'a> {
     /// In place of `sources`, if the plan says so.
     shared: Option<SharedNoise>,
     levels: Vec<u32>,
+    /// With shared noise, whether each member of each unit is on.
+    members: Vec<Vec<bool>>,
     clamped: Vec<bool>,
     order: Vec<usize>,
     shuffler: Option<ChaCha8Rng>,
@@ -34,11 +36,13 @@ impl<'a> Golden<'a> {
             sigmoid: plan.sigmoid(),
             sources: (0..plan.slots()).map(|slot| Lfsr::seeded(plan.taps, recipe.seed, run, slot)).collect(),
             shared: (plan.noise() == Noise::Shared).then(|| SharedNoise::seeded(recipe.seed, run)),
-            levels: recipe.initial_levels(plan.units(), run),
+            levels: Vec::new(),
+            members: Vec::new(),
             clamped: recipe.clamped(plan.units()),
             order: plan.probe_order().collect(),
             shuffler: None,
         };
+        golden.set_levels(&recipe.initial_levels(plan.units(), run));
         if let Some(step) = recipe.random_start() {
             golden.sweep(step.beta);
         }
@@ -62,8 +66,17 @@ impl<'a> Golden<'a> {
         &self.levels
     }
 
+    /// With shared noise, whether each unit has one of its members on.
+    pub fn member(&self, member: usize) -> &[bool] {
+        &self.members[member]
+    }
+
+    /// The members that are on are the first ones.
     pub fn set_levels(&mut self, levels: &[u32]) {
-        self.levels.copy_from_slice(levels);
+        let members = if self.shared.is_some() { self.plan.top_level() } else { 0 };
+        self.members =
+            (0..members).map(|member| levels.iter().map(|&level| member < level).collect()).collect();
+        self.levels = levels.into();
     }
 
     pub fn anneal(&mut self, steps: &[Step]) {
@@ -77,6 +90,7 @@ impl<'a> Golden<'a> {
             let coin = noise.draw_coin();
             if is_chosen(unit) && !self.clamped[unit] {
                 self.levels[unit] = coin.into();
+                self.members[0][unit] = coin;
             }
         }
     }
@@ -89,21 +103,30 @@ impl<'a> Golden<'a> {
                 self.order.swap(last, (shuffler.next_u64() % (last as u64 + 1)) as usize);
             }
         }
-        for place in 0..self.order.len() {
-            self.probe(self.order[place], beta);
+        if self.shared.is_none() {
+            return (0..self.order.len()).for_each(|place| self.probe(self.order[place], beta));
+        }
+        let temperature = Temperature::of(&self.sigmoid, beta);
+        for member in 0..self.members.len() {
+            (0..self.order.len()).for_each(|place| self.probe_member(self.order[place], member, temperature));
         }
     }
 
-    /// Gives one unit its new level.
-    pub fn probe(&mut self, unit: usize, beta: Beta) {
+    /// Gives one member of a unit its new state, with shared noise.
+    fn probe_member(&mut self, unit: usize, member: usize, temperature: Temperature) {
         let gap = self.gap(unit);
-        let level = match &mut self.shared {
-            Some(noise) => {
-                let temperature = Temperature::of(&self.sigmoid, beta);
-                noise.probe(self.plan.rule(), self.levels[unit] == 1, gap, temperature).into()
-            }
-            None => self.private_level(unit, gap, beta),
-        };
+        let was_on = self.members[member][unit];
+        let noise = self.shared.as_mut().expect("the plan has shared noise");
+        let is_on = noise.probe(self.plan.options, was_on, gap, temperature);
+        if !self.clamped[unit] {
+            self.members[member][unit] = is_on;
+            self.levels[unit] = self.levels[unit] + u32::from(is_on) - u32::from(was_on);
+        }
+    }
+
+    /// Gives one unit its new level, with private noise.
+    pub fn probe(&mut self, unit: usize, beta: Beta) {
+        let level = self.private_level(unit, self.gap(unit), beta);
         if !self.clamped[unit] {
             self.levels[unit] = level;
         }

@@ -123,6 +123,11 @@ pub(crate) fn for_shared_noise(network: &Network, colours: &mut [Vec<u32>]) -> V
     vec![0; network.units()]
 }
 
+/// A colour for each unit, in their own order.
+pub(crate) fn one_by_one(network: &Network) -> Vec<Vec<u32>> {
+    (0..network.units() as u32).map(|unit| vec![unit]).collect()
+}
+
 /// Gives each unit a slot, with at most one unit of each colour in a slot.
 pub(crate) fn share_slots(network: &Network, colours: &[Vec<u32>]) -> Vec<u32> {
     if network.units() > MOST_UNITS_ON_A_CHIP {

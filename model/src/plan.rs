@@ -66,7 +66,7 @@ impl Plan {
         drop(coefficients);
         let conflicts = (!network.terms().is_empty()).then(|| network.conflicts());
         let linked = graph.as_ref().map(Graph::network).or(conflicts.as_ref()).unwrap_or(&network);
-        let mut colours = order::colour(linked);
+        let mut colours = if options.dense { order::one_by_one(linked) } else { order::colour(linked) };
         let slot_of = match options.noise {
             Noise::Private => order::share_slots(linked, &colours),
             Noise::Shared => order::for_shared_noise(&network, &mut colours),
@@ -181,10 +181,12 @@ impl Plan {
         1 + bits_for(self.network.weight_magnitudes().max().unwrap_or(0).into()) as u32
     }
 
-    /// The same weights and colours with private noise, to see which other cores would hold them.
+    /// The same weights with private noise and few colours, to see which other cores would hold them.
     pub fn with_private_noise(&self) -> Self {
-        let slot_of = order::share_slots(self.wiring(), &self.colours);
-        Self { options: Choices { noise: Noise::Private, ..self.options }, slot_of, ..self.clone() }
+        let colours = if self.options.dense { order::colour(self.wiring()) } else { self.colours.clone() };
+        let slot_of = order::share_slots(self.wiring(), &colours);
+        let options = Choices { noise: Noise::Private, dense: false, ..self.options };
+        Self { options, colours, slot_of, ..self.clone() }
     }
 
     /// What [`Self::new`] makes with shared noise, from a plan of Boltzmann units and pairs alone.
@@ -223,10 +225,7 @@ impl Plan {
 
     /// The random words that one probe takes.
     pub fn draws_per_probe(&self) -> u32 {
-        match self.options.unit {
-            UnitKind::Ensemble(size) => size,
-            UnitKind::Hopfield | UnitKind::HopfieldTank => 1,
-        }
+        self.options.members()
     }
 
     /// Reads levels as bits: on above one half.

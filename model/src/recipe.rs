@@ -60,6 +60,12 @@ impl Recipe {
         levels
     }
 
+    /// The same recipe for a core, all of whose replicas take the start of one run.
+    pub fn with_start_of(&self, units: usize, run: u32) -> Self {
+        let start = (!self.starts.is_empty()).then(|| self.initial_levels(units, run));
+        Self { starts: start.into_iter().collect(), ..self.clone() }
+    }
+
     /// Whether each unit is clamped.
     pub fn clamped(&self, units: usize) -> Vec<bool> {
         let mut clamped = vec![false; units];

@@ -105,7 +105,7 @@ pub struct PlanOptions {
     /// The width of a probability and of a random word, from 6 to 16. When left out it is 12, or that of a core that
     /// is built already; samples in software are then as precise as their temperatures need.
     pub prob_bits: Option<u32>,
-    /// When left out it is private, unless the core has shared noise. That is for Boltzmann units alone.
+    /// When left out it is private, unless the core has shared noise. That is for Boltzmann units, or a dense plan.
     pub noise: Option<Noise>,
     /// When left out it is Boltzmann's, unless a search chooses. Metropolis's is for two-state units in software.
     pub rule: Option<Rule>,
@@ -114,6 +114,9 @@ pub struct PlanOptions {
     /// A spatial core then has only the graph built in, and holds weights and fields of `weight_bits` in
     /// registers. The order of probes follows the graph alone, in which a coupling of zero is a link.
     pub loadable: bool,
+    /// Units are probed one by one in their own order, as if every pair were linked. That is how the programmable core
+    /// runs, and it is the only plan in which ensembles and Hopfield units can have shared noise.
+    pub dense: bool,
 }
 
 impl Default for PlanOptions {
@@ -126,6 +129,7 @@ impl Default for PlanOptions {
             rule: None,
             encoding: None,
             loadable: false,
+            dense: false,
         }
     }
 }
@@ -145,6 +149,8 @@ pub struct Choices {
     pub encoding: Encoding,
     #[serde(default)]
     pub loadable: bool,
+    #[serde(default)]
+    pub dense: bool,
 }
 
 fn pairwise() -> Encoding {
@@ -162,6 +168,7 @@ impl Choices {
             rule: options.rule.unwrap_or_default(),
             encoding,
             loadable: options.loadable,
+            dense: options.dense,
         }
     }
 
@@ -175,11 +182,20 @@ impl Choices {
             rule: Some(self.rule),
             encoding: Some(self.encoding),
             loadable: self.loadable,
+            dense: self.dense,
         }
     }
 
     pub(crate) fn most_weight_bits(self) -> u32 {
         self.weight_bits.unwrap_or(MAX_WEIGHT_BITS)
+    }
+
+    /// The members of a unit, each of which takes a random word in a sweep.
+    pub fn members(self) -> u32 {
+        match self.unit {
+            UnitKind::Ensemble(size) => size,
+            UnitKind::Hopfield | UnitKind::HopfieldTank => 1,
+        }
     }
 
     pub(crate) fn top_level(self) -> u32 {
@@ -233,7 +249,9 @@ pub fn check(options: PlanOptions) -> Result<Taps, PlanError> {
     {
         return Err(PlanError::EnsembleSize(size));
     }
-    if options.noise == Some(Noise::Shared) && options.unit != UnitKind::BOLTZMANN {
+    let may_share =
+        options.unit == UnitKind::BOLTZMANN || (options.dense && options.unit != UnitKind::HopfieldTank);
+    if options.noise == Some(Noise::Shared) && !may_share {
         return Err(PlanError::NotBoltzmann("shared noise", options.unit));
     }
     if options.rule == Some(Rule::Metropolis) && options.unit != UnitKind::BOLTZMANN {

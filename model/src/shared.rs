@@ -9,10 +9,14 @@
 //!
 //! Under the Metropolis rule the coin is the unit's own state, and the size is exponential.
 //!
+//! A Hopfield unit has a coin and a reach of 0. An ensemble keeps the state of each of its members, and a sweep probes
+//! the first member of every unit, then the second, and so on.
+//!
 //! A source advances once for each probe that uses it, in the plan's order of probes and for clamped units too. At
-//! infinite temperature both rules draw coins.
+//! infinite temperature every kind of unit draws coins.
 
 use crate::lfsr::{Lfsr, Taps};
+use crate::plan::{Choices, UnitKind};
 use crate::rule::{Rule, TIES_A_REFUSAL};
 use crate::sigmoid::{Beta, Sigmoid};
 use std::sync::LazyLock;
@@ -102,6 +106,17 @@ impl Temperature {
         (0..=Self::LARGEST_EXPONENT).find_map(nearest).unwrap_or(Self::INFINITE)
     }
 
+    /// The chance that a Boltzmann unit goes against a gap of this size, with the table of sizes as it is.
+    pub fn chance_against(self, gap: i64) -> f64 {
+        // Sizes fall as words rise.
+        let (mut reaching, mut short) = (0, 1 << TAPS.word_bits);
+        while reaching < short {
+            let word = (reaching + short) / 2;
+            if self.reach(SIZES[entry(word)]) >= gap { reaching = word + 1 } else { short = word }
+        }
+        f64::from(reaching) / f64::from(2 << TAPS.word_bits)
+    }
+
     /// The whole part of the temperature times an entry of [`SIZES`], up to the largest `i64`.
     pub fn reach(self, size: u16) -> i64 {
         let product = u128::from(size) * u128::from(self.mantissa);
@@ -126,14 +141,16 @@ impl SharedNoise {
         self.coins.draw() >> self.lane & 1 == 1
     }
 
-    /// Draws a size and perhaps a coin, and says whether a unit with this gap is on after its probe.
-    pub fn probe(&mut self, rule: Rule, is_on: bool, gap: i64, temperature: Temperature) -> bool {
+    /// Draws a size and perhaps a coin, and says whether a member with this gap is on after its probe.
+    #[inline]
+    pub fn probe(&mut self, choices: Choices, is_on: bool, gap: i64, temperature: Temperature) -> bool {
+        let Choices { rule, unit, .. } = choices;
         let word = self.sizes.draw();
         let reach = temperature.reach(sizes(rule)[entry(word)]);
         let (coin, reach) = match rule {
-            Rule::Metropolis if temperature != Temperature::INFINITE => {
-                (is_on, reach - i64::from(reach == 0 && refuses_ties(word)))
-            }
+            _ if temperature == Temperature::INFINITE => (self.draw_coin(), reach),
+            _ if unit == UnitKind::Hopfield => (false, 0),
+            Rule::Metropolis => (is_on, reach - i64::from(reach == 0 && refuses_ties(word))),
             _ => (self.draw_coin(), reach),
         };
         if coin { gap > reach } else { gap >= -reach }

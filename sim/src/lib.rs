@@ -14,6 +14,7 @@ mod external;
 mod port_bus;
 mod signal_lists;
 mod simulator;
+mod stream_port;
 mod uart_line;
 mod wrapper_bus;
 
@@ -25,5 +26,6 @@ pub use external::{External, Tool};
 pub use port_bus::PortBus;
 pub use signal_lists::{Group, Listed};
 pub use simulator::{Derived, Simulator, Waveform};
+pub use stream_port::{Answer, StreamPort};
 pub use uart_line::UartLine;
 pub use wrapper_bus::{Protocol, WrapperBus};

@@ -39,7 +39,9 @@ impl<'a> Connection<'a> {
         }
         let target = target()?;
         if let Some(bus) = target.bus {
-            return WrapperBus::new(device(&target, engine, options, progress)?, bus.protocol())
+            let protocol =
+                bus.protocol().ok_or_else(|| Error::input("a stream has no registers to drive"))?;
+            return WrapperBus::new(device(&target, engine, options, progress)?, protocol)
                 .map(Self::Wrapper)
                 .or_error();
         }
@@ -117,7 +119,7 @@ pub(super) fn uart_line(
     Ok(UartLine::new(device, target.cycles_per_bit.expect("the target has a UART")))
 }
 
-fn device(
+pub(crate) fn device(
     target: &SimTarget,
     engine: Engine,
     options: &HardwareOptions,

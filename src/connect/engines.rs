@@ -4,10 +4,9 @@ use super::connection::{Connection, open_link};
 use super::target::SimTarget;
 use crate::design::{Core, Planned, TargetLimits, cores, plan_for_new_core};
 use crate::error::{Error, OrError, Result};
-use crate::options::{BoardLink, Engine, Job, RunOptions};
+use crate::options::{BoardLink, CoreKind, Engine, Job, RunOptions};
 use crate::problem::Annealer;
 use crate::progress::Progress;
-use lehr_engine::Replicas;
 use lehr_engine::software::{Instructions, Software};
 use lehr_firmware_host::cores::CoreDriver;
 use lehr_firmware_host::{Bus, Driver, DriverError, Identity};
@@ -26,7 +25,8 @@ pub(crate) fn plan_for_engine(
     let hardware = &mut options.hardware;
     hardware.validate(options.engine)?;
     let planned = match options.engine {
-        Engine::Software => software.plan(annealer),
+        // Every other core has the bits of a plan that the options of software can name.
+        Engine::Software if hardware.core != Some(CoreKind::Programmable) => software.plan(annealer),
         Engine::Board => {
             let link = open_link(hardware, progress)?;
             let limits = limits_of_board(&link)?;
@@ -80,7 +80,7 @@ pub(super) fn core_driver<'a>(
     Ok(core)
 }
 
-/// The driver of whatever core is on the bus, with a plan in it and the replicas that the job needs.
+/// The driver of whatever core is on the bus, with a plan in it.
 pub(crate) fn driver<'a>(
     plan: &'a Plan,
     bus: &'a mut dyn Bus,
@@ -90,9 +90,7 @@ pub(crate) fn driver<'a>(
 ) -> Result<Driver<'a>> {
     let identity = Identity::read(bus).map_err(|error| engine.to_error(error))?;
     let core = core_driver(plan, &identity, engine, job, in_folder)?;
-    let mut driver = Driver::open(bus, &identity, core).or_error()?;
-    driver.core.trim_to(driver.batch_size(&job.recipe, job.runs.len() as u32));
-    Ok(driver)
+    Driver::open(bus, &identity, core).or_error()
 }
 
 /// Opens the circuit that the options ask for, lends its driver to `work`, and closes it.

@@ -10,7 +10,7 @@ mod trace;
 mod waveform;
 
 pub(crate) use boards::{PlannedBoard, plan_for_boards};
-pub(crate) use connection::Connection;
+pub(crate) use connection::{Connection, device};
 pub(crate) use engines::{driver, noted, plan_for_engine, software, with_driver};
 pub(crate) use target::SimTarget;
 pub(crate) use trace::FailedRun;

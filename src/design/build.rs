@@ -60,6 +60,10 @@ pub struct Built {
     pub brams: u32,
     /// Hard multipliers.
     pub dsps: u32,
+    /// The units of its problem, or the most that a programmable core holds.
+    pub units: usize,
+    /// The width of a coupling in a programmable core.
+    pub weight_bits: Option<usize>,
     /// The runs that the core makes side by side.
     pub replicas: u32,
     /// The clock cycles of a sweep.
@@ -130,6 +134,8 @@ impl Design {
             ffs: report.ffs,
             brams: report.brams,
             dsps: report.dsps,
+            units: throughput.units,
+            weight_bits: self.core.design().matrix().map(|shape| shape.capacity.weight_bits),
             replicas: throughput.replicas,
             cycles_per_sweep: throughput.cycles_per_sweep,
             probes_per_ns: throughput.probes_per_ns(report.clock_mhz),

@@ -1,6 +1,6 @@
 //! Whether a problem fits a board, and how fast it should run there, without building anything.
 
-use crate::design::cores::Logic;
+use crate::design::cores::{Logic, Throughput};
 use crate::design::{Core, Planned, plan_for_new_core};
 use crate::error::{Error, ErrorKind, OrError, Result};
 use crate::options::{CoreKind, HardwareOptions, usual_baud};
@@ -64,6 +64,10 @@ pub struct Estimate {
     pub build_units: Option<usize>,
     /// The clock that a build tries first.
     pub clock_mhz: f64,
+    /// The units of the problem, or the most that a programmable core holds.
+    pub units: usize,
+    /// The width of a coupling in a programmable core.
+    pub weight_bits: Option<usize>,
     /// The runs that it makes side by side.
     pub replicas: u32,
     /// About the LUTs that a build takes.
@@ -192,8 +196,9 @@ fn estimate(
 
     let scoring = driver.scoring().or(design.batch_scoring()).filter(|_| scorable(&annealer));
     let batches = f64::from(work.runs.div_ceil(throughput.replicas));
-    let fixed_cycles =
-        driver.seeding().expected + throughput.cycles_per_sweep + scoring.map_or(0, |it| it.cycles);
+    let beside_sweeps =
+        driver.seeding().expected + driver.cycles_a_command() + scoring.map_or(0, |it| it.cycles);
+    let fixed_cycles = beside_sweeps + throughput.cycles_per_sweep;
     let batch_cycles = fixed_cycles as f64 + work.sweeps as f64 * throughput.cycles_per_sweep as f64;
     let anneal_seconds = batches * batch_cycles / (clock_mhz * 1e6);
     let commands = batches * FRAMES_A_BATCH * on_the_wire(1);
@@ -209,12 +214,14 @@ fn estimate(
         core: options.core.unwrap_or_default(),
         build_units: options.units,
         clock_mhz,
+        units: throughput.units,
+        weight_bits: design.matrix().map(|shape| shape.capacity.weight_bits),
         replicas: throughput.replicas,
         luts,
         ffs,
         cycles_per_sweep: throughput.cycles_per_sweep,
         fixed_cycles,
-        probes_per_ns: throughput.probes_per_ns(clock_mhz),
+        probes_per_ns: Throughput { units: annealer.plan.units(), ..throughput }.probes_per_ns(clock_mhz),
         baud,
         load_seconds,
         read_back_seconds,

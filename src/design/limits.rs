@@ -32,6 +32,10 @@ pub(crate) struct TargetLimits {
     pub noise: Option<Noise>,
     /// Whether its plans are loadable, unless the user may choose.
     pub loadable: Option<bool>,
+    /// Whether its plans are dense. Shared noise is then for every kind of unit that it has.
+    pub dense: bool,
+    /// Refuses a problem that no other plan would mend.
+    pub check: fn(&Plan) -> Result<()>,
     /// The limit on weights that it was built with, for a request that names none.
     pub weight_bits: Option<u32>,
     /// The width of a probability that it was built with, for a request that names none.
@@ -50,6 +54,8 @@ impl TargetLimits {
             has_metropolis: true,
             noise: None,
             loadable: None,
+            dense: false,
+            check: |_| Ok(()),
             weight_bits: None,
             prob_bits: None,
             finish: Box::new(|annealer| Ok(annealer.into())),
@@ -82,6 +88,7 @@ impl TargetLimits {
     ///
     /// A plan that no open choice can mend comes back as it is, for the core to refuse by its own limits.
     pub fn plan(&self, annealer: &Annealer) -> Result<Planned> {
+        (self.check)(&annealer.plan)?;
         let mut options = annealer.options;
         if options.rule == Some(Rule::Metropolis) && !self.has_metropolis {
             return Err(Error::input(format!(
@@ -94,13 +101,14 @@ impl TargetLimits {
         options.noise = self.noise_for(options)?;
         options.encoding = self.encoding_for(annealer)?;
         options.loadable = self.loadable.unwrap_or(options.loadable);
+        options.dense = self.dense || (options.dense && self.noise.is_none());
         (self.finish)(annealer.replanned(options)?)
     }
 
     fn noise_for(&self, request: PlanOptions) -> Result<Option<Noise>> {
         let name = self.name;
         match (request.noise, self.noise) {
-            (None, Some(Noise::Shared)) if request.unit != UnitKind::BOLTZMANN => {
+            (None, Some(Noise::Shared)) if request.unit != UnitKind::BOLTZMANN && !self.dense => {
                 Err(Error::input(format!("{name} has Boltzmann units alone, not {}", request.unit)))
             }
             (Some(asked), Some(only)) if asked != only => {
@@ -145,9 +153,10 @@ fn narrowed(annealer: Annealer, core: &str, too_wide: impl Fn(&Plan) -> bool) ->
         let narrow = annealer.changed(|options| options.weight_bits = Some(weight_bits))?;
         if !too_wide(&narrow.plan) {
             let lost = narrow.lost_in_words().map_or(String::new(), |lost| format!(", which loses {lost}"));
+            let same_core = if narrow.plan.options.dense { "‹core=programmable› with " } else { "" };
             let note = format!(
                 "{core} has no room for weights of {needed} bits, so they are rounded to {weight_bits}{lost}; \
-                 ‹weight_bits={weight_bits}› gives the same runs in software"
+                 {same_core}‹weight_bits={weight_bits}› gives the same runs in software"
             );
             return Ok(Planned { annealer: narrow, note: Some(note) });
         }

@@ -15,6 +15,7 @@ pub(crate) mod verilog;
 
 pub(crate) use cores::Core;
 pub(crate) use elaborate::{PREFIX, netlist};
+pub(crate) use ip::Exchange;
 pub(crate) use limits::{Planned, TargetLimits};
 pub use ready::Design;
 pub(crate) use ready::plan_for_new_core;

@@ -7,13 +7,17 @@ use crate::error::{Error, Result};
 use crate::options::{CoreKind, HardwareOptions, Job, RunOptions};
 use crate::problem::{Annealer, Problem, Vartype};
 use lehr_firmware_host::Script;
-use lehr_model::plan::PlanOptions;
+use lehr_model::plan::{Plan, PlanOptions};
+use lehr_model::recipe::Recipe;
+use std::sync::Arc;
 
 /// A core that is ready to be written as Verilog or built, with the run that its test bench makes.
 #[derive(Clone, Debug)]
 pub struct Design {
     pub(crate) core: Core,
     pub(crate) script: Script,
+    /// The run of the test bench. None for the trainer core.
+    pub(super) bench_run: Option<(Arc<Plan>, Recipe)>,
     /// None for the trainer core.
     pub(super) c_driver: Option<CDriver>,
     /// What the core cost the plan, which the user is told when it is written.
@@ -40,7 +44,7 @@ impl Annealer {
 
 impl Design {
     pub(crate) fn new(core: Core, script: Script) -> Self {
-        Self { core, script, c_driver: None, note: None }
+        Self { core, script, bench_run: None, c_driver: None, note: None }
     }
 
     /// A core that [takes any problem](CoreKind::takes_any_problem), with none in mind. Its test bench loads a small
@@ -51,13 +55,14 @@ impl Design {
         }
         let mut run = run.clone();
         run.hardware.core = Some(core);
-        let annealer = plan_for_new_core(&Annealer::new(small_problem()?, options)?, &run.hardware)?.annealer;
+        let problem = small_problem(run.hardware.units)?;
+        let annealer = plan_for_new_core(&Annealer::new(problem, options)?, &run.hardware)?.annealer;
         let mut core = Core::new(&annealer.plan, &run.hardware)?;
         core.design_mut().forget_problem(&run.hardware);
         with_scripts(&annealer, core, &run, run.sweeps)
     }
 
-    /// [`Self::for_any_problem`] for the programmable core. Of `options`, only the probability bits are built in.
+    /// [`Self::for_any_problem`] for the programmable core. Of `options`, only the weight bits are built in.
     pub fn programmable(options: PlanOptions, run: &RunOptions) -> Result<Self> {
         Self::for_any_problem(CoreKind::Programmable, options, run)
     }
@@ -81,13 +86,14 @@ fn with_scripts(annealer: &Annealer, core: Core, run: &RunOptions, driver_sweeps
     let script = new_driver().script(&bench_job.recipe, bench_job.runs.start);
     let mut driver = new_driver();
     let batch = driver.batch_script(&driver_job.recipe, driver_job.runs.start);
-    Ok(Design { c_driver: Some(CDriver::of(&*driver, batch)), ..Design::new(core, script) })
+    let bench_run = Some((annealer.plan.clone(), bench_job.recipe));
+    Ok(Design { bench_run, c_driver: Some(CDriver::of(&*driver, batch)), ..Design::new(core, script) })
 }
 
-/// A ring with chords, for the test bench of a core that takes any problem.
-fn small_problem() -> Result<Problem> {
-    const UNITS: usize = 12;
-    let link = |unit: usize, reach: usize| (unit, (unit + reach) % UNITS, (unit * reach % 5) as f64 - 2.5);
-    let links = (0..UNITS).flat_map(|unit| [link(unit, 1), link(unit, 4)]);
-    Problem::quadratic(Vartype::Spin, &[1.0; UNITS], links, 0.0)
+/// A ring with chords, for the test bench of a core that takes any problem of up to so many units.
+fn small_problem(most_units: Option<usize>) -> Result<Problem> {
+    let units = if most_units.is_some_and(|most| most < 12) { 7 } else { 12 };
+    let link = |unit: usize, reach: usize| (unit, (unit + reach) % units, (unit * reach % 5) as f64 - 2.5);
+    let links = (0..units).flat_map(|unit| [link(unit, 1), link(unit, 4)]);
+    Problem::quadratic(Vartype::Spin, &vec![1.0; units], links, 0.0)
 }

@@ -1,7 +1,7 @@
 //! Writes a core as a folder of Verilog.
 
 use crate::design::folder::{BoardSetting, Contents, Manifest, RTL};
-use crate::design::ip::{self, BusKind, Name, Package};
+use crate::design::ip::{self, BusKind, Exchange, Name, Package};
 use crate::design::{Design, PREFIX};
 use crate::error::{Error, OrError, Result};
 use crate::output::RESULT_VERSION;
@@ -23,7 +23,7 @@ pub struct VerilogOptions {
     pub clock_mhz: Option<f64>,
     /// The speed of the board's UART.
     pub baud: u32,
-    /// A wrapper that puts the core on this bus and adds an interrupt.
+    /// A wrapper that puts the core on this bus and adds an interrupt, or between two streams.
     pub bus: Option<BusKind>,
     /// What the name of every module, C symbol and file starts with, so that several cores fit one design.
     pub name: String,
@@ -138,8 +138,14 @@ impl Design {
         let core = netlist.modules.iter().find(|module| module.name.strip_prefix(&prefix) == Some("core"));
         let driven = core.filter(|_| options.bus.is_none()).unwrap_or(top);
         let (mut files, sources) = rtl_files(&netlist);
-        let package = Package::new(&self.core, &self.script, &name, options.bus, driven);
-        files.extend(ip::files(&package, self.c_driver.as_ref(), &top.name, &sources));
+        if options.bus == Some(BusKind::AxiStream) {
+            let (plan, recipe) = self.bench_run.as_ref().expect("the stream has taken the core");
+            let exchange = Exchange::new(self.core.design(), plan, recipe)?;
+            files.extend(ip::stream::files(self.core.design(), &exchange, &name, top, &sources)?);
+        } else {
+            let package = Package::new(&self.core, &self.script, &name, options.bus, driven);
+            files.extend(ip::files(&package, self.c_driver.as_ref(), &top.name, &sources));
+        }
         let project = target
             .map(|(board, pll, _)| Project::new(board, pll, &top.name, sources))
             .transpose()

@@ -47,7 +47,7 @@ pub enum CoreKind {
     /// One circuit a unit, made for one problem.
     #[default]
     Spatial,
-    /// Weights in RAM, made once for a board and loaded with any problem that fits.
+    /// A full matrix in RAM and a probe a cycle, for any small, dense problem in microseconds.
     Programmable,
     /// Anneals the weights of a net, with all its training patterns side by side.
     Trainer,
@@ -96,7 +96,7 @@ pub struct HardwareOptions {
     pub core: Option<CoreKind>,
     /// The name or file of the board that the core is made for.
     pub board: Option<String>,
-    /// The copies of a spatial core's fabric, one when left out; or an array core's lanes, in place of the board's.
+    /// The copies of a spatial core's fabric, one when left out; or the runs of an array or programmable core.
     pub replicas: Option<Replicas>,
     /// The units that an array core or a programmable core holds, in place of the board's or the problem's.
     pub units: Option<usize>,

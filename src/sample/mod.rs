@@ -17,7 +17,7 @@ pub use summary::Summary;
 use crate::connect;
 use crate::design::TargetLimits;
 use crate::error::{Error, Result};
-use crate::options::{Engine, Job, Order};
+use crate::options::{CoreKind, Engine, Job, Order};
 use crate::output::RESULT_VERSION;
 use crate::problem::{Annealer, Label};
 use crate::progress::Progress;
@@ -118,10 +118,10 @@ impl Annealer {
 
 /// Refuses a plan or an engine whose samples would not follow the problem's distribution.
 fn validate(annealer: &Annealer, options: &SampleOptions) -> Result<()> {
-    if annealer.plan.noise() == Noise::Shared {
+    if annealer.plan.noise() == Noise::Shared && !annealer.plan.options.dense {
         return Err(Error::input(
-            "sampling needs private noise: runs that share noise, as those of the array core do, are not \
-                 independent, which would mislead error bars",
+            "sampling needs private noise, or ‹core=programmable›: hundreds of runs that share noise, as those of the \
+             array core do, are not independent, and tell no more than one",
         ));
     }
     let needs = |way: &str| {
@@ -132,7 +132,7 @@ fn validate(annealer: &Annealer, options: &SampleOptions) -> Result<()> {
                 )))
             })
     };
-    if options.run.engine != Engine::Software {
+    if options.run.engine != Engine::Software || options.run.hardware.core == Some(CoreKind::Programmable) {
         needs("by the software engine")?;
     }
     match annealer.plan.options.unit {

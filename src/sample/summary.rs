@@ -5,7 +5,9 @@ use super::record::{Measurements, Record};
 use super::units::chooses_precision;
 use crate::options::Engine;
 use crate::problem::Annealer;
-use lehr_engine::sample::{Bias, Estimate, GapSums, Swaps};
+use lehr_engine::sample::{Bias, Estimate, GapSums, Series, Swaps};
+use lehr_model::plan::Noise;
+use lehr_model::shared::GROUP_RUNS;
 use lehr_problems::words::rounded;
 use serde::Serialize;
 
@@ -89,10 +91,17 @@ pub(super) fn summarise(
     record: &Record,
     dithered: bool,
 ) -> (Vec<Summary>, Vec<String>) {
+    let estimate = |series: &Series| match annealer.plan.noise() {
+        Noise::Shared => {
+            series.estimate_in_groups((options.run.first_run % GROUP_RUNS) as usize, GROUP_RUNS as usize)
+        }
+        _ => series.estimate(),
+    };
     let mut summaries = Vec::new();
     let mut findings = Vec::new();
     for (place, (&temp, measurements)) in temps.iter().zip(&record.measurements).enumerate() {
-        let mut estimates = Estimates::of(measurements, record.swaps.get(place).or(record.swaps.last()));
+        let mut estimates =
+            Estimates::of(measurements, &estimate, record.swaps.get(place).or(record.swaps.last()));
         // Dithers average out over the samples of a chain, to about one sample's worth of rounding.
         if let Some(bias) = estimates.bias.as_mut().filter(|_| dithered) {
             bias.of_table /= f64::from(options.samples);
@@ -117,8 +126,12 @@ struct Estimates {
 }
 
 impl Estimates {
-    fn of(measurements: &Measurements, swaps: Option<&Swaps>) -> Self {
-        let mut energy = measurements.objective.estimate();
+    fn of(
+        measurements: &Measurements,
+        estimate: &dyn Fn(&Series) -> Option<Estimate>,
+        swaps: Option<&Swaps>,
+    ) -> Self {
+        let mut energy = estimate(&measurements.objective);
         // The exact variance allows for states so rare that no sample has them.
         if let Some((energy, variance)) = energy.as_mut().zip(measurements.exact_variance) {
             energy.error = Some((variance / energy.count as f64).sqrt());
@@ -128,8 +141,8 @@ impl Estimates {
         measurements.gaps.iter().for_each(|sums| gaps.add(sums));
         Self {
             energy,
-            size: measurements.size.estimate(),
-            signed: measurements.signed.estimate(),
+            size: estimate(&measurements.size),
+            signed: estimate(&measurements.signed),
             bias: energy.and_then(|energy| gaps.bias(energy.variance_within)),
             swaps: swaps.copied().unwrap_or_default(),
             is_independent: measurements.exact_variance.is_some(),
@@ -226,6 +239,10 @@ fn warning(findings: &[Finding], annealer: &Annealer, options: &SampleOptions) -
         Doubt::FewSamples => format!(
             "the error bar is itself uncertain {at}, with as few as {least:.0} effective samples; try more \
              ‹samples› or ‹chains›"
+        ),
+        Doubt::TableBias if plan.noise() == Noise::Shared => format!(
+            "the table of the core's noise can {bias}, by up to about {}; software with no ‹core› avoids that",
+            rounded(most, 2)
         ),
         Doubt::TableBias => {
             let bits = plan.options.prob_bits;

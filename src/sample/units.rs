@@ -5,7 +5,7 @@ use super::quantities::{self, Quantities};
 use super::record::Record;
 use super::sampler::Sampler;
 use crate::error::{Error, OrError, Result};
-use crate::options::{Engine, Job, Order, RunOptions};
+use crate::options::{CoreKind, Engine, Job, Order, RunOptions};
 use crate::problem::Annealer;
 use crate::progress::{Progress, survives, watcher};
 use lehr_engine::sample::ladder;
@@ -32,10 +32,15 @@ pub(super) fn distortion(annealer: &Annealer) -> Option<&'static str> {
     }
 }
 
-/// Whether lehr chooses the precision, as it does in software unless the bits of a probability were given.
+/// Whether lehr chooses the precision, as it does in software unless the bits of a probability were given, or the
+/// plan is that of the programmable core.
 pub(super) fn chooses_precision(annealer: &Annealer, options: &SampleOptions) -> bool {
     let PlanOptions { unit, prob_bits, .. } = annealer.options;
-    options.run.engine == Engine::Software && matches!(unit, UnitKind::Ensemble(_)) && prob_bits.is_none()
+    let is_own_plan = options.run.hardware.core != Some(CoreKind::Programmable) && !annealer.options.dense;
+    options.run.engine == Engine::Software
+        && is_own_plan
+        && matches!(unit, UnitKind::Ensemble(_))
+        && prob_bits.is_none()
 }
 
 /// The same problem with the widest probabilities, and weights that are fine enough for these temperatures.
@@ -70,7 +75,15 @@ pub(super) fn draw(
         progress.begin("choosing temperatures", None);
         let clamps = &job.recipe.clamps;
         let most = options.most_temps();
-        let chosen = ladder(&annealer.plan, instructions, clamps, temps[0], most, &mut watcher(progress));
+        let private = annealer.plan.options.dense.then(|| annealer.plan.with_private_noise());
+        let chosen = ladder(
+            private.as_ref().unwrap_or(&annealer.plan),
+            instructions,
+            clamps,
+            temps[0],
+            most,
+            &mut watcher(progress),
+        );
         extend_ladder(temps, chosen.or_error()?.into_iter().flatten().skip(1));
     }
     let real = quantities::real_energy(annealer);

@@ -23,7 +23,12 @@ pub(super) fn arguments(plan: &Plan, options: &RunOptions, job: &Job, run: u32) 
     };
     let arguments = [
         Some(format!("--seed {seed} --first-run {run} --runs 1 --sweeps {sweeps}")),
-        Some(format!("--noise {} --encoding {}", chosen.noise.name(), chosen.encoding.name())),
+        Some(if chosen.dense {
+            "--core programmable".into()
+        } else {
+            format!("--noise {}", chosen.noise.name())
+        }),
+        Some(format!("--encoding {}", chosen.encoding.name())),
         (chosen.rule != Rule::Boltzmann).then(|| format!("--rule {}", chosen.rule.name())),
         unit,
         chosen.weight_bits.map(|bits| format!("--weight-bits {bits}")),

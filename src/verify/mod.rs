@@ -1,10 +1,12 @@
 //! Runs hardware and the golden model in step.
 
 mod self_test;
+mod stream;
 
 pub use self_test::SelfTest;
 
 use crate::connect::{self, Connection, FailedRun, SimTarget, Trace};
+use crate::design::ip::BusKind;
 use crate::design::{Core, TargetLimits};
 use crate::error::{Error, ErrorKind, OrError, Result};
 use crate::options::{Engine, Job, RunOptions};
@@ -69,17 +71,8 @@ pub struct Verdict<M = Mismatch> {
 }
 
 impl<M: Clone> Verdict<M> {
-    /// Opens the circuit and runs `compare` on it, which returns the first mismatch and fills in the sweeps, the
-    /// objective and the seconds. After a failure it is run again, for a waveform.
-    pub(crate) fn of_circuit(
-        target: impl Fn() -> Result<SimTarget>,
-        options: &VerifyOptions,
-        seed: u64,
-        progress: &dyn Progress,
-        compare: impl Fn(&mut dyn Bus, &mut Self, &dyn Progress) -> Result<Option<M>>,
-    ) -> Result<Self> {
-        let RunOptions { engine, ref hardware, .. } = options.runs;
-        let mut verdict = Self {
+    fn before_any_run(engine: Engine, seed: u64) -> Self {
+        Self {
             format_version: RESULT_VERSION,
             plan_version: PLAN_VERSION,
             matched: false,
@@ -92,7 +85,20 @@ impl<M: Clone> Verdict<M> {
             objective: None,
             cycles: 0,
             seconds: 0.0,
-        };
+        }
+    }
+
+    /// Opens the circuit and runs `compare` on it, which returns the first mismatch and fills in the sweeps, the
+    /// objective and the seconds. After a failure it is run again, for a waveform.
+    pub(crate) fn of_circuit(
+        target: impl Fn() -> Result<SimTarget>,
+        options: &VerifyOptions,
+        seed: u64,
+        progress: &dyn Progress,
+        compare: impl Fn(&mut dyn Bus, &mut Self, &dyn Progress) -> Result<Option<M>>,
+    ) -> Result<Self> {
+        let RunOptions { engine, ref hardware, .. } = options.runs;
+        let mut verdict = Self::before_any_run(engine, seed);
         let outcome = Connection::open(&target, engine, hardware, progress).and_then(|mut connection| {
             let compared = compare(connection.bus(), &mut verdict, progress);
             verdict.cycles = connection.cycles().unwrap_or(verdict.cycles);
@@ -133,7 +139,11 @@ impl Annealer {
         let limits = written.core.design().limits();
         let limits =
             limits.ok_or_else(|| Error::at(dir)("this Verilog trains nets, and solves no problems"))?;
-        verify_as_planned(&connect::noted(limits.plan(self)?, progress), options, Some(written), progress)
+        let annealer = connect::noted(limits.plan(self)?, progress);
+        match written.bus {
+            Some(BusKind::AxiStream) => stream::verify(&annealer, options, &written, progress),
+            _ => verify_as_planned(&annealer, options, Some(written), progress),
+        }
     }
 }
 

@@ -43,7 +43,7 @@ pub struct SelfTest {
     pub core: Option<CoreKind>,
     /// The most units of such a core.
     pub units: Option<usize>,
-    /// The most links of a programmable core, or of an array core with every slot of its program in use.
+    /// The links of a programmable core with a full matrix, or of an array core with every slot of its program in use.
     pub links: Option<usize>,
     /// The most runs that it makes side by side.
     pub replicas: Option<usize>,

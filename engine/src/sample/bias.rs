@@ -5,7 +5,8 @@
 //! exact for independent units, and otherwise gives the size of the bias.
 
 use super::energy::{RealEnergy, relief};
-use lehr_model::plan::Plan;
+use lehr_model::plan::{Noise, Plan};
+use lehr_model::shared::Temperature;
 use lehr_model::sigmoid::Sigmoid;
 
 /// The variance counts as that of independent units times at most 1 plus this times the share of units that go
@@ -45,6 +46,7 @@ impl GapSums {
         let network = &plan.network;
         let step = plan.gap_step();
         let beta = sigmoid.beta(temp / plan.gap_step());
+        let shared = (plan.noise() == Noise::Shared).then(|| Temperature::of(sigmoid, beta));
         let real_gaps = real.map(|real| real.gaps(on));
         let mut sums = Self { states: 1, ..Self::default() };
         let chance_against = |size: f64| 1.0 / (1.0 + libm::exp(size / temp));
@@ -54,8 +56,13 @@ impl GapSums {
             let pulls = links.chain(terms).map(|(weight, sign)| i64::from(weight) * i64::from(sign));
             let gap = network.field(unit) + pulls.sum::<i64>();
             let size = gap.abs() as f64 * step;
-            let tabled =
-                f64::from(sigmoid.threshold(gap.unsigned_abs(), beta)) / f64::from(1 << sigmoid.prob_bits());
+            let tabled = match shared {
+                Some(temperature) => temperature.chance_against(gap.abs()),
+                None => {
+                    f64::from(sigmoid.threshold(gap.unsigned_abs(), beta))
+                        / f64::from(1 << sigmoid.prob_bits())
+                }
+            };
             let exact = chance_against(size);
             sums.excess.of_table += (tabled - exact) * size;
             sums.units += 1;

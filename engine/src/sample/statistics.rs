@@ -107,6 +107,25 @@ impl Series {
         self.blocks.extend(other.blocks);
     }
 
+    /// As [`Self::estimate`], where consecutive chains share their noise and so are not independent. The first chain
+    /// is so many places into a group of `group_chains`, and the error counts each group as one chain.
+    pub fn estimate_in_groups(&self, first_place: usize, group_chains: usize) -> Option<Estimate> {
+        let mut groups = Self { blocks: Vec::new(), ..*self };
+        for (place, chain) in (first_place..).zip(self.blocks.chunks(self.blocks_a_chain)) {
+            let group = place / group_chains * self.blocks_a_chain;
+            groups.blocks.resize(group + self.blocks_a_chain, Moments::default());
+            groups.blocks[group..]
+                .iter_mut()
+                .zip(chain)
+                .for_each(|(pooled, &block)| *pooled = pooled.with(block));
+        }
+        // Pooling hides chains of one group that disagree, so the larger error counts.
+        let (apart, pooled) = self.estimate().zip(groups.estimate())?;
+        let Estimate { error, effective_samples, .. } =
+            if pooled.error > apart.error { pooled } else { apart };
+        Some(Estimate { error, effective_samples, ..apart })
+    }
+
     /// None without a value.
     pub fn estimate(&self) -> Option<Estimate> {
         let halves: Vec<_> = self

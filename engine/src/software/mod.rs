@@ -21,13 +21,14 @@ pub use crate::simd::Instructions;
 pub use dither::DITHERED_BITS;
 pub use kernel::Kernel;
 
+use crate::members::MemberReplicas;
 use crate::rows::{RowReplicas, TableCache};
 use crate::shared::{Program, SharedReplicas};
 use crate::threads::BatchSizes;
 use crate::{GoldenReplicas, Replicas};
 use context::Context;
 use kernel::Kernels;
-use lehr_model::plan::{Noise, Plan};
+use lehr_model::plan::{Noise, Plan, UnitKind};
 use lehr_model::recipe::Recipe;
 use replicas::SoftwareReplicas;
 use std::sync::OnceLock;
@@ -76,6 +77,8 @@ impl<'a> Software<'a> {
             Box::new(RowReplicas::new(self.plan(), &self.rows))
         } else if recipe.shuffled {
             Box::new(GoldenReplicas::new(self.plan()))
+        } else if self.plan().noise() == Noise::Shared && self.plan().options.unit != UnitKind::BOLTZMANN {
+            Box::new(MemberReplicas::new(self.plan(), &self.kernels.context.sigmoid))
         } else if self.plan().noise() == Noise::Shared {
             Box::new(self.shared())
         } else {

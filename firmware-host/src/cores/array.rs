@@ -152,16 +152,12 @@ impl CoreDriver for ArrayDriver<'_> {
     fn lanes(&self) -> Option<Lanes> {
         let bit_of_replica =
             (0..self.program.capacity.replicas).map(|replica| replica % TILE_LANES).collect();
-        Some(Lanes { word_of_unit: self.program.addresses.clone(), bit_of_replica })
+        Some(Lanes { word_of_unit: self.program.addresses.clone(), bit_of_replica, member_stride: 0 })
     }
 
     /// The tile of the first run. Its lanes all have that run's start.
     fn final_words(&self, recipe: &Recipe, first_run: u32) -> Vec<(Window, Vec<u32>)> {
-        let start = recipe.sets_levels().then(|| recipe.initial_levels(self.plan.units(), first_run));
-        let recipe = Recipe {
-            starts: start.filter(|_| !recipe.starts.is_empty()).into_iter().collect(),
-            ..recipe.clone()
-        };
+        let recipe = recipe.with_start_of(self.plan.units(), first_run);
         let mut words = vec![0; self.program.state_words()];
         for lane in 0..TILE_LANES as u32 {
             let levels = Golden::finish(self.plan, &recipe, first_run - first_run % TILE_LANES as u32 + lane);

@@ -49,11 +49,14 @@ impl Window {
     }
 }
 
-/// Windows with a word for each unit, in which each replica has a few bits: those of its level, the highest first.
+/// Windows with a word for each member of each unit, in which each replica has a bit.
 #[derive(Clone, Debug)]
 pub struct Lanes {
+    /// The word of its first member.
     pub word_of_unit: Vec<usize>,
     pub bit_of_replica: Vec<usize>,
+    /// The words from one member of a unit to the next.
+    pub member_stride: usize,
 }
 
 /// What it takes a core to score all its replicas at once.
@@ -89,10 +92,17 @@ pub trait CoreDriver {
         0
     }
 
-    /// Says that no more replicas are wanted, before the first run. Some cores are faster with fewer.
-    fn trim_to(&mut self, _replicas: u32) {}
+    /// The most runs in a batch that begins with this one.
+    fn runs_from(&self, first_run: u32) -> u32 {
+        self.replicas() - self.replica_of(first_run)
+    }
 
     fn sweep_cycles(&self) -> u64;
+
+    /// The cycles that a start or a resume takes beside its sweeps and steps.
+    fn cycles_a_command(&self) -> u64 {
+        0
+    }
 
     fn seeding(&self) -> Busy;
 
@@ -187,11 +197,11 @@ impl dyn CoreDriver + '_ {
 
     /// The time of so many sweeps, spread over at most so many steps.
     pub(crate) fn sweeping(&self, sweeps: u64, steps: usize) -> Busy {
-        let least = sweeps * self.sweep_cycles();
+        let least = sweeps * self.sweep_cycles() + self.cycles_a_command();
         Busy::between(least, least + (steps as u64 + 1) * STEP_CYCLES)
     }
 
-    /// Checks the core, loads the plan, and makes one batch of as few runs as the core can.
+    /// Checks the core, loads the plan, and makes one batch.
     pub fn batch_script(&mut self, recipe: &Recipe, first_run: u32) -> Script {
         Script::record(|script| self.record_batch(script, recipe, first_run))
     }
@@ -210,7 +220,6 @@ impl dyn CoreDriver + '_ {
     }
 
     fn record_batch(&mut self, script: &mut Script, recipe: &Recipe, first_run: u32) -> Result<()> {
-        self.trim_to(1);
         for (register, word) in self.identity() {
             script.expect(register, [word]);
         }

@@ -122,7 +122,7 @@ impl Replicas for Driver<'_> {
     }
 
     fn next_batch(&self, recipe: &Recipe, runs: Range<u32>) -> Range<u32> {
-        let room = self.core.replicas() - self.core.replica_of(runs.start);
+        let room = self.core.runs_from(runs.start);
         runs.start..runs.start + self.batch_size(recipe, runs.len() as u32).min(room)
     }
 

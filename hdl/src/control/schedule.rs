@@ -36,6 +36,7 @@ pub struct Schedule {
     /// The inverse temperature of the current step; zero before the first.
     pub beta: Wire<Out, beta_bits>,
     index_bits: Constant<index_bits>,
+    beta_at: Constant<beta_at>,
     beta_page: Constant,
     sweeps_page: Constant,
     /// The cycles from a new index to `ready`.
@@ -54,11 +55,13 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    /// `lead` is the number of cycles for which `next_beta` stands before it can be taken.
-    pub fn new(beta_bits: usize, lead: usize) -> Self {
+    /// A step keeps `beta_bits` of its word, from `beta_at` up. `lead` is the number of cycles for which `next_beta`
+    /// stands before it can be taken.
+    pub fn new(beta_at: usize, beta_bits: usize, lead: usize) -> Self {
         let index_bits = STEP_BETA.words.ilog2() as usize;
         let page = |address: u32| Constant::new((address >> index_bits).into(), ADDRESS_BITS - index_bits);
         Self::from(ScheduleFields {
+            beta_at,
             beta_bits,
             index_bits,
             next_beta: Wire::several(usize::from(lead > 0), beta_bits),
@@ -81,7 +84,7 @@ impl Logic for Schedule {
         self.write_index.d.next = bits(self.address.val(), self.write_index.d.width());
         self.betas.write.next = self.beta_write.q.val();
         self.betas.write_address.next = self.write_index.q.val();
-        self.betas.write_data.next = bits(self.data.val(), self.beta.width());
+        self.betas.write_data.next = bits(self.data.val() >> self.beta_at.val(), self.beta.width());
         self.lengths.write.next = self.sweeps_write.q.val();
         self.lengths.write_address.next = self.write_index.q.val();
         self.lengths.write_data.next = self.data.val();

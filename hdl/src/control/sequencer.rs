@@ -9,6 +9,8 @@ use lehr_netlist::prelude::*;
 pub struct SequencerOptions {
     /// The width of an entry of STEP_BETA.
     pub beta_bits: usize,
+    /// The bit of a word at which that entry starts.
+    pub beta_at: usize,
     /// The cycles for which the datapath must see the next step's beta before that step begins.
     pub beta_lead: usize,
     /// The cycles after seeding or sweeping in which states may still change.
@@ -22,7 +24,7 @@ pub struct SequencerOptions {
 impl SequencerOptions {
     pub fn new(beta_bits: usize) -> Self {
         let drain_cycles = Broadcast::LATENCY;
-        Self { beta_bits, beta_lead: 0, drain_cycles, registered: false, scored_replicas: None }
+        Self { beta_bits, beta_at: 0, beta_lead: 0, drain_cycles, registered: false, scored_replicas: None }
     }
 }
 
@@ -67,7 +69,7 @@ impl Sequencer {
         Self {
             commands: Commands::new(options.drain_cycles),
             batch: Optional(options.scored_replicas.map(BatchSequencer::new)),
-            schedule: Schedule::new(options.beta_bits, options.beta_lead),
+            schedule: Schedule::new(options.beta_at, options.beta_bits, options.beta_lead),
             sweep_counter: SweepCounter::new(options.registered),
         }
     }

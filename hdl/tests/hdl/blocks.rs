@@ -102,7 +102,7 @@ fn the_control_blocks() {
         .shake_all_but(&["cycles_high"]);
     twin!(Port::new(4) => clock, reset, request, write, address, write_data).shake();
     twin!(Readback::new(vec![0, 1, 2, 5, 1 << 21]) => clock, address, word).shake();
-    twin!(Schedule::new(23, 9) => clock, write, address, data, steps, rewind, take).shake();
+    twin!(Schedule::new(8, 23, 9) => clock, write, address, data, steps, rewind, take).shake();
     twin!(Seeder::default() => clock, restart, seed_low, seed_high, run).shake();
     twin!(Setting::new(5, 9) => clock, clear, write, address, data).shake();
     for registered in [false, true] {

@@ -9,5 +9,6 @@ mod link;
 mod loadable;
 mod plans;
 mod programmable;
+mod stream;
 mod trainer;
 mod twin;

@@ -1,51 +1,71 @@
 //! The programmable core and its driver against the golden model.
 
-use crate::golden::{CYCLES_PER_BIT, anneal, assert_matches, link_to, netlist, open_driver, port_of};
-use crate::plans::{UNIT_KINDS, every_plan, plan, random_graph, torus};
+use crate::golden::{CYCLES_PER_BIT, anneal, assert_matches, jumpy, link_to, netlist, open_driver, port_of};
 use crate::twin::core_twin;
 use lehr_engine::Replicas;
-use lehr_firmware_host::{Bus, BusError, DriverError};
-use lehr_hdl::cores::programmable::ProgrammableCore;
+use lehr_firmware_host::Bus;
+use lehr_hdl::cores::programmable::{ProgrammableCore, Shape};
 use lehr_hdl::shell::BoardTop;
 use lehr_model::energy::Energy;
 use lehr_model::golden::Golden;
-use lehr_model::plan::{Plan, UnitKind};
-use lehr_model::programmable::{Capacity, CapacityError, registers as own};
+use lehr_model::plan::{Noise, Plan, PlanOptions, UnitKind};
+use lehr_model::programmable::{Capacity, registers as own, words};
 use lehr_model::recipe::Recipe;
-use lehr_model::registers as map;
+use lehr_model::registers::{self as map, Register};
+use lehr_model::rule::Rule;
 use lehr_model::schedule::Step;
 use lehr_sim::{PortBus, Simulator};
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 
-/// With pages so short that most graphs cross from one to the next.
-const SMALL: Capacity = Capacity {
-    units: 256,
-    entries: 192,
-    pages: 3,
-    banks: 3,
-    lanes: 16,
-    sources: 64,
-    sum_bits: 18,
-    gap_bits: 31,
-    prob_bits: 12,
-};
+const KINDS: [(UnitKind, Rule); 5] = [
+    (UnitKind::BOLTZMANN, Rule::Boltzmann),
+    (UnitKind::BOLTZMANN, Rule::Metropolis),
+    (UnitKind::Hopfield, Rule::Boltzmann),
+    (UnitKind::Ensemble(3), Rule::Boltzmann),
+    (UnitKind::Ensemble(64), Rule::Boltzmann),
+];
 
-fn simulated(capacity: Capacity) -> PortBus {
-    port_of(&ProgrammableCore::new(&capacity))
+pub fn shape(units: usize, replicas: usize, weight_bits: usize) -> Shape {
+    Shape {
+        capacity: Capacity::new(units, replicas, weight_bits, Capacity::MEMBER_BITS),
+        hard_multiplier: true,
+    }
 }
 
-/// Makes a run in every replica at full speed, and returns how many there were.
-fn assert_replicas_match(case: &str, bus: &mut dyn Bus, plan: &Plan, recipe: &Recipe, first_run: u32) -> u32 {
-    let mut driver = open_driver(bus, plan).unwrap_or_else(|error| panic!("{case}: {error}"));
-    driver.begin(recipe, first_run..first_run + driver.core.replicas()).unwrap();
-    driver.sweep(u64::MAX).unwrap();
-    for replica in 0..driver.core.replicas() {
-        let expected = Golden::finish(plan, recipe, first_run + replica);
-        assert_eq!(driver.levels(replica).unwrap(), expected, "{case}: replica {replica}");
+fn simulated(shape: &Shape) -> PortBus {
+    port_of(&ProgrammableCore::new(shape))
+}
+
+/// The plan with just these couplings and fields, in the core's own signs.
+pub fn plan_of(
+    units: u32,
+    (unit, rule): (UnitKind, Rule),
+    mut coupling: impl FnMut() -> i32,
+    mut field: impl FnMut() -> i32,
+) -> Plan {
+    let mut energy = Energy::new(units as usize);
+    for i in 0..units {
+        // A field of 1 keeps a common factor from being divided out.
+        energy.add_spin(i, if i == 0 { 1.0 } else { field().into() });
+        (0..i).for_each(|j| energy.add_spin_pair(j, i, coupling().into()));
     }
-    let replicas = driver.core.replicas();
-    drop(driver);
-    assert_eq!(bus.read(map::REPLICAS.address, 1).unwrap(), [replicas], "{case}");
-    replicas
+    let mut options = PlanOptions::default();
+    options.unit = unit;
+    options.rule = Some(rule);
+    options.noise = Some(Noise::Shared);
+    options.dense = true;
+    Plan::new(energy, options).unwrap()
+}
+
+pub fn random_plan(units: u32, kind: (UnitKind, Rule), largest: i32) -> Plan {
+    let [mut couplings, mut fields] = [1, 2].map(|seed| ChaCha8Rng::seed_from_u64(seed + u64::from(units)));
+    plan_of(
+        units,
+        kind,
+        || couplings.random_range(-largest..=largest),
+        || fields.random_range(-largest..=largest),
+    )
 }
 
 /// So hot that a wrong draw or threshold is not forgotten by the end.
@@ -54,49 +74,100 @@ fn warm(plan: &Plan, sweeps: u32) -> Recipe {
     Recipe::new(cooling.seed, vec![Step { sweeps, ..cooling.steps[0] }])
 }
 
+/// Makes a batch at full speed, and compares the states and the scores of all its runs.
+fn assert_batch_matches(case: &str, bus: &mut dyn Bus, plan: &Plan, recipe: &Recipe, first_run: u32) {
+    let mut driver = open_driver(bus, plan).unwrap_or_else(|error| panic!("{case}: {error}"));
+    let runs = driver.next_batch(recipe, first_run..u32::MAX);
+    driver.begin(recipe, runs.clone()).unwrap();
+    driver.sweep(u64::MAX).unwrap();
+    let scores = driver.scores(runs.len() as u32).unwrap_or_else(|error| panic!("{case}: {error}"));
+    for (replica, run) in (0..).zip(runs) {
+        let expected = Golden::finish(plan, recipe, run);
+        assert_eq!(driver.levels(replica).unwrap(), expected, "{case}: replica {replica}");
+        let score = lehr_model::score::score(&plan.network, &plan.round(&expected));
+        assert_eq!(scores[replica as usize], score, "{case}: replica {replica}");
+    }
+}
+
+fn read(bus: &mut dyn Bus, register: Register) -> u32 {
+    bus.read(register.address, 1).unwrap()[0]
+}
+
+fn command(bus: &mut dyn Bus, code: u32) {
+    bus.write(map::CONTROL.address, &[code]).unwrap();
+    bus.wait(8).unwrap();
+    while read(bus, map::STATUS) != 0 {}
+}
+
 #[test]
-fn one_core_matches_every_graph_and_unit_in_turn() {
-    let mut bus = simulated(SMALL);
-    for (case, plan) in every_plan(12) {
-        // The replicas' run numbers carry through 31 bits.
-        assert_replicas_match(&case, &mut bus, &plan, &warm(&plan, 3), 0x7FFF_FFFB);
-        assert_matches(&case, &mut bus, &plan, &anneal(&plan, 6));
+fn one_core_matches_every_size_and_kind_of_unit_in_turn() {
+    let mut bus = simulated(&shape(20, 3, 8));
+    for (kind, units) in KINDS.into_iter().flat_map(|kind| [20, 1, 17, 2, 16, 5].map(|units| (kind, units))) {
+        let case = format!("{kind:?}, {units} units");
+        // Weights of 1 make many ties.
+        let plan = random_plan(units, kind, if units % 2 == 0 { 127 } else { 1 });
+        assert_batch_matches(&case, &mut bus, &plan, &warm(&plan, 3), 0x7FFF_FFFB);
+        assert_matches(&case, &mut bus, &plan, &anneal(&plan, 4));
     }
 }
 
 #[test]
-fn other_sizes_and_precisions_match() {
-    for (prob_bits, lanes) in [(6, 8), (9, 24), (16, 32)] {
-        let capacity = Capacity { prob_bits, lanes, banks: 1, pages: 1, entries: 256, gap_bits: 36, ..SMALL };
-        let mut bus = simulated(capacity);
-        for unit in UNIT_KINDS {
-            let plan = plan(random_graph(9, 8, 0.6, -3000..=3000), unit, prob_bits as u32);
-            let case = format!("{unit}, {prob_bits} bits");
-            assert_replicas_match(&case, &mut bus, &plan, &warm(&plan, 4), 1);
-            assert_matches(&case, &mut bus, &plan, &anneal(&plan, 10));
+fn cores_of_other_sizes_and_widths_match() {
+    for (units, replicas, weight_bits) in [(8, 1, 2), (8, 32, 5), (12, 16, 9), (36, 17, 16), (64, 2, 8)] {
+        let shape = Shape { hard_multiplier: replicas % 2 == 0, ..shape(units, replicas, weight_bits) };
+        let mut bus = simulated(&shape);
+        for kind in &KINDS[..4] {
+            let case = format!("{kind:?}, {shape:?}");
+            let plan = random_plan(units as u32, *kind, (1 << (weight_bits - 1)) - 1);
+            for first_run in [0, 13, 245] {
+                assert_batch_matches(&case, &mut bus, &plan, &warm(&plan, 3), first_run);
+            }
+            assert_batch_matches(&case, &mut bus, &plan, &anneal(&plan, 20), 32);
         }
     }
 }
 
 #[test]
-fn larger_ensembles_trade_replicas() {
-    let mut bus = simulated(SMALL);
-    for (size, turns) in [(1, 16), (2, 8), (3, 8), (4, 5), (255, 2), (256, 1), (1000, 1)] {
-        let plan = plan(random_graph(4, 4, 0.7, 1..=1), UnitKind::Ensemble(size), 12);
-        let replicas = assert_replicas_match(&format!("size {size}"), &mut bus, &plan, &warm(&plan, 3), 0);
-        assert_eq!(replicas, 3 * turns, "size {size}");
+fn the_largest_couplings_and_fields_of_either_sign_match_and_overflow_nothing() {
+    for (weight_bits, spare_bits, kinds) in [(8, 0, &KINDS[..3]), (8, 6, &KINDS[4..]), (14, 6, &KINDS[..])] {
+        let capacity = Capacity::new(16, 2, weight_bits, spare_bits);
+        let mut bus = simulated(&Shape { capacity, hard_multiplier: true });
+        let ends = |bits: usize| [-1 << (bits - 1), (1 << (bits - 1)) - 1];
+        let fields = ends(capacity.field_bits().min(16));
+        for (&kind, coupling) in kinds.iter().flat_map(|kind| ends(weight_bits).map(|end| (kind, end))) {
+            for field in [fields[0], fields[1], 0] {
+                let plan = plan_of(16, kind, || coupling, || field);
+                assert_eq!(plan.network.weight(0, 1), -coupling);
+                let case = format!("{kind:?}, couplings of {coupling} and fields of {field}");
+                assert_batch_matches(&case, &mut bus, &plan, &warm(&plan, 2), 0);
+                assert_batch_matches(&case, &mut bus, &plan, &anneal(&plan, 3), 0);
+            }
+        }
+    }
+}
+
+#[test]
+fn every_temperature_matches_and_so_do_steps_of_no_sweeps() {
+    let mut bus = simulated(&shape(8, 4, 8));
+    for kind in [KINDS[0], KINDS[1], KINDS[3]] {
+        let plan = random_plan(8, kind, 127);
+        assert_matches("jumps", &mut bus, &plan, &jumpy(&plan, 300));
+        for power in (-8..80).step_by(3) {
+            let beta = plan.sigmoid().beta(1.3 * 2_f64.powi(power));
+            let recipe = Recipe::new(5, vec![Step { beta, sweeps: 4 }]);
+            assert_batch_matches(&format!("{kind:?} at 2^{power}"), &mut bus, &plan, &recipe, 0);
+        }
     }
 }
 
 #[test]
 fn clamps_and_warm_starts_reach_every_replica_and_do_not_outlast_their_run() {
-    let mut bus = simulated(SMALL);
-    for unit in UNIT_KINDS {
-        let plan = plan(random_graph(10, 9, 0.6, -200..=200), unit, 12);
+    let mut bus = simulated(&shape(12, 3, 8));
+    for kind in KINDS {
+        let plan = random_plan(10, kind, 100);
         let top = plan.top_level();
         let start = vec![(0..10).map(|unit| (unit * 1237 + unit / 3) % (top + 1)).collect()];
         let clamps = vec![(0, top), (5, top / 2), (9, top)];
-        let mut driver = open_driver(&mut bus, &plan).unwrap();
         let cases = [
             (start.clone(), clamps.clone()),
             (Vec::new(), clamps),
@@ -104,172 +175,97 @@ fn clamps_and_warm_starts_reach_every_replica_and_do_not_outlast_their_run() {
             (Vec::new(), Vec::new()),
         ];
         for (starts, clamps) in cases {
-            let recipe = Recipe { starts, clamps, ..warm(&plan, 1) };
-            driver.begin(&recipe, 0..driver.core.replicas()).unwrap();
-            driver.sweep(u64::MAX).unwrap();
-            for replica in 0..driver.core.replicas() {
-                assert_eq!(
-                    driver.levels(replica).unwrap(),
-                    Golden::finish(&plan, &recipe, replica),
-                    "{recipe:?}"
-                );
-            }
+            let recipe = Recipe { starts, clamps, ..warm(&plan, 2) };
+            assert_batch_matches(&format!("{recipe:?}"), &mut bus, &plan, &recipe, 0);
         }
     }
 }
 
-fn star(weights: &[f64], field: f64) -> Energy {
-    let mut energy = Energy::new(weights.len() + 1);
-    (1..).zip(weights).for_each(|(leaf, &weight)| energy.add_spin_pair(0, leaf, -weight));
-    energy.add_spin(0, -field);
-    energy
-}
-
 #[test]
-fn plans_at_each_limit_match() {
-    let capacity = Capacity { entries: 1024, pages: 2, sources: 256, banks: 1, sum_bits: 17, ..SMALL };
-    let mut bus = simulated(capacity);
-    for (case, energy) in [
-        ("every unit and entry", torus(16, 16)),
-        ("every source", Energy::new(256)),
-        ("the longest row", star(&[[200.0, -201.0]; 128].concat()[1..], 0.0)),
-        ("the highest sum", star(&[32767.0, 32767.0, 1.0], 0.0)),
-        ("the lowest sum", star(&[-32767.0, -32767.0, -2.0], 0.0)),
-        ("the lowest bias", star(&[32767.0, 32767.0, 1.0], -65537.0)),
-        ("weights near an escape", star(&[127.0, 128.0, -127.0, -128.0, -129.0, 384.0, -32640.0], 0.0)),
-    ] {
-        let plan = plan(energy, UnitKind::BOLTZMANN, 12);
-        let all_on = Recipe { starts: vec![vec![1; plan.units()]], ..warm(&plan, 1) };
-        for recipe in [all_on, warm(&plan, 3)] {
-            assert_replicas_match(case, &mut bus, &plan, &recipe, 0);
-        }
-    }
-}
-
-/// Counts the words that are written.
-struct Counting(PortBus, usize);
-
-impl Bus for Counting {
-    fn write(&mut self, address: u32, words: &[u32]) -> Result<(), BusError> {
-        self.1 += words.len();
-        self.0.write(address, words)
-    }
-
-    fn read(&mut self, address: u32, count: usize) -> Result<Vec<u32>, BusError> {
-        self.0.read(address, count)
-    }
-
-    fn wait(&mut self, cycles: u64) -> Result<(), BusError> {
-        self.0.wait(cycles)
-    }
-}
-
-#[test]
-fn a_plan_beyond_a_limit_is_refused_before_anything_is_written() {
-    let mut bus = Counting(simulated(Capacity { lanes: 8, sum_bits: 17, gap_bits: 20, ..SMALL }), 0);
-    let boltzmann = |energy| plan(energy, UnitKind::BOLTZMANN, 12);
-    let wide = || star(&[32767.0, 1.0], 0.0);
-    for (plan, expected) in [
-        (boltzmann(Energy::new(257)), CapacityError::Units { needed: 257, limit: 256 }),
-        (boltzmann(torus(7, 7)), CapacityError::Links { needed: 98, limit: 96 }),
-        (
-            boltzmann(star(&[[128.0, 129.0]; 25].concat(), 0.0)),
-            CapacityError::WideLinks { needed: 100, limit: 96 },
-        ),
-        (boltzmann(Energy::new(65)), CapacityError::Slots { needed: 65, limit: 64 }),
-        (plan(wide(), UnitKind::BOLTZMANN, 8), CapacityError::ProbBits { needed: 8, built: 12 }),
-        (plan(wide(), UnitKind::Ensemble(256), 12), CapacityError::LevelBits { needed: 9, limit: 8 }),
-        (boltzmann(star(&[32767.0, 32767.0, 2.0], 0.0)), CapacityError::SumBits { needed: 18, limit: 17 }),
-        (
-            boltzmann(star(&[32767.0, 32767.0, 1.0], -65538.0)),
-            CapacityError::SumBits { needed: 18, limit: 17 },
-        ),
-        (plan(wide(), UnitKind::Ensemble(32), 12), CapacityError::GapBits { needed: 21, limit: 20 }),
-    ] {
-        match open_driver(&mut bus, &plan).err() {
-            Some(DriverError::TooLarge(error)) => assert_eq!(error, expected.to_string()),
-            other => panic!("{other:?} in place of {expected:?}"),
-        }
-    }
-    assert_eq!(bus.1, 0);
-}
-
-#[test]
-fn links_that_the_core_already_holds_are_not_sent_again() {
-    let mut bus = Counting(simulated(SMALL), 0);
-    let plan = plan(torus(6, 6), UnitKind::BOLTZMANN, 12);
-    let written = [(); 2].map(|()| {
-        assert_replicas_match("a torus", &mut bus, &plan, &warm(&plan, 2), 0);
-        std::mem::take(&mut bus.1)
-    });
-    assert!(written[0] - written[1] >= 2 * plan.network.link_count(), "{written:?}");
-    assert_eq!(bus.read(own::PLAN.address, 1).unwrap(), [plan.fingerprint()]);
-}
-
-#[test]
-fn a_sweep_takes_the_cycles_that_the_driver_expects() {
-    let mut bus = simulated(SMALL);
-    for ((case, plan), replicas) in every_plan(12).zip([1, 4, 100].into_iter().cycle()) {
+fn a_run_takes_the_cycles_of_the_data_sheet() {
+    for (units, replicas, hard_multiplier) in [(8, 1, true), (20, 5, false), (200, 1, true)] {
+        let shape = Shape { hard_multiplier, ..shape(units, replicas, 8) };
+        let mut bus = simulated(&shape);
+        let plan = random_plan(7, KINDS[0], 9);
         let mut driver = open_driver(&mut bus, &plan).unwrap();
-        driver.core.trim_to(replicas);
-        let [short, long] = [1, 4].map(|sweeps| {
-            driver.begin(&warm(&plan, sweeps), 0..1).unwrap();
+        for sweeps in [1, 9, 10] {
+            driver.begin(&anneal(&plan, sweeps), 0..1).unwrap();
+            assert_eq!(driver.cycles().unwrap(), shape.seeding_cycles() as u64, "{shape:?}");
             driver.sweep(u64::MAX).unwrap();
-            driver.cycles().unwrap()
-        });
-        assert_eq!(long - short, 3 * driver.core.sweep_cycles(), "{case}");
+            let cycles = units * (sweeps as usize + 4) + shape.seeding_cycles() + shape.start_cycles();
+            assert_eq!(driver.cycles().unwrap(), cycles as u64, "{shape:?}");
+        }
     }
 }
 
 #[test]
-fn work_that_is_abandoned_in_any_cycle_leaves_no_trace() {
-    let mut bus = simulated(Capacity { banks: 1, lanes: 8, ..SMALL });
-    let plan = plan(random_graph(3, 3, 1.0, -300..=300), UnitKind::Ensemble(5), 12);
-    let recipe = warm(&plan, 1);
-    for (cycles, command) in
-        (0..200).flat_map(|cycles| [(cycles, map::CONTROL_START), (cycles, map::CONTROL_SEED)])
-    {
-        assert_replicas_match(
-            &format!("{cycles} cycles after command {command}"),
-            &mut bus,
-            &plan,
-            &recipe,
-            0,
-        );
-        bus.write(map::STEP_SWEEPS.address, &[1000]).unwrap();
-        bus.write(map::CONTROL.address, &[command]).unwrap();
+fn a_seed_command_abandons_a_run_at_any_cycle() {
+    let mut bus = simulated(&shape(8, 2, 8));
+    let plan = random_plan(8, KINDS[0], 50);
+    for cycles in 0..90 {
+        assert_batch_matches(&format!("after {cycles} cycles"), &mut bus, &plan, &warm(&plan, 2), 0);
+        bus.write(map::CONTROL.address, &[map::CONTROL_START]).unwrap();
         bus.wait(cycles).unwrap();
     }
 }
 
 #[test]
-fn the_whole_machine_matches_through_its_uart_pins() {
-    let machine = netlist(&BoardTop::with_long_frames(ProgrammableCore::new(&SMALL), CYCLES_PER_BIT));
-    let mut link = link_to(Box::new(Simulator::new(&machine).unwrap()));
-    for plan in [plan(torus(4, 4), UnitKind::BOLTZMANN, 12), plan(torus(3, 3), UnitKind::HopfieldTank, 12)] {
-        assert_replicas_match(
-            "the machine",
-            &mut link,
-            &plan,
-            &Recipe { clamps: vec![(1, 1)], ..warm(&plan, 3) },
-            0,
-        );
+fn an_ensemble_that_overflows_is_refused_by_the_driver_and_noticed_by_the_core() {
+    let capacity = Capacity::new(8, 2, 8, 1);
+    let mut bus = simulated(&Shape { capacity, hard_multiplier: true });
+    for (coupling, field) in [(-128, -30_000), (127, -30_000)] {
+        for size in 1..=40 {
+            // The fields turn seven units fully on, which takes the sums of unit 0 to their limit.
+            let plan = plan_of(8, (UnitKind::Ensemble(size), Rule::Boltzmann), || coupling, || field);
+            bus.write(own::PROBLEM.address, &words::problem(&plan, &capacity)).unwrap();
+            bus.write(own::RULE.address, &words::settings(&plan)).unwrap();
+            for (register, word) in [(own::STEP_TEMPERATURE, 0), (map::STEP_SWEEPS, 1), (map::STEPS, 1)] {
+                bus.write(register.address, &[word]).unwrap();
+            }
+            command(&mut bus, map::CONTROL_SEED);
+            command(&mut bus, map::CONTROL_START);
+            let fits = size <= 2;
+            assert_eq!(capacity.check(&plan).is_ok(), fits, "{size}");
+            assert_eq!(read(&mut bus, own::FAULTS), if fits { 0 } else { own::FAULT_OVERFLOW }, "{size}");
+        }
     }
 }
 
 #[test]
-fn the_simulator_of_rust_hdl_agrees_in_every_cycle_of_a_run() {
-    let core = ProgrammableCore::new(&Capacity { banks: 2, lanes: 8, prob_bits: 6, ..SMALL });
-    let twin = core_twin(core);
-    let mut bus = PortBus::new(Box::new(twin)).unwrap();
-    for unit in [UnitKind::Ensemble(9), UnitKind::HopfieldTank] {
-        let plan = plan(random_graph(3, 3, 1.0, -300..=300), unit, 6);
-        assert_replicas_match(
-            "the twins",
-            &mut bus,
-            &plan,
-            &Recipe { clamps: vec![(1, 1)], ..warm(&plan, 2) },
-            0,
-        );
+fn a_problem_that_is_unfinished_or_too_wide_is_a_fault_and_the_diagonal_is_ignored() {
+    let mut bus = simulated(&shape(8, 2, 4));
+    // With no steps every unit stays off, at an energy of the coupling less both fields.
+    let good = [2, 0x0300, 5, 0x0003, 7];
+    let changed = |place: usize, word: u32| [&good[..place], &[word], &good[place + 1..]].concat();
+    for (words, is_faulty) in [
+        (Vec::new(), true),
+        (good.into(), false),
+        (good[..4].into(), true),
+        (changed(1, 0x7F7F_037F), false),
+        (changed(0, 0), true),
+        (changed(0, 10), true),
+        (changed(1, 0x0800), true),
+        (changed(2, 0x8000), true),
+        ([&good[..], &[9, 9]].concat(), false),
+    ] {
+        bus.write(own::PROBLEM.address, &words).unwrap();
+        command(&mut bus, map::CONTROL_START);
+        assert_eq!(read(&mut bus, own::FAULTS) & own::FAULT_PROBLEM != 0, is_faulty, "{words:x?}");
+        assert!(is_faulty || read(&mut bus, own::ENERGY).cast_signed() == 3 - 5 - 7, "{words:x?}");
     }
+}
+
+#[test]
+fn a_board_loads_and_anneals_over_its_serial_link() {
+    let top = BoardTop::with_long_frames(ProgrammableCore::new(&shape(36, 2, 8)), CYCLES_PER_BIT);
+    let mut link = link_to(Box::new(Simulator::new(&netlist(&top)).unwrap()));
+    let plan = random_plan(35, KINDS[1], 127);
+    assert_batch_matches("on a board", &mut link, &plan, &anneal(&plan, 5), 0);
+}
+
+#[test]
+fn the_simulator_of_rust_hdl_agrees() {
+    let plan = random_plan(6, KINDS[3], 100);
+    let mut bus = PortBus::new(Box::new(core_twin(ProgrammableCore::new(&shape(8, 2, 8))))).unwrap();
+    assert_batch_matches("rust-hdl", &mut bus, &plan, &warm(&plan, 2), 0);
 }

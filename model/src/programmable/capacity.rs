@@ -1,208 +1,167 @@
 //! How much a programmable core holds.
 
-use super::entries::{bias, entries};
-use super::registers::{self as map, DIGIT_BITS};
+use super::registers as map;
 use crate::bits_for;
-use crate::lfsr::Taps;
-use crate::plan::Plan;
-use crate::registers::{Packing, Register};
+use crate::plan::{Plan, UnitKind};
+use crate::registers::Register;
+use crate::shared::COIN_RUNS;
 use serde::{Deserialize, Serialize};
+use std::ops::RangeInclusive;
 
 /// The sizes that are fixed when a core is built. Each is in the register of its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Capacity {
     pub units: usize,
-    /// A link takes one at each end, or two if its weight is beyond 127 either way.
-    pub entries: usize,
-    pub pages: usize,
-    pub banks: usize,
-    pub lanes: usize,
-    pub sources: usize,
+    pub replicas: usize,
+    pub weight_bits: usize,
     pub sum_bits: usize,
-    pub gap_bits: usize,
-    pub prob_bits: usize,
 }
 
 /// The first limit of a core that a plan is beyond.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum CapacityError {
+    #[error("the programmable core has ensembles of up to {most}, and no {0}", most = Capacity::MOST_MEMBERS)]
+    Kind(UnitKind),
     #[error("the programmable core holds up to {limit} units, and this problem has {needed}")]
     Units { needed: usize, limit: usize },
-    #[error("the programmable core holds up to {limit} links, and this problem has {needed}")]
-    Links { needed: usize, limit: usize },
     #[error(
-        "the programmable core holds up to {limit} links, and this problem takes the room of {needed}, since a weight of more than 8 bits counts twice; ‹weight_bits=8› would fit"
+        "the programmable core holds {what} of up to {limit} bits, and this problem needs {needed}; lower ‹weight_bits›"
     )]
-    WideLinks { needed: usize, limit: usize },
-    #[error("the programmable core holds up to {limit} units of one colour, and this problem has {needed}")]
-    Slots { needed: usize, limit: usize },
-    #[error("the programmable core was built with ‹prob_bits={built}›, and this problem asks for {needed}")]
-    ProbBits { needed: usize, built: usize },
-    #[error(
-        "the programmable core holds levels of up to {limit} bits, and these units need {needed}; a finite ensemble below 2^{limit} would fit"
-    )]
-    LevelBits { needed: usize, limit: usize },
-    #[error(
-        "the programmable core adds the weights of a unit in {limit} bits, and this problem needs {needed}; lower ‹weight_bits›"
-    )]
-    SumBits { needed: usize, limit: usize },
-    #[error(
-        "the programmable core holds gaps of up to {limit} bits, and this problem needs {needed}; lower ‹weight_bits› or ‹ensemble›"
-    )]
-    GapBits { needed: usize, limit: usize },
-    #[error(
-        "the programmable core holds weights of up to {limit} bits, and this problem needs {needed}; lower ‹weight_bits›"
-    )]
-    WeightBits { needed: usize, limit: usize },
+    Width { what: &'static str, needed: usize, limit: usize },
 }
 
 impl CapacityError {
     /// Whether narrower weights may be within the limit.
     pub fn is_of_width(&self) -> bool {
-        matches!(
-            self,
-            Self::WideLinks { .. } | Self::SumBits { .. } | Self::GapBits { .. } | Self::WeightBits { .. }
-        )
+        matches!(self, Self::Width { .. })
     }
 }
 
 impl Capacity {
-    /// An escape keeps a byte where other entries have a row.
-    pub const FEWEST_UNITS: usize = 1 << DIGIT_BITS;
-    /// A lane holds at least one weight.
-    pub const FEWEST_SUM_BITS: usize = 16;
-    const MOST_SUM_BITS: usize = 31;
-    const MOST_GAP_BITS: usize = 42;
-    /// A row's word in each bank is one register.
-    pub const MOST_LANES: usize = 32;
+    /// A ring is made of segments of so many units.
+    pub const SEGMENT_UNITS: usize = 4;
+    /// A state has to be stored before the next turn of the ring reads it.
+    pub const FEWEST_UNITS: usize = 8;
+    pub const MOST_REPLICAS: usize = 32;
+    pub const WEIGHT_BITS: RangeInclusive<usize> = 2..=16;
+    pub const USUAL_WEIGHT_BITS: usize = 8;
+    /// The largest ensemble.
+    pub const MOST_MEMBERS: usize = 64;
+    /// The bits by which the sums of the largest ensemble are wider than those of two-state units.
+    pub const MEMBER_BITS: usize = Self::MOST_MEMBERS.ilog2() as usize;
 
-    /// A core of one bank that is the smallest to hold a plan, or else as large as any can be.
-    pub fn around(plan: &Plan) -> Self {
-        let room = |needed: usize, least, most: u32| needed.next_power_of_two().clamp(least, most as usize);
-        let units = room(plan.units(), Self::FEWEST_UNITS, map::ROWS.words);
-        let sum_bits = sum_bits(plan).clamp(20, Self::MOST_SUM_BITS);
-        Self {
-            units,
-            entries: room(entry_count(plan), 4096, map::LINKS.words),
-            pages: 1,
-            banks: 1,
-            lanes: Self::MOST_LANES,
-            sources: units,
-            sum_bits,
-            gap_bits: bits_for(plan.largest_gap()).max(sum_bits + 12).min(Self::MOST_GAP_BITS),
-            prob_bits: plan.options.prob_bits as usize,
-        }
+    /// No energy of so many units with weights of this width is beyond 32 bits.
+    pub fn most_units(weight_bits: usize) -> usize {
+        if weight_bits <= 14 { 512 } else { 256 }
+    }
+
+    /// The smallest core for so many units whose sums have `spare_bits` more than two-state units need.
+    pub fn new(units: usize, replicas: usize, weight_bits: usize, spare_bits: usize) -> Self {
+        let units = units.next_multiple_of(Self::SEGMENT_UNITS).max(Self::FEWEST_UNITS);
+        let core = Self { units, replicas, weight_bits, sum_bits: 0 };
+        Self { sum_bits: core.row_sum_bits() + 1 + spare_bits, ..core }
     }
 
     /// Each size with the register that reports it.
-    pub fn by_register(&mut self) -> [(Register, &mut usize); 9] {
-        let Self { units, entries, pages, banks, lanes, sources, sum_bits, gap_bits, prob_bits } = self;
+    pub fn by_register(&mut self) -> [(Register, &mut usize); 4] {
+        let Self { units, replicas, weight_bits, sum_bits } = self;
         [
             (map::UNITS, units),
-            (map::ENTRIES, entries),
-            (map::PAGES, pages),
-            (map::BANKS, banks),
-            (map::LANES, lanes),
-            (map::SOURCES, sources),
+            (map::REPLICAS, replicas),
+            (map::WEIGHT_BITS, weight_bits),
             (map::SUM_BITS, sum_bits),
-            (map::GAP_BITS, gap_bits),
-            (map::PROB_BITS, prob_bits),
         ]
     }
 
-    /// What the registers of a core say, if a core can be so.
+    /// The sizes in a core's registers, unless no core has them.
     pub fn read(word: impl Fn(Register) -> u32) -> Option<Self> {
-        let [units, entries, pages, banks, lanes, sources, sum_bits, gap_bits, prob_bits] = [0; 9];
-        let mut capacity =
-            Self { units, entries, pages, banks, lanes, sources, sum_bits, gap_bits, prob_bits };
-        for (register, size) in capacity.by_register() {
-            *size = word(register) as usize;
-        }
-        capacity.is_sound().then_some(capacity)
+        let mut capacity = Self { units: 0, replicas: 0, weight_bits: 0, sum_bits: 0 };
+        capacity.by_register().into_iter().for_each(|(register, size)| *size = word(register) as usize);
+        Some(capacity).filter(Self::is_sound)
     }
 
-    /// Whether a core of these sizes can be made.
+    /// Whether a core can have these sizes.
     pub fn is_sound(&self) -> bool {
-        let memory = |words: usize, least: usize, window: Register| {
-            words.is_power_of_two() && (least..=window.words as usize).contains(&words)
-        };
-        memory(self.units, Self::FEWEST_UNITS, map::ROWS)
-            && memory(self.sources, 2, map::ROWS)
-            && self.sources <= self.units
-            && (1..=64).contains(&self.pages)
-            && self.entries.is_multiple_of(self.pages)
-            && self.entries <= map::LINKS.words as usize
-            && memory(self.entries / self.pages, 2, map::LINKS)
-            && (1..=64).contains(&self.banks)
-            && [8, 16, 24, Self::MOST_LANES].contains(&self.lanes)
-            && (Self::FEWEST_SUM_BITS..=Self::MOST_SUM_BITS).contains(&self.sum_bits)
-            && (self.sum_bits + 2..=Self::MOST_GAP_BITS).contains(&self.gap_bits)
-            && self.taps().is_some()
+        Self::WEIGHT_BITS.contains(&self.weight_bits)
+            && (Self::FEWEST_UNITS..=Self::most_units(self.weight_bits)).contains(&self.units)
+            && self.units.is_multiple_of(Self::SEGMENT_UNITS)
+            && (1..=Self::MOST_REPLICAS).contains(&self.replicas)
+            && (1..=1 + Self::MEMBER_BITS).contains(&self.sum_bits.saturating_sub(self.row_sum_bits()))
     }
 
-    pub fn taps(&self) -> Option<Taps> {
-        Taps::for_word_bits(self.prob_bits.try_into().ok()?)
+    /// The width of a unit's number.
+    pub fn unit_bits(&self) -> usize {
+        bits_for(self.units as u64 - 1)
     }
 
-    pub fn links(&self) -> usize {
-        self.entries / 2
+    /// The width of any signed sum of the couplings of one row.
+    pub fn row_sum_bits(&self) -> usize {
+        self.weight_bits + self.unit_bits()
     }
 
-    /// The width of the number of a row.
-    pub fn row_bits(&self) -> usize {
-        self.units.ilog2() as usize
+    pub fn field_bits(&self) -> usize {
+        (self.weight_bits + 7).max(16)
     }
 
-    /// The width of the widest level: that of the largest ensemble or of a Hopfield-Tank unit.
-    pub fn level_bits(&self) -> usize {
-        (self.prob_bits + 1).max(16)
+    /// The width of any signed energy.
+    pub fn energy_bits(&self) -> usize {
+        let pairs = self.units * (self.units - 1) / 2;
+        1 + bits_for(
+            ((self.units as u64) << (self.field_bits() - 1)) + ((pairs as u64) << (self.weight_bits - 1)),
+        )
     }
 
-    /// The replicas of a plan that each bank holds.
-    pub fn turns(&self, plan: &Plan) -> Result<usize, CapacityError> {
-        let within = |needed: usize, limit: usize, error: fn(usize, usize) -> CapacityError| {
-            if needed <= limit { Ok(()) } else { Err(error(needed, limit)) }
-        };
-        within(plan.units(), self.units, |needed, limit| CapacityError::Units { needed, limit })?;
-        within(plan.network.link_count(), self.links(), |needed, limit| CapacityError::Links {
-            needed,
-            limit,
-        })?;
-        let weight_bits = plan.weight_bits() as usize;
-        within(weight_bits, 2 * DIGIT_BITS, |needed, limit| CapacityError::WeightBits { needed, limit })?;
-        within(entry_count(plan) / 2, self.links(), |needed, limit| CapacityError::WideLinks {
-            needed,
-            limit,
-        })?;
-        within(plan.slots(), self.sources, |needed, limit| CapacityError::Slots { needed, limit })?;
-        if plan.options.prob_bits as usize != self.prob_bits {
-            return Err(CapacityError::ProbBits {
-                needed: plan.options.prob_bits as usize,
-                built: self.prob_bits,
-            });
+    /// The couplings in a word of PROBLEM.
+    pub fn couplings_a_word(&self) -> usize {
+        if self.weight_bits <= 8 { 4 } else { 2 }
+    }
+
+    /// The runs of a batch lie within one aligned block of so many, which take their coins from the same sources.
+    pub fn block_runs(&self) -> usize {
+        self.replicas.next_multiple_of(COIN_RUNS as usize)
+    }
+
+    /// The run that a replica makes.
+    pub fn run_of(&self, first_run: u32, replica: u32) -> u32 {
+        let block = self.block_runs() as u32;
+        first_run - first_run % block + (first_run % block + replica) % block
+    }
+
+    /// Refuses a kind of unit that no programmable core has.
+    pub fn check_kind(unit: UnitKind) -> Result<(), CapacityError> {
+        match unit {
+            UnitKind::Hopfield => Ok(()),
+            UnitKind::Ensemble(size) if size as usize <= Self::MOST_MEMBERS => Ok(()),
+            _ => Err(CapacityError::Kind(unit)),
         }
-        let planes = Packing::states(plan).value_bits;
-        within(planes, self.lanes, |needed, limit| CapacityError::LevelBits { needed, limit })?;
-        within(sum_bits(plan), self.sum_bits, |needed, limit| CapacityError::SumBits { needed, limit })?;
-        let gap_bits = bits_for(plan.largest_gap());
-        within(gap_bits, self.gap_bits, |needed, limit| CapacityError::GapBits { needed, limit })?;
-        Ok((self.lanes / planes).min(self.sources / plan.slots().max(1)))
+    }
+
+    /// Refuses a plan that does not fit, or whose sums could overflow.
+    pub fn check(&self, plan: &Plan) -> Result<(), CapacityError> {
+        Self::check_kind(plan.options.unit)?;
+        if plan.units() > self.units {
+            return Err(CapacityError::Units { needed: plan.units(), limit: self.units });
+        }
+        let network = &plan.network;
+        // The core takes couplings and fields with the opposite sign.
+        let couplings = |unit| network.links(unit).map(|(_, weight)| -i64::from(weight));
+        let sums = (0..plan.units()).flat_map(|unit| {
+            [i64::min, i64::max].map(|part| couplings(unit).map(|coupling| part(coupling, 0)).sum::<i64>())
+        });
+        let widths = [
+            ("weights", signed_bits((0..plan.units()).flat_map(couplings)), self.weight_bits),
+            ("fields", signed_bits((0..plan.units()).map(|unit| -network.field(unit))), self.field_bits()),
+            ("sums", signed_bits(sums.map(|sum| sum * i64::from(plan.top_level()))), self.sum_bits - 1),
+        ];
+        match widths.into_iter().find(|(_, needed, limit)| needed > limit) {
+            Some((what, needed, limit)) => Err(CapacityError::Width { what, needed, limit }),
+            None => Ok(()),
+        }
     }
 }
 
-fn entry_count(plan: &Plan) -> usize {
-    (0..plan.units()).flat_map(|unit| plan.network.links(unit)).map(|link| entries(0, link.1).count()).sum()
-}
-
-/// The width that holds the sum of any of a unit's weights. A bias has one bit more.
-fn sum_bits(plan: &Plan) -> usize {
-    let signed_bits = |value: i64| (value ^ (value >> 63)).checked_ilog2().map_or(1, |top| top as usize + 2);
-    let widest = |unit| {
-        let weights = plan.network.links(unit).map(|link| i64::from(link.1));
-        let highest = weights.clone().filter(|&weight| weight > 0).sum();
-        let lowest = weights.filter(|&weight| weight < 0).sum();
-        signed_bits(highest).max(signed_bits(lowest)).max(signed_bits(bias(plan, unit)) - 1)
-    };
-    (0..plan.units()).map(widest).max().unwrap_or(1)
+/// The width in two's complement of the widest of some values.
+fn signed_bits(values: impl Iterator<Item = i64>) -> usize {
+    1 + bits_for(values.map(|value| value.max(!value) as u64).max().unwrap_or(0))
 }

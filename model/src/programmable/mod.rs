@@ -1,9 +1,8 @@
-//! The programmable core as its host sees it: what it holds, its registers, and a plan laid out for it.
+//! The programmable core as its host sees it: what it holds, its registers, and the words that it takes.
 
 mod capacity;
-mod entries;
-mod image;
 pub mod registers;
+pub mod stream;
+pub mod words;
 
 pub use capacity::{Capacity, CapacityError};
-pub use image::Image;

@@ -32,7 +32,8 @@ const RULES: &[Rule] = &[
     (&["loadable"], |call| call.has("verilog"), "with --verilog, whose folder has its own core"),
     (&["loadable"], Call::has_weights_in_ram, "on this core, which loads any problem"),
 
-    (&["core board replicas units"], |call| call.runs_only_on("software"), "on the software engine; add --engine sim to run a circuit"),
+    (&["replicas"], |call| call.runs_only_on("software"), "on the software engine; add --engine sim to run a circuit"),
+    (&["core board units"], |call| call.runs_only_on("software") && !call.is("core", "programmable"), "on the software engine; add --engine sim to run a circuit"),
     (&["threads"], |call| !call.runs_on("software") && !call.has("folds") && !call.is_timed_search(), "on a circuit; only the software engine has threads"),
     (&["board replicas units uart mismatch-vcd"], |call| call.runs_only_on("board"), "with --engine board, which runs the bitstream that is loaded"),
     (&["core"], |call| call.runs_only_on("board") && !call.is_trainer(), "with --engine board, which runs the bitstream that is loaded"),
@@ -132,7 +133,7 @@ impl Call {
     }
 
     fn has_weights_in_ram(&self) -> bool {
-        (self.is("core", "programmable") || self.is("core", "array")) && !self.runs_on("software")
+        self.is("core", "programmable") || (self.is("core", "array") && !self.runs_on("software"))
     }
 
     fn is_hopfield(&self) -> bool {

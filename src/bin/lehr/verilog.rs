@@ -13,7 +13,7 @@ const EXAMPLES: &str = "Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, mut_arg("file", |file| file.required(false)))]
 pub struct Args {
-    /// Put the core on a bus, with an interrupt [default: its native port]
+    /// Put the core on a bus, with an interrupt, or between two streams [default: its native port]
     #[arg(long, ignore_case = true, conflicts_with_all = ["clock", "baud"])]
     bus: Option<BusKind>,
     /// Write one unit alone; its gap is as wide as FILE needs, or else as --weight-bits

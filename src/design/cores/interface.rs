@@ -7,6 +7,7 @@ use lehr_constraints::Board;
 use lehr_firmware_host::cores::{CoreDriver, STEP_CYCLES, Scoring};
 use lehr_firmware_host::{Busy, DriverError, Identity};
 use lehr_hdl::control::AnyCore;
+use lehr_hdl::cores::programmable::Shape;
 use lehr_model::plan::{Plan, PlanOptions};
 use lehr_model::registers::Register;
 use lehr_model::sigmoid::Beta;
@@ -57,6 +58,11 @@ impl From<Error> for SizingError {
 /// One core: its circuit, its driver, and the facts of its data sheet. Its top module is called `core`, after the prefix.
 pub(crate) trait CoreDesign {
     fn block(&self) -> Result<AnyCore>;
+
+    /// Its sizes, if it takes a matrix as it is. Only such a core has a stream wrapper, and a C driver for any problem.
+    fn matrix(&self) -> Option<Shape> {
+        None
+    }
 
     /// Its registers, in the order of their addresses.
     fn registers(&self) -> Vec<Register>;
@@ -125,6 +131,20 @@ pub(crate) trait CoreDesign {
 pub(crate) struct Logic {
     pub luts: u32,
     pub ffs: u32,
+}
+
+impl Logic {
+    /// Refuses an estimate that is surely beyond a board. It may be a tenth too high.
+    pub fn might_fit(self, board: &Board) -> Result<()> {
+        let needs = [("LUTs", self.luts, board.luts), ("flip-flops", self.ffs, board.flip_flops)];
+        match needs.into_iter().find(|&(_, needed, there)| needed - needed / 10 > there) {
+            None => Ok(()),
+            Some((things, needed, there)) => Err(Error::check(format!(
+                "the design does not fit: it needs about {needed} {things} and the {} has {there}",
+                board.name
+            ))),
+        }
+    }
 }
 
 /// How much a core does in what time.

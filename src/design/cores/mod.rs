@@ -8,6 +8,6 @@ mod registry;
 mod spatial;
 mod trainer;
 
-pub(crate) use interface::Logic;
+pub(crate) use interface::{CoreDesign, Logic, Throughput};
 pub(crate) use registry::{Core, definition, identify, too_large};
 pub(crate) use trainer::TrainerCore;

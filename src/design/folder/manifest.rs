@@ -4,17 +4,18 @@ use crate::design::Core;
 use crate::design::ip::BusKind;
 use crate::error::{Error, Result};
 use crate::options::SLOWEST_BAUD;
-use lehr_model::plan::{MAX_WEIGHT_BITS, PLAN_VERSION};
+use lehr_model::plan::{Choices, Encoding, MAX_WEIGHT_BITS, PLAN_VERSION, PlanOptions};
+use lehr_model::programmable::Capacity;
 use lehr_problems::text::read_text;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path};
 
 pub(super) const FILE_NAME: &str = "lehr.json";
 const FORMAT: &str = "lehr-manifest";
-const FORMAT_VERSION: u32 = 2;
+const FORMAT_VERSION: u32 = 3;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Manifest<C = Core> {
@@ -115,8 +116,12 @@ impl<C: DeserializeOwned> Manifest<C> {
         let parsed = match serde_json::from_str::<Stamp>(text).map_err(|error| foreign(&error))? {
             Stamp { format, .. } if format != FORMAT => return Err(foreign(&"its format is another")),
             Stamp { format_version: FORMAT_VERSION, .. } => serde_json::from_str(text),
-            Stamp { format_version: 1, .. } => {
-                serde_json::from_str(text).map(from_format_1).and_then(serde_json::from_value)
+            Stamp { format_version: 1, .. } => serde_json::from_str(text)
+                .map(from_format_1)
+                .map(from_format_2)
+                .and_then(serde_json::from_value),
+            Stamp { format_version: 2, .. } => {
+                serde_json::from_str(text).map(from_format_2).and_then(serde_json::from_value)
             }
             Stamp { format_version, .. } => {
                 return Err(format!(
@@ -143,6 +148,22 @@ fn from_format_1(mut manifest: Value) -> Value {
         if let Some(limit) = limit.filter(|limit| **limit == MAX_WEIGHT_BITS) {
             *limit = Value::Null;
         }
+    }
+    manifest
+}
+
+/// Up to format 2, the programmable core held lists of links. Its folder now stands for a core of 64 units and 8
+/// replicas, with the options of its plan.
+fn from_format_2(mut manifest: Value) -> Value {
+    if let Some(core) = manifest.pointer_mut("/core/programmable") {
+        let mut usual = json!(Choices::new(PlanOptions::default(), Encoding::Pairwise));
+        usual["prob_bits"] = core["capacity"]["prob_bits"].clone();
+        *core = json!({
+            "capacity": Capacity::new(64, 8, Capacity::USUAL_WEIGHT_BITS, Capacity::MEMBER_BITS),
+            "hard_multiplier": true,
+            "options": core.pointer("/plan/options").unwrap_or(&usual),
+            "gap_step": core.pointer("/plan/quantisation/scale").unwrap_or(&json!(2.0)),
+        });
     }
     manifest
 }

@@ -3,6 +3,7 @@
 use crate::design::{Core, netlist};
 use crate::error::Result;
 use lehr_hdl::shell::bus::{AxiLite, Wishbone};
+use lehr_hdl::shell::stream::AxiStream;
 use lehr_netlist::ir::Netlist;
 use lehr_sim::Protocol;
 use serde::{Deserialize, Serialize};
@@ -17,22 +18,28 @@ pub enum BusKind {
     /// AXI4-Lite.
     #[value(alias = "axi4-lite")]
     AxiLite,
+    /// AXI4-Stream, for the programmable core: problems come in, and answers go out.
+    #[value(alias = "axi4-stream", alias = "axis")]
+    AxiStream,
 }
 
 impl BusKind {
     /// The core inside this bus's wrapper.
     pub(crate) fn netlist(self, core: &Core, prefix: &str) -> Result<Netlist> {
-        let core = core.design().block()?;
+        let block = core.design().block()?;
         match self {
-            Self::Wishbone => netlist(&Wishbone::new(core), prefix),
-            Self::AxiLite => netlist(&AxiLite::new(core), prefix),
+            Self::Wishbone => netlist(&Wishbone::new(block), prefix),
+            Self::AxiLite => netlist(&AxiLite::new(block), prefix),
+            Self::AxiStream => netlist(&AxiStream::new(&super::stream::shape_of(core.design())?), prefix),
         }
     }
 
-    pub(crate) fn protocol(self) -> Protocol {
+    /// How the registers are reached. A stream has none.
+    pub(crate) fn protocol(self) -> Option<Protocol> {
         match self {
-            Self::Wishbone => Protocol::Wishbone,
-            Self::AxiLite => Protocol::AxiLite,
+            Self::Wishbone => Some(Protocol::Wishbone),
+            Self::AxiLite => Some(Protocol::AxiLite),
+            Self::AxiStream => None,
         }
     }
 }
@@ -59,10 +66,10 @@ macro_rules! dialect {
 
 impl Dialect {
     pub fn of(bus: Option<BusKind>) -> Self {
-        match bus {
+        match bus.and_then(BusKind::protocol) {
             None => dialect!("native"),
-            Some(BusKind::Wishbone) => dialect!("wishbone"),
-            Some(BusKind::AxiLite) => dialect!("axi_lite"),
+            Some(Protocol::Wishbone) => dialect!("wishbone"),
+            Some(Protocol::AxiLite) => dialect!("axi_lite"),
         }
     }
 }

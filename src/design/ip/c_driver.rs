@@ -3,7 +3,7 @@
 use super::c_example::statements;
 use super::c_header::address_of;
 use super::package::patience;
-use super::{NOTICE, Name, Package};
+use super::{NOTICE, Name, Package, c_solver};
 use lehr_firmware_host::cores::{CoreDriver, Lanes, Window};
 use lehr_firmware_host::{Access, Script};
 use lehr_model::registers::{INTERRUPT, Packing, RUN, SEED_HIGH, SEED_LOW};
@@ -29,13 +29,17 @@ pub(crate) struct CDriver {
 impl CDriver {
     pub fn of(driver: &dyn CoreDriver, batch: Script) -> Self {
         let plan = driver.plan();
+        let is_whole = |first_run| driver.runs_from(first_run) == driver.replicas();
         Self {
             batch,
             fingerprint: driver.fingerprint(),
             units: plan.units(),
             top_level: plan.top_level(),
             level_bits: Packing::states(plan).value_bits,
-            group: driver.replica_of(u32::MAX) + 1,
+            group: (0..u32::BITS)
+                .map(|bits| 1_u32 << bits)
+                .find(|group| is_whole(group.wrapping_neg()))
+                .unwrap_or(1),
             windows: (0..driver.replicas()).map(|replica| driver.window(replica)).collect(),
             lanes: driver.lanes(),
         }
@@ -54,13 +58,14 @@ impl CDriver {
                 + &format!("  {prefix}write({}, page_of[replica]);\n", address_of(name, &register))
         });
         let (tables, level) = match &self.lanes {
-            Some(Lanes { word_of_unit, bit_of_replica }) => (
+            Some(Lanes { word_of_unit, bit_of_replica, member_stride }) => (
                 table("word_of", word_of_unit.iter().copied())
                     + &table("bit_of", bit_of_replica.iter().copied()),
                 format!(
-                    "const uint32_t lanes = {prefix}read({states} + word_of[unit]) >> bit_of[replica];
-    levels[unit] = 0;
-    for (int bit = 0; bit < {bits}; bit++) levels[unit] = levels[unit] << 1 | (lanes >> bit & 1);"
+                    "levels[unit] = 0;
+    for (uint32_t member = 0; member < {upper}TOP_LEVEL; member++) {{
+      levels[unit] += {prefix}read({states} + word_of[unit] + {member_stride} * member) >> bit_of[replica] & 1;
+    }}"
                 ),
             ),
             None => (
@@ -95,6 +100,8 @@ pub(super) fn files(package: &Package, driver: &CDriver) -> Vec<(String, String)
     let accesses = &driver.batch.accesses;
     let (loading, running) = accesses.split_at(accesses.iter().position(seeds).expect("it seeds") - 1);
     let clearing = package.bus.map(|_| Access::Write(INTERRUPT, vec![1]));
+    let matrix = package.core.design().matrix().map(|shape| shape.capacity);
+    let ending: String = clearing.iter().map(|access| statement(name, access)).collect();
     let header = format!(
         include_str!("templates/driver.h.in"),
         top = package.module.name,
@@ -105,6 +112,7 @@ pub(super) fn files(package: &Package, driver: &CDriver) -> Vec<(String, String)
         top_level = driver.top_level,
         replicas = driver.windows.len(),
         group = driver.group,
+        solver = matrix.map(|capacity| c_solver::declarations(&capacity, name)).unwrap_or_default(),
     );
     let source = format!(
         include_str!("templates/driver.c.in"),
@@ -117,6 +125,8 @@ pub(super) fn files(package: &Package, driver: &CDriver) -> Vec<(String, String)
         loading = loading.iter().map(|access| statement(name, access)).collect::<String>(),
         running = running.iter().chain(&clearing).map(|access| statement(name, access)).collect::<String>(),
         reading = driver.reading(name),
+        solver =
+            matrix.map(|capacity| c_solver::over_registers(&capacity, name, &ending)).unwrap_or_default(),
     );
     vec![(format!("sw/driver/{prefix}driver.h"), header), (format!("sw/driver/{prefix}driver.c"), source)]
 }
@@ -138,7 +148,7 @@ fn statement(name: &Name, access: &Access) -> String {
                 words[0]
             )
         }
-        Access::AwaitIdle => format!("  if (!becomes_idle()) return {upper}STUCK;\n"),
+        Access::AwaitIdle => format!("  if (!becomes_idle(PATIENCE)) return {upper}STUCK;\n"),
         Access::Remark(_) => statements(name, access),
     }
 }

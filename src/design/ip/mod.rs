@@ -8,17 +8,20 @@ mod bus;
 mod c_driver;
 mod c_example;
 mod c_header;
+mod c_solver;
 mod data_sheet;
 mod frameworks;
 pub(super) mod fusesoc;
 mod name;
 mod package;
+pub(super) mod stream;
 pub(super) mod test_bench;
 
 pub use bus::BusKind;
 pub(crate) use c_driver::CDriver;
 pub(crate) use name::Name;
 pub(super) use package::{NOTICE, Package, fraction_bits};
+pub(crate) use stream::Exchange;
 
 /// Each relative path with its text. `sources` are the paths of the Verilog, whose top module is `top`.
 pub(super) fn files(

@@ -2,12 +2,12 @@
 
 use super::numbering::Numbering;
 use super::random_source::RandomSource;
-use super::reach_pipeline::ReachPipeline;
 use super::shape::{Shape, TEMPERATURE_BITS};
 use super::steering::Field;
 use super::threshold::Threshold;
 use super::tile::Tile;
 use crate::parts::{Delay, OrTree, Relay};
+use crate::units::ReachPipeline;
 use lehr_model::array::TILE_LANES;
 use lehr_model::bits_for;
 use lehr_model::shared::SIZE_SLOT;
@@ -67,7 +67,7 @@ impl Group {
             steering_bits,
             inlet: inputs.map(|width| Delay::new(width, shape.trunk_stages() + shape.relays())).into(),
             sizes: RandomSource::new(SIZE_SLOT, number_bits).named("size_source"),
-            reach_pipeline: ReachPipeline::new(shape),
+            reach_pipeline: ReachPipeline::new(shape.capacity.product_shift(), shape.multiplier_digits()),
             threshold: Threshold::new(shape),
             rows_relay: relays(rows_bits),
             steering_relay: relays(steering_bits),

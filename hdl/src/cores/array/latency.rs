@@ -1,11 +1,11 @@
 //! The latencies that add up over several of the core's blocks.
 
 use super::instruction_decoder::InstructionDecoder;
-use super::reach_pipeline::ReachPipeline;
 use super::row_access::RowAccess;
 use super::shape::Shape;
 use super::tile::Tile;
 use crate::parts::{Multiplier, OrTree};
+use crate::units::ReachPipeline;
 
 impl Shape {
     /// The cycles that an instruction waits before it is decoded, while the groups work out its reach.

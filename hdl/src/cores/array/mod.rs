@@ -25,7 +25,6 @@ mod latency;
 mod numbering;
 mod program_ram;
 mod random_source;
-mod reach_pipeline;
 mod row_access;
 mod scorer;
 mod seed_sequencer;

@@ -1,13 +1,12 @@
 //! The widths and stages that follow from a core's sizes.
 
 use crate::parts::PagedRam;
-use lehr_model::array::registers::{OWN_COINS_AT, SHIFT_BITS};
+use crate::units::ReachPipeline;
+use lehr_model::array::registers::OWN_COINS_AT;
 use lehr_model::array::{BANK_BITS, BANKS, Capacity, TILE_LANES};
 use lehr_model::bits_for;
 
-/// The width of a size, and of the mantissa of a temperature.
-pub(super) const SIZE_BITS: usize = 16;
-pub(super) const TEMPERATURE_BITS: usize = SIZE_BITS + SHIFT_BITS;
+pub(super) const TEMPERATURE_BITS: usize = ReachPipeline::TEMPERATURE_BITS;
 /// The width of a word of STEP_TEMPERATURE, whose top bit says that units take their own states for coins.
 pub const STEP_BITS: usize = TEMPERATURE_BITS + 1;
 const _: () = assert!(TEMPERATURE_BITS == OWN_COINS_AT);
@@ -51,7 +50,7 @@ impl Shape {
     }
 
     pub(super) fn reach_bits(&self) -> usize {
-        2 * SIZE_BITS + self.capacity.product_shift()
+        ReachPipeline::reach_bits(self.capacity.product_shift())
     }
 
     pub(super) fn tiles_a_group(&self) -> usize {
@@ -59,7 +58,7 @@ impl Shape {
     }
 
     pub(super) fn multiplier_digits(&self) -> usize {
-        if self.hard_multiplier { 1 } else { SIZE_BITS / 2 }
+        if self.hard_multiplier { 1 } else { ReachPipeline::SIZE_BITS / 2 }
     }
 
     /// The registers at the way into a group, and again between there and its tiles: one or none.

@@ -1,96 +1,114 @@
 //! The parts of the programmable core.
 
-use super::*;
-use crate::control::{HasNativePort, NativePort, RegisterFile, RegisterMap, Sequencer, SequencerOptions};
+use super::bypass::Bypass;
+use super::decider::Decider;
+use super::loader::Loader;
+use super::noise_sources::NoiseSources;
+use super::ranker::Ranker;
+use super::ring::Ring;
+use super::row_summer::RowSummer;
+use super::row_turner::RowTurner;
+use super::shape::{FLOAT_BITS, IGNORED_BITS, MEMBER_BITS, RULE_BITS, Shape};
+use super::state_ram::StateRam;
+use super::temperature_decoder::TemperatureDecoder;
+use super::thresholds::Thresholds;
+use super::turn_sequencer::TurnSequencer;
+use super::weight_ram::WeightRam;
+use super::wiring::Mark;
+use crate::control::{
+    DATA_BITS, HasNativePort, NativePort, RegisterFile, RegisterMap, Sequencer, SequencerOptions,
+};
+use crate::parts::{Delay, OrTree};
+use crate::units::ReachPipeline;
 use lehr_model::programmable::registers as map;
-use lehr_model::sigmoid::Sigmoid as Curve;
 use lehr_netlist::prelude::*;
 
-/// The programmable annealing core. Any problem that fits, its seed and its schedule all arrive through the
-/// registers.
+/// The registers, the states and the energies each answer a read.
+const ANSWERS: usize = 3;
+
+/// The programmable annealing core. It takes a full matrix of couplings as it is, probes one unit a cycle in each of
+/// its runs, and names the best run.
 #[circuit(name = "core", wired)]
 pub struct ProgrammableCore {
     pub(super) port: NativePort,
     pub(super) registers: RegisterFile,
     pub(super) sequencer: Sequencer,
-    pub(super) rule: RuleDecoder,
-    pub(super) seed_sequencer: SeedSequencer,
-    pub(super) row_sequencer: RowSequencer,
-    pub(super) links: LinkRam,
-    pub(super) link_decoder: LinkDecoder,
-    pub(super) turns: ReplicaScheduler,
-    pub(super) gap_sequencer: GapSequencer,
-    pub(super) lfsr_scheduler: LfsrScheduler,
-    pub(super) level_writer: LevelWriter,
-    pub(super) levels: Vec<LevelRam>,
-    pub(super) lanes: Vec<Lanes>,
-    pub(super) gaps: Vec<GapPipeline>,
-    pub(super) sources: Vec<LfsrBank>,
-    pub(super) configurable_unit: Vec<ConfigurableUnit>,
-    pub(super) level_reader: LevelReader,
-    pub(super) _capacity: Capacity,
+    pub(super) loader: Loader,
+    pub(super) row_turner: RowTurner,
+    pub(super) row_summer: RowSummer,
+    pub(super) turn_sequencer: TurnSequencer,
+    /// What the turn sequencer has said of a slot, at each stage from 1 on.
+    pub(super) slot: Vec<Register>,
+    /// The seed command waits until no slot of an abandoned run is on its way.
+    pub(super) late_seed: Delay,
+    pub(super) noise_sources: NoiseSources,
+    pub(super) temperature_decoder: TemperatureDecoder,
+    pub(super) reach_pipeline: ReachPipeline,
+    pub(super) thresholds: Thresholds,
+    pub(super) weight_ram: WeightRam,
+    pub(super) bypass: Bypass,
+    pub(super) state_ram: StateRam,
+    pub(super) ring: Vec<Ring>,
+    pub(super) decider: Vec<Decider>,
+    pub(super) ranker: Ranker,
+    /// The bits of FAULTS.
+    pub(super) faults: Register<2>,
+    /// A register's word waits as long as a state takes.
+    pub(super) register_word: Delay,
+    pub(super) any_word: OrTree,
+    pub(super) _shape: Shape,
 }
 
 impl ProgrammableCore {
-    /// The path of the signal that holds the inverse temperature, for waveforms.
-    pub const BETA_PATH: &str = "schedule.beta";
+    /// The path of the signal that holds the temperature, for waveforms. It has bits 30 to 8 of a float.
+    pub const TEMPERATURE_PATH: &str = "turn_sequencer.temperature";
 
     /// The capacity must be sound.
-    pub fn new(capacity: &Capacity) -> Self {
-        let taps = capacity.taps().expect("a sound capacity has taps");
-        let curve = Curve::new(taps.word_bits);
-        let beta_bits = curve.beta_bits() as usize;
-        let banks = || 0..capacity.banks;
-        let registers = register_map(*capacity);
+    pub fn new(shape: &Shape) -> Self {
+        let registers = register_map(shape);
+        let replicas = shape.capacity.replicas;
         Self::from(ProgrammableCoreFields {
             port: NativePort::default(),
-            level_reader: LevelReader::new(capacity, registers.latency()),
-            registers: RegisterFile::new(registers, LevelReader::LATENCY),
+            register_word: Delay::new(DATA_BITS, StateRam::READ_LATENCY - registers.latency()),
+            registers: RegisterFile::new(registers, Self::port_latency() - 1),
             sequencer: Sequencer::new(SequencerOptions {
+                beta_at: IGNORED_BITS,
                 registered: true,
-                ..SequencerOptions::new(beta_bits)
+                drain_cycles: shape.drain_cycles(),
+                ..SequencerOptions::new(FLOAT_BITS)
             }),
-            rule: RuleDecoder::new(beta_bits),
-            seed_sequencer: SeedSequencer::new(capacity, taps),
-            row_sequencer: RowSequencer::new(capacity),
-            links: LinkRam::new(capacity),
-            link_decoder: LinkDecoder::new(capacity),
-            turns: ReplicaScheduler::default(),
-            gap_sequencer: GapSequencer::new(capacity),
-            lfsr_scheduler: LfsrScheduler::new(capacity),
-            level_writer: LevelWriter::new(capacity),
-            levels: banks().map(|_| LevelRam::new(capacity)).collect(),
-            lanes: banks().map(|_| Lanes::new(capacity)).collect(),
-            gaps: banks().map(|_| GapPipeline::new(capacity, &curve)).collect(),
-            sources: banks().map(|_| LfsrBank::new(capacity, taps)).collect(),
-            configurable_unit: banks().map(|_| ConfigurableUnit::new(capacity)).collect(),
-            _capacity: *capacity,
+            loader: Loader::new(shape),
+            row_turner: RowTurner::new(shape),
+            row_summer: RowSummer::new(shape),
+            turn_sequencer: TurnSequencer::new(shape),
+            slot: Register::several(shape.decision_stage() + 1, Mark::COUNT),
+            late_seed: Delay::new(1, shape.flush_cycles()),
+            noise_sources: NoiseSources::new(shape),
+            temperature_decoder: TemperatureDecoder::new(shape),
+            reach_pipeline: ReachPipeline::new(shape.product_shift(), shape.multiplier_digits()),
+            thresholds: Thresholds::new(shape),
+            weight_ram: WeightRam::new(shape),
+            bypass: Bypass::new(shape),
+            state_ram: StateRam::new(shape),
+            ring: (0..replicas).map(|_| Ring::new(shape)).collect(),
+            decider: (0..replicas).map(|_| Decider::new(shape)).collect(),
+            ranker: Ranker::new(shape),
+            any_word: OrTree::new(ANSWERS, DATA_BITS),
+            _shape: *shape,
         })
     }
 
-    /// What LATENCY reads as: the cycles of a colour's last probe, beside its planes and draws.
-    pub fn latency(capacity: &Capacity) -> u32 {
-        // One from the row sequencer, and two each into the configurable unit and back to the row sequencer.
-        (GapSequencer::lead(capacity) + GapPipeline::LATENCY + 5) as u32
+    /// The cycles from a request to its `ack`.
+    pub fn port_latency() -> usize {
+        1 + StateRam::READ_LATENCY + OrTree::latency(ANSWERS)
     }
 }
 
-fn register_map(mut capacity: Capacity) -> RegisterMap {
-    let outputs = vec![
-        (map::TOP_LEVEL, capacity.level_bits()),
-        (map::RULE, RuleDecoder::RULE_BITS),
-        (map::LAST_PLANE, PLANE_BITS),
-        (map::LAST_DRAW, DRAW_BITS),
-        (map::LAST_TICK, DRAW_BITS),
-        (map::LAST_SLOT, slot_bits(&capacity)),
-        (map::LAST_TURN, TURN_BITS),
-        (map::BANK, bank_bits(&capacity)),
-    ];
-    let mut constants = vec![
-        (map::LAYOUT, map::LAYOUT_VERSION.into()),
-        (map::LATENCY, ProgrammableCore::latency(&capacity).into()),
-    ];
+fn register_map(shape: &Shape) -> RegisterMap {
+    let mut constants = vec![(map::LAYOUT, map::LAYOUT_VERSION.into())];
+    let mut capacity = shape.capacity;
     constants.extend(capacity.by_register().map(|(register, size)| (register, *size as u64)));
+    let outputs = vec![(map::RULE, RULE_BITS), (map::LAST_MEMBER, MEMBER_BITS)];
     RegisterMap { table: map::all(), constants, outputs, folded: None }
 }
 

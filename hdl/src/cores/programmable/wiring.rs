@@ -1,19 +1,41 @@
 //! How the parts of the programmable core are joined.
 
-use super::{ProgrammableCore, RowSequencer, slot_bits};
-use crate::control::Feedback;
+use super::ProgrammableCore;
+use crate::control::{DATA_BITS, Feedback};
 use lehr_model::programmable::registers as own;
 use lehr_model::registers as map;
 use lehr_netlist::prelude::*;
 
+/// The bits that describe a slot, which are the turn sequencer's outputs of the same names.
+#[derive(Clone, Copy)]
+pub(super) enum Mark {
+    BeginsTurn,
+    BeginsPass,
+    Wipes,
+    Clears,
+    Gathers,
+    Probes,
+    DrawsCoins,
+    HasOwnCoins,
+    Scores,
+}
+
+impl Mark {
+    pub const COUNT: usize = Self::Scores as usize + 1;
+
+    /// This bit of the slot that is at a stage from 1 on.
+    fn at(self, slots: &[Register], stage: usize) -> Tap {
+        Tap::from(&slots[stage - 1].q).slice(self as usize, 1)
+    }
+}
+
 impl Wired for ProgrammableCore {
     fn wire(&mut self, wiring: &mut Wiring) {
         self.wire_control(wiring);
-        self.wire_memories(wiring);
-        self.wire_steering(wiring);
-        for bank in 0..self._capacity.banks {
-            self.wire_bank(wiring, bank);
-        }
+        self.wire_loading(wiring);
+        self.wire_noise(wiring);
+        self.wire_runs(wiring);
+        self.wire_results(wiring);
     }
 }
 
@@ -21,123 +43,148 @@ impl ProgrammableCore {
     fn wire_control(&mut self, wiring: &mut Wiring) {
         let port = &mut self.port;
         let registers = &mut self.registers;
-        let reader = &mut self.level_reader;
-        let feedback = Feedback::new(&self.seed_sequencer.seeding, &self.row_sequencer.sweeping);
+        let turns = &mut self.turn_sequencer;
         registers.serve(wiring, port);
-        self.sequencer.wire(wiring, port, registers, feedback);
-        registers.show(wiring, map::REPLICAS, &self.seed_sequencer.replicas);
-        connect!(wiring, self.rule => {
-            clock: &port.clock, rule: registers.value(own::RULE), beta: &self.sequencer.schedule.beta,
+        self.sequencer.wire(wiring, port, registers, Feedback::new(&turns.occupied, &turns.is_due));
+        let clock = &port.clock;
+        let sweep_counter = &self.sequencer.sweep_counter;
+        connect!(wiring, turns => {
+            clock: clock, halt: self.sequencer.seed(), stirring: &self.noise_sources.stirring,
+            running: &sweep_counter.running, launch: &sweep_counter.launch, next_temperature: &self.sequencer.schedule.beta,
+            last_unit: &self.loader.last_unit, last_member: registers.value(own::LAST_MEMBER), rule: registers.value(own::RULE),
         });
-        connect!(wiring, reader => {
-            clock: &port.clock, address: &registers.bus_address, register: &registers.read_data,
-        });
-        wiring.drive_each(&mut reader.shown, self.levels.iter().map(|levels| &levels.shown));
-        wiring.drive(&mut port.read_data, &reader.read_data);
+        connect!(wiring, self.late_seed => { clock: clock, source: self.sequencer.seed() });
+
+        let marks = [
+            &turns.begins_turn,
+            &turns.begins_pass,
+            &turns.wipes,
+            &turns.clears,
+            &turns.gathers,
+            &turns.probes,
+            &turns.draws_coins,
+            &turns.has_own_coins,
+            &turns.scores,
+        ];
+        let mut earlier = None;
+        for slot in &mut self.slot {
+            wiring.drive(&mut slot.clock, clock);
+            match earlier.replace(Tap::from(&slot.q)) {
+                Some(earlier) => wiring.drive(&mut slot.d, earlier),
+                None => wiring.pack(&mut slot.d, marks.map(Tap::from)),
+            }
+        }
     }
 
-    /// Each memory takes its own bits of the host's word.
-    fn wire_memories(&mut self, wiring: &mut Wiring) {
+    fn wire_loading(&mut self, wiring: &mut Wiring) {
         let clock = &self.port.clock;
         let (write, address, data) = self.registers.bus();
-        let field = |offset, width| Tap::from(data).slice(offset, width);
-        connect!(wiring, self.row_sequencer => { clock: clock, write: write, address: address });
-        let count = field(0, RowSequencer::count_bits(&self._capacity));
-        let ends = [own::ROW_ENDS_COLOUR_AT, own::ROW_ENDS_SWEEP_AT].map(|at| field(at, 1));
-        wiring.pack(&mut self.row_sequencer.data, [count].into_iter().chain(ends));
-        connect!(wiring, self.lfsr_scheduler => { clock: clock, write: write, address: address });
-        let slot = field(own::ROW_SLOT_AT, slot_bits(&self._capacity));
-        wiring.pack(&mut self.lfsr_scheduler.data, [field(own::ROW_CLAMPED_AT, 1), slot]);
-        connect!(wiring, self.links => {
-            clock: clock, write: write, address: address, data: field(0, self.links.data.width()),
+        connect!(wiring, self.loader => {
+            clock: clock, reset: &self.port.reset, write: write, address: address, data: data,
+            begins_work: &self.turn_sequencer.begins_work,
         });
-        connect!(wiring, self.gap_sequencer => {
-            clock: clock, write: write, address: address, data: field(0, self.gap_sequencer.data.width()),
+        let loader = &self.loader;
+        connect!(wiring, self.row_turner => {
+            clock: clock, restarts: &loader.restarts, has_couplings: &loader.has_couplings, has_field: &loader.has_field,
+            row: &loader.store_at,
         });
-        connect!(wiring, self.level_writer => {
-            clock: clock, write: write, address: address, data: field(0, self.level_writer.data.width()),
+        wiring.pack(&mut self.row_turner.couplings, loader.coupling.iter().map(Tap::from));
+        connect!(wiring, self.row_summer => {
+            clock: clock, restarts: &loader.restarts, has_couplings: &loader.has_couplings, has_field: &loader.has_field,
+            row: &loader.store_at, field: &loader.field, swaps: &loader.swaps,
+        });
+        wiring.drive_each(&mut self.row_summer.coupling, &loader.coupling);
+        let turner = &self.row_turner;
+        connect!(wiring, self.weight_ram => {
+            clock: clock, store: &turner.store, store_at: &turner.store_at, place: &turner.place, word: &turner.word,
+            page: &loader.page, rewind: Mark::BeginsTurn.at(&self.slot, self._shape.decision_stage() - 4),
+        });
+        let width = self._shape.capacity.weight_bits;
+        let near = (1..).map(|place| Tap::from(&self.weight_ram.near).slice(place * width, width));
+        wiring.drive(&mut self.bypass.clock, clock);
+        wiring.drive_each(&mut self.bypass.near, near);
+    }
+
+    fn wire_noise(&mut self, wiring: &mut Wiring) {
+        let clock = &self.port.clock;
+        let registers = &self.registers;
+        let slots = &self.slot;
+        let reach_stage = self._shape.reach_stage();
+        connect!(wiring, self.noise_sources => {
+            clock: clock, restart: &self.late_seed.delayed, seed_low: registers.value(map::SEED_LOW),
+            seed_high: registers.value(map::SEED_HIGH), run: registers.value(own::RUN),
+            draw_size: &self.turn_sequencer.probes, draw_coins: Mark::DrawsCoins.at(slots, self._shape.decision_stage() - 5),
+        });
+        let rule = |bit: u32| registers.value(own::RULE).slice(bit.ilog2() as usize, 1);
+        connect!(wiring, self.temperature_decoder => {
+            clock: clock, float: &self.turn_sequencer.temperature, is_hopfield: rule(own::RULE_HOPFIELD),
+            take: Mark::BeginsTurn.at(slots, 2),
+        });
+        connect!(wiring, self.reach_pipeline => {
+            clock: clock, word: &self.noise_sources.size_word, metropolis: rule(own::RULE_METROPOLIS),
+            temperature: &self.temperature_decoder.temperature,
+        });
+        let summer = &self.row_summer;
+        connect!(wiring, self.thresholds => {
+            clock: clock, store: &summer.store, store_at: &summer.store_at, bias: &summer.bias, page: &self.loader.page,
+            last_member: registers.value(own::LAST_MEMBER), rewind: Mark::BeginsTurn.at(slots, reach_stage - 5),
+            reach: &self.reach_pipeline.reach, refuses_ties: &self.reach_pipeline.refuses_ties,
+            scores: Mark::Scores.at(slots, reach_stage),
         });
     }
 
-    fn wire_steering(&mut self, wiring: &mut Wiring) {
+    fn wire_runs(&mut self, wiring: &mut Wiring) {
         let clock = &self.port.clock;
-        let halt = self.sequencer.seed();
-        let registers = &self.registers;
-        connect!(wiring, self.seed_sequencer => {
-            clock: clock, halt: halt,
-            last_slot: registers.value(own::LAST_SLOT), last_turn: registers.value(own::LAST_TURN),
-            seed_low: registers.value(map::SEED_LOW), seed_high: registers.value(map::SEED_HIGH),
-            run: registers.value(map::RUN), clearing: &self.level_writer.clearing,
+        let before = |mark: Mark, cycles: usize| mark.at(&self.slot, self._shape.decision_stage() - cycles);
+        let (write, address, data) = self.registers.bus();
+        connect!(wiring, self.state_ram => {
+            clock: clock, busy: self.sequencer.busy(), write: write, address: address, data: Tap::from(data).slice(0, 2),
+            rewind_reading: before(Mark::BeginsPass, 7), rewind_writing: before(Mark::BeginsPass, 0),
+            probes: before(Mark::Probes, 0), wipes: before(Mark::Wipes, 0),
         });
-        connect!(wiring, self.row_sequencer => {
-            halt: halt, go: &self.sequencer.sweep_counter.launch,
-            probing: &self.turns.probing, settled: &self.level_writer.settled,
-        });
-        let sweeping = &self.row_sequencer.sweeping;
-        let fetch = &self.row_sequencer.fetch;
-        let capture = &self.row_sequencer.capture;
-        connect!(wiring, self.links => { sweeping: sweeping, fetch: fetch });
-        connect!(wiring, self.link_decoder => {
-            clock: clock, halt: halt, sweeping: sweeping, fetch: fetch, capture: capture, entry: &self.links.entry,
-            asked: Tap::from(&registers.bus_address).slice(0, self._capacity.row_bits()),
-        });
-        connect!(wiring, self.turns => {
-            clock: clock, halt: halt, capture: capture, draining: &self.row_sequencer.draining,
-            last_tick: registers.value(own::LAST_TICK), last_turn: registers.value(own::LAST_TURN),
-        });
-        connect!(wiring, self.gap_sequencer => {
-            halt: halt, sweeping: sweeping, token: &self.turns.token,
-            last_plane: registers.value(own::LAST_PLANE), top_level: registers.value(own::TOP_LEVEL),
-        });
-        connect!(wiring, self.lfsr_scheduler => {
-            halt: halt, sweeping: sweeping, token: &self.gap_sequencer.passed, seeded: &self.seed_sequencer.seeded,
-            last_slot: registers.value(own::LAST_SLOT), last_draw: registers.value(own::LAST_DRAW),
-        });
-        connect!(wiring, self.level_writer => {
-            halt: halt, sweeping: sweeping, token: &self.lfsr_scheduler.passed,
-            last_plane: registers.value(own::LAST_PLANE),
-        });
+        wiring.pack(&mut self.state_ram.new_states, self.decider.iter().map(|it| Tap::from(&it.new_state)));
+
+        let mut next_cost = Tap::from(0);
+        for (run, (ring, decider)) in self.ring.iter_mut().zip(&mut self.decider).enumerate().rev() {
+            connect!(wiring, ring => { clock: clock, entry: &decider.kept_sum, rose: &decider.rose, fell: &decider.fell });
+            wiring.drive_each(&mut ring.couplings, &self.weight_ram.couplings);
+            connect!(wiring, decider => {
+                clock: clock, state: Tap::from(&self.state_ram.states).slice(run, 1),
+                random: Tap::from(&self.noise_sources.coins).slice(run, 1),
+                draws_coin: before(Mark::DrawsCoins, 4), has_own_coin: before(Mark::HasOwnCoins, 4),
+                sum: &ring.exit, clears: before(Mark::Clears, 1), gathers: before(Mark::Gathers, 1),
+                probes: before(Mark::Probes, 1), is_clamped: &self.state_ram.is_clamped, scores: before(Mark::Scores, 1),
+                shift: &self.ranker.shift, next_cost: next_cost,
+            });
+            wiring.drive_each(&mut decider.threshold, &self.thresholds.threshold);
+            wiring.drive_each(&mut decider.plus, &self.bypass.plus);
+            wiring.drive_each(&mut decider.minus, &self.bypass.minus);
+            next_cost = Tap::from(&decider.cost);
+        }
     }
 
-    fn wire_bank(&mut self, wiring: &mut Wiring, bank: usize) {
+    fn wire_results(&mut self, wiring: &mut Wiring) {
         let clock = &self.port.clock;
-        let registers = &self.registers;
-        let seed_sequencer = &self.seed_sequencer;
-        let link_decoder = &self.link_decoder;
-        let gap_sequencer = &self.gap_sequencer;
-        let lfsr_scheduler = &self.lfsr_scheduler;
-        let level_writer = &self.level_writer;
-        let levels = &mut self.levels[bank];
-        let lanes = &mut self.lanes[bank];
-        let gaps = &mut self.gaps[bank];
-        let sources = &mut self.sources[bank];
-        let configurable_unit = &mut self.configurable_unit[bank];
-        connect!(wiring, levels => {
-            clock: clock, neighbour: &link_decoder.neighbour, bank: registers.value(own::BANK), number: bank as u64,
-            placed: &configurable_unit.placed, mask: &level_writer.mask, complete: &level_writer.complete,
-            store: &level_writer.store, row: &level_writer.row,
+        let ranker = &mut self.ranker;
+        connect!(wiring, ranker => {
+            clock: clock, restart: &self.late_seed.delayed, address: &self.registers.bus_address,
+            scores: Mark::Scores.at(&self.slot, self._shape.decision_stage() + 1),
+            cost: &self.decider[0].cost, offset: &self.row_summer.offset,
         });
-        connect!(wiring, lanes => {
-            clock: clock, word: &levels.word, weight: &link_decoder.weight,
-            hand_over: &link_decoder.hand_over, shift: &gap_sequencer.shift,
-        });
-        connect!(wiring, gaps => {
-            clock: clock, head: &lanes.head, addend: &gap_sequencer.addend, more: &gap_sequencer.more,
-            beta: &self.sequencer.schedule.beta,
-        });
-        connect!(wiring, sources => {
-            clock: clock, number: bank as u64,
-            fetch_from: &lfsr_scheduler.fetch_from, store_to: &lfsr_scheduler.store_to,
-            take: &lfsr_scheduler.take, store: &lfsr_scheduler.store,
-            fill: &seed_sequencer.fill, origin_word: &seed_sequencer.origin_word, mix: &seed_sequencer.mix, key: &seed_sequencer.key,
-            in_run: &seed_sequencer.in_run, first_replica: &seed_sequencer.first_replica,
-        });
-        connect!(wiring, configurable_unit => {
-            clock: clock, greedy: &self.rule.greedy, tank: &self.rule.tank,
-            positive: &gaps.positive, threshold: &gaps.threshold, word: &sources.word,
-            take: &lfsr_scheduler.take, draw: &lfsr_scheduler.store,
-            last_draw: Tap::from(&lfsr_scheduler.passed).slice(0, 1),
-            placing: &level_writer.placing, plane: &level_writer.plane, forced: &level_writer.forced,
-        });
+        wiring.pack(&mut ranker.overflows, self.decider.iter().map(|it| Tap::from(&it.overflows)));
+        wiring.drive(&mut self.faults.clock, clock);
+        wiring.pack(&mut self.faults.d, [&ranker.has_overflowed, &self.loader.is_faulty].map(Tap::from));
+        self.registers.show(wiring, own::FAULTS, &self.faults.q);
+        self.registers.show(wiring, own::BEST, &ranker.best);
+        self.registers.show(wiring, own::ENERGY, &ranker.best_energy);
+
+        connect!(wiring, self.register_word => { clock: clock, source: &self.registers.read_data });
+        let answers = [&self.register_word.delayed, &self.state_ram.read_data, &ranker.read_data];
+        wiring.drive(&mut self.any_word.clock, clock);
+        wiring.drive_each(
+            &mut self.any_word.terms,
+            answers.map(|answer| Tap::from(answer).slice(0, DATA_BITS)),
+        );
+        wiring.drive(&mut self.port.read_data, &self.any_word.total);
     }
 }

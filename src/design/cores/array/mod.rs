@@ -206,16 +206,7 @@ impl CoreDesign for Array {
     }
 
     fn might_fit(&self, board: &Board) -> Result<()> {
-        let Logic { luts, ffs } = sizing::logic(&self.shape(), board);
-        let needs = [("LUTs", luts, board.luts), ("flip-flops", ffs, board.flip_flops)];
-        // The estimate may be a tenth too high.
-        match needs.into_iter().find(|&(_, needed, there)| needed - needed / 10 > there) {
-            None => Ok(()),
-            Some((things, needed, there)) => Err(Error::check(format!(
-                "the design does not fit: it needs about {needed} {things} and the {} has {there}",
-                board.name
-            ))),
-        }
+        sizing::logic(&self.shape(), board).might_fit(board)
     }
 
     fn derived(&self, scope: &str) -> Vec<Derived> {

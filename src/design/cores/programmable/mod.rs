@@ -1,28 +1,26 @@
-//! The programmable core, which is made for a board and not for a problem.
+//! The programmable core, which is made for a size of problem and takes any matrix that fits.
 
 mod sizing;
 
-use super::interface::{CoreDesign, Definition, Logic, Sizes, SizingError, Throughput, temperature};
+use super::interface::{CoreDesign, Definition, Logic, Sizes, SizingError, Throughput, finite_temperature};
+use super::too_large;
 use crate::design::limits::TargetLimits;
 use crate::error::{Error, OrError, Result};
-use crate::options::HardwareOptions;
+use crate::options::{HardwareOptions, Replicas};
 use lehr_constraints::Board;
 use lehr_firmware_host::cores::CoreDriver;
 use lehr_firmware_host::cores::programmable::{self as driver, ProgrammableDriver};
 use lehr_hdl::control::AnyCore;
-use lehr_hdl::cores::programmable::ProgrammableCore;
-use lehr_model::energy::Energy;
-use lehr_model::plan::{Noise, Plan, PlanOptions};
+use lehr_hdl::cores::programmable::{ProgrammableCore, Shape};
+use lehr_model::plan::{Choices, Noise, Plan, PlanOptions};
+use lehr_model::programmable::Capacity;
 use lehr_model::programmable::registers as own;
-use lehr_model::programmable::{Capacity, Image};
 use lehr_model::registers::Register;
 use lehr_sim::Derived;
 use serde::{Deserialize, Serialize};
-use sizing::capacity_for;
-use std::sync::Arc;
 
 /// What an ECP5 reaches, with some margin.
-const USUAL_MHZ: f64 = 106.25;
+const USUAL_MHZ: f64 = 100.0;
 /// What is left of a chip's clock when it has to multiply in LUTs.
 const WITHOUT_MULTIPLIERS: f64 = 0.8;
 
@@ -31,78 +29,119 @@ pub(super) const DEFINITION: Definition = Definition {
     takes_any_problem: true,
     limits_when_new: |options| {
         let options = options.clone();
-        limits(move |plan| capacity(plan, &options).ok())
+        // A core takes its width from its plan, so one that lehr narrows has to come down to the usual width.
+        limits(move |plan| {
+            plan.options.weight_bits.is_some_and(|bits| bits as usize > Capacity::USUAL_WEIGHT_BITS)
+                || capacity(plan, &options).is_ok_and(|core| is_too_wide(plan, core))
+        })
     },
     limits_on_board: |identity, _| driver::capacity(identity).map(limits_when_built),
     sizes: |identity| {
-        let core = driver::capacity(identity).ok()?;
-        Some(Sizes { units: core.units, links: core.links(), replicas: core.banks * core.lanes })
+        let Capacity { units, replicas, .. } = driver::capacity(identity).ok()?;
+        Some(Sizes { units, links: units * (units - 1) / 2, replicas })
     },
     holds: |plan, board| {
-        capacity_for(board, plan.options.prob_bits).is_ok_and(|core| core.turns(plan).is_ok())
+        sizing::for_board(board, None, None, Capacity::USUAL_WEIGHT_BITS).check(plan).is_ok()
     },
     open: |plan, identity| Ok(Box::new(ProgrammableDriver::open(plan, identity)?)),
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Programmable {
-    pub capacity: Capacity,
-    /// The problem that its test bench loads and that its speed is given for, if the user named one.
-    pub plan: Option<Arc<Plan>>,
+    capacity: Capacity,
+    hard_multiplier: bool,
+    /// How the problem that it was written with was planned.
+    options: Choices,
+    /// What a step of a gap stands for in that problem's objective.
+    gap_step: f64,
 }
 
-/// The capacity of the board's core, or with no board of one that is just large enough.
+/// The sizes that the options ask for. Those left out come from the board, or else just hold the plan.
 fn capacity(plan: &Plan, options: &HardwareOptions) -> Result<Capacity> {
-    match &options.board {
-        Some(name) => capacity_for(&Board::named(name).or_error()?, plan.options.prob_bits),
-        None => Ok(Capacity::around(plan)),
+    let board = options.board.as_deref().map(Board::named).transpose().or_error()?;
+    let weight_bits = plan.options.weight_bits.map_or(Capacity::USUAL_WEIGHT_BITS, |bits| bits as usize);
+    if !Capacity::WEIGHT_BITS.contains(&weight_bits) {
+        return Err(Error::input(format!(
+            "a programmable core has weights of 2 to 16 bits, not {weight_bits}"
+        )));
     }
-}
-
-/// `capacity` gives the sizes of the core that a plan would be loaded into.
-fn limits(capacity: impl Fn(&Plan) -> Option<Capacity> + 'static) -> TargetLimits {
-    TargetLimits::of_weights_in_ram("the programmable core", Noise::Private, move |plan| {
-        capacity(plan).is_some_and(|core| core.turns(plan).is_err_and(|error| error.is_of_width()))
+    let most_units = Capacity::most_units(weight_bits);
+    if let Some(units) = options.units.filter(|units| !(1..=most_units).contains(units)) {
+        return Err(Error::input(format!("a programmable core holds 1 to {most_units} units, not {units}")));
+    }
+    let replicas = match (options.replicas, &board) {
+        (None, _) => None,
+        (Some(Replicas::Count(count)), _) if (1..=Capacity::MOST_REPLICAS).contains(&(count as usize)) => {
+            Some(count as usize)
+        }
+        (Some(Replicas::Count(count)), _) => {
+            let most = Capacity::MOST_REPLICAS;
+            return Err(Error::input(format!("a programmable core has 1 to {most} replicas, not {count}")));
+        }
+        (Some(Replicas::Max), None) => return Err(Error::input("‹replicas=max› needs a ‹board› to fill")),
+        (Some(Replicas::Max), Some(board)) => {
+            let units = sizing::for_board(board, options.units, None, weight_bits).units;
+            Some(sizing::most_replicas(board, units, weight_bits))
+        }
+    };
+    Ok(match board {
+        Some(board) => sizing::for_board(&board, options.units, replicas, weight_bits),
+        None => {
+            let units = options.units.unwrap_or(plan.units().min(most_units));
+            Capacity::new(
+                units,
+                replicas.unwrap_or(sizing::USUAL_REPLICAS),
+                weight_bits,
+                Capacity::MEMBER_BITS,
+            )
+        }
     })
 }
 
-fn limits_when_built(capacity: Capacity) -> TargetLimits {
-    TargetLimits { prob_bits: Some(capacity.prob_bits as u32), ..limits(move |_| Some(capacity)) }
+fn is_too_wide(plan: &Plan, core: Capacity) -> bool {
+    core.check(plan).is_err_and(|error| error.is_of_width())
+}
+
+fn limits_when_built(core: Capacity) -> TargetLimits {
+    limits(move |plan| is_too_wide(plan, core))
+}
+
+fn limits(too_wide: impl Fn(&Plan) -> bool + 'static) -> TargetLimits {
+    let narrowest = TargetLimits::of_weights_in_ram("the programmable core", Noise::Shared, too_wide);
+    TargetLimits {
+        has_metropolis: true,
+        dense: true,
+        check: |plan| {
+            Capacity::check_kind(plan.options.unit).map_err(|error| too_large(&error.to_string(), plan))
+        },
+        ..narrowest
+    }
 }
 
 impl Programmable {
-    pub fn new(plan: &Arc<Plan>, options: &HardwareOptions) -> std::result::Result<Self, SizingError> {
-        if options.replicas.is_some() {
-            let refusal = "‹replicas› is for the spatial core and the array core; the others size themselves";
-            return Err(Error::input(refusal).into());
-        }
+    pub fn new(plan: &Plan, options: &HardwareOptions) -> std::result::Result<Self, SizingError> {
         let capacity = capacity(plan, options)?;
-        capacity.turns(plan).map_err(|error| SizingError::TooLarge(error.to_string()))?;
-        Ok(Self { capacity, plan: Some(plan.clone()) })
+        capacity.check(plan).map_err(|error| SizingError::TooLarge(error.to_string()))?;
+        let board = options.board.as_deref().map(Board::named).transpose().or_error()?;
+        let hard_multiplier = board.is_none_or(|board| board.multipliers > 0);
+        Ok(Self { capacity, hard_multiplier, options: plan.options, gap_step: plan.gap_step() })
     }
 
-    /// What the core's memories hold, for a plan that it was made for.
-    fn image<'a>(&self, plan: &'a Plan) -> Image<'a> {
-        Image::new(plan, self.capacity).expect("the core was made for this plan")
-    }
-
-    /// A ring that takes every unit and link, each unit linked to those nearest to it.
-    fn full_load(&self) -> Plan {
-        let units = self.capacity.units as u32;
-        let mut energy = Energy::new(self.capacity.units);
-        for link in 0..self.capacity.links() as u32 {
-            energy.add_spin_pair(link % units, (link + 1 + link / units) % units, 1.0);
+    fn shape(&self) -> Result<Shape> {
+        match self.capacity.is_sound() {
+            true => Ok(Shape { capacity: self.capacity, hard_multiplier: self.hard_multiplier }),
+            false => Err(Error::input("no programmable core has the sizes that the manifest gives")),
         }
-        Plan::new(energy, self.plan_options()).expect("the options are those of a sound capacity")
     }
 }
 
 impl CoreDesign for Programmable {
     fn block(&self) -> Result<AnyCore> {
-        if !self.capacity.is_sound() {
-            return Err(Error::input("no programmable core has the sizes that the manifest gives"));
-        }
-        Ok(ProgrammableCore::new(&self.capacity).into())
+        Ok(ProgrammableCore::new(&self.shape()?).into())
+    }
+
+    fn matrix(&self) -> Option<Shape> {
+        Some(Shape { capacity: self.capacity, hard_multiplier: self.hard_multiplier })
     }
 
     fn registers(&self) -> Vec<Register> {
@@ -110,17 +149,16 @@ impl CoreDesign for Programmable {
     }
 
     fn throughput(&self) -> Throughput {
-        let plan = self.plan.clone().unwrap_or_else(|| self.full_load().into());
-        let image = self.image(&plan);
-        let cycles_per_sweep = image.sweep_cycles(ProgrammableCore::latency(&self.capacity));
-        Throughput { units: plan.units(), replicas: image.replicas(), cycles_per_sweep }
+        let Capacity { units, replicas, .. } = self.capacity;
+        let cycles_per_sweep = units as u64 * u64::from(self.options.members());
+        Throughput { units, replicas: replicas as u32, cycles_per_sweep }
     }
 
-    /// The options of its problem, or else the usual ones at its precision.
+    /// The core chooses the noise and the order again, for whatever kind of unit is then asked for.
     fn plan_options(&self) -> PlanOptions {
-        let mut options =
-            self.plan.as_ref().map_or_else(PlanOptions::default, |plan| plan.options.to_request());
-        options.prob_bits = Some(self.capacity.prob_bits as u32);
+        let mut options = self.options.to_request();
+        options.noise = None;
+        options.dense = false;
         options
     }
 
@@ -128,12 +166,31 @@ impl CoreDesign for Programmable {
         Some(limits_when_built(self.capacity))
     }
 
-    fn forget_problem(&mut self, _: &HardwareOptions) {
-        self.plan = None;
+    fn forget_problem(&mut self, options: &HardwareOptions) {
+        if options.board.is_none() && options.units.is_none() {
+            let Capacity { replicas, weight_bits, .. } = self.capacity;
+            self.capacity = Capacity::new(sizing::USUAL_UNITS, replicas, weight_bits, Capacity::MEMBER_BITS);
+        }
+        self.gap_step = 2.0;
     }
 
     fn driver<'a>(&self, plan: &'a Plan) -> Option<Box<dyn CoreDriver + 'a>> {
-        Some(Box::new(ProgrammableDriver::new(self.image(plan), ProgrammableCore::latency(&self.capacity))))
+        Some(Box::new(ProgrammableDriver::new(plan, self.capacity)))
+    }
+
+    fn facts(&self) -> Vec<(&'static str, String)> {
+        let shape = Shape { capacity: self.capacity, hard_multiplier: self.hard_multiplier };
+        let units = self.capacity.units;
+        let run = format!(
+            "{units} * (S + 4) + {}, for the seed command and a start with the random start and S sweeps of \
+             two-state units",
+            shape.seeding_cycles() + shape.start_cycles(),
+        );
+        vec![
+            ("bits of a coupling", self.capacity.weight_bits.to_string()),
+            ("bits of a field", self.capacity.field_bits().to_string()),
+            ("clock cycles a run", run),
+        ]
     }
 
     fn loads_long_frames(&self) -> bool {
@@ -148,13 +205,20 @@ impl CoreDesign for Programmable {
         Some(sizing::logic(&self.capacity, board))
     }
 
-    /// It was sized from the board.
-    fn might_fit(&self, _: &Board) -> Result<()> {
-        Ok(())
+    fn might_fit(&self, board: &Board) -> Result<()> {
+        sizing::logic(&self.capacity, board).might_fit(board)?;
+        match sizing::rams(&self.capacity, board) {
+            needed if needed > board.block_rams as usize => Err(Error::check(format!(
+                "the design does not fit: it needs about {needed} block RAMs and the {} has {}",
+                board.name, board.block_rams
+            ))),
+            _ => Ok(()),
+        }
     }
 
     fn derived(&self, scope: &str) -> Vec<Derived> {
-        let source = format!("{scope}{}", ProgrammableCore::BETA_PATH);
-        self.plan.iter().map(|plan| temperature(plan, source.clone())).collect()
+        let half_step = self.gap_step / 2.0;
+        let source = format!("{scope}{}", ProgrammableCore::TEMPERATURE_PATH);
+        vec![finite_temperature(source, move |word| f64::from(f32::from_bits(word << u8::BITS)) * half_step)]
     }
 }

@@ -1,13 +1,14 @@
 //! From a random word to a reach.
 
-use super::shape::{SIZE_BITS, Shape, TEMPERATURE_BITS};
 use crate::parts::{Delay, Multiplier};
-use lehr_model::array::registers::SHIFT_BITS;
 use lehr_model::rule::{Rule, TIES_A_REFUSAL};
 use lehr_model::shared::{SIZES, TAIL_WORDS, sizes};
 use lehr_netlist::prelude::*;
 
 const ENTRY_BITS: usize = 9;
+const SIZE_BITS: usize = 16;
+const SHIFT_BITS: usize = 6;
+const TEMPERATURE_BITS: usize = SIZE_BITS + SHIFT_BITS;
 
 /// Looks a size up in the table of a rule, and multiplies it by the temperature.
 #[circuit]
@@ -48,16 +49,24 @@ pub struct ReachPipeline {
 impl ReachPipeline {
     /// The pipeline's latency, not counting the multiplier's cycles.
     pub const LATENCY: usize = 7;
+    /// The width of a size, and of the mantissa of a temperature.
+    pub const SIZE_BITS: usize = SIZE_BITS;
+    pub const SHIFT_BITS: usize = SHIFT_BITS;
+    pub const TEMPERATURE_BITS: usize = TEMPERATURE_BITS;
 
-    pub fn new(shape: &Shape) -> Self {
-        let digits = shape.multiplier_digits();
+    pub fn reach_bits(product_shift: usize) -> usize {
+        2 * SIZE_BITS + product_shift
+    }
+
+    /// The product moves left by `product_shift` before it moves right by the temperature's own shift.
+    pub fn new(product_shift: usize, digits: usize) -> Self {
         let tables = [Rule::Boltzmann, Rule::Metropolis].into_iter().flat_map(sizes);
         Self::from(ReachPipelineFields {
             refusal: Delay::new(1, Self::LATENCY + Multiplier::latency(digits)),
-            reach_bits: shape.reach_bits(),
+            reach_bits: Self::reach_bits(product_shift),
             tail_bits: Constant::count(TAIL_WORDS.ilog2() as usize),
             body_entries: Constant::new(SIZES.len() as u64 / 2, ENTRY_BITS),
-            product_shift: Constant::count(shape.capacity.product_shift()),
+            product_shift: Constant::count(product_shift),
             sizes: Rom::new(ENTRY_BITS + 1, SIZE_BITS, tables.map(|&size| size.into()).collect()),
             multiplier: Multiplier::new(SIZE_BITS, digits),
             shift: Delay::new(SHIFT_BITS, 1 + Multiplier::latency(digits)),
