@@ -41,6 +41,11 @@ def board(port):
         yield sampler
 
 
+def software():
+    """It gives the bits of the board's core."""
+    return LehrSampler(core="programmable")
+
+
 def states(sampler, bqm=GLASS, **parameters):
     return sampler.sample(bqm, **SHORT | parameters).record.sample.tolist()
 
@@ -78,12 +83,12 @@ def script(sampler):
 
 def test_a_script_for_dwave_samplers_gives_the_same_on_a_board(board):
     script(SimulatedAnnealingSampler())
-    assert script(board) == script(LehrSampler())
+    assert script(board) == script(software())
 
 
 def test_ensembles_and_clamps(board):
     parameters = {"ensemble": 3, "clamp": {2: 1, 5: -1}}
-    assert states(board, **parameters) == states(LehrSampler(), **parameters)
+    assert states(board, **parameters) == states(software(), **parameters)
 
 
 def test_the_port_stays_open_until_it_is_closed(port, tmp_path):
@@ -107,7 +112,7 @@ def test_threads_take_turns(board):
         with ThreadPoolExecutor(3) as pool:
             return list(pool.map(lambda seed: states(sampler, seed=seed), range(3)))
 
-    assert draw(board) == draw(LehrSampler())
+    assert draw(board) == draw(software())
 
 
 def test_ctrl_c_leaves_the_board_fit_for_use(board):
@@ -121,7 +126,7 @@ def test_ctrl_c_leaves_the_board_fit_for_use(board):
 def test_a_model_that_is_too_large_is_refused(board):
     with pytest.raises(HardwareError, match="100000"):
         board.sample_ising(dict.fromkeys(range(100_000), 1), {})
-    assert states(board) == states(LehrSampler())
+    assert states(board) == states(software())
 
 
 def test_a_spatial_board_takes_its_own_model_alone_and_may_be_plugged_in_again(tmp_path):
@@ -132,13 +137,13 @@ def test_a_spatial_board_takes_its_own_model_alone_and_may_be_plugged_in_again(t
             alias.symlink_to(port)
             with pytest.raises(HardwareError, match="another"):
                 states(board, -GLASS)
-            assert states(board) == states(LehrSampler())
+            assert states(board) == states(software())
         with pytest.raises(HardwareError):
             states(board)
         with emulated(*design) as port:
             alias.unlink()
             alias.symlink_to(port)
-            assert states(board) == states(LehrSampler())
+            assert states(board) == states(software())
 
 
 def test_a_missing_port_is_named(tmp_path):

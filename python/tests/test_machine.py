@@ -32,7 +32,8 @@ def states(sampler, **parameters):
     ids=["ensemble", "schedule", "starts"],
 )
 def test_every_engine_gives_the_same_samples(machine, parameters):
-    assert states(LehrSampler(**machine), **parameters) == states(LehrSampler(), **parameters)
+    software = LehrSampler(core=machine.get("core"))
+    assert states(LehrSampler(**machine), **parameters) == states(software, **parameters)
 
 
 def test_a_call_overrides_the_constructor():

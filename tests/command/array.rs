@@ -241,9 +241,9 @@ fn noise_and_core_have_to_agree() {
         desk.lehr(&format!("{command} --core array --noise private")).fails(2, &["shared noise alone"]);
         desk.lehr(&format!("{command} --core array --ensemble 3")).fails(2, &["Boltzmann units alone"]);
         desk.lehr(&format!("{command} --core array --replicas 100")).fails(2, &["multiple of 256"]);
-        for core in ["spatial", "programmable"] {
-            desk.lehr(&format!("{command} --core {core} --noise shared")).fails(2, &["--core array"]);
-        }
+        desk.lehr(&format!("{command} --core spatial --noise shared")).fails(2, &["--core array"]);
+        desk.lehr(&format!("{command} --core programmable --noise private"))
+            .fails(2, &["shared noise alone"]);
     }
 }
 
@@ -257,8 +257,7 @@ fn a_problem_that_is_too_large_exits_1_with_what_is_short_and_what_would_hold_it
     for command in
         ["solve wide --engine sim", "verify wide", "verilog wide --out out", "build wide --out out"]
     {
-        let causes =
-            ["up to 1020 units", "has 1600", "--core array on ulx3s-85f", "--core programmable on ulx3s-85f"];
+        let causes = ["up to 1020 units", "has 1600", "--core array on ulx3s-85f"];
         desk.lehr(&format!("{command} {core}")).fails(1, &causes);
     }
     assert!(!desk.path("out").exists());

@@ -88,7 +88,7 @@ fn replicas_that_cannot_be_are_refused() {
         ("--replicas 0", 2, "1 to 1024"),
         ("--replicas some", 2, "a whole number, or max"),
         ("--replicas max", 2, "--board"),
-        ("--replicas 2 --core programmable", 2, "spatial core"),
+        ("--replicas 40 --core programmable", 2, "1 to 32"),
         ("--replicas 1024", 1, "1024 replicas have 102400"),
     ] {
         desk.lehr(&format!("verilog problem --out out {options}")).fails(code, &[cause]);

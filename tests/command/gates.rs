@@ -11,16 +11,6 @@ fn matches(desk: &Desk, arguments: &str) {
     assert!(verdict["match"] == true && verdict["sweeps_compared"].as_u64().unwrap() >= 3, "{verdict}");
 }
 
-/// A board with so few LUTs and block RAMs that its programmable core is the smallest.
-fn tiny_board(file: &str, block_rams: u32) -> String {
-    let shrink = |line: &str| match line.split_once(" = ") {
-        Some(("luts", _)) => "luts = 3000\n".into(),
-        Some(("block_rams", _)) => format!("block_rams = {block_rams}\n"),
-        _ => format!("{line}\n"),
-    };
-    file.lines().map(shrink).collect()
-}
-
 #[test]
 fn the_spatial_core_matches_on_ice40() {
     matches(&Desk::with("graph", WEIGHTED), "--board icebreaker");
@@ -54,19 +44,27 @@ fn a_fabric_matches_after_the_script_of_an_ecp5_build() {
     }
 }
 
+const SMALL_PROGRAMMABLE: &str = "--core programmable --units 8 --replicas 2 --runs 2";
+
 #[test]
 fn the_programmable_core_matches_on_ice40() {
-    let desk = Desk::with("graph", WEIGHTED);
-    desk.write("tiny.toml", tiny_board(include_str!("../../constraints/boards/icebreaker.toml"), 18));
-    matches(&desk, "--core programmable --board tiny.toml --runs 2");
+    matches(
+        &Desk::with("graph", graphs::extreme_model()),
+        &format!("{SMALL_PROGRAMMABLE} --board icebreaker"),
+    );
 }
 
 #[test]
 #[ignore = "slow"]
-fn the_programmable_core_matches_on_ecp5() {
-    let desk = Desk::with("graph", WEIGHTED);
-    desk.write("tiny.toml", tiny_board(include_str!("../../constraints/boards/ulx3s-25f.toml"), 13));
-    matches(&desk, "--core programmable --board tiny.toml --runs 2");
+fn the_programmable_core_matches_with_every_other_kind_of_unit_and_on_ecp5() {
+    let desk = Desk::with("graph", graphs::extreme_model());
+    for options in [
+        "--rule metropolis --board ulx3s-25f",
+        "--ensemble 5 --board ulx3s-25f",
+        "--hopfield --board icebreaker",
+    ] {
+        matches(&desk, &format!("{SMALL_PROGRAMMABLE} {options}"));
+    }
 }
 
 #[test]

@@ -54,3 +54,15 @@ pub fn cut(graph: &str, side: impl Fn(usize) -> bool) -> f64 {
     };
     graph.lines().skip(1).map(weight).sum()
 }
+
+/// Eight spins, all coupled by the largest numbers of 8 bits, with large fields of either sign.
+pub fn extreme_model() -> String {
+    let term = |(i, j): (usize, usize)| match i == j {
+        true => format!("{i} {i} {}\n", [1, 700, -700][i % 3]),
+        false => format!("{i} {j} {}\n", if (i * j) % 3 == 0 { 127 } else { -128 }),
+    };
+    format!(
+        "# vartype=SPIN\n{}",
+        (0..8).flat_map(|i| (i..8).map(move |j| (i, j))).map(term).collect::<String>()
+    )
+}

@@ -30,7 +30,7 @@ fn without_times(mut result: Value) -> Value {
 fn a_noted_option_leaves_the_result_as_it_was() {
     let desk = desk();
     for (command, option) in [
-        ("solve graph --runs 4", "--core programmable"),
+        ("solve graph --runs 4", "--core array"),
         ("solve graph --runs 4", "--board icebreaker"),
         ("solve graph --runs 4", "--replicas 2"),
         ("solve graph", "--threads 2"),

@@ -1,36 +1,45 @@
 //! The programmable core through the command.
 
 use crate::graphs;
-use crate::support::{Desk, Outcome, objectives};
-use std::process::Command;
+use crate::support::{Desk, objectives};
+use serde_json::Value;
 
-const BOARDS: [&str; 5] = ["icebreaker", "hx8k-breakout", "ulx3s-85f", "ulx3s-25f", "tangnano9k"];
+const BOARDS: [(&str, u64); 6] = [
+    ("icebreaker", 16),
+    ("hx8k-breakout", 16),
+    ("tangnano9k", 16),
+    ("tangnano20k", 32),
+    ("ulx3s-25f", 64),
+    ("ulx3s-85f", 128),
+];
 
-/// A graph of just so many vertices and edges, with weights of up to 100 either way.
-fn ring(vertices: usize, edges: usize) -> String {
-    let edge = |edge: usize| {
-        let from = edge % vertices;
-        let to = (edge + 1 + edge / vertices) % vertices;
-        format!("{} {} {}\n", from + 1, to + 1, [-100, 1, 37][edge % 3])
-    };
-    format!("{vertices} {edges}\n{}", (0..edges).map(edge).collect::<String>())
+fn estimate(desk: &Desk, options: &str) -> Value {
+    let fit = &desk.json(&format!("info graph {options}"))["fit"];
+    let core = fit["cores"].as_array().unwrap().iter().find(|core| core["core"] == "programmable");
+    core.unwrap_or_else(|| panic!("{fit}")).clone()
 }
 
 #[test]
-fn runs_and_samples_are_those_of_the_software_engine() {
+fn runs_and_samples_are_those_of_the_software_engine_with_the_same_core() {
     let desk = Desk::with("graph", graphs::random(14, 0.5, -500..=500, 1));
-    let core = "--engine sim --core programmable --board hx8k-breakout";
-    for units in ["", "--hopfield", "--ensemble 6", "--ensemble inf --weight-bits 8"] {
-        // More runs than replicas, and not a multiple of them.
-        let solve = format!("solve graph --seed 3 --first-run 5 --runs 19 --sweeps 4 --clamp 2=1 {units}");
-        let software = desk.json(&solve);
-        let hardware = desk.json(&format!("{solve} {core}"));
+    for (units, size) in [
+        ("", ""),
+        ("--rule metropolis", "--units 40 --replicas 10"),
+        ("--hopfield", "--replicas 32"),
+        ("--ensemble 6 --weight-bits 11", "--replicas 1"),
+    ] {
+        // More runs than replicas, across the end of a group.
+        let solve =
+            format!("solve graph --core programmable --seed 3 --first-run 245 --runs 19 --sweeps 4 {units}");
+        let software = desk.json(&format!("{solve} --clamp 2=1"));
+        let hardware = desk.json(&format!("{solve} --clamp 2=1 --engine sim {size}"));
         assert_eq!(objectives(&hardware), objectives(&software), "{units}");
         assert_eq!(hardware["assignment"], software["assignment"], "{units}");
-        let sample =
-            format!("sample graph --seed 3 --temp 300 --samples 5 --burn-in 2 --prob-bits 12 {units}");
+        let sample = format!(
+            "sample graph --core programmable --seed 3 --temp 300 --samples 5 --burn-in 2 --runs 3 {units}"
+        );
         assert_eq!(
-            desk.json(&format!("{sample} {core}"))["samples"],
+            desk.json(&format!("{sample} --engine sim {size}"))["samples"],
             desk.json(&sample)["samples"],
             "{units}"
         );
@@ -39,75 +48,118 @@ fn runs_and_samples_are_those_of_the_software_engine() {
 
 #[test]
 fn verilog_that_was_written_for_no_problem_is_clean_and_runs_any_that_fits() {
-    let desk = Desk::with("graph", graphs::random(8, 0.6, -300..=300, 2));
-    desk.write("large", ring(300, 300));
-    desk.json("verilog --core programmable --prob-bits 8 --out out");
-    let shell = |line: &str| Outcome::of(Command::new("sh").args(["-c", line]).current_dir(desk.path("out")));
-    shell("verilator --lint-only -Wall rtl/*.v").exits(0);
-    assert!(shell("iverilog -g2005 -o bench tb/*.v rtl/*.v && vvp bench").exits(0).out.contains("PASS"));
-    for units in ["--runs 3", "--ensemble 3", "--ensemble inf", "--hopfield"] {
+    let desk = Desk::with("graph", graphs::random(8, 0.6, -127..=127, 2));
+    desk.write("large", graphs::torus(5, 5, 1));
+    assert_eq!(
+        desk.json("verilog --core programmable --units 12 --replicas 3 --out out")["cycles_per_sweep"],
+        12
+    );
+    let script = "cd out && verilator --lint-only -Wall rtl/*.v && iverilog -g2005 -o bench tb/*.v rtl/*.v && vvp bench";
+    assert!(desk.shell(script).exits(0).out.contains("PASS"));
+    for units in ["--runs 4", "--ensemble 3", "--rule metropolis", "--hopfield --clamp 1=1"] {
         assert_eq!(desk.json(&format!("verify graph --verilog out --sweeps 3 {units}"))["match"], true);
     }
-    desk.lehr("verify large --verilog out").fails(1, &["up to 256 units", "has 300", "ulx3s-85f"]);
-    desk.lehr("verify graph --verilog out --prob-bits 12").fails(1, &["built with --prob-bits 8"]);
+    desk.lehr("verify large --verilog out").fails(1, &["up to 12 units", "has 25", "ulx3s-85f"]);
 }
 
 #[test]
-fn the_verilog_of_every_board_is_clean() {
-    let desk = Desk::new();
-    for board in BOARDS {
+#[ignore = "slow"]
+fn verilator_gives_the_same_bits_for_every_kind_of_unit() {
+    let desk = Desk::with("graph", graphs::extreme_model());
+    for units in ["", "--rule metropolis", "--hopfield", "--ensemble 64"] {
+        let verify = format!(
+            "verify graph --core programmable --replicas 2 --runs 2 --engine verilator --sweeps 6 {units}"
+        );
+        assert_eq!(desk.json(&verify)["match"], true, "{units}");
+    }
+}
+
+#[test]
+fn planted_faults_are_caught() {
+    let desk = Desk::with("graph", graphs::random(12, 0.9, -127..=127, 2));
+    for (file, old, new) in [
+        ("ring_place", "? ~coupling", "? coupling"),
+        ("bypass", "~wide_2_wide", "wide_2_wide"),
+        ("decider", "has_flipped ? if_flipped : if_kept", "if_kept"),
+        ("row_turner", "has_field ? first : couplings", "couplings"),
+        ("ranker", "best = lowest_of", "best = ~lowest_of"),
+        ("row_summer", "offset = active_offset", "offset = active_offset + 2"),
+    ] {
+        desk.json("verilog graph --core programmable --replicas 3 --out out");
+        desk.edit(&format!("out/rtl/lehr_{file}.v"), old, new);
+        desk.lehr("verify graph --verilog out --sweeps 10 --temp 300 --runs 3 --seed 1").exits(1);
+        std::fs::remove_dir_all(desk.path("out")).unwrap();
+    }
+}
+
+#[test]
+fn every_board_has_a_clean_core_of_its_size() {
+    let desk = Desk::with("graph", graphs::random(16, 1.0, -127..=127, 1));
+    for (board, units) in BOARDS {
+        let core = estimate(&desk, &format!("--board {board}"));
+        assert_eq!(
+            [&core["units"], &core["cycles_per_sweep"], &core["weight_bits"]],
+            [units, units, 8],
+            "{board}"
+        );
+        assert!(units == 16 || core["replicas"] == 8, "{core}");
         desk.json(&format!("verilog --core programmable --board {board} --out {board}"));
-        let lint = ["-c", "verilator --lint-only -Wall rtl/*.v"];
-        Outcome::of(Command::new("sh").args(lint).current_dir(desk.path(board))).exits(0);
+        desk.shell(&format!("verilator --lint-only -Wall {board}/rtl/*.v")).exits(0);
     }
 }
 
 #[test]
-fn every_board_holds_256_units_and_2000_links() {
-    let desk = Desk::with("graph", ring(256, 2000));
-    for board in BOARDS {
-        let fit = &desk.json(&format!("info graph --board {board}"))["fit"];
-        assert!(fit["cores"].as_array().unwrap().iter().any(|core| core["core"] == "programmable"), "{fit}");
-    }
-}
-
-#[test]
-fn info_foretells_the_cycles_of_a_sweep() {
-    let desk = Desk::with("graph", graphs::random(30, 0.6, -1..=1, 3));
-    let fit = &desk.json("info graph --board tangnano9k")["fit"];
-    let core = fit["cores"].as_array().unwrap().iter().find(|core| core["core"] == "programmable").unwrap();
+fn a_sweep_takes_a_cycle_a_unit() {
+    let desk = Desk::with("graph", graphs::random(29, 0.6, -100..=100, 3));
     let [short, long] = [2, 12].map(|sweeps| {
-        let options = format!("--temp 1 --sweeps {sweeps} --runs {}", core["replicas"]);
-        let solved =
-            desk.json(&format!("solve graph --engine sim --core programmable --board tangnano9k {options}"));
-        solved["cycles"].as_u64().unwrap()
+        let solve =
+            format!("solve graph --engine sim --core programmable --temp 90:9 --runs 8 --sweeps {sweeps}");
+        desk.json(&solve)["cycles"].as_u64().unwrap()
     });
-    assert_eq!((long - short) / 10, core["cycles_per_sweep"].as_u64().unwrap());
+    assert_eq!(long - short, 10 * 32);
 }
 
 #[test]
-fn a_problem_that_is_too_large_exits_1_with_the_limit_and_what_would_fit() {
-    let desk = Desk::with("dense", ring(256, 2049));
-    desk.write("huge", ring(20_000, 20_000));
-    let core = "--core programmable --board hx8k-breakout";
+fn what_the_core_does_not_hold_exits_1_with_the_core_that_does() {
+    let desk = Desk::with("sparse", graphs::torus(30, 30, 1));
+    desk.write("small", graphs::torus(3, 3, 1));
     for command in
-        ["solve dense --engine sim", "verify dense", "verilog dense --out out", "build dense --out out"]
+        ["solve FILE --engine sim", "verify FILE", "verilog FILE --out out", "build FILE --out out"]
     {
-        desk.lehr(&format!("{command} {core}")).fails(1, &["up to 2048 links", "has 2049", "icebreaker"]);
+        for (file, causes) in [
+            ("sparse", ["up to 64 units, and this problem has 900", "--core array on"]),
+            ("small --ensemble 65", ["ensembles of up to 64", "--core spatial on"]),
+            ("small --ensemble inf", ["Hopfield-Tank", "--core spatial on"]),
+        ] {
+            desk.lehr(&format!("{} --core programmable --board ulx3s-25f", command.replace("FILE", file)))
+                .fails(1, &causes);
+        }
     }
+    desk.lehr("verify sparse --core programmable").fails(1, &["up to 512 units", "--core array on"]);
+    for (options, cause) in
+        [("--units 513", "1 to 512"), ("--replicas 33", "1 to 32"), ("--weight-bits 17", "2 to 16")]
+    {
+        desk.lehr(&format!("verilog --core programmable {options} --out out")).fails(2, &[cause]);
+    }
+    desk.lehr("build --core programmable --units 256 --board icebreaker --out out")
+        .fails(1, &["does not fit"]);
     assert!(!desk.path("out").exists());
-    desk.lehr("info huge --board ulx3s-85f").fails(1, &["no core", "ulx3s-85f"]);
-    desk.lehr("solve huge --engine sim --core programmable")
-        .fails(1, &["16384 units", "No core on a built-in board"]);
+}
+
+#[test]
+fn an_ensemble_whose_sums_could_overflow_gets_narrower_weights() {
+    let desk = Desk::with("graph", graphs::random(40, 1.0, 100..=127, 2));
+    let verify = "verify graph --core programmable --board ulx3s-25f --ensemble 64 --sweeps 1";
+    desk.lehr(verify).fails(0, &["so they are rounded to"]);
+    desk.lehr(&format!("{verify} --weight-bits 8")).fails(1, &["sums of up to", "lower --weight-bits"]);
 }
 
 #[test]
 fn a_manifest_with_impossible_sizes_is_refused() {
     let desk = Desk::with("graph", graphs::torus(3, 3, 1));
-    desk.json("verilog --core programmable --out out");
-    let mut manifest: serde_json::Value =
-        serde_json::from_slice(&std::fs::read(desk.path("out/lehr.json")).unwrap()).unwrap();
-    manifest["core"]["programmable"]["capacity"]["pages"] = 0.into();
+    desk.json("verilog --core programmable --units 12 --out out");
+    let mut manifest: Value = serde_json::from_str(&desk.read("out/lehr.json")).unwrap();
+    manifest["core"]["programmable"]["capacity"]["replicas"] = 0.into();
     desk.write("out/lehr.json", manifest.to_string());
     desk.lehr("verify graph --verilog out").fails(2, &["sizes"]);
 }

@@ -51,6 +51,7 @@ fn every_core_comments_its_ports_and_has_no_clones_or_double_negations() {
         "graph --ensemble inf --bus wishbone",
         "graph --hopfield --board icebreaker",
         "--core programmable --board ulx3s-25f",
+        "--core programmable --bus axi-stream --units 16",
         "--core array --board ulx3s-25f",
         "--task parity:4",
     ];

@@ -13,6 +13,7 @@ mod options;
 mod own_problem;
 mod plain;
 mod plans;
+mod programmable;
 mod rows;
 mod sampling;
 mod search;

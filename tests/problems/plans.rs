@@ -56,14 +56,14 @@ fn real_weights_keep_16_bits_and_waste_no_sweeps_on_frozen_states() {
 #[test]
 fn a_narrow_core_takes_the_widest_weights_that_it_can() {
     let desk = Desk::with("model", "# vartype=SPIN\n0 1 0.31\n1 2 -0.77\n0 2 0.5123457\n");
-    let solve = "solve model --sweeps 20 --runs 2 --all --json";
-    let on_core = format!("{solve} --engine sim --core programmable --board icebreaker");
-    let narrowed = desk.lehr(&on_core).fails(0, &["rounded to 15"]).json();
-    assert_eq!(narrowed["runs"], desk.lehr(&format!("{solve} --weight-bits 15")).json()["runs"]);
-    desk.lehr(&format!("{on_core} --weight-bits 16")).fails(1, &["needs 17", "lower --weight-bits"]);
-    desk.lehr("verilog model --core programmable --board icebreaker --out out").fails(0, &["rounded to 15"]);
+    let solve = "solve model --sweeps 20 --runs 2 --all --json --core programmable";
+    let narrowed =
+        desk.lehr(&format!("{solve} --engine sim --board icebreaker")).fails(0, &["rounded to 8"]).json();
+    assert_eq!(narrowed["runs"], desk.lehr(&format!("{solve} --weight-bits 8")).json()["runs"]);
+    desk.lehr("verilog model --core programmable --board icebreaker --out out").fails(0, &["rounded to 8"]);
+    desk.lehr("verify model --verilog out --weight-bits 16").fails(1, &["needs 16", "lower --weight-bits"]);
     desk.write("wide", either_or("40 41 1000000\n"));
-    desk.lehr("verify wide --core programmable --sweeps 2").fails(0, &["rounded to 16"]);
+    desk.lehr("verify wide --core programmable --sweeps 2").fails(0, &["rounded to 8"]);
 }
 
 #[test]
@@ -74,7 +74,10 @@ fn clauses_are_native_wherever_they_can_be() {
     let pairwise = solve("--encoding pairwise");
     assert_eq!([&native["encoding"], &pairwise["encoding"]], ["native", "pairwise"]);
     assert_eq!(solve("--engine sim")["runs"], native["runs"]);
-    assert_eq!(solve("--engine sim --core programmable --report page.html")["runs"], pairwise["runs"]);
+    assert_eq!(
+        solve("--engine sim --core programmable --report page.html")["runs"],
+        solve("--core programmable")["runs"]
+    );
     assert!(!std::fs::read_to_string(desk.path("page.html")).unwrap().contains("ends in another state"));
     for (options, cause) in [
         ("--ensemble 2", "ensembles of 2"),

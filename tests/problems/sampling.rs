@@ -58,16 +58,15 @@ fn burn_in_and_thinning_pick_sweeps_of_one_run_on_every_engine() {
     let rows = |options: &str| -> Vec<Vec<f64>> {
         read(&desk.json(&format!("sample model --temp 2 --seed 1 --prob-bits 12 {options}"))["samples"])
     };
-    let every = rows("--samples 40 --burn-in 0 --thin 1");
-    let picked: Vec<_> = every.iter().skip(12).step_by(3).cloned().collect();
-    for engine in ["software", "sim", "sim --core programmable"] {
-        assert_eq!(
-            rows(&format!("--samples 10 --burn-in 10 --thin 3 --engine {engine}")),
-            picked,
-            "{engine}"
-        );
+    for core in ["", "--core programmable"] {
+        let every = rows(&format!("--samples 40 --burn-in 0 --thin 1 {core}"));
+        let picked: Vec<_> = every.iter().skip(12).step_by(3).cloned().collect();
+        for engine in ["software", "sim"] {
+            let found = rows(&format!("--samples 10 --burn-in 10 --thin 3 --engine {engine} {core}"));
+            assert_eq!(found, picked, "{engine} {core}");
+        }
+        assert_ne!(rows(&format!("--samples 40 --burn-in 0 --thin 1 --first-run 1 {core}")), every);
     }
-    assert_ne!(rows("--samples 40 --burn-in 0 --thin 1 --first-run 1"), every);
 }
 
 #[test]

@@ -139,8 +139,8 @@ fn engines_and_threads_give_the_same_result() {
             result["engine"].take();
             result
         };
-        let software = result("--runs 3");
         for circuit in ["--replicas 2", "--core programmable"] {
+            let software = result(&format!("--runs 3 {circuit}"));
             assert_eq!(result(&format!("--runs 3 --engine sim {circuit}")), software, "{mode} {circuit}");
         }
         assert_eq!(result("--runs 70 --threads 1"), result("--runs 70 --threads 5"), "{mode}");

@@ -53,8 +53,8 @@ fn hopfield_units_stop_at_their_first_unchanged_sweep_unless_they_are_verified()
     assert_eq!(settled["probes"], 64 * sweeps);
     assert_eq!(solve(&format!("--sweeps {}", sweeps - 1))["assignment"], settled["assignment"]);
     assert_ne!(solve(&format!("--sweeps {}", sweeps - 2))["assignment"], settled["assignment"]);
-    let software = solve("--sweeps 4000000000 --runs 5");
     for core in ["spatial", "programmable"] {
+        let software = solve(&format!("--sweeps 4000000000 --runs 5 --core {core}"));
         let hardware = solve(&format!("--sweeps 4000000000 --runs 5 --engine sim --core {core}"));
         assert!(["runs", "sweeps", "probes"].iter().all(|key| hardware[key] == software[key]), "{core}");
     }

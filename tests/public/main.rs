@@ -7,7 +7,6 @@ mod gset;
 mod learn;
 mod link_time;
 mod problems;
-mod programmable;
 #[path = "../support/mod.rs"]
 mod support;
 

@@ -20,6 +20,7 @@ mod sign_extender;
 mod sign_magnitude;
 mod split_ram;
 mod tree;
+mod unused;
 mod wrap_counter;
 
 pub use address_decoder::AddressDecoder;
@@ -42,4 +43,5 @@ pub use sign_extender::SignExtender;
 pub use sign_magnitude::SignMagnitude;
 pub use split_ram::SplitRam;
 pub use tree::{Adder, AdderTree, Node, OrTree};
+pub use unused::Unused;
 pub use wrap_counter::WrapCounter;

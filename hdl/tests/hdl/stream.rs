@@ -128,7 +128,7 @@ fn a_problem_loads_while_the_one_before_anneals() {
     let requests: Vec<_> = exchanges.iter().map(|both| both.0.clone()).collect();
     let answers = play(&mut *simulated(&shape).0, &requests, [1.0; 2], PATIENCE);
     assert!(answers.iter().map(|answer| &answer.0).eq(exchanges.iter().map(|both| &both.1)));
-    // Only the seed and the 32 steps have to wait, and the wrapper adds five cycles to them.
+    // Only the seed and the 32 steps have to wait, and the wrapper adds four cycles to them.
     let period = AxiStream::latency(&shape, 64, 32) + 3 + 2 * 32 + 4;
     assert!(answers.windows(2).all(|pair| pair[1].1 - pair[0].1 == period as u64), "{answers:?}, {period}");
 }

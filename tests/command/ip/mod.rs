@@ -4,6 +4,7 @@ mod buses;
 mod manual;
 mod package;
 mod soc;
+mod stream;
 mod unit;
 
 use crate::graphs;

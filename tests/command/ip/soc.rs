@@ -51,7 +51,7 @@ fn the_c_driver_gives_the_runs_of_solve_on_an_array_core() {
 #[test]
 #[ignore = "slow"]
 fn the_c_driver_gives_the_runs_of_solve_on_a_programmable_core() {
-    drives("--sweeps 6 --ensemble 5", "--core programmable --board icebreaker --bus wishbone", 1);
+    drives("--sweeps 6 --ensemble 5 --core programmable", "--replicas 4 --bus wishbone", 4);
 }
 
 /// Stands in for a core: registers that read as `CONSTANTS` says, and that keep what is written to them.
@@ -81,7 +81,7 @@ fn the_c_driver_refuses_a_core_that_differs_in_any_size_and_tells_of_one_that_is
         ("--core array", "LAYOUT REPLICAS ROWS INSTRUCTIONS PAGES SUM_BITS GAP_BITS"),
         (
             "--core programmable --board icebreaker --bus wishbone",
-            "LAYOUT UNITS ENTRIES PAGES BANKS LANES SOURCES SUM_BITS GAP_BITS PROB_BITS",
+            "LAYOUT UNITS REPLICAS WEIGHT_BITS SUM_BITS",
         ),
     ] {
         let desk = desk();

@@ -18,7 +18,7 @@ use super::wiring::Mark;
 use crate::control::{
     DATA_BITS, HasNativePort, NativePort, RegisterFile, RegisterMap, Sequencer, SequencerOptions,
 };
-use crate::parts::{Delay, OrTree};
+use crate::parts::{Delay, OrTree, Unused};
 use crate::units::ReachPipeline;
 use lehr_model::programmable::registers as map;
 use lehr_netlist::prelude::*;
@@ -56,6 +56,8 @@ pub struct ProgrammableCore {
     /// A register's word waits as long as a state takes.
     pub(super) register_word: Delay,
     pub(super) any_word: OrTree,
+    pub(super) unused_marks: Unused<{ Mark::COUNT }>,
+    pub(super) unused_diagonal: Unused,
     pub(super) _shape: Shape,
 }
 
@@ -94,6 +96,7 @@ impl ProgrammableCore {
             decider: (0..replicas).map(|_| Decider::new(shape)).collect(),
             ranker: Ranker::new(shape),
             any_word: OrTree::new(ANSWERS, DATA_BITS),
+            unused_diagonal: Unused::new(shape.capacity.weight_bits),
             _shape: *shape,
         })
     }

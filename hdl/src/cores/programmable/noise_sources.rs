@@ -2,7 +2,7 @@
 
 use super::shape::Shape;
 use crate::control::{DATA_BITS, Seeder};
-use crate::parts::Lfsr;
+use crate::parts::{Lfsr, Unused};
 use lehr_model::shared::{COIN_RUNS, COIN_SLOT, GROUP_RUNS, SIZE_SLOT, TAPS};
 use lehr_netlist::prelude::*;
 
@@ -39,6 +39,7 @@ pub struct NoiseSources {
     word: Wire<Local, WORD_BITS>,
     block: Wire<Local, { 2 * block_runs }>,
     rotated: Wire<Local, { 2 * block_runs }>,
+    unused: Unused<{ 2 * block_runs }>,
     sizes: SeededSource,
     coin_source: Vec<SeededSource>,
     first_lane: Register<lane_bits>,
@@ -86,6 +87,7 @@ impl Logic for NoiseSources {
                 & self.block_mask.val())
                 | self.place_in_block[i].val();
             self.coin_source[i].draw.next = self.draw_coins.val();
+            self.stirring.next = self.stirring.val() || self.coin_source[i].stirring.val();
             self.block.next = self.block.val() << self.word_bits.val();
             self.word.next = self.coin_source[i].word.val();
             self.block.next = self.block.val() | bits(self.word.val(), self.block.width());
@@ -96,6 +98,7 @@ impl Logic for NoiseSources {
         self.rotated.next =
             (self.block.val() | (self.block.val() << self.block_runs.val())) >> self.first_lane.q.val();
         self.drawn.d.next = bits(self.rotated.val(), self.coins.width());
+        self.unused.bits.next = self.rotated.val();
         self.coins.next = self.drawn.q.val();
     }
 }

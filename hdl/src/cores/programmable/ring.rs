@@ -1,7 +1,7 @@
 //! The sums of one run.
 
 use super::shape::Shape;
-use crate::parts::{Relay, SignExtender};
+use crate::parts::{Relay, SignExtender, Unused};
 use lehr_model::programmable::Capacity;
 use lehr_netlist::prelude::*;
 
@@ -96,6 +96,7 @@ struct RingPlace {
     operand: SignExtender<weight_bits, sum_bits>,
     /// A bit below the sum carries in the 1 of a subtraction, so that one adder does all.
     with_carry: Wire<Local, { sum_bits + 1 }>,
+    unused: Unused<1>,
     sum: Register<sum_bits>,
 }
 
@@ -109,6 +110,7 @@ impl Logic for RingPlace {
             + ((bits(self.operand.wide.val(), self.with_carry.width()) << 1)
                 | bits(self.subtracts.val(), self.with_carry.width()));
         self.sum.d.next = bits(self.with_carry.val() >> 1, self.exit.width());
+        self.unused.bits.next = bits(self.with_carry.val(), 1);
         self.exit.next = self.sum.q.val();
     }
 }

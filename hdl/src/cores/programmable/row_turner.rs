@@ -1,6 +1,7 @@
 //! Turns each row of couplings as it is loaded.
 
 use super::shape::Shape;
+use crate::parts::Unused;
 use lehr_netlist::prelude::*;
 
 /// Stores row `i` turned by `i` places. Each stored word takes its couplings from two words in a row of the problem,
@@ -39,6 +40,7 @@ pub struct RowTurner {
     /// The newer word above the one before it.
     pair: Wire<Local, { 2 * word_bits }>,
     shifted: Wire<Local, { 2 * word_bits }>,
+    unused: Unused<{ 2 * word_bits }>,
     begins_row: Flag,
     first: Register<word_bits>,
     previous: Register<word_bits>,
@@ -105,6 +107,7 @@ impl Logic for RowTurner {
             }
         }
         self.turned.d.next = bits(self.shifted.val(), self.word.width());
+        self.unused.bits.next = self.shifted.val();
         self.store.next = self.storing.q.val();
         self.store_at.next = self.stored_row.q.val();
         self.place.next = self.stored_place.q.val();

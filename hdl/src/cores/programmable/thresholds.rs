@@ -1,7 +1,7 @@
 //! What the runs compare their sums with.
 
 use super::shape::{MEMBER_BITS, Shape};
-use crate::parts::{SignExtender, SplitRam};
+use crate::parts::{SignExtender, SplitRam, Unused};
 use crate::units::ReachPipeline;
 use lehr_model::low_bits;
 use lehr_netlist::prelude::*;
@@ -124,6 +124,7 @@ struct Limiter {
     /// The bits that all equal the sign if the number is within the range.
     upper: Wire<Local, { wide_bits - margin_bits + 1 }>,
     held: Register<wide_bits>,
+    unused: Unused<1>,
     limited: Register<margin_bits>,
 }
 
@@ -147,6 +148,7 @@ impl Logic for Limiter {
         } else {
             self.limited.d.next = self.highest.val();
         }
+        self.unused.bits.next = bits(self.held.q.val(), 1);
         self.threshold.next = self.limited.q.val();
     }
 }

@@ -74,6 +74,7 @@ impl ProgrammableCore {
                 None => wiring.pack(&mut slot.d, marks.map(Tap::from)),
             }
         }
+        wiring.drive(&mut self.unused_marks.bits, earlier.expect("there is a stage"));
     }
 
     fn wire_loading(&mut self, wiring: &mut Wiring) {
@@ -101,6 +102,7 @@ impl ProgrammableCore {
         });
         let width = self._shape.capacity.weight_bits;
         let near = (1..).map(|place| Tap::from(&self.weight_ram.near).slice(place * width, width));
+        wiring.drive(&mut self.unused_diagonal.bits, Tap::from(&self.weight_ram.near).slice(0, width));
         wiring.drive(&mut self.bypass.clock, clock);
         wiring.drive_each(&mut self.bypass.near, near);
     }

@@ -65,8 +65,8 @@ impl AxiStream {
 
     /// The part of [`Self::latency`] that depends on neither the problem nor the sweeps.
     pub fn fixed_cycles(shape: &Shape) -> usize {
-        // Each command passes through the access register and the core's port, and its end is seen a cycle later.
-        let commands = shape.seeding_cycles() + shape.start_cycles() + 2 * 6;
+        // The two commands spend 11 cycles in the phases of both sides, the access register and the core's port.
+        let commands = shape.seeding_cycles() + shape.start_cycles() + 11;
         // The status, the best run and the energy are each read alone, and the best run is not sent.
         commands + 3 * (1 + Self::cycles_a_word()) - 1
     }
