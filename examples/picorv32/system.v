@@ -1,4 +1,5 @@
 // A PicoRV32, 64 KiB of memory, a console and a programmable core on one Wishbone bus. It has no host.
+`timescale 1ns / 1ps
 module system;
   reg clock = 1'b0, reset = 1'b1;
   always #5 clock = !clock;

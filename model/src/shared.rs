@@ -16,7 +16,7 @@
 //! infinite temperature every kind of unit draws coins.
 
 use crate::lfsr::{Lfsr, Taps};
-use crate::plan::{Choices, UnitKind};
+use crate::request::{Choices, UnitKind};
 use crate::rule::{Rule, TIES_A_REFUSAL};
 use crate::sigmoid::{Beta, Sigmoid};
 use std::sync::LazyLock;

@@ -22,6 +22,7 @@ use crate::output::RESULT_VERSION;
 use crate::problem::{Annealer, Label};
 use crate::progress::Progress;
 use lehr_model::plan::{Noise, PLAN_VERSION, UnitKind};
+use lehr_model::shared::GROUP_RUNS;
 use serde::Serialize;
 
 /// The outcome of [`Annealer::sample`]. It serialises as `lehr sample --json` prints it.
@@ -79,6 +80,8 @@ impl Annealer {
             (Some(annealer), run)
         };
         let annealer = by_units.as_ref().unwrap_or(self);
+        let group_runs = if annealer.plan.noise() == Noise::Shared { GROUP_RUNS } else { 1 };
+        let options = &SampleOptions { group_runs, ..options.clone() };
         let job = Job::new(annealer, &run)?;
         let dithered = dithered && run.order == Order::Fixed;
         let (record, mut mean) = if by_units.is_some() {

@@ -36,6 +36,8 @@ pub struct SampleOptions {
     pub summary_only: bool,
     /// How the chains run. Sampling reads the engine, threads, seed, first run, order, starts and clamps.
     pub run: RunOptions,
+    /// The consecutive runs that share their noise in the plan that is sampled, or 1.
+    pub(super) group_runs: u32,
 }
 
 impl SampleOptions {
@@ -51,11 +53,18 @@ impl SampleOptions {
             tempering: false,
             summary_only: false,
             run: RunOptions::default(),
+            group_runs: 1,
         }
     }
 
     pub(super) fn sampling(&self) -> Sampling {
         Sampling { burn_in: self.burn_in.into(), thin: self.thin.into(), samples: self.samples }
+    }
+
+    /// The place of the first chain in its group of runs, and the groups that the chains are in.
+    pub(super) fn groups(&self) -> (u32, u32) {
+        let first_place = self.run.first_run % self.group_runs;
+        (first_place, (first_place + self.chains).div_ceil(self.group_runs))
     }
 
     /// The most temperatures that so many chains allow.

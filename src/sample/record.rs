@@ -26,7 +26,7 @@ pub(super) struct Measurements {
 
 impl Measurements {
     fn new(chains: usize, options: &SampleOptions) -> Self {
-        let series = Series::new(chains, options.chains, options.samples);
+        let series = Series::new(chains, options.groups().1, options.samples);
         Self {
             objective: series.clone(),
             exact_variance: None,

@@ -7,7 +7,6 @@ use crate::options::Engine;
 use crate::problem::Annealer;
 use lehr_engine::sample::{Bias, Estimate, GapSums, Series, Swaps};
 use lehr_model::plan::Noise;
-use lehr_model::shared::GROUP_RUNS;
 use lehr_problems::words::rounded;
 use serde::Serialize;
 
@@ -91,11 +90,9 @@ pub(super) fn summarise(
     record: &Record,
     dithered: bool,
 ) -> (Vec<Summary>, Vec<String>) {
-    let estimate = |series: &Series| match annealer.plan.noise() {
-        Noise::Shared => {
-            series.estimate_in_groups((options.run.first_run % GROUP_RUNS) as usize, GROUP_RUNS as usize)
-        }
-        _ => series.estimate(),
+    let estimate = |series: &Series| match options.group_runs {
+        1 => series.estimate(),
+        group_runs => series.estimate_in_groups(options.groups().0 as usize, group_runs as usize),
     };
     let mut summaries = Vec::new();
     let mut findings = Vec::new();

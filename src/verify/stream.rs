@@ -62,6 +62,8 @@ pub(super) fn verify(
         }
     }
     port.0.finish().or_error()?;
-    let seconds = began.elapsed().as_secs_f64();
-    Ok(Verdict { matched: verdict.fault.is_none(), cycles: port.0.cycles(), seconds, ..verdict })
+    verdict.seconds = began.elapsed().as_secs_f64();
+    verdict.cycles = port.0.cycles();
+    verdict.matched = verdict.fault.is_none();
+    Ok(verdict)
 }

@@ -59,7 +59,7 @@ module proof (
       end
 
       // What the induction needs beside the rules.
-      assert(reading <= REFUSE && writing <= SEND);
+      assert((was_reset || reading <= REFUSE) && writing <= SEND);
       if (was_reset) assert(in_reset);
       if (in_reset) assert(writing == IDLE && owed == 0 && !is_inside && (was_reset || reading == UNITS));
       if (writing == IDLE || writing == AWAIT_CORE || writing == SEND) assert(\dut.writer.in_flight == 0);
@@ -68,8 +68,8 @@ module proof (
         a_refusal_leaves: cover(given && out_last && out_word == 1);
         a_stalled_answer_leaves: cover(was_stalled && given);
         two_answers_are_owed: cover(owed == 2);
-        a_problem_loads_during_an_anneal: cover(writing == AWAIT_CORE && taken && reading == COUPLINGS);
-        a_good_status_leaves: cover(given && !out_last);
+        a_problem_loads_while_an_answer_waits: cover(out_valid && taken && reading == COUPLINGS);
+        a_good_request_is_seeded: cover(reading == SEED);
       end
     end
   end

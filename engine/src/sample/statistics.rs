@@ -85,9 +85,9 @@ pub struct Estimate {
 }
 
 impl Series {
-    /// For `chains` of the `all_chains` that will be joined, each of so many samples.
-    pub fn new(chains: usize, all_chains: u32, samples: u32) -> Self {
-        let blocks = (BLOCKS / all_chains).min(MOST_BLOCKS_A_CHAIN).min(samples);
+    /// For `chains` chains of so many samples each. Once all are joined, they count as `independent` ones.
+    pub fn new(chains: usize, independent: u32, samples: u32) -> Self {
+        let blocks = (BLOCKS / independent).min(MOST_BLOCKS_A_CHAIN).min(samples);
         let blocks_a_chain = (blocks & !1).max(2) as usize;
         Self { samples, blocks_a_chain, blocks: vec![Moments::default(); chains * blocks_a_chain] }
     }

@@ -6,9 +6,12 @@ use lehr_netlist::prelude::*;
 #[circuit(inline, new(width))]
 pub struct Unused {
     pub bits: Wire<In, width>,
+    copy: Wire<Local, width>,
 }
 
 impl Logic for Unused {
     #[hdl_gen]
-    fn update(&mut self) {}
+    fn update(&mut self) {
+        self.copy.next = self.bits.val();
+    }
 }

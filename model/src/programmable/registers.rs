@@ -3,7 +3,7 @@
 use crate::registers::{self as common, Access, Register, register_table};
 
 /// What [`LAYOUT`] reads as.
-pub const LAYOUT_VERSION: u32 = 4;
+pub const LAYOUT_VERSION: u32 = 5;
 
 /// Bit of [`RULE`]: the Metropolis rule.
 pub const RULE_METROPOLIS: u32 = 1;
@@ -24,7 +24,7 @@ register_table! {
     REPLICAS, 0x10, 1, Read, "Runs that the core makes side by side.";
     RULE, 0x18, 1, Write, "0 for the Boltzmann rule, 1 for the Metropolis rule, 2 for Hopfield units.";
     LAST_MEMBER, 0x19, 1, Write, "The size of an ensemble, less one: 0 to 63. Write it before the seed command.";
-    LAYOUT, 0x20, 1, Read, "Version of this table: 4.";
+    LAYOUT, 0x20, 1, Read, "Which table this is: 5.";
     UNITS, 0x21, 1, Read, "The most units, and the cycles of one turn of the rings.";
     WEIGHT_BITS, 0x22, 1, Read, "The width of a coupling. A field has 7 bits more, and at least 16.";
     SUM_BITS, 0x23, 1, Read, "The width of a sum of couplings, with the bit that shows an overflow.";

@@ -1,7 +1,9 @@
 //! The buses, and how each of the written files speaks them.
 
+use crate::design::cores::CoreDesign;
 use crate::design::{Core, netlist};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use lehr_hdl::cores::programmable::Shape;
 use lehr_hdl::shell::bus::{AxiLite, Wishbone};
 use lehr_hdl::shell::stream::AxiStream;
 use lehr_netlist::ir::Netlist;
@@ -30,7 +32,7 @@ impl BusKind {
         match self {
             Self::Wishbone => netlist(&Wishbone::new(block), prefix),
             Self::AxiLite => netlist(&AxiLite::new(block), prefix),
-            Self::AxiStream => netlist(&AxiStream::new(&super::stream::shape_of(core.design())?), prefix),
+            Self::AxiStream => netlist(&AxiStream::new(&shape_of(core.design())?), prefix),
         }
     }
 
@@ -42,6 +44,13 @@ impl BusKind {
             Self::AxiStream => None,
         }
     }
+}
+
+/// The sizes of a core that the stream wrapper takes.
+pub(super) fn shape_of(core: &dyn CoreDesign) -> Result<Shape> {
+    core.matrix().ok_or_else(|| {
+        Error::input("‹bus=axi-stream› is for ‹core=programmable›, which takes a matrix as it is")
+    })
 }
 
 /// The parts of the written files that differ between the native port and the buses.

@@ -1,5 +1,6 @@
 //! The files around the stream wrapper, which has packets in place of registers.
 
+use super::bus::shape_of;
 use super::{NOTICE, Name, c_solver, fusesoc, test_bench};
 use crate::design::cores::CoreDesign;
 use crate::error::{Error, Result};
@@ -43,12 +44,6 @@ impl Exchange {
             latency: AxiStream::latency(&shape, plan.units(), recipe.sweeps() as usize) as u64,
         })
     }
-}
-
-pub(super) fn shape_of(core: &dyn CoreDesign) -> Result<Shape> {
-    core.matrix().ok_or_else(|| {
-        Error::input("‹bus=axi-stream› is for ‹core=programmable›, which takes a matrix as it is")
-    })
 }
 
 /// Each relative path with its text. `sources` are the paths of the Verilog, whose top is `module`.

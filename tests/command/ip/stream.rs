@@ -63,8 +63,8 @@ fn solves_any_problem(options: &str, types: &str) {
     let top = &written["top"];
     desk.shell(&format!(
         "set -e
-        strict='gcc -std=c99 -Wall -Wextra -Wpedantic -Wconversion -Werror -ffreestanding -c out/sw/driver/m_driver.c'
-        $strict && test -z \"$(nm -u m_driver.o | grep -v ' m_\\|_GLOBAL_\\|__stack')\"
+        strict='gcc -std=c99 -Wall -Wextra -Wpedantic -Wconversion -Werror -ffreestanding -c out/sw/driver/m_driver.c -o strict.o'
+        $strict && test -z \"$(nm -u strict.o | grep -v ' m_\\|_GLOBAL_\\|__stack')\"
         $strict -DM_NO_FLOAT -Dfloat=forbidden
         verilator --cc --exe --build -MAKEFLAGS 'OPT_FAST=-O0 OPT_GLOBAL=-O0 OBJCACHE=ccache' --top-module {top} \
           -CFLAGS -I../out/sw out/rtl/*.v out/tb/m_verilated.cpp out/sw/driver/m_driver.c main.c >&2

@@ -3,6 +3,7 @@
 use super::bypass::Bypass;
 use super::decider::Decider;
 use super::loader::Loader;
+use super::mark::Mark;
 use super::noise_sources::NoiseSources;
 use super::ranker::Ranker;
 use super::ring::Ring;
@@ -14,7 +15,6 @@ use super::temperature_decoder::TemperatureDecoder;
 use super::thresholds::Thresholds;
 use super::turn_sequencer::TurnSequencer;
 use super::weight_ram::WeightRam;
-use super::wiring::Mark;
 use crate::control::{
     DATA_BITS, HasNativePort, NativePort, RegisterFile, RegisterMap, Sequencer, SequencerOptions,
 };

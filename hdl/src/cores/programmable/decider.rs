@@ -1,7 +1,7 @@
 //! The decisions of one run.
 
 use super::shape::{BYPASSED, Shape};
-use crate::parts::SignExtender;
+use crate::parts::{SignExtender, Unused};
 use lehr_netlist::prelude::*;
 
 /// Decides one member a cycle, by comparing its sum with a threshold. The ring's sum lacks the three flips before,
@@ -85,6 +85,7 @@ pub struct Decider {
     counts: Register<2>,
     share: Register<margin_bits>,
     wide_share: SignExtender<margin_bits, cost_bits>,
+    unused: Unused<cost_bits>,
     total: Register<energy_bits>,
 }
 
@@ -180,6 +181,7 @@ impl Logic for Decider {
         self.counts.d.next = (self.counts.q.val() << 1) | bits(self.scores.val() && self.is_on.val(), 2);
         self.share.d.next = self.margin.val();
         self.wide_share.narrow.next = self.share.q.val();
+        self.unused.bits.next = self.wide_share.wide.val();
         if self.clears.val() {
             self.total.d.next = 0.into();
         } else if self.shift.val() {

@@ -17,6 +17,7 @@ mod core;
 mod coupling_reader;
 mod decider;
 mod loader;
+mod mark;
 mod noise_sources;
 mod ranker;
 mod ring;
