@@ -137,7 +137,10 @@ fn each_ulx3s_revision_holds_its_own_pin_of_the_esp32_high() {
 fn the_loader_knows_every_built_in_board() {
     let listed = Tool::LOADER.run(".".as_ref(), ".", &["--list-boards"]).unwrap().stdout;
     let listed = String::from_utf8(listed).unwrap();
-    for Board { loader, .. } in Board::all() {
-        assert!(listed.lines().any(|line| line.split(' ').next() == loader.as_deref()), "{loader:?}");
+    let version = Tool::LOADER.run(".".as_ref(), ".", &["-V"]).unwrap().stdout;
+    let is_older_than_the_r03 = String::from_utf8(version).unwrap().contains("v0.10.");
+    for Board { name, loader, .. } in Board::all() {
+        let is_listed = listed.lines().any(|line| line.split(' ').next() == loader.as_deref());
+        assert_eq!(is_listed, !(is_older_than_the_r03 && name == "ecpix5-r03"), "{loader:?}");
     }
 }

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
 
-/// A bridge that also programs the FPGA loses its serial port meanwhile, and and a large FPGA takes a while to read its
+/// A bridge that also programs the FPGA loses its serial port meanwhile, and a large FPGA takes a while to read its
 /// flash. Both are over within this time.
 const PORT_RETURNS_WITHIN: Duration = Duration::from_secs(8);
 const BETWEEN_TRIES: Duration = Duration::from_millis(100);

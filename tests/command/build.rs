@@ -98,7 +98,7 @@ fn boards_lists_all_and_checks_the_file_of_another() {
     let boards = desk.json("boards");
     let names: Vec<_> = boards["boards"].as_array().unwrap().iter().map(|board| &board["name"]).collect();
     assert_eq!(names[..5], ["icebreaker", "hx8k-breakout", "ulx3s-85f", "ulx3s-25f", "tangnano9k"]);
-    assert_eq!(names.len(), 12);
+    assert_eq!(names.len(), 13);
     assert!(desk.lehr("boards mine.toml").exits(0).out.contains("mine   iCE40   iCE40UP5K"));
     desk.edit("mine.toml", "UP5K", "UP9K");
     desk.lehr("boards mine.toml").fails(2, &["mine.toml", "not an iCE40 device"]);
@@ -110,8 +110,8 @@ fn a_bad_board_file_or_baud_rate_is_refused_before_any_tool_is_looked_for() {
     for (old, new, options, field) in [
         ("\"9\"", "\"06\"", "", "`pins.rx` and `pins.tx`"),
         ("12.0", "3.0", "", "`oscillator_mhz`"),
-        ("3000000", "10", "", "`fastest_baud`"),
-        ("3000000", "115200", "--baud 1000000", "`fastest_baud`"),
+        ("12000000", "10", "", "`fastest_baud`"),
+        ("12000000", "115200", "--baud 1000000", "`fastest_baud`"),
         ("\"icebreaker\"", "\"a; b\"", "", "`name`"),
     ] {
         let desk = Desk::with("mine.toml", file.replace(old, new));
@@ -124,7 +124,7 @@ fn a_bad_board_file_or_baud_rate_is_refused_before_any_tool_is_looked_for() {
 #[test]
 fn a_slow_bridge_sets_the_baud_rate_of_every_core() {
     let file = include_str!("../../constraints/boards/icebreaker.toml");
-    let desk = Desk::with("mine.toml", file.replace("3000000", "115200"));
+    let desk = Desk::with("mine.toml", file.replace("12000000", "115200"));
     for core in ["array", "programmable"] {
         desk.json(&format!("verilog --core {core} --board mine.toml --out out"));
         assert!(desk.read("out/lehr.json").contains("\"baud\":115200"), "{core}");

@@ -2,8 +2,8 @@
 
 use crate::registers::{self as common, Access, Register, register_table};
 
-/// What [`LAYOUT`] reads as.
-pub const LAYOUT_VERSION: u32 = 3;
+/// What [`LAYOUT`] reads as. A host tells cores apart by it, so no other core has or had this number.
+pub const LAYOUT_VERSION: u32 = 4;
 
 /// A command for `CONTROL`: put the score of each run in its planes.
 pub const CONTROL_SCORE: u32 = 8;
@@ -48,7 +48,7 @@ register_table! {
     LAST_STATE, 0x1D, 1, Write, "For generations: the highest address of a unit in STATES.";
     REFERENCE, 0x1E, 1, Write, "For generations: a partner is flipped if it differs at this address of STATES. In the last row of bank 0, none does.";
     TILE, 0x1F, 1, Write, "The tile that STATES reads. Replica k is lane k % 32 of tile k / 32.";
-    LAYOUT, 0x20, 1, Read, "Which table this is: 3.";
+    LAYOUT, 0x20, 1, Read, "Which table this is: 4.";
     ROWS, 0x21, 1, Read, "The rows of each bank. The last one holds nothing.";
     INSTRUCTIONS, 0x22, 1, Read, "The most instructions of a program.";
     PAGES, 0x23, 1, Read, "The memories that they are spread over.";

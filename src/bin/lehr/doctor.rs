@@ -16,7 +16,7 @@ pub struct Args {
     /// Test the board on this serial port, or on the only one
     #[arg(long, value_name = "PATH")]
     port: Option<Option<PathBuf>>,
-    /// The speed that the board was built for [default: 1000000 and 3000000 are tried]
+    /// The speed that the board was built for [default: 1000000, 3000000, 12000000 and 115200 are tried]
     #[arg(long, value_name = "B", requires = "port")]
     baud: Option<u32>,
 }

@@ -133,3 +133,15 @@ impl Core {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::ANNEALING_CORES;
+    use std::collections::BTreeSet;
+
+    #[test]
+    fn no_two_cores_share_a_layout() {
+        let layouts: Vec<_> = ANNEALING_CORES.iter().flat_map(|entry| entry.1.layouts).collect();
+        assert_eq!(layouts.iter().collect::<BTreeSet<_>>().len(), layouts.len(), "{layouts:?}");
+    }
+}

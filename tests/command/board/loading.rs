@@ -111,7 +111,7 @@ fn a_load_is_confirmed_over_the_link() {
     let (_emulator, port) = desk.emulate("running");
     symlink(&port, desk.path("dev/ttyUSB1")).unwrap();
     let loaded =
-        build(&desk, "tangnano9k --flash --json", &[FALSE_ALARM]).fails(0, &["--baud 115200"]).json();
+        build(&desk, "tangnano9k --flash --json", &[FALSE_ALARM]).fails(0, &["above 115200 baud"]).json();
     assert_eq!((&loaded["loaded"], &loaded["confirmed_on"]), (&"flash".into(), &"dev/ttyUSB1".into()));
     assert!(build(&desk, "ulx3s-25f --program", &[]).exits(0).out.contains("loaded into the board"));
     build(&desk, "ulx3s-25f --program --hopfield", &[])
