@@ -1,5 +1,6 @@
 //! The parts of the array core.
 
+use super::breeding_flags::BreedingFlags;
 use super::fetcher::Fetcher;
 use super::generation_sequencer::GenerationSequencer;
 use super::group::Group;
@@ -45,6 +46,7 @@ pub struct ArrayCore {
     /// The tile that the host reads passes the access by.
     pub(super) host_tile: Delay,
     pub(super) access: RowAccess,
+    pub(super) breeding: Optional<BreedingFlags>,
     pub(super) crossing_draw: Delay<1, CROSSING_DRAW_LAG>,
     pub(super) issuer: Issuer,
     /// What the decoder alone knows of a probe passes the issuer by.
@@ -93,6 +95,7 @@ impl ArrayCore {
             decoded_slots: Delay::new(slots_bits, 1),
             decoder: InstructionDecoder::new(shape),
             access: RowAccess::new(shape),
+            breeding: Optional::when(shape.capacity.has_generations(), BreedingFlags::default),
             issuer: Issuer::new(shape),
             probe_bypass: Delay::new(Group::probe_bits(shape) - SUM_FLAGS, 1),
             probe: Delay::new(Group::probe_bits(shape), 1),

@@ -12,6 +12,7 @@
 //! Synthesis keeps groups and tiles apart, and each registers its inputs, so that long wires carry no logic.
 //! `lehr_model::array` has the arithmetic.
 
+mod breeding_flags;
 mod coin_pipeline;
 mod core;
 mod fetcher;

@@ -66,10 +66,6 @@ pub struct RowAccess {
     pub captures: Signal<Out, Bit>,
     /// The operation saves what it captures.
     pub saves: Signal<Out, Bit>,
-    /// The operation, or the one before, crosses what it captures.
-    pub crosses: Signal<Out, Bit>,
-    /// The operation keeps what was captured before in the saved lanes.
-    pub keeps: Signal<Out, Bit>,
     /// The operation is a crossing, which takes random bits.
     pub draws_coins: Signal<Out, Bit>,
     /// The result of the operation is its coins, and not the lowest bit of the sums.
@@ -101,8 +97,6 @@ pub struct RowAccess {
     will_carry: Flag,
     will_capture: Flag,
     will_save: Flag,
-    will_cross: Flag,
-    will_keep: Flag,
     has_crossed: Flag,
     /// What the last operation captured is this one's result, which goes to the other copy of its address.
     moves: Flag,
@@ -142,7 +136,7 @@ impl Logic for RowAccess {
             will_carry,
             will_capture
         );
-        clock!(self, clock, will_save, will_cross, will_keep, has_crossed, moves, will_pass, held_store);
+        clock!(self, clock, will_save, has_crossed, moves, will_pass, held_store);
         clock!(self, clock, held_store_row, shows);
         self.scores.next = self.wipe.val() || self.add.val();
         self.peeks.next = self.peek.val() && !self.scores.val();
@@ -182,8 +176,6 @@ impl Logic for RowAccess {
         self.will_save.d.next = self.saving.val();
         self.will_capture.d.next = self.saving.val() || self.crossing.val() || self.keep.val();
         self.has_crossed.d.next = self.crossing.val();
-        self.will_cross.d.next = self.align.val() || self.crossing.val() || self.has_crossed.q.val();
-        self.will_keep.d.next = self.keep.val() && self.of_children.val();
         self.moves.d.next =
             (self.keep.val() && self.of_children.val()) || (self.crossing.val() && self.is_free.val());
         self.will_pass.d.next = self.moves.q.val() || (self.host_writes.val() && self.value.val());
@@ -213,8 +205,6 @@ impl Logic for RowAccess {
         self.carries.next = self.will_carry.q.val();
         self.captures.next = self.will_capture.q.val();
         self.saves.next = self.will_save.q.val();
-        self.crosses.next = self.will_cross.q.val();
-        self.keeps.next = self.will_keep.q.val();
         self.draws_coins.next = self.has_crossed.q.val();
         self.passes.next = self.will_pass.q.val();
         self.store.next = self.held_store.q.val();

@@ -34,7 +34,6 @@ pub struct Threshold {
     carry_in: Signal<Local, Bit>,
     half_sum: Signal<Local, Bit>,
     inverse: Wire<Local, sum_bits>,
-    doubled: Wire<Local, { sum_bits + 1 }>,
     from_zero: Signal<Local, Bit>,
     /// The flags of the operation, one and two cycles ago.
     was_annealing: Register<2>,
@@ -101,9 +100,8 @@ impl Logic for Threshold {
 
         self.is_negative.d.next = self.refuses_ties.val() && !self.reach.val().any();
         self.inverse.next = !bits(self.low.q.val(), self.total.width());
-        self.doubled.next = bits(self.inverse.val(), self.doubled.width())
-            + bits(self.is_negative.q.val(), self.doubled.width());
-        self.complement.d.next = bits(self.doubled.val() >> 1, self.total.width());
+        self.complement.d.next = (self.inverse.val() >> 1)
+            + bits(self.inverse.val().get_bit(0) && self.is_negative.q.val(), self.total.width());
         self.bits_left.d.next = self.carry_in.val() || self.beyond_any_gap.q.val() || self.rest.q.val().any();
 
         if self.was_annealing.q.val().get_bit(1) {

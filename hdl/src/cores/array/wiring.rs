@@ -65,6 +65,12 @@ impl ArrayCore {
             last_state: registers.value(own::LAST_STATE), reference: registers.value(own::REFERENCE),
             scoring: &self.scorer.scoring, running: &self.sequencer.sweep_counter.running,
         });
+        let Some(breeding) = &mut self.breeding.0 else { return };
+        connect!(wiring, breeding => {
+            clock: &self.port.clock, align: &generations.align, keep: &generations.keep,
+            crossing: &self.decoder.visiting, has_crossed: &self.access.draws_coins,
+            of_parents: Tap::from(&generations.place).slice(self._shape.address_bits() - 1, 1),
+        });
     }
 
     fn wire_access(&mut self, wiring: &mut Wiring) {
@@ -127,6 +133,7 @@ impl ArrayCore {
         let clock = &self.port.clock;
         let decoder = &self.decoder;
         let access = &self.access;
+        let breeding = self.breeding.0.as_ref();
         let issuer = &mut self.issuer;
         connect!(wiring, issuer => {
             clock: clock, slot_live: &decoder.live, has_own_coins: &decoder.has_own_coins, captures: &decoder.captures,
@@ -160,8 +167,8 @@ impl ArrayCore {
                 Field::Tile => Tap::from(&self.host_tile.delayed),
                 Field::Store => Tap::from(&issuer.store),
                 Field::StoreRow => Tap::from(&issuer.store_row),
-                Field::Cross => Tap::from(&access.crosses),
-                Field::Keep => Tap::from(&access.keeps),
+                Field::Cross => breeding.map_or(Tap::low(), |it| Tap::from(&it.crosses)),
+                Field::Keep => breeding.map_or(Tap::low(), |it| Tap::from(&it.keeps)),
                 Field::Distance => distance.clone(),
             };
             connect!(wiring, skew => { clock: clock, source: source });
