@@ -2,8 +2,8 @@
 
 python benchmarks/time_to_solution.py --lehr target/release/lehr [--units N] [GRAPH ...]
 
-The core has the bits of software, so hits are counted there. The runs of a group are not independent, so a trial is
-a whole group, and it hits if any of its runs does. The graphs are in the folder that LEHR_DATA names.
+The core has the bits of software, so hits are counted there. The runs of a group are not independent, so a
+trial is a whole group, and it hits if any of its runs does. LEHR_DATA names the folder of the graphs.
 """
 
 import argparse
@@ -94,7 +94,8 @@ class Graph:
         return count
 
     def seconds(self, seed: int, recipe: Recipe) -> float:
-        return recipe.seconds(self.core) * self.count(seed, recipe).batches(self.core["replicas"] / GROUP_RUNS)
+        batches = self.count(seed, recipe).batches(self.core["replicas"] / GROUP_RUNS)
+        return recipe.seconds(self.core) * batches
 
     def choose(self) -> Recipe:
         """Gives each recipe the same work, and doubles it for those that may still be the best."""

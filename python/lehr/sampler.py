@@ -57,7 +57,8 @@ class LehrSampler(dimod.Sampler, dimod.PolySampler, dimod.Initialized):
         noise: "shared" is several times faster than "private", but groups of 256 reads are not independent.
         engine: "software" (the default), "board", or a simulator from `properties["engines"]`.
         core: The circuit that a simulator runs, "spatial", "array" or "programmable".
-        port: The serial device of a board, or a list of those that share a search. They stay open until `close`.
+        port: The serial device of a board, or a list of those that share a search. They stay open until
+            `close`.
         baud: The speed of that port.
         num_threads: The threads of the software engine, all cores by default. They never change a sample.
 

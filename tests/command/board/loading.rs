@@ -113,8 +113,10 @@ fn a_load_is_confirmed_over_the_link() {
     let loaded =
         build(&desk, "tangnano9k --flash --json", &[FALSE_ALARM]).fails(0, &["above 115200 baud"]).json();
     assert_eq!((&loaded["loaded"], &loaded["confirmed_on"]), (&"flash".into(), &"dev/ttyUSB1".into()));
-    assert!(build(&desk, "ulx3s-25f --program", &[]).exits(0).out.contains("loaded into the board"));
-    build(&desk, "ulx3s-25f --program --hopfield", &[])
+    assert!(
+        build(&desk, "ulx3s-25f --program --baud 115200", &[]).exits(0).out.contains("loaded into the board")
+    );
+    build(&desk, "ulx3s-25f --program --baud 115200 --hopfield", &[])
         .fails(3, &["does not run the bitstream", "another core"]);
     let silent = Stranger::new();
     let options = format!("ulx3s-25f --program --port {}", silent.port);

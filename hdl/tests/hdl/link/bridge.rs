@@ -131,14 +131,14 @@ fn a_lost_selection_never_gives_the_words_of_another_page() {
 
 #[test]
 fn blocks_arrive_whole_over_a_bad_cable_and_at_a_board_that_writes_slowly() {
-    for (latency, faults) in [(3, 0.0), (30, 0.0), (3, 0.001)] {
+    for (latency, faults) in [(3, 0.0), (30, 0.0), (3, 0.004)] {
         let cable = Cable::to_shell(Shell::with_buffer(CYCLES_PER_BIT, 5), latency, CYCLES_PER_BIT);
         let mut link = bridged(cable, CYCLES_PER_BIT, 1e5, 62);
         link.line_mut().cable.send_faults = faults;
         link.line_mut().cable.receive_faults = faults;
         let memory = random_words(MEMORY_WORDS);
         link.write_blocks(&[(301, &memory[301..]), (0, &memory[..300]), (300, &memory[300..301])]).unwrap();
-        assert_eq!(link.retries() > 0, latency > 3 || faults > 0.0);
+        assert_eq!(link.retries() > 0, latency > 3 || faults > 0.0, "{latency}, {faults}");
         assert_eq!(link.read(0, MEMORY_WORDS).unwrap(), memory);
     }
 }
