@@ -18,7 +18,7 @@ FASTEST = {
 WORK = {
     "spatial": "solve G11 --sweeps 100000",
     "programmable": "solve G11 --core programmable --sweeps 100",
-    "array": "solve G11 --core array --board ulx3s-85f --runs 1280 --sweeps 200",
+    "array": "solve G11 --core array --board ulx3s-85f --runs 1024 --sweeps 200",
     "trainer": "train --task parity:6 --runs 1",
 }
 

@@ -84,8 +84,8 @@ impl Reaches {
     #[inline(always)]
     pub fn draw(&mut self, sources: &mut [Sizes; 2], groups: usize, scale: Scale, chunk: &Chunk) {
         let padded = chunk.probes.next_multiple_of(VECTOR).min(CHUNK);
-        for group in 0..groups {
-            sources[group].fill(&mut self.words[group][..chunk.probes]);
+        for (group, source) in sources.iter_mut().enumerate().take(groups) {
+            source.fill(&mut self.words[group][..chunk.probes]);
             let words = &self.words[group][..padded];
             let sizes = &mut self.sizes[group][..padded];
             for (size, &word) in sizes.iter_mut().zip(words) {
