@@ -6,6 +6,7 @@ pub mod anneal;
 mod error;
 mod golden;
 pub mod methods;
+mod permutations;
 mod random;
 mod replicas;
 mod rows;
@@ -17,6 +18,7 @@ pub mod software;
 mod states;
 pub mod threads;
 pub mod verify;
+mod walks;
 
 pub use error::{EngineError, Result};
 pub use golden::GoldenReplicas;

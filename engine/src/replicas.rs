@@ -67,6 +67,11 @@ pub trait Replicas {
         None
     }
 
+    /// After the schedule, whether a replica has shown that no state that keeps the rows has a lower energy than its own.
+    fn is_optimal(&self, _replica: u32) -> bool {
+        false
+    }
+
     fn levels(&mut self, replica: u32) -> Result<Vec<u32>>;
 
     /// Replaces a replica's levels, and leaves its random sources as they are.

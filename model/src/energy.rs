@@ -1,6 +1,7 @@
 //! The real-valued energy of a net of two-state units.
 
 use crate::graph::Graph;
+use crate::permutation::Permutation;
 use crate::rows::Rows;
 use crate::term::{Term, TermKind};
 
@@ -54,6 +55,11 @@ impl Energy {
     /// The same energy, over the states that satisfy `rows` alone.
     pub fn subject_to(self, rows: Rows) -> Self {
         Self { rows, ..self }
+    }
+
+    /// The cost of a permutation, which takes no terms.
+    pub fn of_permutation(permutation: Permutation) -> Self {
+        Self::new(permutation.size()).subject_to(Rows { permutation: Some(permutation), ..Rows::default() })
     }
 
     /// Adds `cost * x`.

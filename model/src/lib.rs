@@ -8,6 +8,7 @@
 
 pub mod array;
 mod bit;
+pub mod distances;
 pub mod energy;
 pub mod generations;
 pub mod golden;
@@ -17,6 +18,7 @@ pub mod loadable;
 pub mod network;
 mod order;
 mod packing;
+pub mod permutation;
 mod pilot;
 pub mod plan;
 mod precision;

@@ -1,6 +1,7 @@
 //! Linear constraints on units, with whole coefficients.
 
 use crate::bit::Bit;
+use crate::permutation::Permutation;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
@@ -21,6 +22,9 @@ pub struct Rows {
     pub rows: Vec<Row>,
     pub integers: Vec<Integer>,
     pub products: Vec<Product>,
+    /// With one, the units have its levels and its cost, and there is nothing else. No circuit has such a plan.
+    #[serde(skip)]
+    pub permutation: Option<Permutation>,
 }
 
 impl Rows {
@@ -46,7 +50,16 @@ impl Rows {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.rows.is_empty() && self.integers.is_empty() && self.products.is_empty()
+        self.rows.is_empty()
+            && self.integers.is_empty()
+            && self.products.is_empty()
+            && self.permutation.is_none()
+    }
+
+    /// The terms of all rows, and the factors of all products.
+    pub fn entries(&self) -> usize {
+        let factors = self.products.iter().map(|product| product.factors.len());
+        self.rows.iter().map(|row| row.terms.len()).chain(factors).sum()
     }
 }
 
@@ -62,6 +75,15 @@ pub struct Row {
 impl Row {
     fn one_hot(units: impl Iterator<Item = usize>) -> Self {
         Self { terms: units.map(|unit| (unit as u32, 1)).collect(), least: 1, most: 1 }
+    }
+
+    /// At least one of the bits is 1. No unit may come twice.
+    pub fn clause(bits: impl IntoIterator<Item = Bit>) -> Self {
+        let mut terms: Vec<_> =
+            bits.into_iter().map(|bit| (bit.unit, if bit.negated { -1 } else { 1 })).collect();
+        terms.sort_unstable();
+        let [lowest, most] = reach(&terms);
+        Self { terms, least: lowest + 1, most }
     }
 
     /// Divides out a common factor, and draws the bounds in to at most one step beyond the sums that can be.
@@ -136,5 +158,12 @@ pub struct Product {
 impl Product {
     pub fn holds(&self, on: &[bool]) -> bool {
         self.factors.iter().all(|factor| on[factor.unit as usize] != factor.negated)
+    }
+
+    /// The clauses that say the same: the unit is no more than any factor, and on if all are.
+    pub fn rows(&self) -> impl Iterator<Item = Row> {
+        let own = Bit::from(self.unit);
+        let all_hold = Row::clause(self.factors.iter().map(|&factor| !factor).chain([own]));
+        self.factors.iter().map(move |&factor| Row::clause([factor, !own])).chain([all_hold])
     }
 }

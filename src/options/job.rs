@@ -132,18 +132,12 @@ fn steps(annealer: &Annealer, options: &RunOptions) -> Result<(TempRange, Vec<St
     Ok((temp, cool(&annealer.plan, temp, sweeps)))
 }
 
-fn level(annealer: &Annealer, on: bool) -> u32 {
-    u32::from(on) * annealer.plan.top_level()
-}
-
 fn levels_of(annealer: &Annealer, start: &[i32]) -> Result<Vec<u32>> {
     annealer
         .problem
         .check(start)
         .map_err(|error| Error::input(format!("cannot start from this: {error}")))?;
-    let mut units = annealer.problem.model().encode(start);
-    units.resize(annealer.plan.units(), false);
-    Ok(units.into_iter().map(|on| level(annealer, on)).collect())
+    Ok(annealer.encode(start))
 }
 
 fn clamped_units(annealer: &Annealer, clamps: &[(usize, i32)]) -> Result<Vec<(usize, u32)>> {
@@ -165,9 +159,7 @@ fn clamped_units(annealer: &Annealer, clamps: &[(usize, i32)]) -> Result<Vec<(us
             _ => {}
         }
     }
-    let units =
-        values.into_iter().flat_map(|(variable, value)| annealer.problem.model().pin(variable, value));
-    Ok(units.map(|(unit, on)| (unit, level(annealer, on))).collect())
+    Ok(values.into_iter().flat_map(|(variable, value)| annealer.pin(variable, value)).collect())
 }
 
 fn ends_of(list: &[f64], options: &RunOptions) -> Result<TempRange> {

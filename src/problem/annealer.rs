@@ -2,9 +2,11 @@
 
 use crate::error::{OrError, Result};
 use crate::problem::{Problem, Score};
+use lehr_model::permutation::Permutation;
 use lehr_model::plan::{self, Choices, Encoding, Plan, PlanError, PlanOptions, UnitKind};
 use lehr_model::quantise::Quantisation;
 use lehr_model::schedule::TempRange;
+use lehr_problems::encodings as model;
 use lehr_problems::words::counted;
 use std::sync::Arc;
 
@@ -15,6 +17,8 @@ pub struct Annealer {
     /// What was asked for. The plan's own options say what was chosen.
     pub(crate) options: PlanOptions,
     pub(crate) plan: Arc<Plan>,
+    /// Whether lehr has put the default penalty in place of the rows of a formula, as a user does by giving one.
+    pub(crate) has_implied_penalty: bool,
 }
 
 impl Annealer {
@@ -22,11 +26,11 @@ impl Annealer {
     ///
     /// Where `options` leave a choice open, a core or a board that needs another one gets a plan of its own.
     pub fn new(mut problem: Problem, options: PlanOptions) -> Result<Self> {
-        if let lehr_problems::encodings::Problem::Tour(tour) = &mut problem.0.problem {
+        if let model::Problem::Tour(tour) = &mut problem.0.problem {
             tour.adapt(options.unit);
         }
         let plan = plan_of(&problem, options).or_error()?;
-        Ok(Self { problem: problem.into(), options, plan: plan.into() })
+        Ok(Self { problem: problem.into(), options, plan: plan.into(), has_implied_penalty: false })
     }
 
     /// The same problem, as if these options had been asked for. It costs nothing unless they change the plan.
@@ -44,7 +48,19 @@ impl Annealer {
         } else {
             plan_of(&self.problem, options).or_error()?.into()
         };
-        Ok(Self { problem: self.problem.clone(), options, plan })
+        Ok(Self { options, plan, ..self.clone() })
+    }
+
+    /// The same problem with any hard clauses as native terms, for a circuit that has those and no rows.
+    pub(crate) fn with_hard_clauses_as_terms(&self) -> Result<Self> {
+        let formula = match self.problem.model() {
+            model::Problem::Formula(formula) if self.plan.has_rows() => formula.without_rows(),
+            _ => None,
+        };
+        let Some(formula) = formula else { return Ok(self.clone()) };
+        let mut problem = Problem::clone(&self.problem);
+        problem.0.problem = model::Problem::Formula(formula);
+        Ok(Self { has_implied_penalty: true, ..Self::new(problem, self.options)? })
     }
 
     /// [`Self::replanned`] with a change to the options that were asked for.
@@ -116,9 +132,46 @@ impl Annealer {
 
     /// What the levels of the units stand for, and how good that is.
     pub(crate) fn decode(&self, levels: &[u32]) -> (Vec<i32>, Score) {
-        let assignment = self.problem.model().decode(&self.plan.round(levels));
+        let assignment = match self.plan.rows.permutation {
+            Some(_) => levels.iter().map(|&level| level as i32).collect(),
+            None => self.problem.model().decode(&self.plan.round(levels)),
+        };
         let score = self.problem.model().score(&assignment);
         (assignment, score)
+    }
+
+    /// The levels that stand for an assignment.
+    pub(crate) fn encode(&self, assignment: &[i32]) -> Vec<u32> {
+        if self.plan.rows.permutation.is_some() {
+            return assignment.iter().map(|&value| value as u32).collect();
+        }
+        let mut units = self.problem.model().encode(assignment);
+        units.resize(self.plan.units(), false);
+        for product in &self.plan.rows.products {
+            units[product.unit as usize] = product.holds(&units);
+        }
+        units.into_iter().map(|on| self.level(on)).collect()
+    }
+
+    /// The units that hold a variable at one of its values, each with its level.
+    pub(crate) fn pin(&self, variable: usize, value: i32) -> Vec<(usize, u32)> {
+        match self.plan.rows.permutation {
+            Some(Permutation::Tour(_)) => vec![(value as usize, variable as u32)],
+            Some(Permutation::Assignment(_)) => vec![(variable, value as u32)],
+            None => {
+                let units = self.problem.model().pin(variable, value);
+                units.into_iter().map(|(unit, on)| (unit, self.level(on))).collect()
+            }
+        }
+    }
+
+    fn level(&self, on: bool) -> u32 {
+        u32::from(on) * self.plan.top_level()
+    }
+
+    /// Whether the state with the plan's lowest energy is the problem's best, if it is valid.
+    pub(crate) fn is_exact(&self) -> bool {
+        self.plan.quantisation.error == 0.0
     }
 }
 
@@ -130,9 +183,13 @@ fn plan_of(problem: &Problem, mut options: PlanOptions) -> std::result::Result<P
             return Err(PlanError::NotNative(bar));
         }
         (Some(Encoding::Pairwise), _) | (_, Some(_)) => None,
+        (None, _) if model.prefers_pairs() => None,
         _ => model.native_energy(),
     };
     if native.is_none() {
+        if let (Some(Encoding::Native), Some(bar)) = (options.encoding, model.bar_to_native()) {
+            return Err(PlanError::NotNative(bar.into()));
+        }
         model.check_pairwise().map_err(PlanError::PairwiseTooLarge)?;
     }
     options.encoding = Some(if native.is_some() { Encoding::Native } else { Encoding::Pairwise });

@@ -13,7 +13,9 @@ pub use info::Info;
 
 use crate::error::{Error, OrError, Result};
 use lehr_problems::MAX_COEFFICIENT;
-use lehr_problems::encodings::{self as model, Edge, MAX_TERMS, MAX_VARIABLES, Names, Quadratic};
+use lehr_problems::encodings::{
+    self as model, Edge, Formulation, MAX_TERMS, MAX_VARIABLES, Names, Quadratic,
+};
 use lehr_problems::formats::{self, Document};
 use serde::Serialize;
 use std::path::Path;
@@ -146,7 +148,7 @@ impl Problem {
         match self.model() {
             model::Problem::Colouring(colouring) => Some(colouring.penalty()),
             model::Problem::Formula(formula) => formula.penalty(),
-            model::Problem::Tour(tour) => Some(tour.penalty()),
+            model::Problem::Tour(tour) => tour.check_pairwise().is_ok().then(|| tour.penalty()),
             model::Problem::Constrained(model) => Some(model.penalty()),
             model::Problem::Assignment(assignment) => Some(assignment.penalty()),
             model::Problem::IndependentSet(set) => Some(set.penalty),
@@ -219,6 +221,7 @@ impl Problem {
         let is_constant = |(coefficient, factors): (f64, &[_])| coefficient == 0.0 || factors.is_empty();
         match self.model() {
             model::Problem::Constrained(it) => score.valid && it.model.objective.terms().all(is_constant),
+            model::Problem::Formula(formula) => score.attained() == Some(formula.least_objective()),
             _ => self.kind().counts_violations() && score.attained() == Some(0.0),
         }
     }

@@ -1,12 +1,15 @@
 //! The arguments of `lehr solve` that make one run again, alone and in software.
 
 use crate::options::{Job, Order, RunOptions, Schedule};
+use crate::problem::Annealer;
 use lehr_engine::methods::SearchMethod;
-use lehr_model::plan::{Plan, USUAL_PROB_BITS, UnitKind};
+use lehr_model::plan::{USUAL_PROB_BITS, UnitKind};
 use lehr_model::rule::Rule;
 
 /// It leaves out what only a command line knows: how the file is read, and other files.
-pub(super) fn arguments(plan: &Plan, options: &RunOptions, job: &Job, run: u32) -> Vec<String> {
+pub(super) fn arguments(annealer: &Annealer, options: &RunOptions, job: &Job, run: u32) -> Vec<String> {
+    let plan = &annealer.plan;
+    let penalty = annealer.has_implied_penalty.then(|| annealer.problem.penalty()).flatten();
     let chosen = plan.options;
     let unit = match chosen.unit {
         UnitKind::Hopfield => Some("--hopfield".into()),
@@ -25,6 +28,7 @@ pub(super) fn arguments(plan: &Plan, options: &RunOptions, job: &Job, run: u32) 
         Some(format!("--seed {seed} --first-run {run} --runs 1 --sweeps {sweeps}")),
         Some(format!("--noise {} --encoding {}", chosen.noise.name(), chosen.encoding.name())),
         (chosen.rule != Rule::Boltzmann).then(|| format!("--rule {}", chosen.rule.name())),
+        penalty.map(|penalty| format!("--penalty {penalty:?}")),
         unit,
         chosen.weight_bits.map(|bits| format!("--weight-bits {bits}")),
         (chosen.prob_bits != USUAL_PROB_BITS).then(|| format!("--prob-bits {}", chosen.prob_bits)),

@@ -126,7 +126,7 @@ impl Solution {
             broken: problem.broken(&assignment)?,
             assignment,
             runs: Vec::new(),
-            replay: run.map(|run| replay::arguments(plan, options, job, run)),
+            replay: run.map(|run| replay::arguments(annealer, options, job, run)),
             best_run: run,
             job: job.clone(),
             method: if is_first_anneal { SearchMethod::Anneal } else { job.method },

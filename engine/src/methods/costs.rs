@@ -1,6 +1,7 @@
 //! The [nominal](super::Strategy) time of a sweep in each of the ways that software makes one.
 
 use super::definition::{Growth, Request, Strategy};
+use crate::permutations;
 use lehr_model::plan::{Encoding, Noise, Plan, UnitKind};
 use lehr_model::rule::Rule;
 use lehr_model::shared::GROUP_RUNS;
@@ -67,10 +68,13 @@ impl<'a> Costs<'a> {
         self.strategy(1, self.lanes_nanoseconds())
     }
 
-    /// One run with rows. Its engine counts what a sweep really took.
+    /// One run with rows, or on a permutation. Its engine counts what a sweep really took.
     pub fn with_rows(&self) -> Strategy {
-        let entries = self.plan.rows.rows.iter().map(|row| row.terms.len()).sum::<usize>() as f64;
-        self.strategy(1, 60.0 * self.units + 40.0 * entries + 0.05 * self.inputs)
+        let entries = self.plan.rows.entries() as f64;
+        match self.plan.rows.permutation.as_ref().map(permutations::nominal_nanoseconds) {
+            Some([sweep, setup]) => Strategy { setup_seconds: setup * NANOSECOND, ..self.strategy(1, sweep) },
+            None => self.strategy(1, 60.0 * self.units + 40.0 * entries + 0.05 * self.inputs),
+        }
     }
 
     /// The time to make another plan of the problem.

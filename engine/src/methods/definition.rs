@@ -99,6 +99,8 @@ impl Growth {
     pub(super) const USUAL: Self = Self { always: 1.2, after_a_record: 2.0 };
     /// For runs whose results scatter by far more than a longer run gains, so that many of them are worth more.
     pub(super) const SLOW: Self = Self { always: 1.05, ..Self::USUAL };
+    /// For runs that build on all that they have found, so that one long run is worth more than several short ones.
+    pub(super) const STEEP: Self = Self { always: 3.0, after_a_record: 2.0 };
     /// For attempts with rounds, which set many records each and are long already.
     pub(super) const WITH_ROUNDS: Self = Self { always: 1.4, after_a_record: 1.0 };
 }

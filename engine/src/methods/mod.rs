@@ -1,12 +1,14 @@
 //! The table of search methods. Each method has a file of its own, with its [`Definition`].
 
 mod anneal;
+mod branch;
 mod costs;
 mod definition;
 mod generations;
 mod renormalise;
 mod tabu;
 
+pub(crate) use branch::Tables as BranchTables;
 pub use definition::{Definition, Growth, Request, Rounds, Strategy};
 
 macro_rules! search_methods {
@@ -43,6 +45,8 @@ search_methods! {
     Generations => generations::DEFINITION,
     /// After an anneal, units that move together in several runs are annealed as blocks.
     Renormalise => renormalise::DEFINITION,
+    /// Variables are decided one by one, with a lesson from each conflict, and then parts are solved again.
+    Branch => branch::DEFINITION,
 }
 
 impl SearchMethod {

@@ -6,8 +6,8 @@ use super::start::start;
 use super::state::{State, Trial};
 use super::steps::Step;
 use super::tables::Tables;
-use super::thermostat::Thermostat;
 use crate::random::Random;
+use crate::walks::{Ending, Heat, Thermostat, Walk};
 use lehr_model::network::Network;
 use lehr_model::recipe::Recipe;
 use std::ops::Range;
@@ -31,7 +31,7 @@ pub struct Run<'a> {
     state: State<'a>,
     best: Best,
     random: Random,
-    pub thermostat: Thermostat,
+    thermostat: Thermostat,
     multipliers: Multipliers,
     order: Vec<u32>,
     shuffled: bool,
@@ -77,66 +77,10 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// Goes on from other levels at the same prices, and forgets the best state so far.
-    pub fn restart(&mut self, levels: &[u32]) {
-        let State { network, tables, .. } = self.state;
-        let mut state = State::new(network, tables, start(tables, Some(levels), &mut self.random.clone()));
-        state.rows.iter_mut().zip(&self.state.rows).for_each(|(row, old)| row.multiplier = old.multiplier);
-        self.best = Best::new(&state);
-        self.state = state;
-    }
-
-    pub fn best(&self) -> &[bool] {
-        &self.best.on
-    }
-
-    /// Whether it has seen a state that breaks no row.
-    pub fn is_feasible(&self) -> bool {
-        self.best.broken == 0
-    }
-
-    pub fn entries(&self) -> usize {
-        self.state.tables.entries.len()
-    }
-
-    /// The time of the run so far, counted from its steps.
-    pub fn nominal_seconds(&self) -> f64 {
-        (self.nanoseconds + LINK_NANOSECONDS * self.state.links_followed) as f64 * 1e-9
-    }
-
-    /// Makes the next moves of a sweep, and says whether the sweep has ended.
-    pub fn go_on(&mut self, is_last_sweep: bool) -> bool {
-        if self.place == 0 {
-            self.state.work = 0;
-            self.allowance = 0;
-            // A price on room would only distract from finding a first feasible state, and from filling the last.
-            self.state.price_room(self.best.broken == 0 && self.thermostat.temperature > 0.0);
-            if self.shuffled {
-                self.random.shuffle(&mut self.order);
-            }
-        }
-        let end = self.order.len().min(self.place + MOVES_BETWEEN_PAUSES);
-        self.make_moves(self.place..end);
-        self.place = end % self.order.len();
-        if self.place > 0 {
-            return false;
-        }
-        self.nanoseconds += ENTRY_NANOSECONDS * (self.state.work + self.state.rows.len());
-        self.multipliers.adapt(&mut self.state);
-        self.melts = self.multipliers.is_trapped(&self.state) && self.thermostat.temperature > 0.0;
-        // A short run may end before its prices are high enough.
-        let is_forced = is_last_sweep && self.best.broken > 0 && self.forced_sweeps < FORCING_SWEEPS;
-        if is_forced {
-            self.forced_sweeps += 1;
-            self.multipliers.scale(&mut self.state, FORCING_FACTOR, FORCING_FACTOR / 2.0);
-        }
-        !is_forced
-    }
-
     fn make_moves(&mut self, places: Range<usize>) {
         let tables = self.state.tables;
         let plain = tables.rows.is_empty() && tables.products.is_empty() && !tables.rivals_linked;
-        let work_per_move = READS_PER_ENTRY * (self.entries() / self.order.len() + 4);
+        let work_per_move = READS_PER_ENTRY * (tables.entries.len() / self.order.len() + 4);
         self.nanoseconds += (STEP_NANOSECONDS + tables.weights.nanoseconds_a_move) * places.len();
         for place in places {
             let Some(step) = self.state.first_step(self.order[place], &mut self.random) else { continue };
@@ -209,5 +153,65 @@ impl<'a> Run<'a> {
             }
         }
         cheapest.map(|(_, step)| state.take(step)).is_some()
+    }
+}
+
+impl Walk for Run<'_> {
+    fn thermostat(&self) -> Option<&Thermostat> {
+        Some(&self.thermostat)
+    }
+
+    fn set_heat(&mut self, heat: Heat) {
+        self.thermostat.set(heat);
+    }
+
+    fn go_on(&mut self, is_last_sweep: bool) -> bool {
+        if self.place == 0 {
+            self.state.work = 0;
+            self.allowance = 0;
+            // A price on room would only distract from finding a first feasible state, and from filling the last.
+            self.state.price_room(self.best.broken == 0 && self.thermostat.temperature > 0.0);
+            if self.shuffled {
+                self.random.shuffle(&mut self.order);
+            }
+        }
+        let end = self.order.len().min(self.place + MOVES_BETWEEN_PAUSES);
+        self.make_moves(self.place..end);
+        self.place = end % self.order.len();
+        if self.place > 0 {
+            return false;
+        }
+        self.nanoseconds += ENTRY_NANOSECONDS * (self.state.work + self.state.rows.len());
+        self.multipliers.adapt(&mut self.state);
+        self.melts = self.multipliers.is_trapped(&self.state) && self.thermostat.temperature > 0.0;
+        // A short run may end before its prices are high enough.
+        let is_forced = is_last_sweep && self.best.broken > 0 && self.forced_sweeps < FORCING_SWEEPS;
+        if is_forced {
+            self.forced_sweeps += 1;
+            self.multipliers.scale(&mut self.state, FORCING_FACTOR, FORCING_FACTOR / 2.0);
+        }
+        !is_forced
+    }
+
+    /// Without an objective, nothing beats the first feasible state.
+    fn ending(&self) -> Option<Ending> {
+        (!self.state.tables.has_objective && self.best.broken == 0).then_some(Ending::Optimal)
+    }
+
+    fn levels(&self) -> Vec<u32> {
+        self.best.on.iter().map(|&on| on.into()).collect()
+    }
+
+    /// The prices stay as they are.
+    fn restart(&mut self, levels: &[u32]) {
+        let State { network, tables, .. } = self.state;
+        let mut state = State::new(network, tables, start(tables, Some(levels), &mut self.random.clone()));
+        state.rows.iter_mut().zip(&self.state.rows).for_each(|(row, old)| row.multiplier = old.multiplier);
+        self.best = Best::new(&state);
+        self.state = state;
+    }
+
+    fn nominal_seconds(&self) -> f64 {
+        (self.nanoseconds + LINK_NANOSECONDS * self.state.links_followed) as f64 * 1e-9
     }
 }

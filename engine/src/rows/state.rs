@@ -56,6 +56,8 @@ pub struct State<'a> {
     pub gaps: Vec<i64>,
     pub rows: Vec<RowSum>,
     pub pools: Pools,
+    /// The factors of each product that do not hold.
+    failing: Vec<u32>,
     /// The unit that is on in each choice.
     pub chosen: Vec<u32>,
     /// For each permutation, the column of each row and the row of each column.
@@ -88,6 +90,9 @@ impl<'a> State<'a> {
             RowSum { sum: sum as f64, least, most, multiplier: 0.0, slope: 0.0 }
         });
         let rows: Vec<_> = rows.collect();
+        let failing = tables.products.iter().map(|product| {
+            product.factors.iter().filter(|factor| on[factor.unit as usize] == factor.negated).count() as u32
+        });
         let mut state = Self {
             network,
             tables,
@@ -95,6 +100,7 @@ impl<'a> State<'a> {
             broken: rows.iter().filter(|row| row.violation(0.0) > 0.0).count() as i64,
             rows,
             pools: Pools::new(tables, &on),
+            failing: failing.collect(),
             chosen: vec![0; tables.choices.len()],
             matches: tables
                 .permutations
@@ -163,11 +169,14 @@ impl<'a> State<'a> {
     #[inline]
     pub fn flip(&mut self, unit: u32) {
         self.flip_alone(unit);
-        for &product in self.tables.products_of(unit) {
-            let product = &self.tables.products[product as usize];
+        let on = self.on[unit as usize];
+        for &(product, negated) in self.tables.products_of(unit) {
+            let failing = &mut self.failing[product as usize];
+            let before = *failing;
+            *failing = if on == negated { before + 1 } else { before - 1 };
             self.work += 1;
-            if product.holds(&self.on) != self.on[product.unit as usize] {
-                self.flip_alone(product.unit);
+            if before == 0 || *failing == 0 {
+                self.flip_alone(self.tables.products[product as usize].unit);
             }
         }
     }
@@ -215,6 +224,10 @@ impl<'a> State<'a> {
             let sign = if on { 1.0 } else { -1.0 };
             for entry in self.tables.entries_of(unit) {
                 self.rows[entry.row as usize].sum -= sign * entry.coefficient;
+            }
+            for &(product, negated) in self.tables.products_of(unit) {
+                let failing = &mut self.failing[product as usize];
+                *failing = if on == negated { *failing - 1 } else { *failing + 1 };
             }
         }
         self.trial = earlier;

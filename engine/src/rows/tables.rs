@@ -43,7 +43,7 @@ pub struct Tables {
     pub weights: Weights,
     pub integers: Vec<Integer>,
     pub products: Vec<Product>,
-    pub clamps: Vec<(usize, u32)>,
+    pub has_objective: bool,
     pub roles: Vec<Role>,
     pub choices: Vec<Vec<u32>>,
     pub permutations: Vec<Permutation>,
@@ -52,8 +52,8 @@ pub struct Tables {
     /// Sorted by unit.
     pub entries: Vec<Entry>,
     entry_starts: Vec<u32>,
-    /// The products that each unit is a factor of. Empty if there are none.
-    products_of: Vec<Vec<u32>>,
+    /// The products that each unit is a factor of, and whether it is negated there. Empty if there are none.
+    products_of: Vec<Vec<(u32, bool)>>,
     /// Whether any two units of one choice, or of one line of a permutation, are linked.
     pub rivals_linked: bool,
 }
@@ -69,7 +69,10 @@ impl Tables {
         let mut products_of = vec![Vec::new(); if model.products.is_empty() { 0 } else { units }];
         for (index, product) in (0..).zip(&model.products) {
             roles[product.unit as usize] = Role::Product(index);
-            product.factors.iter().for_each(|factor| products_of[factor.unit as usize].push(index));
+            product
+                .factors
+                .iter()
+                .for_each(|factor| products_of[factor.unit as usize].push((index, factor.negated)));
         }
         roles.iter_mut().zip(fixed).for_each(|(role, fixed)| *role = fixed.map_or(*role, Role::Fixed));
         let free: Vec<_> = roles.iter().map(|&role| role == Role::Free).collect();
@@ -96,14 +99,13 @@ impl Tables {
         let has_linked_rival = |unit| network.links(unit).any(|link| are_rivals(roles[unit], roles[link.0]));
         let rivals_linked = (0..units).any(has_linked_rival);
         let weights = Weights::new(network);
-        let clamps = clamps.to_vec();
         let integers = model.integers.clone();
         let products = model.products.clone();
         Self {
             weights,
             integers,
             products,
-            clamps,
+            has_objective: network.largest_gap() > 0,
             roles,
             choices,
             permutations,
@@ -126,7 +128,7 @@ impl Tables {
     }
 
     #[inline]
-    pub fn products_of(&self, unit: u32) -> &[u32] {
+    pub fn products_of(&self, unit: u32) -> &[(u32, bool)] {
         self.products_of.get(unit as usize).map_or(&[], Vec::as_slice)
     }
 }

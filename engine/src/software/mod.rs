@@ -21,10 +21,12 @@ pub use crate::simd::Instructions;
 pub use dither::DITHERED_BITS;
 pub use kernel::Kernel;
 
-use crate::rows::{RowReplicas, TableCache};
+use crate::methods::BranchTables;
+use crate::permutations::{self, Neighbours};
 use crate::shared::{Program, SharedReplicas};
 use crate::threads::BatchSizes;
-use crate::{GoldenReplicas, Replicas};
+use crate::walks::Cache;
+use crate::{GoldenReplicas, Replicas, rows};
 use context::Context;
 use kernel::Kernels;
 use lehr_model::plan::{Noise, Plan};
@@ -37,7 +39,9 @@ use std::sync::OnceLock;
 pub struct Software<'a> {
     kernels: Kernels<'a>,
     shared: OnceLock<Program>,
-    rows: TableCache,
+    rows: Cache<rows::Tables>,
+    neighbours: OnceLock<Neighbours>,
+    pub(crate) branching: Cache<BranchTables>,
 }
 
 impl<'a> Software<'a> {
@@ -45,7 +49,9 @@ impl<'a> Software<'a> {
         Self {
             kernels: Kernels::new(Context::new(plan, instructions)),
             shared: OnceLock::new(),
-            rows: TableCache::default(),
+            rows: Cache::default(),
+            neighbours: OnceLock::new(),
+            branching: Cache::default(),
         }
     }
 
@@ -72,8 +78,10 @@ impl<'a> Software<'a> {
 
     /// An engine that anneals on one thread.
     pub fn replicas(&self, recipe: &Recipe) -> Box<dyn Replicas + Send + '_> {
-        if self.plan().has_rows() {
-            Box::new(RowReplicas::new(self.plan(), &self.rows))
+        if let Some(permutation) = &self.plan().rows.permutation {
+            Box::new(permutations::replicas(self.plan(), permutation, &self.neighbours))
+        } else if self.plan().has_rows() {
+            Box::new(rows::replicas(self.plan(), &self.rows))
         } else if recipe.shuffled {
             Box::new(GoldenReplicas::new(self.plan()))
         } else if self.plan().noise() == Noise::Shared {

@@ -1,20 +1,20 @@
-//! The quadratic assignment problem, with a unit for each facility at each site.
+//! The quadratic assignment problem, whose pairwise form has a unit for each facility at each site.
 
+use super::formulation::GIVEN_PENALTY;
 use super::limits::check_size;
 use super::one_hot::{is_permutation, only, pairs};
 use super::penalties::Penalties;
 use super::{Formulation, Score, Values};
 use lehr_model::energy::{Bit, Energy};
+use lehr_model::permutation::{Assignment as Matrices, Permutation};
 use lehr_model::rows::Rows;
+use std::sync::Arc;
 
 /// Give each facility `i` a site `p[i]` of its own, so that the sum of `flows[i][j] * distances[p[i]][p[j]]`
 /// is least.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Assignment {
-    size: usize,
-    /// The flows, row after row. The distances are stored likewise.
-    flows: Vec<f64>,
-    distances: Vec<f64>,
+    matrices: Arc<Matrices>,
     penalty: Option<f64>,
 }
 
@@ -30,27 +30,27 @@ impl Assignment {
         if largest(&flows) * largest(&distances) > crate::MAX_COEFFICIENT {
             return Err("a product of two entries is beyond the limit of 1e150".into());
         }
-        let problem = Self { size, flows, distances, penalty };
-        let links =
-            2 * problem.used_pairs(&problem.flows).len() * problem.used_pairs(&problem.distances).len();
-        check_size(size * size, links + size.pow(3)).map(|()| problem)
+        Ok(Self { matrices: Matrices { size, flows, distances }.into(), penalty })
     }
 
-    pub fn flows(&self) -> &[f64] {
-        &self.flows
+    pub fn matrices(&self) -> &Matrices {
+        &self.matrices
     }
 
-    pub fn distances(&self) -> &[f64] {
-        &self.distances
+    fn permutation(&self) -> Permutation {
+        Permutation::Assignment(self.matrices.clone())
     }
 
     /// The weight of the constraints in the pairwise form. A facility that stays out pays it twice, which is more
     /// than it can save.
     pub fn penalty(&self) -> f64 {
-        let size = self.size;
-        let farthest = self.distances.iter().fold(0.0, |farthest, distance| distance.abs().max(farthest));
+        let size = self.matrices.size;
+        let farthest =
+            self.matrices.distances.iter().fold(0.0, |farthest, distance| distance.abs().max(farthest));
         let traffic = |i: usize| {
-            (0..size).map(|j| self.flows[i * size + j].abs() + self.flows[j * size + i].abs()).sum()
+            (0..size)
+                .map(|j| self.matrices.flows[i * size + j].abs() + self.matrices.flows[j * size + i].abs())
+                .sum()
         };
         let dearest = farthest * (0..size).map(traffic).fold(0.0, f64::max);
         self.penalty.unwrap_or(if dearest > 0.0 { 0.5625 * dearest } else { 1.0 })
@@ -58,19 +58,23 @@ impl Assignment {
 
     /// The pairs with an entry either way, each with both entries.
     fn used_pairs(&self, matrix: &[f64]) -> Vec<(usize, usize, [f64; 2])> {
-        let entries = |(i, j)| (i, j, [matrix[i * self.size + j], matrix[j * self.size + i]]);
-        pairs(0..self.size).map(entries).filter(|pair| pair.2 != [0.0; 2]).collect()
+        let entries =
+            |(i, j)| (i, j, [matrix[i * self.matrices.size + j], matrix[j * self.matrices.size + i]]);
+        pairs(0..self.matrices.size).map(entries).filter(|pair| pair.2 != [0.0; 2]).collect()
     }
 
     fn objective(&self) -> Energy {
-        let size = self.size;
-        let mut energy = Energy::new(self.size * self.size);
+        let size = self.matrices.size;
+        let mut energy = Energy::new(self.matrices.size * self.matrices.size);
         let unit = |facility: usize, site: usize| Bit::from((facility * size + site) as u32);
         for (i, a) in (0..size * size).map(|cell| (cell / size, cell % size)) {
-            energy.add_bit(unit(i, a), self.flows[i * size + i] * self.distances[a * size + a]);
+            energy.add_bit(
+                unit(i, a),
+                self.matrices.flows[i * size + i] * self.matrices.distances[a * size + a],
+            );
         }
-        let sites = self.used_pairs(&self.distances);
-        for (i, j, [out, back]) in self.used_pairs(&self.flows) {
+        let sites = self.used_pairs(&self.matrices.distances);
+        for (i, j, [out, back]) in self.used_pairs(&self.matrices.flows) {
             for &(a, b, [there, home]) in &sites {
                 energy.add_bit_pair(unit(i, a), unit(j, b), out * there + back * home);
                 energy.add_bit_pair(unit(i, b), unit(j, a), out * home + back * there);
@@ -82,43 +86,52 @@ impl Assignment {
 
 impl Formulation for Assignment {
     fn variables(&self) -> usize {
-        self.size
+        self.matrices.size
     }
 
     fn values(&self) -> Values {
-        Values::OneOf(self.size)
+        Values::OneOf(self.matrices.size)
     }
 
     fn energy(&self) -> Energy {
         let mut energy = self.objective();
-        Penalties::new(&Rows::permutation(self.size), self.size * self.size)
+        Penalties::new(&Rows::permutation(self.matrices.size), self.matrices.size * self.matrices.size)
             .add_to(&mut energy, self.penalty());
         energy
     }
 
     fn native_energy(&self) -> Option<Energy> {
-        self.penalty.is_none().then(|| self.objective().subject_to(Rows::permutation(self.size)))
+        self.penalty.is_none().then(|| Energy::of_permutation(self.permutation()))
+    }
+
+    fn bar_to_native(&self) -> Option<&'static str> {
+        self.penalty.and(Some(GIVEN_PENALTY))
+    }
+
+    fn check_pairwise(&self) -> Result<(), String> {
+        let Matrices { size, flows, distances } = self.matrices();
+        check_size(
+            size * size,
+            2 * self.used_pairs(flows).len() * self.used_pairs(distances).len() + size.pow(3),
+        )
     }
 
     fn score(&self, sites: &[i32]) -> Score {
-        if !is_permutation(sites) {
-            return Score::NONE;
+        match is_permutation(sites) {
+            true => Score::of(self.permutation().cost(|facility| sites[facility] as usize)),
+            false => Score::NONE,
         }
-        let distance = |i: usize, j: usize| self.distances[sites[i] as usize * self.size + sites[j] as usize];
-        let costs = self
-            .flows
-            .iter()
-            .enumerate()
-            .map(|(cell, flow)| flow * distance(cell / self.size, cell % self.size));
-        Score::of(costs.fold(0.0, |sum, cost| sum + cost))
     }
 
     /// The site of each facility, or -1 where it has none or more than one.
     fn decode(&self, units: &[bool]) -> Vec<i32> {
-        units.chunks(self.size).map(|row| only(row.iter().copied()).map_or(-1, |site| site as i32)).collect()
+        units
+            .chunks(self.matrices.size)
+            .map(|row| only(row.iter().copied()).map_or(-1, |site| site as i32))
+            .collect()
     }
 
     fn encode(&self, sites: &[i32]) -> Vec<bool> {
-        sites.iter().flat_map(|&own| (0..self.size as i32).map(move |site| site == own)).collect()
+        sites.iter().flat_map(|&own| (0..self.matrices.size as i32).map(move |site| site == own)).collect()
     }
 }

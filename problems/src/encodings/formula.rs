@@ -1,6 +1,6 @@
 //! Formulas in conjunctive normal form, with parities, weights and hard clauses.
 
-use super::terms::Terms;
+use super::terms::{Terms, with_rows};
 use super::{Formulation, Names, Score};
 use lehr_model::energy::{Bit, Energy};
 use lehr_model::term::{Term, TermKind};
@@ -15,8 +15,10 @@ pub struct Formula {
     parities: Vec<i32>,
     /// The weight of each clause, infinite for a hard one. None if each counts 1, and all must hold.
     weights: Option<Vec<f64>>,
-    /// What a hard clause costs, if there is one.
+    /// What a hard clause costs as a term, if there is one.
     penalty: Option<f64>,
+    /// Whether the native energy has the hard clauses as rows, which it does unless a penalty was given.
+    has_rows: bool,
     /// The line of its file on which each hard clause begins.
     hard_lines: Vec<usize>,
 }
@@ -27,8 +29,15 @@ impl Formula {
     }
 
     pub fn with_parities(variables: usize, literals: Vec<i32>, parities: Vec<i32>) -> Result<Self, String> {
-        let formula =
-            Self { variables, literals, parities, weights: None, penalty: None, hard_lines: Vec::new() };
+        let formula = Self {
+            variables,
+            literals,
+            parities,
+            weights: None,
+            penalty: None,
+            has_rows: false,
+            hard_lines: Vec::new(),
+        };
         formula.check_size().map(|()| formula)
     }
 
@@ -39,10 +48,26 @@ impl Formula {
         weights: Vec<f64>,
         penalty: Option<f64>,
     ) -> Result<Self, String> {
-        let soft = weights.iter().copied().filter(|weight| weight.is_finite() && *weight > 0.0);
+        let soft =
+            weights.iter().map(|weight| weight.abs()).filter(|weight| weight.is_finite() && *weight > 0.0);
         let enough = soft.clone().sum::<f64>() + soft.reduce(f64::min).unwrap_or(1.0);
-        let penalty = weights.contains(&f64::INFINITY).then(|| penalty.unwrap_or(enough));
-        Ok(Self { weights: Some(weights), penalty, ..Self::new(variables, literals)? })
+        let has_hard = weights.contains(&f64::INFINITY);
+        Ok(Self {
+            weights: Some(weights),
+            penalty: has_hard.then(|| penalty.unwrap_or(enough)),
+            has_rows: has_hard && penalty.is_none(),
+            ..Self::new(variables, literals)?
+        })
+    }
+
+    /// The same formula as if its penalty had been given, unless it has no rows to lose by that.
+    pub fn without_rows(&self) -> Option<Self> {
+        self.has_rows.then(|| Self { has_rows: false, ..self.clone() })
+    }
+
+    /// The objective if just the clauses of negative weight were unsatisfied. No assignment has a lower one.
+    pub fn least_objective(&self) -> f64 {
+        self.weights.iter().flatten().fold(0.0, |sum, weight| sum + weight.min(0.0))
     }
 
     /// Calls the hard clauses after these lines, in order.
@@ -80,12 +105,15 @@ fn bit(literal: i32) -> Bit {
     Bit { unit: literal.unsigned_abs() - 1, negated: literal < 0 }
 }
 
+/// The term that costs so much while a clause is unsatisfied.
+fn failure(clause: &[i32], cost: f64) -> Term<f64> {
+    Term { kind: TermKind::Product, bits: clause.iter().map(|&literal| !bit(literal)).collect(), cost }
+}
+
 impl Terms for Formula {
     fn terms(&self) -> (usize, impl Iterator<Item = Term<f64>>) {
-        let clauses = self.weighted_clauses().map(|(clause, weight)| Term {
-            kind: TermKind::Product,
-            bits: clause.iter().map(|&literal| !bit(literal)).collect(),
-            cost: self.penalty.filter(|_| weight.is_infinite()).unwrap_or(weight),
+        let clauses = self.weighted_clauses().map(|(clause, weight)| {
+            failure(clause, self.penalty.filter(|_| weight.is_infinite()).unwrap_or(weight))
         });
         let parities = split(&self.parities).map(|parity| Term {
             kind: TermKind::Parity,
@@ -106,7 +134,12 @@ impl Formulation for Formula {
     }
 
     fn native_energy(&self) -> Option<Energy> {
-        self.as_they_are()
+        let failures = self.weighted_clauses().map(|(clause, weight)| failure(clause, weight));
+        if self.has_rows { with_rows(self.variables, failures) } else { self.as_they_are() }
+    }
+
+    fn bar_to_native(&self) -> Option<&'static str> {
+        self.bar()
     }
 
     fn score(&self, values: &[i32]) -> Score {

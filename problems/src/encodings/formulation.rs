@@ -13,9 +13,19 @@ pub trait Formulation {
     /// The energy in pairs of units alone, with whatever helper units and penalties that takes.
     fn energy(&self) -> Energy;
 
-    /// The energy with higher terms and rows as they are, if the problem has any. Its units are the first of those
-    /// of [`Self::energy`].
+    /// The energy with higher terms and rows as they are, if the problem has any. It is a permutation, or else its
+    /// variables have the units that they have in [`Self::energy`].
     fn native_energy(&self) -> Option<Energy> {
+        None
+    }
+
+    /// Whether the pairwise form is the better one, so that the native one is only for those who ask for it.
+    fn prefers_pairs(&self) -> bool {
+        false
+    }
+
+    /// Why there is no native energy, unless that is because the pairwise one adds nothing to the problem.
+    fn bar_to_native(&self) -> Option<&'static str> {
         None
     }
 
@@ -68,6 +78,9 @@ pub trait Formulation {
         TempRange::default_for(plan)
     }
 }
+
+/// [`Formulation::bar_to_native`] of a problem whose penalty was given.
+pub(super) const GIVEN_PENALTY: &str = "a ‹penalty›";
 
 /// What a variable can be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

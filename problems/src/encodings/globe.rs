@@ -1,15 +1,7 @@
-//! Places on the Earth, as longitude and latitude in degrees.
+//! Maps of places on the Earth, which are given as longitude and latitude in degrees.
 
+use lehr_model::distances::{Metric, seen_from};
 use libm::{atan2, cos, hypot, sin};
-
-/// The Earth's mean radius, in km.
-const RADIUS: f64 = 6371.0088;
-
-/// The length in km of the shortest way between two places.
-pub fn distance(from: [f64; 2], to: [f64; 2]) -> f64 {
-    let [east, north, up] = seen_from(from, to);
-    RADIUS * atan2(hypot(east, north), up)
-}
 
 /// A flat map with north up, on which each place has its true distance and direction from the middle of them all.
 pub fn map(places: &[[f64; 2]]) -> Vec<[f64; 2]> {
@@ -19,21 +11,9 @@ pub fn map(places: &[[f64; 2]]) -> Vec<[f64; 2]> {
     let on_map = |&place: &[f64; 2]| {
         let [east, north, _] = seen_from(middle, place);
         let bearing = atan2(east, north);
-        [sin(bearing), cos(bearing)].map(|share| share * distance(middle, place))
+        [sin(bearing), cos(bearing)].map(|share| share * Metric::Sphere.distance(middle, place))
     };
     places.iter().map(on_map).collect()
-}
-
-/// The direction of a place from the Earth's centre, along the east, north and up of a viewer.
-fn seen_from(viewer: [f64; 2], place: [f64; 2]) -> [f64; 3] {
-    let apart = (place[0] - viewer[0]).to_radians();
-    let own = viewer[1].to_radians();
-    let other = place[1].to_radians();
-    [
-        cos(other) * sin(apart),
-        cos(own) * sin(other) - sin(own) * cos(other) * cos(apart),
-        sin(own) * sin(other) + cos(own) * cos(other) * cos(apart),
-    ]
 }
 
 #[cfg(test)]
@@ -46,7 +26,8 @@ mod tests {
         let [west, east, north] = map(&places)[..] else { unreachable!() };
         assert!(west[0] < north[0] && north[0] < east[0] && north[1] > west[1]);
         assert!(
-            (east[0] - west[0] - 111.2).abs() < 0.1 && (distance(places[0], places[1]) - 111.2).abs() < 0.1
+            (east[0] - west[0] - 111.2).abs() < 0.1
+                && (Metric::Sphere.distance(places[0], places[1]) - 111.2).abs() < 0.1
         );
     }
 }

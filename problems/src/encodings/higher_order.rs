@@ -60,6 +60,10 @@ impl Formulation for HigherOrder {
         self.as_they_are()
     }
 
+    fn bar_to_native(&self) -> Option<&'static str> {
+        self.bar()
+    }
+
     fn score(&self, values: &[i32]) -> Score {
         let value = |(factors, coefficient): &(Vec<u32>, f64)| {
             coefficient * f64::from(factors.iter().map(|&factor| values[factor as usize]).product::<i32>())

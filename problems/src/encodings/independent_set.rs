@@ -1,10 +1,12 @@
 //! Independent sets, and cliques, which are the independent sets of a graph's complement.
 
+use super::formulation::GIVEN_PENALTY;
 use super::limits::check_size;
 use super::one_hot::pairs;
 use super::{Formulation, Names, Score, Sense};
-use lehr_model::energy::Energy;
+use lehr_model::energy::{Bit, Energy};
 use lehr_model::plan::Plan;
+use lehr_model::rows::{Row, Rows};
 use lehr_model::schedule::TempRange;
 
 /// What a conflict costs, where a vertex gains 1. Above 1 every local minimum is valid, and close to 1 a
@@ -80,6 +82,23 @@ impl Formulation for IndependentSet {
         all.iter().for_each(|&vertex| energy.add_bit(vertex.into(), -1.0));
         self.conflicts(&all).for_each(|(i, j)| energy.add_bit_pair(i.into(), j.into(), self.penalty));
         energy
+    }
+
+    fn native_energy(&self) -> Option<Energy> {
+        (self.penalty == PENALTY).then_some(())?;
+        let mut energy = Energy::new(self.vertices);
+        let all = Vec::from_iter(0..self.vertices as u32);
+        all.iter().for_each(|&vertex| energy.add_bit(vertex.into(), -1.0));
+        let rows = self.conflicts(&all).map(|(i, j)| Row::clause([!Bit::from(i), !Bit::from(j)])).collect();
+        Some(energy.subject_to(Rows { rows, ..Rows::default() }))
+    }
+
+    fn prefers_pairs(&self) -> bool {
+        true
+    }
+
+    fn bar_to_native(&self) -> Option<&'static str> {
+        (self.penalty != PENALTY).then_some(GIVEN_PENALTY)
     }
 
     fn temperatures(&self, plan: &Plan) -> TempRange {

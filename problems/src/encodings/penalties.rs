@@ -5,7 +5,7 @@
 
 use super::limits::check_size;
 use super::one_hot::pairs;
-use lehr_model::energy::{Bit, Energy};
+use lehr_model::energy::Energy;
 use lehr_model::rows::{Integer, Product, Row, Rows};
 
 /// Larger coefficients are scaled down to this and rounded, since their squares would crowd out the objective.
@@ -19,7 +19,7 @@ pub struct Penalties {
 
 impl Penalties {
     pub fn new(rows: &Rows, mut units: usize) -> Self {
-        let rows = rows.rows.iter().map(coarse).chain(rows.products.iter().flat_map(rows_of_product));
+        let rows = rows.rows.iter().map(coarse).chain(rows.products.iter().flat_map(Product::rows));
         let with_slack = |row: Row| {
             let slack = Integer { first: units as u32, span: (row.most - row.least - 1).max(0) as u64 };
             units += slack.units().len();
@@ -75,15 +75,4 @@ fn coarse(row: &Row) -> Row {
     let least = if row.least > lowest { scaled(row.least) } else { i64::MIN };
     let most = if row.most < highest { scaled(row.most) } else { i64::MAX };
     Row::reduced(terms.collect(), [least, most])
-}
-
-/// The product is no more than any factor, and on if all are.
-fn rows_of_product(product: &Product) -> impl Iterator<Item = Row> {
-    let one_holds = |bits: &[Bit]| {
-        let terms = bits.iter().map(|bit| (bit.unit, if bit.negated { -1 } else { 1 })).collect();
-        Row::reduced(terms, [1 - bits.iter().filter(|bit| bit.negated).count() as i64, i64::MAX])
-    };
-    let own = Bit::from(product.unit);
-    let all_hold: Vec<_> = product.factors.iter().map(|&factor| !factor).chain([own]).collect();
-    product.factors.iter().map(move |&factor| one_holds(&[factor, !own])).chain([one_holds(&all_hold)])
 }

@@ -5,10 +5,11 @@
 use super::limits::{MAX_TERMS, check_size};
 use super::one_hot::pairs;
 use lehr_model::energy::{Bit, Energy};
+use lehr_model::rows::{Product, Row, Rows};
 use lehr_model::term::{Term, TermKind};
 
 /// A native term takes time and wires for each two of its units. Terms may be this long on average, or have
-/// [`FEW_PAIRS`] in all; beyond that the pairwise form, which grows with their length alone, serves.
+/// [`FEW_PAIRS`] in all; beyond that they are kept as with rows, at a cost that grows with their length alone.
 const LONGEST_MEAN_TERM: usize = 64;
 const FEW_PAIRS: usize = 1 << 20;
 
@@ -25,19 +26,27 @@ pub(super) trait Terms {
         check_size(units, links)
     }
 
-    /// The energy with its terms as they are. None if that is the pairwise form anyway, or the terms are too long.
+    /// Whether native terms would take too long.
+    fn are_long(&self) -> bool {
+        let lengths = self.terms().1.map(|term| term.bits.len());
+        let (bits, pairs) = lengths.fold((0, 0), |sums, length| (sums.0 + length, sums.1 + length.pow(2)));
+        pairs > (FEW_PAIRS + LONGEST_MEAN_TERM * bits).min(4 * MAX_TERMS)
+    }
+
+    /// The energy with its terms as they are. None if that is the pairwise form anyway, or has to hold long parities.
     fn as_they_are(&self) -> Option<Energy> {
         let (variables, terms) = self.terms();
-        let mut energy = Energy::new(variables);
-        let mut bits = 0;
-        let mut pairs = 0;
-        for term in terms {
-            bits += term.bits.len();
-            pairs += term.bits.len().pow(2);
-            energy.add_term(term);
+        if self.are_long() {
+            return with_rows(variables, terms);
         }
-        let affordable = pairs <= (FEW_PAIRS + LONGEST_MEAN_TERM * bits).min(4 * MAX_TERMS);
-        (affordable && energy.has_native_terms()).then_some(energy)
+        let mut energy = Energy::new(variables);
+        terms.for_each(|term| energy.add_term(term));
+        energy.has_native_terms().then_some(energy)
+    }
+
+    /// What keeps [`Self::as_they_are`] from holding the terms.
+    fn bar(&self) -> Option<&'static str> {
+        self.are_long().then_some("parities or products of spins, if the terms are this long")
     }
 
     fn in_pairs(&self) -> Energy {
@@ -86,6 +95,28 @@ pub(super) trait Terms {
         }
         units
     }
+}
+
+/// The energy in which a product of infinite cost is a row that forbids it, and any other of three bits or more has a
+/// unit that follows it. None if a parity has as many.
+pub(super) fn with_rows(variables: usize, terms: impl Iterator<Item = Term<f64>>) -> Option<Energy> {
+    let mut rows = Rows::default();
+    let mut short = Vec::new();
+    for mut term in terms.map(Term::simplified).filter(|term| !term.bits.is_empty() && term.cost != 0.0) {
+        if term.cost.is_infinite() {
+            rows.rows.push(Row::clause(term.bits.iter().map(|&bit| !bit)));
+            continue;
+        } else if term.bits.len() > 2 {
+            (term.kind == TermKind::Product).then_some(())?;
+            let unit = (variables + rows.products.len()) as u32;
+            rows.products
+                .push(Product { unit, factors: std::mem::replace(&mut term.bits, vec![unit.into()]) });
+        }
+        short.push(term);
+    }
+    let mut energy = Energy::new(variables + rows.products.len());
+    short.into_iter().for_each(|term| energy.add_term(term));
+    Some(energy.subject_to(rows))
 }
 
 /// How a term of some length becomes pairs.

@@ -1,14 +1,18 @@
-//! Hopfield and Tank's net for the travelling salesman.
+//! The travelling salesman: a permutation, or in pairs Hopfield and Tank's net.
 
+use super::formulation::GIVEN_PENALTY;
 use super::one_hot::{is_permutation, only, pairs};
 use super::{Formulation, Score, Values, globe};
+use lehr_model::distances::Distances;
 use lehr_model::energy::Energy;
+use lehr_model::permutation::Permutation;
 use lehr_model::plan::{Plan, UnitKind};
-use lehr_model::rows::Rows;
 use lehr_model::schedule::TempRange;
+use std::sync::Arc;
 
-/// Every two units are linked, so the terms grow as the fourth power of the cities.
-pub const MAX_CITIES: usize = 100;
+pub const MAX_CITIES: usize = 10_000;
+/// In the net every two units are linked, so its terms grow as the fourth power of the cities.
+const MAX_CITIES_IN_PAIRS: usize = 100;
 
 // The constants in this file were tuned on `examples/ten-cities.tsp`. docs/ensembles.md has results on other cities.
 
@@ -20,54 +24,44 @@ const JOINING: f64 = 1.22;
 
 /// Visit every city once and come back, by the shortest way.
 ///
-/// Unit `city * cities + position` is on if the city is visited at that position. Each leg costs its
+/// In the net, unit `city * cities + position` is on if the city is visited at that position. Each leg costs its
 /// distance, each pair of units of one city or one position costs the penalty, and `C/2 (sum s - N)^2`
 /// draws the number of units that are on towards `N`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tour {
-    /// The distance from the city of a row to that of a column.
-    distances: Vec<Vec<f64>>,
-    coordinates: Option<Vec<[f64; 2]>>,
-    /// The longitude and latitude of each city in degrees, if they lie on the globe.
-    on_globe: Option<Vec<[f64; 2]>>,
+    distances: Arc<Distances>,
+    /// Where to draw the cities of a matrix, if its file says.
+    drawn_at: Option<Vec<[f64; 2]>>,
     penalty: Option<f64>,
     /// The thermal noise of a unit, from 1 for a Boltzmann unit to 0 for an infinite ensemble.
     noise: f64,
 }
 
 impl Tour {
-    pub fn new(distances: Vec<Vec<f64>>, coordinates: Option<Vec<[f64; 2]>>, penalty: Option<f64>) -> Self {
-        Self { distances, coordinates, on_globe: None, penalty, noise: 1.0 }
+    pub fn new(distances: Distances, penalty: Option<f64>) -> Self {
+        Self { distances: distances.into(), drawn_at: None, penalty, noise: 1.0 }
     }
 
-    /// Cities in the plane, with distances that are not rounded.
-    pub fn euclidean(cities: Vec<[f64; 2]>, penalty: Option<f64>) -> Self {
-        let from = |[x, y]: [f64; 2]| cities.iter().map(|to| libm::hypot(to[0] - x, to[1] - y)).collect();
-        Self::new(cities.iter().copied().map(from).collect(), Some(cities), penalty)
-    }
-
-    /// Cities by longitude and latitude in degrees, with distances in km.
-    pub fn geographical(cities: Vec<[f64; 2]>, penalty: Option<f64>) -> Self {
-        let from = |&city: &[f64; 2]| cities.iter().map(|&to| globe::distance(city, to)).collect();
-        Self::new(cities.iter().map(from).collect(), Some(cities.clone()), penalty).drawn_on_globe(cities)
-    }
-
-    /// Gives the longitude and latitude of each city in degrees, for its map.
-    pub fn drawn_on_globe(self, cities: Vec<[f64; 2]>) -> Self {
-        Self { on_globe: Some(cities), ..self }
+    pub fn drawn_at(self, points: Option<Vec<[f64; 2]>>) -> Self {
+        Self { drawn_at: points, ..self }
     }
 
     /// Where to draw the cities in the plane, if the file says where they lie.
     pub fn map(&self) -> Option<Vec<[f64; 2]>> {
-        self.on_globe.as_deref().map(globe::map).or_else(|| self.coordinates.clone())
+        let Distances::Points(points, metric) = &*self.distances else { return self.drawn_at.clone() };
+        let on_globe: Option<Vec<_>> = points.iter().map(|&point| metric.on_globe(point)).collect();
+        Some(on_globe.map_or_else(|| points.clone(), |places| globe::map(&places)))
     }
 
-    pub fn distances(&self) -> &[Vec<f64>] {
+    pub fn distances(&self) -> &Distances {
         &self.distances
     }
 
     pub fn coordinates(&self) -> Option<&[[f64; 2]]> {
-        self.coordinates.as_deref()
+        match &*self.distances {
+            Distances::Points(points, _) => Some(points),
+            Distances::Matrix(_) => self.drawn_at.as_deref(),
+        }
     }
 
     /// Fits the default penalty and temperatures to the units that will anneal it.
@@ -81,7 +75,8 @@ impl Tour {
     /// A lower one gives shorter tours and more invalid ones. Without noise, a net that fails once fails
     /// in every run, so it takes a higher one.
     pub fn penalty(&self) -> f64 {
-        let longest = self.distances.iter().flatten().copied().fold(0.0, f64::max);
+        let ways = pairs(0..self.variables()).flat_map(|(one, other)| [(one, other), (other, one)]);
+        let longest = ways.map(|(from, to)| self.distances.between(from, to)).fold(0.0, f64::max);
         // A remote city has two long legs to pay for, and would otherwise stay out.
         let scale = longest.max(self.dearest_visit());
         let times = if self.noise > 0.0 { 1.35 } else { 1.6 };
@@ -90,11 +85,11 @@ impl Tour {
 
     /// The most that any city costs by its shortest way in and its shortest way out.
     fn dearest_visit(&self) -> f64 {
-        let cities = 0..self.distances.len();
+        let cities = 0..self.distances.cities();
         let visit = |city: usize| {
             let others = || cities.clone().filter(move |&other| other != city);
-            let way_in = others().map(|from| self.distances[from][city]).reduce(f64::min)?;
-            Some(way_in + others().map(|to| self.distances[city][to]).reduce(f64::min)?)
+            let way_in = others().map(|from| self.distances.between(from, city)).reduce(f64::min)?;
+            Some(way_in + others().map(|to| self.distances.between(city, to)).reduce(f64::min)?)
         };
         cities.clone().filter_map(visit).fold(0.0, f64::max)
     }
@@ -102,7 +97,7 @@ impl Tour {
 
 impl Formulation for Tour {
     fn variables(&self) -> usize {
-        self.distances.len()
+        self.distances.cities()
     }
 
     /// A city is pinned to a position.
@@ -122,7 +117,8 @@ impl Formulation for Tour {
             let (x, i) = (one / cities, one % cities);
             let y = other / cities;
             let j = other % cities;
-            let leg = |from: usize, to: usize, taken| if taken { self.distances[from][to] } else { 0.0 };
+            let leg =
+                |from: usize, to: usize, taken| if taken { self.distances.between(from, to) } else { 0.0 };
             let cost = if x == y || i == j {
                 penalty
             } else {
@@ -133,17 +129,19 @@ impl Formulation for Tour {
         energy
     }
 
-    /// The legs alone, over permutations. A penalty that is given asks for the pairwise form.
     fn native_energy(&self) -> Option<Energy> {
-        let cities = self.penalty.is_none().then(|| self.variables())?;
-        let unit = |city: usize, position: usize| ((city * cities + position % cities) as u32).into();
-        let mut energy = Energy::new(cities * cities);
-        for (from, to) in pairs(0..cities).flat_map(|(one, other)| [(one, other), (other, one)]) {
-            (0..cities).for_each(|at| {
-                energy.add_bit_pair(unit(from, at), unit(to, at + 1), self.distances[from][to])
-            });
+        self.penalty.is_none().then(|| Energy::of_permutation(Permutation::Tour(self.distances.clone())))
+    }
+
+    fn bar_to_native(&self) -> Option<&'static str> {
+        self.penalty.and(Some(GIVEN_PENALTY))
+    }
+
+    fn check_pairwise(&self) -> Result<(), String> {
+        match self.variables() {
+            ..=MAX_CITIES_IN_PAIRS => Ok(()),
+            cities => Err(format!("{cities} cities are more than the limit of {MAX_CITIES_IN_PAIRS}")),
         }
-        Some(energy.subject_to(Rows::permutation(cities)))
     }
 
     /// The net orders within a narrow band that the penalty sets. Noise lowers its upper end.
@@ -156,8 +154,7 @@ impl Formulation for Tour {
         if !is_permutation(order) {
             return Score::NONE;
         }
-        let legs = order.iter().zip(order.iter().cycle().skip(1));
-        Score::of(legs.map(|(&from, &to)| self.distances[from as usize][to as usize]).sum())
+        Score::of(Permutation::Tour(self.distances.clone()).cost(|position| order[position] as usize))
     }
 
     /// The city at each position, or -1 where there is none or more than one.

@@ -4,6 +4,7 @@ use super::Document;
 use super::list::{COORDINATES, DEGREES, List};
 use crate::encodings::{Label, MAX_CITIES, Names, Problem, Tour};
 use crate::text::{Fault, Line, ended_early};
+use lehr_model::distances::{Distances, Metric};
 use std::collections::HashSet;
 
 pub(super) fn parse(text: &str, penalty: Option<f64>) -> Result<Document, Fault> {
@@ -58,7 +59,10 @@ pub(super) fn parse(text: &str, penalty: Option<f64>) -> Result<Document, Fault>
         labels.clear();
     }
     let names = if labels.is_empty() { Names::From(1) } else { Names::Labels(labels) };
-    let tour = if on_globe { Tour::geographical(cities, penalty) } else { Tour::euclidean(cities, penalty) };
+    let tour = Tour::new(
+        Distances::Points(cities, if on_globe { Metric::Sphere } else { Metric::Euclidean }),
+        penalty,
+    );
     Ok(Document { notes, ..Document::new(Problem::Tour(tour), names) })
 }
 

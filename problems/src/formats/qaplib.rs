@@ -4,7 +4,7 @@ use super::Document;
 use crate::encodings::{Assignment, Names, Problem};
 use crate::text::{Fault, Line, ended_early, lines};
 
-/// The largest of the library. Most that are near it have more terms than a net may.
+/// The largest of the library.
 const MAX_SIZE: usize = 256;
 /// The most numbers in a header. Some copies follow the size with the optimum, or with two bounds on it.
 const LONGEST_HEADER: usize = 3;

@@ -4,6 +4,7 @@ use super::Document;
 use super::declared::Declared;
 use crate::encodings::{MAX_CITIES, Names, Problem, Tour};
 use crate::text::{Fault, Line, ended_early, excerpt, lines};
+use lehr_model::distances::{Distances, Metric};
 use std::cell::Cell;
 use std::collections::HashMap;
 
@@ -11,7 +12,6 @@ const KEYS: [&str; 4] = ["TYPE", "DIMENSION", "EDGE_WEIGHT_TYPE", "EDGE_WEIGHT_F
 const REMARKS: [&str; 4] = ["NAME", "COMMENT", "NODE_COORD_TYPE", "DISPLAY_DATA_TYPE"];
 
 type Point = [f64; 2];
-type Distances = Vec<Vec<f64>>;
 
 pub(super) fn parse(text: &str, penalty: Option<f64>) -> Result<Document, Fault> {
     if !is_tsplib(text) {
@@ -117,17 +117,12 @@ impl<'a> Tsplib<'a> {
         let rule = self.entry("EDGE_WEIGHT_TYPE")?;
         if rule.value == "EXPLICIT" {
             let drawn = self.entries.get("DISPLAY_DATA_SECTION").map(|section| self.points(section));
-            return Ok(Tour::new(self.matrix(cities)?, drawn.transpose()?, penalty));
+            return Ok(Tour::new(self.matrix(cities)?, penalty).drawn_at(drawn.transpose()?));
         }
         let metric = metric(&rule.value)
             .ok_or_else(|| rule.unknown("EUC_2D, CEIL_2D, MAN_2D, MAX_2D, ATT, GEO or EXPLICIT"))?;
         let points = self.points(self.entry("NODE_COORD_SECTION")?)?;
-        let distance =
-            |from: usize, to: usize| if from == to { 0.0 } else { metric(points[from], points[to]) };
-        let distances = (0..cities).map(|from| (0..cities).map(|to| distance(from, to)).collect()).collect();
-        let on_globe = points.iter().map(|&[north, east]| [east, north].map(degrees)).collect();
-        let tour = Tour::new(distances, Some(points), penalty);
-        Ok(if rule.value == "GEO" { tour.drawn_on_globe(on_globe) } else { tour })
+        Ok(Tour::new(Distances::Points(points, metric), penalty))
     }
 
     fn points(&self, section: &Entry) -> Result<Vec<Point>, Fault> {
@@ -158,8 +153,17 @@ impl<'a> Tsplib<'a> {
         };
         let cells = (0..cities).flat_map(|row| (0..cities).map(move |column| (row, column)));
         let mut cells = cells.filter(|(row, column)| holds(row, column));
+        let body = &self.entry("EDGE_WEIGHT_SECTION")?.body;
+        // No memory is set aside until the file is known to fill it.
+        let found: usize = body.iter().map(|line| line.fields().count()).sum();
+        let per_pair = usize::from(holds(&0, &1)) + usize::from(holds(&1, &0));
+        let wanted = per_pair * cities * (cities - 1) / 2 + usize::from(holds(&0, &0)) * cities;
+        if found < wanted {
+            let missing = wanted - found;
+            return Err(ended_early(self.text, &format!("{missing} of the distances of {cities} cities")));
+        }
         let mut distances = vec![vec![0.0; cities]; cities];
-        for line in &self.entry("EDGE_WEIGHT_SECTION")?.body {
+        for line in body {
             for field in line.fields() {
                 let surplus = || line.fault(format!("more distances than {cities} cities have"));
                 let (row, column) = cells.next().ok_or_else(surplus)?;
@@ -177,44 +181,18 @@ impl<'a> Tsplib<'a> {
                 }
             }
         }
-        match cells.count() {
-            0 => Ok(distances),
-            missing => Err(ended_early(self.text, &format!("{missing} of the distances of {cities} cities"))),
-        }
+        Ok(Distances::Matrix(distances))
     }
 }
 
-/// TSPLIB's distances, which are whole numbers.
-fn metric(name: &str) -> Option<fn(Point, Point) -> f64> {
-    fn squared([x, y]: Point, [u, v]: Point) -> f64 {
-        (x - u) * (x - u) + (y - v) * (y - v)
-    }
+fn metric(name: &str) -> Option<Metric> {
     Some(match name {
-        "EUC_2D" => |from, to| squared(from, to).sqrt().round(),
-        "CEIL_2D" => |from, to| squared(from, to).sqrt().ceil(),
-        "MAN_2D" => |[x, y], [u, v]| ((x - u).abs() + (y - v).abs()).round(),
-        "MAX_2D" => |[x, y], [u, v]| (x - u).abs().max((y - v).abs()).round(),
-        "ATT" => |from, to| (squared(from, to) / 10.0).sqrt().ceil(),
-        "GEO" => geographical,
+        "EUC_2D" => Metric::Rounded,
+        "CEIL_2D" => Metric::RoundedUp,
+        "MAN_2D" => Metric::Manhattan,
+        "MAX_2D" => Metric::Maximum,
+        "ATT" => Metric::PseudoEuclidean,
+        "GEO" => Metric::Geographical,
         _ => return None,
     })
-}
-
-/// Kilometres between two points given as latitude and longitude, each in the form `degrees.minutes`.
-fn geographical(from: Point, to: Point) -> f64 {
-    #[expect(clippy::approx_constant, reason = "TSPLIB's optima are for this value")]
-    const PI: f64 = 3.141592;
-    const EARTH_RADIUS: f64 = 6378.388;
-    let radians = |angle: f64| PI * degrees(angle) / 180.0;
-    let [north, east] = from.map(radians);
-    let [other_north, other_east] = to.map(radians);
-    let across = libm::cos(east - other_east);
-    let cosine =
-        (1.0 + across) * libm::cos(north - other_north) - (1.0 - across) * libm::cos(north + other_north);
-    (EARTH_RADIUS * libm::acos((cosine / 2.0).clamp(-1.0, 1.0)) + 1.0).trunc()
-}
-
-/// An angle that is written as `degrees.minutes`.
-fn degrees(angle: f64) -> f64 {
-    angle.trunc() + 5.0 * angle.fract() / 3.0
 }

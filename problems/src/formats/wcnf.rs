@@ -36,12 +36,7 @@ struct Weight(f64, Option<u128>);
 
 impl Weight {
     fn read(line: &Line, field: &str) -> Result<Self, Fault> {
-        match line.real(field, "weight")? {
-            weight if weight < 0.0 => {
-                Err(line.fault(format!("a weight is 0 or more, not {}", excerpt(field))))
-            }
-            weight => Ok(Self(weight, field.parse().ok())),
-        }
+        Ok(Self(line.real(field, "weight")?, field.parse().ok()))
     }
 
     fn reaches(self, top: Self) -> bool {
@@ -62,10 +57,16 @@ impl Header {
             return Err(line
                 .fault(format!("expected `p wcnf variables clauses top`, found `{}`", excerpt(line.text))));
         }
+        let top = fields.get(4).map(|top| Weight::read(line, top)).transpose()?;
+        if top.is_some_and(|top| top.0 < 0.0) {
+            return Err(
+                line.fault(format!("the weight of a hard clause is 0 or more, not {}", excerpt(fields[4])))
+            );
+        }
         Ok(Self {
             variables: variables(line, fields[2], "variables")?,
             clauses: Declared::new(line, fields[3], "clauses")?,
-            top: fields.get(4).map(|top| Weight::read(line, top)).transpose()?,
+            top,
         })
     }
 }

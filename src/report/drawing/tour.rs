@@ -16,7 +16,7 @@ pub struct Tour {
 impl Tour {
     pub fn new(tour: &model::Tour, names: Vec<Label>) -> Self {
         let distances = tour.distances();
-        let guessed = || spread(distances.len(), |i, j| distances[i][j] + distances[j][i]);
+        let guessed = || spread(distances.cities(), |i, j| distances.between(i, j) + distances.between(j, i));
         let places = tour.map().unwrap_or_else(guessed);
         Self { cities: Dots::new(&places, names), mapped: tour.coordinates().is_some() }
     }
@@ -34,7 +34,9 @@ impl Drawing for Tour {
     fn marks(&self, order: &[i32], large: bool) -> Markup {
         let place = |&city: &i32| Some(self.cities.places[usize::try_from(city).ok()?]);
         let legs = order.iter().zip(order.iter().cycle().skip(1));
-        let visited_once = |city| order.iter().filter(|&&visited| visited == city as i32).count() == 1;
+        let mut visits = vec![0; order.len()];
+        order.iter().filter_map(|&city| usize::try_from(city).ok()).for_each(|city| visits[city] += 1);
+        let visited_once = |city: usize| visits[city] == 1;
         let boldness = if large { 1.0 } else { 2.0 };
         html! {
             path.legs d=(segments(legs.filter_map(|(from, to)| Some([place(from)?, place(to)?]))))

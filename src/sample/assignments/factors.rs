@@ -155,8 +155,6 @@ pub struct Factors<'a> {
     terms: Vec<Term>,
     /// For each variable, the places of its terms.
     terms_of: Vec<Vec<usize>>,
-    /// The distances between cities or sites, row after row.
-    distances: Vec<f64>,
 }
 
 impl<'a> Factors<'a> {
@@ -172,7 +170,6 @@ impl<'a> Factors<'a> {
             entries: (0..count).map(|_| Vec::new()).collect(),
             terms: Vec::new(),
             terms_of: vec![Vec::new(); count],
-            distances: Vec::new(),
         };
         factors.translate();
         fixed
@@ -217,14 +214,12 @@ impl<'a> Factors<'a> {
                 self.rows
                     .extend(set.conflicts(&all).map(|(i, j)| Row::clause([!Bit::from(i), !Bit::from(j)])));
             }
-            Problem::Tour(tour) => {
-                self.distances = tour.distances().concat();
+            Problem::Tour(_) => {
                 (0..count)
                     .for_each(|position| self.add(Shape::Distance, 1.0, [position, (position + 1) % count]));
             }
             Problem::Assignment(assignment) => {
-                self.distances = assignment.distances().into();
-                for (cell, &flow) in (0..).zip(assignment.flows()) {
+                for (cell, &flow) in (0..).zip(&assignment.matrices().flows) {
                     self.add(Shape::Distance, flow, [cell / count, cell % count]);
                 }
             }
@@ -290,8 +285,17 @@ impl<'a> Factors<'a> {
                 Shape::Product => literals.product(),
                 Shape::Even => f64::from(literals.filter(|&holds| holds == 1.0).count() % 2 == 0),
                 Shape::Same => f64::from(of(0) == of(1)),
-                Shape::Distance => self.distances[of(0) as usize * self.domains.len() + of(1) as usize],
+                Shape::Distance => self.distance(of(0) as usize, of(1) as usize),
             }
+    }
+
+    /// The distance between two cities or sites.
+    fn distance(&self, from: usize, to: usize) -> f64 {
+        match self.problem {
+            Problem::Tour(tour) => tour.distances().between(from, to),
+            Problem::Assignment(assignment) => assignment.matrices().distance(from, to),
+            _ => unreachable!("only tours and assignments have terms of distance"),
+        }
     }
 
     #[inline]

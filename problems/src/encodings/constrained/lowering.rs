@@ -100,7 +100,7 @@ impl Lowered {
             variables,
             units,
             objective,
-            rows: Rows { rows, integers, products: products.list },
+            rows: Rows { rows, integers, products: products.list, permutation: None },
             scales,
         })
     }

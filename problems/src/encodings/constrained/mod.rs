@@ -10,6 +10,7 @@ mod tightening;
 pub use model::{Constraint, Model};
 pub use polynomial::Polynomial;
 
+use super::formulation::GIVEN_PENALTY;
 use super::penalties::Penalties;
 use super::{Formulation, Names, Score, Sense, Values, independent_set};
 use conflicts::Conflicts;
@@ -102,8 +103,16 @@ impl Formulation for Constrained {
 
     fn native_energy(&self) -> Option<Energy> {
         let Lowered { units, rows, .. } = &self.lowered;
-        let suits = self.penalty.is_none() && !rows.is_empty() && self.conflicts().is_none();
+        let suits = self.penalty.is_none() && !rows.is_empty();
         suits.then(|| self.objective(*units).subject_to(rows.clone()))
+    }
+
+    fn prefers_pairs(&self) -> bool {
+        self.conflicts().is_some()
+    }
+
+    fn bar_to_native(&self) -> Option<&'static str> {
+        self.penalty.filter(|_| !self.lowered.rows.is_empty()).and(Some(GIVEN_PENALTY))
     }
 
     fn temperatures(&self, plan: &Plan) -> TempRange {

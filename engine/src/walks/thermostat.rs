@@ -1,5 +1,8 @@
 //! Steers the temperature, so that a wanted share of the uphill moves is kept.
 
+use super::Heat;
+use crate::random::Random;
+
 /// Beyond these, in steps of a gap, a change of temperature changes nothing.
 const COLDEST: f64 = 1e-6;
 const HOTTEST: f64 = 1e40;
@@ -20,17 +23,36 @@ impl Thermostat {
         Self { temperature, moves, factors: [1.0; 2] }
     }
 
+    pub fn set(&mut self, heat: Heat) {
+        match heat {
+            Heat::Share(share) => self.steer_to(share),
+            Heat::Temperature(temperature) => self.hold_at(temperature),
+        }
+    }
+
     /// The two factors cancel when `share` of the uphill moves are kept.
-    pub fn steer_to(&mut self, share: f64) {
+    fn steer_to(&mut self, share: f64) {
         self.temperature = self.temperature.clamp(COLDEST, HOTTEST);
         // The fewer moves are kept, the more each one has to count.
         let gain = (2.0 / (self.moves * share).sqrt()).clamp(GAINS[0], GAINS[1]);
         self.factors = [1.0 + gain * share, 1.0 - gain * (1.0 - share)];
     }
 
-    pub fn hold_at(&mut self, temperature: f64) {
+    fn hold_at(&mut self, temperature: f64) {
         self.temperature = temperature.min(HOTTEST);
         self.factors = [1.0; 2];
+    }
+
+    /// Metropolis's rule, for a move that raises the energy by so many steps of a gap.
+    #[inline]
+    pub fn keeps(&mut self, rise: f64, random: &mut Random) -> bool {
+        if rise <= 0.0 {
+            // If every level move were kept, a sweep would undo the last one's.
+            return rise < 0.0 || random.below(4) > 0;
+        }
+        let kept = rise <= self.temperature * random.exponential();
+        self.note_uphill(kept);
+        kept
     }
 
     #[inline]

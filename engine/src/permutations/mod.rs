@@ -1,0 +1,69 @@
+//! Anneals a plan that is a permutation, whose levels are the city at each position or the site of each facility.
+
+mod assignment;
+mod cycle;
+mod descent;
+mod neighbours;
+mod swaps;
+mod tour;
+
+pub(crate) use neighbours::Neighbours;
+
+use crate::random::Random;
+use crate::walks::{Walk, Walks};
+use assignment::Placement;
+use lehr_model::permutation::Permutation;
+use lehr_model::plan::Plan;
+use std::sync::OnceLock;
+use swaps::{Legs, Swaps};
+use tour::TourRun;
+
+pub(crate) fn replicas<'a>(
+    plan: &'a Plan,
+    permutation: &'a Permutation,
+    neighbours: &'a OnceLock<Neighbours>,
+) -> Walks<'a> {
+    Walks::new(plan, move |recipe, given, mut random| -> Box<dyn Walk> {
+        let step = plan.gap_step();
+        match permutation {
+            // A tour can be turned to suit one clamp. Moves of whole stretches would carry a second one away.
+            Permutation::Tour(distances)
+                if recipe.clamps.len() < 2 && plan.units() >= tour::FEWEST_CITIES =>
+            {
+                let neighbours = neighbours.get_or_init(|| Neighbours::new(distances));
+                let given = given.map(|levels| completed(levels, &recipe.clamps, &mut random));
+                Box::new(TourRun::new(neighbours, given, random, recipe, step))
+            }
+            Permutation::Tour(distances) => {
+                Box::new(Swaps::new(Legs(distances), plan, given, random, recipe))
+            }
+            Permutation::Assignment(costs) => {
+                Box::new(Swaps::new(Placement::new(costs), plan, given, random, recipe))
+            }
+        }
+    })
+}
+
+/// The nominal nanoseconds of a sweep, and of the tables that come before the first.
+pub(crate) fn nominal_nanoseconds(permutation: &Permutation) -> [f64; 2] {
+    let size = permutation.size();
+    match permutation {
+        Permutation::Tour(_) => [tour::sweep_nanoseconds(size), 8000.0 * size as f64],
+        Permutation::Assignment(_) => [assignment::sweep_nanoseconds(size), size.pow(3) as f64],
+    }
+}
+
+/// A permutation with the clamps, and with each of the `wanted` levels that is in range and not taken already.
+fn completed(wanted: &[u32], clamps: &[(usize, u32)], random: &mut Random) -> Vec<u32> {
+    let mut levels = vec![None; wanted.len()];
+    let mut is_taken = vec![false; wanted.len()];
+    for (unit, level) in clamps.iter().copied().chain(wanted.iter().copied().enumerate()) {
+        if levels[unit].is_none() && is_taken.get(level as usize) == Some(&false) {
+            is_taken[level as usize] = true;
+            levels[unit] = Some(level);
+        }
+    }
+    let mut spare: Vec<_> = (0..wanted.len() as u32).filter(|&level| !is_taken[level as usize]).collect();
+    random.shuffle(&mut spare);
+    levels.into_iter().filter_map(|level| level.or_else(|| spare.pop())).collect()
+}
