@@ -92,8 +92,9 @@ impl Plan {
     /// No circuit runs such a plan, so wide weights cost nothing, and its units move one by one.
     fn with_rows(mut energy: Energy, options: Choices, taps: Taps) -> Self {
         let rows = std::mem::take(&mut energy.rows);
-        let (network, quantisation) =
+        let (network, mut quantisation) =
             Coefficients::of(energy).quantise(options.most_weight_bits().min(ROW_WEIGHT_BITS));
+        quantisation.scale = rows.permutation.as_ref().map_or(quantisation.scale, |it| it.typical_change());
         Self {
             options,
             quantisation,

@@ -82,6 +82,9 @@ impl TargetLimits {
     ///
     /// A plan that no open choice can mend comes back as it is, for the core to refuse by its own limits.
     pub fn plan(&self, annealer: &Annealer) -> Result<Planned> {
+        let lacks_only_rows = self.takes_terms && !self.takes_rows;
+        let annealer =
+            &if lacks_only_rows { annealer.with_hard_clauses_as_terms()? } else { annealer.clone() };
         let mut options = annealer.options;
         if options.rule == Some(Rule::Metropolis) && !self.has_metropolis {
             return Err(Error::input(format!(
