@@ -16,6 +16,8 @@ from .reads import States
 Term = tuple[float, list[int]]
 
 MOST_I32 = 2**31 - 1
+#: dimod gives a variable with no bound one that is at least this large.
+NO_BOUND = 2**53 - 1
 
 
 class ConstrainedModel:
@@ -28,12 +30,14 @@ class ConstrainedModel:
         if not isinstance(cqm, dimod.ConstrainedQuadraticModel):
             raise TypeError(f"cqm is a dimod.ConstrainedQuadraticModel, not a {type(cqm).__name__}")
         self.cqm: Any = cqm
-        self.labels: list[Hashable] = list(cqm.variables)
-        self._places = {label: place for place, label in enumerate(self.labels)}
+        self._places = {label: place for place, label in enumerate(cqm.variables)}
+        self._reals = [label for label in self._places if self.cqm.vartype(label) is dimod.REAL]
+        #: The variables that are searched. The real ones follow from them.
+        self.labels: list[Hashable] = [it for it in self._places if self.cqm.vartype(it) is not dimod.REAL]
 
     def plan(self, machine: Machine) -> tuple[Annealer, list[Hashable]]:
         annealer = Annealer.of_constrained(
-            [(str(label), self._range(label)) for label in self.labels],
+            [self._variable(label) for label in self._places],
             self._terms(self.cqm.objective),
             [self._row(label, row) for label, row in self.cqm.constraints.items()],
             machine,
@@ -47,7 +51,7 @@ class ConstrainedModel:
         if given is not None:
             values, labels = dimod.as_samples(given)
             columns = {label: column for column, label in enumerate(labels)}
-            if columns.keys() != self._places.keys():
+            if columns.keys() - self._reals != set(self.labels):
                 raise ValueError("initial_states and the model have different variables")
             starts = values[:, [columns[label] for label in self.labels]]
             if np.any(starts % 1) or np.any(np.abs(starts) > MOST_I32):
@@ -61,27 +65,18 @@ class ConstrainedModel:
 
     def sampleset(self, states: States, annealer: Annealer) -> Any:
         """The rows are judged as the search judged them, and not by dimod's wider tolerance."""
-        sampleset = dimod.SampleSet.from_samples_cqm((states, self.labels), self.cqm)
+        samples = np.hstack([states, annealer.reals(states.tolist())]) if self._reals else states
+        sampleset = dimod.SampleSet.from_samples_cqm((samples, self.labels + self._reals), self.cqm)
         satisfied = np.frombuffer(annealer.satisfied(states.tolist()), dtype=np.bool_)
         satisfied = satisfied.reshape(len(states), len(self.cqm.constraints))
         sampleset.record.is_satisfied[:] = satisfied
         sampleset.record.is_feasible[:] = satisfied.all(axis=1)
         return sampleset
 
-    def _range(self, label: Hashable) -> tuple[int, int] | None:
-        """None for a spin."""
-        vartype, least, most = (
-            self.cqm.vartype(label),
-            self.cqm.lower_bound(label),
-            self.cqm.upper_bound(label),
-        )
-        if vartype is dimod.SPIN:
-            return None
-        if vartype is dimod.REAL:
-            raise ValueError(f"variable {label!r} is real; lehr takes binary, spin and bounded integer ones")
-        if max(-least, most) > MOST_I32:
-            raise ValueError(f"variable {label!r} needs a lower and an upper bound, within {MOST_I32} of 0")
-        return math.ceil(least), math.floor(most)
+    def _variable(self, label: Hashable) -> tuple[str, str, float, float]:
+        bounds = self.cqm.lower_bound(label), self.cqm.upper_bound(label)
+        least, most = (math.copysign(math.inf, end) if abs(end) >= NO_BOUND else end for end in bounds)
+        return str(label), self.cqm.vartype(label).name, least, most
 
     def _terms(self, model: Any) -> list[Term]:
         places = self._places

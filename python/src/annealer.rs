@@ -80,6 +80,13 @@ impl Annealer {
         Ok(verdicts.map_err(raise)?.into_iter().flatten().map(u8::from).collect())
     }
 
+    /// The values of the real variables in each state.
+    fn reals(&self, py: Python, states: Vec<Vec<i32>>) -> PyResult<Vec<Vec<f64>>> {
+        let values =
+            |state: &Vec<i32>| Ok(self.0.problem().reals(state)?.into_iter().map(|real| real.1).collect());
+        py.detach(|| states.iter().map(values).collect::<lehr::Result<_>>()).map_err(raise)
+    }
+
     /// The final state of one read after another, a signed byte a variable, or four for a constrained model.
     fn anneal(&self, py: Python, reads: Reads) -> PyResult<Vec<u8>> {
         let options = reads.options(py)?;

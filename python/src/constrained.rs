@@ -2,18 +2,19 @@
 
 use lehr::{ConstrainedModel, Problem, Sense};
 
-/// A name, and the range of an integer or else None for a spin.
-pub type Variable = (String, Option<(i32, i32)>);
+/// A name, dimod's name for the kind of variable, and its bounds.
+pub type Variable = (String, String, f64, f64);
 pub type Terms = Vec<(f64, Vec<usize>)>;
 /// A name, a sum and its bounds.
 pub type Row = (String, Terms, f64, f64);
 
 pub fn problem(variables: Vec<Variable>, objective: Terms, rows: Vec<Row>) -> lehr::Result<Problem> {
     let mut model = ConstrainedModel::new(Sense::Min);
-    for (name, range) in variables {
-        match range {
-            Some((least, most)) => model.integer(name, least..=most),
-            None => model.spin(name),
+    for (name, kind, least, most) in variables {
+        match kind.as_str() {
+            "SPIN" => model.spin(name),
+            "REAL" => model.real(name, least..=most),
+            _ => model.integer_within(name, least..=most),
         };
     }
     model.add_objective(objective);

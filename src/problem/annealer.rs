@@ -171,7 +171,8 @@ impl Annealer {
 
     /// Whether the state with the plan's lowest energy is the problem's best, if it is valid.
     pub(crate) fn is_exact(&self) -> bool {
-        self.plan.quantisation.error == 0.0
+        let is_coarse = matches!(self.problem.model(), model::Problem::Constrained(it) if it.is_coarse());
+        self.plan.quantisation.error == 0.0 && !is_coarse
     }
 }
 

@@ -3,11 +3,12 @@
 use super::{Problem, Sense};
 use crate::error::{Error, Result};
 use lehr_problems::MAX_COEFFICIENT;
-use lehr_problems::encodings::{self as model, Constrained, Constraint, Label, Names, Polynomial, Values};
+use lehr_problems::encodings::{self as model, Constrained, Constraint, Domain, Label, Polynomial};
 use lehr_problems::formats::Document;
 use std::ops::{Bound, RangeBounds, RangeInclusive};
 
-/// An objective and constraints over binary, spin and bounded integer variables, which are numbered from 0.
+/// An objective and constraints over binary, spin, integer and [real](Self::real) variables, which are numbered
+/// from 0.
 ///
 /// A term is a coefficient with the variables that it multiplies: none for a constant, one for a linear term,
 /// or more.
@@ -33,7 +34,7 @@ use std::ops::{Bound, RangeBounds, RangeInclusive};
 /// ```
 #[derive(Clone, Debug)]
 pub struct ConstrainedModel {
-    model: model::Model,
+    model: model::Model<Domain>,
     names: Vec<Label>,
     /// The first mistake, which [`Self::build`] reports.
     mistake: Option<String>,
@@ -56,21 +57,29 @@ impl ConstrainedModel {
 
     /// Adds a variable of 0 or 1, and returns its number.
     pub fn binary(&mut self, name: impl Into<String>) -> usize {
-        self.variable(name.into(), Values::Binary)
+        self.variable(name.into(), Domain::BINARY)
     }
 
     /// Adds a variable of -1 or 1, and returns its number.
     pub fn spin(&mut self, name: impl Into<String>) -> usize {
-        self.variable(name.into(), Values::Spin)
+        self.variable(name.into(), Domain::Spin)
     }
 
     /// Adds a variable that takes the whole numbers of a range, and returns its number.
     pub fn integer(&mut self, name: impl Into<String>, range: RangeInclusive<i32>) -> usize {
-        let name = name.into();
-        if range.is_empty() {
-            self.mistake.get_or_insert(format!("variable `{name}` has no whole number between its bounds"));
-        }
-        self.variable(name, Values::Range(*range.start(), *range.end()))
+        self.integer_within(name, f64::from(*range.start())..=f64::from(*range.end()))
+    }
+
+    /// Adds an integer within bounds such as `0.0..`, and returns its number. The rows have to give it any bound that
+    /// it lacks.
+    pub fn integer_within(&mut self, name: impl Into<String>, bounds: impl RangeBounds<f64>) -> usize {
+        self.bounded(name.into(), bounds, Domain::Integer)
+    }
+
+    /// Adds a real variable, and returns its number. The rows have to determine it: an equality pins it, or it only
+    /// follows sums, as a makespan does. An assignment leaves it out, and [`Problem::reals`] gives its value.
+    pub fn real(&mut self, name: impl Into<String>, bounds: impl RangeBounds<f64>) -> usize {
+        self.bounded(name.into(), bounds, Domain::Real)
     }
 
     /// Adds terms to the objective.
@@ -89,9 +98,7 @@ impl ConstrainedModel {
     ) {
         let name = name.into();
         let mut sum = Polynomial::default();
-        let ends = add_terms(&mut sum, terms, self.names.len()).and_then(|()| {
-            Ok([end(bounds.start_bound(), f64::NEG_INFINITY)?, end(bounds.end_bound(), f64::INFINITY)?])
-        });
+        let ends = add_terms(&mut sum, terms, self.names.len()).and_then(|()| ends(bounds));
         match ends {
             Ok(bounds) => self.model.constraints.push(Constraint { name, sum, bounds }),
             Err(cause) => _ = self.mistake.get_or_insert(format!("constraint `{name}` {cause}")),
@@ -101,12 +108,24 @@ impl ConstrainedModel {
     /// The problem, or else the first mistake that was made in describing it.
     pub fn build(self) -> Result<Problem> {
         self.mistake.map_or(Ok(()), |mistake| Err(Error::input(mistake)))?;
-        let problem = Constrained::new(self.model, None).map_err(|refusal| Error::input(refusal.cause))?;
-        Ok(Problem(Document::new(model::Problem::Constrained(problem), Names::Labels(self.names))))
+        let (problem, names) =
+            Constrained::new(self.model, self.names, None).map_err(|refusal| Error::input(refusal.cause))?;
+        Ok(Problem(Document::new(model::Problem::Constrained(problem), names)))
     }
 
-    fn variable(&mut self, name: String, values: Values) -> usize {
-        self.model.domains.push(values);
+    fn bounded(
+        &mut self,
+        name: String,
+        bounds: impl RangeBounds<f64>,
+        kind: fn([f64; 2]) -> Domain,
+    ) -> usize {
+        let ends = ends(bounds)
+            .inspect_err(|cause| _ = self.mistake.get_or_insert(format!("variable `{name}` {cause}")));
+        self.variable(name, kind(ends.unwrap_or_default()))
+    }
+
+    fn variable(&mut self, name: String, domain: Domain) -> usize {
+        self.model.domains.push(domain);
         self.names.push(name.into());
         self.names.len() - 1
     }
@@ -129,6 +148,10 @@ fn add_terms(
         sum.add(coefficient, factors.as_ref().iter().map(|&factor| (factor as u32).into()));
     }
     Ok(())
+}
+
+fn ends(bounds: impl RangeBounds<f64>) -> std::result::Result<[f64; 2], String> {
+    Ok([end(bounds.start_bound(), f64::NEG_INFINITY)?, end(bounds.end_bound(), f64::INFINITY)?])
 }
 
 fn end(bound: Bound<&f64>, open: f64) -> std::result::Result<f64, String> {

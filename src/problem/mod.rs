@@ -216,6 +216,14 @@ impl Problem {
         })
     }
 
+    /// The real variables of a constrained model, each with the value that an assignment of the others gives it.
+    pub fn reals(&self, assignment: &[i32]) -> Result<Vec<(Label, f64)>> {
+        self.check(assignment).map(|()| match self.model() {
+            model::Problem::Constrained(model) => model.reals(assignment),
+            _ => Vec::new(),
+        })
+    }
+
     /// Whether no assignment can beat this score, by the problem's own terms.
     pub(crate) fn is_unbeatable(&self, score: Score) -> bool {
         let is_constant = |(coefficient, factors): (f64, &[_])| coefficient == 0.0 || factors.is_empty();

@@ -22,6 +22,7 @@ use crate::output::RESULT_VERSION;
 use crate::problem::{Annealer, Label};
 use crate::progress::Progress;
 use lehr_model::plan::{Noise, PLAN_VERSION, UnitKind};
+use lehr_problems::encodings::Problem;
 use serde::Serialize;
 
 /// The outcome of [`Annealer::sample`]. It serialises as `lehr sample --json` prints it.
@@ -122,6 +123,11 @@ fn validate(annealer: &Annealer, options: &SampleOptions) -> Result<()> {
         return Err(Error::input(
             "sampling needs private noise: runs that share noise, as those of the array core do, are not \
                  independent, which would mislead error bars",
+        ));
+    }
+    if matches!(annealer.problem.model(), Problem::Constrained(model) if model.is_truncated()) {
+        return Err(Error::input(
+            "sampling needs every valid assignment: give each integer both bounds, and pin each real variable by an equality",
         ));
     }
     let needs = |way: &str| {

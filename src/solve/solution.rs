@@ -56,6 +56,9 @@ pub struct Solution {
     /// The value of each variable in the best run, or the first of equal ones. A start that beats every run
     /// takes its place.
     pub assignment: Vec<i32>,
+    /// The real variables of a constrained model, which the assignment leaves out, each with its value.
+    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "by_name")]
+    pub reals: Vec<(Label, f64)>,
     /// Every whole run, in the order of their numbers; after a search, the best run of each attempt. If none had
     /// time to end, the assignment is the best state so far, quenched.
     pub runs: Vec<Run>,
@@ -124,6 +127,7 @@ impl Solution {
             objective: score.objective,
             valid: score.valid,
             broken: problem.broken(&assignment)?,
+            reals: problem.reals(&assignment)?,
             assignment,
             runs: Vec::new(),
             replay: run.map(|run| replay::arguments(annealer, options, job, run)),
@@ -149,6 +153,7 @@ impl Solution {
             self.objective = score.objective;
             self.valid = score.valid;
             self.broken = problem.broken(&start)?;
+            self.reals = problem.reals(&start)?;
             self.assignment = start;
             self.best_run = None;
             self.found_after = 0.0;
@@ -185,6 +190,13 @@ impl Solution {
     pub fn best_run(&self) -> Option<&Run> {
         self.runs.iter().find(|run| Some(run.run) == self.best_run)
     }
+}
+
+fn by_name<S: serde::Serializer>(
+    values: &[(Label, f64)],
+    serializer: S,
+) -> std::result::Result<S::Ok, S::Error> {
+    serializer.collect_map(values.iter().map(|(name, value)| (name.to_string(), value)))
 }
 
 /// A score that beat all before it.

@@ -1,5 +1,6 @@
 //! Graph colouring, with a unit for each colour of each vertex.
 
+use super::formulation::GIVEN_PENALTY;
 use super::limits::check_size;
 use super::one_hot::{only, pairs};
 use super::{Formulation, Score, Values};
@@ -109,6 +110,10 @@ impl Formulation for Colouring {
         let vertices = self.variables();
         let conflicts = || self.with_conflicts(Energy::new(vertices * colours));
         (!self.pairwise).then(|| conflicts().subject_to(Rows::one_of(colours, vertices)))
+    }
+
+    fn bar_to_native(&self) -> Option<&'static str> {
+        self.pairwise.then_some(GIVEN_PENALTY)
     }
 
     /// The gaps of a random state are far wider than those near a colouring, and would start it too hot.

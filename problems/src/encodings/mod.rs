@@ -12,6 +12,7 @@ mod limits;
 mod maxcut;
 mod names;
 mod one_hot;
+mod pairwise;
 mod penalties;
 mod quadratic;
 mod score;
@@ -20,7 +21,7 @@ mod tour;
 
 pub use assignment::Assignment;
 pub use colouring::Colouring;
-pub use constrained::{Constrained, Constraint, Model, Polynomial};
+pub use constrained::{Constrained, Constraint, Culprit, Domain, Model, Polynomial, Refusal, decimal_sum};
 pub use formula::Formula;
 pub use formulation::{Formulation, Values};
 pub use higher_order::HigherOrder;

@@ -51,6 +51,16 @@ impl Penalties {
         }
     }
 
+    /// The penalties that a state of all units pays.
+    pub fn count(&self, on: &[bool]) -> f64 {
+        let of_row = |(row, slack): &(Row, Integer)| {
+            let sum: i64 = row.terms.iter().filter(|term| on[term.0 as usize]).map(|term| term.1).sum();
+            let distance = (sum - row.least - slack.value(on) as i64) as f64;
+            if row.most > row.least { distance * (distance - 1.0) / 2.0 } else { distance * distance }
+        };
+        self.rows.iter().map(of_row).sum()
+    }
+
     /// Adds the slack bits that suit the other units best.
     pub fn with_slack(&self, mut on: Vec<bool>) -> Vec<bool> {
         for (row, slack) in &self.rows {

@@ -1,7 +1,8 @@
 //! Tells the format of a file from what it says of itself, then from its name, and then from its shape.
 
-use super::algebraic::{lp, opb};
-use super::{Format, ReadOptions, coo, mtx, shape, tsp, wcnf};
+use super::algebraic::{lp, mps, opb};
+use super::networks::{gml, graphml};
+use super::{Format, ReadOptions, coo, metis, mtx, shape, tsp, wcnf};
 use crate::text::{Fault, Line, lines};
 use std::path::Path;
 
@@ -9,12 +10,17 @@ use std::path::Path;
 pub(super) fn detect(text: &str, name: &Path, options: &ReadOptions) -> Result<(Format, bool), Fault> {
     match signature(text).or_else(|| Format::of_path(name).filter(|&format| suits(format, text))) {
         Some(format) => Ok((format, true)),
+        None if options.vartype.is_none() && metis::fits(text) => Ok((Format::Metis, true)),
         None => shape::guess(text, options).map(|format| (format, false)),
     }
 }
 
-/// A file named `.edges` or `.matrix` may well have Gset's header of counts.
+/// A file named `.edges` or `.matrix` may well have Gset's header of counts, and one named `.graph` may be any list.
 fn suits(named: Format, text: &str) -> bool {
+    if named == Format::Metis {
+        let mut widths = lines(text).skip_while(Line::is_prose).map(|line| line.fields().count()).skip(1);
+        return widths.next().is_some_and(|first| widths.any(|width| width != first));
+    }
     let rows = lines(text).skip_while(Line::is_prose).take(2);
     !matches!(named, Format::Edges | Format::Matrix) || !rows.map(|line| line.fields().count()).eq([2, 3])
 }
@@ -22,6 +28,15 @@ fn suits(named: Format, text: &str) -> bool {
 fn signature(text: &str) -> Option<Format> {
     if text.trim_start().starts_with('{') {
         return Some(Format::Bqm);
+    }
+    if graphml::has_signature(text) {
+        return Some(Format::Graphml);
+    }
+    if gml::has_signature(text) {
+        return Some(Format::Gml);
+    }
+    if mps::has_signature(text) {
+        return Some(Format::Mps);
     }
     if opb::has_signature(text) {
         return Some(Format::Opb);

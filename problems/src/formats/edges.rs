@@ -57,7 +57,7 @@ fn renumber(edges: &mut [Edge]) -> Result<(usize, Names), Fault> {
 }
 
 /// An edge that is listed both ways with one weight is one edge. Other repeats add up. Returns a note of each.
-fn fold(edges: &mut Vec<Edge>) -> impl Iterator<Item = String> + use<> {
+pub(super) fn fold(edges: &mut Vec<Edge>) -> impl Iterator<Item = String> + use<> {
     edges.sort_by_key(Edge::pair);
     let mut kept = 0;
     let mut next = 0;

@@ -31,7 +31,7 @@ pub enum Format {
     Tsp,
     /// A pseudo-Boolean model.
     Opb,
-    /// CPLEX's LP format, with binary and bounded integer variables.
+    /// CPLEX's LP format.
     Lp,
     /// A quadratic assignment problem.
     Qaplib,
@@ -43,6 +43,14 @@ pub enum Format {
     Matrix,
     /// The edges of a graph, with no counts above them.
     Edges,
+    /// A model with constraints in MPS, fixed or free.
+    Mps,
+    /// A graph as METIS reads it, with the neighbours of each vertex on a line.
+    Metis,
+    /// A graph in the Graph Modelling Language.
+    Gml,
+    /// A graph in GraphML.
+    Graphml,
 }
 
 impl Format {
@@ -66,6 +74,7 @@ impl Format {
             "json" => Some(Self::Bqm),
             "clq" => Some(Self::Col),
             "qap" => Some(Self::Qaplib),
+            "graph" => Some(Self::Metis),
             "atsp" => Some(Self::Tsp),
             "edgelist" | "el" | "wel" => Some(Self::Edges),
             other => Self::named(other),

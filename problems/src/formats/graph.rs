@@ -13,7 +13,9 @@ impl GraphProblem {
         let custom = match format {
             Format::Col if options.colors.is_none() && is_clq() => Self::Clique,
             Format::Col => Self::Colouring,
-            Format::Maxcut | Format::Mtx | Format::Edges => Self::MaxCut,
+            Format::Maxcut | Format::Mtx | Format::Edges | Format::Metis | Format::Gml | Format::Graphml => {
+                Self::MaxCut
+            }
             _ => return None,
         };
         Some(options.problem.unwrap_or(custom))

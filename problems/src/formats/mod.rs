@@ -11,11 +11,14 @@ mod detect;
 mod dimacs;
 mod document;
 mod edges;
+mod foreign;
 mod format;
 mod graph;
 mod list;
 mod matrix;
+mod metis;
 mod mtx;
+mod networks;
 mod notes;
 mod options;
 mod pairs;
@@ -38,7 +41,7 @@ pub use options::{GraphProblem, ReadOptions};
 pub use start::read_assignment;
 pub use temperatures::read_temperatures;
 pub use weights::WeightColumn;
-pub use write::{Converted, convert};
+pub use write::{Converted, convert, convert_in_pairs};
 
 use crate::encodings::{MaxCut, Problem, Quadratic, Sense};
 use crate::text::{Fault, ReadError};
@@ -66,10 +69,21 @@ pub fn read(path: &Path, options: &ReadOptions) -> Result<Document, ReadError> {
 
 /// Reads the text of a file. Its `name` is a hint at the format.
 pub fn parse(text: &str, name: &Path, options: &ReadOptions) -> Result<Document, Fault> {
-    let (format, certain) = match options.format {
-        Some(format) => (format, true),
-        None => detect::detect(text, name, options)?,
-    };
+    if let Some(format) = options.format {
+        return parse_as(text, name, options, (format, true));
+    }
+    foreign::refuse_lookalike(text, name)?;
+    let document = detect::detect(text, name, options).and_then(|found| parse_as(text, name, options, found));
+    document.map_err(|fault| foreign::refusal(text, name).unwrap_or(fault))
+}
+
+/// The format comes with whether it is certain.
+fn parse_as(
+    text: &str,
+    name: &Path,
+    options: &ReadOptions,
+    (format, certain): (Format, bool),
+) -> Result<Document, Fault> {
     let posed = GraphProblem::of(format, name, options);
     options.validate(format, posed)?;
     notes::refuse_mixed_marks(text, format)?;
@@ -90,6 +104,10 @@ pub fn parse(text: &str, name: &Path, options: &ReadOptions) -> Result<Document,
         Format::Tsp => tsp::parse(text, options.penalty),
         Format::Opb => algebraic::opb::parse(text, options),
         Format::Lp => algebraic::lp::parse(text, options),
+        Format::Mps => algebraic::mps::parse(text, options),
+        Format::Metis => metis::parse(text, posed),
+        Format::Gml => networks::gml::parse(text, options.weight_column.as_ref()),
+        Format::Graphml => networks::graphml::parse(text, options.weight_column.as_ref()),
         Format::Qaplib => qaplib::parse(text, options.penalty),
     }?;
     document.format = Some(format);

@@ -42,7 +42,10 @@ fn titles(text: &str, format: Format) -> Option<String> {
 
 /// Beside decimal commas, the point in `1.200` may set thousands apart.
 pub(super) fn refuse_mixed_marks(text: &str, format: Format) -> Result<(), Fault> {
-    let has_own_syntax = matches!(format, Format::Bqm | Format::Lp | Format::Opb);
+    let has_own_syntax = matches!(
+        format,
+        Format::Bqm | Format::Lp | Format::Opb | Format::Mps | Format::Gml | Format::Graphml
+    );
     if has_own_syntax
         || !(text.contains(',') && text.contains('.') && (text.contains(';') || text.contains('\t')))
     {

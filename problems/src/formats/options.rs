@@ -45,7 +45,7 @@ pub struct ReadOptions {
     pub sense: Option<Sense>,
     /// The kind of variables, for a `coo` file that does not say.
     pub vartype: Option<Vartype>,
-    /// Where the weights of an `edges` or `coo` file are. It is needed if a column of numbers has a name that does
+    /// Where the weights of an `edges`, `coo`, `gml` or `graphml` file are. It is needed if a column of numbers has a name that does
     /// not say.
     pub weight_column: Option<WeightColumn>,
     /// Which problem of an `orlib` file, from 1; the first when left out.
@@ -61,19 +61,19 @@ pub struct ReadOptions {
 impl ReadOptions {
     /// Refuses an option that the format would ignore, since that shows a mistake about the file.
     pub(super) fn validate(&self, format: Format, posed: Option<GraphProblem>) -> Result<(), Fault> {
-        use Format::{Cnf, Coo, Edges, Lp, Opb, Orlib, Qaplib, Tsp, Wcnf};
+        use Format::{Cnf, Coo, Edges, Gml, Graphml, Lp, Mps, Opb, Orlib, Qaplib, Tsp, Wcnf};
         let colouring = posed == Some(GraphProblem::Colouring);
         let set = matches!(posed, Some(GraphProblem::Clique | GraphProblem::IndependentSet));
         let one_hot = colouring || matches!(format, Tsp | Qaplib);
         for (option, given, suits) in [
-            ("‹weight_column›", self.weight_column.is_some(), matches!(format, Edges | Coo)),
+            ("‹weight_column›", self.weight_column.is_some(), matches!(format, Edges | Coo | Gml | Graphml)),
             ("‹instance›", self.instance.is_some(), format == Orlib),
             ("‹problem›", self.problem.is_some(), posed.is_some()),
             ("‹colors›", self.colors.is_some(), colouring),
-            ("‹penalty›", self.penalty.is_some(), one_hot || set || matches!(format, Opb | Lp | Wcnf)),
+            ("‹penalty›", self.penalty.is_some(), one_hot || set || matches!(format, Opb | Lp | Mps | Wcnf)),
             ("‹sense=max›", self.sense == Some(Sense::Max), !one_hot && !matches!(format, Cnf | Wcnf)),
             ("‹sense=min›", self.sense == Some(Sense::Min), !set),
-            ("‹vartype›", self.vartype.is_some(), !one_hot && format != Lp),
+            ("‹vartype›", self.vartype.is_some(), !one_hot && !matches!(format, Lp | Mps)),
         ] {
             if given && !suits {
                 let posed =

@@ -5,7 +5,7 @@ use super::list::{List, WEIGHTS};
 use crate::text::{Fault, Line, excerpt, looks_numeric, unquoted};
 
 /// Names that mark a column as the weight only if no other column could be.
-const VALUES: &[&str] = &["value", "val"];
+pub(super) const VALUES: &[&str] = &["value", "val"];
 
 /// Where the weights of a list of edges or terms are.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -107,13 +107,13 @@ fn attributes(text: &str) -> impl Iterator<Item = (&str, &str)> + Clone {
 }
 
 /// A date or a time begins as a number does, but cannot be a weight.
-fn is_number(cell: &str) -> bool {
+pub(super) fn is_number(cell: &str) -> bool {
     let cell = cell.trim_start_matches(['$', '€', '£']);
     looks_numeric(cell) && !cell.contains([':', '/']) && cell.matches('-').count() < 2
         || cell.parse::<f64>().is_ok()
 }
 
-fn question<'a>(names: impl Iterator<Item = &'a str>, needs_weight: bool) -> String {
+pub(super) fn question<'a>(names: impl Iterator<Item = &'a str>, needs_weight: bool) -> String {
     let names: Vec<_> = names.take(5).map(excerpt).collect();
     let choice = if let [only] = &names[..] { only } else { "NAME" };
     let choice = if choice.contains(' ') { format!("'{choice}'") } else { choice.into() };

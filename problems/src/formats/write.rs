@@ -1,7 +1,8 @@
 //! Writes a problem in another format that can hold it.
 
 use super::{Document, Format, bqm};
-use crate::encodings::{Edge, MaxCut, Names, Problem, Quadratic, Sense, Vartype};
+use crate::encodings::{Edge, Label, MaxCut, Names, Problem, Quadratic, Sense, Vartype};
+use crate::words::counted;
 use std::fmt::Write;
 
 /// The text of a file, and how what it holds differs from the original.
@@ -9,6 +10,8 @@ use std::fmt::Write;
 pub struct Converted {
     pub text: String,
     pub notes: Vec<String>,
+    /// The name of each variable of the file, if those are the units of a pairwise form.
+    pub units: Vec<Label>,
 }
 
 /// Every assignment keeps its objective, but for a change of sign or a dropped offset, which are noted.
@@ -26,11 +29,46 @@ pub fn convert(document: &Document, format: Format, drop_offset: bool) -> Result
             Err("a quadratic model converts to biqmac, mqlib, orlib, qubo, coo or bqm".into())
         }
         (Problem::Constrained(_) | Problem::Assignment(_) | Problem::IndependentSet(_), _) => {
-            Err("no format that lehr writes holds constraints".into())
+            Err("no format that lehr writes holds constraints; ‹encoding=pairwise› writes them as penalties"
+                .into())
         }
-        _ => Err("no other format holds a colouring, a formula or a tour".into()),
+        _ => Err(
+            "no other format holds a colouring, a formula or a tour; ‹encoding=pairwise› writes it as a QUBO"
+                .into(),
+        ),
     }?;
-    Ok(Converted { text, notes: writer.notes })
+    Ok(Converted { text, notes: writer.notes, units: Vec::new() })
+}
+
+/// Writes the pairwise form of any problem. A cut and a quadratic model are their own.
+pub fn convert_in_pairs(document: &Document, format: Format, drop_offset: bool) -> Result<Converted, String> {
+    if matches!(document.problem, Problem::MaxCut(_) | Problem::Quadratic(_)) {
+        return convert(document, format, drop_offset);
+    }
+    let (model, names) = document.problem.in_pairs(&document.names)?;
+    let units = names.labels(model.variables);
+    let mark = match format {
+        Format::Qubo => Some('c'),
+        Format::Coo | Format::Mqlib => Some('#'),
+        _ => None,
+    };
+    let names = if format == Format::Bqm { names } else { Names::From(0) };
+    let mut converted = convert(&Document::new(Problem::Quadratic(model), names), format, drop_offset)?;
+    if let Some(mark) = mark {
+        for (number, name) in (usize::from(format == Format::Mqlib)..).zip(&units) {
+            let name = name.to_string().replace(char::is_control, " ");
+            writeln!(converted.text, "{mark} variable {number} is {name}").expect("a string takes any text");
+        }
+    }
+    let named = match mark {
+        Some(_) => "comments at its end name them",
+        None if format == Format::Bqm => "their labels say what each stands for",
+        None => "only the result in JSON names them",
+    };
+    converted
+        .notes
+        .insert(0, format!("the pairwise form has {}, and {named}", counted(units.len(), "variable")));
+    Ok(Converted { units, ..converted })
 }
 
 struct Writer<'a> {

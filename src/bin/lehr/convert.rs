@@ -2,7 +2,7 @@
 
 use crate::args::{ReadArgs, one_of};
 use crate::console::{Console, Exit};
-use lehr::{ConvertOptions, Error, Format, Progress, Result};
+use lehr::{ConvertOptions, Encoding, Error, Format, Progress, Result};
 use std::path::PathBuf;
 
 /// Write a problem in another format that can hold it
@@ -19,6 +19,9 @@ pub struct Args {
     /// Leave out a constant that the format cannot hold, or holds only as a comment
     #[arg(long)]
     drop_offset: bool,
+    /// With pairwise, write any problem as a QUBO, with penalties for its constraints [default: native]
+    #[arg(long, ignore_case = true, value_parser = one_of(Encoding::ALL, Encoding::name))]
+    encoding: Option<Encoding>,
     #[command(flatten)]
     read: ReadArgs,
 }
@@ -29,6 +32,7 @@ impl Args {
         let mut options =
             ConvertOptions::new(format.ok_or_else(|| Error::input("say which format, with --to"))?);
         options.drop_offset = self.drop_offset;
+        options.encoding = self.encoding.unwrap_or(options.encoding);
         let mut converted = self.read.read(&self.file, console)?.convert(&options)?;
         converted.notes.iter().for_each(|note| console.note(note));
         let Some(out) = self.out.filter(|out| !lehr_files::is_standard_stream(out)) else {

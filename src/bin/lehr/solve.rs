@@ -8,6 +8,8 @@ use lehr::{Kind, PlanOptions, Report, Result, RunOptions, Schedule, Solution};
 use std::time::Duration;
 
 const MOST_BROKEN_SHOWN: usize = 20;
+/// Of more named values than this, those that are 0 are left out.
+const MOST_SHOWN_WITH_ZEROS: usize = 20;
 
 /// Search a problem for its best solution, or make the runs that --runs and --sweeps ask for
 #[derive(clap::Args)]
@@ -97,8 +99,8 @@ fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
 
 fn text(solution: &Solution) -> String {
     let [hot, cold] = solution.temp.map(|temp| rounded(temp, 3));
-    let temperature = match (solution.tabu, solution.steered) {
-        (true, _) => "none: a tabu search".into(),
+    let temperature = match (solution.method.definition(), solution.steered) {
+        (method, _) if !method.has_temperature => format!("none: a {} search", method.name),
         (_, true) => "steered".into(),
         _ => format!("{hot} to {cold}"),
     };
@@ -126,8 +128,17 @@ fn text(solution: &Solution) -> String {
         ("seed", solution.seed.to_string()),
         (assignment, values(solution, &solution.assignment)),
     ];
+    let reals = solution.reals.iter().map(|(name, value)| (printable(name), rounded(*value, 15)));
+    let reals = (!solution.reals.is_empty()).then(|| ("reals", by_name(reals.collect())));
     let verdict = (!solution.valid).then(|| ("not valid", why_invalid(solution)));
-    table(verdict.into_iter().chain(rows).map(|(heading, text)| (heading.to_owned(), text)).chain(each_run))
+    table(
+        verdict
+            .into_iter()
+            .chain(rows)
+            .chain(reals)
+            .map(|(heading, text)| (heading.to_owned(), text))
+            .chain(each_run),
+    )
 }
 
 /// An answer that many attempts reach is more likely to be the best there is.
@@ -195,11 +206,31 @@ fn values(solution: &Solution, assignment: &[i32]) -> String {
     let names: Vec<_> = solution.variables.iter().map(printable).collect();
     let count_from = |first: usize| (first..).zip(&names).all(|(number, name)| name.parse() == Ok(number));
     let named = solution.format == Some(lehr::Format::Bqm) || !(count_from(0) || count_from(1));
-    let value = |(name, &value): (&String, &i32)| match (named, solution.kind) {
-        (true, Kind::Tour) => names.get(value as usize).map_or("?".into(), String::clone),
-        (true, _) => format!("{name}={value}"),
-        (false, _) => value.to_string(),
-    };
-    let separator = if named && solution.kind == Kind::Tour { ", " } else { " " };
-    names.iter().zip(assignment).map(value).collect::<Vec<_>>().join(separator)
+    let values = assignment.iter().map(i32::to_string);
+    match solution.kind {
+        Kind::Tour if named => {
+            let name = |&city: &i32| names.get(city as usize).map_or("?", String::as_str);
+            assignment.iter().map(name).collect::<Vec<_>>().join(", ")
+        }
+        Kind::Constrained | Kind::Quadratic if named => by_name(names.into_iter().zip(values).collect()),
+        _ if named => names
+            .iter()
+            .zip(values)
+            .map(|(name, value)| format!("{name}={value}"))
+            .collect::<Vec<_>>()
+            .join(" "),
+        _ => values.collect::<Vec<_>>().join(" "),
+    }
+}
+
+/// The variables of a model as `name=value`. A large one lists only those that are not 0.
+fn by_name(values: Vec<(String, String)>) -> String {
+    let is_shown = |(_, value): &&(String, String)| values.len() <= MOST_SHOWN_WITH_ZEROS || value != "0";
+    let shown: Vec<_> =
+        values.iter().filter(is_shown).map(|(name, value)| format!("{name}={value}")).collect();
+    match values.len() - shown.len() {
+        0 => shown.join(" "),
+        zeros if shown.is_empty() => format!("all {zeros} are 0"),
+        zeros => format!("{}, and {} at 0", shown.join(" "), counted(zeros, "other")),
+    }
 }

@@ -5,6 +5,7 @@
 //! numbers and the operations on floats that IEEE 754 defines exactly, so a seed gives the same run on every machine.
 
 mod activity;
+mod cuts;
 mod learning;
 mod literal;
 mod neighbourhoods;

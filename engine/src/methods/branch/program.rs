@@ -103,7 +103,7 @@ fn costly_pair([x, y]: [usize; 2], cost: i64, costs: &mut [i64]) -> [Bit; 2] {
 
 /// An inequality with no coefficient larger than the most by which it can be broken. The same values keep it, but
 /// fewer fractions do.
-fn capped(mut row: Row) -> Row {
+pub fn capped(mut row: Row) -> Row {
     let [lowest, highest] = row.reach();
     let shortfall = row.least - lowest;
     let excess = highest - row.most;

@@ -1,5 +1,6 @@
 //! One run: turns at the whole program alternate with turns at parts of it, around the best solution so far.
 
+use super::cuts::strengthen;
 use super::literal::Literal;
 use super::neighbourhoods::{Neighbourhood, Surroundings};
 use super::program::{Part, Program};
@@ -38,7 +39,8 @@ impl Tables {
     pub fn new(program: &Program, units: usize) -> Self {
         let state = Propagator::new(program);
         let fixed = |variable| state.value(variable).filter(|_| !state.is_refuted);
-        let open = program.part(fixed);
+        let mut open = program.part(fixed);
+        strengthen(&mut open.program);
         let mut rows_of = vec![Vec::new(); open.variables.len()];
         for (number, row) in (0..).zip(&open.program.rows) {
             row.terms.iter().for_each(|term| rows_of[term.0 as usize].push(number));

@@ -31,10 +31,21 @@ impl Conflicts {
         Some(Self { pairs, gains: swings.into_iter().map(|gain| gain.max(least)).collect() })
     }
 
+    /// Each forbidden pair with what it costs.
+    fn costs(&self) -> impl Iterator<Item = ([Bit; 2], f64)> {
+        let gain = |bit: Bit| self.gains[bit.unit as usize];
+        self.pairs.iter().map(move |&[x, y]| ([x, y], PENALTY * gain(x).min(gain(y))))
+    }
+
     pub fn add_to(&self, energy: &mut Energy) {
-        for &[x, y] in &self.pairs {
-            energy.add_bit_pair(x, y, PENALTY * self.gains[x.unit as usize].min(self.gains[y.unit as usize]));
-        }
+        self.costs().for_each(|([x, y], cost)| energy.add_bit_pair(x, y, cost));
+    }
+
+    /// What a state pays for its conflicts.
+    pub fn cost(&self, on: &[bool]) -> f64 {
+        let conflicts =
+            self.costs().filter(|(pair, _)| pair.iter().all(|bit| on[bit.unit as usize] != bit.negated));
+        conflicts.map(|conflict| conflict.1).sum()
     }
 
     pub fn temperatures(&self, plan: &Plan) -> TempRange {

@@ -3,12 +3,13 @@
 //! An integer becomes its binary digits. A product gets a unit of its own if it stands in a constraint, or has
 //! more than two factors.
 
-use super::model::{Constraint, Model, Refusal};
+use super::decimal::tidied;
+use super::model::{Constraint, Culprit, Model, Refusal};
 use super::polynomial::Polynomial;
 use super::scale::Scale;
 use super::tightening::{WideRow, implications};
-use crate::encodings::Values;
 use crate::encodings::limits::check_size;
+use crate::encodings::{Label, Values};
 use crate::text::excerpt;
 use lehr_model::energy::Bit;
 use lehr_model::rows::{Integer, MAX_ROW_SIZE, Product, Row, Rows};
@@ -31,6 +32,26 @@ impl Variable {
         self.digits.digits(((i64::from(value) - self.lowest) / self.step) as u64)
     }
 
+    /// A name for each of its units, which says what that adds to the variable in units of this `size`.
+    pub fn unit_labels(self, name: &Label, size: f64) -> Vec<Label> {
+        let from = if self.lowest == 0 {
+            String::new()
+        } else {
+            format!(", from {}", tidied(self.lowest as f64 * size))
+        };
+        let worths = self
+            .digits
+            .units()
+            .map(|unit| tidied((self.step * self.digits.place_value(unit) as i64) as f64 * size));
+        match (self.lowest, self.digits.span, size) {
+            (0, 1, 1.0) => vec![name.clone()],
+            _ => worths
+                .enumerate()
+                .map(|(bit, worth)| format!("{name}[bit {bit}, worth {worth}{from}]").into())
+                .collect(),
+        }
+    }
+
     /// The terms whose sum is the variable, each to be multiplied by its unit if it has one.
     fn parts(self) -> impl Iterator<Item = (f64, Option<u32>)> {
         let digit = move |unit| ((self.step * self.digits.place_value(unit) as i64) as f64, Some(unit));
@@ -51,7 +72,7 @@ pub struct Lowered {
 
 impl Lowered {
     pub fn new(model: &Model) -> Result<Self, Refusal> {
-        let of_whole = |cause| Refusal { constraint: None, cause };
+        let of_whole = |cause| Refusal { culprit: Culprit::Whole, cause };
         let mut variables = Vec::new();
         let mut units = 0;
         for &domain in &model.domains {
@@ -79,8 +100,8 @@ impl Lowered {
         let mut rows = Vec::new();
         let mut scales = Vec::new();
         for (index, constraint) in model.constraints.iter().enumerate() {
-            let scale =
-                scale(constraint, &variables).map_err(|cause| Refusal { constraint: Some(index), cause })?;
+            let scale = scale(constraint, &variables)
+                .map_err(|cause| Refusal { culprit: Culprit::Constraint(index), cause })?;
             let row = row(constraint, scale, &variables, &mut products);
             // An integer mends its row in one step, and would need one for each digit if the row were split.
             let is_bit = |factor: &Bit| variables[factor.unit as usize].digits.span <= 1;

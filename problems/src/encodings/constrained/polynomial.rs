@@ -36,6 +36,16 @@ impl Polynomial {
         };
         self.terms().map(term).fold(0.0, |sum, term| sum + term)
     }
+
+    /// The sum at real values, and the sum of the sizes of its terms.
+    pub(super) fn with_size_at(&self, values: &[f64]) -> (f64, f64) {
+        let value =
+            |bit: &Bit| if bit.negated { 1.0 - values[bit.unit as usize] } else { values[bit.unit as usize] };
+        let terms = self
+            .terms()
+            .map(|(coefficient, factors)| coefficient * factors.iter().map(value).product::<f64>());
+        terms.fold((0.0, 0.0), |(sum, size), term| (sum + term, size + term.abs()))
+    }
 }
 
 /// The value of one factor of a term.

@@ -1,8 +1,8 @@
 //! A model as it is being read, with the line on which each of its parts stands.
 
-use super::tokens::Token;
 use crate::encodings::{
-    Constrained, Constraint, MAX_TERMS, MAX_VARIABLES, Model, Names, Polynomial, Problem, Sense, Values,
+    Constrained, Constraint, Culprit, Domain, Label, MAX_TERMS, MAX_VARIABLES, Model, Polynomial, Problem,
+    Sense,
 };
 use crate::formats::{Document, ReadOptions};
 use crate::text::{Fault, Line};
@@ -11,7 +11,7 @@ use std::collections::HashMap;
 
 #[derive(Default)]
 pub struct Draft<'a> {
-    /// Each with the line that first names it.
+    /// Each with the last line that bounds or declares it, or else the first that names it.
     pub variables: Vec<(&'a str, usize)>,
     numbers: HashMap<&'a str, u32>,
     pub objective: Polynomial,
@@ -22,14 +22,22 @@ pub struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     /// The number of a variable, which is new if this is its first mention.
-    pub fn variable(&mut self, name: Token<'a>) -> Result<Bit, Fault> {
-        let number = *self.numbers.entry(name.text).or_insert(self.variables.len() as u32);
+    pub fn variable(&mut self, name: &'a str, line: Line) -> Result<Bit, Fault> {
+        let number = *self.numbers.entry(name).or_insert(self.variables.len() as u32);
         if number as usize == MAX_VARIABLES {
-            return Err(name.line.fault(format!("the variables are more than the limit of {MAX_VARIABLES}")));
+            return Err(line.fault(format!("the variables are more than the limit of {MAX_VARIABLES}")));
         } else if number as usize == self.variables.len() {
-            self.variables.push((name.text, name.line.number));
+            self.variables.push((name, line.number));
         }
         Ok(number.into())
+    }
+
+    pub fn find(&self, name: &str) -> Option<usize> {
+        self.numbers.get(name).map(|&number| number as usize)
+    }
+
+    pub fn labels(&self) -> Vec<Label> {
+        self.variables.iter().map(|&(name, _)| name.to_owned().into()).collect()
     }
 
     /// Counts one more term or constraint against the limit.
@@ -57,8 +65,8 @@ impl<'a> Draft<'a> {
 
     pub fn finish(
         self,
-        names: Names,
-        domains: Vec<Values>,
+        labels: Vec<Label>,
+        domains: Vec<Domain>,
         sense: Sense,
         options: &ReadOptions,
     ) -> Result<Document, Fault> {
@@ -67,8 +75,12 @@ impl<'a> Draft<'a> {
         }
         let sense = options.sense.unwrap_or(sense);
         let model = Model { domains, sense, objective: self.objective, constraints: self.constraints };
-        let problem = Constrained::new(model, options.penalty).map_err(|refusal| Fault {
-            line: refusal.constraint.map(|index| self.constraint_lines[index]),
+        let (problem, names) = Constrained::new(model, labels, options.penalty).map_err(|refusal| Fault {
+            line: match refusal.culprit {
+                Culprit::Whole => None,
+                Culprit::Constraint(number) => Some(self.constraint_lines[number]),
+                Culprit::Variable(number) => self.variables.get(number).map(|variable| variable.1),
+            },
             cause: refusal.cause,
         })?;
         Ok(Document::new(Problem::Constrained(problem), names))

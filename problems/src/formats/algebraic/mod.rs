@@ -1,7 +1,9 @@
-//! Files that write a model out as sums and comparisons: OPB and LP.
+//! Files that write a model out as sums and comparisons: OPB, LP and MPS.
 
+mod domains;
 mod draft;
 pub(super) mod lp;
+pub(super) mod mps;
 pub(super) mod opb;
 mod tokens;
 

@@ -3,7 +3,7 @@
 use super::HEAD_LINES;
 use super::draft::Draft;
 use super::tokens::{Kind, Reader, Token, bounds, tokens};
-use crate::encodings::{MAX_TERMS, MAX_VARIABLES, Names, Polynomial, Sense, Values};
+use crate::encodings::{Domain, MAX_TERMS, MAX_VARIABLES, Polynomial, Sense};
 use crate::formats::rescaling::Rescaling;
 use crate::formats::{Document, Format, ReadOptions};
 use crate::text::{Fault, Line, all_lines, excerpt};
@@ -30,8 +30,11 @@ fn sense_of(line: &Line) -> Option<Sense> {
 pub fn has_signature(text: &str) -> bool {
     let objective =
         all_lines(text).take(HEAD_LINES).find(|line| !is_title(line)).filter(|line| sense_of(line).is_some());
-    objective.is_some_and(|line| line.text.trim_end().ends_with(';'))
-        || declared(text, "#variable=").is_some()
+    objective.is_some_and(|line| line.text.trim_end().ends_with(';')) || has_header(text)
+}
+
+pub fn has_header(text: &str) -> bool {
+    declared(text, "#variable=").is_some()
 }
 
 /// The field after `key` in the comment at the head of the file.
@@ -66,12 +69,12 @@ pub fn parse(text: &str, options: &ReadOptions) -> Result<Document, Fault> {
     }
     let names: Vec<_> = match numbered {
         Some(count) => (1..=count).map(|number| format!("x{number}").into()).collect(),
-        None => draft.variables.iter().map(|&(name, _)| name.to_owned().into()).collect(),
+        None => draft.labels(),
     };
-    let domains = vec![Values::Binary; names.len()];
+    let domains = vec![Domain::BINARY; names.len()];
     let sense =
         Rescaling::read(text, Format::Opb)?.apply_to_polynomial(&mut parser.draft.objective, sense)?;
-    parser.draft.finish(Names::Labels(names), domains, sense, options)
+    parser.draft.finish(names, domains, sense, options)
 }
 
 /// The number in a name such as `x7`, which counts from 1.
@@ -163,7 +166,7 @@ impl<'a, I: Iterator<Item = Token<'a>>> Parser<'a, I> {
         };
         let variable = match number_of(name.text).filter(|_| self.numbered) {
             Some(number) => Bit::from(number as u32 - 1),
-            None => self.draft.variable(name)?,
+            None => self.draft.variable(name.text, name.line)?,
         };
         Ok(Some(Bit { negated, ..variable }))
     }

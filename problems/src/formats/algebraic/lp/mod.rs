@@ -1,22 +1,18 @@
 //! CPLEX's LP format, as CPLEX, Gurobi, dimod and the modelling languages write it.
 
-mod domains;
 mod sections;
 
 use super::HEAD_LINES;
+use super::domains::{Declaration, INFINITE};
 use super::draft::Draft;
 use super::tokens::{Kind, Reader, Token, bounds, tokens};
-use crate::encodings::{Names, Polynomial};
+use crate::encodings::Polynomial;
 use crate::formats::rescaling::Rescaling;
 use crate::formats::{Document, Format, ReadOptions};
 use crate::text::{Fault, Line, all_lines, ended_early, excerpt};
-use domains::Domain;
 use lehr_model::energy::Bit;
 use sections::Section;
 use std::cmp::Ordering;
-
-/// CPLEX and dimod write a missing bound as a number that is at least this large.
-const INFINITE: f64 = 1e20;
 
 /// Whether an objective comes before any line of numbers, and another section after it.
 pub fn has_signature(text: &str) -> bool {
@@ -45,13 +41,11 @@ pub fn parse(text: &str, options: &ReadOptions) -> Result<Document, Fault> {
         let reader = Reader::new([opening].into_iter().chain(body).flat_map(|line| tokens(line, "")));
         Parser { reader, draft: &mut draft, domains: &mut domains }.section(section)?;
     }
-    let domain = |(index, &(name, line)): (usize, _)| {
-        domains.get(index).map_or(Domain::new(line), |&it| it).values(name)
-    };
-    let values = draft.variables.iter().enumerate().map(domain).collect::<Result<_, _>>()?;
-    let names = Names::Labels(draft.variables.iter().map(|&(name, _)| name.to_owned().into()).collect());
+    domains.resize(draft.variables.len(), Declaration::default());
+    let domains = domains.into_iter().map(Declaration::domain).collect();
+    let labels = draft.labels();
     let sense = Rescaling::read(text, Format::Lp)?.apply_to_polynomial(&mut draft.objective, sense)?;
-    let mut document = draft.finish(names, values, sense, options)?;
+    let mut document = draft.finish(labels, domains, sense, options)?;
     document.notes.extend((!ended).then(|| "the file has no `End`, so it may have been cut short".into()));
     Ok(document)
 }
@@ -59,7 +53,7 @@ pub fn parse(text: &str, options: &ReadOptions) -> Result<Document, Fault> {
 struct Parser<'a, 'b, I: Iterator<Item = Token<'a>>> {
     reader: Reader<'a, I>,
     draft: &'b mut Draft<'a>,
-    domains: &'b mut Vec<Domain>,
+    domains: &'b mut Vec<Declaration>,
 }
 
 impl<'a, I: Iterator<Item = Token<'a>>> Parser<'a, '_, I> {
@@ -144,22 +138,21 @@ impl<'a, I: Iterator<Item = Token<'a>>> Parser<'a, '_, I> {
         Ok(())
     }
 
-    fn domain(&mut self) -> Result<&mut Domain, Fault> {
+    fn domain(&mut self) -> Result<&mut Declaration, Fault> {
         self.declared().map(|variable| &mut self.domains[variable])
     }
 
     /// Reads a variable whose domain this line speaks of.
     fn declared(&mut self) -> Result<usize, Fault> {
         let variable = self.variable()?.unit as usize;
-        self.domains
-            .extend(self.draft.variables[self.domains.len()..].iter().map(|&(_, line)| Domain::new(line)));
-        self.domains[variable].line = self.reader.line;
+        self.domains.resize(self.draft.variables.len(), Declaration::default());
+        self.draft.variables[variable].1 = self.reader.line;
         Ok(variable)
     }
 
     fn variable(&mut self) -> Result<Bit, Fault> {
         let name = self.reader.take(Kind::Name).ok_or_else(|| self.reader.expected("a variable"))?;
-        self.draft.variable(name)
+        self.draft.variable(name.text, name.line)
     }
 
     fn comparison(&mut self, wanted: &str) -> Result<Ordering, Fault> {

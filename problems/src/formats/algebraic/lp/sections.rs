@@ -57,7 +57,10 @@ pub fn lines(text: &str) -> impl Iterator<Item = (Option<Section>, Line<'_>)> {
             }
             // A variable or a constraint may be called `max` or `bin`.
             Some((Section::Objective(_), _)) | None => (None, line),
-            Some((Section::Constraints, ":")) => (Some(Section::Constraints), Line { text: "", ..line }),
+            // Gurobi follows `Lazy Constraints` with a number that says how lazy they are.
+            Some((Section::Constraints, ":" | "1" | "2" | "3" | "-1")) => {
+                (Some(Section::Constraints), Line { text: "", ..line })
+            }
             Some((Section::Constraints, text)) if text.starts_with(['+', '-']) => {
                 (Some(Section::Constraints), Line { text, ..line })
             }
