@@ -44,6 +44,7 @@ const RULES: &[Rule] = &[
     (&["replicas"], |call| call.has("tempering"), "with --tempering, for which a core makes one chain at a time"),
 
     (&["temp order prob-bits"], |call| call.has("tabu"), "on a tabu search, which has no temperature and picks its own flips"),
+    (&["temp order prob-bits"], |call| call.has("branch"), "on branching, which has no temperature and picks its own variables"),
     (&["temp temps"], Call::is_hopfield, "on Hopfield units, which have no temperature"),
     (&["schedule"], |call| call.names_a_curve() && call.is_hopfield(), "on Hopfield units, which have no temperature"),
     (&["schedule"], |call| call.names_a_curve() && call.is_isothermal(), "at one constant --temp; give HOT:COLD"),

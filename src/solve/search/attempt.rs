@@ -123,7 +123,8 @@ impl<'a> Attempt<'a> {
                 break;
             }
             let (assignment, score) = annealer.decode(&self.replicas.levels(replica).or_error()?);
-            let is_proven = self.replicas.is_optimal(replica) && annealer.is_exact();
+            // Whoever wants several answers needs the search to go on.
+            let is_proven = wanted == 1 && self.replicas.is_optimal(replica) && annealer.is_exact();
             let is_perfect = score.valid && (is_proven || Some(scores[replica as usize]) == perfect_score);
             let is_optimal = is_perfect || annealer.problem.is_unbeatable(score);
             let place =
