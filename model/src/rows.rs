@@ -100,6 +100,12 @@ impl Row {
         reach(&self.terms)
     }
 
+    /// What the sum of a state has to gain to reach the nearer bound.
+    pub fn shortfall(&self, on: &[bool]) -> i64 {
+        let sum: i64 = self.terms.iter().filter(|term| on[term.0 as usize]).map(|term| term.1).sum();
+        sum.max(self.least).min(self.most) - sum
+    }
+
     /// False if no sum within its reach lies between its bounds.
     pub fn can_hold(&self) -> bool {
         let [lowest, highest] = self.reach();

@@ -232,7 +232,7 @@ class LehrSampler(dimod.Sampler, dimod.PolySampler, dimod.Initialized):
         return self.sample(PolynomialModel(polynomial), **parameters)
 
     def sample_cqm(self, cqm: dimod.ConstrainedQuadraticModel, **parameters: Any) -> dimod.SampleSet:
-        """Anneals a constrained model of binary, spin and integer variables, and real ones that its rows determine.
+        """Anneals a constrained model whose rows determine any real variables that it has.
 
         It takes every keyword of `sample`. Each read is the best feasible state that it saw, if it saw one,
         and has `is_feasible` and `is_satisfied`.

@@ -62,10 +62,31 @@ def test_clamps_and_starts_hold_integers():
         sampler.sample_cqm(model, clamp={"m": 3})
 
 
+def test_rows_bound_integers_and_determine_real_variables():
+    span, spare = dimod.Real("span"), dimod.Real("spare", upper_bound=1.5)
+    crates, a, b = dimod.Integer("crates"), dimod.Binary("a"), dimod.Binary("b")
+    model = dimod.ConstrainedQuadraticModel()
+    model.set_objective(span - 2 * crates)
+    model.add_constraint(4 * a + 7.5 * b + crates - span <= 0)
+    model.add_constraint(4 * (1 - a) + 7.5 * (1 - b) - span <= 0)
+    model.add_constraint(2 * crates + spare == 7.25)
+    sampler = LehrSampler()
+    best = sampler.sample_cqm(model, num_reads=8, seed=1).first
+    assert (best.is_feasible, best.energy) == (True, 1.5)
+    assert best.sample == {"span": 7.5, "spare": 1.25, "crates": 3, "a": 1, "b": 0}
+    assert sampler.sample_cqm(model, initial_states=best.sample, num_sweeps=0).first.sample == best.sample
+    assert len(sampler.sample_cqm(model, num_reads=10, time_limit=0.2, seed=1)) == 10
+
+
 def test_what_lehr_cannot_express_is_refused_by_name():
-    for variable, message in (dimod.Real("r"), "'r' is real"), (dimod.Integer("i"), "'i' needs a lower"):
+    r, s, i = dimod.Real("r"), dimod.Real("s"), dimod.Integer("i")
+    for objective, row, message in (
+        (r + s, r + s >= 1, "`r` is continuous.*MIP solver"),
+        (-i, i >= 1, "`i` needs"),
+    ):
         model = dimod.ConstrainedQuadraticModel()
-        model.set_objective(variable)
+        model.set_objective(objective)
+        model.add_constraint(row)
         with pytest.raises(ValueError, match=message):
             LehrSampler().sample_cqm(model)
     model = mixed(0)

@@ -28,8 +28,8 @@ fn every_dialect_of_lp_gives_the_optimum() {
 #[test]
 fn what_an_lp_file_cannot_say_is_refused_by_name_and_line() {
     for (middle, phrases) in [
-        ("c: x + y <= 1", ["line 4", "`y` is continuous"]),
-        ("c: x + y <= 1\nGeneral\n y", ["line 6", "`y` needs a lower and an upper bound"]),
+        ("c: x + [ x * y ] <= 1", ["line 4", "`y` is continuous"]),
+        ("c: x + y - z = 1\nGeneral\n y z", ["line 6", "`y` needs a lower and an upper bound"]),
         ("c: x <= 1\nBounds\n 0.2 <= x <= 0.8", ["`x` has no whole number", "line 8"]),
         ("on: x = 1 -> x >= 1", ["line 4", "`on`: indicator"]),
         ("c: x <= 1\nSOS\n s1: S1:: x:1", ["line 6", "`s1`: special ordered sets"]),
@@ -42,6 +42,40 @@ fn what_an_lp_file_cannot_say_is_refused_by_name_and_line() {
         let text = format!("Minimize\n x\nSubject To\n{middle}\nBinary\n x\nEnd\n");
         Desk::with("bad.lp", text).lehr("solve bad.lp").fails(2, &phrases);
     }
+}
+
+#[test]
+fn lazy_constraints_may_have_a_level() {
+    let text = "Maximize\n 4 a + 5 b + 6 c\nSubject To\n 2 a + 3 b + 4 c <= 7\nLazy Constraints 2\n apart: b + c <= 1\n\
+                Binaries\n a b c\nEnd\n";
+    assert_eq!(Desk::with("lazy.lp", text).json("solve lazy.lp --runs 32")["objective"], 10.0);
+}
+
+#[test]
+fn a_file_of_a_format_that_lehr_does_not_read_is_named_as_that() {
+    for (name, text, format) in [
+        ("a.lp", "/* Objective function */\nmax: +3 x +2 y;\n\nc1: +x +y <= 4;\nint x,y;\n", "lp_solve"),
+        ("a.lp", "max: +3 x +2 y;\n+1 x +1 y <= 4;\n", "lp_solve"),
+        ("a", "max: 3x + 2y;\nc1: x + y <= 4;\n", "lp_solve"),
+        ("a", "var x binary;\nmaximize z: 3 * x;\ns.t. c: x <= 1;\n", "AMPL"),
+        ("a", "var 0..3: x;\nconstraint x > 1;\nsolve minimize x;\n", "MiniZinc"),
+        ("a", "Variables x, z;\ncost.. z =E= 3*x;\n", "GAMS"),
+        ("a.nl", "g3 1 1 0\t# problem unknown\n 2 1 1 0 0\n", "NL"),
+        ("a", "graph G {\n a -- b;\n b -- c;\n}\n", "DOT"),
+        ("a", "*Vertices 3\n*Edges\n1 2 1\n2 3 1\n", "Pajek"),
+        ("a", "<?xml version=\"1.0\"?>\n<gexf>\n</gexf>\n", "GEXF"),
+        ("a.json", r#"{"directed": false, "multigraph": false, "nodes": [], "links": []}"#, "NetworkX"),
+    ] {
+        Desk::with(name, text).lehr(&format!("solve {name}")).fails(2, &[format, "does not read"]);
+    }
+}
+
+#[test]
+fn a_large_model_lists_only_the_variables_that_are_not_zero() {
+    let terms: String =
+        (1..=30).map(|number| format!(" {:+} x{number}", if number % 14 == 0 { -1 } else { 1 })).collect();
+    let out = Desk::with("a.opb", format!("min:{terms};\n")).lehr("solve a.opb").exits(0).out;
+    assert!(out.contains(" x14=1 x28=1, and 28 others at 0\n"), "{out}");
 }
 
 #[test]

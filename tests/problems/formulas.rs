@@ -61,7 +61,7 @@ fn both_dialects_of_weighted_maxsat_give_the_weight_of_the_unsatisfied_soft_clau
 #[test]
 fn a_run_that_breaks_a_hard_clause_is_neither_the_best_nor_at_the_target() {
     let desk = Desk::with("formula", "h 1 2 3 0\n1 -1 0\n1 -2 0\n1 -3 0\n");
-    let hot = "solve formula --runs 200 --temp 100 --sweeps 1";
+    let hot = "solve formula --runs 200 --temp 100 --sweeps 1 --penalty 4";
     for options in ["", "--target 0"] {
         let result = desk.json(&format!("{hot} {options}"));
         assert!(objectives(&result).len() == 200 && objectives(&result).contains(&0.0));
@@ -83,7 +83,7 @@ fn xor_lines_hold_when_an_odd_number_of_their_literals_do() {
 fn faults_are_named_by_their_line() {
     for (text, phrases) in [
         ("p wcnf 2 1 5\n1 3 0\n", ["line 2", "literal 3 is out of range"]),
-        ("p wcnf 2 1 5\n-1 2 0\n", ["line 2", "a weight is 0 or more"]),
+        ("p wcnf 2 1 -5\n1 2 0\n", ["line 1", "a hard clause is 0 or more"]),
         ("p wcnf 2 2 5\n1 2 0\n", ["line 2", "1 of the 2 clauses"]),
         ("p wcnf 2\n1 2 0\n", ["line 1", "expected `p wcnf"]),
         ("p wcnf 4000000000 1 5\n1 2 0\n", ["line 1", "more than the limit"]),

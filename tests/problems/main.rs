@@ -1,18 +1,25 @@
 //! Solving and sampling every kind of problem, through the command.
 
 mod algebraic;
+mod branching;
 mod budgets;
 mod constraints;
 mod encodings;
 mod exact;
 mod files;
 mod formulas;
+mod graph_files;
+mod hard_clauses;
 mod models;
+mod mps;
 mod optima;
 mod options;
 mod own_problem;
+mod pairwise;
+mod permutations;
 mod plain;
 mod plans;
+mod reals;
 mod rows;
 mod sampling;
 mod search;

@@ -51,3 +51,44 @@ fn hard_graphs_are_coloured() {
         );
     }
 }
+
+/// A search with a target and no time limit does the same work on every machine.
+#[test]
+fn formulas_with_hard_clauses_reach_their_optima() {
+    for (name, optimum) in [
+        ("warehouse0.wcnf.xz", 328),
+        ("staff-scheduling-1.wcnf.xz", 607),
+        ("s3-3-3-1pb.wcnf", 36),
+        ("factor-11-283.wcnf", 11),
+        ("spot5-404.wcnf", 114),
+        ("c1355-F1229.wcnf", 33),
+    ] {
+        assert_reaches(&format!("partial/{name}"), optimum.into(), "");
+    }
+}
+
+#[test]
+fn miplib_models_reach_their_optima_or_come_close() {
+    for (name, target) in [
+        ("lseu", 1120.0),
+        ("p0282", 258_411.0),
+        ("gt2", 21_166.0),
+        ("enigma", 0.0),
+        ("p0548", 1.03 * 8691.0),
+        ("l152lav", 1.03 * 4722.0),
+    ] {
+        assert_reaches(&format!("mps/{name}.mps.gz"), target, "");
+    }
+    desk_with("mps/egout.mps.gz")
+        .lehr("solve egout.mps.gz")
+        .fails(2, &["`F.001003` is continuous", "MIP solver"]);
+}
+
+#[test]
+fn tours_come_within_half_a_percent() {
+    for (name, optimum) in
+        [("berlin52", 7542), ("pr76", 108_159), ("kroA100", 21_282), ("ch150", 6528), ("pcb442", 50_778)]
+    {
+        assert_reaches(&format!("tsp/{name}.tsp"), 1.005 * f64::from(optimum), "");
+    }
+}

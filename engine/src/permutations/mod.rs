@@ -48,7 +48,7 @@ pub(crate) fn replicas<'a>(
 pub(crate) fn nominal_nanoseconds(permutation: &Permutation) -> [f64; 2] {
     let size = permutation.size();
     match permutation {
-        Permutation::Tour(_) => [tour::sweep_nanoseconds(size), 8000.0 * size as f64],
+        Permutation::Tour(_) => [tour::sweep_nanoseconds(size), (size * (5000 + 3 * size.min(2000))) as f64],
         Permutation::Assignment(_) => [assignment::sweep_nanoseconds(size), size.pow(3) as f64],
     }
 }

@@ -1,9 +1,11 @@
-//! The nearest cities of each city, to which alone a descent tries new legs.
+//! The nearest cities of each city, and the nearest in each direction, to which alone a descent tries new legs.
 
 use lehr_model::distances::Distances;
 use std::sync::Arc;
 
 const NEAREST: usize = 8;
+/// The nearest city in each direction is looked for among up to this many.
+const MOST_SURVEYED: usize = 2000;
 /// Up to this many cities, the distances are worked out once and kept.
 const MOST_TABULATED: usize = 1000;
 
@@ -24,7 +26,7 @@ impl Neighbours {
         let cells = if cities <= MOST_TABULATED { cities * cities } else { 0 };
         let table = (0..cells).map(|cell| distances.between(cell / cities, cell % cities)).collect();
         let mut nearest = match distances.in_space() {
-            Some(points) => nearest_in_space(&points),
+            Some(points) => with_all_directions(nearest_in_space(&points), &points),
             None => (0..cities).map(|city| nearest_of_all(distances, city)).collect(),
         };
         for (city, others) in nearest.iter_mut().enumerate() {
@@ -97,6 +99,29 @@ fn nearest_in_space(points: &[[f64; 3]]) -> Vec<Vec<(usize, f64)>> {
             }
             if !is_in_reach {
                 break;
+            }
+        }
+    }
+    all
+}
+
+/// Adds the nearest city in each octant that has none yet. At the edge of a cluster, those lead to other clusters.
+fn with_all_directions(mut all: Vec<Vec<(usize, f64)>>, points: &[[f64; 3]]) -> Vec<Vec<(usize, f64)>> {
+    let stride = points.len().div_ceil(MOST_SURVEYED);
+    for (city, (own, nearest)) in points.iter().zip(&mut all).enumerate() {
+        let mut octants = [(city, f64::INFINITY); 8];
+        let surveyed = (city % stride..points.len()).step_by(stride).filter(|&other| other != city);
+        for other in nearest.iter().map(|near| near.0).chain(surveyed) {
+            let [x, y, z] = [0, 1, 2].map(|axis| points[other][axis] - own[axis]);
+            let octant =
+                &mut octants[usize::from(x > 0.0) + 2 * usize::from(y > 0.0) + 4 * usize::from(z > 0.0)];
+            if x * x + y * y + z * z < octant.1 {
+                *octant = (other, x * x + y * y + z * z);
+            }
+        }
+        for octant in octants {
+            if octant.0 != city && nearest.iter().all(|near| near.0 != octant.0) {
+                nearest.push(octant);
             }
         }
     }

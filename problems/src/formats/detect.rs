@@ -1,6 +1,7 @@
 //! Tells the format of a file from what it says of itself, then from its name, and then from its shape.
 
 use super::algebraic::{lp, mps, opb};
+use super::format::has_extension;
 use super::networks::{gml, graphml};
 use super::{Format, ReadOptions, coo, metis, mtx, shape, tsp, wcnf};
 use crate::text::{Fault, Line, lines};
@@ -8,7 +9,7 @@ use std::path::Path;
 
 /// The format, and whether it is certain or only the likeliest for this shape.
 pub(super) fn detect(text: &str, name: &Path, options: &ReadOptions) -> Result<(Format, bool), Fault> {
-    match signature(text).or_else(|| Format::of_path(name).filter(|&format| suits(format, text))) {
+    match signature(text).or_else(|| Format::of_path(name).filter(|&format| suits(format, name, text))) {
         Some(format) => Ok((format, true)),
         None if options.vartype.is_none() && metis::fits(text) => Ok((Format::Metis, true)),
         None => shape::guess(text, options).map(|format| (format, false)),
@@ -16,8 +17,8 @@ pub(super) fn detect(text: &str, name: &Path, options: &ReadOptions) -> Result<(
 }
 
 /// A file named `.edges` or `.matrix` may well have Gset's header of counts, and one named `.graph` may be any list.
-fn suits(named: Format, text: &str) -> bool {
-    if named == Format::Metis {
+fn suits(named: Format, name: &Path, text: &str) -> bool {
+    if has_extension(name, &["graph"]) {
         let mut widths = lines(text).skip_while(Line::is_prose).map(|line| line.fields().count()).skip(1);
         return widths.next().is_some_and(|first| widths.any(|width| width != first));
     }

@@ -1,6 +1,7 @@
 //! Formats that lehr does not read, so that a file of one is told so, and not met with the errors of another.
 
 use super::algebraic::opb;
+use super::format::has_extension;
 use crate::text::{Fault, all_lines};
 use std::path::Path;
 
@@ -23,7 +24,7 @@ fn begins(line: &str, starts: &[&str]) -> bool {
 }
 
 fn is_statement(line: &str, starts: &[&str]) -> bool {
-    begins(line, starts) && line.contains(';')
+    begins(line, starts) && line.ends_with(';')
 }
 
 const LP_SOLVE: Foreign = Foreign {
@@ -105,12 +106,17 @@ const FORMATS: &[Foreign] = &[
     Foreign {
         name: "Graphviz's DOT",
         extensions: &["dot", "gv"],
-        has_mark: |line| begins(line, &["graph", "digraph", "strict "]) && line.contains('{'),
+        has_mark: |line| {
+            begins(line, &["graph", "digraph", "strict "])
+                && line.contains('{')
+                && !line.contains("':")
+                && !line.ends_with("{}")
+        },
         advice: AS_GRAPH,
     },
     Foreign {
         name: "Pajek's format",
-        extensions: &["net", "paj"],
+        extensions: &["paj"],
         has_mark: |line| line.starts_with("*vertices"),
         advice: AS_GRAPH,
     },
@@ -139,11 +145,6 @@ impl Foreign {
     fn refusal(&self) -> Fault {
         Fault::whole(format!("this looks like {}, which lehr does not read; {}", self.name, self.advice))
     }
-}
-
-fn has_extension(name: &Path, extensions: &[&str]) -> bool {
-    let name = lehr_files::unpacked_name(name);
-    name.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
 }
 
 /// Refuses a file that a reader would take, but for another problem than it holds.

@@ -81,3 +81,9 @@ impl Format {
         }
     }
 }
+
+/// Whether a file's name ends in one of these, under any `.gz` or `.xz`.
+pub(super) fn has_extension(name: &Path, extensions: &[&str]) -> bool {
+    let name = lehr_files::unpacked_name(name);
+    name.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
+}

@@ -1,5 +1,6 @@
 //! The problems that can be posed on a graph, whatever file it came from.
 
+use super::format::has_extension;
 use super::{Document, Format, GraphProblem, ReadOptions};
 use crate::encodings::{Colouring, IndependentSet, Problem};
 use crate::text::{Fault, Line, lines};
@@ -8,10 +9,8 @@ use std::path::Path;
 impl GraphProblem {
     /// What was asked for, or else the custom of the format. None unless the format holds a graph.
     pub(super) fn of(format: Format, name: &Path, options: &ReadOptions) -> Option<Self> {
-        let is_clq =
-            || lehr_files::unpacked_name(name).extension().is_some_and(|end| end.eq_ignore_ascii_case("clq"));
         let custom = match format {
-            Format::Col if options.colors.is_none() && is_clq() => Self::Clique,
+            Format::Col if options.colors.is_none() && has_extension(name, &["clq"]) => Self::Clique,
             Format::Col => Self::Colouring,
             Format::Maxcut | Format::Mtx | Format::Edges | Format::Metis | Format::Gml | Format::Graphml => {
                 Self::MaxCut

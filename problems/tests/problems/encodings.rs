@@ -1,6 +1,7 @@
 //! The energy of each encoding, against the objective that it stands for, by enumeration.
 
 use crate::samples::rows;
+use lehr_model::distances::{Distances, Metric};
 use lehr_model::energy::Energy;
 use lehr_problems::encodings::{
     Colouring, Edge, Formula, Formulation, HigherOrder, Quadratic, Sense, Tour, Vartype,
@@ -113,9 +114,10 @@ fn no_soft_weight_pays_for_a_hard_clause() {
 }
 
 #[test]
-fn a_clause_too_long_to_be_native_stays_pairwise() {
+fn a_clause_too_long_to_be_a_term_has_a_unit_that_follows_it() {
     let clause = |length: i32| Formula::new(length as usize, (1..=length).chain([0]).collect()).unwrap();
-    assert!(clause(1000).native_energy().is_some() && clause(100_000).native_energy().is_none());
+    let has_terms = |length| clause(length).native_energy().unwrap().has_native_terms();
+    assert!(has_terms(1000) && !has_terms(100_000));
 }
 
 fn seeds(count: u64) -> impl Iterator<Item = ChaCha8Rng> {
@@ -179,15 +181,18 @@ fn colourings_with_enough_colours_and_with_too_few() {
 #[test]
 fn tours_both_ways_and_one_way() {
     for mut rng in seeds(3) {
-        let plane = Tour::euclidean((0..4).map(|_| rng.random()).collect(), Some(4.0));
+        let plane = Tour::new(
+            Distances::Points((0..4).map(|_| rng.random()).collect(), Metric::Euclidean),
+            Some(4.0),
+        );
         let from = |city| (0..4).map(|to| if to == city { 0.0 } else { rng.random() }).collect();
-        for tour in [plane, Tour::new((0..4).map(from).collect(), None, Some(3.0))] {
+        for tour in [plane, Tour::new(Distances::Matrix((0..4).map(from).collect()), Some(3.0))] {
             let energies = energies(&tour);
             let tours = || rows(4, 4).filter(|order| (0..4).all(|city| order.contains(&city)));
             let excess = |order: Vec<i32>| {
                 assert_eq!(tour.decode(&tour.encode(&order)), order);
-                let legs =
-                    (0..4).map(|leg| tour.distances()[order[leg] as usize][order[(leg + 1) % 4] as usize]);
+                let legs = (0..4)
+                    .map(|leg| tour.distances().between(order[leg] as usize, order[(leg + 1) % 4] as usize));
                 assert_eq!(tour.score(&order).objective, Some(legs.clone().sum()));
                 energies[&tour.encode(&order)] - legs.sum::<f64>()
             };

@@ -118,9 +118,9 @@ fn colourings_formulas_and_tours() {
         "DIMENSION: 3\nEDGE_WEIGHT_TYPE: EXPLICIT\nEDGE_WEIGHT_FORMAT: UPPER_ROW\nEDGE_WEIGHT_SECTION\n";
     let cases = [
         ("0 0\n1 nan", 2, "not finite"),
-        (&"0 0\n".repeat(101), 101, "limit of 100"),
+        (&"0 0\n".repeat(10_001), 10_001, "limit of 10000"),
         (&TSPLIB.replace(": TSP", ": CVRP"), 2, "TSP or ATSP"),
-        (&TSPLIB.replace(":3", ":4000000000"), 3, "limit of 100"),
+        (&TSPLIB.replace(":3", ":4000000000"), 3, "limit of 10000"),
         (&TSPLIB.replace(":3", ":4"), 9, "1 of the 4 cities"),
         (&TSPLIB.replace("EUC_2D", "XRAY1"), 4, "found `XRAY1`"),
         (&TSPLIB.replace("3 1.4", "2 1.4"), 8, "listed twice"),

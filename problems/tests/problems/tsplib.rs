@@ -7,7 +7,8 @@ use lehr_problems::formats::Format;
 fn distances(cities: usize, rule: &str, rest: &str) -> Vec<Vec<f64>> {
     let text = format!("DIMENSION: {cities}\nEDGE_WEIGHT_TYPE: {rule}\n{rest}");
     let Problem::Tour(tour) = parse(Format::Tsp, &text).unwrap().problem else { panic!("not a tour") };
-    tour.distances().to_vec()
+    let cities = 0..tour.distances().cities();
+    cities.clone().map(|from| cities.clone().map(|to| tour.distances().between(from, to)).collect()).collect()
 }
 
 #[test]

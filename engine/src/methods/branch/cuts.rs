@@ -4,13 +4,15 @@
 
 use super::program::{Program, capped};
 use super::propagator::Propagator;
-use super::relaxation::{Relaxation, Verdict};
+use super::relaxation::{MOST_ROWS, Relaxation, Verdict};
 use crate::random::Random;
 use lehr_model::rows::Row;
 
 const MOST_ROUNDS: usize = 30;
 /// All rounds may take this many nominal nanoseconds.
-const MOST_WORK: u64 = 60_000_000;
+const MOST_WORK: u64 = 80_000_000;
+/// The nominal nanoseconds to round one term.
+const ROUNDING: usize = 15;
 /// A cut is worth its row if it lies this far from the optimum.
 const LEAST_DEPTH: f64 = 0.01;
 /// A value this close to 0 or 1 is no fraction, and a sum this close to a bound is at it.
@@ -22,14 +24,14 @@ const LARGEST_COEFFICIENT: i64 = 1 << 28;
 
 /// Adds cuts in rounds, and keeps those that the last optimum lies on.
 pub fn strengthen(program: &mut Program) {
+    if !program.rows.iter().any(is_uneven) {
+        return;
+    }
     let own = program.rows.len();
     let mut work = 0;
     let mut kept = own;
     for round in 0..=MOST_ROUNDS {
-        let relaxation = Relaxation::new(program, &mut Random::new(0, 0));
-        let Some(mut relaxation) = relaxation.filter(|_| program.rows[..own].iter().any(is_uneven)) else {
-            break;
-        };
+        let Some(mut relaxation) = Relaxation::new(program, &mut Random::new(0, 0)) else { break };
         let mut state = Propagator::new(program);
         if !matches!(relaxation.judge(&mut state, None, MOST_WORK.saturating_sub(work)), Verdict::Solved) {
             break;
@@ -41,8 +43,9 @@ pub fn strengthen(program: &mut Program) {
         program.rows.append(&mut cuts);
         kept = program.rows.len();
         for row in program.rows[..own].iter().filter(|row| round < MOST_ROUNDS && is_uneven(row)) {
-            cuts.extend([1, -1].into_iter().filter_map(|sign| deepest_cut(row, sign, fractions)));
+            cuts.extend([1, -1].into_iter().filter_map(|sign| deepest_cut(row, sign, fractions, &mut work)));
         }
+        cuts.truncate(MOST_ROWS - kept);
         if cuts.is_empty() {
             break;
         }
@@ -61,12 +64,15 @@ fn sum(terms: &[(u32, i64)], fractions: &[f64]) -> f64 {
 }
 
 /// The best cut from the row's upper bound if `sign` is 1, and from its lower one if that is -1.
-fn deepest_cut(row: &Row, sign: i64, fractions: &[f64]) -> Option<Row> {
+fn deepest_cut(row: &Row, sign: i64, fractions: &[f64], work: &mut u64) -> Option<Row> {
     let terms: Vec<_> = row.terms.iter().map(|&(variable, whole)| (variable, sign * whole)).collect();
     let most = if sign > 0 { row.most } else { -row.least };
     let fraction = |place: usize| fractions[terms[place].0 as usize];
     let is_fraction = |&place: &usize| (NEAR..1.0 - NEAR).contains(&fraction(place));
     let tried: Vec<_> = (0..terms.len()).filter(is_fraction).take(MOST_TRIED).collect();
+    let binds = most < if sign > 0 { row.reach()[1] } else { -row.reach()[0] };
+    (binds && !tried.is_empty() && *work < MOST_WORK).then_some(())?;
+    *work += (ROUNDING * terms.len() * (tried.len() + 1).pow(2)) as u64;
     let mut deepest = (LEAST_DEPTH, None);
     for other_way in tried.iter().copied().map(Some).chain([None]) {
         let from_above: Vec<_> =

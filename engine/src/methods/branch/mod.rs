@@ -9,14 +9,17 @@ mod cuts;
 mod learning;
 mod literal;
 mod neighbourhoods;
+mod parts;
 mod program;
 mod propagator;
 mod relaxation;
+mod repair;
 mod run;
 mod simplex;
 mod solver;
+mod tables;
 
-pub(crate) use run::Tables;
+pub(crate) use tables::Tables;
 
 use super::costs::Costs;
 use super::definition::{Definition, Growth, Request, Strategy};
@@ -25,7 +28,6 @@ use crate::software::Software;
 use crate::walks::Walks;
 use lehr_model::plan::Plan;
 use lehr_model::recipe::Recipe;
-use program::Program;
 use run::Run;
 
 /// A sweep takes this many nominal nanoseconds, and this many more for each entry of the program.
@@ -33,6 +35,10 @@ const LEAST_SWEEP: usize = 20_000;
 const SWEEP_PER_ENTRY: usize = 40;
 /// The nominal nanoseconds for each entry, to make the tables.
 const SETUP_PER_ENTRY: usize = 200;
+/// The nominal nanoseconds of the first attempt of a search, unless the program is very small or very large.
+const FIRST_ATTEMPT: usize = 30_000_000;
+/// A short run says little of what a long one finds, so the method keeps a good part of the time while it is behind.
+const SHARE: f64 = 4.0;
 /// The entries that a link adds to the program.
 const ENTRIES_PER_LINK: usize = 8;
 /// With more links than this, a search leaves the method out unless they are few beside the rows.
@@ -59,7 +65,7 @@ fn replicas<'a>(software: &'a Software<'a>, _: &Recipe) -> Box<dyn Replicas + Se
     let sweep_work = sweep_nanoseconds(plan) as u64;
     Box::new(Walks::new(plan, move |recipe, given, random| {
         let clamps = &recipe.clamps;
-        let tables = software.branching.get(clamps, || Tables::new(&Program::of(plan, clamps), plan.units()));
+        let tables = software.branching.get(clamps, || Tables::new(plan, clamps));
         Box::new(Run::new(tables, given, random, sweep_work))
     }))
 }
@@ -74,8 +80,9 @@ fn sweep_nanoseconds(plan: &Plan) -> usize {
 
 fn strategies(plan: &Plan, request: Request) -> Vec<Strategy> {
     let strategy = Strategy {
-        first_sweeps: 64,
-        useful_sweeps: 100.0,
+        share: SHARE,
+        first_sweeps: (FIRST_ATTEMPT / sweep_nanoseconds(plan)).clamp(4, 64) as u32,
+        useful_sweeps: 1000.0,
         growth: Growth::STEEP,
         setup_seconds: (SETUP_PER_ENTRY * entries(plan)) as f64 * 1e-9,
         ..Costs::of(plan).strategy(1, sweep_nanoseconds(plan) as f64)

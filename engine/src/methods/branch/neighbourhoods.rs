@@ -1,6 +1,6 @@
 //! Ways to choose the variables of a solution that stay as they are, while the others are solved again.
 
-use super::program::Program;
+use super::program::Indexed;
 use crate::random::Random;
 
 /// The variables that a neighbourhood may hold. The others are always open, unless rows force them.
@@ -24,9 +24,7 @@ pub struct Neighbourhood {
 
 /// What neighbourhoods are drawn from.
 pub struct Surroundings<'a> {
-    pub program: &'a Program,
-    /// The rows that each variable is in.
-    pub rows_of: &'a [Vec<u32>],
+    pub whole: &'a Indexed,
     pub solution: &'a [bool],
     /// The optimum of the relaxation. Empty if there is none.
     pub fractions: &'a [f64],
@@ -41,7 +39,7 @@ impl Neighbourhood {
 
     /// Whether each variable stays, if this `share` of those that it may hold is freed.
     pub fn draw(self, around: &Surroundings, share: f64, random: &mut Random) -> Vec<bool> {
-        let Surroundings { program, solution, fractions, .. } = *around;
+        let Surroundings { whole: Indexed { program, .. }, solution, fractions } = *around;
         let may_hold = |variable: usize| match self.held {
             Held::All => true,
             Held::Chosen => solution[variable],
@@ -66,7 +64,7 @@ impl Neighbourhood {
 
 /// Grows a region along random rows from a variable that costs something, until it has freed `count` variables.
 fn free_connected(around: &Surroundings, stays: &mut [bool], mut count: usize, random: &mut Random) {
-    let Surroundings { program, rows_of, solution, .. } = *around;
+    let Surroundings { whole: Indexed { program, rows_of, .. }, solution, .. } = *around;
     let costs = |&variable: &usize| {
         program.costs[variable] != 0 && solution[variable] == (program.costs[variable] > 0)
     };

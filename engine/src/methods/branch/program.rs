@@ -2,7 +2,10 @@
 
 use lehr_model::energy::Bit;
 use lehr_model::plan::Plan;
-use lehr_model::rows::{Product, Row};
+use lehr_model::rows::{Integer, Product, Row};
+
+/// About what a broken row costs in an elastic program, before any of it is mended.
+const BROKEN_ROW: u64 = 256;
 
 /// Minimise the costs of the variables that are 1, subject to the rows.
 #[derive(Debug)]
@@ -16,6 +19,25 @@ pub struct Part {
     pub program: Program,
     /// The number that each of its variables has in the whole.
     pub variables: Vec<usize>,
+}
+
+/// A program, with what it takes to cut parts out of it.
+pub struct Indexed {
+    pub program: Program,
+    /// The rows that each variable is in.
+    pub rows_of: Vec<Vec<u32>>,
+    /// [`Program::size`].
+    pub size: u64,
+}
+
+impl Indexed {
+    pub fn new(program: Program) -> Self {
+        let mut rows_of = vec![Vec::new(); program.variables()];
+        for (number, row) in (0..).zip(&program.rows) {
+            row.terms.iter().for_each(|term| rows_of[term.0 as usize].push(number));
+        }
+        Self { size: program.size() as u64, program, rows_of }
+    }
 }
 
 impl Program {
@@ -56,6 +78,22 @@ impl Program {
 
     pub fn cost(&self, values: &[bool]) -> i64 {
         self.costs.iter().zip(values).map(|(cost, &on)| cost * i64::from(on)).sum()
+    }
+
+    /// The same rows, where each that `values` break has the digits of one more integer, which makes up for that when
+    /// they are all 1. Only those cost, by their share of it.
+    pub fn elastic(&self, values: &[bool]) -> Self {
+        let mut costs = vec![0; self.variables()];
+        let mut rows = self.rows.clone();
+        for row in &mut rows {
+            let shortfall = row.shortfall(values);
+            let digits = Integer { first: costs.len() as u32, span: shortfall.unsigned_abs() };
+            for (unit, worth) in digits.units().map(|unit| (unit, digits.place_value(unit))) {
+                row.terms.push((unit, shortfall.signum() * worth as i64));
+                costs.push((BROKEN_ROW * worth).div_ceil(digits.span) as i64);
+            }
+        }
+        Self { costs, rows }
     }
 
     /// What is left when the variables for which `fixed` has a value keep it.

@@ -11,7 +11,7 @@ use crate::random::Random;
 use lehr_model::rows::Row;
 
 /// The inverse of the basis is dense, so larger programs go without a relaxation.
-const MOST_ROWS: usize = 1000;
+pub const MOST_ROWS: usize = 2500;
 /// Costs are raised by up to this share of themselves and of the least cost, so that few pivots tie.
 const PERTURBATION: f64 = 1e-6;
 /// A bound may be off by this share of the sizes of its terms.

@@ -1,11 +1,10 @@
-//! One run: turns at the whole program alternate with turns at parts of it, around the best solution so far.
+//! One run. Turns at the whole program alternate with turns of a repair until there is a solution, and from then on
+//! with turns at parts of the best solution so far.
 
-use super::cuts::strengthen;
-use super::literal::Literal;
-use super::neighbourhoods::{Neighbourhood, Surroundings};
-use super::program::{Part, Program};
-use super::propagator::Propagator;
+use super::parts::Parts;
+use super::repair::Repair;
 use super::solver::{Outcome, Solver};
+use super::tables::Tables;
 use crate::random::Random;
 use crate::walks::{Ending, Walk};
 
@@ -15,111 +14,90 @@ const TURN_PER_ENTRY: u64 = 30;
 /// Turns grow by their first length with every so many that find nothing better, up to this many times that length.
 const TURNS_TO_GROW: u64 = 150;
 const MOST_GROWTH: u64 = 16;
-/// The nominal nanoseconds for each entry of the program, to cut a part out of it.
-const CUTTING: u64 = 10;
-/// Once there is a solution, the whole program gets one nanosecond in so many.
-const WORK_PER_WHOLE: u64 = 4;
-/// One turn in so many goes to the solver that has done worse, with the relaxation or without it.
-const TURNS_PER_TRIAL: usize = 8;
-/// The share of variables that a neighbourhood frees at first, and the factor by which a turn changes that.
-const FIRST_SHARE: f64 = 0.2;
-const ADAPTATION: f64 = 1.15;
-
-/// A program without its forced variables, with what all runs on it share.
-pub struct Tables {
-    units: usize,
-    /// The values that the rows force, and false for the variables of `open`.
-    forced: Vec<bool>,
-    open: Part,
-    rows_of: Vec<Vec<u32>>,
-    size: u64,
-}
-
-impl Tables {
-    pub fn new(program: &Program, units: usize) -> Self {
-        let state = Propagator::new(program);
-        let fixed = |variable| state.value(variable).filter(|_| !state.is_refuted);
-        let mut open = program.part(fixed);
-        strengthen(&mut open.program);
-        let mut rows_of = vec![Vec::new(); open.variables.len()];
-        for (number, row) in (0..).zip(&open.program.rows) {
-            row.terms.iter().for_each(|term| rows_of[term.0 as usize].push(number));
-        }
-        let forced = (0..program.variables()).map(|variable| fixed(variable) == Some(true)).collect();
-        Self { units, forced, size: open.program.size() as u64, open, rows_of }
-    }
-}
+/// Once there is a solution, parts get this many times the work of the whole program.
+const PARTS_PER_WHOLE: u64 = 3;
 
 pub struct Run<'a> {
     tables: &'a Tables,
     /// The solvers of the whole program: one without the relaxation, and perhaps one with it.
     wholes: Vec<Solver>,
-    /// It works out what the variables that stay force on the others.
-    cutter: Propagator,
-    /// Each with the share that it frees for a solver without the relaxation, and for one with it.
-    neighbourhoods: Vec<(Neighbourhood, [f64; 2])>,
-    best: Option<(i64, Vec<bool>)>,
+    repair: Repair<'a>,
+    /// It has the best solution, once there is one.
+    parts: Option<Parts>,
     is_exhausted: bool,
+    /// The turns since the last better solution.
     idle_turns: u64,
     random: Random,
-    /// Nominal nanoseconds: of a sweep, of the sweeps that have ended, and of the turns at parts.
+    /// Nominal nanoseconds: of a sweep, of the sweeps that have ended, and of the wholes before the first solution.
     sweep_work: u64,
     swept: u64,
-    part_work: u64,
-    /// The work before the first solution.
     first_work: u64,
 }
 
 impl<'a> Run<'a> {
-    pub fn new(tables: &'a Tables, given: Option<&[u32]>, mut random: Random, sweep_work: u64) -> Self {
-        let Part { program, variables } = &tables.open;
-        let guide = given.map(|levels| variables.iter().map(|&unit| levels.get(unit) > Some(&0)).collect());
-        let mut solver =
-            |relaxed| Solver::new(program, guide.clone(), relaxed, Random::new(random.word(), 0));
-        let mut wholes = vec![solver(false)];
-        wholes.extend(Some(solver(true)).filter(|solver| solver.relaxation.is_some()));
-        let neighbourhoods =
-            Neighbourhood::all(wholes.len() > 1).into_iter().map(|it| (it, [FIRST_SHARE; 2]));
+    pub fn new(tables: &'a Tables, start: Option<&[u32]>, mut random: Random, sweep_work: u64) -> Self {
+        let program = &tables.open.program;
+        let [mut plain, relaxed] =
+            [false, true].map(|relaxed| Solver::new(program, relaxed, Random::new(random.word(), 0)));
+        start.inspect(|levels| plain.follow(&tables.values(levels)));
         Self {
             tables,
-            cutter: Propagator::new(program),
-            neighbourhoods: neighbourhoods.collect(),
-            wholes,
-            best: None,
+            wholes: [plain].into_iter().chain(relaxed.relaxation.is_some().then_some(relaxed)).collect(),
+            repair: Repair::new(program),
+            parts: None,
             is_exhausted: false,
             idle_turns: 0,
             random,
             sweep_work,
             swept: 0,
-            part_work: 0,
             first_work: 0,
         }
     }
 
+    fn whole_work(&self) -> u64 {
+        self.wholes.iter().map(Solver::work).sum()
+    }
+
     fn work(&self) -> u64 {
-        self.wholes.iter().map(Solver::work).sum::<u64>() + self.cutter.work + self.part_work
+        self.whole_work() + self.repair.work() + self.parts.as_ref().map_or(0, Parts::work)
     }
 
     fn take_turn(&mut self) {
         let growth = (1 + self.idle_turns / TURNS_TO_GROW).min(MOST_GROWTH);
-        let length = (LEAST_TURN + TURN_PER_ENTRY * self.tables.size) * growth;
+        let length = (LEAST_TURN + TURN_PER_ENTRY * self.tables.open.size) * growth;
+        let due = PARTS_PER_WHOLE * (self.whole_work() - self.first_work);
         self.idle_turns += 1;
-        if self.best.is_none() {
-            let behind = (0..self.wholes.len()).min_by_key(|&index| self.wholes[index].work());
-            self.solve_whole(if self.idle_turns == 1 { 0 } else { behind.unwrap_or(0) }, length);
-            self.first_work = self.work();
-        } else if (self.work() - self.first_work) * (WORK_PER_WHOLE - 1) < self.part_work * WORK_PER_WHOLE {
-            let shares = |side: usize| self.neighbourhoods.iter().map(|it| it.1[side]).product();
-            let side = self.choose([shares(0), shares(1)]);
-            self.solve_whole(side.min(self.wholes.len() - 1), length);
-        } else {
-            self.solve_part(length);
+        match &mut self.parts {
+            None => self.seek_first(length),
+            Some(parts) if parts.work() > due => {
+                let index = usize::from(parts.favours_relaxation(&mut self.random));
+                self.solve_whole(index.min(self.wholes.len() - 1), length);
+            }
+            Some(parts) => {
+                let relaxation = self.wholes.iter().find_map(|solver| solver.relaxation.as_ref());
+                let before = parts.cost();
+                parts.take_turn(length, relaxation.map_or(&[], |it| it.fractions()), &mut self.random);
+                if parts.cost() < before {
+                    let solution = parts.solution.clone();
+                    self.accept(solution);
+                }
+            }
         }
     }
 
-    /// 1 for the relaxation and 0 for none: mostly the side that exhausts the larger shares within a turn.
-    fn choose(&mut self, shares: [f64; 2]) -> usize {
-        usize::from((shares[1] >= shares[0]) != (self.random.below(TURNS_PER_TRIAL) == 0))
+    /// Each solver of the whole program gets as much work as the repair, and offers that where it has got to.
+    fn seek_first(&mut self, length: u64) {
+        let behind = (0..self.wholes.len()).min_by_key(|&index| self.wholes[index].work()).unwrap_or(0);
+        let behind = if self.idle_turns == 1 { 0 } else { behind };
+        if self.repair.values().is_none() || self.wholes[behind].work() < self.repair.work() {
+            self.solve_whole(behind, length);
+            if self.parts.is_none() {
+                self.repair.offer(self.wholes[behind].values());
+            }
+        } else if let Some(solution) = self.repair.take_turn(length, &mut self.random) {
+            self.accept(solution);
+        }
+        self.first_work = self.whole_work();
     }
 
     fn solve_whole(&mut self, index: usize, length: u64) {
@@ -131,67 +109,23 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// Solves a neighbourhood of the best solution, and widens the next one if that was easy.
-    fn solve_part(&mut self, length: u64) {
-        let index = self.random.below(self.neighbourhoods.len());
-        let (neighbourhood, shares) = self.neighbourhoods[index];
-        let side = self.choose(shares);
-        let Some(mut solution) = self.best.as_ref().map(|best| best.1.clone()) else { return };
-        let Part { program, variables } = self.cut(neighbourhood, shares[side], &solution);
-        let mut values: Vec<_> = variables.iter().map(|&variable| solution[variable]).collect();
-        let mut solver = Solver::new(&program, None, side == 1, Random::new(self.random.word(), 0));
-        // An equal solution is welcome too, since it has other neighbours.
-        solver.tighten(program.cost(&values) - i64::from(self.random.coin()), &values);
-        let limit = solver.work() + length;
-        let outcome = loop {
-            match solver.search(limit) {
-                Outcome::Found => values = solver.values(),
-                outcome => break outcome,
-            }
-            solver.tighten(program.cost(&values) - 1, &values);
-        };
-        self.part_work += solver.work() + CUTTING * (self.tables.size + 4 * program.size() as u64);
-        let was_easy = outcome == Outcome::Exhausted
-            && (side == 0 || solver.relaxation.is_some() || program.rows.is_empty());
-        let share = shares[side] * if was_easy { ADAPTATION } else { 1.0 / ADAPTATION };
-        self.neighbourhoods[index].1[side] = share.clamp(1.0 / solution.len() as f64, 1.0);
-        variables.into_iter().zip(values).for_each(|(variable, on)| solution[variable] = on);
-        self.accept(solution);
-    }
-
-    fn cut(&mut self, neighbourhood: Neighbourhood, share: f64, solution: &[bool]) -> Part {
-        let program = &self.tables.open.program;
-        let fractions =
-            self.wholes.iter().find_map(|it| it.relaxation.as_ref()).map_or(&[][..], |it| it.fractions());
-        let around = Surroundings { program, rows_of: &self.tables.rows_of, solution, fractions };
-        for (variable, stays) in neighbourhood.draw(&around, share, &mut self.random).into_iter().enumerate()
-        {
-            if stays && self.cutter.value(variable).is_none() {
-                self.cutter.decide(Literal::new(variable, solution[variable]));
-            }
-        }
-        // These are values of a solution, so they lead to no conflict.
-        self.cutter.propagate();
-        let part = program.part(|variable| self.cutter.value(variable));
-        self.cutter.backtrack(0, |_| {});
-        part
-    }
-
-    /// Takes a solution that is no worse than the best.
+    /// Takes a solution that is better than any so far.
     fn accept(&mut self, solution: Vec<bool>) {
         let cost = self.tables.open.program.cost(&solution);
-        if self.best.as_ref().is_none_or(|best| cost < best.0) {
-            self.wholes.iter_mut().for_each(|solver| solver.tighten(cost - 1, &solution));
-            self.idle_turns = 0;
+        self.wholes.iter_mut().for_each(|solver| solver.tighten(cost - 1, &solution));
+        self.idle_turns = 0;
+        match &mut self.parts {
+            Some(parts) => parts.solution = solution,
+            None => self.parts = Some(Parts::new(self.tables.open.clone(), solution, self.wholes.len() > 1)),
         }
-        self.best = Some((cost, solution));
     }
 }
 
 impl Walk for Run<'_> {
     fn go_on(&mut self, _: bool) -> bool {
         let end = self.swept + self.sweep_work;
-        if self.work() < end || self.idle_turns == 0 && self.best.is_none() {
+        let has_begun = self.idle_turns > 0 || self.parts.is_some();
+        if self.work() < end || !has_begun {
             self.take_turn();
         }
         let has_ended = self.is_exhausted || self.work() >= end;
@@ -200,14 +134,14 @@ impl Walk for Run<'_> {
     }
 
     fn ending(&self) -> Option<Ending> {
-        self.is_exhausted.then_some(if self.best.is_some() { Ending::Optimal } else { Ending::Infeasible })
+        self.is_exhausted.then_some(if self.parts.is_some() { Ending::Optimal } else { Ending::Infeasible })
     }
 
     fn levels(&self) -> Vec<u32> {
-        let values = self.best.as_ref().map_or_else(|| self.wholes[0].values(), |best| best.1.clone());
-        let mut all = self.tables.forced.clone();
-        self.tables.open.variables.iter().zip(values).for_each(|(&variable, on)| all[variable] = on);
-        all[..self.tables.units].iter().map(|&on| on.into()).collect()
+        match self.parts.as_ref().map(|parts| &parts.solution[..]).or(self.repair.values()) {
+            Some(values) => self.tables.levels(values),
+            None => self.tables.levels(&self.wholes[0].values()),
+        }
     }
 
     fn restart(&mut self, levels: &[u32]) {

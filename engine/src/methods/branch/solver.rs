@@ -54,8 +54,7 @@ pub struct Solver {
 }
 
 impl Solver {
-    /// A `guide` gives the values to try first. They need not be a solution.
-    pub fn new(program: &Program, guide: Option<Vec<bool>>, relaxed: bool, mut random: Random) -> Self {
+    pub fn new(program: &Program, relaxed: bool, mut random: Random) -> Self {
         let costs = &program.costs;
         let mut state = Propagator::new(program);
         let costly = costs.iter().enumerate().filter(|(_, cost)| **cost != 0);
@@ -74,9 +73,9 @@ impl Solver {
             least_cost: costs.iter().map(|&cost| cost.min(0)).sum(),
             bound: None,
             cheap: costs.iter().map(|&cost| (cost != 0).then_some(cost < 0)).collect(),
-            phases: guide.clone().unwrap_or_else(|| costs.iter().map(|&cost| cost < 0).collect()),
-            is_greedy: guide.is_none(),
-            guide,
+            phases: costs.iter().map(|&cost| cost < 0).collect(),
+            is_greedy: true,
+            guide: None,
             conflicts_left: RESTART_CONFLICTS,
             luby: (1, 1),
             learnt: 0,
@@ -90,10 +89,13 @@ impl Solver {
         self.state.work
     }
 
-    /// The value of each variable, or for an open one the value that it had last.
+    /// The value of each variable. An open one has its rounded fraction, or else the value that it had last.
     pub fn values(&self) -> Vec<bool> {
+        let guess = |variable| {
+            self.relaxation.as_ref().map_or(self.phases[variable], |it| it.fractions()[variable] > 0.5)
+        };
         (0..self.phases.len())
-            .map(|variable| self.state.value(variable).unwrap_or(self.phases[variable]))
+            .map(|variable| self.state.value(variable).unwrap_or_else(|| guess(variable)))
             .collect()
     }
 
@@ -105,6 +107,25 @@ impl Solver {
         self.phases.copy_from_slice(guide);
         self.guide = Some(guide.into());
         self.is_greedy = true;
+    }
+
+    /// Begins again with these values, which need not be a solution. Where rows force others, those win.
+    pub fn follow(&mut self, values: &[bool]) {
+        self.backtrack(0);
+        self.phases.copy_from_slice(values);
+        self.is_greedy = false;
+        self.decide_all(values);
+    }
+
+    /// Gives the open variables their values in turn, up to the first conflict.
+    fn decide_all(&mut self, values: &[bool]) {
+        for (variable, &value) in values.iter().enumerate() {
+            if let Some(conflict) = self.state.propagate() {
+                return self.resolve(conflict);
+            } else if self.state.value(variable).is_none() {
+                self.state.decide(Literal::new(variable, value));
+            }
+        }
     }
 
     /// Goes on until its work has reached `limit`.
@@ -151,16 +172,8 @@ impl Solver {
             if let Some(literal) = relaxation.branch(&self.state, &mut self.random) {
                 return self.state.decide(literal);
             }
-            // No fraction is left, so all the open variables take their values at once, unless a row objects.
-            for variable in 0..self.phases.len() {
-                if self.state.value(variable).is_none() {
-                    self.state.decide(Literal::new(variable, relaxation.fractions()[variable] > 0.5));
-                    if let Some(conflict) = self.state.propagate() {
-                        return self.resolve(conflict);
-                    }
-                }
-            }
-            return;
+            // No fraction is left, so the relaxation's optimum is a solution unless a row objects to its rounding.
+            return self.decide_all(&self.values());
         }
         while let Some(variable) = self.activity.pop() {
             self.state.work += CHOOSING;
@@ -198,7 +211,7 @@ impl Solver {
         self.conflicts_left = RESTART_CONFLICTS * self.luby.1;
         // Until there is a solution, costs would only distract from finding one.
         self.is_greedy = self.bound.is_some() && self.random.coin();
-        if let Some(guide) = self.guide.as_ref().filter(|_| self.bound.is_some()) {
+        if let Some(guide) = &self.guide {
             self.phases.copy_from_slice(guide);
         }
         if self.learnt > 2 * self.kept {

@@ -81,10 +81,10 @@ pub fn parse(text: &str, weights: Option<&WeightColumn>) -> Result<Document, Fau
 
 impl<'a, I: Iterator<Item = (usize, &'a str)>> Parser<'a, I> {
     fn token(&mut self) -> Result<(usize, &'a str), Fault> {
-        let end = self.text.trim_end().len().saturating_sub(1);
+        let end = || self.text.trim_end().len().saturating_sub(1);
         self.tokens
             .next()
-            .ok_or_else(|| fault_at(self.text, end, "the file ends here without a `]` or a closing quote"))
+            .ok_or_else(|| fault_at(self.text, end(), "the file ends here without a `]` or a closing quote"))
     }
 
     /// The offset, key and value of the next entry of a list. None at its end.

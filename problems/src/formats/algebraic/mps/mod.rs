@@ -95,7 +95,8 @@ impl<'a> Parser<'a> {
     }
 
     fn record(&mut self, section: Section, line: Line<'a>, fields: &[&'a str]) -> Result<(), Fault> {
-        let unlike = |shape: &str| line.fault(format!("expected `{shape}`, found `{}`", excerpt(line.text)));
+        let unlike =
+            |shape: &str| line.fault(format!("expected `{shape}`, found `{}`", excerpt(&fields.join(" "))));
         match (section, fields) {
             (Section::Name | Section::End, _) => return Err(unlike("ROWS")),
             (Section::Sense, _) => {
