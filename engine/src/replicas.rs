@@ -67,7 +67,7 @@ pub trait Replicas {
         None
     }
 
-    /// After the schedule, whether a replica has shown that no state that keeps the rows has a lower energy than its own.
+    /// After the schedule, whether a replica has shown that its energy is the lowest that the rows allow.
     fn is_optimal(&self, _replica: u32) -> bool {
         false
     }

@@ -127,7 +127,8 @@ fn validate(annealer: &Annealer, options: &SampleOptions) -> Result<()> {
     }
     if matches!(annealer.problem.model(), Problem::Constrained(model) if model.is_truncated()) {
         return Err(Error::input(
-            "sampling needs every valid assignment: give each integer both bounds, and pin each real variable by an equality",
+            "sampling needs every valid assignment: give each integer both bounds, and pin \
+             each real variable by an equality",
         ));
     }
     let needs = |way: &str| {

@@ -14,7 +14,8 @@ fn total(terms: &Terms, state: u32) -> f64 {
     terms.iter().filter(|term| term.1.iter().all(|&factor| state >> factor & 1 == 1)).map(|term| term.0).sum()
 }
 
-/// Knapsacks, equalities and ranges around one state, some with products. Also returns the objective of each valid state.
+/// Knapsacks, equalities and ranges around one state, some with products. Also returns each valid state
+/// with its objective.
 fn random_model(rng: &mut ChaCha8Rng) -> (Problem, Vec<(u32, f64)>) {
     let planted = rng.random_range(0..1 << VARIABLES);
     let longest = rng.random_range(1..=2);

@@ -55,8 +55,8 @@ impl Cycle {
         }
     }
 
-    /// Cuts the tour before three cities, which come in this order, and exchanges two of the stretches. Any two give the
-    /// same tour, and no stretch changes its direction.
+    /// Cuts the tour before three cities, which come in this order, and exchanges two of the stretches. Any two
+    /// give the same tour, and no stretch changes its direction.
     pub fn exchange(&mut self, firsts: [usize; 3]) {
         let lengths = [0, 1, 2].map(|index| self.legs(firsts[index], firsts[(index + 1) % 3], true));
         let longest = (0..3).max_by_key(|&index| lengths[index]).unwrap_or(0);

@@ -38,7 +38,7 @@ impl Header {
     }
 }
 
-/// Whether the text is such a graph with some edge. Every edge is listed from both ends, so no other text is one by chance.
+/// Whether the text is such a graph with some edge. No other text lists every edge from both its ends.
 pub(super) fn fits(text: &str) -> bool {
     matches!(parse(text, None), Ok(Document { problem: Problem::MaxCut(graph), .. }) if !graph.edges.is_empty())
 }

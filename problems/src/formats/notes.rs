@@ -2,7 +2,7 @@
 
 use super::{Document, Format, mtx};
 use crate::encodings::Problem;
-use crate::text::{Fault, excerpt, lines, number, title_note};
+use crate::text::{Fault, Line, excerpt, lines, number, title_note};
 
 /// The notes that several formats share.
 pub(super) fn shared(text: &str, format: Format, document: &Document) -> Vec<String> {
@@ -37,7 +37,10 @@ fn titles(text: &str, format: Format) -> Option<String> {
     };
     let above = lines(text)
         .take_while(|line| line.is_prose() && !line.begins(header) && !(format == Wcnf && line.begins("h")));
-    title_note(above.filter(|line| !line.begins("c") && !line.text.starts_with('%')))
+    // The Max-SAT Evaluation begins comments with `c{`, `c}` and `c---`.
+    let is_comment =
+        |line: &Line| line.begins("c") || ["%", "c{", "c}", "c-"].iter().any(|it| line.text.starts_with(it));
+    title_note(above.filter(|line| !is_comment(line)))
 }
 
 /// Beside decimal commas, the point in `1.200` may set thousands apart.

@@ -45,8 +45,8 @@ pub struct ReadOptions {
     pub sense: Option<Sense>,
     /// The kind of variables, for a `coo` file that does not say.
     pub vartype: Option<Vartype>,
-    /// Where the weights of an `edges`, `coo`, `gml` or `graphml` file are. It is needed if a column of numbers has a name that does
-    /// not say.
+    /// Where the weights of an `edges`, `coo`, `gml` or `graphml` file are. It is needed if a column of numbers has a
+    /// name that does not say.
     pub weight_column: Option<WeightColumn>,
     /// Which problem of an `orlib` file, from 1; the first when left out.
     pub instance: Option<usize>,

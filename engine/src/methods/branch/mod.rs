@@ -38,7 +38,7 @@ const SETUP_PER_ENTRY: usize = 200;
 /// The nominal nanoseconds of the first attempt of a search, unless the program is very small or very large.
 const FIRST_ATTEMPT: usize = 30_000_000;
 /// A short run says little of what a long one finds, so the method keeps a good part of the time while it is behind.
-const SHARE: f64 = 4.0;
+const SHARE: f64 = 8.0;
 /// The entries that a link adds to the program.
 const ENTRIES_PER_LINK: usize = 8;
 /// With more links than this, a search leaves the method out unless they are few beside the rows.

@@ -135,18 +135,15 @@ impl Bounds {
         };
         let after: Vec<_> = reaches.iter().rev().scan([0.0; 2], add).collect();
         let others = reaches.iter().scan([0.0; 2], add).zip(after.into_iter().rev());
-        let appearance =
-            |((coefficient, factors), (before, after)): ((f64, &[Bit]), ([f64; 2], [f64; 2]))| {
+        let appearances =
+            constraint.sum.terms().zip(others).filter_map(|((coefficient, factors), (before, after))| {
                 let [Bit { unit, negated: false }] = *factors else { return None };
                 let others = [0, 1].map(|side| before[side] + after[side]);
-                (coefficient != 0.0 && open[unit as usize] != [false; 2]).then_some(Appearance {
-                    variable: unit as usize,
-                    coefficient,
-                    others,
-                    margin: MARGIN * size,
-                })
-            };
-        constraint.sum.terms().zip(others).filter_map(appearance).collect()
+                let appearance =
+                    Appearance { variable: unit as usize, coefficient, others, margin: MARGIN * size };
+                (coefficient != 0.0 && open[unit as usize] != [false; 2]).then_some(appearance)
+            });
+        appearances.collect()
     }
 
     /// The lowest and the highest value of a term.

@@ -33,7 +33,7 @@ use reals::Reals;
 pub struct Constrained {
     /// The model that is searched. It has no real variables, and perhaps helpers for them after the others.
     pub model: Model,
-    reals: Reals,
+    reals: Box<Reals>,
     /// The names of all variables as they were written, each with whether it is real. Empty if none is.
     written: Vec<(Label, bool)>,
     lowered: Lowered,
@@ -61,7 +61,10 @@ impl Constrained {
         if names.len() == written.len() {
             written = Vec::new();
         }
-        Ok((Self { lowered: Lowered::new(&model)?, model, reals, written, penalty }, Names::Labels(names)))
+        Ok((
+            Self { lowered: Lowered::new(&model)?, model, reals: reals.into(), written, penalty },
+            Names::Labels(names),
+        ))
     }
 
     /// The real variables, each with the value that an assignment gives it.
