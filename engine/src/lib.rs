@@ -7,6 +7,7 @@ mod error;
 mod golden;
 mod members;
 pub mod methods;
+mod permutations;
 mod random;
 mod replicas;
 mod rows;
@@ -18,6 +19,7 @@ pub mod software;
 mod states;
 pub mod threads;
 pub mod verify;
+mod walks;
 
 pub use error::{EngineError, Result};
 pub use golden::GoldenReplicas;

@@ -67,6 +67,11 @@ pub trait Replicas {
         None
     }
 
+    /// After the schedule, whether a replica has shown that its energy is the lowest that the rows allow.
+    fn is_optimal(&self, _replica: u32) -> bool {
+        false
+    }
+
     fn levels(&mut self, replica: u32) -> Result<Vec<u32>>;
 
     /// Replaces a replica's levels, and leaves its random sources as they are.

@@ -22,10 +22,12 @@ pub use dither::DITHERED_BITS;
 pub use kernel::Kernel;
 
 use crate::members::MemberReplicas;
-use crate::rows::{RowReplicas, TableCache};
+use crate::methods::BranchTables;
+use crate::permutations::{self, Neighbours};
 use crate::shared::{Program, SharedReplicas};
 use crate::threads::BatchSizes;
-use crate::{GoldenReplicas, Replicas};
+use crate::walks::Cache;
+use crate::{GoldenReplicas, Replicas, rows};
 use context::Context;
 use kernel::Kernels;
 use lehr_model::plan::{Noise, Plan, UnitKind};
@@ -38,7 +40,9 @@ use std::sync::OnceLock;
 pub struct Software<'a> {
     kernels: Kernels<'a>,
     shared: OnceLock<Program>,
-    rows: TableCache,
+    rows: Cache<rows::Tables>,
+    neighbours: OnceLock<Neighbours>,
+    pub(crate) branching: Cache<BranchTables>,
 }
 
 impl<'a> Software<'a> {
@@ -46,7 +50,9 @@ impl<'a> Software<'a> {
         Self {
             kernels: Kernels::new(Context::new(plan, instructions)),
             shared: OnceLock::new(),
-            rows: TableCache::default(),
+            rows: Cache::default(),
+            neighbours: OnceLock::new(),
+            branching: Cache::default(),
         }
     }
 
@@ -73,8 +79,10 @@ impl<'a> Software<'a> {
 
     /// An engine that anneals on one thread.
     pub fn replicas(&self, recipe: &Recipe) -> Box<dyn Replicas + Send + '_> {
-        if self.plan().has_rows() {
-            Box::new(RowReplicas::new(self.plan(), &self.rows))
+        if let Some(permutation) = &self.plan().rows.permutation {
+            Box::new(permutations::replicas(self.plan(), permutation, &self.neighbours))
+        } else if self.plan().has_rows() {
+            Box::new(rows::replicas(self.plan(), &self.rows))
         } else if recipe.shuffled {
             Box::new(GoldenReplicas::new(self.plan()))
         } else if self.plan().noise() == Noise::Shared && self.plan().options.unit != UnitKind::BOLTZMANN {

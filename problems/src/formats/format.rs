@@ -31,7 +31,7 @@ pub enum Format {
     Tsp,
     /// A pseudo-Boolean model.
     Opb,
-    /// CPLEX's LP format, with binary and bounded integer variables.
+    /// CPLEX's LP format.
     Lp,
     /// A quadratic assignment problem.
     Qaplib,
@@ -43,6 +43,14 @@ pub enum Format {
     Matrix,
     /// The edges of a graph, with no counts above them.
     Edges,
+    /// A model with constraints in MPS, fixed or free.
+    Mps,
+    /// A graph as METIS reads it, with the neighbours of each vertex on a line.
+    Metis,
+    /// A graph in the Graph Modelling Language.
+    Gml,
+    /// A graph in GraphML.
+    Graphml,
 }
 
 impl Format {
@@ -66,9 +74,16 @@ impl Format {
             "json" => Some(Self::Bqm),
             "clq" => Some(Self::Col),
             "qap" => Some(Self::Qaplib),
+            "graph" => Some(Self::Metis),
             "atsp" => Some(Self::Tsp),
             "edgelist" | "el" | "wel" => Some(Self::Edges),
             other => Self::named(other),
         }
     }
+}
+
+/// Whether a file's name ends in one of these, under any `.gz` or `.xz`.
+pub(super) fn has_extension(name: &Path, extensions: &[&str]) -> bool {
+    let name = lehr_files::unpacked_name(name);
+    name.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
 }

@@ -163,7 +163,9 @@ impl<'a, M: Maker> Attempt<'a, M> {
                 break;
             }
             let (assignment, score) = annealer.decode(&self.maker.replicas().levels(replica).or_error()?);
-            let is_perfect = score.valid && Some(scores[replica as usize]) == perfect_score;
+            // Whoever wants several answers needs the search to go on.
+            let is_proven = wanted == 1 && self.maker.replicas().is_optimal(replica) && annealer.is_exact();
+            let is_perfect = score.valid && (is_proven || Some(scores[replica as usize]) == perfect_score);
             let is_optimal = is_perfect || annealer.problem.is_unbeatable(score);
             let place =
                 finds.partition_point(|find| !annealer.problem.sense().ranks_above(score, find.score));
