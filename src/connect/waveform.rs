@@ -15,13 +15,14 @@ const GROUPS: &[Group] = &[
             "temperature",
             "schedule.beta",
             "sweeper.colour",
+            "turn_sequencer.turn",
             "metropolis.energy",
         ],
     ),
     ("Link", &["rx", "tx"]),
-    ("Bus", &["wb_*", "s_axi_*"]),
+    ("Bus", &["wb_*", "s_axi_*", "s_axis_*", "m_axis_*"]),
     ("Port", &["request", "write", "address", "write_data", "ack", "read_data"]),
-    ("States", &["fabric.states_*", "fabric.state_*.level"]),
+    ("States", &["fabric.states_*", "fabric.state_*.level", "state_ram.new_states", "ranker.best*"]),
 ];
 
 /// The same device, which puts the viewers' signal lists beside its waveform if it writes one.

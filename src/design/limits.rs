@@ -67,17 +67,13 @@ impl TargetLimits {
         Self { name: "sampling", takes_rows: false, ..Self::solving() }
     }
 
-    /// The limits of a core that is loaded with pairwise weights, and gets the widest that are not `too_wide`.
-    pub fn of_weights_in_ram(
-        name: &'static str,
-        noise: Noise,
-        too_wide: impl Fn(&Plan) -> bool + 'static,
-    ) -> Self {
+    /// The limits of a core with shared noise that is loaded with pairwise weights, and gets the widest that are not
+    /// `too_wide`.
+    pub fn of_weights_in_ram(name: &'static str, too_wide: impl Fn(&Plan) -> bool + 'static) -> Self {
         Self {
             name,
             takes_terms: false,
-            has_metropolis: false,
-            noise: Some(noise),
+            noise: Some(Noise::Shared),
             loadable: Some(false),
             finish: Box::new(move |annealer| narrowed(annealer, name, &too_wide)),
             ..Self::sampling()

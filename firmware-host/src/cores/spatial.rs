@@ -12,7 +12,7 @@ use lehr_model::recipe::Recipe;
 use lehr_model::registers::{self as map, Packing, Register};
 
 /// No spatial core takes longer to seed.
-pub(super) const SEEDING_CYCLES: u64 = 256;
+const SEEDING_CYCLES: u64 = 256;
 
 pub struct SpatialDriver<'a> {
     pub plan: &'a Plan,

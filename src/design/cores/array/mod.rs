@@ -88,10 +88,7 @@ fn limits(capacity: Option<Capacity>) -> TargetLimits {
         let too_long = |core| Program::new(plan, core).is_err_and(|error| error.is_of_width());
         plan.weight_bits() < FEWEST_WEIGHT_BITS || capacity.is_some_and(too_long)
     };
-    TargetLimits {
-        has_metropolis: true,
-        ..TargetLimits::of_weights_in_ram("the array core", Noise::Shared, too_wide)
-    }
+    TargetLimits::of_weights_in_ram("the array core", too_wide)
 }
 
 fn holds(plan: &Plan, board: &Board) -> bool {

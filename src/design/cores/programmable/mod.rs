@@ -12,7 +12,7 @@ use lehr_firmware_host::cores::CoreDriver;
 use lehr_firmware_host::cores::programmable::{self as driver, ProgrammableDriver};
 use lehr_hdl::control::AnyCore;
 use lehr_hdl::cores::programmable::{ProgrammableCore, Shape};
-use lehr_model::plan::{Choices, Noise, Plan, PlanOptions};
+use lehr_model::plan::{Choices, Plan, PlanOptions};
 use lehr_model::programmable::Capacity;
 use lehr_model::programmable::registers as own;
 use lehr_model::registers::Register;
@@ -107,9 +107,8 @@ fn limits_when_built(core: Capacity) -> TargetLimits {
 }
 
 fn limits(too_wide: impl Fn(&Plan) -> bool + 'static) -> TargetLimits {
-    let narrowest = TargetLimits::of_weights_in_ram("the programmable core", Noise::Shared, too_wide);
+    let narrowest = TargetLimits::of_weights_in_ram("the programmable core", too_wide);
     TargetLimits {
-        has_metropolis: true,
         dense: true,
         check: |plan| {
             Capacity::check_kind(plan.options.unit).map_err(|error| too_large(&error.to_string(), plan))
