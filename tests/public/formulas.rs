@@ -23,15 +23,16 @@ fn every_satisfiable_random_formula_is_satisfied() {
 
 #[test]
 fn maxsat_files_reach_their_best_known_values() {
-    for (path, known) in [
-        ("maxsat/s2v120c1200-1.cnf", 161.0),
-        ("maxsat/s3v70c1000-1.cnf", 47.0),
-        ("maxsat/s3v90c900-1.cnf", 28.0),
-        ("wcnf/ram_k3_n10.ra1.wcnf", 236.0),
-        ("wcnf/file_rwpms_wcnf_L2_V150_C1000_H150_0.wcnf", 632.0),
-        ("wcnf/MANN_a9.clq.wcnf.xz", 29.0),
+    // Runs with hard clauses are made one by one, and far fewer of them are needed.
+    for (path, runs, known) in [
+        ("maxsat/s2v120c1200-1.cnf", 256, 161.0),
+        ("maxsat/s3v70c1000-1.cnf", 256, 47.0),
+        ("maxsat/s3v90c900-1.cnf", 256, 28.0),
+        ("wcnf/ram_k3_n10.ra1.wcnf", 256, 236.0),
+        ("wcnf/file_rwpms_wcnf_L2_V150_C1000_H150_0.wcnf", 8, 626.0),
+        ("wcnf/MANN_a9.clq.wcnf.xz", 8, 29.0),
     ] {
-        let found = best(path, 256, 4000);
+        let found = best(path, runs, 4000);
         assert!(found <= known, "{path}: {found}");
     }
 }
