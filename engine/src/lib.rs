@@ -3,6 +3,7 @@
 //! This crate is internal to `lehr`, which is the stable interface.
 
 pub mod anneal;
+mod branching;
 mod error;
 mod golden;
 mod members;

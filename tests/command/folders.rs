@@ -57,7 +57,7 @@ fn bad_input_leaves_an_earlier_folder_whole() {
 fn a_manifest_is_not_trusted_beyond_its_folder_or_its_version() {
     for (old, new, cause) in [
         ("\"outputs\":[", "\"outputs\":[\"../graph\"", "not inside its folder"),
-        ("\"format_version\":2", "\"format_version\":3", "update lehr"),
+        ("\"format_version\":3", "\"format_version\":4", "update lehr"),
     ] {
         let desk = desk();
         desk.json("verilog graph --out out");

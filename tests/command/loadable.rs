@@ -114,8 +114,8 @@ fn info_counts_links_of_weight_zero_and_the_time_to_load() {
     assert_eq!((&info["links"], &info["weight_bits"]), (&1536.into(), &2.into()));
     let core =
         info["fit"]["cores"].as_array().unwrap().iter().find(|core| core["core"] == "spatial").unwrap();
-    // Sixteen bits a unit, and PLAN twice, in two frames of ten bits a byte.
-    assert_eq!(core["load_seconds"], (512.0 * 2.0 + 8.0 + 2.0 * 28.0) * 10.0 / 3e6);
+    // Sixteen bits a unit, and PLAN twice, with 9% of escapes and padding, in two frames of ten bits a byte.
+    assert_eq!(core["load_seconds"], (((512.0 * 2.0 + 8.0) * 1.09_f64).floor() + 2.0 * 22.0) * 10.0 / 3e6);
 }
 
 #[test]

@@ -8,7 +8,6 @@ mod generations;
 mod renormalise;
 mod tabu;
 
-pub(crate) use branch::Tables as BranchTables;
 pub use definition::{Definition, Growth, Request, Rounds, Strategy};
 
 macro_rules! search_methods {

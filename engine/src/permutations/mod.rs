@@ -4,16 +4,17 @@ mod assignment;
 mod cycle;
 mod descent;
 mod neighbours;
+mod start;
 mod swaps;
 mod tour;
 
 pub(crate) use neighbours::Neighbours;
 
-use crate::random::Random;
 use crate::walks::{Walk, Walks};
 use assignment::Placement;
 use lehr_model::permutation::Permutation;
 use lehr_model::plan::Plan;
+use start::completed;
 use std::sync::OnceLock;
 use swaps::{Legs, Swaps};
 use tour::TourRun;
@@ -51,19 +52,4 @@ pub(crate) fn nominal_nanoseconds(permutation: &Permutation) -> [f64; 2] {
         Permutation::Tour(_) => [tour::sweep_nanoseconds(size), (size * (5000 + 3 * size.min(2000))) as f64],
         Permutation::Assignment(_) => [assignment::sweep_nanoseconds(size), size.pow(3) as f64],
     }
-}
-
-/// A permutation with the clamps, and with each of the `wanted` levels that is in range and not taken already.
-fn completed(wanted: &[u32], clamps: &[(usize, u32)], random: &mut Random) -> Vec<u32> {
-    let mut levels = vec![None; wanted.len()];
-    let mut is_taken = vec![false; wanted.len()];
-    for (unit, level) in clamps.iter().copied().chain(wanted.iter().copied().enumerate()) {
-        if levels[unit].is_none() && is_taken.get(level as usize) == Some(&false) {
-            is_taken[level as usize] = true;
-            levels[unit] = Some(level);
-        }
-    }
-    let mut spare: Vec<_> = (0..wanted.len() as u32).filter(|&level| !is_taken[level as usize]).collect();
-    random.shuffle(&mut spare);
-    levels.into_iter().filter_map(|level| level.or_else(|| spare.pop())).collect()
 }

@@ -1,6 +1,6 @@
 //! A run whose move swaps the levels of two units.
 
-use super::completed;
+use super::start::completed;
 use crate::random::Random;
 use crate::walks::{Heat, Thermostat, Walk};
 use lehr_model::distances::Distances;

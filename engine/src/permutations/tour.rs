@@ -1,9 +1,9 @@
 //! A run on a tour. A move shuffles three short stretches and then descends, and Metropolis's rule keeps or refuses it
 //! whole.
 
-use super::completed;
 use super::descent::Descent;
 use super::neighbours::Neighbours;
+use super::start::completed;
 use crate::random::Random;
 use crate::walks::{Heat, Thermostat, Walk};
 use lehr_model::recipe::Recipe;

@@ -22,12 +22,11 @@ pub use dither::DITHERED_BITS;
 pub use kernel::Kernel;
 
 use crate::members::MemberReplicas;
-use crate::methods::BranchTables;
 use crate::permutations::{self, Neighbours};
 use crate::shared::{Program, SharedReplicas};
 use crate::threads::BatchSizes;
 use crate::walks::Cache;
-use crate::{GoldenReplicas, Replicas, rows};
+use crate::{GoldenReplicas, Replicas, branching, rows};
 use context::Context;
 use kernel::Kernels;
 use lehr_model::plan::{Noise, Plan, UnitKind};
@@ -42,7 +41,7 @@ pub struct Software<'a> {
     shared: OnceLock<Program>,
     rows: Cache<rows::Tables>,
     neighbours: OnceLock<Neighbours>,
-    pub(crate) branching: Cache<BranchTables>,
+    pub(crate) branching: Cache<branching::Tables>,
 }
 
 impl<'a> Software<'a> {

@@ -8,7 +8,7 @@ mod cache;
 mod thermostat;
 
 pub use cache::Cache;
-pub use thermostat::Thermostat;
+pub use thermostat::{Heat, Thermostat};
 
 use crate::random::Random;
 use crate::{Replicas, Result};
@@ -57,15 +57,6 @@ pub trait Walk: Send {
 
     /// The time of the run so far, counted from its steps.
     fn nominal_seconds(&self) -> f64;
-}
-
-/// How warm a sweep is.
-#[derive(Clone, Copy)]
-pub enum Heat {
-    /// This share of the uphill moves is to be kept.
-    Share(f64),
-    /// A temperature, in steps of a gap.
-    Temperature(f64),
 }
 
 /// Begins a run of a recipe, from the given levels if there are any.

@@ -1,6 +1,5 @@
 //! Steers the temperature, so that a wanted share of the uphill moves is kept.
 
-use super::Heat;
 use crate::random::Random;
 
 /// Beyond these, in steps of a gap, a change of temperature changes nothing.
@@ -8,6 +7,15 @@ const COLDEST: f64 = 1e-6;
 const HOTTEST: f64 = 1e40;
 /// The least and the most by which one kept move cools, as a share of the temperature.
 const GAINS: [f64; 2] = [0.002, 0.3];
+
+/// How warm a sweep is.
+#[derive(Clone, Copy)]
+pub enum Heat {
+    /// This share of the uphill moves is to be kept.
+    Share(f64),
+    /// A temperature, in steps of a gap.
+    Temperature(f64),
+}
 
 pub struct Thermostat {
     /// In steps of a gap.

@@ -14,6 +14,8 @@ pub(super) const USUAL_UNITS: usize = 64;
 const UNIT_CHOICES: [usize; 4] = [128, 64, 32, 16];
 /// A fuller chip routes slowly and loses clock.
 const FILL_PERCENT: u64 = 88;
+/// On a fuller Gowin chip, the placer finds no legal place for every cell.
+const GOWIN_FILL_PERCENT: u64 = 70;
 /// The width of the part of a float that a step keeps.
 const STEP_BITS: usize = 23;
 
@@ -52,7 +54,8 @@ pub(super) fn most_replicas(board: &Board, units: usize, weight_bits: usize) -> 
 
 fn fits(core: &Capacity, board: &Board) -> bool {
     let Logic { luts, ffs } = logic(core, board);
-    let is_within = |needed: u32, there: u32| 100 * u64::from(needed) <= FILL_PERCENT * u64::from(there);
+    let fill = if board.family == Family::Gowin { GOWIN_FILL_PERCENT } else { FILL_PERCENT };
+    let is_within = |needed: u32, there: u32| 100 * u64::from(needed) <= fill * u64::from(there);
     is_within(luts, board.luts)
         && is_within(ffs, board.flip_flops)
         && rams(core, board) <= board.block_rams as usize
@@ -82,7 +85,9 @@ pub(super) fn logic(core: &Capacity, board: &Board) -> Logic {
     let Capacity { units, replicas, weight_bits, sum_bits } = *core;
     let multipliers = if board.multipliers == 0 { 700 } else { 0 };
     let luts = 3400 + multipliers + replicas * (270 + units * (sum_bits + weight_bits + 3));
-    let ffs = 2400 + 12 * units + replicas * (140 + units * sum_bits + units / 2);
+    // On a Gowin chip, small memories are made of LUTs, and their outputs take flip-flops.
+    let memories = if board.family == Family::Gowin { 800 } else { 0 };
+    let ffs = 2400 + memories + 12 * units + replicas * (140 + units * sum_bits + units / 2);
     // On an iCE40, a flip-flop that follows no LUT of its own takes a whole cell.
     let lone = if board.family == Family::Ice40 { 400 } else { 0 };
     Logic { luts: (luts + lone) as u32, ffs: ffs as u32 }
