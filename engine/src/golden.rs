@@ -36,7 +36,7 @@ impl Replicas for GoldenReplicas<'_> {
     }
 
     fn begin(&mut self, recipe: &Recipe, runs: Range<u32>) -> Result<()> {
-        self.generations = (!recipe.round_steps.is_empty()).then(|| (recipe.clone(), 0));
+        self.generations = recipe.has_rounds().then(|| (recipe.clone(), 0));
         let together = if self.generations.is_some() { ISLAND_RUNS } else { 1 };
         self.skipped = (runs.start % together) as usize;
         let count = (self.skipped + runs.len()).next_multiple_of(together as usize) as u32;
@@ -57,7 +57,7 @@ impl Replicas for GoldenReplicas<'_> {
     }
 
     fn round(&mut self, _: u32, _: Watcher) -> Result<Option<u32>> {
-        let (recipe, made) = self.generations.as_mut().expect("the recipe has a schedule for rounds");
+        let (recipe, made) = self.generations.as_mut().expect("the recipe has rounds");
         for island in self.runs.chunks_mut(ISLAND_RUNS as usize) {
             generations::breed(self.plan, recipe, island, *made);
         }

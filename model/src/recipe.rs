@@ -32,6 +32,11 @@ impl Recipe {
         self.steps.iter().map(|step| u64::from(step.sweeps)).sum()
     }
 
+    /// Whether rounds may follow. A search gives their schedule, but asks for them one by one.
+    pub fn has_rounds(&self) -> bool {
+        self.rounds > 0 || !self.round_steps.is_empty()
+    }
+
     /// The sweeps of one round.
     pub fn round_sweeps(&self) -> u64 {
         self.round_steps.iter().map(|step| u64::from(step.sweeps)).sum()

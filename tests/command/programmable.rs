@@ -8,7 +8,7 @@ const BOARDS: [(&str, u64); 6] = [
     ("icebreaker", 16),
     ("hx8k-breakout", 16),
     ("tangnano9k", 16),
-    ("tangnano20k", 32),
+    ("tangnano20k", 16),
     ("ulx3s-25f", 64),
     ("ulx3s-85f", 128),
 ];

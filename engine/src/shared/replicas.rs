@@ -94,8 +94,7 @@ impl Replicas for SharedReplicas<'_> {
         self.lanes = first..first + runs.len();
         self.steps = StepQueue::new(&recipe.steps);
         self.round_steps = recipe.round_steps.clone();
-        self.reference_unit =
-            generations::reference_unit(plan, recipe).filter(|_| !recipe.round_steps.is_empty());
+        self.reference_unit = generations::reference_unit(plan, recipe).filter(|_| recipe.has_rounds());
         self.generations = 0;
         Ok(())
     }

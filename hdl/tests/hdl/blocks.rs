@@ -98,7 +98,7 @@ fn the_fabric() {
 #[test]
 fn the_control_blocks() {
     // No random command is followed by 2^32 busy cycles.
-    twin!(Commands::new(2) => clock, reset, write, address, data, seeding, running)
+    twin!(Commands::new(2) => clock, reset, write, address, data, restart, seeding, running)
         .shake_all_but(&["cycles_high"]);
     twin!(Port::new(4) => clock, reset, request, write, address, write_data).shake();
     twin!(Readback::new(vec![0, 1, 2, 5, 1 << 21]) => clock, address, word).shake();

@@ -16,6 +16,8 @@ const UNIT_CHOICES: [usize; 4] = [128, 64, 32, 16];
 const FILL_PERCENT: u64 = 88;
 /// On a fuller Gowin chip, the placer finds no legal place for every cell.
 const GOWIN_FILL_PERCENT: u64 = 70;
+/// Nor does it for 8 rings of 32 units on the larger one.
+const GOWIN_UNITS: usize = 16;
 /// The width of the part of a float that a step keeps.
 const STEP_BITS: usize = 23;
 
@@ -27,6 +29,7 @@ pub(super) fn for_board(
     replicas: Option<usize>,
     weight_bits: usize,
 ) -> Capacity {
+    let units = units.or((board.family == Family::Gowin).then_some(GOWIN_UNITS));
     let unit_counts = units.map_or(UNIT_CHOICES.into(), |units| vec![units]);
     let fewest_units = *unit_counts.last().expect("there is a choice");
     let sizes = unit_counts.into_iter().flat_map(|units| {
@@ -86,7 +89,7 @@ pub(super) fn logic(core: &Capacity, board: &Board) -> Logic {
     let multipliers = if board.multipliers == 0 { 700 } else { 0 };
     let luts = 3400 + multipliers + replicas * (270 + units * (sum_bits + weight_bits + 3));
     // On a Gowin chip, small memories are made of LUTs, and their outputs take flip-flops.
-    let memories = if board.family == Family::Gowin { 800 } else { 0 };
+    let memories = if board.family == Family::Gowin { 62 * units } else { 0 };
     let ffs = 2400 + memories + 12 * units + replicas * (140 + units * sum_bits + units / 2);
     // On an iCE40, a flip-flop that follows no LUT of its own takes a whole cell.
     let lone = if board.family == Family::Ice40 { 400 } else { 0 };
