@@ -137,13 +137,13 @@ def test_a_spatial_board_takes_its_own_model_alone_and_may_be_plugged_in_again(t
             alias.symlink_to(port)
             with pytest.raises(HardwareError, match="another"):
                 states(board, -GLASS)
-            assert states(board) == states(software())
+            assert states(board) == states(LehrSampler())
         with pytest.raises(HardwareError):
             states(board)
         with emulated(*design) as port:
             alias.unlink()
             alias.symlink_to(port)
-            assert states(board) == states(software())
+            assert states(board) == states(LehrSampler())
 
 
 def test_a_missing_port_is_named(tmp_path):
