@@ -13,6 +13,8 @@ use lehr_model::shared::{GROUP_RUNS, SIZES};
 const ROOMY_LUTS: u32 = 16_000;
 /// A fuller chip routes slowly and loses clock. Small ones can be filled further.
 const FILL_PERCENT: [u64; 2] = [85, 70];
+/// On a Gowin chip as full as a small one may be, the placer finds no legal place for every cell.
+const GOWIN_FILL_PERCENT: u64 = 70;
 /// More lanes are not worth a program that is shorter than this.
 const FEWEST_INSTRUCTIONS_A_UNIT: usize = 2;
 /// A longer program is seldom needed, and its block RAMs would leave the placer no choice.
@@ -44,7 +46,10 @@ pub(super) fn for_board(board: &Board, lanes: Option<usize>, units: Option<usize
 /// The core with as many lanes as the logic holds and the memory leaves a fair program for.
 fn fullest(board: &Board, rows: usize) -> Result<Shape> {
     let with_lanes = |replicas| with_lanes(board, replicas, rows, INSTRUCTIONS_A_ROW * rows);
-    let fill = FILL_PERCENT[usize::from(board.luts >= ROOMY_LUTS)];
+    let fill = match board.family {
+        Family::Gowin => GOWIN_FILL_PERCENT,
+        _ => FILL_PERCENT[usize::from(board.luts >= ROOMY_LUTS)],
+    };
     let within = |needed: u32, there: u32| u64::from(needed) * 100 <= u64::from(there) * fill;
     let counts =
         std::iter::successors(Some(Capacity::MOST_REPLICAS), |more| Capacity::replicas_within(more - 1));
