@@ -124,7 +124,9 @@ fn a_noisy_line_costs_only_retries() {
 #[test]
 #[ignore = "slow"]
 fn a_million_transactions_over_a_noisy_line_give_no_wrong_word() {
-    let (_, frames) = soak(1_000_000, 0.002, 2);
+    // Two halves, with bursts of different lengths, keep two cores busy.
+    let halves = [2, 3].map(|longest| std::thread::spawn(move || soak(500_000, 0.002, longest).1));
+    let frames: usize = halves.into_iter().map(|half| half.join().unwrap()).sum();
     assert!(frames > 1_030_000, "{frames} frames");
 }
 
