@@ -1,9 +1,10 @@
 """The post-route time in which the array core reaches the best known cut with 99% confidence.
 
-python benchmarks/time_to_solution.py --lehr target/release/lehr [--units N] [GRAPH ...]
+python benchmarks/time_to_solution.py --lehr target/release/lehr [GRAPH ...]
 
 The core has the bits of software, so hits are counted there. The runs of a group are not independent, so a
-trial is a whole group, and it hits if any of its runs does. LEHR_DATA names the folder of the graphs.
+trial is a whole group, and it hits if any of its runs does. Each graph gets the build, sweeps and generations
+that do best with one seed, and is measured with another. LEHR_DATA names the folder of the graphs.
 """
 
 import argparse
@@ -18,6 +19,8 @@ from typing import Any
 from measure import CONFIDENCE, Lehr, table
 
 BOARD = "ulx3s-85f"
+#: The `--units` of the builds: the default one, and one with twice its rows.
+BUILDS = (None, 2000)
 GROUP_RUNS = 256
 #: The software engine makes so many groups at once.
 SOFTWARE_GROUPS = 2
@@ -25,14 +28,19 @@ SOFTWARE_GROUPS = 2
 SWEEPS_SHARE = 0.3
 CHOOSING_SEED = 1
 MEASURING_SEED = 2
-#: A count of n hits is known to about one part in the root of n.
-CHOOSING_HITS = 16
-MEASURING_HITS = 50
-#: A recipe with fewer hits than this is not chosen, since they may be luck.
-FEWEST_HITS = 4
-#: The sweeps of a group that each recipe gets at first, and at most.
-FIRST_WORK = 8000
-MOST_WORK = 3_000_000
+#: A count of n hits is known to about one part in the root of n. These are for the coarse choice, the fine one,
+#: and the measurement.
+COARSE_HITS = 8
+FINE_HITS = 400
+MEASURING_HITS = 1000
+#: The work, in a core's cycles for one group, that a recipe gets at first, and at most for each of those three.
+FIRST_CYCLES = 2e7
+COARSE_CYCLES = 3e9
+FINE_CYCLES = 1.5e9
+MEASURING_CYCLES = 6e9
+
+#: What `lehr info` says of a build.
+Core = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -44,16 +52,21 @@ class Recipe:
     def work(self) -> int:
         return self.sweeps + self.generations * math.ceil(SWEEPS_SHARE * self.sweeps)
 
-    def seconds(self, core: dict[str, Any]) -> float:
-        """The time of one batch, with seeding and scoring."""
+    def cycles(self, core: Core) -> int:
+        """Those of one batch, with seeding and scoring."""
         beside = (self.generations + 1) * core["generation_cycles"] if self.generations else 0
-        return float(self.work * core["cycles_per_sweep"] + core["fixed_cycles"] + beside) / (
-            1e6 * float(core["clock_mhz"])
-        )
+        return int(self.work * core["cycles_per_sweep"] + core["fixed_cycles"] + beside)
+
+    def neighbours(self) -> list["Recipe"]:
+        """From half to twice as long."""
+        factors = [2 ** (step / 6) for step in range(-6, 7)]
+        if self.generations:
+            return [replace(self, generations=round(self.generations * factor)) for factor in factors]
+        return [Recipe(round(self.sweeps * factor)) for factor in factors]
 
 
-ANNEALS = [Recipe(int(32 * 2 ** (step / 2))) for step in range(0, 20)]
-WITH_GENERATIONS = [Recipe(sweeps, count) for sweeps in (20, 50, 125, 320, 800) for count in (3, 6, 12, 24)]
+ANNEALS = [Recipe(16 * 4**step) for step in range(6)]
+WITH_GENERATIONS = [Recipe(sweeps, count) for sweeps in (40, 160, 640) for count in (8, 32, 128, 512)]
 
 
 @dataclass
@@ -63,11 +76,12 @@ class Count:
     groups: int = 0
     hits: int = 0
 
-    def batches(self, groups: float) -> float:
-        """How many batches of so many groups make a hit `CONFIDENCE` sure, and at least one."""
+    def needed(self, luck: float = 0) -> float:
+        """The groups that make a hit `CONFIDENCE` sure, with so many standard deviations more hits."""
+        deviation = math.sqrt((self.hits + 1) * (self.groups - self.hits + 1) / (self.groups + 2))
+        hits = min(max(self.hits + luck * deviation, 0), self.groups)
         # One miss is added, so that a short count cannot claim that every group hits.
-        misses = 1 - self.hits / (self.groups + 1)
-        return max(1, math.log(1 - CONFIDENCE, misses) / groups) if self.hits else math.inf
+        return math.log(1 - CONFIDENCE, 1 - hits / (self.groups + 1)) if hits else math.inf
 
 
 @dataclass
@@ -75,14 +89,20 @@ class Graph:
     lehr: Lehr
     path: Path
     best_known: int
-    #: What `lehr info` says of the core.
-    core: dict[str, Any]
+    #: The builds that hold the graph.
+    cores: list[Core]
     counts: dict[tuple[int, Recipe], Count] = field(default_factory=dict)
 
-    def count(self, seed: int, recipe: Recipe, groups: int = 0) -> Count:
-        """Makes whatever is missing of so many groups."""
+    def core(self, recipe: Recipe) -> Core | None:
+        """The build with most lanes that can follow a recipe."""
+        able = [core for core in self.cores if core["generation_cycles"] or not recipe.generations]
+        return max(able, key=lambda core: core["replicas"], default=None)
+
+    def count(self, seed: int, recipe: Recipe, cycles: float = 0) -> Count:
+        """Makes whatever is missing of so much work."""
         count = self.counts.setdefault((seed, recipe), Count())
-        missing = math.ceil((groups - count.groups) / SOFTWARE_GROUPS) * SOFTWARE_GROUPS
+        groups = cycles / (recipe.work * self.cores[0]["cycles_per_sweep"])
+        missing = int((groups - count.groups) / SOFTWARE_GROUPS) * SOFTWARE_GROUPS
         if missing > 0:
             runs = ["--first-run", count.groups * GROUP_RUNS, "--runs", missing * GROUP_RUNS]
             method = ["--generations", recipe.generations] if recipe.generations else ["--noise", "shared"]
@@ -93,58 +113,80 @@ class Graph:
             count.hits += len({run // GROUP_RUNS for run in hits})
         return count
 
-    def seconds(self, seed: int, recipe: Recipe) -> float:
-        batches = self.count(seed, recipe).batches(self.core["replicas"] / GROUP_RUNS)
-        return recipe.seconds(self.core) * batches
+    def seconds(self, recipe: Recipe, groups: float) -> float:
+        """The time of so many groups, and at least that of one batch."""
+        core = self.core(recipe)
+        assert core
+        batches = max(1, groups * GROUP_RUNS / core["replicas"])
+        return float(batches * recipe.cycles(core) / (1e6 * core["clock_mhz"]))
+
+    def estimate(self, recipe: Recipe, luck: float = 0) -> float:
+        """The time to solution by the choosing seed. With luck, a recipe that is untried needs one batch."""
+        count = self.count(CHOOSING_SEED, recipe)
+        return self.seconds(recipe, count.needed(luck) if count.groups or luck <= 0 else 0)
+
+    def race(self, recipes: list[Recipe], hits: int, most_cycles: float) -> list[Recipe]:
+        """Doubles the work of those that may still be the best, and returns them with the best first."""
+        cycles = FIRST_CYCLES
+        while True:
+            for recipe in recipes:
+                self.count(CHOOSING_SEED, recipe, cycles)
+            recipes = sorted(recipes, key=lambda recipe: self.estimate(recipe, luck=-1))
+            to_beat = self.estimate(recipes[0], luck=-1)
+            recipes = [recipe for recipe in recipes if self.estimate(recipe, luck=1.5) <= to_beat]
+            cycles *= 2
+            if self.count(CHOOSING_SEED, recipes[0]).hits >= hits or cycles > most_cycles:
+                return recipes
 
     def choose(self) -> Recipe:
-        """Gives each recipe the same work, and doubles it for those that may still be the best."""
-        recipes = ANNEALS + (WITH_GENERATIONS if self.core["generation_cycles"] else [])
-        work = FIRST_WORK
-        while True:
-            hits = {it: self.count(CHOOSING_SEED, it, work // it.work).hits for it in recipes}
-            most = max(hits.values())
-            if most >= CHOOSING_HITS or work > MOST_WORK:
-                break
-            recipes = [it for it in recipes if (math.sqrt(hits[it]) + 1) ** 2 >= most]
-            work *= 2
-        sure = [recipe for recipe in recipes if hits[recipe] >= min(FEWEST_HITS, most)]
-        return min(sure, key=lambda recipe: self.seconds(CHOOSING_SEED, recipe))
+        """Races coarse steps, and then fine ones around the best anneal and the best generations."""
+        coarse = self.race(list(filter(self.core, ANNEALS + WITH_GENERATIONS)), COARSE_HITS, COARSE_CYCLES)
+        best_of_kind = {bool(recipe.generations): recipe for recipe in reversed(coarse)}
+        fine = [neighbour for recipe in best_of_kind.values() for neighbour in recipe.neighbours()]
+        return self.race(fine, FINE_HITS, FINE_CYCLES)[0]
 
     def measure(self) -> dict[str, object]:
         """The size of the count is fixed before any of its hits is seen."""
         recipe = self.choose()
+        core = self.core(recipe)
+        assert core
         chosen = self.count(CHOOSING_SEED, recipe)
-        groups = min(MEASURING_HITS * chosen.groups // max(chosen.hits, 1), MOST_WORK // recipe.work)
-        count = self.count(MEASURING_SEED, recipe, groups)
-        seconds = self.seconds(MEASURING_SEED, recipe)
+        cycles = MEASURING_HITS * chosen.groups / max(chosen.hits, 1) * recipe.cycles(core)
+        count = self.count(MEASURING_SEED, recipe, min(cycles, MEASURING_CYCLES))
+        seconds = self.seconds(recipe, count.needed())
         return {
+            "lanes": core["replicas"],
             "sweeps": recipe.sweeps,
             "generations": recipe.generations,
             "groups that hit": f"{count.hits} of {count.groups}",
             "board, ms": 1e3 * seconds,
-            "with loading, ms": 1e3 * (seconds + self.core["load_seconds"]),
+            "with loading, ms": 1e3 * (seconds + core["load_seconds"]),
         }
+
+
+def builds_that_hold(lehr: Lehr, path: Path) -> list[Core]:
+    cores = []
+    for units in BUILDS:
+        options = ["--rule", "metropolis", "--board", BOARD, *(["--units", units] if units else [])]
+        offered = lehr.once("info", path, *options).result["fit"]["cores"]
+        cores += [core for core in offered if core["core"] == "array" and core["build_units"] == units]
+    return cores
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("graphs", nargs="*", metavar="GRAPH", help="default: all with a published time")
     parser.add_argument("--lehr", default="target/release/lehr")
-    parser.add_argument("--units", type=int, help="what the core is built with")
     options = parser.parse_args()
     data = Path(os.environ.get("LEHR_DATA", "."))
     with (data / "gset-times.tsv").open() as file:
         published = {row["graph"]: row for row in csv.DictReader(file, delimiter="\t")}
     lehr = Lehr(options.lehr, 1, seed=None)
-    build = ["--board", BOARD, *(["--units", options.units] if options.units else [])]
     rows: list[dict[str, object]] = []
     for name in options.graphs or [name for name in published if (data / "gset" / name).exists()]:
         path = data / "gset" / name
-        cores = lehr.once("info", path, "--rule", "metropolis", *build).result["fit"]["cores"]
-        core = next(core for core in cores if core["core"] == "array")
-        if core["build_units"] == options.units:
-            row = Graph(lehr, path, int(published[name]["best_known"]), core).measure()
+        if cores := builds_that_hold(lehr, path):
+            row = Graph(lehr, path, int(published[name]["best_known"]), cores).measure()
             rows.append({"graph": name} | row | {"dSB, ms": float(published[name]["dsb_ms"])})
     means: dict[str, object] = dict.fromkeys(rows[0], "") | {"graph": "geometric mean"}
     for heading in filter(lambda heading: heading.endswith("ms"), rows[0]):

@@ -107,7 +107,7 @@ pub struct PlanOptions {
     pub prob_bits: Option<u32>,
     /// When left out it is private, unless the core has shared noise. That is for Boltzmann units, or a dense plan.
     pub noise: Option<Noise>,
-    /// When left out it is Boltzmann's, unless a search chooses. Metropolis's is for two-state units in software.
+    /// When left out it is Boltzmann's, unless a search chooses. Metropolis's is for Boltzmann units, and a spatial core lacks it.
     pub rule: Option<Rule>,
     /// When left out it is native, wherever the units, the noise and the core allow.
     pub encoding: Option<Encoding>,
@@ -233,8 +233,12 @@ pub enum PlanError {
         "a gap would need {0} bits and the limit is {MAX_GAP_BITS}; use fewer weight or probability bits"
     )]
     GapTooWide(usize),
-    #[error("{0} is for Boltzmann units, not for {1}")]
-    NotBoltzmann(&'static str, UnitKind),
+    #[error(
+        "shared noise is for Boltzmann units; leave ‹noise› out, and {0} get the kind that their core has"
+    )]
+    NotShared(UnitKind),
+    #[error("the Metropolis rule is for Boltzmann units, not for {0}")]
+    NotMetropolis(UnitKind),
 }
 
 /// Refuses options that are out of range, and returns the random source for the rest.
@@ -252,10 +256,10 @@ pub fn check(options: PlanOptions) -> Result<Taps, PlanError> {
     let may_share =
         options.unit == UnitKind::BOLTZMANN || (options.dense && options.unit != UnitKind::HopfieldTank);
     if options.noise == Some(Noise::Shared) && !may_share {
-        return Err(PlanError::NotBoltzmann("shared noise", options.unit));
+        return Err(PlanError::NotShared(options.unit));
     }
     if options.rule == Some(Rule::Metropolis) && options.unit != UnitKind::BOLTZMANN {
-        return Err(PlanError::NotBoltzmann("the Metropolis rule", options.unit));
+        return Err(PlanError::NotMetropolis(options.unit));
     }
     Ok(taps)
 }

@@ -11,6 +11,10 @@ const MOST_STEPS: u64 = 128;
 /// The quench at zero temperature takes one sweep in this many, up to [`LONGEST_QUENCH`].
 const QUENCH_SHARE: u32 = 50;
 const LONGEST_QUENCH: u32 = 16;
+/// Small gaps are rare in a dense net, so it freezes sooner: by the cube root of its links beyond those of a lattice.
+const LATTICE_LINKS: f64 = 4.0;
+/// A net is as dense as its sparsest units are, but for one unit in this many.
+const UNITS_AN_OUTLIER: usize = 50;
 
 /// So many sweeps at one inverse temperature.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,8 +80,13 @@ impl TempRange {
             (0..plan.units()).filter(|&unit| network.degree(unit) == 0).map(|unit| network.field(unit));
         let weakest_field = fields.filter(|&field| field != 0).map(|field| field.abs() as f64);
         let weakest = weakest_field.chain(weakest_link).reduce(f64::min).unwrap_or(1.0);
+        let mut links: Vec<_> =
+            (0..plan.units()).map(|unit| network.degree(unit)).filter(|&it| it > 0).collect();
+        links.sort_unstable();
+        let few_links = links.get(links.len() / UNITS_AN_OUTLIER).map_or(0.0, |&links| links as f64);
+        let cold = 0.1 * weakest.min(2.0 * rms_gap) * libm::cbrt(few_links / LATTICE_LINKS).max(1.0);
         let scale = plan.quantisation.scale;
-        Self { hot: plan.ordering() * rms_gap * scale, cold: 0.1 * weakest.min(2.0 * rms_gap) * scale }
+        Self { hot: plan.ordering() * rms_gap * scale, cold: cold * scale }
     }
 
     fn geometric(self, progress: f64) -> f64 {

@@ -59,8 +59,9 @@ impl Sigmoid {
             let chance = rule.chance(f64::from(point) / f64::from(per_unit));
             (chance * f64::from(1 << (prob_bits + GUARD_BITS))).round() as u32
         };
-        let segment = |point| Segment { height: height(point), fall: height(point) - height(point + 1) };
-        Self { prob_bits, rule, segments: (0..per_unit << RANGE_BITS).map(segment).collect() }
+        let heights: Vec<_> = (0..=per_unit << RANGE_BITS).map(height).collect();
+        let segment = |ends: &[u32]| Segment { height: ends[0], fall: ends[0] - ends[1] };
+        Self { prob_bits, rule, segments: heights.windows(2).map(segment).collect() }
     }
 
     pub fn prob_bits(&self) -> u32 {
@@ -105,7 +106,8 @@ impl Sigmoid {
         let mantissa =
             |shift: u32| libm::scalbn(1.0 / temperature, (self.fraction_bits() + shift) as i32).round();
         let fits = |&shift: &u32| mantissa(shift) <= low_bits(self.argument_bits()) as f64;
-        let finest = (0..1 << SHIFT_BITS).rev().find(fits);
+        let shifts: [u32; 1 << SHIFT_BITS] = std::array::from_fn(|shift| shift as u32);
+        let finest = (shifts.partition_point(fits) as u32).checked_sub(1);
         finest.map_or(self.frozen(), |shift| Beta((mantissa(shift) as u32) << SHIFT_BITS | shift))
     }
 

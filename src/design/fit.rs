@@ -2,7 +2,7 @@
 
 use crate::design::cores::{Logic, Throughput};
 use crate::design::{Core, Planned, plan_for_new_core};
-use crate::error::{Error, ErrorKind, OrError, Result};
+use crate::error::{Error, OrError, Result};
 use crate::options::{CoreKind, HardwareOptions, usual_baud};
 use crate::problem::Annealer;
 use clap::ValueEnum;
@@ -156,10 +156,8 @@ pub(crate) fn fit(
                 estimate.units_for_generations = would_have_them.then_some(units);
                 cores.push(estimate);
             }
-            Err(error) if error.kind() == ErrorKind::Check => {
-                refused.push(Refusal { core, reason: error.to_string() });
-            }
-            Err(error) => return Err(error),
+            // An option that one core cannot take may suit another.
+            Err(error) => refused.push(Refusal { core, reason: error.to_string() }),
         }
     }
     cores.sort_by(|a, b| b.probes_per_ns.total_cmp(&a.probes_per_ns));

@@ -332,6 +332,17 @@ fn info_names_the_build_that_suits_a_problem_and_compares_the_time_to_an_answer(
 }
 
 #[test]
+fn info_offers_the_array_core_with_options_that_the_programmable_core_refuses() {
+    let desk = Desk::with("graph", graphs::random(30, 0.3, -1..=1, 1));
+    for (options, lanes, limit) in [("--units 2000", 512, "512 units"), ("--weight-bits 20", 1024, "16 bits")]
+    {
+        let fit = &desk.json(&format!("info graph --board ulx3s-85f {options}"))["fit"];
+        assert_eq!(array_of(fit)["replicas"], lanes);
+        assert!(fit["refused"][0]["reason"].as_str().unwrap().contains(limit), "{fit}");
+    }
+}
+
+#[test]
 fn info_recommends_no_core_that_takes_a_model_as_penalties() {
     let desk = Desk::with("rows.opb", "min: -3 x1 -2 x2 -4 x3 -1 x4 ;\n+2 x1 +3 x2 +4 x3 +1 x4 <= 6 ;\n");
     desk.write("cities.csv", "name,x,y\nA,0,0\nB,0,3\nC,4,0\nD,4,4\n");

@@ -1,8 +1,9 @@
 //! Default schedules.
 
 use crate::nets::{Net, rng, shares};
+use lehr_model::energy::Energy;
 use lehr_model::golden::Golden;
-use lehr_model::plan::{Plan, UnitKind};
+use lehr_model::plan::{Plan, PlanOptions, UnitKind};
 use lehr_model::recipe::Recipe;
 use lehr_model::schedule::{Step, TempRange, cooling};
 
@@ -56,4 +57,19 @@ fn annealing_finds_the_enumerated_ground_state_more_often_than_descent() {
     }
     let [annealing, descent] = hits;
     assert!(annealing >= 160 && descent < 120, "{hits:?} of 200");
+}
+
+#[test]
+fn a_dense_cut_ends_warmer_unless_part_of_it_is_sparse() {
+    // A complete graph of 33 units, and a chain of so many more.
+    let cold = |chain: u32| {
+        let mut energy = Energy::new(33 + chain as usize);
+        let complete = (0..33).flat_map(|unit| (0..unit).map(move |other| (other, unit)));
+        for (one, other) in complete.chain((32..32 + chain).map(|unit| (unit, unit + 1))) {
+            energy.add_spin_pair(one, other, 1.0);
+        }
+        TempRange::default_for(&Plan::new(energy, PlanOptions::default()).unwrap()).cold
+    };
+    assert!((cold(0) - 0.8).abs() < 1e-12, "{}", cold(0));
+    assert!((cold(10) - 0.4).abs() < 1e-12, "{}", cold(10));
 }
