@@ -136,6 +136,8 @@ fn what_the_core_does_not_hold_exits_1_with_the_core_that_does() {
         }
     }
     desk.lehr("verify sparse --core programmable").fails(1, &["up to 512 units", "--core array on"]);
+    desk.write("large", graphs::torus(100, 50, 1));
+    desk.lehr("verify large --core programmable").fails(1, &["--core array on", "built with --units 5000"]);
     for (options, cause) in
         [("--units 513", "1 to 512"), ("--replicas 33", "1 to 32"), ("--weight-bits 17", "2 to 16")]
     {

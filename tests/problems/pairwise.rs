@@ -42,6 +42,7 @@ fn names_lead_back_to_the_variables() {
 
     let desk = Desk::with("a.col", "p edge 2 1\ne 1 2\n");
     let written = desk.json("convert a.col --colors 2 --to qubo --encoding pairwise");
+    assert_eq!(desk.json("convert a.col --colors 2 --encoding pairwise"), written);
     assert_eq!(written["variables"], json!(["1=0", "1=1", "2=0", "2=1"]));
     assert!(written["text"].as_str().unwrap().ends_with("c variable 3 is 2=1\n"));
     desk.lehr("convert a.col --colors 2 --to qubo").fails(2, &["--encoding pairwise"]);

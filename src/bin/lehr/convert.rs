@@ -13,7 +13,7 @@ pub struct Args {
     file: PathBuf,
     /// The file to write, compressed if it ends in .gz or .xz [default: standard output]
     out: Option<PathBuf>,
-    /// The layout to write [default: from the ending of OUT]
+    /// The layout to write [default: from the ending of OUT, or qubo for the pairwise encoding]
     #[arg(long, value_name = "F", ignore_case = true, value_parser = one_of(Format::ALL, Format::name))]
     to: Option<Format>,
     /// Leave out a constant that the format cannot hold, or holds only as a comment
@@ -28,7 +28,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Exit> {
-        let format = self.to.or_else(|| Format::of_path(self.out.as_ref()?));
+        let usual = (self.encoding == Some(Encoding::Pairwise)).then_some(Format::Qubo);
+        let format = self.to.or_else(|| Format::of_path(self.out.as_ref()?)).or(usual);
         let mut options =
             ConvertOptions::new(format.ok_or_else(|| Error::input("say which format, with --to"))?);
         options.drop_offset = self.drop_offset;

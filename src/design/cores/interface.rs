@@ -28,8 +28,9 @@ pub(crate) struct Definition {
     pub limits_on_board: fn(&Identity, &BoardLink) -> DriverResult<TargetLimits>,
     /// The sizes of the core on a board, if it takes any problem.
     pub sizes: fn(&Identity) -> Option<Sizes>,
-    /// Whether such a core for this board would hold the weights of a plan with private noise.
-    pub holds: fn(&Arc<Plan>, &Board) -> bool,
+    /// Whether the core of a board holds the weights of a plan with private noise: its default one, or one
+    /// that is built for so many units.
+    pub holds: fn(&Arc<Plan>, &Board, Option<usize>) -> bool,
     /// The driver of the core on a bus.
     pub open: for<'a> fn(&'a Plan, &Identity) -> DriverResult<Box<dyn CoreDriver + 'a>>,
 }

@@ -91,9 +91,13 @@ pub(crate) fn too_large(limit: &str, plan: &Plan) -> Error {
     let private = (plan.units() <= MOST_UNITS).then(|| Arc::new(plan.with_private_noise()));
     let boards_with = |&(kind, definition): &(CoreKind, &Definition)| {
         let plan = private.as_ref()?;
-        let boards = Board::all().into_iter().filter(|board| (definition.holds)(plan, board));
-        let names: Vec<_> = boards.map(|board| board.name).collect();
-        (!names.is_empty()).then(|| format!("‹core={}› on {}", kind.name(), names.join(", ")))
+        let built_for = |units: Option<usize>| {
+            let boards = Board::all().into_iter().filter(|board| (definition.holds)(plan, board, units));
+            let names: Vec<_> = boards.map(|board| board.name).collect();
+            let sized = units.map_or(String::new(), |units| format!(", if built with ‹units={units}›"));
+            (!names.is_empty()).then(|| format!("‹core={}› on {}{sized}", kind.name(), names.join(", ")))
+        };
+        built_for(None).or_else(|| definition.takes_any_problem.then(|| built_for(Some(plan.units())))?)
     };
     let holders: Vec<_> = ANNEALING_CORES.iter().filter_map(boards_with).collect();
     Error::check(match &holders[..] {

@@ -33,7 +33,7 @@ pub(super) const DEFINITION: Definition = Definition {
         let core = driver::capacity(identity).ok()?;
         Some(Sizes { units: core.units(), links: core.links(), replicas: core.replicas })
     },
-    holds: |plan, board| holds(plan, board),
+    holds: |plan, board, units| holds(plan, board, units),
     open: |plan, identity| Ok(Box::new(ArrayDriver::open(plan, identity)?)),
 };
 
@@ -91,9 +91,9 @@ fn limits(capacity: Option<Capacity>) -> TargetLimits {
     TargetLimits::of_weights_in_ram("the array core", too_wide)
 }
 
-fn holds(plan: &Plan, board: &Board) -> bool {
+fn holds(plan: &Plan, board: &Board, units: Option<usize>) -> bool {
     plan.options.unit == UnitKind::BOLTZMANN
-        && sizing::for_board(board, None, None).is_ok_and(|shape| Program::new(plan, shape.capacity).is_ok())
+        && sizing::for_board(board, None, units).is_ok_and(|shape| Program::new(plan, shape.capacity).is_ok())
 }
 
 impl Array {

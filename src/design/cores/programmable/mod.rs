@@ -40,8 +40,9 @@ pub(super) const DEFINITION: Definition = Definition {
         let Capacity { units, replicas, .. } = driver::capacity(identity).ok()?;
         Some(Sizes { units, links: units * (units - 1) / 2, replicas })
     },
-    holds: |plan, board| {
-        sizing::for_board(board, None, None, Capacity::USUAL_WEIGHT_BITS).check(plan).is_ok()
+    holds: |plan, board, units| {
+        let core = sizing::for_board(board, units, None, Capacity::USUAL_WEIGHT_BITS);
+        core.is_sound() && sizing::fits(&core, board) && core.check(plan).is_ok()
     },
     open: |plan, identity| Ok(Box::new(ProgrammableDriver::open(plan, identity)?)),
 };

@@ -55,7 +55,7 @@ pub(super) fn most_replicas(board: &Board, units: usize, weight_bits: usize) -> 
     (1..=Capacity::MOST_REPLICAS).rev().find(holds).unwrap_or(1)
 }
 
-fn fits(core: &Capacity, board: &Board) -> bool {
+pub(super) fn fits(core: &Capacity, board: &Board) -> bool {
     let Logic { luts, ffs } = logic(core, board);
     let fill = if board.family == Family::Gowin { GOWIN_FILL_PERCENT } else { FILL_PERCENT };
     let is_within = |needed: u32, there: u32| 100 * u64::from(needed) <= fill * u64::from(there);

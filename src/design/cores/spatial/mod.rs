@@ -41,7 +41,7 @@ pub(super) const DEFINITION: Definition = Definition {
     limits_when_new: |_| limits::when_new(),
     limits_on_board: limits::on_board,
     sizes: |_| None,
-    holds: |plan, board| {
+    holds: |plan, board, _| {
         let options = HardwareOptions { board: Some(board.name.clone()), ..HardwareOptions::default() };
         Spatial::new(plan, &options).is_ok_and(|core| core.might_fit(board).is_ok())
     },
