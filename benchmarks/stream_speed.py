@@ -11,7 +11,7 @@ from pathlib import Path
 from measure import Lehr, table
 from routing import route
 
-# A register at each port stands for the user's design, so that the paths to and from the wrapper are timed too.
+# A register at each port stands for the user's design, so the paths to and from the wrapper are timed too.
 HARNESS = """
 module harness (
   input wire clock,

@@ -28,12 +28,12 @@ SOFTWARE_GROUPS = 2
 SWEEPS_SHARE = 0.3
 CHOOSING_SEED = 1
 MEASURING_SEED = 2
-#: A count of n hits is known to about one part in the root of n. These are for the coarse choice, the fine one,
-#: and the measurement.
+#: A count of n hits is known to about one part in the root of n. These are for the coarse choice,
+#: the fine one, and the measurement.
 COARSE_HITS = 8
 FINE_HITS = 400
 MEASURING_HITS = 1000
-#: The work, in a core's cycles for one group, that a recipe gets at first, and at most for each of those three.
+#: The work that a recipe gets at first, and at most for each of those three, in cycles of one group.
 FIRST_CYCLES = 2e7
 COARSE_CYCLES = 3e9
 FINE_CYCLES = 1.5e9
