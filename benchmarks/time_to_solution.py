@@ -30,7 +30,7 @@ CHOOSING_SEED = 1
 MEASURING_SEED = 2
 #: A count of n hits is known to about one part in the root of n. These are for the coarse choice,
 #: the fine one, and the measurement.
-COARSE_HITS = 8
+COARSE_HITS = 24
 FINE_HITS = 400
 MEASURING_HITS = 1000
 #: The work that a recipe gets at first, and at most for each of those three, in cycles of one group.

@@ -65,8 +65,10 @@ fn the_link_adds_under_a_quarter_to_ten_seconds_of_g22() {
         gap_bits: 44,
         copies: 1,
     };
-    let netlist =
-        lehr_netlist::elaborate(&ArrayCore::new(&Shape { capacity, hard_multiplier: false }), "lehr_");
+    let netlist = lehr_netlist::elaborate(
+        &ArrayCore::new(&Shape { capacity, hard_multiplier: false, delays_in_ram: false }),
+        "lehr_",
+    );
     let mut bus = Metered(PortBus::new(Box::new(Simulator::new(&netlist.unwrap()).unwrap())).unwrap(), 0);
 
     // What `solve` does, with a pause after every sweep.

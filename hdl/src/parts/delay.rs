@@ -1,5 +1,6 @@
 //! A line of registers.
 
+use super::{DelayAddress, DelayRam};
 use lehr_netlist::prelude::*;
 
 /// Delays a value by a whole number of cycles, which may be none.
@@ -13,15 +14,29 @@ pub struct Delay {
     /// Follows `source` by one cycle for each stage.
     pub delayed: Wire<Out, width>,
     stage: Vec<Register>,
+    /// These take the place of the stages in a delay that lies in a block RAM.
+    cursor: Vec<DelayAddress>,
+    line: Vec<DelayRam>,
 }
 
 impl Delay {
     pub fn new(width: usize, cycles: usize) -> Self {
-        Self::from(DelayFields { width, clear: Vec::new(), stage: Register::several(cycles, width) })
+        let stage = Register::several(cycles, width);
+        Self::from(DelayFields { width, clear: Vec::new(), stage, cursor: Vec::new(), line: Vec::new() })
     }
 
     pub fn clearable(width: usize, cycles: usize) -> Self {
         Self { clear: vec![Signal::default()], ..Self::new(width, cycles) }
+    }
+
+    /// A clearable delay that takes block RAM and few flip-flops, unless it is too short or too long for that. It has
+    /// to be cleared once before it is used.
+    pub fn in_ram(width: usize, cycles: usize) -> Self {
+        if !DelayAddress::LENGTHS.contains(&cycles) {
+            return Self::clearable(width, cycles);
+        }
+        let line = vec![DelayRam::new(width, &vec![0; cycles])];
+        Self { cursor: vec![DelayAddress::new(cycles, 1)], line, ..Self::clearable(width, 0) }
     }
 }
 
@@ -38,6 +53,16 @@ impl Logic for Delay {
                 }
             }
             self.delayed.next = self.stage[i].q.val();
+        }
+        for i in 0..self.line.len() {
+            self.cursor[i].clock.next = self.clock.val();
+            self.cursor[i].restart.next = self.clear[i].val();
+            self.cursor[i].advance.next = 1.into();
+            self.line[i].clock.next = self.clock.val();
+            self.line[i].address.next = self.cursor[i].address.val();
+            self.line[i].write_address.next = self.cursor[i].write_address.val();
+            self.line[i].source.next = self.source.val();
+            self.delayed.next = self.line[i].delayed.val();
         }
     }
 }

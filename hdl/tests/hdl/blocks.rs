@@ -55,6 +55,7 @@ fn the_parts() {
     twin!(PopCount::new(9, 1, 6) => clock, votes, earlier).shake();
     twin!(Delay::new(5, 3) => clock, source).shake();
     twin!(Delay::clearable(5, 3) => clock, clear, source).shake();
+    twin!(Delay::in_ram(5, 3) => clock, clear, source).shake();
     twin!(SplitRam::new(3, 19) => clock, address, write, write_address, write_data).shake();
     twin!(Broadcast::new(7, 18, 2) => clock, source).shake();
     twin!(KeyedMux::new(3, 2, 9) => clock, key, labels, values).shake();

@@ -71,9 +71,10 @@ impl ArrayCore {
         let registers = register_map(shape);
         let groups = shape.capacity.groups();
         let slots_bits = BANKS * shape.slot_bits();
+        let large_delay = if shape.delays_in_ram { Delay::in_ram } else { Delay::new };
         Self::from(ArrayCoreFields {
             port: NativePort::default(),
-            register_word: Delay::new(DATA_BITS, shape.row_latency() - registers.latency()),
+            register_word: large_delay(DATA_BITS, shape.row_latency() - registers.latency()),
             registers: RegisterFile::new(registers, shape.row_latency() + OrTree::latency(groups + 1)),
             sequencer: Sequencer::new(SequencerOptions {
                 registered: true,
@@ -91,7 +92,7 @@ impl ArrayCore {
             host: HostAccess::new(shape),
             host_tile: Delay::new(shape.tile_bits(), 1),
             program_ram: ProgramRam::new(shape),
-            waiting_slots: Delay::new(slots_bits, shape.decode_wait() + InstructionDecoder::LATENCY - 1),
+            waiting_slots: large_delay(slots_bits, shape.decode_wait() + InstructionDecoder::LATENCY - 1),
             decoded_slots: Delay::new(slots_bits, 1),
             decoder: InstructionDecoder::new(shape),
             access: RowAccess::new(shape),

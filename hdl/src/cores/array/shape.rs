@@ -21,6 +21,8 @@ pub struct Shape {
     pub capacity: Capacity,
     /// The chip multiplies 16 by 16 bits in one cycle.
     pub hard_multiplier: bool,
+    /// The two largest delays lie in block RAM, on a chip that has some to spare and too few flip-flops.
+    pub delays_in_ram: bool,
 }
 
 impl Shape {

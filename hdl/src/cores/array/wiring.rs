@@ -39,6 +39,9 @@ impl ArrayCore {
         let registers = &mut self.registers;
         registers.serve(wiring, port);
         self.sequencer.wire(wiring, port, registers, feedback);
+        for clear in self.waiting_slots.clear.iter_mut().chain(&mut self.register_word.clear) {
+            wiring.drive(clear, &port.reset);
+        }
         let clock = &port.clock;
         let halt = self.sequencer.seed();
         let (write, address, data) = registers.bus();

@@ -169,8 +169,10 @@ fn twenty_thousand_links_load_in_little_more_than_their_time_on_the_wire() {
         gap_bits: 44,
         copies: 1,
     };
-    let top =
-        BoardTop::with_long_frames(ArrayCore::new(&Shape { capacity, hard_multiplier: true }), SHORT_BIT);
+    let top = BoardTop::with_long_frames(
+        ArrayCore::new(&Shape { capacity, hard_multiplier: true, delays_in_ram: false }),
+        SHORT_BIT,
+    );
     let netlist = lehr_netlist::elaborate(&top, "lehr_").unwrap();
     for (baud, packet_bytes, limit) in [(12e6, 510, 0.15), (3e6, 62, 0.45)] {
         let mut board = Simulator::new(&netlist).unwrap();

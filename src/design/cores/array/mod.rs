@@ -41,6 +41,8 @@ pub(super) const DEFINITION: Definition = Definition {
 pub(crate) struct Array {
     capacity: Capacity,
     hard_multiplier: bool,
+    #[serde(default)]
+    delays_in_ram: bool,
     /// How the problem that it was written with was planned.
     options: Choices,
     /// The size and the speed of that problem, or of a ring that fills the core.
@@ -70,16 +72,16 @@ fn shape(options: &HardwareOptions) -> Result<Shape> {
     if let Some(units) = options.units.filter(|units| !(1..=largest.units()).contains(units)) {
         return Err(Error::input(format!("an array core holds 1 to {} units, not {units}", largest.units())));
     }
-    match (board, options.units) {
-        (Some(board), units) => sizing::for_board(&board, count, units),
-        (None, None) => Ok(Shape { capacity: largest, hard_multiplier: true }),
+    let capacity = match (board, options.units) {
+        (Some(board), units) => return sizing::for_board(&board, count, units),
+        (None, None) => largest,
         (None, Some(units)) => {
             let rows = Capacity::rows_for(units, true).min(largest.rows);
             let instructions = sizing::INSTRUCTIONS_A_ROW * rows;
-            let capacity = Capacity { rows, instructions, sum_bits: 10, gap_bits: 44, ..largest };
-            Ok(Shape { capacity, hard_multiplier: true })
+            Capacity { rows, instructions, sum_bits: 10, gap_bits: 44, ..largest }
         }
-    }
+    };
+    Ok(Shape { capacity, hard_multiplier: true, delays_in_ram: false })
 }
 
 /// The limits of a core. It has no capacity if its options are wrong, and is then refused whatever its plan.
@@ -99,7 +101,7 @@ fn holds(plan: &Plan, board: &Board, units: Option<usize>) -> bool {
 impl Array {
     /// The core of the board, or with no board one that is just large enough.
     pub fn new(plan: &Plan, options: &HardwareOptions) -> std::result::Result<Self, SizingError> {
-        let Shape { capacity, hard_multiplier } = shape(options)?;
+        let Shape { capacity, hard_multiplier, delays_in_ram } = shape(options)?;
         let program = match (&options.board, options.units) {
             (None, None) => Program::snug(plan, capacity.replicas),
             _ => Program::new(plan, capacity),
@@ -108,6 +110,7 @@ impl Array {
         Ok(Self {
             capacity: program.capacity,
             hard_multiplier,
+            delays_in_ram,
             options: plan.options,
             units: plan.units(),
             cycles_per_sweep: program.sweep_cycles(),
@@ -116,7 +119,8 @@ impl Array {
     }
 
     fn shape(&self) -> Shape {
-        Shape { capacity: self.capacity, hard_multiplier: self.hard_multiplier }
+        let Self { capacity, hard_multiplier, delays_in_ram, .. } = *self;
+        Shape { capacity, hard_multiplier, delays_in_ram }
     }
 
     /// Takes its size and speed from a ring of units that each have four neighbours.

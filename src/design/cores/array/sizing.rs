@@ -23,6 +23,9 @@ pub(super) const INSTRUCTIONS_A_ROW: usize = 32;
 const FEWEST_LUTS_FOR_GENERATIONS: u32 = 7000;
 /// A longer page would waste the ninth bits of its block RAMs.
 const LONGEST_PAGE: usize = 2048;
+/// The most block RAMs that the two largest delays take, and about the flip-flops that this saves.
+const DELAY_RAMS: usize = 6;
+const DELAY_FLIP_FLOPS: usize = 430;
 
 /// The core with these lanes, or else as many as fit. With a number of `units`, it has the rows for their kept copies
 /// too, unless that leaves less than a group of lanes and fewer than it would otherwise have.
@@ -86,7 +89,10 @@ fn with_lanes(board: &Board, replicas: usize, rows: usize, enough_instructions: 
         ))
     })?;
     // An ECP5's own multipliers would hold its clock down.
-    Ok(Shape { capacity, hard_multiplier: board.multipliers > 0 && board.family != Family::Ecp5 })
+    let hard_multiplier = board.multipliers > 0 && board.family != Family::Ecp5;
+    // A program in the large RAMs leaves the block RAMs to others.
+    let delays_in_ram = board.large_rams > 0 && left >= Some(DELAY_RAMS);
+    Ok(Shape { capacity, hard_multiplier, delays_in_ram })
 }
 
 /// Fitted to builds for the built-in boards.
@@ -103,7 +109,8 @@ pub(super) fn logic(shape: &Shape, board: &Board) -> Logic {
         + 150 * copies
         + 100 * pages
         + groups * (multiplier + 12 * gap_bits)
-        + replicas * (21 + copies + sum_bits);
+        + replicas * (21 + copies + sum_bits)
+        - usize::from(shape.delays_in_ram) * DELAY_FLIP_FLOPS;
     // On an iCE40, a flip-flop that follows no LUT of its own takes a whole cell.
     let lone = if board.family == Family::Ice40 { ffs / 2 } else { 0 };
     Logic { luts: (luts + lone) as u32, ffs: ffs as u32 }
