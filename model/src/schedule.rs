@@ -11,8 +11,9 @@ const MOST_STEPS: u64 = 128;
 /// The quench at zero temperature takes one sweep in this many, up to [`LONGEST_QUENCH`].
 const QUENCH_SHARE: u32 = 50;
 const LONGEST_QUENCH: u32 = 16;
-/// Small gaps are rare in a dense net, so it freezes sooner: by the cube root of its links beyond those of a lattice.
-const LATTICE_LINKS: f64 = 4.0;
+/// Small gaps are rare in a dense net, so it freezes sooner: by the cube root of its links, in multiples of this. With
+/// fewer links, long anneals need the colder end to settle their last few flips.
+const DENSE_LINKS: f64 = 12.0;
 /// A net is as dense as its sparsest units are, but for one unit in this many.
 const UNITS_AN_OUTLIER: usize = 50;
 
@@ -84,7 +85,7 @@ impl TempRange {
             (0..plan.units()).map(|unit| network.degree(unit)).filter(|&it| it > 0).collect();
         links.sort_unstable();
         let few_links = links.get(links.len() / UNITS_AN_OUTLIER).map_or(0.0, |&links| links as f64);
-        let cold = 0.1 * weakest.min(2.0 * rms_gap) * libm::cbrt(few_links / LATTICE_LINKS).max(1.0);
+        let cold = 0.1 * weakest.min(2.0 * rms_gap) * libm::cbrt(few_links / DENSE_LINKS).max(1.0);
         let scale = plan.quantisation.scale;
         Self { hot: plan.ordering() * rms_gap * scale, cold: cold * scale }
     }

@@ -61,11 +61,11 @@ fn annealing_finds_the_enumerated_ground_state_more_often_than_descent() {
 
 #[test]
 fn a_dense_cut_ends_warmer_unless_part_of_it_is_sparse() {
-    // A complete graph of 33 units, and a chain of so many more.
+    // A complete graph of 97 units, and a chain of so many more.
     let cold = |chain: u32| {
-        let mut energy = Energy::new(33 + chain as usize);
-        let complete = (0..33).flat_map(|unit| (0..unit).map(move |other| (other, unit)));
-        for (one, other) in complete.chain((32..32 + chain).map(|unit| (unit, unit + 1))) {
+        let mut energy = Energy::new(97 + chain as usize);
+        let complete = (0..97).flat_map(|unit| (0..unit).map(move |other| (other, unit)));
+        for (one, other) in complete.chain((96..96 + chain).map(|unit| (unit, unit + 1))) {
             energy.add_spin_pair(one, other, 1.0);
         }
         TempRange::default_for(&Plan::new(energy, PlanOptions::default()).unwrap()).cold
