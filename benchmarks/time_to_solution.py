@@ -143,7 +143,12 @@ class Graph:
         coarse = self.race(list(filter(self.core, ANNEALS + WITH_GENERATIONS)), COARSE_HITS, COARSE_CYCLES)
         best_of_kind = {bool(recipe.generations): recipe for recipe in reversed(coarse)}
         fine = [neighbour for recipe in best_of_kind.values() for neighbour in recipe.neighbours()]
-        return self.race(fine, FINE_HITS, FINE_CYCLES)[0]
+        best = self.race(fine, FINE_HITS, FINE_CYCLES)[0]
+        shortest, *_, longest = best_of_kind[bool(best.generations)].neighbours()
+        # A better one may lie beyond the end of the fine steps.
+        return (
+            self.race(best.neighbours(), FINE_HITS, FINE_CYCLES)[0] if best in (shortest, longest) else best
+        )
 
     def measure(self) -> dict[str, object]:
         """The size of the count is fixed before any of its hits is seen."""

@@ -121,13 +121,23 @@ fn a_noisy_line_costs_only_retries() {
     assert!(failures == 0 && frames > 1200, "{failures} failures in {frames} frames");
 }
 
+/// Two halves, with bursts of different lengths, keep two cores busy.
+fn soak_in_halves(transactions: usize) {
+    let halves = [2, 3].map(|longest| std::thread::spawn(move || soak(transactions / 2, 0.002, longest).1));
+    let frames: usize = halves.into_iter().map(|half| half.join().unwrap()).sum();
+    assert!(frames > transactions / 100 * 103, "{frames} frames");
+}
+
 #[test]
 #[ignore = "slow"]
+fn a_hundred_thousand_transactions_over_a_noisy_line_give_no_wrong_word() {
+    soak_in_halves(100_000);
+}
+
+#[test]
+#[ignore = "ten minutes on two cores"]
 fn a_million_transactions_over_a_noisy_line_give_no_wrong_word() {
-    // Two halves, with bursts of different lengths, keep two cores busy.
-    let halves = [2, 3].map(|longest| std::thread::spawn(move || soak(500_000, 0.002, longest).1));
-    let frames: usize = halves.into_iter().map(|half| half.join().unwrap()).sum();
-    assert!(frames > 1_030_000, "{frames} frames");
+    soak_in_halves(1_000_000);
 }
 
 #[test]
