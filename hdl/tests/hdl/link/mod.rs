@@ -135,7 +135,7 @@ fn a_hundred_thousand_transactions_over_a_noisy_line_give_no_wrong_word() {
 }
 
 #[test]
-#[ignore = "ten minutes on two cores"]
+#[ignore = "over ten minutes on two cores"]
 fn a_million_transactions_over_a_noisy_line_give_no_wrong_word() {
     soak_in_halves(1_000_000);
 }
